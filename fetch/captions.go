@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/cache"
-	"github.com/benchcut/benchcut/internal/transcript"
+	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 type captionTrack struct {

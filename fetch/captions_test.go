@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func uploaded(language, text string) yt.Captions {

@@ -18,8 +18,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/cache"
-	"github.com/benchcut/benchcut/internal/ytdlp"
+	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 // Resolver names the way to turn a YouTube id into streams.

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // unavailable is how each resolver must read each kind of video that does not play.

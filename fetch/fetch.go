@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/cache"
-	"github.com/benchcut/benchcut/internal/mp4index"
-	"github.com/benchcut/benchcut/internal/transcript"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 // A Source is a span of a video, on disk. Its files have the upload's own times, but may hold

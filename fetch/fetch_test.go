@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func TestFetchesOnlyTheSpan(t *testing.T) {

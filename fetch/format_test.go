@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func picture(itag int, mimeType string, height int) yt.Stream {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/kkdai/youtube/v2"
 
-	_ "github.com/benchcut/benchcut/internal/loglevel" // runs before kkdai/youtube reads LOGLEVEL
+	_ "github.com/benchcut/benchcut/internal/youtube/loglevel" // runs before kkdai/youtube reads LOGLEVEL
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 const id = "-abcDEF1234"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/youtubeid"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 )
 
 // A Reference names a video. Exactly one of YouTubeID and URL is set.

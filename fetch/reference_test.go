@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/youtubeid"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 )
 
 var links = map[string]time.Duration{

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/cache"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 const (

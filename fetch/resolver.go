@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/ytdlp"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 // A resolver turns a YouTube id into streams.

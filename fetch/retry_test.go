@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // fetchAll gets a span of each video at once, and checks its bytes.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/cache"
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 // A transfer brings what is needed of one stream into the cache.

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/trims"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // The commit pins the content, so a copy never goes stale.

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/ytdlp"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 const (

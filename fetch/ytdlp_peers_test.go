@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
-	"github.com/benchcut/benchcut/internal/ytdlp"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 // newYtDLPRig sends the real yt-dlp to the stand-in too.

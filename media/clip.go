@@ -10,7 +10,7 @@ import (
 
 	"github.com/Eyevinn/mp4ff/mp4"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // writeClip joins the encoded frames, the copied ones and the sound, and checks the file.

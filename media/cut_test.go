@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 var (

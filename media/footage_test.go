@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // smallFrames decodes a video from its start, to 64x48 grey pixels a frame.

@@ -14,7 +14,7 @@ import (
 	"github.com/Eyevinn/mp4ff/bits"
 	"github.com/Eyevinn/mp4ff/mp4"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // coded is packets whose bytes can be copied, in decoding order, with the track that describes them.

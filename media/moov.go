@@ -5,7 +5,7 @@ import (
 
 	"github.com/Eyevinn/mp4ff/mp4"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // newMoov makes the index of tracks whose chunks start at offset.

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/numbered"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // barsVideo encodes upright bars of these colours, as H.264 unless the options say otherwise.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/browsertest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/browsertest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // A reading is the numbers that a reader found on a clip's frames.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/numbered"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	ffmpeg "github.com/u2takey/ffmpeg-go"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // cutSound cuts the span's sound in one piece, whatever is done to the picture. It is nil where

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // A Source is an indexed video. Several goroutines may cut from it at once.

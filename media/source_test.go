@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestAnyFileNameIsJustAName(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/mp4index"
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/numbered"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // A truth is what ffprobe and a decode from the start say of numbered video. It shares no code with

@@ -1,7 +1,7 @@
 package validate
 
 import (
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
 

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -85,21 +86,14 @@ func (r *Report) verdict(strict bool) string {
 	} else if !r.Passes(strict) {
 		verdict = "Not valid under --strict"
 	}
-	size := plural(r.Items, "record")
+	size := plural.Count(r.Items, "record")
 	if r.Benchmark != "" {
-		size = fmt.Sprintf("%s, %s", plural(r.Clips, "clip"), plural(r.Items, "item"))
+		size = fmt.Sprintf("%s, %s", plural.Count(r.Clips, "clip"), plural.Count(r.Items, "item"))
 	}
 	if r.Unscored > 0 {
 		size += fmt.Sprintf(" (%d without a gold answer)", r.Unscored)
 	}
-	return fmt.Sprintf("%s: %s, %s in %s.", verdict, plural(r.Errors, "error"), plural(r.Warnings, "warning"), size)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%s: %s, %s in %s.", verdict, plural.Count(r.Errors, "error"), plural.Count(r.Warnings, "warning"), size)
 }
 
 // The escapes of a workflow command, as in command.ts of actions/toolkit.

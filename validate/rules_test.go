@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/validate"
 )

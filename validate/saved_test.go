@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/validate"
 )

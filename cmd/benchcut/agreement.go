@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/agreement"
+	"github.com/benchcut/benchcut/internal/author/agreement"
 )
 
 func newAgreementCommand() *cobra.Command {

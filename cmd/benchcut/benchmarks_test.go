@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/modeltest"
-	"github.com/benchcut/benchcut/internal/standin"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // A trial takes a release from its files to a score.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestKilledBuildResumes(t *testing.T) { killBuilds(t, 3, 5) }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // The published PIVOTSBench release, from each kind of source, before a judge that shares no code
@@ -45,15 +45,15 @@ func TestRealReleaseFromEachSource(t *testing.T) {
 		lastWord     string
 		flags        []string
 	}{
-		{lock.FromCut, cut, 0, "w29", []string{"--siq2", siq2, "--offline"}},
-		{lock.FromUpload, upload, trim, "w89", []string{"--media", media, "--trims", trims, "--offline"}},
-		{lock.FromYouTube, upload, trim, "w89", nil},
+		{manifest.FromCut, cut, 0, "w29", []string{"--siq2", siq2, "--offline"}},
+		{manifest.FromUpload, upload, trim, "w89", []string{"--media", media, "--trims", trims, "--offline"}},
+		{manifest.FromYouTube, upload, trim, "w89", nil},
 	} {
 		t.Run(c.kind, func(t *testing.T) {
 			out := t.TempDir()
 			result := runIn(t, "", server.Env(), 0, append([]string{"build", release, "-o", out}, c.flags...)...)
 			testenv.Contains(t, result.stdout, "withheld: figure1_left, figure1_right", "3 clips: 1 ok (1 built now), 2 withheld")
-			built, err := lock.Read(filepath.Join(out, lock.Name))
+			built, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/build"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // A workload is a clip list and the upload that its clips come from.
@@ -81,7 +81,7 @@ func TestBuildRefusesBadCalls(t *testing.T) {
 		t.Error("a refused build made its folder")
 	}
 
-	authors := testenv.WriteFile(t, filepath.Join(out, lock.Name), `{"format":1,"benchmark":"cliplist"}`)
+	authors := testenv.WriteFile(t, filepath.Join(out, manifest.LockName), `{"format":1,"benchmark":"cliplist"}`)
 	testenv.Contains(t, benchcut(t, exitUsage, "build", list, "-o", out, "--match", authors).stderr, "copy it")
 }
 
@@ -99,7 +99,7 @@ func TestBuildGoesOnPastABrokenLine(t *testing.T) {
 	if err := json.Unmarshal([]byte(benchcut(t, 0, "status", out, "--json").stdout), &status); err != nil {
 		t.Fatal(err)
 	}
-	if status.Statuses[lock.OK] != 1 || status.Misses[len(status.Misses)-1].IDs[0] != "late" {
+	if status.Statuses[manifest.OK] != 1 || status.Misses[len(status.Misses)-1].IDs[0] != "late" {
 		t.Errorf("the status is %+v", status)
 	}
 }
@@ -117,10 +117,10 @@ func TestStoredBuildStillOpens(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		benchcut(t, 0, "validate", filepath.Join(out, lock.Name), "--schema", "../../schemas/lock.schema.json")
+		benchcut(t, 0, "validate", filepath.Join(out, manifest.LockName), "--schema", "../../schemas/lock.schema.json")
 		testenv.Contains(t, benchcut(t, 0, "status", out).stdout, "2 clips: 1 ok, 1 withheld")
-		testenv.Contains(t, benchcut(t, 0, "verify", out, "--against", filepath.Join(stored, lock.Name)).stdout, "1 identical")
-		rerun := benchcut(t, 0, "build", filepath.Join(out, lock.ReleaseDir), "-o", out, "--offline", "--frames", "2")
+		testenv.Contains(t, benchcut(t, 0, "verify", out, "--against", filepath.Join(stored, manifest.LockName)).stdout, "1 identical")
+		rerun := benchcut(t, 0, "build", filepath.Join(out, manifest.ReleaseDir), "-o", out, "--offline", "--frames", "2")
 		if !strings.HasSuffix(rerun.stdout, "2 clips: 1 ok, 1 withheld\n") {
 			t.Errorf("a rerun did not take the build as finished:\n%s", rerun.stdout)
 		}

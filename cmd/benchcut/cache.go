@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/cache"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 func newCacheCommand() *cobra.Command {

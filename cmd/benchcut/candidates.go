@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/candidates"
+	"github.com/benchcut/benchcut/internal/author/candidates"
 )
 
 func newCandidatesCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // runIn runs benchcut in a folder, with more variables.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/benchcut/benchcut/internal/youtubeid"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 )
 
 // respellDashes rewrites the files and YouTube ids among args that start with "-", as one id in 64

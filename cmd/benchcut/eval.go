@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/eval"
-	"github.com/benchcut/benchcut/internal/request"
+	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/request"
 )
 
 func newEvalCommand() *cobra.Command {

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/modeltest"
-	"github.com/benchcut/benchcut/internal/standin"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // pickEvidence answers Task 2 of the demo release from the images alone: it knows the number of

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/modeltest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // killPacks kills packs that replace one another in one folder. Whatever shows there must be a

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -38,6 +38,7 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
+	option.SetSpelling(flagOf)
 	root := newRootCommand()
 	root.SetArgs(respellDashes(root, args))
 	// Whatever cobra refuses before a command starts is a wrong call.
@@ -59,7 +60,7 @@ func run(args []string) int {
 	}
 	fmt.Fprintln(os.Stderr, "benchcut:", err)
 	switch {
-	case !started || errors.As(err, new(usageError)) || errors.As(err, new(build.OptionError)):
+	case !started || errors.As(err, new(usageError)) || errors.As(err, new(*option.Error)):
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
 		return exitUsage
 	case errors.Is(err, media.ErrNoFFmpeg):

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestMultivationFromReleaseToScore(test *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/cache"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 // networkFlags are the flags of every command that fetches.

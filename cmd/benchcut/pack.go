@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/cache"
-	"github.com/benchcut/benchcut/internal/pack"
+	"github.com/benchcut/benchcut/internal/model/pack"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 func newPackCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/modeltest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // The real libraries must find in a dataset the same text and frames as a batch has. The

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/modeltest"
-	"github.com/benchcut/benchcut/internal/pack"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/standin"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/model/pack"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/socialiq"
 )

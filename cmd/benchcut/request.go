@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/built"
-	"github.com/benchcut/benchcut/internal/request"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/request"
 )
 
 // requestFlags say what a model is asked, alike for pack and eval.
@@ -86,7 +86,7 @@ func (f *requestFlags) plans(cmd *cobra.Command, dir string) ([]*request.Plan, e
 	if err != nil {
 		return nil, err
 	}
-	build, err := built.Open(dir)
+	build, err := manifest.Open(dir)
 	if err != nil {
 		return nil, err
 	}

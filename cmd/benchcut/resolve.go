@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/internal/resolve"
-	"github.com/benchcut/benchcut/internal/trims"
 	"github.com/benchcut/benchcut/release"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func TestResolveAddsTheTrimOfTheRealRelease(t *testing.T) {

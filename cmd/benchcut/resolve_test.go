@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/resolve"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // throughStandIn prepares a run that has only the built-in resolver, and the stand-in for a network.

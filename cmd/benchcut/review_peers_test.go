@@ -12,9 +12,9 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/benchcut/benchcut/internal/browsertest"
-	"github.com/benchcut/benchcut/internal/numbered"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/browsertest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/data"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // markupRationale would end the page's data, run, or be filled in, if it were taken for anything but text.
@@ -43,15 +43,15 @@ func buildToReview(t *testing.T) (out string) {
 func TestBuildWarnsOfItemsThatCannotBeAnswered(t *testing.T) {
 	t.Parallel()
 	out := buildToReview(t)
-	want := []lock.Warning{
+	want := []manifest.Warning{
 		{Rule: "look-alike", Item: "kitchen_0_30s__chef__apprentice__P", Message: "the distractor at 17.4 s is nearly the same picture as the evidence frame at 12.4 s"},
 	}
 	if got := lockedClip(t, out, "kitchen_0_30s").Warnings; !slices.Equal(got, want) {
 		t.Errorf("the kitchen's warnings are %+v, want %+v", got, want)
 	}
 	workshop := lockedClip(t, out, "workshop_5_35s")
-	blank := slices.DeleteFunc(workshop.Warnings, func(w lock.Warning) bool { return w.Rule != "blank-evidence" })
-	evidence := slices.DeleteFunc(workshop.Stills, func(s lock.Still) bool { return !s.Evidence })
+	blank := slices.DeleteFunc(workshop.Warnings, func(w manifest.Warning) bool { return w.Rule != "blank-evidence" })
+	evidence := slices.DeleteFunc(workshop.Stills, func(s manifest.Still) bool { return !s.Evidence })
 	if len(blank) == 0 || len(blank) != len(evidence) {
 		t.Errorf("the workshop has %d black evidence frames, and these warnings: %+v", len(evidence), blank)
 	}
@@ -114,12 +114,12 @@ func TestVerifyAndReviewServeEveryBenchmark(t *testing.T) {
 			}
 
 			wantVerdicts(t, 0, []string{out, "--against", out}, b.clip+" identical")
-			other := strings.ReplaceAll(testenv.ReadFile(t, filepath.Join(out, lock.Name)), lockedClip(t, out, b.clip).Files()[0].SHA256, strings.Repeat("0", 64))
+			other := strings.ReplaceAll(testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), lockedClip(t, out, b.clip).Files()[0].SHA256, strings.Repeat("0", 64))
 			code, verdict := 0, " same"
 			if lockedClip(t, out, b.clip).Video == nil {
 				code, verdict = 1, " different" // restored files have no fingerprint
 			}
-			wantVerdicts(t, code, []string{out, "--against", testenv.WriteFile(t, filepath.Join(t.TempDir(), lock.Name), other)}, b.clip+verdict)
+			wantVerdicts(t, code, []string{out, "--against", testenv.WriteFile(t, filepath.Join(t.TempDir(), manifest.LockName), other)}, b.clip+verdict)
 		})
 	}
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/built"
-	"github.com/benchcut/benchcut/internal/score"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/score"
 )
 
 func newScoreCommand() *cobra.Command {
@@ -41,7 +41,7 @@ answer gets on the same items. Two runs of one task are also compared on their c
 		}
 		printNotes(cmd, result.Warnings)
 		if submission != "" {
-			build, err := built.Open(buildDir)
+			build, err := manifest.Open(buildDir)
 			if err != nil {
 				return err
 			}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func TestSocialIQFromReleaseToScore(test *testing.T) {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/stats"
+	"github.com/benchcut/benchcut/internal/author/stats"
 )
 
 func newStatsCommand() *cobra.Command {

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/slurm"
-	"github.com/benchcut/benchcut/internal/slurmtest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/slurmtest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestSubmitOnSlurm(t *testing.T) {
@@ -46,7 +46,7 @@ func TestSubmitOnSlurm(t *testing.T) {
 		t.Helper()
 		single := t.TempDir()
 		benchcut(t, code, append([]string{"build", "-o", single}, build...)...)
-		if got, want := testenv.ReadFile(t, filepath.Join(out, lock.Name)), testenv.ReadFile(t, filepath.Join(single, lock.Name)); got != want {
+		if got, want := testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), testenv.ReadFile(t, filepath.Join(single, manifest.LockName)); got != want {
 			t.Errorf("the jobs' lock is\n%s\nand a single run's\n%s", got, want)
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestSubmitsScriptMakesTheBuildThatItsFlagsDescribe(t *testing.T) {
@@ -32,7 +32,7 @@ func TestSubmitsScriptMakesTheBuildThatItsFlagsDescribe(t *testing.T) {
 	}
 	single := t.TempDir()
 	benchcut(t, 0, append([]string{"build", "-o", single}, build...)...)
-	for _, name := range []string{lock.Name, "layout/audio/wav/" + releasetest.Picnic + ".wav"} {
+	for _, name := range []string{manifest.LockName, "layout/audio/wav/" + releasetest.Picnic + ".wav"} {
 		if testenv.ReadFile(t, filepath.Join(out, name)) != testenv.ReadFile(t, filepath.Join(single, name)) {
 			t.Errorf("the jobs' %s differs from a single run's", name)
 		}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestPublishedPivotsPassesWithWarnings(t *testing.T) {

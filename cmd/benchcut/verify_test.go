@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // A publication is what authors built and published: 2 to 5 s of each of some uploads, which are
@@ -21,7 +21,7 @@ type publication struct{ list, original, media, out, lock string }
 func publishClips(t *testing.T, ids ...string) publication {
 	t.Helper()
 	dir := t.TempDir()
-	p := publication{media: t.TempDir(), out: filepath.Join(dir, "authors"), lock: filepath.Join(dir, "authors", lock.Name)}
+	p := publication{media: t.TempDir(), out: filepath.Join(dir, "authors"), lock: filepath.Join(dir, "authors", manifest.LockName)}
 	p.original = testenv.Video{Seconds: 7, Rate: "10"}.Make(t, filepath.Join(dir, "original.mp4"))
 	list := "video_id,youtube_id,start_sec,end_sec\n"
 	for _, id := range ids {
@@ -81,9 +81,9 @@ func wantVerdicts(t *testing.T, code int, args []string, want ...string) map[str
 	return byID
 }
 
-func lockedClip(t *testing.T, out, id string) *lock.Entry {
+func lockedClip(t *testing.T, out, id string) *manifest.Entry {
 	t.Helper()
-	l, err := lock.Read(filepath.Join(out, lock.Name))
+	l, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -224,7 +224,7 @@ func TestVerifyNamesWhatItCannotRead(t *testing.T) {
 	const header = `{"format":1,"benchmark":"cliplist"}` + "\n"
 	dir := t.TempDir()
 	write := func(name, content string) string { return testenv.WriteFile(t, filepath.Join(dir, name), content) }
-	out := filepath.Dir(write("out/"+lock.Name, header+`{"id":"a","status":"gone"}`+"\n"))
+	out := filepath.Dir(write("out/"+manifest.LockName, header+`{"id":"a","status":"gone"}`+"\n"))
 	for want, args := range map[string][]string{
 		"so it is no build": {dir},
 		"none.lock":         {out, "--against", filepath.Join(dir, "none.lock")},
@@ -251,7 +251,7 @@ func TestMatchSettlesAWrongTrimOfAFetchedUpload(t *testing.T) {
 
 	youtube := youtubetest.New(t)
 	youtube.Add(id, youtubetest.Split(t, upload))
-	rebuild := command(t, "build", list, "-o", out, "--trims", trims("3"), "--resolver", "kkdai", "--match", filepath.Join(authors, lock.Name))
+	rebuild := command(t, "build", list, "-o", out, "--trims", trims("3"), "--resolver", "kkdai", "--match", filepath.Join(authors, manifest.LockName))
 	rebuild.Env = append(rebuild.Env, youtube.Env()...)
 	finish(t, 0, rebuild)
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -21,17 +21,17 @@ import (
 func (c *crew) restore(ctx context.Context, t *task, stage *stage) (*record, error) {
 	assets, err := c.restorer.Restore(*t.clip, c.Media)
 	if err != nil {
-		why := &miss{Status: lock.Failed, Reason: portable(err.Error(), c.Media), Next: "check that your copy of that dataset is whole, and run the build again"}
+		why := &miss{Status: manifest.Failed, Reason: portable(err.Error(), c.Media), Next: "check that your copy of that dataset is whole, and run the build again"}
 		if errors.Is(err, fs.ErrNotExist) {
-			why.Status, why.Next = lock.Missing, "get that dataset, and give its folder to --media"
+			why.Status, why.Next = manifest.Missing, "get that dataset, and give its folder to --media"
 		}
 		return nil, why
 	}
-	entry := &lock.Entry{ID: t.clip.ID, Status: lock.OK, Options: c.recorded()}
+	entry := &manifest.Entry{ID: t.clip.ID, Status: manifest.OK, Options: c.recorded()}
 	for _, asset := range assets {
 		name := assetsDir + "/" + entry.ID + "/" + asset.Name
-		if !lock.IsInside(name) || strings.Contains(asset.Name, "/") || slices.ContainsFunc(entry.Assets, func(f lock.File) bool { return f.Path == name }) {
-			return nil, &miss{Status: lock.Failed, Reason: fmt.Sprintf("%q is not a plain file name of its own", asset.Name), Next: "correct the release"}
+		if !manifest.IsInside(name) || strings.Contains(asset.Name, "/") || slices.ContainsFunc(entry.Assets, func(f manifest.File) bool { return f.Path == name }) {
+			return nil, &miss{Status: manifest.Failed, Reason: fmt.Sprintf("%q is not a plain file name of its own", asset.Name), Next: "correct the release"}
 		}
 		file, err := stage.write(name, func(w io.Writer) error {
 			if asset.Video != "" {

@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/layout"
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/build/layout"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/validate"

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -63,8 +63,8 @@ func (c *crew) make(ctx context.Context, t *task, from *origin, stage *stage) (*
 // carryOver starts a clip's next record with what still holds of the old, and says what does not.
 func (b *builder) carryOver(t *task, from *origin) (next *record, redo parts) {
 	clip, old := t.clip, t.old
-	next = &record{Built: &lock.Entry{
-		ID: clip.ID, Status: lock.OK, Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), Source: &from.Source,
+	next = &record{Built: &manifest.Entry{
+		ID: clip.ID, Status: manifest.OK, Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), Source: &from.Source,
 	}}
 	redo = allParts
 	if t.stale != allParts && *old.Built.Source == from.Source &&
@@ -108,7 +108,7 @@ func (b *builder) cut(ctx context.Context, clip *release.Clip, from *origin, red
 		r.Built.Video = nil
 	}
 	if job.Clip != "" {
-		r.Built.Video = &lock.Video{
+		r.Built.Video = &manifest.Video{
 			Method: string(result.Method), Why: result.Why, Frames: result.Frames, Length: release.Seconds(result.Length),
 			Width: result.Width, Height: result.Height, Sound: result.Sound,
 		}

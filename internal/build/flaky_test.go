@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func TestFlakyNetworkGivesTheSameBytes(t *testing.T) {

@@ -12,8 +12,9 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // The folders of a build.
@@ -49,7 +50,7 @@ func openFolder(dir string) (*folder, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, optionErrorf("-o %s is a file; give a folder", dir)
+		return nil, option.Errorf("%s %s is a file; give a folder", option.Out, dir)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, writing(err)
@@ -59,8 +60,8 @@ func openFolder(dir string) (*folder, error) {
 		return nil, err
 	}
 	f := &folder{dir: dir, root: root}
-	f.dropLock = sync.OnceValue(func() error { return f.remove(lock.Name) })
-	for _, name := range []string{videosDir, framesDir, sheetsDir, transcriptsDir, assetsDir, lock.ReleaseDir, stateDir, recordsDir, runsDir} {
+	f.dropLock = sync.OnceValue(func() error { return f.remove(manifest.LockName) })
+	for _, name := range []string{videosDir, framesDir, sheetsDir, transcriptsDir, assetsDir, manifest.ReleaseDir, stateDir, recordsDir, runsDir} {
 		if err := f.checkLink(name); err != nil {
 			root.Close()
 			return nil, err
@@ -103,7 +104,7 @@ func (f *folder) place(temp, name string) error {
 	for errors.Unwrap(err) != nil { // down to the cause, which names no path
 		err = errors.Unwrap(err)
 	}
-	return &miss{Status: lock.Failed, Reason: fmt.Sprintf("%s cannot be written: %v", name, err),
+	return &miss{Status: manifest.Failed, Reason: fmt.Sprintf("%s cannot be written: %v", name, err),
 		Next: "remove what is in its way in the output folder, and run the build again"}
 }
 

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -33,14 +33,14 @@ func TestFolderOfAnotherReleaseIsRefused(t *testing.T) {
 
 func TestNewerLockIsRefused(t *testing.T) {
 	s := builtSite(t)
-	testenv.WriteFile(t, s.path(lock.Name), `{"format":2,"benchmark":{"name":"cliplist"}}`+"\n")
+	testenv.WriteFile(t, s.path(manifest.LockName), `{"format":2,"benchmark":{"name":"cliplist"}}`+"\n")
 	want := s.contents()
-	_ = s.refused(lock.Name, "format 2", "upgrade")
+	_ = s.refused(manifest.LockName, "format 2", "upgrade")
 	s.wantContents(want)
 }
 
 func TestNoLinkLeadsAWriteOut(t *testing.T) {
-	for _, name := range []string{videosDir, lock.ReleaseDir, stateDir, gateName, runsDir + "/0-of-1.lock", runsDir + "/0-of-1", "frames/a", videoA, lock.Name} {
+	for _, name := range []string{videosDir, manifest.ReleaseDir, stateDir, gateName, runsDir + "/0-of-1.lock", runsDir + "/0-of-1", "frames/a", videoA, manifest.LockName} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, rowA)
 			s.upload(talk)
@@ -57,7 +57,7 @@ func TestNoLinkLeadsAWriteOut(t *testing.T) {
 				t.Errorf("the build wrote %v through the link", written)
 			}
 			switch name {
-			case videoA, lock.Name: // a rename replaces the link itself
+			case videoA, manifest.LockName: // a rename replaces the link itself
 				s.must(err)
 				s.wantFrames("a", 30, 119)
 			case "frames/a":
@@ -84,12 +84,12 @@ func TestNoLinkInAReleaseLeadsAReadOut(t *testing.T) {
 	testenv.WriteFile(t, filepath.Join(s.release, "siq2/video", releasetest.Traffic+".mp4"), testenv.ReadFile(t, video))
 
 	s.build(1)
-	s.wantStatus(releasetest.Picnic, lock.Failed, "--siq2")
+	s.wantStatus(releasetest.Picnic, manifest.Failed, "--siq2")
 	if words := s.entry(releasetest.Traffic).Transcript; words.Text != nil {
 		t.Errorf("the captions were read through a link: %+v", words)
 	}
-	if strings.Contains(s.read(lock.Name), s.release) {
-		t.Errorf("the lock names a folder:\n%s", s.read(lock.Name))
+	if strings.Contains(s.read(manifest.LockName), s.release) {
+		t.Errorf("the lock names a folder:\n%s", s.read(manifest.LockName))
 	}
 }
 
@@ -101,14 +101,14 @@ func TestFFmpegThatHangsOrCrashesFailsOneClip(t *testing.T) {
 
 	s.wrap("ffmpeg", `case "$*" in *`+other+`*) kill -SEGV $$;; esac`)
 	s.build(1)
-	s.wantStatus("b", lock.Failed, "crashed")
+	s.wantStatus("b", manifest.Failed, "crashed")
 
 	for _, program := range []string{"ffmpeg", "ffprobe"} {
 		t.Setenv("PATH", path)
 		s.wrap(program, `case "$*" in *`+other+`*) exec sleep 300;; esac`)
 		s.Timeout = time.Second
 		s.build(0)
-		s.wantStatus("b", lock.Failed, "time limit of 1s", "--timeout")
+		s.wantStatus("b", manifest.Failed, "time limit of 1s", "--timeout")
 	}
 
 	t.Setenv("PATH", path)
@@ -155,7 +155,7 @@ func TestNamesStayNames(t *testing.T) {
 	for _, id := range ids {
 		s.wantFrames(id, 0, 44)
 	}
-	s.wantStatus("local", lock.Failed, "http or https")
+	s.wantStatus("local", manifest.Failed, "http or https")
 	if text := printed(summary); strings.Contains(text, "\x1b") || !strings.Contains(text, "wipe") {
 		t.Errorf("want the id without its control character in %q", text)
 	}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // A journal is how far one run has come, for Status: a journalHead, then a line for each clip
@@ -23,10 +23,10 @@ type journalHead struct {
 }
 
 type journalLine struct {
-	ID     string      `json:"id"`
-	Status lock.Status `json:"status"`
-	Reason string      `json:"reason,omitempty"`
-	Next   string      `json:"next_step,omitempty"`
+	ID     string          `json:"id"`
+	Status manifest.Status `json:"status"`
+	Reason string          `json:"reason,omitempty"`
+	Next   string          `json:"next_step,omitempty"`
 }
 
 func (s Shard) journal() string { return s.dir() + "/journal.jsonl" }
@@ -63,7 +63,7 @@ func (b *builder) startJournal(jobs []job, selected int) (*journal, error) {
 
 func lineOf(id string, why *miss) journalLine {
 	if why == nil {
-		return journalLine{ID: id, Status: lock.OK}
+		return journalLine{ID: id, Status: manifest.OK}
 	}
 	return journalLine{id, why.Status, why.Reason, why.Next}
 }

@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/transcript"
-	"github.com/benchcut/benchcut/internal/trims"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -79,7 +80,7 @@ func openLibrary(opts *Options, rel *release.Release) (*library, error) {
 			return nil, err
 		}
 		if !l.addCuts(named, true) && len(named.byStem) == 0 {
-			return nil, optionErrorf("--siq2 %s has neither %s nor a %s folder; give the folder that has them", opts.Cuts, trims.Name, cutsDir)
+			return nil, option.Errorf("--siq2 %s has neither %s nor a %s folder; give the folder that has them", opts.Cuts, trims.Name, cutsDir)
 		}
 	}
 	for _, dir := range opts.Media {
@@ -88,7 +89,7 @@ func openLibrary(opts *Options, rel *release.Release) (*library, error) {
 			return nil, err
 		}
 		if sameFile(dir, filepath.Join(opts.Out, videosDir)) {
-			return nil, optionErrorf("--media %s is where this build writes its clips, which would replace those files; give another folder with -o", dir)
+			return nil, option.Errorf("--media %s is where this build writes its clips, which would replace those files; give another folder with -o", dir)
 		}
 		l.media = append(l.media, named)
 		l.addCuts(named, false)
@@ -111,7 +112,7 @@ func readNamedShelf(flag, dir string) (*shelf, error) {
 	}
 	s, err := readShelf(abs)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, optionErrorf("%s %s: %v; it takes a folder", flag, dir, cause.Err)
+		return nil, option.Errorf("%s %s: %v; it takes a folder", flag, dir, cause.Err)
 	}
 	return s, err
 }
@@ -138,7 +139,7 @@ func (l *library) addCuts(s *shelf, declared bool) (found bool) {
 
 // A candidate is a file that a clip may come from. Only its length can settle whether it does.
 type candidate struct {
-	kind  string // of lock.Source
+	kind  string // of manifest.Source
 	name  string
 	shelf *shelf
 }
@@ -159,7 +160,7 @@ func (l *library) candidates(clip *release.Clip) []candidate {
 	}
 	for _, s := range l.cuts {
 		if clip.FromCut {
-			add(&cuts, lock.FromCut, s, s.byStem[clip.YouTubeID]...)
+			add(&cuts, manifest.FromCut, s, s.byStem[clip.YouTubeID]...)
 		}
 	}
 	for _, s := range l.media {
@@ -170,15 +171,15 @@ func (l *library) candidates(clip *release.Clip) []candidate {
 		}
 		for _, name := range own {
 			// Read as a cut, the file gives the same frames, and its captions are found.
-			if clip.Start > 0 || !slices.Contains(cuts, candidate{lock.FromCut, name, s}) {
-				add(&named, lock.FromClip, s, name)
+			if clip.Start > 0 || !slices.Contains(cuts, candidate{manifest.FromCut, name, s}) {
+				add(&named, manifest.FromClip, s, name)
 			}
 		}
 		switch {
 		case clip.YouTubeID != "":
-			add(&uploads, lock.FromUpload, s, slices.Concat(s.byStem[clip.YouTubeID], s.byID[clip.YouTubeID])...)
+			add(&uploads, manifest.FromUpload, s, slices.Concat(s.byStem[clip.YouTubeID], s.byID[clip.YouTubeID])...)
 		case !hasReference(clip) && !clip.Withheld:
-			add(&uploads, lock.FromUpload, s, own...)
+			add(&uploads, manifest.FromUpload, s, own...)
 		}
 	}
 	return slices.Concat(named, cuts, uploads)
@@ -199,9 +200,9 @@ func (c candidate) check() error {
 // captions lists the caption files that go with the candidate.
 func (c candidate) captions(clip *release.Clip) []string {
 	switch c.kind {
-	case lock.FromClip:
+	case manifest.FromClip:
 		return transcript.Beside(c.path(), clip.ID)
-	case lock.FromUpload:
+	case manifest.FromUpload:
 		return transcript.Beside(c.path(), clip.YouTubeID)
 	}
 	home := c.shelf.home

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
@@ -96,8 +96,8 @@ func (s *site) build(built int) *Summary {
 	s.Helper()
 	summary, err := s.try()
 	s.must(err)
-	if _, err := os.Stat(s.path(lock.Name)); err == nil {
-		if findings := lockSchema.CheckLines(records.Named(s.path(lock.Name))); len(findings) > 0 {
+	if _, err := os.Stat(s.path(manifest.LockName)); err == nil {
+		if findings := lockSchema.CheckLines(records.Named(s.path(manifest.LockName))); len(findings) > 0 {
 			s.Errorf("the lock breaks its schema: %v", findings)
 		}
 	}
@@ -127,9 +127,9 @@ func (s *site) path(name string) string { return filepath.Join(s.Out, name) }
 
 func (s *site) read(name string) string { s.Helper(); return testenv.ReadFile(s, s.path(name)) }
 
-func (s *site) entry(id string) *lock.Entry {
+func (s *site) entry(id string) *manifest.Entry {
 	s.Helper()
-	l, err := lock.Read(s.path(lock.Name))
+	l, err := manifest.ReadLock(s.path(manifest.LockName))
 	s.must(err)
 	if l.Clip(id) == nil {
 		s.Fatalf("the lock has no clip %s", id)
@@ -138,10 +138,10 @@ func (s *site) entry(id string) *lock.Entry {
 }
 
 // wantStatus checks a clip's status, and words of its reason and next step.
-func (s *site) wantStatus(id string, status lock.Status, words ...string) {
+func (s *site) wantStatus(id string, status manifest.Status, words ...string) {
 	s.Helper()
 	e := s.entry(id)
-	if e.Status != status || (status != lock.OK) != (e.Reason != "" && e.Next != "") {
+	if e.Status != status || (status != manifest.OK) != (e.Reason != "" && e.Next != "") {
 		s.Errorf("%s is %s (%s; %s), want %s", id, e.Status, e.Reason, e.Next, status)
 	}
 	testenv.Contains(s, e.Reason+"; "+e.Next, words...)
@@ -152,7 +152,7 @@ func (s *site) wantStatus(id string, status lock.Status, words ...string) {
 func (s *site) wantFrames(id string, first, last int) {
 	s.Helper()
 	e := s.entry(id)
-	if e.Status != lock.OK {
+	if e.Status != manifest.OK {
 		s.Fatalf("%s is %s: %s", id, e.Status, e.Reason)
 	}
 	if got := testenv.ClipNumbers(s, s.path(e.Video.Path)); !slices.Equal(got, testenv.Sequence(first, last)) {
@@ -216,7 +216,7 @@ func (s *site) rebuild(built int, touched ...string) *Summary {
 	when := func(_ string, info fs.FileInfo) string { return fmt.Sprint(info.ModTime(), info.Size()) }
 	before := s.files(when)
 	summary := s.build(built)
-	got := slices.DeleteFunc(differing(before, s.files(when)), func(name string) bool { return name == lock.Name })
+	got := slices.DeleteFunc(differing(before, s.files(when)), func(name string) bool { return name == manifest.LockName })
 	if slices.Sort(touched); !slices.Equal(got, touched) {
 		s.Errorf("the build touched %q, want %q", got, touched)
 	}

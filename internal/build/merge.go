@@ -6,7 +6,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -23,15 +23,15 @@ func (b *builder) finish(ctx context.Context) (*Summary, error) {
 		}
 		return summary, nil
 	}
-	if err := b.out.write(lock.Name, func(w io.Writer) error { return lock.Encode(w, b.header(), entries) }); err != nil {
+	if err := b.out.write(manifest.LockName, func(w io.Writer) error { return manifest.Encode(w, b.header(), entries) }); err != nil {
 		return nil, err
 	}
 	return summary, b.out.remove(b.Shard.journal())
 }
 
 // entries yields the lock's entries, and adds this run's to summary.
-func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*lock.Entry, error] {
-	return func(yield func(*lock.Entry, error) bool) {
+func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*manifest.Entry, error] {
+	return func(yield func(*manifest.Entry, error) bool) {
 		questions := b.stillQuestions()
 		for i, result := range b.outcomes {
 			if !result.mine && b.Shard.count() > 1 {
@@ -56,7 +56,7 @@ func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*lock
 }
 
 // entry is nil for a clip of another split that is not in the folder.
-func (b *builder) entry(clip *release.Clip, result outcome, questions map[string][]release.Item) (*lock.Entry, error) {
+func (b *builder) entry(clip *release.Clip, result outcome, questions map[string][]release.Item) (*manifest.Entry, error) {
 	if why := result.miss; why != nil {
 		return why.entry(clip), nil //nolint:nilerr // a miss is a line of the lock
 	}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/match"
+	"github.com/benchcut/benchcut/internal/build/match"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -19,10 +19,10 @@ import (
 // A miss is why a clip is not there. Its words go into the lock, so they depend on no machine or
 // moment. Where they can, they leave the clip unnamed, so that a summary can group clips by them.
 type miss struct {
-	Status lock.Status  `json:"status"`
-	Reason string       `json:"reason"`
-	Next   string       `json:"next_step"`
-	Source *lock.Source `json:"source,omitempty"`
+	Status manifest.Status  `json:"status"`
+	Reason string           `json:"reason"`
+	Next   string           `json:"next_step"`
+	Source *manifest.Source `json:"source,omitempty"`
 	// Lasting says that the same attempt would fail again, so only --retry repeats it.
 	Lasting bool `json:"lasting,omitempty"`
 
@@ -31,8 +31,8 @@ type miss struct {
 
 func (m *miss) Error() string { return m.Reason + "; " + m.Next }
 
-func (m *miss) entry(clip *release.Clip) *lock.Entry {
-	return &lock.Entry{
+func (m *miss) entry(clip *release.Clip) *manifest.Entry {
+	return &manifest.Entry{
 		ID: clip.ID, Status: m.Status, Reason: m.Reason, Next: m.Next,
 		Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), Source: m.Source,
 	}
@@ -47,20 +47,20 @@ const (
 
 // The misses that are known before any work.
 var (
-	withheld    = &miss{Status: lock.Withheld, Reason: "the authors withhold its video's id", Next: nextFinishedClip}
-	noReference = &miss{Status: lock.Missing, Reason: "the release gives no YouTube id or URL for it, and no --media folder has it",
+	withheld    = &miss{Status: manifest.Withheld, Reason: "the authors withhold its video's id", Next: nextFinishedClip}
+	noReference = &miss{Status: manifest.Missing, Reason: "the release gives no YouTube id or URL for it, and no --media folder has it",
 		Next: "put its video in a --media folder, under the clip's own name"}
-	offline = &miss{Status: lock.Missing, Reason: reasonOffline,
+	offline = &miss{Status: manifest.Missing, Reason: reasonOffline,
 		Next: "run without --offline, or give --media a folder that has the clip, or its upload as <youtube_id>.mp4 (folders below are not searched)"}
-	offlineCut = &miss{Status: lock.Missing, Reason: reasonOffline,
+	offlineCut = &miss{Status: manifest.Missing, Reason: reasonOffline,
 		Next: "run without --offline, give the dataset's cuts with --siq2 DIR, or give --media a folder that has the upload as <youtube_id>.mp4"}
-	noTrim      = &miss{Status: lock.Missing, Reason: reasonNoTrim, Next: nextTrim}
-	notYetBuilt = &miss{Status: lock.Missing, Reason: "no shard has built it with these options", Next: "run the build again; it does only what is missing"}
+	noTrim      = &miss{Status: manifest.Missing, Reason: reasonNoTrim, Next: nextTrim}
+	notYetBuilt = &miss{Status: manifest.Missing, Reason: "no shard has built it with these options", Next: "run the build again; it does only what is missing"}
 )
 
 func invalid(finding release.Finding) *miss {
 	return &miss{
-		Status: lock.Failed,
+		Status: manifest.Failed,
 		Reason: fmt.Sprintf("%s:%d: %s", finding.File, finding.Line, finding.Message),
 		Next:   "correct the release; 'benchcut validate' lists all that is wrong with it",
 	}
@@ -68,7 +68,7 @@ func invalid(finding release.Finding) *miss {
 
 func short(err *media.ShortError) *miss {
 	return &miss{
-		Status: lock.Short, Reason: err.Error(), Lasting: true,
+		Status: manifest.Short, Reason: err.Error(), Lasting: true,
 		Next: "check the span and the offset; if the upload has been shortened, give --media a folder with a full copy",
 	}
 }
@@ -92,7 +92,7 @@ func asMiss(err error, dirs ...string) *miss {
 	if m := fetchMiss(err); m != nil {
 		return m
 	}
-	m := &miss{Status: lock.Failed, Reason: portable(err.Error(), dirs)}
+	m := &miss{Status: manifest.Failed, Reason: portable(err.Error(), dirs)}
 	switch {
 	case errors.Is(err, match.ErrNoMatch):
 		m.Next, m.Lasting = "give --media the upload as the authors had it; or, to cut without a match, say where with --offset ID=SECONDS", true
@@ -110,7 +110,7 @@ func fetchMiss(err error) *miss {
 	if !ok {
 		return nil
 	}
-	m := &miss{Status: lock.Status(e.Kind), Reason: e.Reason, Next: e.Next, Lasting: e.Lasting()}
+	m := &miss{Status: manifest.Status(e.Kind), Reason: e.Reason, Next: e.Next, Lasting: e.Lasting()}
 	if m.Lasting {
 		m.Next += " (only --retry asks for it again)"
 	}

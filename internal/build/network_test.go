@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
-	"github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // online points the site at a stand-in for YouTube, and returns it with a video that it can serve.
@@ -46,14 +46,14 @@ func TestClipsComeFromYouTubeAndURLs(t *testing.T) {
 	s.wantFrames("a", 30, 89)
 	s.wantFrames("b", 150, 209)
 	s.wantFrames("c", 60, 89)
-	s.wantStatus("d", lock.Short, "10.000 s long")
+	s.wantStatus("d", manifest.Short, "10.000 s long")
 	s.wantWords("b.txt", "w5 w6")
-	s.wantSource("b", lock.FromYouTube, 4500*time.Millisecond, offsetFromTrim)
-	s.wantSource("c", lock.FromURL, 0, "")
+	s.wantSource("b", manifest.FromYouTube, 4500*time.Millisecond, offsetFromTrim)
+	s.wantSource("c", manifest.FromURL, 0, "")
 	if e := s.entry("a"); e.Source.Stream != "itag 136 h264 160x90 + itag 140 aac" || e.Transcript.Track != "automatic (en)" || !e.Video.Sound {
 		t.Errorf("the lock has the stream %q, the track %q and sound %v", e.Source.Stream, e.Transcript.Track, e.Video.Sound)
 	}
-	if text := s.read(lock.Name); strings.Contains(text, youtubetest.Secret) || strings.Contains(text, "private") {
+	if text := s.read(manifest.LockName); strings.Contains(text, youtubetest.Secret) || strings.Contains(text, "private") {
 		t.Errorf("the lock holds a signed URL:\n%s", text)
 	}
 
@@ -78,10 +78,10 @@ func TestRerunRetriesWhatMayHavePassedAndTheRestOnRequest(t *testing.T) {
 		return youtubetest.Fault{Empty: r.Kind == youtubetest.ForCaptions}
 	})
 	s.build(1)
-	s.wantStatus("gone", lock.Gone, "removed by the uploader", "--retry")
-	s.wantStatus("private", lock.Private, "--cookies")
-	s.wantStatus("region", lock.Blocked, "country")
-	s.wantStatus("busy", lock.Failed, "503")
+	s.wantStatus("gone", manifest.Gone, "removed by the uploader", "--retry")
+	s.wantStatus("private", manifest.Private, "--cookies")
+	s.wantStatus("region", manifest.Blocked, "country")
+	s.wantStatus("busy", manifest.Failed, "503")
 	if words := s.entry("mute").Transcript; words.Text != nil || words.Missing == "" {
 		t.Errorf("an empty caption reply gave the transcript %+v", words)
 	}
@@ -93,7 +93,7 @@ func TestRerunRetriesWhatMayHavePassedAndTheRestOnRequest(t *testing.T) {
 	s.build(2)
 	s.wantFrames("busy", 0, 29)
 	s.wantWords("mute.txt", "w0")
-	s.wantStatus("gone", lock.Gone)
+	s.wantStatus("gone", manifest.Gone)
 
 	s.upload("private____") // a new source needs no --retry
 	s.build(1)
@@ -111,7 +111,7 @@ func TestThrottledVideoIsNotGone(t *testing.T) {
 		return youtubetest.Fault{Status: http.StatusTooManyRequests, RetryAfter: "86400"}
 	})
 	s.build(0)
-	s.wantStatus("a", lock.Throttled, "--pace")
+	s.wantStatus("a", manifest.Throttled, "--pace")
 	server.Misbehave(nil)
 	s.build(1)
 }
@@ -142,7 +142,7 @@ func TestMatchFindsTheClipInAnEditedUpload(t *testing.T) {
 	s.upload(other)
 	s.build(2)
 	var err error
-	s.Match, err = ReadMatch(s.path(lock.Name), t.TempDir())
+	s.Match, err = ReadMatch(s.path(manifest.LockName), t.TempDir())
 	s.must(err)
 
 	server, _ := s.online()
@@ -153,9 +153,9 @@ func TestMatchFindsTheClipInAnEditedUpload(t *testing.T) {
 	server.Add(other, edited("replaced.mp4", "-vf vflip,negate -af volume=0"))
 	s.Out, s.Media = t.TempDir(), nil
 	s.build(1)
-	s.wantSource("a", lock.FromYouTube, -2500*time.Millisecond, offsetFromMatch)
+	s.wantSource("a", manifest.FromYouTube, -2500*time.Millisecond, offsetFromMatch)
 	s.wantFrames("a", 120, 239)
-	s.wantStatus("b", lock.Failed, "no confident match", "--offset")
+	s.wantStatus("b", manifest.Failed, "no confident match", "--offset")
 
 	runs := s.count("ffmpeg")
 	if s.rebuild(0); runs() > 0 {

@@ -12,8 +12,9 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/layout"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/build/layout"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -43,7 +44,7 @@ type Options struct {
 	// Offsets replace trims. A key is a clip's id or an upload's.
 	Offsets map[string]time.Duration
 	// Match is the authors' lock, whose clips are looked for around the stated spans.
-	Match *lock.Lock
+	Match *manifest.Lock
 	// Network is nil for a build that stays offline.
 	Network *fetch.Options
 
@@ -72,8 +73,8 @@ func (q Quality) job(start, end time.Duration) media.Job {
 }
 
 // recorded are the options as the lock states them, without those that have no effect.
-func (o *Options) recorded() lock.Options {
-	r := lock.Options{MaxHeight: o.MaxHeight}
+func (o *Options) recorded() manifest.Options {
+	r := manifest.Options{MaxHeight: o.MaxHeight}
 	if !o.NoClips {
 		r.NoSound, r.Reencode = o.NoSound, o.Reencode
 	}
@@ -112,37 +113,32 @@ func (o *Options) check(rel *release.Release) error {
 		}
 	}
 	if len(unused) > 0 {
-		return optionErrorf("--offset names %s, which is no clip or YouTube id of this release", slices.Min(slices.Collect(maps.Keys(unused))))
+		return option.Errorf("--offset names %s, which is no clip or YouTube id of this release", slices.Min(slices.Collect(maps.Keys(unused))))
 	}
 	for _, split := range o.Splits {
 		if len(splits) == 0 {
-			return optionErrorf("this release has no splits; leave --split out")
+			return option.Errorf("this release has no splits; leave --split out")
 		}
 		if !splits[split] {
-			return optionErrorf("this release has no split %q; it has %s", split, strings.Join(slices.Sorted(maps.Keys(splits)), ", "))
+			return option.Errorf("this release has no split %q; it has %s", split, strings.Join(slices.Sorted(maps.Keys(splits)), ", "))
 		}
 	}
 	if err := layout.Check(rel); o.Layout && err != nil {
-		return optionErrorf("--layout: %w", err)
+		return option.Errorf("--layout: %w", err)
 	}
 	if o.Match != nil && !slices.ContainsFunc(rel.Clips, func(c release.Clip) bool { return o.Match.Clip(c.ID) != nil }) {
-		return optionErrorf("the lock given to --match has none of this release's clips")
+		return option.Errorf("the lock given to --match has none of this release's clips")
 	}
 	return nil
 }
 
 // ReadMatch reads the authors' lock for a build in out.
-func ReadMatch(path, out string) (*lock.Lock, error) {
-	if sameFile(path, filepath.Join(out, lock.Name)) {
-		return nil, optionErrorf("--match %s is the lock that this build replaces; copy it to another name first", path)
+func ReadMatch(path, out string) (*manifest.Lock, error) {
+	if sameFile(path, filepath.Join(out, manifest.LockName)) {
+		return nil, option.Errorf("--match %s is the lock that this build replaces; copy it to another name first", path)
 	}
-	return lock.Read(path)
+	return manifest.ReadLock(path)
 }
-
-// An OptionError is a mistake in the call, as opposed to the data.
-type OptionError struct{ error }
-
-func optionErrorf(format string, args ...any) error { return OptionError{fmt.Errorf(format, args...)} }
 
 // A Shard is one of Count parts of a build, from 0. The zero value is the whole build. It can be
 // a flag's value.

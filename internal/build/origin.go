@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/match"
+	"github.com/benchcut/benchcut/internal/build/match"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
-// The values of lock.Source.OffsetFrom.
+// The values of manifest.Source.OffsetFrom.
 const (
 	offsetFromTrim  = "trim"
 	offsetFromFlag  = "flag"
@@ -29,7 +29,7 @@ const (
 
 // An origin is the source that was chosen for a clip.
 type origin struct {
-	lock.Source
+	manifest.Source
 	tried    []string // as in record
 	video    *media.Source
 	captions func() captions
@@ -47,10 +47,10 @@ func (b *builder) choose(ctx context.Context, t *task, shared *sources) (o *orig
 	o = &origin{}
 	var unfit *miss
 	for _, file := range t.files {
-		o.Source = lock.Source{Kind: file.kind, Name: file.name, YouTubeID: t.clip.YouTubeID}
+		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: t.clip.YouTubeID}
 		o.tried = append(o.tried, file.stamp())
 		if err := file.check(); err != nil {
-			return o, &miss{Status: lock.Failed, Reason: err.Error(), Next: "if the file is yours, name its folder with --siq2"}
+			return o, &miss{Status: manifest.Failed, Reason: err.Error(), Next: "if the file is yours, name its folder with --siq2"}
 		}
 		if o.video, err = shared.open(ctx, file.path()); err != nil {
 			return o, err
@@ -66,7 +66,7 @@ func (b *builder) choose(ctx context.Context, t *task, shared *sources) (o *orig
 		return o, b.placeLocal(o, t.clip)
 	}
 
-	o.Source = lock.Source{}
+	o.Source = manifest.Source{}
 	why := b.unreachable(t.clip)
 	switch {
 	case why == nil:
@@ -79,29 +79,29 @@ func (b *builder) choose(ctx context.Context, t *task, shared *sources) (o *orig
 
 // passOver says why a file of this length is not what its name suggests, or is nil.
 func (b *builder) passOver(clip *release.Clip, file candidate, length time.Duration) *miss {
-	because := func(status lock.Status, next, format string, args ...any) *miss {
+	because := func(status manifest.Status, next, format string, args ...any) *miss {
 		return &miss{Status: status, Next: next, Reason: fmt.Sprintf("%s is %.3f s long, ", file.name, length.Seconds()) + fmt.Sprintf(format, args...)}
 	}
 	span := clip.End - clip.Start
 	_, given := b.offset(clip)
 	const nextClip = "replace it with the exact clip, or give --media the whole upload as <youtube_id>.mp4"
 	switch file.kind {
-	case lock.FromClip:
+	case manifest.FromClip:
 		// Under an upload's name, or with a later start, a short file need not be this clip at all.
 		mayEndEarly := clip.EndIsLimit && clip.Start == 0 && stem(file.name) != clip.YouTubeID
 		if length > span+clipExcess {
-			return because(lock.Failed, nextClip, "so it is not the finished clip of %s s", release.Seconds(span))
+			return because(manifest.Failed, nextClip, "so it is not the finished clip of %s s", release.Seconds(span))
 		}
 		if length < span-media.MaxShortfall && !mayEndEarly {
-			return because(lock.Short, nextClip, "and the clip is %s s", release.Seconds(span))
+			return because(manifest.Short, nextClip, "and the clip is %s s", release.Seconds(span))
 		}
-	case lock.FromCut:
+	case manifest.FromCut:
 		if file.shelf.doubtful && length > longestCut {
-			return because(lock.Failed, "give it to --siq2 if it is one", "so it is no 60 s cut")
+			return because(manifest.Failed, "give it to --siq2 if it is one", "so it is no 60 s cut")
 		}
-	case lock.FromUpload:
+	case manifest.FromUpload:
 		if !clip.FromCut && !given && file.shelf.home != "" && length <= longestCut && b.trims.local[clip.YouTubeID] != 0 {
-			return because(lock.Missing, "give --media the whole upload, or say where the file starts with --offset ID=SECONDS (0 if it is whole)",
+			return because(manifest.Missing, "give --media the whole upload, or say where the file starts with --offset ID=SECONDS (0 if it is whole)",
 				"and lies among a dataset's 60 s cuts, while the span counts from the start of the upload")
 		}
 	}
@@ -111,10 +111,10 @@ func (b *builder) passOver(clip *release.Clip, file candidate, length time.Durat
 // placeLocal sets the offset of a local file.
 func (b *builder) placeLocal(o *origin, clip *release.Clip) error {
 	switch o.Kind {
-	case lock.FromClip:
+	case manifest.FromClip:
 		o.Offset = release.Seconds(-clip.Start)
 		return nil
-	case lock.FromCut:
+	case manifest.FromCut:
 		return nil
 	}
 	if err := b.placeUpload(o, clip); err != nil {
@@ -122,7 +122,7 @@ func (b *builder) placeLocal(o *origin, clip *release.Clip) error {
 	}
 	if o.OffsetFrom == offsetFromTrim && o.Offset != 0 && o.video.Length <= longestCut {
 		return &miss{
-			Status: lock.Failed,
+			Status: manifest.Failed,
 			Reason: fmt.Sprintf("%s is %.3f s long, so it may be the dataset's 60 s cut already, to which the trim of %s s must not be added", o.Name, o.video.Length.Seconds(), o.Offset),
 			Next:   fmt.Sprintf("if it is the cut, give its folder to --siq2; if it is the whole upload, add --offset %s=%s", clip.YouTubeID, o.Offset),
 		}
@@ -135,7 +135,7 @@ func (b *builder) placeUpload(o *origin, clip *release.Clip) error {
 	if offset, given := b.offset(clip); given {
 		o.Offset, o.OffsetFrom = release.Seconds(offset), offsetFromFlag
 		if clip.Start+offset < 0 {
-			return &miss{Status: lock.Failed, Next: "correct --offset",
+			return &miss{Status: manifest.Failed, Next: "correct --offset",
 				Reason: fmt.Sprintf("with an offset of %s s, the span starts before the video does", o.Offset)}
 		}
 	} else if clip.FromCut {
@@ -150,9 +150,9 @@ func (b *builder) placeUpload(o *origin, clip *release.Clip) error {
 
 // fetch gets the clip's span from the network.
 func (b *builder) fetch(ctx context.Context, o *origin, clip *release.Clip) error {
-	o.Source = lock.Source{Kind: lock.FromYouTube, YouTubeID: clip.YouTubeID}
+	o.Source = manifest.Source{Kind: manifest.FromYouTube, YouTubeID: clip.YouTubeID}
 	if clip.YouTubeID == "" {
-		o.Kind = lock.FromURL
+		o.Kind = manifest.FromURL
 	}
 	if err := b.placeUpload(o, clip); err != nil {
 		return err
@@ -179,7 +179,7 @@ func (b *builder) fetch(ctx context.Context, o *origin, clip *release.Clip) erro
 }
 
 // seek moves the offset to where the authors' clip is found.
-func (o *origin) seek(ctx context.Context, authors *lock.Entry) error {
+func (o *origin) seek(ctx context.Context, authors *manifest.Entry) error {
 	stated := authors.Start.Duration()
 	start, err := match.Find(ctx, o.video, authors, stated+o.Offset.Duration())
 	if err != nil {

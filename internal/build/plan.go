@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -154,5 +154,5 @@ func (b *builder) unreachable(clip *release.Clip) *miss {
 
 // rank orders the kinds of source, the preferred first.
 func rank(kind string) int {
-	return slices.Index([]string{lock.FromClip, lock.FromCut, lock.FromUpload, lock.FromYouTube, lock.FromURL}, kind)
+	return slices.Index([]string{manifest.FromClip, manifest.FromCut, manifest.FromUpload, manifest.FromYouTube, manifest.FromURL}, kind)
 }

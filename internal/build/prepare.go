@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -22,7 +22,7 @@ const tenantName = stateDir + "/release.json"
 
 // A tenant is the release that a folder holds. Unlike the lock, it is there from the start.
 type tenant struct {
-	lock.Header
+	manifest.Header
 	Title string   `json:"title,omitempty"`
 	Files []string `json:"files"` // of its copy
 }
@@ -44,14 +44,14 @@ func (b *builder) readTenant() (*tenant, error) {
 	var held tenant
 	data, err := os.ReadFile(b.out.path(tenantName))
 	hasState := err == nil && json.Unmarshal(data, &held) == nil
-	if held.Format > lock.Format {
-		return nil, &lock.NewerError{Path: b.out.dir, Format: held.Format}
+	if held.Format > manifest.Format {
+		return nil, &manifest.NewerError{Path: b.out.dir, Format: held.Format}
 	}
 
-	var header lock.Header
-	for entry, err := range lock.Entries(b.out.path(lock.Name), &header) {
+	var header manifest.Header
+	for entry, err := range manifest.Entries(b.out.path(manifest.LockName), &header) {
 		switch {
-		case errors.As(err, new(*lock.NewerError)):
+		case errors.As(err, new(*manifest.NewerError)):
 			return nil, err
 		case hasState: // the records make the lock again, so a damaged one does no harm
 			return &held, nil
@@ -73,9 +73,9 @@ func (b *builder) checkTenant(held *tenant) error {
 		return fmt.Errorf("%s holds a build of another release%s; give another folder with -o", b.out.dir, why)
 	}
 	if held == nil {
-		theirs, err := os.ReadDir(b.out.path(lock.ReleaseDir))
-		if err == nil && len(theirs) > 0 && !sameFile(b.out.path(lock.ReleaseDir), b.release.Root) {
-			return fmt.Errorf("%s has a folder %q that is not benchcut's, and a build would write there; give another folder with -o", b.out.dir, lock.ReleaseDir)
+		theirs, err := os.ReadDir(b.out.path(manifest.ReleaseDir))
+		if err == nil && len(theirs) > 0 && !sameFile(b.out.path(manifest.ReleaseDir), b.release.Root) {
+			return fmt.Errorf("%s has a folder %q that is not benchcut's, and a build would write there; give another folder with -o", b.out.dir, manifest.ReleaseDir)
 		}
 		return nil
 	}
@@ -106,7 +106,7 @@ func (b *builder) copyRelease(held *tenant) error {
 	var changed []release.File
 	all := sha256.New()
 	for _, file := range b.release.Files {
-		if !lock.IsInside(file.Name) {
+		if !manifest.IsInside(file.Name) {
 			return fmt.Errorf("the release's file %q lies outside the release", file.Name)
 		}
 		if info, err := os.Stat(file.Path); err == nil && !info.Mode().IsRegular() {
@@ -168,11 +168,11 @@ func (b *builder) checkAlone() error {
 	return err
 }
 
-func (b *builder) header() lock.Header {
-	return lock.Header{Format: lock.Format, Benchmark: b.release.Kind}
+func (b *builder) header() manifest.Header {
+	return manifest.Header{Format: manifest.Format, Benchmark: b.release.Kind}
 }
 
-func copyOf(name string) string { return path.Join(lock.ReleaseDir, name) }
+func copyOf(name string) string { return path.Join(manifest.ReleaseDir, name) }
 
 func copyFile(w io.Writer, path string) error {
 	f, err := os.Open(path)

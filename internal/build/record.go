@@ -12,15 +12,15 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // A record is all that is known of one clip between runs. It is written after the clip's files.
 type record struct {
 	// Built is the last success. A later failure leaves it, and its files, in place.
-	Built  *lock.Entry   `json:"built,omitempty"`
-	Length time.Duration `json:"length_ns,omitempty"` // less than the span's where its end is a limit
+	Built  *manifest.Entry `json:"built,omitempty"`
+	Length time.Duration   `json:"length_ns,omitempty"` // less than the span's where its end is a limit
 
 	// Inputs is a digest of what decided the clip and is not in Built. It is empty in a record
 	// that was adopted from a lock.
@@ -84,8 +84,8 @@ func (f *folder) records() iter.Seq[*record] {
 }
 
 // adopt makes a record from a lock's entry, for a build that was copied without its state.
-func (f *folder) adopt(entry *lock.Entry) error {
-	if entry.Status != lock.OK {
+func (f *folder) adopt(entry *manifest.Entry) error {
+	if entry.Status != manifest.OK {
 		return nil
 	}
 	r := record{Built: entry, Length: (entry.End - entry.Start).Duration()}
@@ -122,15 +122,15 @@ func (f *folder) audit(r *record) (intact map[string]bool, noted bool) {
 }
 
 // hashFile gives a file's size and hash.
-func hashFile(path string) (lock.File, error) {
+func hashFile(path string) (manifest.File, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return lock.File{}, err
+		return manifest.File{}, err
 	}
 	defer f.Close()
 	hash := sha256.New()
 	size, err := io.Copy(hash, f)
-	return lock.File{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+	return manifest.File{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
 }
 
 // stamp changes when any of the files does. It does not depend on their folder.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/data"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 const kitchen = "kitchen_0_30s"
@@ -51,7 +51,7 @@ func TestUnanswerableItemsAreWarnedOf(t *testing.T) {
 	s := demoSite(t, "split[a][b];[a][b]freezeframes=first=220:last=225:replace=372,drawbox=c=black:t=fill:enable='between(t,17.9,18.1)'")
 	s.NoClips = true
 	s.build(1)
-	want := []lock.Warning{
+	want := []manifest.Warning{
 		{Rule: ruleBlank, Message: "the evidence frame at 18 s is black or blank"},
 		{Rule: ruleLookAlike, Item: kitchen + "__chef__apprentice__P", Message: "the distractor at 7.4 s is nearly the same picture as the evidence frame at 12.4 s"},
 	}
@@ -84,7 +84,7 @@ func TestSplitsAddUp(t *testing.T) {
 	s.wantFrames(releasetest.Picnic, 45, 59)
 	s.Splits = []string{"train"}
 	s.build(1)
-	s.wantStatus(releasetest.Picnic, lock.OK)
+	s.wantStatus(releasetest.Picnic, manifest.OK)
 	s.Splits = nil
 	s.rebuild(0)
 	s.wantAsFresh()
@@ -96,11 +96,11 @@ func TestStoriesAreRestoredFromWhatTheUserHas(t *testing.T) {
 	releasetest.SSID(t, s.media)
 	releasetest.StoryReasoning(t, s.media)
 	summary := s.build(2)
-	if len(summary.Misses) != 1 || summary.Misses[0].Kind != string(lock.Missing) {
+	if len(summary.Misses) != 1 || summary.Misses[0].Kind != string(manifest.Missing) {
 		t.Fatalf("want one story missing:\n%s", printed(summary))
 	}
 	film := summary.Misses[0].IDs[0]
-	s.wantStatus(film, lock.Missing, "MovieBench", "--media")
+	s.wantStatus(film, manifest.Missing, "MovieBench", "--media")
 
 	releasetest.MovieBench(t, s.media)
 	s.build(1)

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // The files of builtSite's clip a.
@@ -41,11 +41,11 @@ func TestFinishedBuildNeedsNeitherFFmpegNorSource(t *testing.T) {
 
 	moved := filepath.Join(s.dir, "moved")
 	s.must(os.Rename(s.Out, moved))
-	s.Out, s.release = moved, filepath.Join(moved, lock.ReleaseDir)
+	s.Out, s.release = moved, filepath.Join(moved, manifest.ReleaseDir)
 	s.rebuild(0)
 	s.must(os.RemoveAll(s.path(stateDir))) // as 'cp -r out/*' leaves it
 	s.rebuild(0)
-	s.must(os.Remove(s.path(lock.Name)))
+	s.must(os.Remove(s.path(manifest.LockName)))
 	s.rebuild(0)
 
 	s.wantContents(want)
@@ -175,7 +175,7 @@ func TestFailureLosesNothingThatWasBuilt(t *testing.T) {
 
 	s.Frames = 3
 	s.rebuild(0)
-	s.wantStatus("a", lock.Failed, "is not a video")
+	s.wantStatus("a", manifest.Failed, "is not a video")
 	s.Frames, s.Media = 2, nil
 	s.rebuild(0)
 	s.wantContents(want)

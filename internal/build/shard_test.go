@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // shardedSite has five uploads. Of three shards, 0 gets a, c and e, 1 gets b and f, and 2 gets d.
@@ -58,7 +58,7 @@ func TestShardsAtOnceGiveTheLockOfOneRun(t *testing.T) {
 	if s.wantContents(want); runs() > 0 {
 		t.Error("the plain build opened a source again")
 	}
-	if status := s.status(); len(status.Shards) > 0 || status.Statuses[lock.OK] != 3 {
+	if status := s.status(); len(status.Shards) > 0 || status.Statuses[manifest.OK] != 3 {
 		t.Errorf("after the merge, the status is:\n%s", printed(status))
 	}
 }
@@ -72,8 +72,8 @@ func TestMergeNamesWhatNoShardBuilt(t *testing.T) {
 	if !s.rebuild(0).Failed() {
 		t.Error("a partial build counts as a success")
 	}
-	s.wantStatus("a", lock.Missing, "no shard has built it")
-	s.wantStatus("b", lock.OK)
+	s.wantStatus("a", manifest.Missing, "no shard has built it")
+	s.wantStatus("b", manifest.OK)
 }
 
 // hold starts a build whose ffmpeg waits, and returns once it does. end lets it finish.

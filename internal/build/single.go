@@ -13,7 +13,8 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -82,10 +83,10 @@ func (v *Video) with(ctx context.Context, start, end time.Duration, use func(*me
 // Cut writes the clip of [start, end) to path.
 func (v *Video) Cut(ctx context.Context, start, end time.Duration, path string) (result *media.Result, err error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, optionErrorf("-o %s is not a file; name the clip, such as %s", path, filepath.Join(path, "clip.mp4"))
+		return nil, option.Errorf("%s %s is not a file; name the clip, such as %s", option.Out, path, filepath.Join(path, "clip.mp4"))
 	}
 	if v.path != "" && sameFile(v.path, path) {
-		return nil, optionErrorf("-o %s is the source itself, which would be lost; give the clip another name", path)
+		return nil, option.Errorf("%s %s is the source itself, which would be lost; give the clip another name", option.Out, path)
 	}
 	err = v.with(ctx, start, end, func(source *media.Source) error {
 		return atomicfile.Make(path, func(temp string) (err error) {

@@ -7,8 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -35,7 +36,7 @@ func TestUploadGivesClipStillsSheetAndWords(t *testing.T) {
 	summary := s.build(2)
 	s.wantFrames("-a", 60, 149)
 	s.wantFrames("b", 30, 74)
-	s.wantStatus("c", lock.Withheld, "--media")
+	s.wantStatus("c", manifest.Withheld, "--media")
 	s.wantWords("-a.txt", "w2 w3 w4")
 	s.wantWords("words.txt", "w2 w3 w4")
 	testenv.Contains(t, s.read("transcripts/-a.vtt"), "00:00:00.100 --> 00:00:00.900\nw2")
@@ -53,7 +54,7 @@ func TestUploadGivesClipStillsSheetAndWords(t *testing.T) {
 		t.Errorf("the entry lacks its fingerprint or its stills' times: %+v", e)
 	}
 	for _, private := range []string{"my files", "w2"} {
-		if text := s.read(lock.Name); strings.Contains(text, private+" ") || strings.Contains(text, private+"/") {
+		if text := s.read(manifest.LockName); strings.Contains(text, private+" ") || strings.Contains(text, private+"/") {
 			t.Errorf("the lock holds %q", private)
 		}
 	}
@@ -65,25 +66,25 @@ func TestEachBetterSourceTakesOver(t *testing.T) {
 	s.captions("media/" + talk + ".en.vtt")
 	s.Trims = s.trims("my trims.json", `{"`+talk+`": 4.5}`)
 	s.build(1)
-	s.wantSource("a", lock.FromUpload, 4500*time.Millisecond, offsetFromTrim)
+	s.wantSource("a", manifest.FromUpload, 4500*time.Millisecond, offsetFromTrim)
 	s.wantFrames("a", 165, 224)
 
 	s.Offsets = map[string]time.Duration{talk: 2 * time.Second}
 	s.build(1)
-	s.wantSource("a", lock.FromUpload, 2*time.Second, offsetFromFlag)
+	s.wantSource("a", manifest.FromUpload, 2*time.Second, offsetFromFlag)
 	s.wantFrames("a", 90, 149)
 	s.wantWords("a.txt", "w3 w4")
 
 	s.Cuts = filepath.Dir(filepath.Dir(s.put("siq2/video/"+talk+".mp4", testenv.Video{})))
 	s.captions("siq2/transcript/" + talk + ".vtt")
 	testenv.Contains(t, printed(s.build(1)), ruleOffset)
-	s.wantSource("a", lock.FromCut, 0, "")
+	s.wantSource("a", manifest.FromCut, 0, "")
 	s.wantFrames("a", 30, 89)
 	s.wantWords("a.txt", "w1 w2")
 
 	s.put("media/a.mp4", testenv.Video{Seconds: 2})
 	s.build(1)
-	s.wantSource("a", lock.FromClip, -time.Second, "")
+	s.wantSource("a", manifest.FromClip, -time.Second, "")
 	s.wantFrames("a", 0, 59)
 	s.rebuild(0)
 }
@@ -105,15 +106,15 @@ func TestTrimIsNeverGuessed(t *testing.T) {
 	s := newSite(t, "a,"+talk+",1,2,social_iq_2.0")
 	s.upload(talk)
 	s.build(0)
-	s.wantStatus("a", lock.Missing, "trim", "--siq2", "--trims", "--offset")
+	s.wantStatus("a", manifest.Missing, "trim", "--siq2", "--trims", "--offset")
 
 	s.Trims = s.trims("t.json", `{"`+other+`": 0}`)
 	s.build(0)
-	s.wantStatus("a", lock.Missing, "trim")
+	s.wantStatus("a", manifest.Missing, "trim")
 
 	s.trims("t.json", `{"`+talk+`": 4.5}`)
 	s.build(0)
-	s.wantStatus("a", lock.Failed, "may be the dataset's 60 s cut", "--siq2", "--offset "+talk+"=4.5")
+	s.wantStatus("a", manifest.Failed, "may be the dataset's 60 s cut", "--siq2", "--offset "+talk+"=4.5")
 
 	s.trims("t.json", `{"`+talk+`": 0}`)
 	s.build(1)
@@ -139,23 +140,23 @@ func TestOneBadClipDoesNotStopTheRest(t *testing.T) {
 		t.Error("the build counts as a success")
 	}
 	s.wantFrames("good", 0, 29)
-	s.wantStatus("past", lock.Short, "9.000 to 12.000", "10.000 s long")
-	s.wantStatus("beyond", lock.Short, "100.000 to 130.000")
-	s.wantStatus("backwards", lock.Failed, "clips.csv:5", "after the start")
+	s.wantStatus("past", manifest.Short, "9.000 to 12.000", "10.000 s long")
+	s.wantStatus("beyond", manifest.Short, "100.000 to 130.000")
+	s.wantStatus("backwards", manifest.Failed, "clips.csv:5", "after the start")
 	for _, id := range []string{"text", "empty", "truncated", "playlist", "concat"} {
-		s.wantStatus(id, lock.Failed, "is not a video")
+		s.wantStatus(id, manifest.Failed, "is not a video")
 	}
-	s.wantStatus("absent", lock.Missing, "--offline")
-	s.wantStatus("climbs", lock.Failed, "plain file name")
-	s.wantStatus("../up", lock.Failed, "plain file name")
-	s.wantStatus("eaten", lock.Failed, "spreadsheet")
-	s.wantStatus("toolong", lock.Failed, "not the finished clip")
+	s.wantStatus("absent", manifest.Missing, "--offline")
+	s.wantStatus("climbs", manifest.Failed, "plain file name")
+	s.wantStatus("../up", manifest.Failed, "plain file name")
+	s.wantStatus("eaten", manifest.Failed, "spreadsheet")
+	s.wantStatus("toolong", manifest.Failed, "not the finished clip")
 
 	if beside, _ := os.ReadDir(s.dir); len(beside) != 3 {
 		t.Errorf("beside list, media and out, something was written: %v", beside)
 	}
-	if files := s.contents(); len(files) != 6 || strings.Contains(files[lock.Name], "my files") {
-		t.Errorf("want one clip's files and a lock with no folder in it; got %q\n%s", differing(files, nil), files[lock.Name])
+	if files := s.contents(); len(files) != 6 || strings.Contains(files[manifest.LockName], "my files") {
+		t.Errorf("want one clip's files and a lock with no folder in it; got %q\n%s", differing(files, nil), files[manifest.LockName])
 	}
 }
 
@@ -195,14 +196,14 @@ func TestSlipsInOptionsAreRefused(t *testing.T) {
 		"give a folder":       func(s *site) { s.Out = s.release },
 		"no layout":           func(s *site) { s.Layout = true },
 		"has neither":         func(s *site) { s.Cuts = s.media },
-		"none of this":        func(s *site) { s.Match = &lock.Lock{} },
+		"none of this":        func(s *site) { s.Match = &manifest.Lock{} },
 		"replace those files": func(s *site) {
 			s.Media = []string{filepath.Dir(testenv.WriteFile(t, s.path("videos/a.mp4"), "mine"))}
 		},
 	} {
 		s := newSite(t, "a,"+talk+",0,1")
 		slip(s)
-		if _, isOption := s.refused(want).(OptionError); !isOption { //nolint:errorlint // nothing may wrap it
+		if _, isOption := s.refused(want).(*option.Error); !isOption { //nolint:errorlint // nothing may wrap it
 			t.Errorf("%s: the error is not a wrong call", want)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // A stage holds a clip's new files until all are made, so that a failure harms none of the old.
@@ -37,25 +37,25 @@ func (s *stage) reserve(name string) string {
 }
 
 // write stages what fill writes.
-func (s *stage) write(name string, fill func(io.Writer) error) (lock.File, error) {
+func (s *stage) write(name string, fill func(io.Writer) error) (manifest.File, error) {
 	temp, hash := s.reserve(name), sha256.New()
 	if err := atomicfile.Write(temp, func(w io.Writer) error { return fill(io.MultiWriter(w, hash)) }); err != nil {
-		return lock.File{}, writing(err)
+		return manifest.File{}, writing(err)
 	}
 	info, err := os.Stat(temp)
 	if err != nil {
-		return lock.File{}, err
+		return manifest.File{}, err
 	}
-	return lock.File{Path: name, Size: info.Size(), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
+	return manifest.File{Path: name, Size: info.Size(), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
 }
 
-func (s *stage) writeBytes(name string, data []byte) (*lock.File, error) {
+func (s *stage) writeBytes(name string, data []byte) (*manifest.File, error) {
 	file, err := s.write(name, func(w io.Writer) error { _, err := w.Write(data); return err })
 	return &file, err
 }
 
 // take stages a file that another program has written in the stage's folder.
-func (s *stage) take(name, path string) (lock.File, error) {
+func (s *stage) take(name, path string) (manifest.File, error) {
 	file, err := hashFile(path)
 	if err != nil {
 		return file, err
@@ -76,7 +76,7 @@ func (s *stage) commit(out *folder, t *task, next *record) error {
 func (s *stage) swapFiles(out *folder, t *task, next *record) error {
 	out.swapping.Lock()
 	defer out.swapping.Unlock()
-	old := map[string]lock.File{}
+	old := map[string]manifest.File{}
 	if t.old.Built != nil {
 		for _, file := range t.old.Built.Files() {
 			old[file.Path] = file

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -32,7 +32,7 @@ func (b *builder) inputs(clip *release.Clip) string {
 }
 
 // sought is the authors' clip that is to be looked for, if any. An offset from the user wins.
-func (b *builder) sought(clip *release.Clip) *lock.Entry {
+func (b *builder) sought(clip *release.Clip) *manifest.Entry {
 	if _, given := b.offset(clip); given || b.Match == nil {
 		return nil
 	}
@@ -46,8 +46,8 @@ func (b *builder) sought(clip *release.Clip) *lock.Entry {
 // source has gone is as good as ever.
 func (b *builder) staleParts(t *task) parts {
 	built, clip := t.old.Built, t.clip
-	whole := func(files ...lock.File) bool {
-		return !slices.ContainsFunc(files, func(f lock.File) bool { return !t.intact[f.Path] })
+	whole := func(files ...manifest.File) bool {
+		return !slices.ContainsFunc(files, func(f manifest.File) bool { return !t.intact[f.Path] })
 	}
 	if built == nil || t.old.Inputs != "" && t.old.Inputs != b.inputs(clip) {
 		return allParts
@@ -69,7 +69,7 @@ func (b *builder) staleParts(t *task) parts {
 		stale |= videoPart
 	}
 	if was.StillQuality != now.StillQuality || built.Sheet != nil && !whole(*built.Sheet) ||
-		!slices.EqualFunc(built.Stills, b.wantedStills(clip, t.old.Length), func(have, want lock.Still) bool {
+		!slices.EqualFunc(built.Stills, b.wantedStills(clip, t.old.Length), func(have, want manifest.Still) bool {
 			return whole(have.File) && have.Path == want.Path && have.At == want.At &&
 				have.Context == want.Context && have.Evidence == want.Evidence && have.Distractor == want.Distractor
 		}) {
@@ -81,20 +81,20 @@ func (b *builder) staleParts(t *task) parts {
 	return stale
 }
 
-func pathOf(file *lock.File) string {
+func pathOf(file *manifest.File) string {
 	if file == nil {
 		return ""
 	}
 	return file.Path
 }
 
-func sameSpan(built *lock.Entry, clip *release.Clip) bool {
+func sameSpan(built *manifest.Entry, clip *release.Clip) bool {
 	return built.Source != nil && built.Source.YouTubeID == clip.YouTubeID &&
 		built.Start.Duration() == clip.Start && built.End.Duration() == clip.End
 }
 
 // sameOffset reports whether source would get the offset that it has.
-func (b *builder) sameOffset(source *lock.Source, clip *release.Clip) bool {
+func (b *builder) sameOffset(source *manifest.Source, clip *release.Clip) bool {
 	is := func(from string, offset time.Duration) bool {
 		return source.OffsetFrom == from && source.Offset.Duration() == offset
 	}
@@ -102,7 +102,7 @@ func (b *builder) sameOffset(source *lock.Source, clip *release.Clip) bool {
 	switch {
 	case b.sought(clip) != nil:
 		return source.OffsetFrom == offsetFromMatch
-	case source.Kind == lock.FromClip || source.Kind == lock.FromCut:
+	case source.Kind == manifest.FromClip || source.Kind == manifest.FromCut:
 		return source.OffsetFrom == ""
 	case isGiven:
 		return is(offsetFromFlag, given)
@@ -132,7 +132,7 @@ func (b *builder) couldImprove(t *task) bool {
 
 // retriesCaptions reports whether to ask the network again for a transcript that it did not give.
 func (b *builder) retriesCaptions(r *record) bool {
-	return r.Built.Source.Kind == lock.FromYouTube && r.Built.Transcript.Text == nil && (r.RetryCaptions || b.Retry)
+	return r.Built.Source.Kind == manifest.FromYouTube && r.Built.Transcript.Text == nil && (r.RetryCaptions || b.Retry)
 }
 
 // cameFrom reports whether the clip was built from file, as it is now.

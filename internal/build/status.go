@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // The states of a shard.
@@ -80,15 +80,15 @@ func (s *Summary) addJournal(path string, report *Report) (head journalHead, pla
 		if lines.Decode(&line) != nil {
 			return head, true
 		}
-		s.add(&lock.Entry{ID: line.ID, Status: line.Status, Reason: line.Reason, Next: line.Next})
+		s.add(&manifest.Entry{ID: line.ID, Status: line.Status, Reason: line.Reason, Next: line.Next})
 	}
 }
 
 func statusOfLock(out string) (*Summary, error) {
 	summary := newSummary()
-	for entry, err := range lock.Entries(filepath.Join(out, lock.Name), new(lock.Header)) {
+	for entry, err := range manifest.Entries(filepath.Join(out, manifest.LockName), new(manifest.Header)) {
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; give the folder that 'benchcut build' got as -o, or run that again", out, lock.Name)
+			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; give the folder that 'benchcut build' got as -o, or run that again", out, manifest.LockName)
 		}
 		if err != nil {
 			return nil, err
@@ -123,6 +123,6 @@ func printShards(w io.Writer, shards []Report) {
 		}
 	}
 	if len(byState[running])+len(byState[waiting]) == 0 {
-		fmt.Fprintf(w, "Run the build without --shard to do what is left and write %s.\n", lock.Name)
+		fmt.Fprintf(w, "Run the build without --shard to do what is left and write %s.\n", manifest.LockName)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -20,14 +20,14 @@ import (
 const maxTiles = 40
 
 // wantedStills lists the stills of a clip that is length long, with names and roles.
-func (b *builder) wantedStills(clip *release.Clip, length time.Duration) []lock.Still {
+func (b *builder) wantedStills(clip *release.Clip, length time.Duration) []manifest.Still {
 	context := frames.Uniform(length, b.Frames)
 	moments := distinct(slices.Concat(context, clip.Evidence, clip.Distractors))
-	stills := make([]lock.Still, len(moments))
+	stills := make([]manifest.Still, len(moments))
 	for i, name := range frames.Names(moments, b.Stills.Ext()) {
 		in := func(sorted []time.Duration) bool { _, found := slices.BinarySearch(sorted, moments[i]); return found }
-		stills[i] = lock.Still{
-			File: lock.File{Path: framesDir + "/" + clip.ID + "/" + name}, At: release.Seconds(moments[i]),
+		stills[i] = manifest.Still{
+			File: manifest.File{Path: framesDir + "/" + clip.ID + "/" + name}, At: release.Seconds(moments[i]),
 			Context: in(context), Evidence: in(clip.Evidence), Distractor: in(clip.Distractors),
 		}
 	}
@@ -57,14 +57,14 @@ type album struct {
 	stage  *stage
 	format frames.Format
 	id     string
-	stills []lock.Still
+	stills []manifest.Still
 	tiles  []frames.Tile
 	looks  []frames.Look
 	added  atomic.Int64
-	sheet  *lock.File
+	sheet  *manifest.File
 }
 
-func newAlbum(stage *stage, format frames.Format, id string, stills []lock.Still) *album {
+func newAlbum(stage *stage, format frames.Format, id string, stills []manifest.Still) *album {
 	return &album{
 		stage: stage, format: format, id: id, stills: stills,
 		tiles: make([]frames.Tile, len(stills)), looks: make([]frames.Look, len(stills)),

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/layout"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/build/layout"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // How much a summary lists. The lock has all.
@@ -22,10 +22,10 @@ const (
 
 // A Summary counts a build's clips, and groups them by what is wrong.
 type Summary struct {
-	Clips    int                 `json:"clips"`
-	Statuses map[lock.Status]int `json:"statuses"`
-	Built    int                 `json:"built"`   // by this run
-	Pending  int                 `json:"pending"` // no run has come to them yet
+	Clips    int                     `json:"clips"`
+	Statuses map[manifest.Status]int `json:"statuses"`
+	Built    int                     `json:"built"`   // by this run
+	Pending  int                     `json:"pending"` // no run has come to them yet
 
 	Misses   []*Group `json:"misses"`   // the clips that are not there; Kind is their status
 	Warnings []*Group `json:"warnings"` // of clips that are there; Kind is a rule
@@ -46,12 +46,12 @@ type Group struct {
 }
 
 func newSummary() *Summary {
-	return &Summary{Statuses: map[lock.Status]int{}, Misses: []*Group{}, Warnings: []*Group{}, groups: map[[3]string]*Group{}}
+	return &Summary{Statuses: map[manifest.Status]int{}, Misses: []*Group{}, Warnings: []*Group{}, groups: map[[3]string]*Group{}}
 }
 
 // Failed reports whether some clip could not be built, other than one that is withheld.
 func (s *Summary) Failed() bool {
-	return s.spurned || s.Statuses[lock.OK]+s.Statuses[lock.Withheld] < s.Clips
+	return s.spurned || s.Statuses[manifest.OK]+s.Statuses[manifest.Withheld] < s.Clips
 }
 
 func (s *Summary) group(list *[]*Group, id, kind, reason, next string) {
@@ -66,10 +66,10 @@ func (s *Summary) group(list *[]*Group, id, kind, reason, next string) {
 	}
 }
 
-func (s *Summary) add(entry *lock.Entry) {
+func (s *Summary) add(entry *manifest.Entry) {
 	s.Clips++
 	s.Statuses[entry.Status]++
-	if entry.Status != lock.OK {
+	if entry.Status != manifest.OK {
 		s.group(&s.Misses, entry.ID, string(entry.Status), entry.Reason, entry.Next)
 	}
 	if words := entry.Transcript; words != nil && words.Text == nil {
@@ -80,7 +80,7 @@ func (s *Summary) add(entry *lock.Entry) {
 	}
 }
 
-func (s *Summary) addOutcome(entry *lock.Entry, result outcome) {
+func (s *Summary) addOutcome(entry *manifest.Entry, result outcome) {
 	s.add(entry)
 	if result.built {
 		s.Built++
@@ -95,7 +95,7 @@ func (s *Summary) addOutcome(entry *lock.Entry, result outcome) {
 func (s *Summary) Print(w io.Writer) {
 	misses := slices.Clone(s.Misses)
 	slices.SortStableFunc(misses, func(a, b *Group) int {
-		return slices.Index(lock.Statuses, lock.Status(a.Kind)) - slices.Index(lock.Statuses, lock.Status(b.Kind))
+		return slices.Index(manifest.Statuses, manifest.Status(a.Kind)) - slices.Index(manifest.Statuses, manifest.Status(b.Kind))
 	})
 	printGroups(w, s.Warnings, "warning: ", maxNotes, maxNoteNames)
 	printGroups(w, misses, "", maxMisses, maxNamed)
@@ -105,8 +105,8 @@ func (s *Summary) Print(w io.Writer) {
 	}
 
 	var counts []string
-	for _, status := range lock.Statuses {
-		if n := s.Statuses[status]; n > 0 || status == lock.OK {
+	for _, status := range manifest.Statuses {
+		if n := s.Statuses[status]; n > 0 || status == manifest.OK {
 			counts = append(counts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
@@ -135,7 +135,7 @@ func printGroups(w io.Writer, groups []*Group, prefix string, most, names int) {
 		}
 	}
 	if len(groups) > most {
-		fmt.Fprintf(w, "%sand %d more, which %s lists\n", prefix, len(groups)-most, lock.Name)
+		fmt.Fprintf(w, "%sand %d more, which %s lists\n", prefix, len(groups)-most, manifest.LockName)
 	}
 	if len(groups) > 0 {
 		fmt.Fprintln(w)

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/trims"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // A trimBook tells where in its upload each of a dataset's cuts starts.
@@ -46,7 +46,7 @@ func (t *trimBook) of(id string) (time.Duration, error) {
 			if stop := checkSpace(err); isStop(stop) {
 				return 0, stop
 			}
-			return 0, &miss{Status: lock.Missing, Reason: reasonNoTrim + "; " + asMiss(err).Reason, Next: "run the build again, or " + nextTrim}
+			return 0, &miss{Status: manifest.Missing, Reason: reasonNoTrim + "; " + asMiss(err).Reason, Next: "run the build again, or " + nextTrim}
 		}
 	}
 	trim, known := table[id]

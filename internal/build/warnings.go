@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -33,13 +33,13 @@ func (b *builder) stillQuestions() map[string][]release.Item {
 }
 
 // warnings are worked out for each lock, since an item can change while its clip does not.
-func (b *builder) warnings(r *record, clip *release.Clip, questions []release.Item) []lock.Warning {
-	var warnings []lock.Warning
+func (b *builder) warnings(r *record, clip *release.Clip, questions []release.Item) []manifest.Warning {
+	var warnings []manifest.Warning
 	warn := func(rule, item, format string, args ...any) {
-		warnings = append(warnings, lock.Warning{Rule: rule, Item: item, Message: fmt.Sprintf(format, args...)})
+		warnings = append(warnings, manifest.Warning{Rule: rule, Item: item, Message: fmt.Sprintf(format, args...)})
 	}
 	if len(r.Looks) == 0 { // an adopted record has only what the lock said
-		warnings = slices.DeleteFunc(r.Built.Warnings, func(w lock.Warning) bool { return w.Rule != ruleLookAlike && w.Rule != ruleBlank })
+		warnings = slices.DeleteFunc(r.Built.Warnings, func(w manifest.Warning) bool { return w.Rule != ruleLookAlike && w.Rule != ruleBlank })
 	}
 	for _, at := range clip.Evidence {
 		if r.Looks[at].Blank() {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/transcript"
+	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -21,7 +21,7 @@ type captions struct {
 func localCaptions(file candidate, clip *release.Clip) captions {
 	paths := file.captions(clip)
 	if len(paths) == 0 {
-		if file.kind == lock.FromCut {
+		if file.kind == manifest.FromCut {
 			return captions{missing: "the cut has no captions; they are read from " + cutsCaptionsDir + "/<youtube_id>.vtt"}
 		}
 		return captions{missing: "no captions lie beside the video; they are read from <its name>.en.vtt, .srt, .srv3 or .json3"}
@@ -36,7 +36,7 @@ func localCaptions(file candidate, clip *release.Clip) captions {
 // stageTranscript puts in r what is said from start, in the source, to the clip's end.
 func (b *builder) stageTranscript(stage *stage, r *record, clip *release.Clip, from captions, start time.Duration) (err error) {
 	r.Captions, r.RetryCaptions = from.stamp, from.retry
-	entry := &lock.Transcript{Missing: from.missing}
+	entry := &manifest.Transcript{Missing: from.missing}
 	r.Built.Transcript = entry
 	if from.words == nil {
 		return nil

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // fetchAhead is how many clips are fetched while others are cut.
@@ -163,7 +163,7 @@ func (c *crew) fail(t *task, from *origin, cause error, result *outcome) error {
 	}
 	if t.stale == 0 {
 		c.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", t.clip.ID, why.Reason))
-		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != lock.Missing {
+		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != manifest.Missing {
 			result.spurned = why
 		}
 		return nil

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/standin"
+	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )

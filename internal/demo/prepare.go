@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/data"
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/numbered"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/media"
 )
 

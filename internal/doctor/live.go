@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/ytdlp"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 // LiveVideo is Big Buck Bunny on the Blender Foundation's channel: ten minutes long, and likely to stay.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/testenv"
-	yt "github.com/benchcut/benchcut/internal/youtubetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 func TestLiveCheckSeesARefusalAfterTheFirstMinute(t *testing.T) {

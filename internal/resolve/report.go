@@ -5,25 +5,25 @@ import (
 	"io"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/release"
 )
 
 // A Report holds no time or signed URL, so that two runs' can be compared.
 type Report struct {
-	Clips    []Result            `json:"clips"`
-	Statuses map[lock.Status]int `json:"statuses"`
+	Clips    []Result                `json:"clips"`
+	Statuses map[manifest.Status]int `json:"statuses"`
 }
 
 // A Result is what a build from the network could expect for one clip.
 type Result struct {
-	ID        string      `json:"id"`
-	Reference string      `json:"reference,omitempty"`
-	Status    lock.Status `json:"status"`
-	Reason    string      `json:"reason,omitempty"`
-	Next      string      `json:"next_step,omitempty"`
-	Note      string      `json:"note,omitempty"` // why a clip that is ok may yet prove short
+	ID        string          `json:"id"`
+	Reference string          `json:"reference,omitempty"`
+	Status    manifest.Status `json:"status"`
+	Reason    string          `json:"reason,omitempty"`
+	Next      string          `json:"next_step,omitempty"`
+	Note      string          `json:"note,omitempty"` // why a clip that is ok may yet prove short
 
 	Title    string          `json:"title,omitempty"`
 	Length   release.Seconds `json:"length_sec,omitempty"`
@@ -33,7 +33,9 @@ type Result struct {
 }
 
 // Failed reports whether some clip cannot be had, other than one that is withheld.
-func (r *Report) Failed() bool { return r.Statuses[lock.OK]+r.Statuses[lock.Withheld] < len(r.Clips) }
+func (r *Report) Failed() bool {
+	return r.Statuses[manifest.OK]+r.Statuses[manifest.Withheld] < len(r.Clips)
+}
 
 // Print writes a line for each clip, then the next step for each kind of trouble, then the counts.
 func (r *Report) Print(w io.Writer) {
@@ -53,8 +55,8 @@ func (r *Report) Print(w io.Writer) {
 		fmt.Fprintf(w, "\nNext steps\n  %s\n", strings.Join(steps, "\n  "))
 	}
 	var counts []string
-	for _, status := range lock.Statuses {
-		if n := r.Statuses[status]; n > 0 || status == lock.OK {
+	for _, status := range manifest.Statuses {
+		if n := r.Statuses[status]; n > 0 || status == manifest.OK {
 			counts = append(counts, fmt.Sprintf("%d %s", n, status))
 		}
 	}
@@ -62,7 +64,7 @@ func (r *Report) Print(w io.Writer) {
 }
 
 func (r Result) describe() string {
-	if r.Status != lock.OK {
+	if r.Status != manifest.OK {
 		return r.Reason
 	}
 	var facts []string

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/progress"
-	"github.com/benchcut/benchcut/internal/trims"
+	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -38,7 +38,7 @@ func Link(ref fetch.Reference) release.Clip {
 
 // Run looks up each upload of clips once. The report keeps their order.
 func Run(ctx context.Context, clips []release.Clip, o Options) (*Report, error) {
-	report := &Report{Clips: make([]Result, len(clips)), Statuses: map[lock.Status]int{}}
+	report := &Report{Clips: make([]Result, len(clips)), Statuses: map[manifest.Status]int{}}
 	var uploads []fetch.Reference
 	clipsOf, onYouTube := map[fetch.Reference][]int{}, 0
 	for i, clip := range clips {
@@ -89,7 +89,7 @@ func Run(ctx context.Context, clips []release.Clip, o Options) (*Report, error) 
 			for _, i := range clipsOf[ref] {
 				result := &report.Clips[i]
 				if explained {
-					*result = Result{Status: lock.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
+					*result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
 				} else {
 					*result = judge(clips[i], info, allTrims)
 				}
@@ -110,16 +110,16 @@ func Run(ctx context.Context, clips []release.Clip, o Options) (*Report, error) 
 
 func unreferenced(clip release.Clip) Result {
 	if clip.Withheld {
-		return Result{ID: clip.ID, Status: lock.Withheld, Reason: "the authors withhold its video's id"}
+		return Result{ID: clip.ID, Status: manifest.Withheld, Reason: "the authors withhold its video's id"}
 	}
-	return Result{ID: clip.ID, Status: lock.Missing, Reason: "the release gives no YouTube id or URL for it",
+	return Result{ID: clip.ID, Status: manifest.Missing, Reason: "the release gives no YouTube id or URL for it",
 		Next: "build it from your own copy, with --media"}
 }
 
 // judge holds a clip's span against the length of an upload that works. It calls a clip short only
 // where that is certain, and notes where only a build can tell.
 func judge(clip release.Clip, info *fetch.Info, allTrims func() trims.Table) Result {
-	r := Result{Status: lock.OK, Title: info.Title, Length: release.Seconds(info.Length), Stream: info.Stream, Captions: info.Captions}
+	r := Result{Status: manifest.OK, Title: info.Title, Length: release.Seconds(info.Length), Stream: info.Stream, Captions: info.Captions}
 	// With no trim known, the least that the span needs can still prove the upload short.
 	trim, trimKnown := time.Duration(0), true
 	if clip.FromCut {
@@ -136,7 +136,7 @@ func judge(clip release.Clip, info *fetch.Info, allTrims func() trims.Table) Res
 			r.Note = "its length is not known without a download"
 		}
 	case info.Length+info.Slack < least:
-		r.Status, r.Next = lock.Short, "check the span; if the upload has been shortened, build with a full copy in a --media folder"
+		r.Status, r.Next = manifest.Short, "check the span; if the upload has been shortened, build with a full copy in a --media folder"
 		r.Reason = fmt.Sprintf("the upload is %s s long, and the span needs %s s", r.Length, r.Needed)
 	case !trimKnown:
 		r.Note = "its trim is not known, so the upload may be too short; pass Social-IQ's trims.json with --trims"

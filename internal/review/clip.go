@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/built"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/transcript"
+	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -23,15 +22,15 @@ const (
 
 // A clip is what the page reads when a clip is opened or searched.
 type clip struct {
-	Facts        []string        `json:"facts,omitempty"`
-	Length       release.Seconds `json:"length"`
-	Video        *video          `json:"video,omitempty"`
-	Stills       []still         `json:"stills,omitempty"`
-	Lines        []line          `json:"lines,omitempty"`
-	NoTranscript string          `json:"no_transcript,omitempty"` // why there are no Lines
-	Assets       []asset         `json:"assets,omitempty"`
-	Items        []item          `json:"items,omitempty"`
-	Warnings     []lock.Warning  `json:"warnings,omitempty"`
+	Facts        []string           `json:"facts,omitempty"`
+	Length       release.Seconds    `json:"length"`
+	Video        *video             `json:"video,omitempty"`
+	Stills       []still            `json:"stills,omitempty"`
+	Lines        []line             `json:"lines,omitempty"`
+	NoTranscript string             `json:"no_transcript,omitempty"` // why there are no Lines
+	Assets       []asset            `json:"assets,omitempty"`
+	Items        []item             `json:"items,omitempty"`
+	Warnings     []manifest.Warning `json:"warnings,omitempty"`
 }
 
 type video struct {
@@ -58,7 +57,7 @@ type asset struct {
 	Text string `json:"text,omitempty"`
 }
 
-func newClip(build *built.Build, entry *lock.Entry, stated release.Clip, items []item) *clip {
+func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {
 	c := &clip{Facts: facts(entry, stated), Length: entry.End - entry.Start, Items: items, Warnings: entry.Warnings}
 	if entry.Video != nil {
 		c.Video, c.Length = &video{entry.Video.Path}, entry.Video.Length
@@ -76,7 +75,7 @@ func newClip(build *built.Build, entry *lock.Entry, stated release.Clip, items [
 	}
 
 	bad := resized(build.Dir, entry.Files())
-	read := func(file lock.File) []byte {
+	read := func(file manifest.File) []byte {
 		content, err := build.Read(file)
 		if err != nil && !slices.Contains(bad, file.Path) {
 			bad = append(bad, file.Path)
@@ -98,11 +97,11 @@ func newClip(build *built.Build, entry *lock.Entry, stated release.Clip, items [
 }
 
 func (c *clip) warn(rule, message string) {
-	c.Warnings = append(c.Warnings, lock.Warning{Rule: rule, Message: message})
+	c.Warnings = append(c.Warnings, manifest.Warning{Rule: rule, Message: message})
 }
 
 // resized names the files that are gone or have another size. Reading them all is verify's job.
-func resized(dir string, files []lock.File) (paths []string) {
+func resized(dir string, files []manifest.File) (paths []string) {
 	for _, file := range files {
 		if info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(file.Path))); err != nil || info.Size() != file.Size {
 			paths = append(paths, file.Path)
@@ -111,7 +110,7 @@ func resized(dir string, files []lock.File) (paths []string) {
 	return paths
 }
 
-func (c *clip) addTranscript(recorded *lock.Transcript, read func(lock.File) []byte) {
+func (c *clip) addTranscript(recorded *manifest.Transcript, read func(manifest.File) []byte) {
 	if recorded == nil {
 		return
 	}
@@ -136,7 +135,7 @@ func (c *clip) addTranscript(recorded *lock.Transcript, read func(lock.File) []b
 }
 
 // facts are short phrases on where a clip comes from and how it was made.
-func facts(entry *lock.Entry, stated release.Clip) []string {
+func facts(entry *manifest.Entry, stated release.Clip) []string {
 	var all []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {

@@ -13,8 +13,8 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/benchcut/benchcut/internal/atomicfile"
-	"github.com/benchcut/benchcut/internal/built"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 const pageName = "review.html"
@@ -38,7 +38,7 @@ type page struct {
 
 // Write writes the page into the build in out, and returns its path.
 func Write(out string) (string, error) {
-	build, err := built.Open(out)
+	build, err := manifest.Open(out)
 	if err != nil {
 		return "", err
 	}

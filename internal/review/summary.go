@@ -4,8 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/benchcut/benchcut/internal/built"
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -26,16 +25,16 @@ type task struct {
 
 // A row is a clip's line in the list.
 type row struct {
-	ID        string      `json:"id"`
-	Status    lock.Status `json:"status"`
-	Reason    string      `json:"reason,omitempty"`
-	Next      string      `json:"next,omitempty"`
-	Items     int         `json:"items"`
-	Warnings  []string    `json:"warnings,omitempty"` // their rules, each once
-	Thumbnail string      `json:"path,omitempty"`
+	ID        string          `json:"id"`
+	Status    manifest.Status `json:"status"`
+	Reason    string          `json:"reason,omitempty"`
+	Next      string          `json:"next,omitempty"`
+	Items     int             `json:"items"`
+	Warnings  []string        `json:"warnings,omitempty"` // their rules, each once
+	Thumbnail string          `json:"path,omitempty"`
 }
 
-func newSummary(build *built.Build) summary {
+func newSummary(build *manifest.Build) summary {
 	s := summary{Licence: build.Release.Licence, Tasks: map[string]task{}, Clips: []row{}}
 	for _, t := range build.Release.Tasks() {
 		s.Tasks[t.Name] = task{t.Title, t.Answer.Min, t.Answer.Max}
@@ -49,7 +48,7 @@ func newSummary(build *built.Build) summary {
 }
 
 // clips yields what the page shows of each clip in the lock.
-func clips(build *built.Build) iter.Seq2[row, *clip] {
+func clips(build *manifest.Build) iter.Seq2[row, *clip] {
 	return func(yield func(row, *clip) bool) {
 		items := map[string][]item{}
 		for it := range build.Release.Items() {
@@ -71,7 +70,7 @@ func clips(build *built.Build) iter.Seq2[row, *clip] {
 	}
 }
 
-func newRow(entry *lock.Entry, c *clip) row {
+func newRow(entry *manifest.Entry, c *clip) row {
 	r := row{ID: entry.ID, Status: entry.Status, Reason: entry.Reason, Next: entry.Next, Items: len(c.Items)}
 	for _, warning := range c.Warnings {
 		if !slices.Contains(r.Warnings, warning.Rule) {

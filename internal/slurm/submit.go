@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // ErrNoSlurm means that this machine cannot submit jobs.

@@ -13,8 +13,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/match"
+	"github.com/benchcut/benchcut/internal/build/match"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -23,7 +24,7 @@ import (
 const lengthSlack = 200 * time.Millisecond
 
 // compare judges a clip whose files are as its own lock records them.
-func compare(ctx context.Context, out string, ours, theirs *lock.Entry) (Clip, error) {
+func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
 	if len(theirs.Assets) > 0 {
 		return compareAssets(ours.Assets, theirs.Assets), nil
 	}
@@ -45,7 +46,7 @@ func compare(ctx context.Context, out string, ours, theirs *lock.Entry) (Clip, e
 
 	notes := []string{clip.Reason, compareTranscripts(ours.Transcript, theirs.Transcript)}
 	if clip.Verdict == Identical && stills.unequal > 0 {
-		notes = append(notes, "the clip has the same bytes, but "+count(stills.unequal, "still")+" in another encoding")
+		notes = append(notes, "the clip has the same bytes, but "+plural.Count(stills.unequal, "still")+" in another encoding")
 	}
 	if stills.otherContext {
 		notes = append(notes, "the authors took other context frames (--frames)")
@@ -57,7 +58,7 @@ func compare(ctx context.Context, out string, ours, theirs *lock.Entry) (Clip, e
 }
 
 // compareMoments holds our clip against their fingerprint.
-func compareMoments(ctx context.Context, out string, ours, theirs *lock.Entry) (Clip, error) {
+func compareMoments(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
 	if err := theirs.Fingerprint.Check(); err != nil {
 		return Clip{Verdict: Different, Weak: true, Reason: fmt.Sprintf("the bytes differ, and in the authors' lock %v", err)}, nil
 	}
@@ -92,7 +93,7 @@ func compareMoments(ctx context.Context, out string, ours, theirs *lock.Entry) (
 	return clip, nil
 }
 
-func traceOf(ctx context.Context, out string, entry *lock.Entry) (*frames.Trace, error) {
+func traceOf(ctx context.Context, out string, entry *manifest.Entry) (*frames.Trace, error) {
 	if entry.Video == nil {
 		return entry.Fingerprint.Trace()
 	}
@@ -115,7 +116,7 @@ type stillsCompared struct {
 	otherContext   bool
 }
 
-func compareStills(ours, theirs []lock.Still) (c stillsCompared) {
+func compareStills(ours, theirs []manifest.Still) (c stillsCompared) {
 	sums := map[release.Seconds]string{}
 	for _, still := range ours {
 		sums[still.At] = still.SHA256
@@ -135,8 +136,8 @@ func compareStills(ours, theirs []lock.Still) (c stillsCompared) {
 	return c
 }
 
-func compareTranscripts(ours, theirs *lock.Transcript) string {
-	has := func(t *lock.Transcript) bool { return t != nil && t.Text != nil }
+func compareTranscripts(ours, theirs *manifest.Transcript) string {
+	has := func(t *manifest.Transcript) bool { return t != nil && t.Text != nil }
 	switch {
 	case !has(theirs) && !has(ours):
 		return ""
@@ -151,7 +152,7 @@ func compareTranscripts(ours, theirs *lock.Transcript) string {
 }
 
 // compareAssets goes by bytes, since restored text and pictures have no fingerprint.
-func compareAssets(ours, theirs []lock.File) Clip {
+func compareAssets(ours, theirs []manifest.File) Clip {
 	var others []string
 	for _, file := range theirs {
 		if !slices.Contains(ours, file) {

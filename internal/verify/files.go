@@ -11,14 +11,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/lock"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
 const fileMissing = "missing"
 
 // checkFiles reads every file of a clip against the build's own lock.
-func checkFiles(out string, entry *lock.Entry) Clip {
+func checkFiles(out string, entry *manifest.Entry) Clip {
 	clip := Clip{ID: entry.ID, Verdict: Missing}
 	var reasons []string
 	for _, file := range entry.Files() {
@@ -37,13 +38,13 @@ func checkFiles(out string, entry *lock.Entry) Clip {
 	}
 	const named = 3
 	if more := len(reasons) - named; more > 0 {
-		reasons = append(reasons[:named], "and "+count(more, "more file"))
+		reasons = append(reasons[:named], "and "+plural.Count(more, "more file"))
 	}
 	clip.Reason = strings.Join(reasons, "; ")
 	return clip
 }
 
-func checkFile(path string, want lock.File) (problem, detail string) {
+func checkFile(path string, want manifest.File) (problem, detail string) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -5,7 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -81,7 +82,7 @@ func (r *Report) Print(w io.Writer) {
 	}
 	summary := "No clip was built"
 	if len(r.Clips) > 0 {
-		summary = fmt.Sprintf("%s against %s: %s", count(len(r.Clips), "clip"), r.against, strings.Join(counts, ", "))
+		summary = fmt.Sprintf("%s against %s: %s", plural.Count(len(r.Clips), "clip"), r.against, strings.Join(counts, ", "))
 	}
 	if weak > 0 {
 		summary += fmt.Sprintf(" (%d weak)", weak)
@@ -90,11 +91,4 @@ func (r *Report) Print(w io.Writer) {
 		summary += fmt.Sprintf("; %d not built there, so not checked", len(r.Unchecked))
 	}
 	fmt.Fprintln(w, summary+".")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

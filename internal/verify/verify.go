@@ -17,24 +17,25 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/internal/build"
-	"github.com/benchcut/benchcut/internal/lock"
-	"github.com/benchcut/benchcut/internal/progress"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // Run checks the build in out. against is the authors' lock, or their build, or empty. Clips with
 // bad files are marked for the next build to redo. Progress and advice go to log.
 func Run(ctx context.Context, out, against string, log io.Writer) (*Report, error) {
-	ours, err := lock.Read(filepath.Join(out, lock.Name))
+	ours, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build -o' wrote", out, lock.Name)
+		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build -o' wrote", out, manifest.LockName)
 	} else if err != nil {
 		return nil, err
 	}
 	report := &Report{Passed: true, Counts: map[Verdict]int{}, Unchecked: []Unchecked{}, against: "the build's own lock"}
-	var authors *lock.Lock
+	var authors *manifest.Lock
 	if against != "" {
 		if info, err := os.Stat(against); err == nil && info.IsDir() {
-			against = filepath.Join(against, lock.Name)
+			against = filepath.Join(against, manifest.LockName)
 		}
 		if authors, err = readAuthors(against); err != nil {
 			return nil, err
@@ -66,19 +67,19 @@ func Run(ctx context.Context, out, against string, log io.Writer) (*Report, erro
 	return report, nil
 }
 
-func readAuthors(path string) (*lock.Lock, error) {
-	authors, err := lock.Read(path)
-	if err == nil && !slices.ContainsFunc(authors.Clips, func(e lock.Entry) bool { return e.Status == lock.OK }) {
+func readAuthors(path string) (*manifest.Lock, error) {
+	authors, err := manifest.ReadLock(path)
+	if err == nil && !slices.ContainsFunc(authors.Clips, func(e manifest.Entry) bool { return e.Status == manifest.OK }) {
 		err = fmt.Errorf("%s has no built clip, so there is nothing to verify against", path)
 	}
 	return authors, err
 }
 
 // plan returns the ids of the clips that the lock in question says were built, and lists the others.
-func (r *Report) plan(ours, authors *lock.Lock) []string {
+func (r *Report) plan(ours, authors *manifest.Lock) []string {
 	var ids []string
 	for _, entry := range cmp.Or(authors, ours).Clips {
-		if entry.Status == lock.OK {
+		if entry.Status == manifest.OK {
 			ids = append(ids, entry.ID)
 		} else {
 			r.Unchecked = append(r.Unchecked, Unchecked{entry.ID, notBuilt(&entry)})
@@ -93,16 +94,16 @@ func (r *Report) plan(ours, authors *lock.Lock) []string {
 	return ids
 }
 
-func notBuilt(entry *lock.Entry) string {
+func notBuilt(entry *manifest.Entry) string {
 	return strings.TrimSuffix(fmt.Sprintf("not built (%s): %s", entry.Status, entry.Reason), ": ")
 }
 
-func judge(ctx context.Context, out, id string, ours, authors *lock.Lock) (Clip, error) {
+func judge(ctx context.Context, out, id string, ours, authors *manifest.Lock) (Clip, error) {
 	entry := ours.Clip(id)
 	switch {
 	case entry == nil:
 		return Clip{ID: id, Verdict: Missing, Reason: "not in this build"}, nil
-	case entry.Status != lock.OK:
+	case entry.Status != manifest.OK:
 		return Clip{ID: id, Verdict: Missing, Reason: notBuilt(entry)}, nil
 	}
 	clip := checkFiles(out, entry)
@@ -131,7 +132,7 @@ func (r *Report) conclude(out string, log io.Writer) {
 		if err := build.Distrust(out, redo); err != nil {
 			fmt.Fprintf(log, "The bad files could not be marked (%v); delete them, and 'benchcut build' makes them again.\n", err)
 		} else {
-			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n", count(len(redo), "clip"))
+			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n", plural.Count(len(redo), "clip"))
 		}
 	}
 	if r.Counts[Shifted]+r.Counts[Different] > 0 {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/release"
 )
 

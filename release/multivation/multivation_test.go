@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/numbered"
-	"github.com/benchcut/benchcut/internal/releasetest"
-	"github.com/benchcut/benchcut/internal/testenv"
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
 

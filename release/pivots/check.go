@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
 

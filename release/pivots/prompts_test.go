@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/releasetest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/release"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 	"unique"
 
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/clipset"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/records"
+	"github.com/benchcut/benchcut/internal/format/records"
 )
 
 // mappingName is what the mapping is called within a release, so that a copy opens without a flag.

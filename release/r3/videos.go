@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/youtubeid"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/clipset"
 )

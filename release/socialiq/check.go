@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/trims"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/release"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/benchcut/benchcut/internal/records"
-	"github.com/benchcut/benchcut/internal/youtubeid"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 	"github.com/benchcut/benchcut/release"
 )
 

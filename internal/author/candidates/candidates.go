@@ -1,0 +1,106 @@
+// Package candidates writes the Task 2 and 3 files of a release in PIVOTSBench's format, from its
+// Task 1 records.
+package candidates
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/pivots"
+	"github.com/benchcut/benchcut/validate"
+)
+
+// Options say what to make, and where.
+type Options struct {
+	pivots.Recipe
+	Dir   string
+	Force bool // replace files that hold something else
+}
+
+// Write makes both files or, if the release at path has errors or a file is in the way, neither.
+// It tells w what it wrote and skipped.
+func Write(w io.Writer, path string, opts Options) error {
+	if info, err := os.Stat(opts.Dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; give -o the folder to write the two tasks' files into", opts.Dir)
+	}
+	scores, err := pivots.ReadScores(path)
+	if err != nil {
+		return err
+	}
+	if report := validate.Release(scores); report.Errors > 0 {
+		return refusal(report)
+	}
+	drafts, err := pivots.Candidates(scores, opts.Recipe)
+	if err != nil {
+		return err
+	}
+	for _, draft := range drafts {
+		if err := checkFree(filepath.Join(opts.Dir, draft.Name), draft.Data); err != nil && !opts.Force {
+			return err
+		}
+	}
+	for _, draft := range drafts {
+		target := filepath.Join(opts.Dir, draft.Name)
+		if err := atomicfile.WriteBytes(target, draft.Data); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, summary(target, draft)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func refusal(report *validate.Report) error {
+	const mostShown = 10
+	errs := slices.DeleteFunc(report.Findings, func(f release.Finding) bool { return f.Severity != release.Error })
+	text := "nothing was written, since items would carry on the errors of their records; mend them first"
+	for _, f := range errs[:min(len(errs), mostShown)] {
+		text += "\n  " + f.String()
+	}
+	if len(errs) > mostShown {
+		text += fmt.Sprintf("\n  and %d more; 'benchcut validate' lists them", len(errs)-mostShown)
+	}
+	return errors.New(text)
+}
+
+// checkFree fails where writing data to path would lose something.
+func checkFree(path string, data []byte) error {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if info.Mode().IsRegular() && info.Size() == int64(len(data)) {
+		if old, err := os.ReadFile(path); err != nil || bytes.Equal(old, data) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s holds other items, so nothing was written; give --force to replace it, or another folder to -o", path)
+}
+
+func summary(path string, draft pivots.Draft) string {
+	skipped := 0
+	var reasons strings.Builder
+	commonestFirst := func(a, b string) int {
+		return cmp.Or(len(draft.Skipped[b])-len(draft.Skipped[a]), cmp.Compare(a, b))
+	}
+	for _, reason := range slices.SortedFunc(maps.Keys(draft.Skipped), commonestFirst) {
+		places := draft.Skipped[reason]
+		skipped += len(places)
+		fmt.Fprintf(&reasons, "%7d skipped: %s (first at %s)\n", len(places), reason, places[0])
+	}
+	return fmt.Sprintf("%s: items for %d of %d scores\n%s", path, draft.Items, draft.Items+skipped, &reasons)
+}

@@ -1,0 +1,151 @@
+// Package layout makes, from a build, the folder that a benchmark's own tools read.
+package layout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/media"
+	"github.com/benchcut/benchcut/release"
+)
+
+// Dir is the folder of a build that holds the layout.
+const Dir = "layout"
+
+// Check says why a release has no layout, if it has none.
+func Check(rel *release.Release) error {
+	if _, has := rel.Benchmark.(release.Layouter); !has {
+		return fmt.Errorf("%s has no layout of its own, besides the build's", rel.Title)
+	}
+	return nil
+}
+
+// A Summary counts the built clips.
+type Summary struct {
+	Dir     string
+	Whole   int
+	Partial []string // the clips that lack a file, each with the reason
+}
+
+func (s *Summary) String() string {
+	text := fmt.Sprintf("%s holds %d clips in the benchmark's own layout.\n", s.Dir, s.Whole)
+	if len(s.Partial) > 0 {
+		text += fmt.Sprintf("%d more lack a file, so its lists leave them out:\n", len(s.Partial))
+	}
+	const most = 10
+	for _, line := range s.Partial[:min(len(s.Partial), most)] {
+		text += "  " + progress.Plain(line) + "\n"
+	}
+	if len(s.Partial) > most {
+		text += fmt.Sprintf("  and %d others\n", len(s.Partial)-most)
+	}
+	return text
+}
+
+// mostFailures is how many clips may fail before the cause is taken to be a common one, such as a
+// full disk.
+const mostFailures = 10
+
+// Write brings the layout of the build in out up to date. The caller must hold the build.
+func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
+	b, err := manifest.Open(out)
+	if err != nil {
+		return nil, err
+	}
+	if err := Check(b.Release); err != nil {
+		return nil, err
+	}
+	w := writer{build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir), work: filepath.Join(out, ".benchcut", Dir)}
+	if w.ffmpeg, err = media.Find(); err != nil {
+		return nil, err
+	}
+	clips := slices.DeleteFunc(slices.Clone(b.Release.Clips), func(c release.Clip) bool { return b.Lock.Clip(c.ID) == nil })
+	outcomes := make([]outcome, len(clips))
+	meter := progress.New(log, "clips laid out", len(clips))
+	w.sweep()
+	var failures atomic.Int32
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, clip := range clips {
+		group.Go(func() error {
+			if ctx.Err() == nil && failures.Load() < mostFailures {
+				if outcomes[i] = w.update(ctx, clip); outcomes[i].err != nil {
+					failures.Add(1)
+				}
+				meter.Step("")
+			}
+			return ctx.Err()
+		})
+	}
+	err = group.Wait()
+	meter.Close()
+	if err != nil {
+		return nil, err
+	}
+
+	summary, whole := &Summary{Dir: w.dir}, map[string]bool{}
+	var errs []error
+	for i, o := range outcomes {
+		switch id := clips[i].ID; {
+		case o.err != nil:
+			errs = append(errs, fmt.Errorf("laying out %s: %w", id, o.err))
+		case o.lacks != "":
+			summary.Partial = append(summary.Partial, id+": "+o.lacks)
+		case o.built:
+			whole[id] = true
+			summary.Whole++
+		}
+	}
+	return summary, errors.Join(append(errs, w.writeLists(whole))...)
+}
+
+type writer struct {
+	build     *manifest.Build
+	plan      release.Layouter
+	ffmpeg    *media.FFmpeg
+	dir, work string
+}
+
+// sweep removes what a killed run left, which the benchmark's code would take for a clip's file.
+func (w *writer) sweep() {
+	_ = filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, _ error) error {
+		if left, _ := filepath.Match(atomicfile.TempPattern, filepath.Base(path)); left {
+			_ = os.Remove(path) // a folder that cannot be written fails below
+		}
+		return nil
+	})
+}
+
+// writeLists writes the release's own files and the lists of what is there.
+func (w *writer) writeLists(whole map[string]bool) error {
+	files, err := w.plan.Indexes(func(id string) bool { return whole[id] })
+	if err != nil {
+		return err
+	}
+	for _, file := range w.build.Release.Files {
+		if files[file.Name], err = os.ReadFile(file.Path); err != nil {
+			return err
+		}
+	}
+	for name, data := range files {
+		if err := atomicfile.WriteBytes(w.path(name), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) path(name string) string { return filepath.Join(w.dir, filepath.FromSlash(name)) }

@@ -1,0 +1,81 @@
+package manifest
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+)
+
+// ErrNoBuild is wrapped by the error for a folder that has no lock.
+var ErrNoBuild = errors.New("no build")
+
+// A Build is what `benchcut build` left in a folder.
+type Build struct {
+	Dir     string
+	Lock    *Lock
+	Release *release.Release // the build's own copy
+}
+
+// Open reads the lock and the release in dir.
+func Open(dir string) (*Build, error) {
+	l, err := ReadLock(filepath.Join(dir, LockName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build -o` wrote", dir, ErrNoBuild, LockName)
+	}
+	if err != nil {
+		return nil, err
+	}
+	rel, err := benchmarks.Open(filepath.Join(dir, ReleaseDir), release.Options{Kind: l.Benchmark})
+	if err != nil {
+		return nil, fmt.Errorf("the build's copy of its release cannot be read, and `benchcut build` restores it: %w", err)
+	}
+	return &Build{Dir: dir, Lock: l, Release: rel}, nil
+}
+
+// Read returns a file of the build, if it is still what the lock says.
+func (b *Build) Read(file File) ([]byte, error) {
+	var data bytes.Buffer
+	data.Grow(Room(file) + bytes.MinRead)
+	if err := b.Copy(&data, file); err != nil {
+		return nil, err
+	}
+	return data.Bytes(), nil
+}
+
+// Room is how many bytes to set aside for a file. A damaged lock can state any size.
+func Room(file File) int { return int(max(0, min(file.Size, 16<<20))) }
+
+// Copy is Read for a file too large to hold. After an error, what it wrote is not to be used.
+func (b *Build) Copy(w io.Writer, file File) error {
+	path := filepath.Join(b.Dir, filepath.FromSlash(file.Path))
+	damaged := func(how string) error {
+		return fmt.Errorf("%s %s; run `benchcut verify` on the build, then the same `benchcut build` again", path, how)
+	}
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return damaged("is missing")
+	} else if err == nil && (!info.Mode().IsRegular() || info.Size() != file.Size) {
+		return damaged("has changed since it was built")
+	}
+	f, err := os.OpenInRoot(b.Dir, filepath.FromSlash(file.Path)) // a build may come from a stranger
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(io.MultiWriter(w, hash), f); err != nil {
+		return err
+	}
+	if hex.EncodeToString(hash.Sum(nil)) != file.SHA256 {
+		return damaged("has changed since it was built")
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package pack
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+)
+
+// stateDir is hidden in a pack's folder. It has the pack being made, and the list of the names
+// that packs have put in the folder, which are the only ones that a later pack may replace.
+const stateDir = ".benchcut-pack"
+
+// A folder takes a pack's files out of sight, and shows them when all are whole.
+type folder struct {
+	dir, staging string
+	lock         *flock.Flock
+	open         []*file
+}
+
+func openFolder(dir string) (*folder, error) {
+	state := filepath.Join(dir, stateDir)
+	if err := os.MkdirAll(state, 0o777); err != nil {
+		return nil, err
+	}
+	f := &folder{dir: dir, staging: filepath.Join(state, "partial"), lock: flock.New(filepath.Join(state, "lock"))}
+	// Where the file system has no locks, there is an error, and we go on without.
+	if locked, err := f.lock.TryLock(); err == nil && !locked {
+		return nil, fmt.Errorf("another pack is being written to %s; wait for it, or choose another folder", dir)
+	}
+	if err := errors.Join(os.RemoveAll(f.staging), os.Mkdir(f.staging, 0o777)); err != nil {
+		f.close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// close removes whatever was not committed.
+func (f *folder) close() {
+	for _, open := range f.open {
+		_ = open.Close()
+	}
+	_ = os.RemoveAll(f.staging)
+	_ = f.lock.Close()
+}
+
+func (f *folder) path(name string) string { return filepath.Join(f.staging, filepath.FromSlash(name)) }
+
+// A file is one of a pack's, being written. The folder closes it at the latest.
+type file struct {
+	*bufio.Writer
+	os *os.File
+}
+
+func (f *folder) create(name string) (*file, error) {
+	created, err := os.Create(f.path(name))
+	if err != nil {
+		return nil, err
+	}
+	f.open = append(slices.DeleteFunc(f.open, func(old *file) bool { return old.os == nil }), &file{bufio.NewWriterSize(created, 1<<18), created})
+	return f.open[len(f.open)-1], nil
+}
+
+func (f *file) Close() error {
+	if f.os == nil {
+		return nil
+	}
+	err := errors.Join(f.Flush(), f.os.Sync(), f.os.Close())
+	f.os = nil
+	return err
+}
+
+func (f *folder) write(name string, data []byte) error {
+	return atomicfile.WriteBytes(f.path(name), data)
+}
+
+// commit replaces the earlier pack, if any. The gold goes first and comes last.
+func (f *folder) commit() (names []string, replaced bool, err error) {
+	for _, open := range f.open {
+		if err := open.Close(); err != nil {
+			return nil, false, err
+		}
+	}
+	listPath := filepath.Join(f.dir, stateDir, "names")
+	list, err := os.ReadFile(listPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, err
+	}
+	earlier := slices.DeleteFunc(strings.Fields(string(list)), func(name string) bool { return name != filepath.Base(name) || name[0] == '.' })
+	names, err = f.staged(earlier)
+	if err != nil {
+		return nil, false, err
+	}
+
+	for _, name := range slices.Backward(earlier) {
+		if err := os.RemoveAll(filepath.Join(f.dir, name)); err != nil {
+			return nil, false, err
+		}
+	}
+	if err := atomicfile.WriteBytes(listPath, []byte(strings.Join(names, "\n")+"\n")); err != nil {
+		return nil, false, err
+	}
+	for _, name := range names {
+		if err := os.Rename(f.path(name), filepath.Join(f.dir, name)); err != nil {
+			return nil, false, err
+		}
+	}
+	return names, len(earlier) > 0, nil
+}
+
+// staged lists the new pack's names in the order to show them in: folders of images before the
+// files that refer to them, and the gold last. None may be a name of the user's own.
+func (f *folder) staged(earlier []string) ([]string, error) {
+	entries, err := os.ReadDir(f.staging)
+	if err != nil {
+		return nil, err
+	}
+	var folders, files []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if _, err := os.Lstat(filepath.Join(f.dir, name)); err == nil && !slices.Contains(earlier, name) {
+			return nil, fmt.Errorf("%s is in the way, and no pack wrote it; move it, or choose another folder", filepath.Join(f.dir, name))
+		}
+		if entry.IsDir() {
+			folders = append(folders, name)
+		} else if name != goldName {
+			files = append(files, name)
+		}
+	}
+	return slices.Concat(folders, files, []string{goldName}), nil
+}

@@ -1,0 +1,53 @@
+package pack
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/benchcut/benchcut/internal/model/request"
+)
+
+// The limits of one input file of OpenAI's Batch API.
+const (
+	batchBytes    = 200_000_000
+	batchRequests = 50_000
+)
+
+// batch writes input files for the Batch API.
+type batch struct {
+	shards[plain]
+	line []byte
+}
+
+// plain is the writer of a format that has no ending.
+type plain struct{ io.Writer }
+
+func (plain) Close() error { return nil }
+
+func newBatch(dir *folder, _ []*request.Plan, opts Options) format {
+	return &batch{shards: shards[plain]{
+		dir: dir, ext: ".jsonl", maxBytes: min(opts.ShardBytes, batchBytes), maxRecords: batchRequests,
+		begin: func(w io.Writer) plain { return plain{w} },
+	}}
+}
+
+func (b *batch) add(r *request.Request) error {
+	id, err := json.Marshal(r.ID)
+	if err != nil {
+		return err
+	}
+	b.line = fmt.Appendf(b.line[:0], `{"custom_id":%s,"method":"POST","url":"/v1/chat/completions","body":`, id)
+	if b.line, err = r.AppendBody(b.line); err != nil {
+		return err
+	}
+	b.line = append(b.line, "}\n"...)
+	if size := int64(len(b.line)); size > b.maxBytes {
+		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; raise --shard-size, or build with a lower --max-height", size, b.maxBytes)
+	}
+	w, err := b.next("batch", int64(len(b.line)))
+	if err == nil {
+		_, err = w.Write(b.line)
+	}
+	return err
+}

@@ -1,0 +1,137 @@
+package prediction
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/model/reply"
+)
+
+// results are the outcomes of one model's requests, by request id.
+type results struct {
+	files   []string
+	model   string
+	replies map[string]reply.Completion
+}
+
+// ReadBatch joins the output and error files of batches with the gold.jsonl of their pack.
+// Files are parts of one run unless they come from different models or answer the same request.
+// A task with no result at all is taken not to have been sent.
+func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
+	gold, err := Read(goldPath)
+	if err != nil {
+		return nil, err
+	}
+	if gold.Torn > 0 {
+		return nil, fmt.Errorf("%s:%d: the line is cut short; run pack again", goldPath, gold.Torn)
+	}
+	failed := map[string]bool{} // has every request of the pack
+	for _, set := range gold.Sets {
+		for _, rec := range set.Records {
+			failed[rec.RequestID] = false
+		}
+	}
+
+	var runs []*results
+	for _, path := range resultPaths {
+		file, err := readResults(path, goldPath, failed)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(runs, file.continues); i >= 0 {
+			runs[i].join(file)
+		} else {
+			runs = append(runs, file)
+		}
+	}
+	var sets []*Set
+	for _, run := range runs {
+		for _, asked := range gold.Sets {
+			if set := run.answer(asked, failed); len(set.Records)+set.Failed > 0 {
+				sets = append(sets, set)
+			}
+		}
+	}
+	return sets, nil
+}
+
+func readResults(path, goldPath string, failed map[string]bool) (*results, error) {
+	file := &results{files: []string{path}, replies: map[string]reply.Completion{}}
+	for record, err := range records.Named(path).AnyLength().Lines() {
+		var l struct {
+			CustomID string          `json:"custom_id"`
+			Error    json.RawMessage `json:"error"`
+			Reply    *string         `json:"reply"` // for those who ran a pack with a script of their own
+			Response *struct {
+				Status int             `json:"status_code"`
+				Body   json.RawMessage `json:"body"`
+			} `json:"response"`
+		}
+		if err == nil {
+			err = record.Decode(&l)
+		}
+		if err != nil {
+			return nil, err
+		}
+		at := fmt.Sprintf("%s:%d", path, record.Pos.Line)
+		if l.CustomID == "" || l.Response == nil && l.Error == nil && l.Reply == nil {
+			return nil, fmt.Errorf("%s: this is no result of a batch, which has a custom_id and a response or an error; --gold is for a batch's output and error files only", at)
+		}
+		if _, asked := failed[l.CustomID]; !asked {
+			return nil, fmt.Errorf("%s: %s has no request %s; use the gold.jsonl of the pack that this batch was sent from", at, goldPath, records.Quote(l.CustomID))
+		}
+		var completion reply.Completion
+		if l.Reply != nil {
+			completion.Text = *l.Reply
+		} else if l.Response != nil {
+			completion, err = reply.DecodeCompletion(l.Response.Body)
+		}
+		if l.Reply == nil && (l.Response == nil || l.Response.Status >= 300 || err != nil) {
+			failed[l.CustomID] = true
+			continue
+		}
+		if _, repeated := file.replies[l.CustomID]; repeated {
+			return nil, fmt.Errorf("%s: request %s has a reply already; keep two runs in two files", at, records.Quote(l.CustomID))
+		}
+		file.replies[l.CustomID], file.model = completion, completion.Model
+	}
+	return file, nil
+}
+
+// continues reports whether r can be a further part of run.
+func (r *results) continues(run *results) bool {
+	for id := range r.replies {
+		if _, answered := run.replies[id]; answered {
+			return false
+		}
+	}
+	return r.model == run.model || len(r.replies) == 0 || len(run.replies) == 0
+}
+
+func (r *results) join(part *results) {
+	r.files = append(r.files, part.files...)
+	for id, completion := range part.replies {
+		r.replies[id], r.model = completion, completion.Model
+	}
+}
+
+func (r *results) answer(asked *Set, failed map[string]bool) *Set {
+	run := *asked.Run
+	if r.model != "" {
+		run.Model = r.model
+	}
+	set := &Set{Name: strings.Join(r.files, " + "), Run: &run}
+	for _, gold := range asked.Records {
+		if completion, ok := r.replies[gold.RequestID]; ok {
+			rec := *gold
+			rec.Answer(completion)
+			set.Records = append(set.Records, &rec)
+		} else if failed[gold.RequestID] && len(gold.Gold) > 0 {
+			set.Failed++
+		}
+	}
+	return set
+}

@@ -1,0 +1,173 @@
+package prediction
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+)
+
+// A Set is the records of one run.
+type Set struct {
+	Name    string // the file or files that it comes from
+	Run     *Run
+	Records []*Record
+	// Failed counts the items, of those with a gold answer, whose request a batch reports as failed.
+	Failed int
+}
+
+// A File is what a predictions file or a gold.jsonl holds.
+type File struct {
+	Sets []*Set // in order of appearance
+	// Torn is the number of a last line that its writer did not live to finish, or 0.
+	Torn int
+}
+
+// Read reads lines that benchcut wrote, or a benchmark's own toolkit.
+func Read(path string) (*File, error) {
+	r := reader{path: path, runs: map[string]*Run{}, sets: map[string]*Set{}, seen: map[seenKey]int{}, ranks: map[release.Group]int{}}
+	var broken error // fatal unless it is the last line, and one of ours
+	for record, err := range records.Named(path).AnyLength().Lines() {
+		if err != nil || broken != nil {
+			return nil, errors.Join(broken, err)
+		}
+		var l line
+		if broken = record.Decode(&l); broken != nil {
+			if !isTorn(record.Data) {
+				return nil, broken
+			}
+			r.file.Torn = record.Pos.Line
+		} else if err := r.add(&l, record.Pos.Line); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, record.Pos.Line, err)
+		}
+	}
+	if broken != nil && slices.ContainsFunc(r.file.Sets, func(s *Set) bool { return s.Run.Coverage == nil }) {
+		return nil, broken // without coverage, nothing would show that the file is short
+	}
+	return &r.file, nil
+}
+
+// isTorn reports whether a line is the start of one of ours. Nothing else may be cut off a file.
+func isTorn(line []byte) bool {
+	n := min(len(line), len(opening))
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
+	return string(line[:n]) == opening[:n] && errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+type reader struct {
+	path  string
+	file  File
+	runs  map[string]*Run // by their text, which most lines repeat
+	sets  map[string]*Set
+	seen  map[seenKey]int
+	ranks map[release.Group]int
+}
+
+type seenKey struct {
+	set  *Set
+	item string
+}
+
+func (r *reader) add(l *line, number int) error {
+	switch {
+	case l.ItemID == "" && l.CustomID != "":
+		return errors.New("this is a batch's file, not predictions; score its results with --gold and the pack's gold.jsonl")
+	case l.ItemID == "":
+		return errors.New("the line has no item_id, so it is no prediction")
+	case l.Gold == nil && l.Answer == nil:
+		return errors.New("the line has neither gold nor answer, so it cannot be scored")
+	}
+	rec := &Record{ItemID: l.ItemID, RequestID: l.CustomID, Answered: l.Pred != nil}
+	if l.Raw != nil {
+		rec.Raw = *l.Raw
+	}
+	var err error
+	if rec.Gold, err = decodeAnswer("gold", l.Gold); err == nil && rec.Gold == nil {
+		rec.Gold, err = decodeAnswer("answer", l.Answer)
+	}
+	if err != nil {
+		return err
+	}
+	if rec.Pred, err = decodeAnswer("pred", l.Pred); err != nil {
+		return err
+	}
+	switch {
+	case l.Own != nil:
+		err = r.own(rec, l.Own)
+	case rec.Gold == nil:
+		return nil // toolkits leave these out too
+	default:
+		err = r.foreign(rec, l.Dimension)
+	}
+	if err == nil {
+		err = rec.check()
+	}
+	if err != nil {
+		return err
+	}
+	if form := rec.Run.Task.Answer; form.Kind == release.Letters && form.Max > 1 {
+		rec.Pred = rec.Pred[:min(len(rec.Pred), form.Max)]
+	}
+	return r.keep(rec, number)
+}
+
+func (r *reader) own(rec *Record, o *own) error {
+	if o.Format > Format {
+		return fmt.Errorf("the line has format %d, and this benchcut reads up to format %d; use a newer one", o.Format, Format)
+	}
+	if rec.Run = r.runs[string(o.Run)]; rec.Run == nil {
+		if err := (records.Record{Data: o.Run}).Decode(&rec.Run); err != nil || rec.Run == nil || o.Format < 1 {
+			return errDamaged
+		}
+		if err := rec.Run.Task.check(); err != nil {
+			return err
+		}
+		r.runs[string(o.Run)] = rec.Run
+	}
+	if err := (records.Record{Data: o.Item}).Decode(&rec.Item); err != nil {
+		return errDamaged
+	}
+	return nil
+}
+
+func (r *reader) foreign(rec *Record, dimension string) error {
+	kind, task, item, ok := benchmarks.Recognize(rec.ItemID, dimension, rec.Gold)
+	if !ok {
+		return fmt.Errorf("neither benchcut nor the toolkit of a benchmark that it knows wrote this prediction for %s", records.Quote(rec.ItemID))
+	}
+	key := kind + " " + task.Name
+	if r.runs[key] == nil {
+		r.runs[key] = &Run{Benchmark: kind, Task: TaskOf(task)}
+	}
+	rec.Run = r.runs[key]
+	rec.Item = Item{Clip: item.ClipID, Options: len(item.Options), Slots: 1}
+	for _, group := range item.Groups {
+		if _, known := r.ranks[group]; !known {
+			r.ranks[group] = len(r.ranks)
+		}
+		rec.Groups = append(rec.Groups, Group{Group: group, Rank: r.ranks[group]})
+	}
+	return nil
+}
+
+func (r *reader) keep(rec *Record, number int) error {
+	key := rec.Run.String()
+	set := r.sets[key]
+	if set == nil {
+		set = &Set{Name: r.path}
+		r.sets[key], r.file.Sets = set, append(r.file.Sets, set)
+	}
+	if first, repeated := r.seen[seenKey{set, rec.ItemID}]; repeated {
+		return fmt.Errorf("item %s is on line %d too; keep one, or keep two runs in two files", records.Quote(rec.ItemID), first)
+	}
+	r.seen[seenKey{set, rec.ItemID}] = number
+	set.Run = rec.Run // the latest coverage
+	set.Records = append(set.Records, rec)
+	return nil
+}

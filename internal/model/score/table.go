@@ -1,0 +1,159 @@
+package score
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/sys/progress"
+)
+
+// fewClips is where a bootstrap's interval starts to be too narrow.
+const fewClips = 20
+
+// A page is text for people, in paragraphs of lines and aligned rows.
+type page struct{ *tabwriter.Writer }
+
+func (p page) line(format string, args ...any) {
+	fmt.Fprintln(p, progress.Plain(fmt.Sprintf(format, args...)))
+}
+
+func (p page) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = progress.Plain(cell)
+	}
+	fmt.Fprintln(p, "  "+strings.Join(cells, "\t"))
+}
+
+// Print writes the result as tables.
+func (r *Result) Print(w io.Writer) error {
+	p := page{tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)}
+	for i, report := range r.Reports {
+		if i > 0 {
+			p.line("")
+		}
+		p.report(report)
+	}
+	for _, across := range r.AcrossTasks {
+		p.line("")
+		p.line("Across tasks %s, model %s", strings.Join(across.Tasks, ", "), across.Model)
+		p.line("")
+		p.row(slices.Clone(heading)...)
+		p.figure(across.Key, across.Figure)
+		p.line("")
+		p.limits(across.Figure)
+	}
+	for _, c := range r.Comparisons {
+		p.line("")
+		p.comparison(c)
+	}
+	return p.Flush()
+}
+
+var heading = []string{"", "     n", "  score", "    95% interval", " chance", "best constant"}
+
+func (p page) figure(label string, f Figure) {
+	constant := f.BestConstant.String()
+	if f.ConstantAnswer != "" {
+		constant += " (" + f.ConstantAnswer + ")"
+	}
+	p.row(label, fmt.Sprintf("%6d", f.N), f.Value.String(), span(f.Interval, "%6.2f to %6.2f"), f.Chance.String(), constant)
+}
+
+func (p page) report(r *Report) {
+	p.line("%s: %s", r.File, r.set.Run.Task.Title)
+	p.line("%s", r.set.Run)
+	p.line("")
+	if r.Items > 0 {
+		p.row(slices.Clone(heading)...)
+		for i, f := range r.Figures {
+			p.figure(f.Key, f)
+			// A breakdown of consistency by a kind that cuts across its groups has nothing in it.
+			for _, row := range r.Breakdowns {
+				if row.Figures[i].N > 0 && (i == 0 || len(r.Breakdowns) <= 4) {
+					p.figure("  "+row.By+" "+row.Name, row.Figures[i])
+				}
+			}
+		}
+		p.line("")
+		p.line("Scored %s of %s; %d unparsed, counted as wrong.", plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
+	}
+	if r.FalsePositives != nil {
+		p.line("Letters chosen wrongly (false positives): %d. Letters missed (false negatives): %d.", *r.FalsePositives, *r.FalseNegatives)
+	}
+	for _, note := range []struct {
+		n    int
+		text string
+	}{
+		{r.CutOff, "The reply to %s ran into the token limit."},
+		{r.NoTranscript, "The model saw no transcript for %s, since the build has none."},
+		{r.Unscored, "The model answered %s whose gold is kept back; --submission writes the file to hand in."},
+	} {
+		if note.n > 0 {
+			p.line(note.text, plural.Count(note.n, "item"))
+		}
+	}
+	p.coverage(r)
+	if r.Clips == 1 {
+		p.line("One clip gives no interval.")
+	} else if 0 < r.Clips && r.Clips < fewClips {
+		p.line("With so few clips, the intervals are too narrow.")
+	}
+}
+
+func (p page) coverage(r *Report) {
+	c := r.Coverage
+	switch {
+	case c == nil:
+		p.line("Coverage is unknown: the file does not say which items were left out.")
+	case c.Items == 0:
+	case c.Scored == c.Items:
+		p.line("Coverage: all %d items that have a gold answer.", c.Items)
+	default:
+		p.line("Coverage: %d of %d items. Left out: %s.", c.Scored, c.Items, prediction.Tally(c.LeftOut))
+		for _, f := range r.Figures {
+			p.limits(f)
+		}
+	}
+}
+
+func (p page) limits(f Figure) {
+	if f.Incomplete != nil && *f.Incomplete > 0 {
+		p.line("%s leaves out %s, for want of a question.", f.Key, plural.Count(*f.Incomplete, "incomplete group"))
+	}
+	if f.Bounds != nil && f.Bounds[0] != f.Bounds[1] {
+		p.line("Over all items, %s would be from %.2f to %.2f.", f.Key, f.Bounds[0], f.Bounds[1])
+	}
+}
+
+func (p page) comparison(c Comparison) {
+	if c.Items == 0 {
+		p.line("%s and %s have no item of task %s in common.", c.First, c.Second, c.Task)
+		return
+	}
+	p.line("Paired difference on %s of task %s: %s (second) minus %s (first)", plural.Count(c.Items, "common item"), c.Task, c.Second, c.First)
+	p.line("")
+	p.row("", "  first", " second", "difference", "      95% interval")
+	for _, d := range c.Differences {
+		p.row(d.Key, d.First.String(), d.Second.String(), fmt.Sprintf("%+10.2f", d.Value), span(d.Interval, "%+7.2f to %+7.2f"))
+	}
+}
+
+// String gives p in a column's width, and a dash for none.
+func (p *Percent) String() string {
+	if p == nil {
+		return "      -"
+	}
+	return fmt.Sprintf("%7.2f", float64(*p))
+}
+
+func span(ends *[2]Percent, format string) string {
+	if ends == nil {
+		return fmt.Sprintf("%*s", len(fmt.Sprintf(format, 0.0, 0.0)), "-")
+	}
+	return fmt.Sprintf(format, ends[0], ends[1])
+}

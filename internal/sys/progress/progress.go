@@ -1,0 +1,140 @@
+// Package progress shows how far a long job is: bars on a terminal, plain lines in a log.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+// logInterval is how often a log hears of steps that have no line of their own.
+const logInterval = 10 * time.Second
+
+// A Meter counts the steps of one job. It is safe for concurrent use.
+type Meter struct {
+	unit  string
+	total int
+	began time.Time
+
+	bars *mpb.Progress // nil in a log
+	bar  *mpb.Bar
+
+	mu     sync.Mutex
+	out    io.Writer
+	done   int
+	logged time.Time
+	active []string
+}
+
+// New starts a meter of total steps, named by a plural such as "clips". Until Close, write to w
+// only through the meter.
+func New(w io.Writer, unit string, total int) *Meter {
+	m := &Meter{unit: unit, total: total, began: time.Now(), logged: time.Now(), out: w}
+	if f, ok := w.(*os.File); !ok || total == 0 || !term.IsTerminal(int(f.Fd())) || os.Getenv("TERM") == "dumb" {
+		return m
+	}
+	m.bars = mpb.New(mpb.WithOutput(w), mpb.WithWidth(30))
+	m.out = m.bars
+	// A bar that knows its total completes itself, and would take the lines after it along.
+	m.bar = m.bars.AddBar(0,
+		mpb.PrependDecorators(decor.CountersNoUnit("%d/%d"), decor.Name(" "+unit)),
+		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return m.timeLeft(int(s.Current)) + m.inHand() })))
+	m.bar.SetTotal(int64(total), false)
+	return m
+}
+
+// Begin shows name beside the bar until the returned function is called. A log does not show it.
+func (m *Meter) Begin(name string) (end func()) {
+	name = Plain(name)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.active = append(m.active, name)
+	return sync.OnceFunc(func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		i := slices.Index(m.active, name)
+		m.active = slices.Delete(m.active, i, i+1)
+	})
+}
+
+// Step counts one step. A log gets the line after the count; if line is empty, it gets the
+// count alone, now and then.
+func (m *Meter) Step(line string) {
+	if m.bar != nil {
+		m.bar.Increment()
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.done++
+	if line == "" {
+		if time.Since(m.logged) < logInterval && m.done < m.total {
+			return
+		}
+		line = strings.TrimSpace(m.unit + " " + m.timeLeft(m.done))
+	}
+	m.logged = time.Now()
+	fmt.Fprintf(m.out, "[%d/%d] %s\n", m.done, m.total, Plain(line))
+}
+
+// Printf writes a line that stays, above the bar.
+func (m *Meter) Printf(format string, args ...any) {
+	if m.bars == nil { // the bars order their writers themselves, and take mu to draw
+		m.mu.Lock()
+		defer m.mu.Unlock()
+	}
+	fmt.Fprintln(m.out, Plain(fmt.Sprintf(format, args...)))
+}
+
+// Close takes the bar away.
+func (m *Meter) Close() {
+	if m.bars != nil {
+		m.bar.Abort(true)
+		m.bars.Wait()
+	}
+}
+
+func (m *Meter) timeLeft(done int) string {
+	if done == 0 || done >= m.total {
+		return ""
+	}
+	return About(time.Since(m.began)/time.Duration(done)*time.Duration(m.total-done)) + " left"
+}
+
+func (m *Meter) inHand() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return "  " + strings.Join(m.active, ", ")
+}
+
+// About words an estimate, no more exactly than it deserves.
+func About(d time.Duration) string {
+	switch {
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.0f s", max(1, d.Seconds()))
+	case d < 100*time.Minute:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%.1f h", d.Hours())
+	}
+	return fmt.Sprintf("%.0f days", d.Hours()/24)
+}
+
+// Plain keeps a stranger's text on one line, and from giving orders to the terminal.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,83 @@
+package testenv
+
+import (
+	"bytes"
+	"cmp"
+	"image"
+	_ "image/jpeg" // stills
+	_ "image/png"  // stills
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+)
+
+// H264 are ffmpeg's options for the usual kind of source: B-frames, a keyframe every 50 frames.
+const H264 = "-c:v libx264 -preset ultrafast -coder 1 -pix_fmt yuv420p -sc_threshold 0 -g 50 -bf 3 -b-pyramid normal " +
+	"-c:a aac -aac_coder fast"
+
+// Video describes numbered video (see package numbered). The zero value is 10 s of 160x90 H264
+// at 30 frames a second, with beeps.
+type Video struct {
+	Seconds       float64
+	Width, Height int
+	Rate          string
+	Options       string // ffmpeg's output options, split at spaces
+}
+
+// Make writes the video, and its folder, and returns its path.
+func (v Video) Make(t testing.TB, path string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	args := []string{
+		"-f", "lavfi", "-i", numbered.Picture(cmp.Or(v.Width, 160), cmp.Or(v.Height, 90), cmp.Or(v.Rate, "30")),
+		"-f", "lavfi", "-i", numbered.Sound,
+		"-t", strconv.FormatFloat(cmp.Or(v.Seconds, 10), 'f', -1, 64),
+	}
+	args = append(args, strings.Fields(cmp.Or(v.Options, H264))...)
+	FFmpeg(t, append(args, "file:"+path)...)
+	return path
+}
+
+// FFmpeg runs ffmpeg quietly and returns its standard output.
+func FFmpeg(t testing.TB, args ...string) []byte {
+	t.Helper()
+	return Run(t, "ffmpeg", append([]string{"-v", "error", "-y", "-nostdin"}, args...)...)
+}
+
+// ClipNumbers decodes numbered video from its start and returns the number on each frame.
+func ClipNumbers(t testing.TB, path string) []int {
+	t.Helper()
+	const width, height = 64, 60
+	raw := FFmpeg(t, "-i", "file:"+path, "-map", "0:v:0", "-fps_mode", "passthrough",
+		"-vf", "scale=64:60:flags=neighbor,format=gray,setpts=N/TB", "-f", "rawvideo", "-")
+	var numbers []int
+	for ; len(raw) > 0; raw = raw[width*height:] {
+		numbers = append(numbers, numbered.Read(&image.Gray{Pix: raw, Stride: width, Rect: image.Rect(0, 0, width, height)}))
+	}
+	return numbers
+}
+
+// StillNumber returns the number on a JPEG or PNG still of numbered video.
+func StillNumber(t testing.TB, path string) int {
+	t.Helper()
+	still, _, err := image.Decode(bytes.NewBufferString(ReadFile(t, path)))
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return numbered.Read(still)
+}
+
+// Sequence is first, first+1, ... last: the numbers that an exact clip shows.
+func Sequence(first, last int) []int {
+	var numbers []int
+	for n := first; n <= last; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
