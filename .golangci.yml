@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [peers, realdata]
+  build-tags: [peers, realdata, full]
 linters:
   default: standard
   enable: [bodyclose, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam]

@@ -29,14 +29,14 @@ test-peers: tools
 	$(WITH_TOOLS) go test -tags $(PEER_TAGS) -timeout 40m ./...
 
 test-new-ffmpeg: tools
-	PATH="$(TOOLS)/ffmpeg/bin:$$PATH" go test -count=1 -timeout 20m ./media ./frames ./internal/build
+	PATH="$(TOOLS)/ffmpeg-newest/bin:$$PATH" go test -count=1 -timeout 20m ./media ./frames ./internal/build
 
 lint: tools
 	go vet -tags peers,realdata ./...
 	$(WITH_TOOLS) golangci-lint run
 
 bench: tools
-	$(WITH_TOOLS) go test -tags peers -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h ./internal/bench
+	$(WITH_TOOLS) go test -tags peers -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h ./internal/test/bench
 
 dist:
 	scripts/dist.sh $(BUILD)
@@ -45,4 +45,4 @@ ffmpeg:
 	@scripts/install-ffmpeg.sh
 
 tools: ffmpeg
-	@scripts/install-tools.sh "$(TOOLS)"
+	@scripts/install-tools.sh "$(TOOLS)" browser slurm time lint python footage ffmpeg-7.1 ffmpeg-newest

@@ -1,41 +1,48 @@
 #!/bin/sh
-# Installs what the tests against other programs and the benchmarks need: Debian's packages on the
-# system, and the rest in the folder given.
+# Usage: install-tools.sh FOLDER NAME...
+#
+# Installs programs that tests and benchmarks need. Each NAME is a script in scripts/tools, which
+# uses the functions below to fill FOLDER/NAME. It is run again only when it has changed.
 set -eu
-tools=$1
-"$(dirname "$0")/apt-install.sh" chromium slurmctld slurmd slurm-client time
+export PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
+scripts=$(cd "$(dirname "$0")" && pwd)
+mkdir -p "$1/bin"
+tools=$(cd "$1" && pwd)
+shift
 
+# from_debian PACKAGE... installs on the system.
+from_debian() { "$scripts/apt-install.sh" "$@"; }
+
+# from_conda PACKAGE... makes the tool's folder a conda-forge environment.
 from_conda() {
-	folder=$tools/$1
-	shift
-	[ "$(cat "$folder.packages" 2>/dev/null)" != "$*" ] || return 0
 	if ! command -v micromamba >/dev/null; then
 		echo "micromamba is needed to install $*. See docs/development.md." >&2
 		exit 1
 	fi
-	echo "Installing from conda-forge into $folder: $*"
-	rm -rf "$folder"
-	micromamba create -y -q -p "$folder" -c conda-forge "$@"
-	echo "$*" >"$folder.packages"
+	micromamba create -y -q --no-pyc -p "$folder" -c conda-forge "$@"
 }
-mkdir -p "$tools/bin"
-from_conda lint golangci-lint
-from_conda python python=3.12 py-opencv av yt-dlp datasets pyarrow webdataset jsonschema pillow
-from_conda ffmpeg ffmpeg
-# Only these go on PATH: the Python folder has an ffmpeg of its own.
-ln -sf "$tools/lint/bin/golangci-lint" "$tools/python/bin/yt-dlp" "$tools/bin/"
 
-if [ ! -d "$tools/footage" ]; then
-	echo "Taking real footage from Debian's packages into $tools/footage"
-	rm -rf "$tools/unpacking"
-	mkdir -p "$tools/unpacking/footage"
-	cd "$tools/unpacking"
-	packages="python3-imageio opencv-doc forensics-samples-files"
-	# shellcheck disable=SC2086 # a list of words
-	apt-get download -q $packages || { apt-get update -q && apt-get download -q $packages; }
-	for package in *.deb; do dpkg -x "$package" files; done
-	find files \( -name cockatoo.mp4 -o -name vtest.avi -o -name Megamind.avi -o -name 'movie-hello.*' -o -name 'VID_*' \) \
-		-exec cp {} footage \;
-	mv footage "$tools/footage"
-	rm -rf "$tools/unpacking"
-fi
+# from_pypi BASE ARGUMENT... gives pip's arguments to a virtual environment that also sees the
+# packages of the tool BASE. That is how peers share one PyTorch, and a build for the CPU.
+from_pypi() {
+	base=$1
+	shift
+	"$scripts/install-tools.sh" "$tools" "$base"
+	[ -d "$folder" ] || "$tools/$base/bin/python" -m venv --system-site-packages "$folder"
+	"$folder/bin/python" -m pip install -q --no-compile "$@"
+}
+
+# on_path PROGRAM... puts only these on the tests' PATH, since a folder may hold another ffmpeg.
+on_path() {
+	for program; do ln -sf "$folder/bin/$program" "$tools/bin/"; done
+}
+
+for name; do
+	script=$scripts/tools/$name.sh folder=$tools/$name
+	cmp -s "$script" "$folder.installed" && continue
+	echo "Installing $name for the tests, with $script"
+	rm -rf "$folder" "$folder.installed"
+	# shellcheck disable=SC1090 # one of scripts/tools
+	(. "$script")
+	cp "$script" "$folder.installed"
+done

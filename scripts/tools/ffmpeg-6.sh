@@ -1,0 +1,1 @@
+from_conda ffmpeg=6

@@ -1,0 +1,2 @@
+from_conda golangci-lint ruff
+on_path golangci-lint ruff

@@ -1,0 +1,2 @@
+# GNU time, with which the benchmarks measure memory.
+from_debian time
