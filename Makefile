@@ -6,7 +6,7 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 BENCH ?= .
 
 TOOLS := $(CURDIR)/.tools
-WITH_TOOLS := PATH="$(TOOLS)/bin:$$PATH" BENCHCUT_PYTHON="$(TOOLS)/python/bin/python" BENCHCUT_FOOTAGE="$(TOOLS)/footage"
+WITH_TOOLS := PATH="$(TOOLS)/bin:$$PATH" BENCHCUT_TOOLS="$(TOOLS)" BENCHCUT_PYTHON="$(TOOLS)/python/bin/python" BENCHCUT_FOOTAGE="$(TOOLS)/footage"
 comma := ,
 PEER_TAGS := peers$(if $(BENCHCUT_SHARED),$(comma)realdata)
 

@@ -2,6 +2,9 @@ package main
 
 import "github.com/spf13/cobra"
 
+// moreCommands make the commands that belong to no group.
+var moreCommands []func() *cobra.Command
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "benchcut",
@@ -24,6 +27,9 @@ func newRootCommand() *cobra.Command {
 
 	addGroup(root, "Check the set-up:", newDemoCommand(), newDoctorCommand(), newCacheCommand())
 
+	for _, newCommand := range moreCommands {
+		root.AddCommand(newCommand())
+	}
 	addVersion(root)
 	endHelpWithExamples(root)
 	return root
