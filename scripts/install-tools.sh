@@ -32,6 +32,12 @@ from_pypi() {
 	"$folder/bin/python" -m pip install -q --no-compile "$@"
 }
 
+# from_npm PACKAGE... installs with the system's Node.js, or with Debian's where there is none.
+from_npm() {
+	command -v npm >/dev/null || from_debian npm
+	npm install --global --silent --no-audit --no-fund --prefix "$folder" "$@"
+}
+
 # on_path PROGRAM... puts only these on the tests' PATH, since a folder may hold another ffmpeg.
 on_path() {
 	for program; do ln -sf "$folder/bin/$program" "$tools/bin/"; done

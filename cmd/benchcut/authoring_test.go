@@ -23,7 +23,7 @@ func TestAuthoringPageWordForWord(t *testing.T) {
 
 	bench, media, out := filepath.Join(dir, "my-bench"), filepath.Join(dir, "media"), filepath.Join(dir, "out")
 	testenv.Video{Seconds: 36, Rate: "10"}.Make(t, filepath.Join(media, "exampleDesk.mp4"))
-	benchcut(t, 0, "build", bench, "-o", out, "--media", media, "--offline")
+	runBenchcut(t, 0, "build", bench, "-o", out, "--media", media, "--offline")
 	options := 0
 	for line := range strings.Lines(testenv.ReadFile(t, filepath.Join(bench, "data/task2_keyframe.jsonl"))) {
 		for _, at := range decodeJSON[struct {
@@ -43,9 +43,9 @@ func TestAuthoringPageWordForWord(t *testing.T) {
 
 func TestCandidatesReplacesFilesOnlyWhenAsked(t *testing.T) {
 	args := []string{"candidates", "../../data/demo", "-o", t.TempDir()}
-	benchcut(t, 0, args...)
-	benchcut(t, 0, args...) // the same bytes lose nothing
+	runBenchcut(t, 0, args...)
+	runBenchcut(t, 0, args...) // the same bytes lose nothing
 	args = append(args, "--seed", "1")
-	testenv.Contains(t, benchcut(t, exitFailed, args...).stderr, "--force")
-	benchcut(t, 0, append(args, "--force")...)
+	testenv.Contains(t, runBenchcut(t, exitFailed, args...).stderr, "--force")
+	runBenchcut(t, 0, append(args, "--force")...)
 }

@@ -23,7 +23,7 @@ func TestKilledBuildResumes(t *testing.T) { killBuilds(t, 3, 5) }
 func killBuilds(t *testing.T, clips, kills int) {
 	w, calm := newWorkload(t, clips), t.TempDir()
 	began := time.Now()
-	benchcut(t, 0, w.args(calm, "--jobs", "1")...)
+	runBenchcut(t, 0, w.args(calm, "--jobs", "1")...)
 	whole, want := time.Since(began), finalFiles(t, calm)
 
 	random, out := rand.New(rand.NewPCG(1, 2)), t.TempDir()
@@ -46,7 +46,7 @@ func killBuilds(t *testing.T, clips, kills int) {
 			wantOnlyWholeFiles(t, finalFiles(t, out), want)
 		}
 	}
-	benchcut(t, 0, w.args(out)...)
+	runBenchcut(t, 0, w.args(out)...)
 	wantSameFiles(t, finalFiles(t, out), want)
 	wantNoWorkingFiles(t, out)
 }
@@ -89,7 +89,7 @@ func TestNoFFmpegOutlivesABuild(t *testing.T) {
 		if signal != syscall.SIGKILL {
 			wantNoWorkingFiles(t, out)
 		}
-		testenv.Contains(t, benchcut(t, 0, "status", out).stdout, "was stopped", "1 to do")
+		testenv.Contains(t, runBenchcut(t, 0, "status", out).stdout, "was stopped", "1 to do")
 	}
 }
 
@@ -105,7 +105,7 @@ func awaitTruth(t *testing.T, what string, holds func() bool) {
 // A limit on the size of files stands in for a full disk, which only root could arrange.
 func TestFullDiskStopsABuildThatThenResumes(t *testing.T) {
 	w, calm := newWorkload(t, 4), t.TempDir()
-	benchcut(t, 0, w.args(calm)...)
+	runBenchcut(t, 0, w.args(calm)...)
 	out := t.TempDir()
 	for _, blocks := range []int{0, 4, 60} { // too few for the release, for a still, for a clip
 		cmd := command(t, w.args(out, "--jobs", "1")...)
@@ -116,7 +116,7 @@ func TestFullDiskStopsABuildThatThenResumes(t *testing.T) {
 		}
 		wantOnlyWholeFiles(t, finalFiles(t, out), finalFiles(t, calm))
 	}
-	benchcut(t, 0, w.args(out)...)
+	runBenchcut(t, 0, w.args(out)...)
 	wantSameFiles(t, finalFiles(t, out), finalFiles(t, calm))
 }
 

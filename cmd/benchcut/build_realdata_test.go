@@ -23,7 +23,7 @@ func TestRealReleaseFromEachSource(t *testing.T) {
 		t.Helper()
 		testenv.Run(t, testenv.Folder(t, "BENCHCUT_SHARED", "tools", "oracle"), args...)
 	}
-	benchcut(t, 0, "validate", release)
+	runBenchcut(t, 0, "validate", release)
 
 	siq2, media := t.TempDir(), t.TempDir()
 	testenv.WriteFile(t, filepath.Join(siq2, "trims.json"), testenv.ReadFile(t, trims))
@@ -71,7 +71,7 @@ func TestRealReleaseFromEachSource(t *testing.T) {
 			}
 			for _, task := range []string{"1", "2", "3"} {
 				requests := t.TempDir()
-				benchcut(t, 0, "pack", out, "--format", "openai", "--model", "gpt-5", "--task", task, "-o", requests)
+				runBenchcut(t, 0, "pack", out, "--format", "openai", "--model", "gpt-5", "--task", task, "-o", requests)
 				testenv.Contains(t, testenv.ReadFile(t, filepath.Join(requests, "gold.jsonl")), clip)
 			}
 		})

@@ -71,24 +71,24 @@ func TestBuildRefusesBadCalls(t *testing.T) {
 		{exitUsage, "from 0 to 10000", []string{list, "--frames", "10001"}},
 		{exitUsage, "it takes a folder", []string{list, "--media", filepath.Join(dir, "nothing")}},
 	} {
-		testenv.Contains(t, benchcut(t, c.code, append([]string{"build", "-o", out}, c.args...)...).stderr, c.words)
+		testenv.Contains(t, runBenchcut(t, c.code, append([]string{"build", "-o", out}, c.args...)...).stderr, c.words)
 	}
 	bare := command(t, "build", list, "-o", out)
 	bare.Env = append(bare.Env, "PATH="+t.TempDir())
 	testenv.Contains(t, finish(t, exitUsage, bare).stderr, "ffmpeg", "install")
-	testenv.Contains(t, benchcut(t, exitFailed, "status", dir).stderr, "holds no build")
+	testenv.Contains(t, runBenchcut(t, exitFailed, "status", dir).stderr, "holds no build")
 	if _, err := os.Stat(out); err == nil {
 		t.Error("a refused build made its folder")
 	}
 
 	authors := testenv.WriteFile(t, filepath.Join(out, manifest.LockName), `{"format":1,"benchmark":"cliplist"}`)
-	testenv.Contains(t, benchcut(t, exitUsage, "build", list, "-o", out, "--match", authors).stderr, "copy it")
+	testenv.Contains(t, runBenchcut(t, exitUsage, "build", list, "-o", out, "--match", authors).stderr, "copy it")
 }
 
 func TestBuildGoesOnPastABrokenLine(t *testing.T) {
 	w, out := newWorkload(t, 1), t.TempDir()
 	testenv.WriteFile(t, w.list, testenv.ReadFile(t, w.list)+"late,-upload_001,7,9\nbroken,-upload_001,soon,9\n")
-	result := benchcut(t, exitFailed, w.args(out, "--offset", "-upload_001=0.5")...)
+	result := runBenchcut(t, exitFailed, w.args(out, "--offset", "-upload_001=0.5")...)
 	testenv.Contains(t, result.stderr, "clips.csv:4", "-clip0: ok in ")
 	testenv.Contains(t, result.stdout, "short: late\n  why:  the span is 7.500 to 9.500 s", "1 ok (1 built now), 1 short")
 	if first := testenv.ClipNumbers(t, filepath.Join(out, "videos", "-clip0.mp4"))[0]; first != 15 {
@@ -96,7 +96,7 @@ func TestBuildGoesOnPastABrokenLine(t *testing.T) {
 	}
 
 	var status build.Summary
-	if err := json.Unmarshal([]byte(benchcut(t, 0, "status", out, "--json").stdout), &status); err != nil {
+	if err := json.Unmarshal([]byte(runBenchcut(t, 0, "status", out, "--json").stdout), &status); err != nil {
 		t.Fatal(err)
 	}
 	if status.Statuses[manifest.OK] != 1 || status.Misses[len(status.Misses)-1].IDs[0] != "late" {
@@ -117,10 +117,10 @@ func TestStoredBuildStillOpens(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		benchcut(t, 0, "validate", filepath.Join(out, manifest.LockName), "--schema", "../../schemas/lock.schema.json")
-		testenv.Contains(t, benchcut(t, 0, "status", out).stdout, "2 clips: 1 ok, 1 withheld")
-		testenv.Contains(t, benchcut(t, 0, "verify", out, "--against", filepath.Join(stored, manifest.LockName)).stdout, "1 identical")
-		rerun := benchcut(t, 0, "build", filepath.Join(out, manifest.ReleaseDir), "-o", out, "--offline", "--frames", "2")
+		runBenchcut(t, 0, "validate", filepath.Join(out, manifest.LockName), "--schema", "../../schemas/lock.schema.json")
+		testenv.Contains(t, runBenchcut(t, 0, "status", out).stdout, "2 clips: 1 ok, 1 withheld")
+		testenv.Contains(t, runBenchcut(t, 0, "verify", out, "--against", filepath.Join(stored, manifest.LockName)).stdout, "1 identical")
+		rerun := runBenchcut(t, 0, "build", filepath.Join(out, manifest.ReleaseDir), "-o", out, "--offline", "--frames", "2")
 		if !strings.HasSuffix(rerun.stdout, "2 clips: 1 ok, 1 withheld\n") {
 			t.Errorf("a rerun did not take the build as finished:\n%s", rerun.stdout)
 		}

@@ -46,7 +46,7 @@ type scoreSheet struct {
 
 func scoreOf(t *testing.T, args ...string) (s scoreSheet) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(benchcut(t, 0, append([]string{"score", "--json"}, args...)...).stdout), &s); err != nil {
+	if err := json.Unmarshal([]byte(runBenchcut(t, 0, append([]string{"score", "--json"}, args...)...).stdout), &s); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -150,7 +150,7 @@ func testEvalPairwise(r evalRun) {
 	// A run that died within a reply's twelve lines has the reply, and needs no second one.
 	whole := testenv.ReadFile(r, r.file)
 	testenv.WriteFile(r, r.file, whole[:len(whole)*3/4])
-	testenv.Contains(r, benchcut(r.T, 0, "score", r.file).stderr, "cut short", "is unfinished")
+	testenv.Contains(r, runBenchcut(r.T, 0, "score", r.file).stderr, "cut short", "is unfinished")
 	r.ask(0, e, "--setting pairwise")
 	if r.wantCalls(e, 2); testenv.ReadFile(r, r.file) != whole {
 		r.Error("the mended file is not what the run would have written")

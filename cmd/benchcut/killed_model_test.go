@@ -53,7 +53,7 @@ func killPacks(t *testing.T, out string, kills int) {
 			t.Fatalf("kill %d left %q", i, slices.Sorted(maps.Keys(left)))
 		}
 	}
-	benchcut(t, 0, append([]string{"pack", out, "-o", dir}, variants[0]...)...)
+	runBenchcut(t, 0, append([]string{"pack", out, "-o", dir}, variants[0]...)...)
 	if !maps.Equal(packFiles(t, dir), whole[0]) {
 		t.Error("the pack after the kills differs from an undisturbed one")
 	}

@@ -48,14 +48,14 @@ func finish(t *testing.T, code int, cmd *exec.Cmd) output {
 	return output{stdout.String(), stderr.String()}
 }
 
-// benchcut runs the program and fails the test unless it exits with code.
-func benchcut(t *testing.T, code int, args ...string) output {
+// runBenchcut runs the program and fails the test unless it exits with code.
+func runBenchcut(t *testing.T, code int, args ...string) output {
 	t.Helper()
 	return finish(t, code, command(t, args...))
 }
 
 func TestWrongCallExitsTwo(t *testing.T) {
-	if out := benchcut(t, exitUsage, "--no-such-flag"); !strings.Contains(out.stderr, "--no-such-flag") {
+	if out := runBenchcut(t, exitUsage, "--no-such-flag"); !strings.Contains(out.stderr, "--no-such-flag") {
 		t.Errorf("the message does not name the flag: %s", out.stderr)
 	}
 }

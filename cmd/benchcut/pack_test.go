@@ -49,7 +49,7 @@ func decodeEach[T any](t *testing.T, text string, lax bool) (values []T) {
 func packInto(t *testing.T, out string, flags ...string) (dir string) {
 	t.Helper()
 	dir = filepath.Join(t.TempDir(), "pack")
-	benchcut(t, 0, append([]string{"pack", out, "-o", dir}, flags...)...)
+	runBenchcut(t, 0, append([]string{"pack", out, "-o", dir}, flags...)...)
 	return dir
 }
 
@@ -119,7 +119,7 @@ func TestPack(t *testing.T) {
 
 func testPackTasks(t *testing.T, out string) {
 	dir := t.TempDir()
-	result := benchcut(t, 0, "pack", out, "--format", "openai", "--model", "m", "-o", dir)
+	result := runBenchcut(t, 0, "pack", out, "--format", "openai", "--model", "m", "-o", dir)
 	testenv.Contains(t, result.stdout, "task 1, setting separate: 24 requests; items left out: 11 withheld",
 		"task 2, setting separate: 6 requests; items left out: 1 withheld")
 	testenv.Contains(t, result.stderr, "no transcript for 12 items", "1 item without a gold answer")
@@ -208,9 +208,9 @@ func testBatchResults(t *testing.T, out string) {
 		t.Errorf("got %+v", got)
 	}
 	unshuffled := filepath.Join(packInto(t, out, "--format", "openai", "--model", "m", "--task", "2"), "gold.jsonl")
-	testenv.Contains(t, benchcut(t, 1, "score", answered, "--gold", unshuffled).stderr, "output.jsonl:1", "use the gold.jsonl of the pack")
-	testenv.Contains(t, benchcut(t, 1, "score", answered).stderr, "--gold")
-	testenv.Contains(t, benchcut(t, 1, "score", unshuffled).stderr, "--gold")
+	testenv.Contains(t, runBenchcut(t, 1, "score", answered, "--gold", unshuffled).stderr, "output.jsonl:1", "use the gold.jsonl of the pack")
+	testenv.Contains(t, runBenchcut(t, 1, "score", answered).stderr, "--gold")
+	testenv.Contains(t, runBenchcut(t, 1, "score", unshuffled).stderr, "--gold")
 }
 
 func testPackShards(t *testing.T, out string) {
@@ -228,12 +228,12 @@ func testPackShards(t *testing.T, out string) {
 
 	// No shard of the earlier pack may stay to be sent with the next, and the user's files must.
 	testenv.WriteFile(t, filepath.Join(dir, "notes.txt"), "mine")
-	benchcut(t, 0, "pack", out, "--format", "openai", "--model", "m", "--task", "3", "-o", dir)
+	runBenchcut(t, 0, "pack", out, "--format", "openai", "--model", "m", "--task", "3", "-o", dir)
 	if names := slices.Sorted(maps.Keys(packFiles(t, dir))); !slices.Equal(names, []string{"batch-00000-of-00001.jsonl", "gold.jsonl", "notes.txt"}) {
 		t.Errorf("the folder has %q", names)
 	}
 	readme := testenv.WriteFile(t, filepath.Join(dir, "README.md"), "mine")
-	testenv.Contains(t, benchcut(t, 1, "pack", out, "--format", "parquet", "-o", dir).stderr, "README.md is in the way")
+	testenv.Contains(t, runBenchcut(t, 1, "pack", out, "--format", "parquet", "-o", dir).stderr, "README.md is in the way")
 	if testenv.ReadFile(t, readme) != "mine" || len(packFiles(t, dir)) != 4 {
 		t.Error("a refused pack changed the folder")
 	}
@@ -317,8 +317,8 @@ func TestShareGPTKeepsABenchmarksSplitsApart(t *testing.T) {
 	for _, clip := range rel.Clips {
 		testenv.WriteFile(t, filepath.Join(rel.Cuts, "video", clip.YouTubeID+".mp4"), video)
 	}
-	benchcut(t, 0, "build", root, "-o", out, "--offline", "--no-clips", "--frames", "1")
-	testenv.Contains(t, benchcut(t, 1, "pack", out, "--format", "sharegpt", "-o", t.TempDir()).stderr, "train and val would be trained on together")
+	runBenchcut(t, 0, "build", root, "-o", out, "--offline", "--no-clips", "--frames", "1")
+	testenv.Contains(t, runBenchcut(t, 1, "pack", out, "--format", "sharegpt", "-o", t.TempDir()).stderr, "train and val would be trained on together")
 	if rows := packFiles(t, packInto(t, out, "--format", "sharegpt", "--split", "train"))["train.jsonl"]; rows == "" || strings.Contains(rows, "task-val") {
 		t.Errorf("train.jsonl has %q", rows)
 	}
@@ -348,9 +348,9 @@ func testPackRefusals(t *testing.T, out string) {
 		"--format inspect --split val":                "has no splits",
 		"--format openai --model m --param model=big": "cannot be set",
 	} {
-		testenv.Contains(t, benchcut(t, exitUsage, append([]string{"pack", out, "-o", dir}, strings.Fields(flags)...)...).stderr, want)
+		testenv.Contains(t, runBenchcut(t, exitUsage, append([]string{"pack", out, "-o", dir}, strings.Fields(flags)...)...).stderr, want)
 	}
-	testenv.Contains(t, benchcut(t, 1, "pack", t.TempDir(), "--format", "inspect", "-o", dir).stderr, "has no benchcut.lock")
+	testenv.Contains(t, runBenchcut(t, 1, "pack", t.TempDir(), "--format", "inspect", "-o", dir).stderr, "has no benchcut.lock")
 	if _, err := os.Stat(dir); err == nil {
 		t.Error("a refused pack made its folder")
 	}
@@ -373,7 +373,7 @@ func testPackDamage(t *testing.T, out string) {
 		if err := c.damage(); err != nil {
 			t.Fatal(err)
 		}
-		testenv.Contains(t, benchcut(t, 1, "pack", out, "--format", "inspect", "--task", "3", "-o", dir).stderr, c.want)
+		testenv.Contains(t, runBenchcut(t, 1, "pack", out, "--format", "inspect", "--task", "3", "-o", dir).stderr, c.want)
 		if files := packFiles(t, dir); len(files) > 0 {
 			t.Errorf("a failed pack left %d files", len(files))
 		}

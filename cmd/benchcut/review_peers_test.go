@@ -162,7 +162,7 @@ func TestReviewOfThousandsOfClipsDrawsOnlyThoseInView(t *testing.T) {
 		fmt.Fprintf(&list, "clip%04d,upload%05d,0,30\n", i, i)
 	}
 	out := t.TempDir()
-	benchcut(t, 1, "build", testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), list.String()), "-o", out, "--offline")
+	runBenchcut(t, 1, "build", testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), list.String()), "-o", out, "--offline")
 	reviewPage(t, out)
 
 	tab := browsertest.Start(t, 1280, 900)

@@ -36,7 +36,7 @@ func buildToReview(t *testing.T) (out string) {
 	testenv.Video{Seconds: 35, Rate: "5", Options: testenv.H264 + " -an -vf drawbox=c=black:t=fill"}.Make(t, filepath.Join(media, "-demoShop01.mp4"))
 	testenv.WriteFile(t, filepath.Join(media, "demoKitchen.en.vtt"),
 		"WEBVTT\n\n00:01.000 --> 00:03.000\nMind the saffron.\n\n00:20.000 --> 00:24.000\nIs 1 &lt; 2, chef?\n")
-	benchcut(t, 0, "build", release, "-o", out, "--media", media, "--offline")
+	runBenchcut(t, 0, "build", release, "-o", out, "--media", media, "--offline")
 	return out
 }
 
@@ -65,7 +65,7 @@ func TestBuildWarnsOfItemsThatCannotBeAnswered(t *testing.T) {
 func reviewPage(t *testing.T, out string) string {
 	t.Helper()
 	path := filepath.Join(out, "review.html")
-	if printed := benchcut(t, 0, "review", out).stdout; printed != path+"\n" {
+	if printed := runBenchcut(t, 0, "review", out).stdout; printed != path+"\n" {
 		t.Errorf("review printed %q, want %s", printed, path)
 	}
 	return testenv.ReadFile(t, path)
@@ -98,7 +98,7 @@ func (b benchmarkBuild) make(t *testing.T) (out string) {
 	t.Helper()
 	media, out := t.TempDir(), t.TempDir()
 	b.media(t, media)
-	benchcut(t, 1, "build", b.release(t), "-o", out, "--media", media, "--offline")
+	runBenchcut(t, 1, "build", b.release(t), "-o", out, "--media", media, "--offline")
 	return out
 }
 
@@ -125,5 +125,5 @@ func TestVerifyAndReviewServeEveryBenchmark(t *testing.T) {
 }
 
 func TestReviewNeedsABuild(t *testing.T) {
-	testenv.Contains(t, benchcut(t, 1, "review", t.TempDir()).stderr, "no build", "benchcut build -o")
+	testenv.Contains(t, runBenchcut(t, 1, "review", t.TempDir()).stderr, "no build", "benchcut build -o")
 }

@@ -37,7 +37,7 @@ func TestSubmitOnSlurm(t *testing.T) {
 	call := slices.Concat([]string{"submit", "-o", out, "--shards", "3", "--concurrent-shards", "2", "--json"}, build)
 	submit := func(more ...string) (jobs slurm.Jobs) {
 		t.Helper()
-		if err := json.Unmarshal([]byte(benchcut(t, 0, slices.Concat(call, more)...).stdout), &jobs); err != nil {
+		if err := json.Unmarshal([]byte(runBenchcut(t, 0, slices.Concat(call, more)...).stdout), &jobs); err != nil {
 			t.Fatal(err)
 		}
 		return jobs
@@ -45,19 +45,19 @@ func TestSubmitOnSlurm(t *testing.T) {
 	wantLockOfOneRun := func(code int) {
 		t.Helper()
 		single := t.TempDir()
-		benchcut(t, code, append([]string{"build", "-o", single}, build...)...)
+		runBenchcut(t, code, append([]string{"build", "-o", single}, build...)...)
 		if got, want := testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), testenv.ReadFile(t, filepath.Join(single, manifest.LockName)); got != want {
 			t.Errorf("the jobs' lock is\n%s\nand a single run's\n%s", got, want)
 		}
 	}
 
-	refused := benchcut(t, exitFailed, append(slices.Clone(call), "--partition", "nowhere")...)
+	refused := runBenchcut(t, exitFailed, append(slices.Clone(call), "--partition", "nowhere")...)
 	testenv.Contains(t, refused.stderr, "nowhere", "was not submitted")
 
 	jobs := submit("--partition", "other", "--time", "7", "--", "--hold", "--comment", "a $b; 'c'")
 	queue := testenv.Run(t, "squeue", "--noheader", "--sort=i", "--format=%i|%P|%l|%k|%E")
 	testenv.Contains(t, string(queue), jobs.Array+"_[0-2%2]|other|7:00|a $b; 'c'|", jobs.Merge+"|other|7:00|a $b; 'c'|afterany:"+jobs.Array)
-	testenv.Contains(t, benchcut(t, exitFailed, call...).stderr, "scancel "+jobs.Array+" "+jobs.Merge)
+	testenv.Contains(t, runBenchcut(t, exitFailed, call...).stderr, "scancel "+jobs.Array+" "+jobs.Merge)
 
 	// One upload is missing, so a shard fails, and the lock is merged all the same.
 	testenv.Run(t, "scontrol", "release", jobs.Array+","+jobs.Merge)

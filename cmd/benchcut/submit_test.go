@@ -21,7 +21,7 @@ func TestSubmitsScriptMakesTheBuildThatItsFlagsDescribe(t *testing.T) {
 		releasetest.SocialIQ(t), "--split", "val,test", "--media", first, "--media", second, "--offset", releasetest.Picnic + "=0.5",
 		"--offline", "--frames", "1", "--crf", "30", "--png", "--timeout", "1h30m", "--layout",
 	}
-	script := benchcut(t, 0, slices.Concat([]string{"submit", "-o", out, "--shards", "2", "--dry-run"}, build)...).stdout
+	script := runBenchcut(t, 0, slices.Concat([]string{"submit", "-o", out, "--shards", "2", "--dry-run"}, build)...).stdout
 	if _, err := os.Stat(out); err == nil {
 		t.Error("a dry run made OUT")
 	}
@@ -31,7 +31,7 @@ func TestSubmitsScriptMakesTheBuildThatItsFlagsDescribe(t *testing.T) {
 		finish(t, 0, sh)
 	}
 	single := t.TempDir()
-	benchcut(t, 0, append([]string{"build", "-o", single}, build...)...)
+	runBenchcut(t, 0, append([]string{"build", "-o", single}, build...)...)
 	for _, name := range []string{manifest.LockName, "layout/audio/wav/" + releasetest.Picnic + ".wav"} {
 		if testenv.ReadFile(t, filepath.Join(out, name)) != testenv.ReadFile(t, filepath.Join(single, name)) {
 			t.Errorf("the jobs' %s differs from a single run's", name)

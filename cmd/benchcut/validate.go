@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/validate"
 )
 
@@ -48,7 +49,9 @@ there is an error, or with --strict a warning.`,
 		if schema != "" {
 			report = validate.Files(schema, args...)
 		} else if rel, err := reading.open(args[0]); err == nil {
-			report = validate.Release(rel)
+			if report, err = benchcut.Validate(cmd.Context(), rel); err != nil {
+				return err
+			}
 		} else if asJSON && !errors.As(err, new(usageError)) {
 			return errors.Join(err, validate.Unreadable(err).WriteJSON(cmd.OutOrStdout()))
 		} else {

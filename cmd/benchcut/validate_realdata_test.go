@@ -16,7 +16,7 @@ func TestPublishedPivotsPassesWithWarnings(t *testing.T) {
 	want := map[string]int{"stale-statistics": 6, "withheld": 2, "answer-position": 1, "options-in-time-order": 1}
 	check := func(dir string) {
 		t.Helper()
-		report, found := decodeJSON[validation](t, benchcut(t, 0, "validate", dir, "--json").stdout), map[string]int{}
+		report, found := decodeJSON[validation](t, runBenchcut(t, 0, "validate", dir, "--json").stdout), map[string]int{}
 		for _, f := range report.Findings {
 			found[f.Rule]++
 		}
@@ -25,15 +25,15 @@ func TestPublishedPivotsPassesWithWarnings(t *testing.T) {
 		}
 	}
 	check(published)
-	testenv.Contains(t, benchcut(t, 0, "stats", published).stdout, "Always answering C scores 100.00")
+	testenv.Contains(t, runBenchcut(t, 0, "stats", published).stdout, "Always answering C scores 100.00")
 
 	// New items and statistics pass its own schemas, and leave only what the authors withhold.
 	mended := t.TempDir()
 	if err := os.CopyFS(mended, os.DirFS(published)); err != nil {
 		t.Fatal(err)
 	}
-	benchcut(t, 0, "candidates", mended, "-o", filepath.Join(mended, "data"), "--force")
-	testenv.WriteFile(t, filepath.Join(mended, "data/stats/score_distribution.csv"), benchcut(t, 0, "stats", mended, "--csv").stdout)
+	runBenchcut(t, 0, "candidates", mended, "-o", filepath.Join(mended, "data"), "--force")
+	testenv.WriteFile(t, filepath.Join(mended, "data/stats/score_distribution.csv"), runBenchcut(t, 0, "stats", mended, "--csv").stdout)
 	want = map[string]int{"withheld": 2}
 	check(mended)
 }

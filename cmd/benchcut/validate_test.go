@@ -30,10 +30,10 @@ type validation struct {
 
 func TestValidateExitStatus(t *testing.T) {
 	const demo = "../../data/demo"
-	testenv.Contains(t, benchcut(t, 0, "validate", demo).stdout, demo+"/data/task1_scoring.jsonl:5: warning: video.youtube_id:", "Valid: 0 errors, 1 warning in 3 clips")
-	testenv.Contains(t, benchcut(t, exitFailed, "validate", demo+"/data", "--strict").stdout, "Not valid under --strict")
-	testenv.Contains(t, benchcut(t, exitUsage, "validate", demo, "--benchmark", "kinetics").stderr, "pivots, socialiq")
-	out := benchcut(t, exitFailed, "validate", t.TempDir(), "--json")
+	testenv.Contains(t, runBenchcut(t, 0, "validate", demo).stdout, demo+"/data/task1_scoring.jsonl:5: warning: video.youtube_id:", "Valid: 0 errors, 1 warning in 3 clips")
+	testenv.Contains(t, runBenchcut(t, exitFailed, "validate", demo+"/data", "--strict").stdout, "Not valid under --strict")
+	testenv.Contains(t, runBenchcut(t, exitUsage, "validate", demo, "--benchmark", "kinetics").stderr, "pivots, socialiq")
+	out := runBenchcut(t, exitFailed, "validate", t.TempDir(), "--json")
 	if report := decodeJSON[validation](t, out.stdout); len(report.Findings) != 1 || !strings.Contains(out.stderr, "is not a release") {
 		t.Errorf("an empty folder gives %+v", out)
 	}
@@ -45,13 +45,13 @@ func TestValidateSumsUpForPeopleAndKeepsAllInJSON(t *testing.T) {
 		rows += fmt.Sprintf("c%d,#NAME?,0,30\n", i)
 	}
 	list := testenv.WriteFile(t, filepath.Join(t.TempDir(), "list.csv"), rows)
-	if text := benchcut(t, exitFailed, "validate", list).stdout; strings.Count(text, "\n") != 13 || !strings.Contains(text, "1000 error   bad-youtube-id") {
+	if text := runBenchcut(t, exitFailed, "validate", list).stdout; strings.Count(text, "\n") != 13 || !strings.Contains(text, "1000 error   bad-youtube-id") {
 		t.Errorf("printed:\n%.3000s", text)
 	}
-	if n := strings.Count(benchcut(t, exitFailed, "validate", list, "--all").stdout, "[bad-youtube-id]"); n != 1000 {
+	if n := strings.Count(runBenchcut(t, exitFailed, "validate", list, "--all").stdout, "[bad-youtube-id]"); n != 1000 {
 		t.Errorf("--all lists %d", n)
 	}
-	report := decodeJSON[validation](t, benchcut(t, exitFailed, "validate", list, "--json").stdout)
+	report := decodeJSON[validation](t, runBenchcut(t, exitFailed, "validate", list, "--json").stdout)
 	if len(report.Findings) != 1000 || report.Clips != 1000 {
 		t.Fatalf("%d findings on %d clips", len(report.Findings), report.Clips)
 	}
@@ -76,12 +76,12 @@ func TestValidateAndStatsServeEveryBenchmark(t *testing.T) {
 			Benchmark    string
 			Clips, Items int
 		}
-		validated := decodeJSON[counts](t, benchcut(t, 0, "validate", dir, "--json").stdout)
-		counted := decodeJSON[counts](t, benchcut(t, 0, "stats", dir, "--json", "--benchmark", kind).stdout)
+		validated := decodeJSON[counts](t, runBenchcut(t, 0, "validate", dir, "--json").stdout)
+		counted := decodeJSON[counts](t, runBenchcut(t, 0, "stats", dir, "--json", "--benchmark", kind).stdout)
 		if validated != counted || counted.Benchmark != kind || counted.Items == 0 {
 			t.Errorf("%s: validate counts %+v and stats %+v", kind, validated, counted)
 		}
-		testenv.Contains(t, benchcut(t, 0, "stats", dir).stdout, "Always answering")
+		testenv.Contains(t, runBenchcut(t, 0, "stats", dir).stdout, "Always answering")
 	}
-	testenv.Contains(t, benchcut(t, 0, "validate", "../../data/demo", "--benchmark", "cliplist").stdout, "3 clips, 0 items")
+	testenv.Contains(t, runBenchcut(t, 0, "validate", "../../data/demo", "--benchmark", "cliplist").stdout, "3 clips, 0 items")
 }

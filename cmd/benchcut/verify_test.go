@@ -48,7 +48,7 @@ func (p publication) upload(t *testing.T, media, id, options string) {
 
 func (p publication) build(t *testing.T, code int, out, media string, flags ...string) {
 	t.Helper()
-	benchcut(t, code, append([]string{"build", p.list, "-o", out, "--media", media, "--offline"}, flags...)...)
+	runBenchcut(t, code, append([]string{"build", p.list, "-o", out, "--media", media, "--offline"}, flags...)...)
 }
 
 // A clipVerdict has the keys that scripts read.
@@ -63,7 +63,7 @@ type clipVerdict struct {
 // wantVerdicts runs verify. It must give exactly these verdicts, each as "id verdict".
 func wantVerdicts(t *testing.T, code int, args []string, want ...string) map[string]clipVerdict {
 	t.Helper()
-	printed := benchcut(t, code, append([]string{"verify", "--json"}, args...)...).stdout
+	printed := runBenchcut(t, code, append([]string{"verify", "--json"}, args...)...).stdout
 	var report struct {
 		Clips []clipVerdict `json:"clips"`
 	}
@@ -94,7 +94,7 @@ func TestVerifyFindsBadFilesAndBuildRedoesOnlyThose(t *testing.T) {
 	t.Parallel()
 	p := publishClips(t, "altered", "deleted", "good", "truncated")
 	published := testenv.ReadFile(t, p.lock)
-	testenv.Contains(t, benchcut(t, 0, "verify", p.out).stdout, "4 clips against the build's own lock: 4 identical.")
+	testenv.Contains(t, runBenchcut(t, 0, "verify", p.out).stdout, "4 clips against the build's own lock: 4 identical.")
 
 	inBuild := func(name string) string { return filepath.Join(p.out, name) }
 	altered, truncated := inBuild("videos/altered.mp4"), inBuild("videos/truncated.mp4")
@@ -117,12 +117,12 @@ func TestVerifyFindsBadFilesAndBuildRedoesOnlyThose(t *testing.T) {
 	for _, args := range [][]string{{p.out}, {p.out, "--against", p.lock}} {
 		wantVerdicts(t, 1, args, "altered damaged", "deleted missing", "good identical", "truncated damaged")
 	}
-	said := benchcut(t, 1, "verify", p.out)
+	said := runBenchcut(t, 1, "verify", p.out)
 	testenv.Contains(t, said.stdout, "videos/altered.mp4 is altered", "videos/truncated.mp4 is truncated (100 of ", still+" is missing")
 	testenv.Contains(t, said.stderr, "'benchcut build' again", "3 clips")
 
 	p.build(t, 0, p.out, p.media)
-	benchcut(t, 0, "verify", p.out)
+	runBenchcut(t, 0, "verify", p.out)
 	if testenv.ReadFile(t, p.lock) != published {
 		t.Error("the mended build has another lock")
 	}
@@ -153,7 +153,7 @@ func TestVerifyTellsDriftAndMatchRepairsIt(t *testing.T) {
 			t.Errorf("%+v; want a shift of %v s and no doubt", got, want)
 		}
 	}
-	said := benchcut(t, 1, append([]string{"verify"}, against...)...)
+	said := runBenchcut(t, 1, append([]string{"verify"}, against...)...)
 	testenv.Contains(t, said.stdout, "trimmed: starts 1.30 s later", "intro: starts 0.70 s earlier", "replaced: the picture differs")
 	testenv.Contains(t, said.stderr, "build --match "+p.lock)
 
@@ -216,7 +216,7 @@ func TestVerifyCallsAStillSilentMatchWeak(t *testing.T) {
 	media, out := t.TempDir(), t.TempDir()
 	p.upload(t, media, "slide", slide+" -crf 33 -g 13")
 	p.build(t, 0, out, media)
-	testenv.Contains(t, benchcut(t, 0, "verify", out, "--against", p.lock).stdout, "same (weak)", "the picture is still", "1 same (1 weak)")
+	testenv.Contains(t, runBenchcut(t, 0, "verify", out, "--against", p.lock).stdout, "same (weak)", "the picture is still", "1 same (1 weak)")
 }
 
 func TestVerifyNamesWhatItCannotRead(t *testing.T) {
@@ -231,9 +231,9 @@ func TestVerifyNamesWhatItCannotRead(t *testing.T) {
 		"cut.lock:2":        {out, "--against", write("cut.lock", header+`{"id":"a","sta`)},
 		"no built clip":     {out, "--against", out},
 	} {
-		testenv.Contains(t, benchcut(t, 1, append([]string{"verify"}, args...)...).stderr, want)
+		testenv.Contains(t, runBenchcut(t, 1, append([]string{"verify"}, args...)...).stderr, want)
 	}
-	benchcut(t, exitUsage, "verify", out, "--against", "")
+	runBenchcut(t, exitUsage, "verify", out, "--against", "")
 }
 
 // Only part of an upload is fetched, so that part has to cover the search as well as the span.
@@ -247,7 +247,7 @@ func TestMatchSettlesAWrongTrimOfAFetchedUpload(t *testing.T) {
 	trims := func(seconds string) string {
 		return testenv.WriteFile(t, filepath.Join(dir, "trims.json"), `{"`+id+`": `+seconds+"}")
 	}
-	benchcut(t, 0, "build", list, "-o", authors, "--media", media, "--trims", trims("41.37"), "--offline")
+	runBenchcut(t, 0, "build", list, "-o", authors, "--media", media, "--trims", trims("41.37"), "--offline")
 
 	youtube := youtubetest.New(t)
 	youtube.Add(id, youtubetest.Split(t, upload))
@@ -262,5 +262,5 @@ func TestMatchSettlesAWrongTrimOfAFetchedUpload(t *testing.T) {
 	if got := testenv.ClipNumbers(t, filepath.Join(out, entry.Video.Path)); !slices.Equal(got, testenv.Sequence(169, 193)) {
 		t.Errorf("the clip shows frames %v, want 169 to 193", got)
 	}
-	benchcut(t, 0, "verify", out, "--against", authors)
+	runBenchcut(t, 0, "verify", out, "--against", authors)
 }

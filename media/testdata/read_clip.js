@@ -1,17 +1,18 @@
 // Reads a numbered clip as read_clip.py does, in a <video> element. Frames are given by their times.
-async (base64, times, wanted) => {
+async (/** @type {string} */ base64, /** @type {number[]} */ times, /** @type {number[]} */ wanted) => {
   const video = Object.assign(document.createElement("video"), { muted: true });
   document.body.append(video);
   const bytes = Uint8Array.from(atob(base64), c => c.charCodeAt(0));
-  const next = event => new Promise((resolve, reject) => {
+  const next = (/** @type {string} */ event) => new Promise((resolve, reject) => {
     video.addEventListener(event, resolve, { once: true });
-    video.onerror = () => reject(new Error(video.error.message));
+    video.onerror = () => reject(new Error(video.error?.message));
   });
   const load = () => {
     video.src = URL.createObjectURL(new Blob([bytes], { type: "video/mp4" }));
     return next("loadeddata");
   };
   const canvas = new OffscreenCanvas(160, 90).getContext("2d", { willReadFrequently: true });
+  if (!canvas) throw new Error("the browser has no 2D canvas");
   // The picture's number, and the place in the clip that the browser gives it.
   const look = () => {
     const frame = new VideoFrame(video);
@@ -19,7 +20,7 @@ async (base64, times, wanted) => {
     const index = times.findLastIndex(t => t <= frame.timestamp / 1e6 + 0.001);
     frame.close();
     let number = 0;
-    for (let bit = 0; bit < 16; bit++) number |= (canvas.getImageData(10 * bit + 5, 3, 1, 1).data[1] > 127) << bit;
+    for (let bit = 0; bit < 16; bit++) number |= Number(canvas.getImageData(10 * bit + 5, 3, 1, 1).data[1] > 127) << bit;
     return { index, number };
   };
 

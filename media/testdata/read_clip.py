@@ -5,14 +5,17 @@ First every frame from the start, then each FRAME after a seek.
 """
 import json
 import sys
+from typing import Any
+
+Picture = Any  # a NumPy array of rows, columns and colours
 
 
-def number(picture):
+def number(picture: Picture) -> int:
     height, width = picture.shape[:2]
     return sum(int(picture[height // 30, (2 * bit + 1) * width // 32, 1] > 127) << bit for bit in range(16))
 
 
-def opencv(path, wanted):
+def opencv(path: str, wanted: list[int]) -> tuple[list[Picture], list[Picture]]:
     import cv2
 
     video = cv2.VideoCapture(path)
@@ -26,7 +29,7 @@ def opencv(path, wanted):
     return frames[:-1] if frames[-1] is None else frames, sought
 
 
-def pyav(path, wanted):
+def pyav(path: str, wanted: list[int]) -> tuple[list[Picture], list[Picture]]:
     import av
 
     frames = list(av.open(path).decode(video=0))
@@ -35,7 +38,7 @@ def pyav(path, wanted):
         video = av.open(path)
         video.seek(frames[index].pts, stream=video.streams.video[0])
         sought.append(next(f for f in video.decode(video=0) if f.pts >= frames[index].pts))
-    return [[f.to_ndarray(format="rgb24") for f in group] for group in (frames, sought)]
+    return [f.to_ndarray(format="rgb24") for f in frames], [f.to_ndarray(format="rgb24") for f in sought]
 
 
 reader, path, *wanted = sys.argv[1:]
