@@ -12,10 +12,15 @@ type Adapter struct {
 	Recognize func(itemID, dimension string, gold []string) (Task, Item, bool)
 }
 
+// A Recognizer tells whose toolkit wrote a line of predictions, and what it was asked. It lets a
+// reader of predictions do without the adapters; benchmarks.Recognize is one.
+type Recognizer func(itemID, dimension string, gold []string) (kind string, task Task, item Item, ok bool)
+
 // Options are a user's choices in reading a release.
 type Options struct {
 	Kind    string // the adapter to use; empty means that the files decide
 	Mapping string // a file that names the columns of a release's tables
+	Recipe  string // the name of a built-in recipe, or a recipe's file
 	// Unworded lets items come without Question and Notes, which are half of a large release's
 	// memory, for a caller that neither asks nor shows them.
 	Unworded bool

@@ -9,9 +9,9 @@ type Item struct {
 	ClipID string
 
 	Question string
-	Options  []Option // lettered from A; none where the answer is a rating
-	// Gold is the right answer: option letters, or one rating such as "-2". It is empty where
-	// the release gives none.
+	Options  []Option // lettered from A to Z at most; none where the answer is a rating or Open
+	// Gold is the right answer: option letters, one rating such as "-2", or the texts of which an
+	// Open answer may be any. It is empty where the release gives none.
 	Gold []string
 
 	Evidence []time.Duration // the moments that support the answer

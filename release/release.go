@@ -5,13 +5,17 @@
 package release
 
 import (
+	"encoding/json"
+	"io"
 	"iter"
+	"os"
+	"strings"
 	"time"
 )
 
 // A Release is one benchmark's annotations, as read from disk.
 type Release struct {
-	Kind    string // the adapter's name, such as "pivots"
+	Kind    string // the name of its adapter, such as "pivots", or of its recipe
 	Title   string
 	Licence string // of the annotations, in a sentence
 
@@ -20,6 +24,9 @@ type Release struct {
 	// Cuts is a folder of the release's own that has the trims of its FromCut clips, and perhaps
 	// the cuts themselves. Most releases have none.
 	Cuts string
+
+	// Recognized says that nobody named the recipe that read it: the files fitted a built-in one.
+	Recognized bool
 
 	Clips []Clip // sorted by ID, each once
 
@@ -32,7 +39,16 @@ type Release struct {
 // A File is one file of a release.
 type File struct {
 	Name string // slash-separated, within a copy of the release
-	Path string // where it is now
+	Path string // where it is now; empty for a file that is only in memory, as a built-in recipe is
+	Text string // its content, where Path is empty
+}
+
+// Open reads the file, from the disk or from memory.
+func (f File) Open() (io.ReadCloser, error) {
+	if f.Path == "" {
+		return io.NopCloser(strings.NewReader(f.Text)), nil
+	}
+	return os.Open(f.Path)
 }
 
 // A Benchmark is the part of a release that only its adapter understands.
@@ -61,12 +77,17 @@ type Clip struct {
 	YouTubeID string
 	URL       string
 	Withheld  bool // the authors keep its reference back, so its absence is no failure
+	// LocalFile names the video that the span counts from, among the user's own files: a
+	// slash-separated path within the release's Root or a media folder. Its extension may be left
+	// out. Where the clip has a YouTubeID or URL too, the file is tried first.
+	LocalFile string
 
 	Start, End time.Duration
 	EndIsLimit bool // a video that ends before End is whole, not short
-	// FromCut says that the span counts from a dataset's 60 s cut of the upload, so that an
-	// upload needs that cut's trim added.
+	// FromCut says that the span counts from a dataset's cut of the upload, so that an upload
+	// needs that cut's trim added. Cuts tells of that dataset.
 	FromCut bool
+	CutSet  *CutSet // nil means DefaultCuts
 
 	File           string // its name under videos/; empty means ID + ".mp4"
 	TranscriptFile string // a second name for its transcript, if the release gives one
@@ -76,8 +97,16 @@ type Clip struct {
 	Evidence    []time.Duration
 	Distractors []time.Duration
 
+	// Labels is a compact JSON object of what the dataset says of the clip, or nil. A label is
+	// either a list in every clip that has it, or in none.
+	Labels   json.RawMessage
+	Captions []string // the dataset's descriptions of the clip, which are not its spoken words
+
 	Pos Position
 }
+
+// IsWhole reports whether the clip is a whole video, however long that is.
+func (c *Clip) IsWhole() bool { return c.Start == 0 && c.End == NoEnd && c.EndIsLimit }
 
 // NoEnd is the End, as a limit, of a clip that runs to the end of its video.
 const NoEnd = 24 * time.Hour

@@ -36,13 +36,16 @@ type Answer struct {
 	Max int `json:"max"`
 }
 
-// AnswerKind tells choices from ratings.
+// AnswerKind tells choices, ratings and open answers apart.
 type AnswerKind string
 
 // The kinds of answer.
 const (
 	Letters AnswerKind = "letters"
 	Rating  AnswerKind = "rating"
+	// Open is an answer in the model's own words. Its Exact and F1 compare normalised words with
+	// each text of Gold, and the best counts.
+	Open AnswerKind = "open"
 )
 
 // A Metric is one figure of a report. A Consistency metric that several tasks have under one Key

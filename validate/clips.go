@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 	"github.com/benchcut/benchcut/release"
 )
@@ -74,6 +75,7 @@ func (c *checker) checkClips() {
 			c.checkName(clip, "transcript_file", clip.TranscriptFile)
 		}
 		c.checkReference(clip)
+		c.checkLocalFile(clip)
 		switch {
 		case restored, misread[clip.ID] && clip.Start == 0 && clip.End == 0:
 		case clip.Start < 0:
@@ -104,6 +106,15 @@ func (c *checker) checkName(clip *release.Clip, field, name string) {
 		return
 	}
 	c.block(clip, "unsafe-name", field, "found %s, expected a plain file name %s", records.Quote(name), why)
+}
+
+// checkLocalFile keeps a stranger's release from naming a file outside the user's folders.
+func (c *checker) checkLocalFile(clip *release.Clip) {
+	name := clip.LocalFile
+	if name != "" && (!filepath.IsLocal(name) || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl)) {
+		c.block(clip, "unsafe-name", "file", `found %s, expected a path within the release's folder or a %s folder, `+
+			`with "/" between its parts and no ".."`, records.Quote(name), option.Media)
+	}
 }
 
 // claims maps file names, as macOS and Windows compare them, to the first clip that has each.

@@ -11,32 +11,8 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/cliplist"
-	"github.com/benchcut/benchcut/release/multivation"
-	"github.com/benchcut/benchcut/release/pivots"
 	"github.com/benchcut/benchcut/release/r3"
-	"github.com/benchcut/benchcut/release/socialiq"
 )
-
-// adapters are asked in this order.
-var adapters = []release.Adapter{
-	pivots.Adapter,
-	socialiq.Adapter,
-	multivation.Adapter,
-	r3.Adapter,
-	cliplist.Adapter, // last: it takes any file
-}
-
-// Adapters lists the benchmarks.
-func Adapters() []release.Adapter { return slices.Clone(adapters) }
-
-// Kinds lists the values of release.Options.Kind.
-func Kinds() (kinds []string) {
-	for _, a := range adapters {
-		kinds = append(kinds, a.Kind)
-	}
-	return kinds
-}
 
 // Open reads the release at path: a benchmark's folder, its data folder, or a clip list. It fails
 // only where nothing can be read; a bad record is one of the release's Findings.
@@ -55,7 +31,7 @@ func Open(path string, opts release.Options) (*release.Release, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	for _, a := range adapters {
+	for _, a := range Adapters() {
 		if a.Kind == opts.Kind || opts.Kind == "" && a.Detect(path) {
 			return a.Read(path, opts)
 		}
@@ -72,7 +48,7 @@ func noRelease(dir string) error {
 	const mostToTry = 50
 	for _, e := range entries[:min(len(entries), mostToTry)] {
 		below := filepath.Join(dir, e.Name())
-		if e.IsDir() && slices.ContainsFunc(adapters, func(a release.Adapter) bool { return a.Detect(below) }) {
+		if e.IsDir() && slices.ContainsFunc(Adapters(), func(a release.Adapter) bool { return a.Detect(below) }) {
 			return fmt.Errorf("%s is not a release, but %s looks like one; name that folder", dir, below)
 		}
 	}

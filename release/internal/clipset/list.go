@@ -22,6 +22,7 @@ type row struct {
 	End            cell `json:"end_sec"`
 	File           cell `json:"clip_file"`
 	TranscriptFile cell `json:"transcript_file"`
+	LocalFile      cell `json:"file"`
 }
 
 // A cell is a string or a number of JSON, as a table would hold it.
@@ -43,7 +44,9 @@ func (c *cell) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-var columns = []string{"video_id", "source", "youtube_id", "url", "start_sec", "end_sec", "clip_file", "transcript_file"}
+var columns = []string{
+	"video_id", "source", "youtube_id", "url", "start_sec", "end_sec", "clip_file", "transcript_file", "file",
+}
 
 // ReadTable adds a table's clips. A row that cannot be read becomes a finding.
 func (s *Set) ReadTable(file records.File) error {
@@ -54,7 +57,7 @@ func (s *Set) ReadTable(file records.File) error {
 	if err := table.Require("video_id", "start_sec", "end_sec"); err != nil {
 		return err
 	}
-	if table.Column("url") < 0 {
+	if table.Column("url") < 0 && table.Column("file") < 0 {
 		if err := table.Require("youtube_id"); err != nil {
 			return err
 		}
@@ -69,7 +72,7 @@ func (s *Set) ReadTable(file records.File) error {
 			continue
 		}
 		get := func(i int) cell { return cell(r.Cell(at[i])) }
-		s.addRow(r.Pos, row{get(0), get(1), get(2), get(3), get(4), get(5), get(6), get(7)})
+		s.addRow(r.Pos, row{get(0), get(1), get(2), get(3), get(4), get(5), get(6), get(7), get(8)})
 	}
 	return nil
 }
@@ -104,7 +107,7 @@ func (s *Set) addRow(pos release.Position, r row) {
 	}
 	d := Description{
 		Pos: pos, ID: string(r.ID), Source: string(r.Source), YouTubeID: r.YouTubeID.optional(), URL: r.URL.optional(),
-		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(),
+		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(), LocalFile: r.LocalFile.optional(),
 	}
 	moment := func(field string, text cell) *time.Duration {
 		t, err := ParseTime(string(text))

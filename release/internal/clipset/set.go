@@ -28,6 +28,7 @@ type Description struct {
 	YouTubeID, URL       string
 	Start, End           *time.Duration
 	File, TranscriptFile string
+	LocalFile            string
 }
 
 // A Set is the clips described so far. The zero Set is empty.
@@ -84,6 +85,7 @@ func (s *Set) Add(d Description) *release.Clip {
 	}
 	moment("start_sec", &e.hasStart, &e.Start, d.Start)
 	moment("end_sec", &e.hasEnd, &e.End, d.End)
+	text("file", &e.LocalFile, d.LocalFile)
 	text("clip_file", &e.File, d.File)
 	text("transcript_file", &e.TranscriptFile, d.TranscriptFile)
 	return &e.Clip
@@ -149,7 +151,7 @@ func (s *Set) Clips() []release.Clip {
 			}
 			e.Start, e.End = 0, 0
 		}
-		e.Withheld = e.YouTubeID == "" && e.URL == ""
+		e.Withheld = e.YouTubeID == "" && e.URL == "" && e.LocalFile == ""
 		e.FromCut = e.Source == CutSource
 		slices.Sort(e.Evidence)
 		slices.Sort(e.Distractors)
