@@ -139,8 +139,8 @@ func (b *benchmark) notes(q question, cues []string, rationale string) []release
 
 func signed(score int8) string { return [...]string{"-2", "-1", "0", "+1", "+2"}[score-minScore] }
 
-// slug is a person's name as it stands in an item's id.
-func slug(name string) string {
+// Slug is a person's name as it stands in an item's id.
+func Slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
 	if len(words) == 0 {
 		return name

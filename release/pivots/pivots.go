@@ -185,7 +185,7 @@ type pairKey struct {
 	subject, target string
 }
 
-func (h *heading) key() pairKey    { return pairKey{h.clip, slug(h.subject), slug(h.target)} }
+func (h *heading) key() pairKey    { return pairKey{h.clip, Slug(h.subject), Slug(h.target)} }
 func (k pairKey) reverse() pairKey { return pairKey{k.clip, k.target, k.subject} }
 
 // A layout is where a release keeps its files.
