@@ -1,4 +1,4 @@
-package eval
+package chat
 
 import (
 	"strings"
@@ -17,7 +17,7 @@ func TestEndpointAndKey(t *testing.T) {
 		{"", "PIVOTS_API_KEY=p PIVOTS_BASE_URL=" + local, local + " with p"},
 		{local + "/chat/completions", "OPENAI_API_KEY=o OPENAI_BASE_URL=" + openAIURL, local + " with "},
 		{"https://api.openai.com.example/v1", "OPENAI_API_KEY=o", "https://api.openai.com.example/v1 with "},
-		{"", "", "there is no key for OpenAI: set OPENAI_API_KEY, or name another endpoint with --base-url"},
+		{"", "", "there is no key for OpenAI: set OPENAI_API_KEY, or name another endpoint with `base-url`"},
 		{"localhost:8000", "", "the base URL is no http or https address; it looks like http://localhost:8000/v1"},
 		{local + "?key=secret", "", "the base URL has a password or a query, which would show in messages; put the key in BENCHCUT_API_KEY"},
 	} {
@@ -26,9 +26,9 @@ func TestEndpointAndKey(t *testing.T) {
 			name, value, _ := strings.Cut(pair, "=")
 			values[name] = value
 		}
-		e, err := Environment{BaseURL: c.flag, Prefixes: []string{"BENCHCUT", "PIVOTS"}, Get: func(name string) string { return values[name] }}.Endpoint()
+		e, err := Environment{BaseURL: c.flag, Benchmark: "pivots", Get: func(name string) string { return values[name] }}.Endpoint()
 		if err == nil {
-			err = e.check()
+			err = e.Check()
 		}
 		var got string
 		if err != nil {

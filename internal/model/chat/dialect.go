@@ -1,0 +1,48 @@
+package chat
+
+import (
+	"net/http"
+	"regexp"
+)
+
+// A dialect is how a server wants to be asked. A Client learns it from the server's refusals,
+// which cost nothing. The zero value is OpenAI's.
+type dialect struct {
+	limit    limitName
+	stream   bool
+	noSchema bool
+}
+
+// limitName says under which names the token limit is sent.
+type limitName int
+
+const (
+	newName   limitName = iota // OpenAI refuses the old name for its reasoning models
+	bothNames                  // for a server that may silently ignore either
+	oldName
+)
+
+var (
+	wantsStream  = regexp.MustCompile(`(?i)only supports? stream|stream(?:ing)?.{0,30}(?:must be|is required|required)|enable the stream|non-stream`)
+	namesLimit   = regexp.MustCompile(`max_(?:completion_)?tokens`)
+	namesSchema  = regexp.MustCompile(`(?i)response_format|json.?schema|structured.output|grammar`)
+	unknownParam = regexp.MustCompile(`(?i)unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
+)
+
+// adapted is the dialect in which r may succeed after this failure. It is d if there is none.
+func (d dialect) adapted(r Request, failure *Error) dialect {
+	switch status := failure.Status; {
+	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity && status != http.StatusInternalServerError:
+	case !d.stream && wantsStream.MatchString(failure.body):
+		d.stream = true
+	case r.Params[TokenLimit] != nil && namesLimit.MatchString(failure.body) && unknownParam.MatchString(failure.body):
+		if d.limit == bothNames {
+			d.limit = newName
+		} else {
+			d.limit = oldName
+		}
+	case r.Schema != nil && namesSchema.MatchString(failure.body):
+		d.noSchema = true
+	}
+	return d
+}

@@ -1,0 +1,212 @@
+// Package runner makes many calls to a model: it keeps a number of them under way, tells one bad
+// request from an endpoint that is down, and keeps results in a journal, so that a run can resume.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+)
+
+// DefaultConcurrency is the usual number of requests under way.
+const DefaultConcurrency = 8
+
+// A Job is work that makes one call at a time: a single request, or all the stages of one clip.
+type Job struct {
+	Name string // for messages
+	// Group names what the job has in common with others, mostly a clip. Failures within one group
+	// do not make the endpoint seem down. Empty means a group of its own.
+	Group string
+	// Prepare, which may be nil, runs a little ahead of Do, for one job at a time. It is for filling
+	// a cache, so that no worker's time goes to that. Do meets its errors again, and reports them.
+	Prepare func(ctx context.Context)
+	// Do makes the calls and stores their results. Its error fails this job alone, unless it comes
+	// from Stop or is a *chat.Error with a fatal cause.
+	Do func(ctx context.Context) error
+}
+
+// Progress hears of a run from several goroutines. A *progress.Meter is one.
+type Progress interface {
+	Step(line string) // once for each job that has ended
+	Printf(format string, args ...any)
+}
+
+// Options say how to run.
+type Options struct {
+	Concurrency int      // 0 for DefaultConcurrency
+	Progress    Progress // may be nil
+}
+
+// A Result counts a run's jobs. Those that a stop kept from running are in neither count.
+type Result struct {
+	Done   int
+	Failed map[chat.Cause]int
+}
+
+// Other is the cause of a failure that was not a call's.
+const Other chat.Cause = "other"
+
+// Failures is the number of jobs that failed.
+func (r Result) Failures() int {
+	n := 0
+	for _, count := range r.Failed {
+		n += count
+	}
+	return n
+}
+
+// Stop marks a job's error as one that ends the run, such as a full disk or a spent budget. Jobs
+// under way are paid for, so they are awaited. Run returns err.
+func Stop(err error) error { return stopError{err} }
+
+type stopError struct{ error }
+
+func (e stopError) Unwrap() error { return e.error }
+
+// ErrDown is wrapped by the error of a run that ended because request after request failed.
+var ErrDown = errors.New("the endpoint seems to be down")
+
+const (
+	// After this many outages in a row, the rest of a group waits until all others have run.
+	suspectAfter = 2
+	// While there are other groups to try, outages must touch this many to end the run.
+	downGroups = 4
+	// Further failures of one cause are counted, but not shown.
+	maxShown = 20
+)
+
+// Run does the jobs in their order. An error says why it stopped early; the Result then counts
+// what was done.
+func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
+	opts.Concurrency = cmp.Or(opts.Concurrency, DefaultConcurrency)
+	r := &run{Options: opts, result: Result{Failed: map[chat.Cause]int{}}, outages: map[string]int{}, suspects: map[string]bool{}}
+	if r.Progress == nil {
+		r.Progress = Silent{}
+	}
+	r.pass(ctx, jobs)
+	r.lastPass = true
+	r.pass(ctx, r.postponed)
+	return r.result, cmp.Or(ctx.Err(), r.stop)
+}
+
+// Silent is a Progress that shows nothing.
+type Silent struct{}
+
+// Step does nothing.
+func (Silent) Step(string) {}
+
+// Printf does nothing.
+func (Silent) Printf(string, ...any) {}
+
+type run struct {
+	Options
+	lastPass bool
+
+	mu        sync.Mutex
+	result    Result
+	stop      error
+	inARow    int            // outages since the last success
+	outages   map[string]int // the same, by group
+	suspects  map[string]bool
+	postponed []Job
+}
+
+func (r *run) pass(ctx context.Context, jobs []Job) {
+	ready := make(chan Job, max(r.Concurrency, 16))
+	var workers sync.WaitGroup
+	for range min(r.Concurrency, len(jobs)) {
+		workers.Go(func() {
+			for job := range ready {
+				if r.admit(ctx, job) {
+					r.count(ctx, job, job.Do(ctx))
+				}
+			}
+		})
+	}
+	for _, job := range jobs {
+		if r.stopped(ctx) {
+			break
+		}
+		if job.Prepare != nil {
+			job.Prepare(ctx)
+		}
+		ready <- job
+	}
+	close(ready)
+	workers.Wait()
+}
+
+func (r *run) stopped(ctx context.Context) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.stop != nil || ctx.Err() != nil
+}
+
+// admit reports whether a job is to run now, and postpones one whose group keeps failing.
+func (r *run) admit(ctx context.Context, job Job) bool {
+	if r.stopped(ctx) {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.lastPass && r.suspects[job.Group] {
+		r.postponed = append(r.postponed, job)
+		return false
+	}
+	return true
+}
+
+func (r *run) count(ctx context.Context, job Job, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if stop, ok := errors.AsType[stopError](err); ok {
+		r.stop = cmp.Or(r.stop, stop.error)
+		return
+	}
+	if err == nil {
+		r.result.Done++
+		r.inARow = 0
+		clear(r.outages)
+		r.Progress.Step("")
+		return
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	cause := cmp.Or(chat.CauseOf(err), Other)
+	r.result.Failed[cause]++
+	if chat.CauseOf(err).Fatal() {
+		r.stop = cmp.Or(r.stop, err)
+		return
+	}
+	if n := r.result.Failed[cause]; n <= maxShown {
+		r.Progress.Printf("failed: %s: %v", job.Name, err)
+	} else if n == maxShown+1 {
+		r.Progress.Printf("further failures of this kind (%s) are only counted", cause)
+	}
+	r.Progress.Step("")
+	if cause.Passing() {
+		r.countOutage(job)
+	}
+}
+
+func (r *run) countOutage(job Job) {
+	group := cmp.Or(job.Group, fmt.Sprint("job ", r.inARow))
+	r.inARow++
+	if r.outages[group]++; r.outages[group] >= suspectAfter {
+		r.suspects[group] = true
+	}
+	if r.inARow < max(8, 2*r.Concurrency) || !r.lastPass && len(r.outages) < downGroups {
+		return
+	}
+	var doubt string
+	if len(r.outages) == 1 {
+		doubt = ", or cannot take " + group
+	}
+	r.stop = cmp.Or(r.stop, fmt.Errorf("%d requests in a row failed despite retries, so %w%s; the same command resumes",
+		r.inARow, ErrDown, doubt))
+}
