@@ -3,15 +3,16 @@ package pivots
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
 // The recipe of Task 2's distractors.
@@ -24,6 +25,10 @@ const minGap = time.Second
 type Recipe struct {
 	Seed      int64
 	TimeOrder bool // Task 2's options are not shuffled
+	// Balanced leaves the paper's rules for ones that give no answer away: the evidence frame is
+	// equally often first to last in time, and cues are distractors in proportion to how often they
+	// are right. An item then depends on the other records too.
+	Balanced bool
 }
 
 // A Draft is the file of one task, made from Task 1 records.
@@ -42,67 +47,115 @@ var (
 	errShortClip  = errors.New("the clip has no room for five frames 1 s apart")
 	errFewCues    = errors.New("fewer than two cues")
 	errManyCues   = errors.New("fewer than three cues of the vocabulary are left as distractors")
+	errEdge       = errors.New("too many evidence times lie at one end of their clips for the rest to balance")
+	errCommonCue  = errors.New("a cue is right too often to be a distractor in proportion")
 )
 
-// Candidates makes the files of Tasks 2 and 3 for a valid release from ReadScores. An item depends
-// only on the recipe and on its own record.
+// A candidate is one score on its way to being an item of one task.
+type candidate struct {
+	questionJSON
+	*rating
+	pos    release.Position
+	random *rand.Rand
+	skip   error
+
+	times          []time.Duration // Task 2's options, in time order
+	right, options []string        // Task 3's cues
+}
+
+func (c *candidate) length() time.Duration { return (*c.Video.End - *c.Video.Start).Duration() }
+
+// Candidates makes the files of Tasks 2 and 3 for a valid release from ReadScores. Unless the recipe
+// is Balanced, an item depends only on the recipe and on its own record.
 func Candidates(scores *release.Release, recipe Recipe) ([]Draft, error) {
 	b, ok := scores.Benchmark.(*benchmark)
 	if !ok {
 		return nil, fmt.Errorf("a release of %s has no Task 1 records", scores.Title)
 	}
-	keyFrames, err := draft(b, keyFrame, recipe.keyFrame)
+	frames, cues := b.candidates(recipe, ""), b.candidates(recipe, cuesSuffix)
+	vocabulary := b.rubric.CueKeys()
+	for _, c := range usable(cues) {
+		c.drawCues(vocabulary)
+	}
+	if recipe.Balanced {
+		balanceFrames(usable(frames))
+		balanceCues(usable(cues), vocabulary)
+	} else {
+		for _, c := range usable(frames) {
+			if c.times = frameOptions(c.random, c.at, c.length()); c.times == nil {
+				c.skip = errShortClip
+			}
+		}
+	}
+	keyFrames, err := draft(b, keyFrame, frames, recipe.keyFrame)
 	if err != nil {
 		return nil, err
 	}
-	causals, err := draft(b, causal, func(q questionJSON, r *rating) (causalJSON, error) { return recipe.causal(q, r, b.cueLetters()) })
+	causals, err := draft(b, causal, cues, (*candidate).causal)
 	return []Draft{keyFrames, causals}, err
 }
 
-func draft[T any](b *benchmark, task int, makeItem func(questionJSON, *rating) (T, error)) (Draft, error) {
-	out := Draft{Name: taskFiles[task], Skipped: map[string][]release.Position{}}
-	var lines bytes.Buffer
-	enc := json.NewEncoder(&lines)
-	enc.SetEscapeHTML(false)
+// candidates lists every score, for the task whose ids end in suffix.
+func (b *benchmark) candidates(recipe Recipe, suffix string) (all []*candidate) {
 	for _, p := range b.pairs {
 		for d := range p.ratings {
-			var item T
-			var skip error
-			switch r := &p.ratings[d]; {
-			case !r.scored:
-				skip = errNoScore
-			case !r.timed:
-				skip = errNoEvidence
+			c := &candidate{rating: &p.ratings[d], pos: p.pos}
+			switch {
+			case !c.scored:
+				c.skip = errNoScore
+			case !c.timed:
+				c.skip = errNoEvidence
 			default:
-				item, skip = makeItem(p.question(d), r)
+				c.questionJSON = p.question(b.rubric.key(d), c.score)
+				c.ID += suffix
+				c.random = recipe.random(c.ID)
+				if recipe.Balanced {
+					c.Provenance = strings.TrimPrefix(p.provenanceOf(c.Dimension)+"; "+balancedMark, "; ")
+				}
 			}
-			if skip != nil {
-				out.Skipped[skip.Error()] = append(out.Skipped[skip.Error()], p.pos)
-				continue
-			}
-			start := lines.Len()
-			if err := enc.Encode(item); err != nil {
-				return out, err
-			}
-			if found := b.schemas[task].Check(records.Record{Pos: p.pos, Data: lines.Bytes()[start : lines.Len()-1]}); len(found) > 0 {
-				return out, fmt.Errorf("the release's schema for task %d refuses the item made from %s; change the schema, or remove it to use benchcut's", task+1, found[0])
-			}
-			out.Items++
+			all = append(all, c)
 		}
 	}
-	out.Data = lines.Bytes()
+	return all
+}
+
+func usable(all []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.skip != nil })
+}
+
+func draft[T any](b *benchmark, task int, all []*candidate, item func(*candidate) T) (Draft, error) {
+	out := Draft{Name: taskFiles[task], Skipped: map[string][]release.Position{}}
+	for _, c := range all {
+		if c.skip != nil {
+			out.Skipped[c.skip.Error()] = append(out.Skipped[c.skip.Error()], c.pos)
+			continue
+		}
+		line, err := jsonfile.Lines([]T{item(c)})
+		if err != nil {
+			return out, err
+		}
+		if found := b.schemas[task].Check(records.Record{Pos: c.pos, Data: bytes.TrimSpace(line)}); len(found) > 0 {
+			return out, fmt.Errorf("the release's schema for task %d refuses the item made from %s; "+
+				"change the schema, or remove it to use benchcut's", task+1, found[0])
+		}
+		out.Data = append(out.Data, line...)
+		out.Items++
+	}
 	return out, nil
 }
 
 // question is the start of an item about one of the pair's scores.
-func (p *pair) question(d int) questionJSON {
-	video := videoJSON{ID: p.clip.ID, Source: p.clip.Source, Start: (*release.Seconds)(&p.clip.Start), End: (*release.Seconds)(&p.clip.End)}
+func (p *pair) question(key string, score int8) questionJSON {
+	video := videoJSON{
+		ID: p.clip.ID, Source: p.clip.Source, URL: p.url, LocalFile: p.localFile,
+		Start: (*release.Seconds)(&p.clip.Start), End: (*release.Seconds)(&p.clip.End),
+	}
 	if !p.withheld {
 		video.YouTubeID.text = p.clip.YouTubeID
 	}
 	return questionJSON{
-		headingJSON: headingJSON{ID: p.id + "__" + dimensionKey(d), Video: video, Subject: p.subject, Target: p.target},
-		Dimension:   dimensionKey(d), Score: new(float64(p.ratings[d].score)),
+		headingJSON: headingJSON{ID: p.id + "__" + key, Video: video, Subject: p.subject, Target: p.target},
+		Dimension:   key, Score: new(float64(score)),
 	}
 }
 
@@ -116,20 +169,15 @@ func shuffled[T any](random *rand.Rand, values []T) []T {
 	return values
 }
 
-func (c Recipe) keyFrame(q questionJSON, r *rating) (keyFrameJSON, error) {
-	random := c.random(q.ID)
-	times := frameOptions(random, r.at, (*q.Video.End - *q.Video.Start).Duration())
-	if times == nil {
-		return keyFrameJSON{}, errShortClip
-	}
+func (c Recipe) keyFrame(from *candidate) keyFrameJSON {
 	if !c.TimeOrder {
-		shuffled(random, times)
+		shuffled(from.random, from.times)
 	}
-	item := keyFrameJSON{questionJSON: q, Answer: release.Letter(slices.Index(times, r.at))}
-	for _, at := range times {
+	item := keyFrameJSON{questionJSON: from.questionJSON, Answer: release.Letter(slices.Index(from.times, from.at))}
+	for _, at := range from.times {
 		item.Options = append(item.Options, new(release.Seconds(at)))
 	}
-	return item, nil
+	return item
 }
 
 // A replacement is a whole number of these, as the published times are.
@@ -177,23 +225,36 @@ func capacity(times []time.Duration, length time.Duration) int {
 	return n
 }
 
-func (c Recipe) causal(q questionJSON, r *rating, vocabulary []string) (causalJSON, error) {
-	named := distinct(r.cues)
-	others := slices.DeleteFunc(vocabulary, func(cue string) bool { return slices.Contains(named, cue) })
-	if len(named) < answerCues {
-		return causalJSON{}, errFewCues
+// drawCues takes two of the score's cues and three of the others, all equally likely.
+func (c *candidate) drawCues(vocabulary []string) {
+	named, others := distinct(c.cues), c.unnamed(vocabulary)
+	switch {
+	case len(named) < answerCues:
+		c.skip = errFewCues
+	case len(others) < wrongCues:
+		c.skip = errManyCues
+	default:
+		c.right = shuffled(c.random, named)[:answerCues]
+		c.options = slices.Concat(c.right, shuffled(c.random, others)[:wrongCues])
 	}
-	if len(others) < optionCount-answerCues {
-		return causalJSON{}, errManyCues
+}
+
+const wrongCues = optionCount - answerCues
+
+// unnamed lists the cues that can be the score's distractors.
+func (c *candidate) unnamed(vocabulary []string) []string {
+	return slices.DeleteFunc(slices.Clone(vocabulary), func(cue string) bool { return slices.Contains(c.cues, cue) })
+}
+
+func (c *candidate) causal() causalJSON {
+	item := causalJSON{
+		questionJSON: c.questionJSON, At: new(release.Seconds(c.at)),
+		Options: shuffled(c.random, c.options), Rationale: c.rationale,
 	}
-	q.ID += cuesSuffix
-	random := c.random(q.ID)
-	options := slices.Concat(shuffled(random, named)[:answerCues], shuffled(random, others)[:optionCount-answerCues])
-	item := causalJSON{questionJSON: q, At: new(release.Seconds(r.at)), Options: shuffled(random, options), Rationale: r.rationale}
 	for i, cue := range item.Options {
-		if slices.Contains(named, cue) {
+		if slices.Contains(c.right, cue) {
 			item.Answer = append(item.Answer, release.Letter(i))
 		}
 	}
-	return item, nil
+	return item
 }

@@ -1,7 +1,6 @@
 package pivots
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +38,7 @@ func (b *benchmark) Check() []release.Finding {
 		c.checkCausal(item)
 	}
 	c.checkPrompts()
+	c.checkDefinition()
 	c.checkDistribution()
 	c.checkAgreement()
 	return c.findings
@@ -71,7 +71,7 @@ func (c *checker) checkPair(p *pair) {
 		if len(r.cues) == 0 {
 			continue
 		}
-		field := "scores." + dimensionKey(d) + ".cues"
+		field := "scores." + c.rubric.key(d) + ".cues"
 		c.add(c.unknownCues(p.pos, field, r.cues)...)
 		if len(distinct(r.cues)) < len(r.cues) {
 			c.add(p.pos.Errorf("repeated-cue", field, "found %s, expected each cue once", list(r.cues)))
@@ -81,14 +81,12 @@ func (c *checker) checkPair(p *pair) {
 
 func (b *benchmark) unknownCues(pos release.Position, field string, cues []string) (found []release.Finding) {
 	for _, cue := range cues {
-		if _, known := b.cues[cue]; !known {
-			found = append(found, pos.Errorf("unknown-cue", field, "found %s, expected a cue of the vocabulary: %s", records.Quote(cue), list(b.cueLetters())))
+		if _, known := b.rubric.Cues[cue]; !known {
+			found = append(found, pos.Errorf("unknown-cue", field, "found %s, expected a cue of the vocabulary: %s", records.Quote(cue), list(b.rubric.CueKeys())))
 		}
 	}
 	return found
 }
-
-func (b *benchmark) cueLetters() []string { return slices.Sorted(maps.Keys(b.cues)) }
 
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
@@ -102,7 +100,7 @@ func list(texts []string) string {
 // checkQuestion holds a Task 2 or 3 item against its Task 1 record, and gives that record and
 // its rating, if there is one.
 func (c *checker) checkQuestion(q *question, suffix string) (*pair, *rating) {
-	p := c.byPair[c.checkHeading(&q.heading, "__"+dimensionKey(q.dimension)+suffix)]
+	p := c.byPair[c.checkHeading(&q.heading, "__"+c.rubric.key(q.dimension)+suffix)]
 	if p == nil {
 		hint := ""
 		if c.unread[scoring] > 0 {
@@ -118,9 +116,9 @@ func (c *checker) checkQuestion(q *question, suffix string) (*pair, *rating) {
 	if q.score != nil && (!r.scored || r.score != *q.score) {
 		want := "null"
 		if r.scored {
-			want = signed(r.score)
+			want = c.rubric.signed(r.score)
 		}
-		c.add(q.pos.Errorf("score-mismatch", "score", "found %s, but %s has %s for %s", signed(*q.score), p.pos, want, dimensionKey(q.dimension)))
+		c.add(q.pos.Errorf("score-mismatch", "score", "found %s, but %s has %s for %s", c.rubric.signed(*q.score), p.pos, want, c.rubric.key(q.dimension)))
 	}
 	return p, r
 }
@@ -157,7 +155,7 @@ func (c *checker) checkKeyFrame(k *keyFrameItem) {
 			k.answer, release.Seconds(evidence), p.pos, r.evidence(), release.Letter(right)))
 	default:
 		c.add(k.pos.Errorf("evidence-mismatch", "options_sec", "the answer is at %s s, but %s has %s for %s",
-			release.Seconds(evidence), p.pos, r.evidence(), dimensionKey(k.dimension)))
+			release.Seconds(evidence), p.pos, r.evidence(), c.rubric.key(k.dimension)))
 	}
 }
 
@@ -165,11 +163,12 @@ func (c *checker) checkKeyFrame(k *keyFrameItem) {
 func (c *checker) checkRecipe(k *keyFrameItem, evidence time.Duration) {
 	length := k.clip.End - k.clip.Start
 	onRecipe := []time.Duration{evidence}
+	balanced := strings.HasSuffix(k.provenance, balancedMark)
 	var lacking []string
 	for _, offset := range distractorOffsets {
 		at := evidence + offset
 		onRecipe = append(onRecipe, at)
-		if at >= 0 && at < length && !holds(k.options, at) {
+		if at >= 0 && at < length && !balanced && !holds(k.options, at) {
 			lacking = append(lacking, release.Seconds(at).String())
 		}
 	}
@@ -195,7 +194,7 @@ func (c *checker) checkCausal(item *causalItem) {
 	}
 	if !r.timed || !sameMoment(item.at, r.at) {
 		c.add(item.pos.Errorf("evidence-mismatch", "frame_sec", "found %s, but %s has %s for %s",
-			release.Seconds(item.at), p.pos, r.evidence(), dimensionKey(item.dimension)))
+			release.Seconds(item.at), p.pos, r.evidence(), c.rubric.key(item.dimension)))
 	}
 	var chosen, alsoRight []string
 	for i, cue := range item.options {

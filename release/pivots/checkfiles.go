@@ -46,6 +46,22 @@ func (c *checker) checkTemplate(task int, pos release.Position, text string) {
 	}
 }
 
+// checkDefinition notices a definition that was left over from another rubric.
+func (c *checker) checkDefinition() {
+	if !c.ownRubric {
+		return
+	}
+	text := strings.ToLower(c.texts[definitionFile])
+	for _, d := range c.rubric.Dimensions {
+		if !strings.Contains(text, strings.ToLower(d.Name)) {
+			c.add(release.Position{File: promptsFolder + definitionFile}.Warnf("stale-definition", "",
+				"it does not name the rubric's dimension %s; rewrite it, or remove it to have it worded from the rubric",
+				records.Quote(d.Name)))
+			return
+		}
+	}
+}
+
 const ruleStatistics = "stale-statistics"
 
 // statistics gives the rows of a table of published figures. No command needs such a table, so
@@ -83,12 +99,16 @@ func (c *checker) checkDistribution() {
 	if len(c.pairs) == 0 {
 		return
 	}
-	const scores = maxScore - minScore + 1
-	var counts [dimensionCount][scores + 1]int // the last is the total
+	minScore := c.rubric.Scale.Min
+	scores := c.rubric.Scale.Max - minScore + 1
+	counts := make([][]int, len(c.rubric.Dimensions))
+	for d := range counts {
+		counts[d] = make([]int, scores+1) // the last is the total
+	}
 	for _, p := range c.pairs {
 		for d := range p.ratings {
 			if r := &p.ratings[d]; r.scored {
-				counts[d][r.score-minScore]++
+				counts[d][int(r.score)-minScore]++
 				counts[d][scores]++
 			}
 		}
@@ -97,7 +117,7 @@ func (c *checker) checkDistribution() {
 	if table == nil {
 		return
 	}
-	var columns [scores + 1]int
+	columns := make([]int, scores+1)
 	for i := range scores {
 		columns[i] = slices.IndexFunc(table.Header, func(name string) bool {
 			score, err := strconv.Atoi(strings.Replace(name, "−", "-", 1))
@@ -106,7 +126,9 @@ func (c *checker) checkDistribution() {
 	}
 	columns[scores] = table.Column("total")
 	for _, row := range rows {
-		d := dimensionIndex(strings.ToUpper(row.Cell(table.Column(byDimension))))
+		d := slices.IndexFunc(c.rubric.Dimensions, func(d Dimension) bool {
+			return strings.EqualFold(d.Key, row.Cell(table.Column(byDimension)))
+		})
 		if d < 0 {
 			continue
 		}
@@ -120,7 +142,7 @@ func (c *checker) checkDistribution() {
 			}
 		}
 		if !same {
-			c.add(row.Pos.Warnf(ruleStatistics, dimensionKey(d), "found %s, but the records give %s; 'benchcut stats --csv' writes the table", list(found), list(want)))
+			c.add(row.Pos.Warnf(ruleStatistics, c.rubric.key(d), "found %s, but the records give %s; 'benchcut stats --csv' writes the table", list(found), list(want)))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package pivots
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -17,13 +18,13 @@ const cuesSuffix = "__cues"
 func (b *benchmark) Tasks() (have []release.Task) {
 	for i, count := range []int{len(b.pairs), len(b.keyFrames), len(b.causals)} {
 		if count > 0 {
-			have = append(have, tasks()[i])
+			have = append(have, tasks(b.rubric.Scale)[i])
 		}
 	}
 	return have
 }
 
-// Items yields six items for a Task 1 record, and one for any other.
+// Items yields an item for each dimension of a Task 1 record, and one for any other.
 func (b *benchmark) Items() iter.Seq[release.Item] {
 	return func(yield func(release.Item) bool) {
 		for _, p := range b.pairs {
@@ -47,7 +48,7 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 }
 
 func (b *benchmark) item(task int, q question, wording template) release.Item {
-	groups := append(make([]release.Group, 0, 2), release.Group{By: byDimension, Name: dimensionKey(q.dimension)})
+	groups := append(make([]release.Group, 0, 2), release.Group{By: byDimension, Name: b.rubric.key(q.dimension)})
 	if q.clip.Source != "" {
 		groups = append(groups, release.Group{By: bySource, Name: q.clip.Source})
 	}
@@ -62,13 +63,14 @@ func (b *benchmark) ratingItem(p *pair, d int) release.Item {
 	r := &p.ratings[d]
 	q := question{heading: p.heading, dimension: d}
 	item := b.item(scoring, q, b.questions[askScore])
-	item.ID += "__" + dimensionKey(d)
+	item.ID += "__" + b.rubric.key(d)
 	if r.scored {
 		item.Gold, q.score = []string{strconv.Itoa(int(r.score))}, &r.score
 	}
 	if r.timed {
 		item.Evidence = []time.Duration{r.at}
 	}
+	q.provenance = p.provenanceOf(b.rubric.key(d))
 	item.Notes = b.notes(q, r.cues, r.rationale)
 	return item
 }
@@ -85,23 +87,32 @@ func (b *benchmark) keyFrameItem(k *keyFrameItem) release.Item {
 	if k.answer != "" {
 		item.Gold = []string{k.answer}
 	}
-	r := noReasons
-	if p := b.byPair[k.key()]; p != nil {
-		r = p.ratings[k.dimension].reasons
-	}
-	item.Notes = b.notes(k.question, r.cues, r.rationale)
+	q, r := b.supported(k.question)
+	item.Notes = b.notes(q, r.cues, r.rationale)
 	return item
 }
 
 func (b *benchmark) causalItem(c *causalItem) release.Item {
 	item := b.item(causal, c.question, b.questions[askCues])
 	for _, cue := range c.options {
-		item.Options = append(item.Options, release.Option{Text: b.cues[cue]})
+		item.Options = append(item.Options, release.Option{Text: b.rubric.Cues[cue]})
 	}
 	item.Gold = slices.Sorted(slices.Values(c.answer))
 	item.Evidence = []time.Duration{c.at}
-	item.Notes = b.notes(c.question, nil, c.rationale)
+	q, _ := b.supported(c.question)
+	item.Notes = b.notes(q, nil, c.rationale)
 	return item
+}
+
+// supported gives the reasons of a question's score, and the question with that score's provenance
+// if it has none of its own.
+func (b *benchmark) supported(q question) (question, *reasons) {
+	p := b.byPair[q.key()]
+	if p == nil {
+		return q, noReasons
+	}
+	q.provenance = cmp.Or(q.provenance, p.provenanceOf(b.rubric.key(q.dimension)))
+	return q, p.ratings[q.dimension].reasons
 }
 
 func (b *benchmark) notes(q question, cues []string, rationale string) []release.Note {
@@ -115,33 +126,25 @@ func (b *benchmark) notes(q question, cues []string, rationale string) []release
 		}
 	}
 	if q.score != nil {
-		d := b.dimensions[q.dimension]
-		switch score := signed(*q.score); {
-		case *q.score > 0:
-			add("Score", score+" ("+d.high+")")
-		case *q.score < 0:
-			add("Score", score+" ("+d.low+")")
-		default:
-			add("Score", score)
-		}
+		add("Score", b.rubric.describe(q.dimension, *q.score))
 	}
 	names := make([]string, len(cues))
 	for i, cue := range cues {
-		if names[i] = b.cues[cue]; names[i] == "" {
+		if names[i] = b.rubric.Cues[cue]; names[i] == "" {
 			names[i] = cue
 		}
 	}
 	add("Cues", strings.Join(names, ", "))
 	add("Rationale", rationale)
-	add("Provenance", q.provenance)
+	add(release.ProvenanceNote, q.provenance)
 	return notes
 }
 
-func signed(score int8) string { return [...]string{"-2", "-1", "0", "+1", "+2"}[score-minScore] }
-
 // Slug is a person's name as it stands in an item's id.
 func Slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	})
 	if len(words) == 0 {
 		return name
 	}
@@ -168,12 +171,13 @@ func (b *benchmark) FieldName(neutral string, pos release.Position, groups []rel
 
 // recognize reads an id from the right, since a video_id may have "__" in it.
 func recognize(itemID, dimension string, gold []string) (release.Task, release.Item, bool) {
+	rubric := DefaultRubric() // the toolkit knows no other
 	id, isCausal := strings.CutSuffix(itemID, cuesSuffix)
 	parts := strings.Split(id, "__")
-	if dimensionIndex(dimension) >= 0 && parts[len(parts)-1] != dimension {
+	if rubric.index(dimension) >= 0 && parts[len(parts)-1] != dimension {
 		parts = append(parts, dimension) // a record's id, with the dimension beside it
 	}
-	if len(parts) < 4 || dimensionIndex(parts[len(parts)-1]) < 0 {
+	if len(parts) < 4 || rubric.index(parts[len(parts)-1]) < 0 {
 		return release.Task{}, release.Item{}, false
 	}
 	task := scoring
@@ -183,11 +187,11 @@ func recognize(itemID, dimension string, gold []string) (release.Task, release.I
 		task = keyFrame
 	}
 	item := release.Item{
-		ID: itemID, Task: tasks()[task].Name, ClipID: strings.Join(parts[:len(parts)-3], "__"), Gold: gold,
+		ID: itemID, Task: tasks(rubric.Scale)[task].Name, ClipID: strings.Join(parts[:len(parts)-3], "__"), Gold: gold,
 		Groups: []release.Group{{By: byDimension, Name: parts[len(parts)-1]}},
 	}
 	if task != scoring {
 		item.Options = make([]release.Option, optionCount)
 	}
-	return tasks()[task], item, true
+	return tasks(rubric.Scale)[task], item, true
 }

@@ -1,5 +1,6 @@
-// Package pivots is the adapter for PIVOTSBench: directed pairs of people in a clip, scored on six
-// dimensions (Task 1), with the frame (Task 2) and the cues (Task 3) that support a score.
+// Package pivots is the adapter for PIVOTSBench, and for any benchmark in its format: directed pairs
+// of people in a clip, scored on the dimensions of a Rubric (Task 1), with the frame (Task 2) and the
+// cues (Task 3) that support a score.
 package pivots
 
 import (
@@ -7,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -33,20 +33,19 @@ const (
 var taskFiles = [taskCount]string{"task1_scoring.jsonl", "task2_keyframe.jsonl", "task3_causal.jsonl"}
 
 const (
-	minScore, maxScore = -2, 2
-	optionCount        = 5
-	answerCues         = 2
-	byDimension        = "dimension"
-	bySource           = "source"
+	optionCount = 5
+	answerCues  = 2
+	byDimension = "dimension"
+	bySource    = "source"
 )
 
-func tasks() [taskCount]release.Task {
+func tasks(scale Scale) [taskCount]release.Task {
 	accuracy := release.Metric{Key: "accuracy", Credit: release.Exact, Pool: release.Mean}
 	breakdowns := []string{byDimension, bySource}
 	return [...]release.Task{{
 		Name: "1", Title: "Relationship scores",
 		Settings:   []string{separate, joint, pairwise, multiStage, inContext},
-		Answer:     release.Answer{Kind: release.Rating, Min: minScore, Max: maxScore},
+		Answer:     release.Answer{Kind: release.Rating, Min: scale.Min, Max: scale.Max},
 		Metrics:    []release.Metric{{Key: "avg", Credit: release.Exact, Pool: release.GroupMean, By: byDimension}},
 		Breakdowns: breakdowns,
 	}, {
@@ -64,48 +63,15 @@ func tasks() [taskCount]release.Task {
 	}}
 }
 
-// dimensionKeys is the order in which a reply lists the dimensions.
-const dimensionKeys = "PIVOTS"
-
-const dimensionCount = len(dimensionKeys)
-
-func dimensionKey(d int) string { return dimensionKeys[d : d+1] }
-
-// dimensionIndex is -1 for what is no dimension's key.
-func dimensionIndex(key string) int {
-	if len(key) != 1 {
-		return -1
-	}
-	return strings.Index(dimensionKeys, key)
-}
-
-type dimension struct{ name, low, high string }
-
-// The poles are the rubric's. The published dimensions.json has those of O the other way round,
-// against both the rubric and the records, so only names are taken from that file.
-var defaultDimensions = [dimensionCount]dimension{
-	{"Power", "the other dominates", "the subject dominates"},
-	{"Involvement", "superficial", "intense"},
-	{"Valence", "unpleasant", "pleasant"},
-	{"Objective", "task-oriented", "socioemotional"},
-	{"Permanence", "temporary", "enduring"},
-	{"Stance", "competitive", "cooperative"},
-}
-
-var defaultCues = map[string]string{
-	"A": "Facial expression", "B": "Body posture", "C": "Proximity", "D": "Body height", "E": "Hand gesture",
-	"F": "Social norms", "G": "Gaze", "H": "Context", "I": "Attire", "J": "Contact",
-}
-
 // A benchmark is a release, read.
 type benchmark struct {
 	layout
-	dimensions [dimensionCount]dimension
-	cues       map[string]string // letter to name
-	schemas    [taskCount]*records.Schema
-	texts      map[string]string // the files of prompts/, by name
-	questions  questions
-	unworded   bool
+	rubric    *Rubric
+	ownRubric bool // the release has a rubric's file, so it is not PIVOTSBench itself
+	schemas   [taskCount]*records.Schema
+	texts     map[string]string // the files of prompts/, by name
+	questions questions
+	unworded  bool
 
 	pairs     []*pair
 	byPair    map[pairKey]*pair
@@ -129,8 +95,9 @@ type heading struct {
 // A pair is a Task 1 record: how subject stands to target.
 type pair struct {
 	heading
-	withheld bool // this record has a null youtube_id, whatever others have
-	ratings  [dimensionCount]rating
+	withheld       bool     // this record has a null youtube_id, whatever others have
+	url, localFile string   // as this record gives them
+	ratings        []rating // in the rubric's order
 }
 
 // reasons are kept apart from their rating, since most of a large release's ratings have none.
@@ -150,8 +117,8 @@ type rating struct {
 	present bool // the record has the dimension
 }
 
-func newPair(h heading) *pair {
-	p := &pair{heading: h}
+func (b *benchmark) newPair(h heading) *pair {
+	p := &pair{heading: h, ratings: make([]rating, len(b.rubric.Dimensions))}
 	for d := range p.ratings {
 		p.ratings[d].reasons = noReasons
 	}
@@ -217,7 +184,8 @@ func locate(path string) (layout, error) {
 		}
 		return l, nil
 	}
-	return layout{}, fmt.Errorf("%s is not a PIVOTSBench release: it has no data/%s, nor another task's file", path, taskFiles[scoring])
+	return layout{}, fmt.Errorf("%s is not a PIVOTSBench release: it has no data/%s, nor another task's file",
+		path, taskFiles[scoring])
 }
 
 // file is the release's file of that name, which does not exist where only another is read.

@@ -33,13 +33,13 @@ func templatePlaceholders(task int) []string {
 }
 
 // Prompts gives one prompt an item, but for the joint setting one a record, and for the pairwise
-// setting one for both directions. Those list all six or twelve items that the reply answers,
+// setting one for both directions. Those list all the items that the reply answers,
 // whichever were handed in. A direction that the release lacks has items without Gold.
 func (b *benchmark) Prompts(taskName, setting string, items []release.Item) ([]release.Prompt, error) {
-	all := tasks()
+	all := tasks(b.rubric.Scale)
 	task := slices.IndexFunc(all[:], func(t release.Task) bool { return t.Name == taskName })
 	if task < 0 {
-		return nil, fmt.Errorf("PIVOTSBench has no task %q; choose 1, 2 or 3", taskName)
+		return nil, fmt.Errorf("%s has no task %q; choose 1, 2 or 3", b.title(), taskName)
 	}
 	which := slices.Index(all[task].Settings, cmp.Or(setting, separate))
 	if which < 0 {
@@ -136,7 +136,7 @@ func (b *benchmark) recordPrompts(t template, setting string, items []release.It
 		prompt := release.Prompt{ID: first.id, ClipID: p.clip.ID, Parts: append(parts, release.Part{Kind: release.Context})}
 		for _, direction := range directions {
 			asked[direction] = true
-			for d := range dimensionCount {
+			for d := range direction.ratings {
 				prompt.Items = append(prompt.Items, b.ratingItem(direction, d))
 			}
 		}
@@ -152,7 +152,9 @@ func (b *benchmark) bothDirections(p *pair) []*pair {
 	back := b.byPair[key.reverse()]
 	switch {
 	case back == nil || back == p || b.byPair[key] != p:
-		back = newPair(heading{id: p.id + "__reversed", clip: p.clip, subject: p.target, target: p.subject, pos: p.pos})
+		back = b.newPair(heading{
+			id: p.id + "__reversed", clip: p.clip, subject: p.target, target: p.subject, pos: p.pos,
+		})
 	case back.pos.Line < p.pos.Line:
 		return []*pair{back, p}
 	}

@@ -1,6 +1,7 @@
 package pivots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 )
 
 const (
+	rubricFile       = "rubric.json"
 	videosFile       = "videos.csv"
 	vocabularyFile   = "schema/cue_vocabulary.json"
 	dimensionsFile   = "schema/dimensions.json"
@@ -55,10 +57,10 @@ func ReadScores(path string) (*release.Release, error) {
 
 func (l layout) read(opts release.Options) *release.Release {
 	r := reader{
-		benchmark: &benchmark{layout: l, unworded: opts.Unworded, dimensions: defaultDimensions, cues: defaultCues, byPair: map[pairKey]*pair{}},
+		benchmark: &benchmark{layout: l, unworded: opts.Unworded, rubric: DefaultRubric(), byPair: map[pairKey]*pair{}},
 		noID:      map[*release.Clip]release.Position{},
 	}
-	r.readVocabularies()
+	r.readRubric()
 	r.readSchemas()
 	r.readPrompts()
 	r.have(r.dataFile(distributionFile))
@@ -70,9 +72,8 @@ func (l layout) read(opts release.Options) *release.Release {
 	clips := r.clips.Clips()
 	slices.SortFunc(r.files, func(a, b release.File) int { return strings.Compare(a.Name, b.Name) })
 	return &release.Release{
-		Kind: kind, Title: "PIVOTSBench",
-		Licence: "The PIVOTSBench authors publish their annotations under CC BY-NC-SA 4.0; another release in this format has its own terms.",
-		Root:    l.root, Files: slices.Compact(r.files), Clips: clips,
+		Kind: kind, Title: r.title(), Licence: r.licence(),
+		Root: l.root, Files: slices.Compact(r.files), Clips: clips,
 		Findings: append(r.findings, r.clips.Findings...), Benchmark: r.benchmark,
 	}
 }
@@ -99,6 +100,33 @@ func (r *reader) ok(err error) bool {
 	return err == nil
 }
 
+func (b *benchmark) title() string {
+	if !b.ownRubric {
+		return "PIVOTSBench"
+	}
+	return cmp.Or(b.rubric.Name, "Untitled benchmark")
+}
+
+func (b *benchmark) licence() string {
+	if b.ownRubric {
+		return release.OwnTerms
+	}
+	return "The PIVOTSBench authors publish their annotations under CC BY-NC-SA 4.0; " +
+		"another release in this format has its own terms."
+}
+
+// readRubric takes what the rubric's file leaves out from the files that PIVOTSBench publishes.
+func (r *reader) readRubric() {
+	r.readVocabularies()
+	file := r.dataFile(rubricFile)
+	if r.only != "" { // a task's file means nothing without the rubric beside it
+		file = records.In(r.root, rubricFile)
+	}
+	if r.ownRubric = r.have(file); r.ownRubric {
+		r.findings = append(r.findings, r.rubric.read(file)...)
+	}
+}
+
 func (r *reader) readVocabularies() {
 	var vocabulary struct {
 		Cues map[string]string `json:"cues"`
@@ -107,7 +135,7 @@ func (r *reader) readVocabularies() {
 		if len(vocabulary.Cues) == 0 {
 			r.findings = append(r.findings, release.Position{File: file.Name}.Errorf(records.RuleBadValue, "cues", "found nothing, expected an object of letters and their names"))
 		} else {
-			r.cues = vocabulary.Cues
+			r.rubric.Cues = vocabulary.Cues
 		}
 	}
 	var list struct {
@@ -118,8 +146,8 @@ func (r *reader) readVocabularies() {
 	}
 	if file := r.dataFile(dimensionsFile); r.have(file) && r.ok(file.Decode(&list)) {
 		for _, d := range list.Dimensions {
-			if i := dimensionIndex(d.Key); i >= 0 && d.Name != "" {
-				r.dimensions[i].name = d.Name
+			if i := r.rubric.index(d.Key); i >= 0 && d.Name != "" {
+				r.rubric.Dimensions[i].Name = d.Name
 			}
 		}
 	}
@@ -128,7 +156,7 @@ func (r *reader) readVocabularies() {
 // readSchemas takes each task's schema from the release, and our own where it has none to use.
 func (r *reader) readSchemas() {
 	for task, name := range taskFiles {
-		name = strings.TrimSuffix(name, ".jsonl") + ".schema.json"
+		name = schemaName(name)
 		if file := r.dataFile("schema/" + name); r.have(file) {
 			if schema, err := file.Schema(); r.ok(err) {
 				r.schemas[task] = schema
@@ -138,7 +166,11 @@ func (r *reader) readSchemas() {
 				continue
 			}
 		}
-		r.schemas[task] = records.OwnSchema("pivots-" + strings.ReplaceAll(name, "_", "-"))
+		if r.ownRubric {
+			r.schemas[task] = r.rubric.schema(name)
+		} else {
+			r.schemas[task] = records.OwnSchema(ownSchemaName(name))
+		}
 	}
 }
 
@@ -158,7 +190,7 @@ func (r *reader) readVideos() {
 		for _, row := range rows {
 			d := clipset.Description{
 				Pos: row.Pos, ID: row.ID, Source: row.Source, YouTubeID: row.YouTubeID, URL: row.URL,
-				File: row.File, TranscriptFile: row.TranscriptFile,
+				File: row.File, TranscriptFile: row.TranscriptFile, LocalFile: row.LocalFile,
 			}
 			if row.Start != 0 || row.End != 0 || !faulty[row.ID] {
 				d.Start, d.End = &row.Start, &row.End

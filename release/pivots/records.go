@@ -25,6 +25,8 @@ type (
 		ID             string           `json:"video_id"`
 		Source         string           `json:"source,omitempty"`
 		YouTubeID      nullable         `json:"youtube_id"`
+		URL            string           `json:"url,omitempty"`
+		LocalFile      string           `json:"file,omitempty"`
 		Start          *release.Seconds `json:"start_sec"`
 		End            *release.Seconds `json:"end_sec"`
 		File           string           `json:"clip_file,omitempty"`
@@ -32,9 +34,7 @@ type (
 	}
 	pairJSON struct {
 		headingJSON
-		Scores struct {
-			P, I, V, O, T, S *ratingJSON
-		} `json:"scores"`
+		Scores map[string]*ratingJSON `json:"scores"`
 	}
 	ratingJSON struct {
 		Score     *float64         `json:"score"`
@@ -136,6 +136,7 @@ func (r *reader) heading(pos release.Position, j *headingJSON) (h heading, ok bo
 	v := j.Video
 	clip := r.clips.Add(clipset.Description{
 		Pos: pos, Prefix: "video.", ID: v.ID, Source: v.Source, YouTubeID: v.YouTubeID.text,
+		URL: v.URL, LocalFile: v.LocalFile,
 		Start: (*time.Duration)(v.Start), End: (*time.Duration)(v.End), File: v.File, TranscriptFile: v.TranscriptFile,
 	})
 	if _, known := r.noID[clip]; v.YouTubeID.null && !known {
@@ -152,21 +153,21 @@ func (r *reader) bad(pos release.Position, field, format string, args ...any) bo
 	return false
 }
 
-func validScore(score float64) bool {
-	return score == math.Trunc(score) && score >= minScore && score <= maxScore
+func (r *reader) validScore(score float64) bool {
+	return score == math.Trunc(score) && score >= float64(r.rubric.Scale.Min) && score <= float64(r.rubric.Scale.Max)
 }
 
 func (r *reader) badScore(pos release.Position, field string, score float64) {
-	r.bad(pos, field, "found %v, expected a whole number from %d to %d", score, minScore, maxScore)
+	r.bad(pos, field, "found %v, expected a whole number from %d to %d", score, r.rubric.Scale.Min, r.rubric.Scale.Max)
 }
 
 func (r *reader) addPair(h heading, j *pairJSON) bool {
-	p := newPair(h)
-	p.withheld = j.Video.YouTubeID.null
-	s := j.Scores
-	for d, given := range []*ratingJSON{s.P, s.I, s.V, s.O, s.T, s.S} {
+	p := r.newPair(h)
+	p.withheld, p.url, p.localFile = j.Video.YouTubeID.null, j.Video.URL, j.Video.LocalFile
+	for d := range p.ratings {
+		given := j.Scores[r.rubric.key(d)]
 		if given == nil {
-			r.bad(h.pos, "scores."+dimensionKey(d), "found nothing, expected the dimension's score, which may be null")
+			r.bad(h.pos, "scores."+r.rubric.key(d), "found nothing, expected the dimension's score, which may be null")
 			continue
 		}
 		rating := &p.ratings[d]
@@ -177,10 +178,10 @@ func (r *reader) addPair(h heading, j *pairJSON) bool {
 		if given.Rationale != "" || len(given.Cues) > 0 {
 			rating.reasons = &reasons{given.Rationale, given.Cues}
 		}
-		if given.Score != nil && validScore(*given.Score) {
+		if given.Score != nil && r.validScore(*given.Score) {
 			rating.scored, rating.score = true, int8(*given.Score)
 		} else if given.Score != nil {
-			r.badScore(h.pos, "scores."+dimensionKey(d)+".score", *given.Score)
+			r.badScore(h.pos, "scores."+r.rubric.key(d)+".score", *given.Score)
 		}
 		if given.At != nil {
 			rating.timed, rating.at = true, given.At.Duration()
@@ -195,13 +196,16 @@ func (r *reader) addPair(h heading, j *pairJSON) bool {
 }
 
 func (r *reader) question(h heading, j questionJSON) (question, bool) {
-	q := question{heading: h, dimension: dimensionIndex(j.Dimension)}
-	if j.Score != nil && validScore(*j.Score) {
+	q := question{heading: h, dimension: r.rubric.index(j.Dimension)}
+	if j.Score != nil && r.validScore(*j.Score) {
 		q.score = new(int8(*j.Score))
 	} else if j.Score != nil {
 		r.badScore(h.pos, "score", *j.Score)
 	}
-	return q, q.dimension >= 0 || r.bad(h.pos, "dimension", "found %s, expected one of P, I, V, O, T and S", records.Quote(j.Dimension))
+	if q.dimension < 0 {
+		return q, r.bad(h.pos, "dimension", "found %s, expected one of %s", records.Quote(j.Dimension), r.rubric.listKeys())
+	}
+	return q, true
 }
 
 // lettered refuses more options than there are letters to name them.

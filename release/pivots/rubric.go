@@ -6,9 +6,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
 )
 
 // A Rubric is what pairs of people are scored on. A release keeps its own in data/rubric.json.
@@ -36,6 +38,8 @@ type Dimension struct {
 	// Low and High say what the two ends of the scale mean.
 	Low  string `json:"low"`
 	High string `json:"high"`
+	// Levels say, by score, what single scores mean.
+	Levels map[string]string `json:"levels,omitempty"`
 }
 
 // DefaultRubric is PIVOTSBench's six dimensions and ten cues, with no Name.
@@ -45,12 +49,30 @@ func DefaultRubric() *Rubric {
 	return &Rubric{
 		Scale: Scale{Min: -2, Max: 2},
 		Dimensions: []Dimension{
-			{"P", "Power", "Who decides, and who gives way.", "the other dominates", "the subject dominates"},
-			{"I", "Involvement", "How much the subject cares about the other.", "superficial", "intense"},
-			{"V", "Valence", "How the subject feels in the other's company.", "unpleasant", "pleasant"},
-			{"O", "Objective", "What the subject is with the other for.", "task-oriented", "socioemotional"},
-			{"T", "Permanence", "How long the subject expects their tie to last.", "temporary", "enduring"},
-			{"S", "Stance", "Whether the subject works against or with the other.", "competitive", "cooperative"},
+			{
+				Key: "P", Name: "Power", Low: "the other dominates", High: "the subject dominates",
+				Definition: "Who decides, and who gives way.",
+			},
+			{
+				Key: "I", Name: "Involvement", Low: "superficial", High: "intense",
+				Definition: "How much the subject cares about the other.",
+			},
+			{
+				Key: "V", Name: "Valence", Low: "unpleasant", High: "pleasant",
+				Definition: "How the subject feels in the other's company.",
+			},
+			{
+				Key: "O", Name: "Objective", Low: "task-oriented", High: "socioemotional",
+				Definition: "What the subject is with the other for.",
+			},
+			{
+				Key: "T", Name: "Permanence", Low: "temporary", High: "enduring",
+				Definition: "How long the subject expects their tie to last.",
+			},
+			{
+				Key: "S", Name: "Stance", Low: "competitive", High: "cooperative",
+				Definition: "Whether the subject works against or with the other.",
+			},
 		},
 		Cues: map[string]string{
 			"A": "Facial expression", "B": "Body posture", "C": "Proximity", "D": "Body height", "E": "Hand gesture",
@@ -59,29 +81,43 @@ func DefaultRubric() *Rubric {
 	}
 }
 
-// ReadRubric reads a rubric's file and checks it.
-func ReadRubric(path string) (*Rubric, error) { return readRubric(records.Named(path)) }
-
-func readRubric(file records.File) (*Rubric, error) {
-	whole, err := file.JSON()
-	if err != nil {
-		return nil, err
-	}
+// ReadRubric reads a rubric's file and checks it. What the file leaves out is DefaultRubric's.
+func ReadRubric(path string) (*Rubric, error) {
+	rubric := DefaultRubric()
 	var errs []error
-	for _, finding := range records.OwnSchema("pivots-rubric.schema.json").Check(whole) {
+	for _, finding := range rubric.read(records.Named(path)) {
 		errs = append(errs, &records.Error{Finding: finding})
 	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
 	}
-	var rubric Rubric
-	if err := whole.Decode(&rubric); err != nil {
-		return nil, err
+	return rubric, nil
+}
+
+// read replaces the parts of r that the file gives, unless something is wrong with it.
+func (r *Rubric) read(file records.File) []release.Finding {
+	whole, err := file.JSON()
+	if err != nil {
+		return []release.Finding{records.Finding(err)}
 	}
-	if err := rubric.Check(); err != nil {
-		return nil, records.BadValue(whole.Pos, "", err)
+	if findings := records.OwnSchema("pivots-rubric.schema.json").Check(whole); len(findings) > 0 {
+		return findings
 	}
-	return &rubric, nil
+	given := Rubric{Scale: r.Scale}
+	if err := whole.Decode(&given); err != nil {
+		return []release.Finding{records.Finding(err)}
+	}
+	if given.Dimensions == nil {
+		given.Dimensions = r.Dimensions
+	}
+	if given.Cues == nil {
+		given.Cues = r.Cues
+	}
+	if err := given.Check(); err != nil {
+		return []release.Finding{release.Position{File: file.Name}.Errorf(records.RuleBadValue, "", "%v", err)}
+	}
+	*r = given
+	return nil
 }
 
 // The limits of a rubric.
@@ -110,6 +146,12 @@ func (r *Rubric) Check() error {
 		if slices.ContainsFunc(r.Dimensions[:i], func(e Dimension) bool { return strings.EqualFold(e.Key, d.Key) }) {
 			return fmt.Errorf("two dimensions have the key %s; give each its own", records.Quote(d.Key))
 		}
+		for _, level := range slices.Sorted(maps.Keys(d.Levels)) {
+			if n, err := strconv.Atoi(level); err != nil || strconv.Itoa(n) != level || n < r.Scale.Min || n > r.Scale.Max {
+				return fmt.Errorf("dimension %s has the level %s; expected a score from %d to %d, with no plus sign",
+					d.Key, records.Quote(level), r.Scale.Min, r.Scale.Max)
+			}
+		}
 	}
 	names := map[string]bool{}
 	for _, key := range r.CueKeys() {
@@ -134,14 +176,9 @@ func (r *Rubric) Keys() []string {
 // CueKeys lists the cues' keys, sorted.
 func (r *Rubric) CueKeys() []string { return slices.Sorted(maps.Keys(r.Cues)) }
 
-// Definition words the scale and the dimensions for a prompt.
-func (r *Rubric) Definition() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "Each score is a whole number from %d to %d, and tells how the first person stands to the second.\n\n",
-		r.Scale.Min, r.Scale.Max)
-	for _, d := range r.Dimensions {
-		fmt.Fprintf(&text, "- %s (%s): %d is %q, and %d is %q.", d.Key, d.Name, r.Scale.Min, d.Low, r.Scale.Max, d.High)
-		text.WriteString(strings.TrimRight(" "+d.Definition, " ") + "\n")
-	}
-	return text.String()
+func (r *Rubric) key(d int) string { return r.Dimensions[d].Key }
+
+// index is -1 for what is no dimension's key.
+func (r *Rubric) index(key string) int {
+	return slices.IndexFunc(r.Dimensions, func(d Dimension) bool { return d.Key == key })
 }

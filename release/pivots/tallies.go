@@ -41,8 +41,8 @@ func (b *benchmark) Tallies() []release.Tally {
 
 func (b *benchmark) cueTally(key, title string, counts map[string]int) release.Tally {
 	tally := release.Tally{Key: key, Title: title}
-	for _, cue := range b.cueLetters() {
-		tally.Counts = append(tally.Counts, release.Count{Name: cue + " " + b.cues[cue], N: counts[cue]})
+	for _, cue := range b.rubric.CueKeys() {
+		tally.Counts = append(tally.Counts, release.Count{Name: cue + " " + b.rubric.Cues[cue], N: counts[cue]})
 	}
 	return tally
 }

@@ -65,6 +65,10 @@ func questionPlaceholders(key string) []string {
 
 func (r *reader) readPrompts() {
 	r.texts = map[string]string{}
+	wordings := defaultQuestions
+	if r.ownRubric {
+		r.texts, wordings = r.rubric.templates(), r.rubric.questionLines()
+	}
 	for _, name := range append(slices.Concat(templateFiles[:]...), definitionFile) {
 		if file := r.file(promptsFolder + name); r.have(file) {
 			if text, err := file.Text(); r.ok(err) {
@@ -73,7 +77,7 @@ func (r *reader) readPrompts() {
 		}
 	}
 	r.questions = questions{}
-	for key, text := range defaultQuestions {
+	for key, text := range wordings {
 		r.questions[key] = parseTemplate(text)
 	}
 	file := r.file(promptsFolder + questionsFile)
@@ -123,12 +127,12 @@ func (b *benchmark) word(t template, q question) string {
 			case "target":
 				piece = q.target
 			case "dimension":
-				piece = dimensionKey(q.dimension)
+				piece = b.rubric.key(q.dimension)
 			case "dimension_name":
-				piece = b.dimensions[q.dimension].name
+				piece = b.rubric.Dimensions[q.dimension].Name
 			case "score":
 				if piece = "unknown"; q.score != nil {
-					piece = signed(*q.score)
+					piece = b.rubric.signed(*q.score)
 				}
 			}
 		}
