@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -45,7 +44,7 @@ func (c *cutter) parts() ([]part, error) {
 	var encoded *coded
 	if count := len(p.head) + len(p.tail); count > 0 {
 		var err error
-		if encoded, err = openCoded(filepath.Join(c.dir, encodedFile)); err != nil {
+		if encoded, err = openCoded(c.encodedPath); err != nil {
 			return nil, err
 		}
 		c.opened = append(c.opened, encoded.file)
@@ -85,11 +84,14 @@ func (c *cutter) pictureTrack() (*track, error) {
 			if err != nil {
 				return nil, err
 			}
-			if i == 0 && !u.idr {
+			packet := p.packets[p.from+i]
+			key := u.idr || packet.Key && len(parts) == 1
+			if i == 0 && !key {
 				return nil, errors.New("a part of the clip does not start with a keyframe")
 			}
 			n := first + i
-			s := sample{from: p.file, Range: p.packets[p.from+i].Range, key: u.idr, duration: times[n+1] - times[n], shift: times[first+rank] - times[n]}
+			s := sample{from: p.file, Range: packet.Range, key: key}
+			s.duration, s.shift = times[n+1]-times[n], times[first+rank]-times[n]
 			// Some decoders read only the first parameter sets of a track's description.
 			if u.idr && !u.framed && len(parts) > 1 {
 				s.prefix = inBand(p.config())

@@ -31,6 +31,13 @@ type command struct {
 // make a build depend on luck.
 var errCrashed = errors.New("crashed or was killed")
 
+// skippingBadSound lets ffmpeg go on after a packet of sound that it cannot decode. Sound files often
+// begin, and seeks land, in the middle of one, and players skip it too.
+func (c command) skippingBadSound() command {
+	c.args, c.lenient = append([]string{"-max_error_rate", "1"}, c.args...), true
+	return c
+}
+
 func (c command) output(ctx context.Context) (out []byte, err error) {
 	err = c.run(ctx, func(stdout io.Reader) error {
 		out, err = io.ReadAll(stdout)
@@ -85,14 +92,17 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 		return fmt.Errorf("%s: %w", name, syscall.EDQUOT)
 	case exitErr != nil && (!cmd.ProcessState.Exited() || log.Len() == 0):
 		return fmt.Errorf("%s %w (%v)", name, errCrashed, cmd.ProcessState)
-	case exitErr != nil || !c.lenient && damage.MatchString(log.String()):
+	case !c.lenient && damage.MatchString(log.String()):
+		return fmt.Errorf("the video is %w (%s: %s)", ErrDamaged, name, log.summary(c.args))
+	case exitErr != nil:
 		return fmt.Errorf("%s: %s", name, log.summary(c.args))
 	}
 	return readErr
 }
 
 // damage matches what decoders say when they patch a broken picture over and carry on.
-var damage = regexp.MustCompile(`(?i)error while decoding|invalid nal unit|decode_slice_header error|damaged|error at mb`)
+var damage = regexp.MustCompile(`(?i)error while decoding|decoding error|error submitting packet to decoder|` +
+	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb`)
 
 // complaints keeps the start of a program's standard error: the first message is the cause.
 type complaints struct{ strings.Builder }

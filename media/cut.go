@@ -23,20 +23,27 @@ type cutter struct {
 	span   *span
 	stills []time.Duration // those not yet handed on, ascending
 	audio  *track          // the span's sound, or nil
-	source *coded          // the span's packets, or nil where only ffmpeg can get at them
-	plan   plan
 	opened []*os.File
+
+	// Each attempt sets the rest anew.
+	offset   int    // where the span's packets begin among the decoder's
+	source   *coded // the span's packets, or nil where only ffmpeg can get at them
+	plan     plan
+	glimpses []int
+	// Files that the decoder writes for this job.
+	encodedPath, samplesPath string
 }
 
-// A care is how few short cuts an attempt takes. When one fails, the next is tried.
-type care int
+// A strategy is which short cuts an attempt takes. When one fails, the next is tried.
+type strategy int
 
 const (
-	quickly   care = iota // splice, and decode only the frames that are needed
-	plainly               // re-encode, and decode every frame from the keyframe
-	fromAfar              // start well before the keyframe too: some take seconds to give a whole picture
-	farLeadIn = 30 * time.Second
+	spliceAndSkip strategy = iota // splice, and decode only the frames that are needed
+	decodeAll                     // re-encode, and decode every frame from the keyframe
+	decodeLeadIn                  // start well before the keyframe: some take seconds to give a whole picture
 )
+
+const longLeadIn = 30 * time.Second
 
 // callerError is an error from OnStill, which no other attempt can mend.
 type callerError struct{ error }
@@ -46,54 +53,90 @@ func (e callerError) Unwrap() error { return e.error }
 // Cut makes a span's clip, stills and sketch. The error is a *ShortError where the source does not
 // cover the span.
 func (s *Source) Cut(ctx context.Context, job Job) (*Result, error) {
-	return (&cutter{Source: s, job: job}).cut(ctx)
+	return s.newCutter(job).cut(ctx)
 }
 
 // Scan sketches every frame from start until end, or until the source ends.
 func (s *Source) Scan(ctx context.Context, start, end time.Duration) (*Sketch, error) {
-	result, err := (&cutter{Source: s, job: Job{Start: start, End: end, EndIsLimit: true}, dense: true}).cut(ctx)
+	c := s.newCutter(Job{Start: start, End: end, EndIsLimit: true})
+	c.dense = true
+	result, err := c.cut(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return result.Sketch, nil
 }
 
-func (c *cutter) cut(ctx context.Context) (result *Result, err error) {
-	if c.span, err = c.locate(c.job.Start, c.job.End, c.job.EndIsLimit, 0); err != nil {
+// Check decodes all of the source's picture and sound. The error wraps ErrDamaged where the decoder
+// finds fault with them.
+func (s *Source) Check(ctx context.Context) error {
+	_, err := s.Cut(ctx, Job{Whole: true, Check: true})
+	return err
+}
+
+func (s *Source) newCutter(job Job) *cutter {
+	if job.Whole {
+		// A fragmented file's index gives its length only roughly.
+		job.Start, job.End, job.EndIsLimit = 0, s.Length+time.Minute, true
+	}
+	c := &cutter{Source: s, job: job}
+	c.width, c.height = s.picture.size(job.MaxHeight)
+	return c
+}
+
+func (c *cutter) cut(ctx context.Context) (*Result, error) {
+	defer c.cleanUp()
+	if err := c.prepare(ctx); err != nil {
 		return nil, err
+	}
+	return c.tryStrategies(ctx)
+}
+
+// prepare does all that comes before the picture is decoded.
+func (c *cutter) prepare(ctx context.Context) (err error) {
+	if c.span, err = c.locate(c.job.Start, c.job.End, c.job.EndIsLimit, 0); err != nil {
+		return err
+	}
+	length := c.span.length()
+	if c.job.Whole {
+		length = max(length, c.Length)
 	}
 	c.stills = slices.Compact(slices.Sorted(slices.Values(c.job.Stills)))
 	for _, at := range c.stills {
-		if at < 0 || at > c.span.length() {
-			return nil, fmt.Errorf("the still at %s s lies outside the span, which is %s s long", seconds(at), seconds(c.span.length()))
+		if at < 0 || at > length {
+			return fmt.Errorf("the still at %s s lies outside the span, which is %s s long", seconds(at), seconds(length))
 		}
 	}
-	c.width, c.height = c.picture.size(c.job.MaxHeight)
-	if err := c.makeDir(); err != nil {
-		return nil, err
+	if c.dir, err = makeWorkDir(c.job.TempDir); err != nil {
+		return err
 	}
-	defer c.cleanUp()
 	if c.picture.toneMapped() {
 		if err := c.picture.writeToneMap(c.dir); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if c.sketching() || c.job.Clip != "" && !c.job.Mute {
-		if c.audio, err = c.cutSound(ctx); err != nil {
-			return nil, err
-		}
+	if c.sketching() || c.job.Check || c.job.Clip != "" && !c.job.Mute {
+		c.audio, err = c.cutSound(ctx)
 	}
+	return err
+}
 
-	var first error
-	for _, level := range []care{quickly, plainly, fromAfar} {
-		if result, err = c.attempt(ctx, level); err == nil || ctx.Err() != nil || !mendable(err) {
-			return result, err
+func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
+	var cause error
+	for _, how := range []strategy{spliceAndSkip, decodeAll, decodeLeadIn} {
+		results, err := attempt(ctx, []*cutter{c}, how)
+		if err == nil {
+			return results[0], nil
 		}
-		if first == nil || level == plainly {
-			first = err
+		if ctx.Err() != nil || !mendable(err) {
+			return nil, err
+		}
+		// The plainest way's failure says most, unless another has already named damage.
+		if cause == nil || how == decodeAll && !errors.Is(cause, ErrDamaged) {
+			cause = err
 		}
 	}
-	return nil, first
+	return nil, cause
 }
 
 // mendable reports whether a failure can lie in the way that was taken.
@@ -102,12 +145,12 @@ func mendable(err error) bool {
 		!errors.As(err, new(*fs.PathError)) && !errors.As(err, new(syscall.Errno))
 }
 
-func (c *cutter) makeDir() error {
-	dir, err := os.MkdirTemp(c.job.TempDir, "benchcut-")
-	if err == nil {
-		c.dir, err = filepath.Abs(dir)
+func makeWorkDir(parent string) (string, error) {
+	dir, err := os.MkdirTemp(parent, "benchcut-")
+	if err != nil {
+		return "", err
 	}
-	return err
+	return filepath.Abs(dir)
 }
 
 func (c *cutter) cleanUp() {
@@ -117,43 +160,55 @@ func (c *cutter) cleanUp() {
 	_ = os.RemoveAll(c.dir)
 }
 
-func (c *cutter) attempt(ctx context.Context, level care) (result *Result, err error) {
-	if level == fromAfar {
-		if c.span, err = c.locate(c.job.Start, c.job.End, c.job.EndIsLimit, farLeadIn); err != nil {
-			return nil, err
-		}
-	}
-	c.source, c.plan = nil, plan{}
-	if t := c.video.track; t != nil {
-		c.source = &coded{file: c.video.file, track: t, packets: c.span.packets}
-	}
-	glimpses, err := c.chooseGlimpses()
+// attempt does prepared jobs with one decoder. It fails if any of them does.
+func attempt(ctx context.Context, cutters []*cutter, how strategy) ([]*Result, error) {
+	d, err := newDecoder(cutters, how)
 	if err != nil {
 		return nil, err
 	}
-	if c.job.Clip != "" {
-		if c.plan, err = c.choosePlan(ctx, level); err != nil {
+	for _, c := range cutters {
+		c.source, c.plan = d.source.from(c.offset), plan{}
+		if c.glimpses, err = c.chooseGlimpses(); err != nil {
 			return nil, err
 		}
 	}
-	main := pass{encode: slices.Concat(c.plan.head, c.plan.tail), glimpses: glimpses, listen: c.sketching() && c.audio != nil}
-	if err := c.runPasses(ctx, main, level); err != nil {
+	for _, c := range cutters {
+		if c.job.Clip == "" {
+			continue
+		}
+		if c.plan, err = c.choosePlan(ctx, d); err != nil {
+			return nil, err
+		}
+	}
+	if err := d.runPasses(ctx); err != nil {
 		return nil, err
 	}
+	results := make([]*Result, len(cutters))
+	for i, c := range cutters {
+		if results[i], err = c.finish(d); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
 
+// finish makes the job's clip and sketch of what was decoded.
+func (c *cutter) finish(d *decoder) (result *Result, err error) {
 	result = &Result{Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height}
+	zero, _ := c.span.bounds()
+	result.Late = max(0, zero-c.span.start)
 	if c.job.Clip != "" {
 		if err := c.writeClip(result); err != nil {
 			return nil, err
 		}
 	}
 	if c.sketching() {
-		result.Sketch, err = c.readSketch(main)
+		result.Sketch, err = c.readSketch(d)
 	}
 	return result, err
 }
 
-func (c *cutter) choosePlan(ctx context.Context, level care) (p plan, err error) {
+func (c *cutter) choosePlan(ctx context.Context, d *decoder) (p plan, err error) {
 	why := c.picture.altered(c.job.MaxHeight)
 	switch {
 	case c.job.Encode:
@@ -163,16 +218,17 @@ func (c *cutter) choosePlan(ctx context.Context, level care) (p plan, err error)
 	case why != "":
 	case c.video.counted:
 		why = "the source has no timestamps"
-	case level != quickly:
+	case d.how != spliceAndSkip:
 		why = "the splice did not pass its checks"
-	case c.source == nil:
-		if c.source, err = c.remux(ctx, c.dir, c.span); err != nil {
+	case d.source == nil:
+		if d.source, err = c.remux(ctx, c.dir, d.span); err != nil {
 			return p, err
 		}
-		c.opened = append(c.opened, c.source.file)
+		c.opened = append(c.opened, d.source.file)
 	}
 	if why != "" {
 		return encodeAll(c.span, why), nil
 	}
-	return planSplice(c.span, c.source)
+	c.source = d.source.from(c.offset)
+	return planSplice(c.span, c.source, c.job.Whole)
 }

@@ -30,6 +30,8 @@ func (c *cutter) encoder() (filter string, options ffmpeg.KwArgs) {
 		"force_key_frames": fmt.Sprintf("expr:eq(n,%d)", len(c.plan.head)), "forced-idr": "1",
 		// x264's bytes depend on its number of threads, so that is the same on every machine.
 		"threads": "2",
+		// ffmpeg 7.1 gives the last packet no duration, and an edit list would then hide its frame.
+		"use_editlist": "0",
 	}
 	if c.plan.hurried {
 		// This preset lets busy frames fall further, so the quantiser is capped.

@@ -67,10 +67,19 @@ const seekMargin = time.Second
 
 // seekTo is the options that start reading a stream before a time.
 func (s *stream) seekTo(t time.Duration) ffmpeg.KwArgs {
-	if t <= seekMargin {
-		return ffmpeg.KwArgs{}
+	options := ffmpeg.KwArgs{}
+	if s.skipBytes > 0 {
+		options["skip_initial_bytes"] = strconv.FormatInt(s.skipBytes, 10)
 	}
-	return ffmpeg.KwArgs{"ss": seconds(t - seekMargin), "noaccurate_seek": ""}
+	if t -= s.seekOrigin; t > seekMargin {
+		options["ss"], options["noaccurate_seek"] = seconds(t-seekMargin), ""
+	}
+	return options
+}
+
+// open makes the stream an input of ffmpeg. The options may be nil, or add to those of seekTo.
+func (s *stream) open(options ffmpeg.KwArgs) *ffmpeg.Stream {
+	return input(s.file.Name(), ffmpeg.MergeKwArgs([]ffmpeg.KwArgs{s.seekTo(0), options})).Get(s.which)
 }
 
 // directFeed has ffmpeg read the source itself, from before the time given.
@@ -92,10 +101,10 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*coded, error
 	from := sp.timeOf(0)
 	options := s.video.seekTo(from)
 	options["t"] = seconds(sp.end - from + 3*seekMargin)
-	picture := input(s.video.file.Name(), options).Get(s.video.which)
+	picture := s.video.open(options)
 	// The second output lists the packets' own timestamps, which the first is free to change.
 	list, err := s.ff.transcode(dir,
-		picture.Output("remuxed.mp4", ffmpeg.KwArgs{"c": "copy"}),
+		picture.Output("remuxed.mp4", ffmpeg.KwArgs{"c": "copy", "use_editlist": "0"}),
 		picture.Output("pipe:1", ffmpeg.KwArgs{"c": "copy", "f": "framecrc"}),
 	).output(ctx)
 	if err != nil {

@@ -23,6 +23,7 @@ type coded struct {
 	track   *mp4index.Track
 	packets []mp4index.Sample
 	units   map[int]accessUnit
+	buffer  []byte
 }
 
 // An accessUnit is what the headers in one H.264 packet say of it.
@@ -47,52 +48,77 @@ func parameterSets(config *avc.DecConfRec) [][]byte {
 
 const nalLengthSize = 4 // mp4ff reads no track with another
 
+// from is the packets from the i-th on.
+func (c *coded) from(i int) *coded {
+	if c == nil || i == 0 {
+		return c
+	}
+	return &coded{file: c.file, track: c.track, packets: c.packets[i:]}
+}
+
 // unit reads the NAL unit headers of packet i.
 func (c *coded) unit(i int) (accessUnit, error) {
 	if u, ok := c.units[i]; ok {
 		return u, nil
 	}
-	var u accessUnit
-	packet, slicesSeen := io.NewSectionReader(c.file, c.packets[i].Offset, c.packets[i].Size), 0
-	for offset := int64(0); offset < packet.Size(); {
-		var header [nalLengthSize + 1]byte
-		if _, err := packet.ReadAt(header[:], offset); errors.Is(err, io.EOF) {
-			return u, cutShort(c.file)
-		} else if err != nil {
-			return u, err
-		}
-		size := int64(binary.BigEndian.Uint32(header[:]))
-		if offset += nalLengthSize; size == 0 || size > packet.Size()-offset {
-			slicesSeen = 0
-			break
-		}
-		switch kind := avc.GetNaluType(header[nalLengthSize]); {
-		case avc.IsVideoNaluType(kind):
-			const refIDC = 0x60
-			slicesSeen++
-			u.idr, u.reference = kind == avc.NALU_IDR, u.reference || header[nalLengthSize]&refIDC != 0
-		case kind == avc.NALU_AUD:
-			u.framed = true
-		case kind == avc.NALU_SPS || kind == avc.NALU_PPS:
-			set, err := io.ReadAll(io.NewSectionReader(packet, offset, min(size, 1<<16)))
-			if err != nil {
-				return u, err
-			}
-			known := slices.ContainsFunc(parameterSets(c.config()), func(s []byte) bool {
-				return bytes.Equal(bytes.TrimRight(s, "\x00"), bytes.TrimRight(set, "\x00"))
-			})
-			u.framed, u.reference, u.foreign = true, true, u.foreign || !known
-		}
-		offset += size
+	packet := c.packets[i]
+	const largest = 1 << 28
+	if packet.Size > largest {
+		return accessUnit{}, c.damaged(i)
 	}
-	if slicesSeen == 0 {
-		return u, fmt.Errorf("%s is damaged: the frame at byte %d is not H.264", filepath.Base(c.file.Name()), c.packets[i].Offset)
+	c.buffer = slices.Grow(c.buffer[:0], int(packet.Size))[:packet.Size]
+	if _, err := c.file.ReadAt(c.buffer, packet.Offset); errors.Is(err, io.EOF) {
+		return accessUnit{}, cutShort(c.file)
+	} else if err != nil {
+		return accessUnit{}, err
+	}
+	u, valid := parseUnit(c.buffer, c.config())
+	if !valid {
+		return u, c.damaged(i)
 	}
 	if c.units == nil {
 		c.units = map[int]accessUnit{}
 	}
 	c.units[i] = u
 	return u, nil
+}
+
+func (c *coded) damaged(i int) error {
+	name := filepath.Base(c.file.Name())
+	return fmt.Errorf("%s is %w: the frame at byte %d is not H.264", name, ErrDamaged, c.packets[i].Offset)
+}
+
+func parseUnit(packet []byte, config *avc.DecConfRec) (u accessUnit, valid bool) {
+	for len(packet) > 0 {
+		if len(packet) <= nalLengthSize {
+			return u, false
+		}
+		size, rest := int64(binary.BigEndian.Uint32(packet)), packet[nalLengthSize:]
+		if size == 0 || size > int64(len(rest)) {
+			return u, false
+		}
+		header, nal := rest[0], bytes.TrimRight(rest[:size], "\x00")
+		packet = rest[size:]
+
+		switch kind := avc.GetNaluType(header); {
+		case avc.IsVideoNaluType(kind):
+			// An encoder escapes every run of zeros, so this is a block that was lost or never written.
+			if bytes.Contains(nal, []byte{0, 0, 0}) {
+				return u, false
+			}
+			const refIDC = 0x60
+			valid = true
+			u.idr, u.reference = kind == avc.NALU_IDR, u.reference || header&refIDC != 0
+		case kind == avc.NALU_AUD:
+			u.framed = true
+		case kind == avc.NALU_SPS || kind == avc.NALU_PPS:
+			known := slices.ContainsFunc(parameterSets(config), func(set []byte) bool {
+				return bytes.Equal(bytes.TrimRight(set, "\x00"), nal)
+			})
+			u.framed, u.reference, u.foreign = true, true, u.foreign || !known
+		}
+	}
+	return u, valid
 }
 
 // needed lists the packets without which the wanted frames cannot be decoded: for each, the

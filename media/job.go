@@ -1,6 +1,7 @@
 package media
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"time"
@@ -16,6 +17,12 @@ type Input struct {
 type Job struct {
 	Start, End time.Duration // in the source
 	EndIsLimit bool          // a source that ends earlier is not short
+	// Whole takes all of the source, whatever Start and End are. H.264 is then copied even where
+	// it could not be spliced, and a long source is decoded only near the stills and Sketch times.
+	Whole bool
+	// Check decodes every frame, and not only those that are needed, so that damage in the copied
+	// part of a splice is found.
+	Check bool
 
 	// Clip is the MP4 file to write, or empty for none. It holds a checked clip only if Cut
 	// succeeds, so give a temporary name.
@@ -62,6 +69,9 @@ type Result struct {
 	Length        time.Duration // End - Start, or less where End is a limit
 	Frames        int
 	Width, Height int
+	// Late is how long after Start the clip's time 0 lies. It is 0 unless the source's picture
+	// begins just after Start.
+	Late time.Duration
 
 	Method Method // empty without a clip
 	Why    string // the reason for Encode
@@ -88,6 +98,9 @@ type Glimpse struct {
 	At   time.Duration // when it comes on screen, from the span's start; 0 for the first frame
 	Luma *image.Gray
 }
+
+// ErrDamaged means that a file's bytes are not what its index or its codec says they must be.
+var ErrDamaged = errors.New("damaged")
 
 // A ShortError means that a source does not cover a span.
 type ShortError struct {

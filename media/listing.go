@@ -22,24 +22,35 @@ type listing struct {
 	// stumbled is set where ffprobe met errors. It skips what it cannot read, so a long pause between
 	// frames is then a hole in the file, and not a still picture.
 	stumbled bool
+	// firstKeyAt is the byte offset of the first keyframe, where other frames come before it.
+	firstKeyAt int64
 }
 
 func (f *FFmpeg) listPackets(ctx context.Context, path string, info streamInfo) (listing, error) {
 	l := listing{tick: info.TimeBase.num}
 	var decodeTimes []int64
 	var err error
-	l.stumbled, err = f.list(ctx, path, info.Index, "packet", "pts,dts,duration,flags", func(cells []string) {
+	startsMidGOP := false
+	l.stumbled, err = f.list(ctx, path, info.Index, "packet", "pts,dts,duration,pos,flags", func(cells []string) {
 		pts, ptsErr := strconv.ParseInt(cells[0], 10, 64)
 		if dts, err := strconv.ParseInt(cells[1], 10, 64); err == nil {
 			decodeTimes = append(decodeTimes, dts)
 		}
 		duration, _ := strconv.ParseInt(cells[2], 10, 64) // 0 where unknown
-		p := mp4index.Sample{PTS: pts * l.tick, Duration: duration * l.tick, Key: strings.Contains(cells[3], "K")}
-		// A recording can begin between keyframes, with frames that nothing can decode.
-		if p.Key || len(l.packets) > 0 {
-			p.Hidden = strings.Contains(cells[3], "D") || len(l.packets) > 0 && p.PTS < l.packets[0].PTS
-			l.packets = append(l.packets, p)
+		flags := cells[4]
+		p := mp4index.Sample{PTS: pts * l.tick, Duration: duration * l.tick, Key: strings.Contains(flags, "K")}
+		switch {
+		case len(l.packets) > 0:
+			p.Hidden = p.PTS < l.packets[0].PTS
+		case !p.Key:
+			// A recording can begin between keyframes, with frames that nothing can decode.
+			startsMidGOP = true
+			return
+		case startsMidGOP:
+			l.firstKeyAt, _ = strconv.ParseInt(cells[3], 10, 64) // 0 where unknown
 		}
+		p.Hidden = p.Hidden || strings.Contains(flags, "D")
+		l.packets = append(l.packets, p)
 		l.counted = l.counted || ptsErr != nil
 	})
 	if err == nil && l.counted {

@@ -95,7 +95,7 @@ func writeMovie(w io.Writer, tracks ...*track) error {
 }
 
 func cutShort(file *os.File) error {
-	return fmt.Errorf("%s is damaged: it ends before its index says it does", filepath.Base(file.Name()))
+	return fmt.Errorf("%s is %w: it ends before its index says it does", filepath.Base(file.Name()), ErrDamaged)
 }
 
 // interleave alternates the tracks a second at a time, so a player never reads far ahead.

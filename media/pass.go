@@ -14,67 +14,88 @@ import (
 	ffmpeg "github.com/u2takey/ffmpeg-go"
 )
 
-// A pass is one run of the decoder, and what is made of its frames. Each list is in display order.
+// A pass is one run of ffmpeg, and what is made of its frames. Each list of frames is in display order.
 type pass struct {
-	encode, stills, glimpses []int
-	listen                   bool // decode the sound too, for a sketch
+	encoding  []*cutter // whose plans' frames are encoded
+	listening []*cutter // whose sound is decoded too
+	stills    []int
+	glimpses  []int
+	checked   []int // decoded only to find damage
 }
 
-func (p pass) wanted() []int { return slices.Concat(p.encode, p.stills, p.glimpses) }
+func (p pass) wanted() []int {
+	frames := slices.Concat(p.stills, p.glimpses, p.checked)
+	for _, c := range p.encoding {
+		frames = append(frames, c.shared(c.plan.encoded())...)
+	}
+	return frames
+}
 
-// The working files of a cut.
-const (
-	encodedFile  = "encoded.mp4"
-	glimpsesFile = "glimpses.gray"
-	soundFile    = "sound.m4a"
-	samplesFile  = "sound.s16"
-)
+// Raw frames have no timestamps, but ffmpeg complains unless they rise.
+const inOrder = ",setpts=N/TB"
+
+// outputs are those of one run of ffmpeg, with the selection of frames that each is to get.
+type outputs struct {
+	dir     string
+	feed    feed
+	packets []int // in the feed
+	picture *ffmpeg.Stream
+
+	streams    []*ffmpeg.Stream
+	selections []*selection
+}
+
+// add sends frames, if there are any, through a filter to path.
+func (o *outputs) add(frames []int, filter, path string, options ffmpeg.KwArgs) *selection {
+	if len(frames) == 0 {
+		return nil
+	}
+	s := newSelection(o.dir, fmt.Sprint("picked", len(o.selections)), o.feed, frames)
+	options["vf"] = o.feed.prelude + s.filter(otherTimes(o.feed, o.packets, s.times)) + "," + filter
+	options["fps_mode"] = "passthrough"
+	o.streams = append(o.streams, o.picture.Output(path, options))
+	o.selections = append(o.selections, s)
+	return s
+}
+
+func (o *outputs) close() {
+	for _, s := range o.selections {
+		s.close()
+	}
+}
 
 // decode runs a pass over the packets that f holds.
-func (c *cutter) decode(ctx context.Context, p pass, f feed, packets []int) error {
-	f.options["threads"] = strconv.Itoa(c.job.Threads)
+func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) error {
+	f.options["threads"] = strconv.Itoa(d.threads)
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 	f.options["reinit_filter"] = "0"
-	picture := input(f.path, f.options).Get(f.which)
+	out := &outputs{dir: d.dir, feed: f, packets: packets, picture: input(f.path, f.options).Get(f.which)}
+	defer out.close()
 
-	var outputs []*ffmpeg.Stream
-	var selections []*selection
-	add := func(name string, frames []int, filter, path string, options ffmpeg.KwArgs) *selection {
-		if len(frames) == 0 {
-			return nil
-		}
-		s := newSelection(c.dir, name, f, frames)
-		options["vf"] = f.prelude + s.filter(otherTimes(f, packets, s.times)) + "," + filter
-		options["fps_mode"] = "passthrough"
-		outputs, selections = append(outputs, picture.Output(path, options)), append(selections, s)
-		return s
+	for i, c := range p.encoding {
+		name := fmt.Sprintf("encoded%d.mp4", i)
+		c.encodedPath = filepath.Join(d.dir, name)
+		filter, options := c.encoder()
+		out.add(c.shared(c.plan.encoded()), filter, name, options)
 	}
-	// Raw frames have no timestamps, but ffmpeg complains unless they rise.
-	const inOrder = ",setpts=N/TB"
-	_, levels := c.picture.colours()
-	encoderFilter, encoderOptions := c.encoder()
-	add("encoded", p.encode, encoderFilter, encodedFile, encoderOptions)
-	stills := add("stills", p.stills, c.picture.filter(c.width, c.height, levels)+inOrder, "pipe:1", ffmpeg.KwArgs{"f": "rawvideo", "threads": "1", "flush_packets": "1"})
-	add("glimpses", p.glimpses, c.picture.glimpseFilter()+inOrder, glimpsesFile, ffmpeg.KwArgs{"f": "rawvideo", "threads": "1"})
-	if p.listen {
-		if err := writeMovieFile(filepath.Join(c.dir, soundFile), c.audio); err != nil {
+	_, levels := d.picture.colours()
+	stills := out.add(p.stills, d.picture.filter(d.width, d.height, levels)+inOrder, "pipe:1",
+		ffmpeg.KwArgs{"f": "rawvideo", "threads": "1", "flush_packets": "1"})
+	out.add(p.glimpses, d.picture.glimpseFilter()+inOrder, glimpsesFile, ffmpeg.KwArgs{"f": "rawvideo", "threads": "1"})
+	out.add(p.checked, "null"+inOrder, "nowhere", ffmpeg.KwArgs{"f": "null"})
+	for i, c := range p.listening {
+		stream, err := c.sketchSound(d.dir, fmt.Sprint("sound", i))
+		if err != nil {
 			return err
 		}
-		outputs = append(outputs, input(soundFile, nil).Get("a:0").Output(samplesFile, ffmpeg.KwArgs{
-			"af": fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate), "f": "s16le",
-		}))
+		out.streams = append(out.streams, stream)
 	}
-	defer func() {
-		for _, s := range selections {
-			s.close()
-		}
-	}()
 
-	cmd := c.ff.transcode(c.dir, outputs...)
+	cmd := d.ff.transcode(d.dir, out.streams...)
 	cmd.args = append([]string{"-xerror"}, cmd.args...)
 	err := cmd.run(ctx, func(stdout io.Reader) error {
 		for _, frame := range p.stills {
-			if err := c.receiveStill(stdout, stills, frame); err != nil {
+			if err := d.receiveStill(stdout, stills, frame); err != nil {
 				return err
 			}
 		}
@@ -83,10 +104,13 @@ func (c *cutter) decode(ctx context.Context, p pass, f feed, packets []int) erro
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errWrongFrames
 	}
-	for _, s := range selections {
+	for _, s := range out.selections {
 		err = cmp.Or(err, s.finish())
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return d.readGlimpses(p.glimpses)
 }
 
 // otherTimes lists, ascending, the timestamps of the packets that are not among picked.
@@ -102,8 +126,8 @@ func otherTimes(f feed, packets []int, picked []int64) []int64 {
 }
 
 // receiveStill reads one frame and, once it is known to be the right one, hands it on.
-func (c *cutter) receiveStill(stdout io.Reader, stills *selection, frame int) error {
-	picture := image.NewYCbCr(image.Rect(0, 0, c.width, c.height), image.YCbCrSubsampleRatio420)
+func (d *decoder) receiveStill(stdout io.Reader, stills *selection, frame int) error {
+	picture := image.NewYCbCr(image.Rect(0, 0, d.width, d.height), image.YCbCrSubsampleRatio420)
 	for _, plane := range [][]byte{picture.Y, picture.Cb, picture.Cr} {
 		if _, err := io.ReadFull(stdout, plane); err != nil {
 			return err
@@ -112,11 +136,15 @@ func (c *cutter) receiveStill(stdout io.Reader, stills *selection, frame int) er
 	if err := stills.next(); err != nil {
 		return err
 	}
-	matrix, levels := c.picture.colours()
+	matrix, levels := d.picture.colours()
 	toJPEGColours(picture, matrix, levels)
-	for ; len(c.stills) > 0 && c.span.frameAt(c.stills[0]) == frame; c.stills = c.stills[1:] {
-		if err := c.job.OnStill(Still{At: c.stills[0], SourceTime: c.span.timeOf(frame), Image: picture}); err != nil {
-			return callerError{err}
+	for _, c := range d.cutters {
+		for len(c.stills) > 0 && c.span.frameAt(c.stills[0])+c.offset == frame {
+			still := Still{At: c.stills[0], SourceTime: d.span.timeOf(frame), Image: picture}
+			if err := c.job.OnStill(still); err != nil {
+				return callerError{err}
+			}
+			c.stills = c.stills[1:]
 		}
 	}
 	return nil

@@ -48,9 +48,20 @@ func (p picture) size(maxHeight int) (width, height int) {
 	if limit := float64(maxHeight &^ 1); maxHeight > 0 && h > limit {
 		w, h = w*limit/h, limit
 	}
-	even := func(x float64) int { return max(2, 2*int(math.Round(x/2))) }
 	return even(w), even(h)
 }
+
+// sizeWithin is the picture's size as shown, scaled down so that neither side is over the limit.
+func (p picture) sizeWithin(longest int) (width, height int) {
+	width, height = p.size(0)
+	if longest <= 0 || max(width, height) <= longest {
+		return width, height
+	}
+	factor := float64(longest&^1) / float64(max(width, height))
+	return even(float64(width) * factor), even(float64(height) * factor)
+}
+
+func even(x float64) int { return max(2, 2*int(math.Round(x/2))) }
 
 // altered says why ordinary frames differ from the coded ones, or is empty where they do not.
 func (p picture) altered(maxHeight int) string {

@@ -19,8 +19,10 @@ type streamInfo struct {
 	TimeBase    ratio  `json:"time_base"`
 	Start       *int64 `json:"start_pts"`
 	Disposition struct {
-		Cover int `json:"attached_pic"`
+		Cover   int `json:"attached_pic"`
+		Default int
 	}
+	Container string `json:"-"` // the file's format
 
 	Width, Height int
 	PixelFormat   string `json:"pix_fmt"`
@@ -52,16 +54,25 @@ func (f *FFmpeg) probe(url string, args ...string) command {
 }
 
 // streams describes the streams at url, which is a file or, for "pipe:0", content.
-func (f *FFmpeg) streams(ctx context.Context, url string, content []byte) ([]streamInfo, error) {
-	cmd := f.probe(url, "-of", "json", "-show_streams")
+func (f *FFmpeg) streams(ctx context.Context, url string, content []byte, options ...string) ([]streamInfo, error) {
+	cmd := f.probe(url, append(options, "-of", "json", "-show_streams", "-show_entries", "format=format_name")...)
 	cmd.stdin = bytes.NewReader(content)
+	cmd.lenient = content == nil // a recording can begin with frames that nothing can decode
 	out, err := cmd.output(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var report struct{ Streams []streamInfo }
+	var report struct {
+		Streams []streamInfo
+		Format  struct {
+			Name string `json:"format_name"`
+		}
+	}
 	if err := json.Unmarshal(out, &report); err != nil {
 		return nil, fmt.Errorf("reading ffprobe's report: %w", err)
+	}
+	for i := range report.Streams {
+		report.Streams[i].Container = report.Format.Name
 	}
 	return report.Streams, nil
 }
@@ -74,7 +85,7 @@ const maxPackets = 5_000_000
 func (f *FFmpeg) list(ctx context.Context, path string, stream int, section, fields string, row func([]string)) (stumbled bool, err error) {
 	cmd := f.probe("file:"+path, "-v", "level+warning", "-threads", "0",
 		"-select_streams", strconv.Itoa(stream), "-of", "csv", "-show_entries", section+"="+fields)
-	cmd.log = new(complaints)
+	cmd.log, cmd.lenient = new(complaints), section == "packet"
 	err = cmd.run(ctx, func(stdout io.Reader) error {
 		lines := bufio.NewScanner(stdout)
 		for n := 0; lines.Scan(); {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	ffmpeg "github.com/u2takey/ffmpeg-go"
 )
 
 func (c *cutter) sketching() bool { return c.dense || len(c.job.Sketch) > 0 }
@@ -33,10 +35,13 @@ func (c *cutter) chooseGlimpses() ([]int, error) {
 		covered[stretch(sp.frameAt(at))] = true
 	}
 	passed, err := c.source.needed(sp, asked)
+	// Where frames cannot be skipped, all are passed on the way, unless the decoder seeks.
+	const longestWithoutSeeking = 2 * time.Minute
+	passesAll := passed == nil && (!c.job.Whole || sp.length() <= longestWithoutSeeking)
 	var chosen []int
 	for _, frame := range sp.frames {
 		_, free := slices.BinarySearch(passed, frame)
-		if slices.Contains(asked, frame) || (free || passed == nil) && !covered[stretch(frame)] {
+		if slices.Contains(asked, frame) || (free || passesAll) && !covered[stretch(frame)] {
 			chosen, covered[stretch(frame)] = append(chosen, frame), true
 		}
 	}
@@ -52,29 +57,52 @@ func (p picture) glimpseFilter() string {
 	return shrink + ":in_range=" + p.codedRange() + ",format=gray"
 }
 
-// readSketch collects what a pass wrote.
-func (c *cutter) readSketch(p pass) (*Sketch, error) {
-	const size = GlimpseSize * GlimpseSize
-	pixels, err := os.ReadFile(filepath.Join(c.dir, glimpsesFile))
+const glimpsesFile = "glimpses.gray"
+
+// readGlimpses collects the glimpses that a pass made of these frames.
+func (d *decoder) readGlimpses(frames []int) error {
+	if len(frames) == 0 {
+		return nil
+	}
+	pixels, err := os.ReadFile(filepath.Join(d.dir, glimpsesFile))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if len(pixels) != len(p.glimpses)*size {
-		return nil, errWrongFrames
+	const size = GlimpseSize * GlimpseSize
+	if len(pixels) != len(frames)*size {
+		return errWrongFrames
 	}
+	box := image.Rect(0, 0, GlimpseSize, GlimpseSize)
+	for i, frame := range frames {
+		d.glimpses[frame] = &image.Gray{Pix: pixels[i*size:][:size], Stride: GlimpseSize, Rect: box}
+	}
+	return nil
+}
+
+// sketchSound is an output that decodes the span's sound for its sketch. Its files go in dir.
+func (c *cutter) sketchSound(dir, name string) (*ffmpeg.Stream, error) {
+	from, to := name+".m4a", name+".s16"
+	c.samplesPath = filepath.Join(dir, to)
+	filter := fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate)
+	output := input(from, nil).Get("a:0").Output(to, ffmpeg.KwArgs{"af": filter, "f": "s16le"})
+	return output, writeMovieFile(filepath.Join(dir, from), c.audio)
+}
+
+// readSketch collects what the decoder made for the job's sketch.
+func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 	sketch := &Sketch{Length: c.span.length()}
-	for i, frame := range p.glimpses {
-		g := Glimpse{Luma: &image.Gray{Pix: pixels[i*size:][:size], Stride: GlimpseSize, Rect: image.Rect(0, 0, GlimpseSize, GlimpseSize)}}
+	for _, frame := range c.glimpses {
+		g := Glimpse{Luma: d.glimpses[frame+c.offset]}
 		if frame != c.span.frames[0] {
 			g.At = c.span.timeOf(frame) - c.span.start
 		}
 		sketch.Glimpses = append(sketch.Glimpses, g)
 	}
-	if !p.listen {
+	if c.audio == nil {
 		return sketch, nil
 	}
 
-	raw, err := os.ReadFile(filepath.Join(c.dir, samplesFile))
+	raw, err := os.ReadFile(c.samplesPath)
 	if err != nil {
 		return nil, err
 	}

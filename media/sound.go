@@ -21,7 +21,7 @@ func (c *cutter) cutSound(ctx context.Context) (*track, error) {
 	}
 	zero, end := c.span.bounds()
 	if c.sound.track == nil || !c.sound.track.IsAAC() {
-		source := input(c.sound.file.Name(), c.sound.seekTo(zero)).Get(c.sound.which)
+		source := c.sound.open(c.sound.seekTo(zero))
 		return c.encodeSound(ctx, source, zero+c.sound.clock.Zero, end-zero)
 	}
 	packets, err := c.sound.track.Samples(zero-aacOverlap, end)
@@ -96,10 +96,7 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 	filter := fmt.Sprintf("asetpts=PTS-(%s)/TB,atrim=start=0:end=%s,aresample=async=1:min_hard_comp=%s:first_pts=0,"+
 		"aformat=sample_rates=48000|44100:channel_layouts=stereo|mono", seconds(zero), seconds(length), seconds(maxGap))
 	output := source.Output(name, ffmpeg.KwArgs{"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4"})
-	cmd := c.ff.transcode(c.dir, output)
-	// Sound files often begin, and seeks land, in the middle of a packet. Players skip it too.
-	cmd.args, cmd.lenient = append([]string{"-max_error_rate", "1"}, cmd.args...), true
-	if err := cmd.run(ctx, nil); err != nil {
+	if err := c.ff.transcode(c.dir, output).skippingBadSound().run(ctx, nil); err != nil {
 		return nil, fmt.Errorf("cutting the sound: %w", err)
 	}
 	encoded, err := openCoded(filepath.Join(c.dir, name))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
@@ -32,6 +33,10 @@ type stream struct {
 	file  *os.File
 	which string // ffmpeg's name for it within the file
 	clock mp4index.Clock
+
+	skipBytes  int64         // at the file's start, which no decoder can use
+	seekOrigin time.Duration // the time from which ffmpeg counts a seek
+	exactTimes bool          // after a seek, timestamps still name the very sample of sound
 
 	// An MP4 file's own index gives a track. For other files ffprobe lists the picture's packets.
 	track *mp4index.Track
@@ -63,53 +68,66 @@ func (s *Source) Close() error {
 	return err
 }
 
-// open takes a file's sound and, if wanted, its picture.
-func (s *Source) open(ctx context.Context, path string, wantPicture bool) error {
+func openRegular(path string) (*os.File, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	stat, err := os.Stat(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !stat.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a video: it is a folder or a device", stat.Name())
+		return nil, fmt.Errorf("%s is not a video: it is a folder or a device", stat.Name())
 	}
-	file, err := os.Open(path)
+	return os.Open(path)
+}
+
+func (s *Source) open(ctx context.Context, path string, wantPicture bool) error {
+	file, err := openRegular(path)
 	if err != nil {
 		return err
 	}
 	s.files = append(s.files, file)
-
-	movie, err := readMovie(file)
-	if err == nil {
-		err = s.takeMovie(ctx, file, movie, wantPicture)
-	} else if errors.Is(err, mp4index.ErrNoIndex) {
-		err = s.takeProbed(ctx, file, wantPicture)
-	}
+	name := filepath.Base(path)
+	err = s.take(ctx, file, wantPicture)
 	switch {
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
 		return err
 	case err != nil:
-		return fmt.Errorf("%s is not a video that can be read (%w)", stat.Name(), err)
+		return fmt.Errorf("%s is not a video that can be read (%w)", name, err)
 	case s.video == nil:
-		return fmt.Errorf("%s is not a video: it has no picture", stat.Name())
+		return fmt.Errorf("%s is not a video: it has no picture", name)
 	case !wantPicture && s.sound == nil:
-		return fmt.Errorf("%s has no sound", stat.Name())
+		return fmt.Errorf("%s %w", name, ErrNoSound)
 	}
 	return nil
 }
 
+// take indexes a file's sound and, if wanted, its picture.
+func (s *Source) take(ctx context.Context, file *os.File, wantPicture bool) error {
+	movie, err := readMovie(file)
+	if errors.Is(err, mp4index.ErrNoIndex) {
+		return s.takeProbed(ctx, file, wantPicture)
+	} else if err != nil {
+		return err
+	}
+	return s.takeMovie(ctx, file, movie, wantPicture)
+}
+
+func trackStream(file *os.File, t *mp4index.Track) *stream {
+	return &stream{file: file, which: strconv.Itoa(t.Number), clock: t.Clock, track: t, exactTimes: true}
+}
+
 func (s *Source) takeMovie(ctx context.Context, file *os.File, movie *mp4index.Movie, wantPicture bool) error {
 	if t := movie.Sound; t != nil {
-		s.sound = &stream{file: file, which: "a:0", clock: t.Clock, track: t}
+		s.sound = trackStream(file, t)
 	}
 	t := movie.Video
 	if t == nil || !wantPicture {
 		return nil
 	}
-	s.video, s.Length = &stream{file: file, which: "v:0", clock: t.Clock, track: t}, t.Length()
+	s.video, s.Length = trackStream(file, t), t.Length()
 
 	// ffprobe gets the first frame alone: it would parse a long index again, and a fetched file
 	// has only the span's bytes.
@@ -134,35 +152,62 @@ func (s *Source) takeMovie(ctx context.Context, file *os.File, movie *mp4index.M
 }
 
 func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool) error {
-	infos, err := s.ff.streams(ctx, "file:"+file.Name(), nil)
+	infos, err := s.ff.playableStreams(ctx, file)
 	if err != nil {
 		return err
 	}
-	infos = slices.DeleteFunc(infos, func(i streamInfo) bool {
-		return i.Type != "video" && i.Type != "audio" || i.Disposition.Cover != 0 || !i.TimeBase.known()
-	})
 	zero := startOfPlayback(infos)
-	first := func(kind string) (streamInfo, *stream) {
-		for _, i := range infos {
-			if i.Type == kind {
-				return i, &stream{file: file, which: fmt.Sprint(i.Index), clock: mp4index.Clock{Timescale: i.TimeBase.den, Zero: zero}}
-			}
+	newStream := func(info streamInfo) *stream {
+		return &stream{
+			file: file, which: strconv.Itoa(info.Index), clock: mp4index.Clock{Timescale: info.TimeBase.den, Zero: zero},
+			exactTimes: slices.Contains([]string{"wav", "flac", "mpegts"}, info.Container),
 		}
-		return streamInfo{}, nil
 	}
-	_, s.sound = first("audio")
-	info, video := first("video")
-	if video == nil || !wantPicture {
+	if info, found := defaultStream(infos, "audio"); found {
+		s.sound = newStream(info)
+	}
+	info, found := defaultStream(infos, "video")
+	if !found || !wantPicture {
 		return nil
+	}
+	video := newStream(info)
+	if video.listing, err = s.ff.listPackets(ctx, file.Name(), info); err != nil {
+		return err
+	}
+	if info.Container == "mpegts" && video.firstKeyAt > 0 && !video.counted {
+		// From the first keyframe on, the file is a whole one, and ffmpeg finds no fault with it.
+		video.skipBytes = video.firstKeyAt
+		infos, err = s.ff.playableStreams(ctx, file, "-skip_initial_bytes", strconv.FormatInt(video.skipBytes, 10))
+		if err != nil {
+			return err
+		}
+		info, _ = defaultStream(infos, "video")
+		video.which, video.seekOrigin = strconv.Itoa(info.Index), startOfPlayback(infos)-zero
 	}
 	if s.picture, err = newPicture(info); err != nil {
 		return err
 	}
-	if video.listing, err = s.ff.listPackets(ctx, file.Name(), info); err != nil {
-		return err
-	}
 	s.video, s.Length = video, video.clock.At(video.end)
 	return nil
+}
+
+// playableStreams describes a file's pictures and sounds, without its cover art.
+func (f *FFmpeg) playableStreams(ctx context.Context, file *os.File, options ...string) ([]streamInfo, error) {
+	infos, err := f.streams(ctx, "file:"+file.Name(), nil, options...)
+	return slices.DeleteFunc(infos, func(i streamInfo) bool {
+		return i.Type != "video" && i.Type != "audio" || i.Disposition.Cover != 0 || !i.TimeBase.known()
+	}), err
+}
+
+// defaultStream is the stream of a kind that a player picks: the first that is flagged as the default,
+// or else the first.
+func defaultStream(infos []streamInfo, kind string) (chosen streamInfo, found bool) {
+	for _, info := range infos {
+		if info.Type == kind && (!found || info.Disposition.Default > chosen.Disposition.Default) {
+			chosen, found = info, true
+		}
+	}
+	return chosen, found
 }
 
 // startOfPlayback is the container's start time, exactly: ffprobe rounds its own figure.

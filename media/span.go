@@ -32,7 +32,7 @@ type span struct {
 // locate finds a span's frames. Its packets reach back a further leadIn.
 func (s *Source) locate(start, end time.Duration, endIsLimit bool, leadIn time.Duration) (*span, error) {
 	if start < 0 || end <= start {
-		return nil, fmt.Errorf("the span from %s to %s s is empty or starts before the source", seconds(start), seconds(end))
+		return nil, errEmptySpan(start, end)
 	}
 	packets, err := s.video.window(start+tolerance-leadIn, end)
 	if err != nil {
@@ -56,10 +56,14 @@ func (s *Source) locate(start, end time.Duration, endIsLimit bool, leadIn time.D
 	}
 	if s.video.stumbled {
 		if at, found := findHole(packets, shown, last); found {
-			return nil, fmt.Errorf("the source is damaged: frames are missing after %.3f s", sp.clock.At(at).Seconds())
+			return nil, fmt.Errorf("the source is %w: frames are missing after %.3f s", ErrDamaged, sp.clock.At(at).Seconds())
 		}
 	}
 	return sp, nil
+}
+
+func errEmptySpan(start, end time.Duration) error {
+	return fmt.Errorf("the span from %s to %s s is empty or starts before the source", seconds(start), seconds(end))
 }
 
 // findHole looks, up to the last-th frame shown, for one that stays long enough for another to be lost.

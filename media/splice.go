@@ -21,10 +21,12 @@ type plan struct {
 
 func (p plan) copies() bool { return p.copyTo > p.copyFrom }
 
+func (p plan) encoded() []int { return slices.Concat(p.head, p.tail) }
+
 func encodeAll(sp *span, why string) plan { return plan{head: sp.frames, why: why, profile: "high"} }
 
 // planSplice copies all that can safely be copied.
-func planSplice(sp *span, source *coded) (plan, error) {
+func planSplice(sp *span, source *coded, whole bool) (plan, error) {
 	config := source.config()
 	if config == nil || len(config.SPSnalus) == 0 {
 		return encodeAll(sp, "the source does not list its parameter sets"), nil
@@ -33,7 +35,9 @@ func planSplice(sp *span, source *coded) (plan, error) {
 	if err != nil {
 		return encodeAll(sp, "the source has an unusual parameter set"), nil //nolint:nilerr // ffmpeg will judge it
 	}
-	if !sps.FrameMbsOnlyFlag {
+	// Interlacing and open GOPs matter only where parts are joined.
+	noJoins := whole && sp.packets[0].Key && len(sp.frames) == len(sp.packets)
+	if !sps.FrameMbsOnlyFlag && !noJoins {
 		return encodeAll(sp, "the source is interlaced"), nil
 	}
 	setID, free := freeParameterSetID(config)
@@ -44,11 +48,14 @@ func planSplice(sp *span, source *coded) (plan, error) {
 		switch u, err := source.unit(i); {
 		case err != nil:
 			return plan{}, err
-		case sp.packets[i].Key && !u.idr:
+		case sp.packets[i].Key && !u.idr && !noJoins:
 			return encodeAll(sp, "the source has open GOPs"), nil
 		case u.foreign:
 			return encodeAll(sp, "the source changes its parameter sets"), nil
 		}
+	}
+	if noJoins {
+		return plan{copyTo: len(sp.packets)}, nil
 	}
 	first := slices.IndexFunc(sp.frames, func(frame int) bool { return sp.packets[frame].Key })
 	if first < 0 {

@@ -25,7 +25,7 @@ const (
 	maxTopBoxes   = 64 // before the index is found
 )
 
-// A Movie is a file's first picture track and first sound track. Either can be nil.
+// A Movie is a file's default picture track and default sound track. Either can be nil.
 type Movie struct {
 	Video, Sound *Track
 
@@ -52,15 +52,12 @@ func Read(file io.ReaderAt, size int64) (*Movie, error) {
 		if trak.Mdia == nil || trak.Mdia.Hdlr == nil {
 			return nil, noIndex("a track has no type")
 		}
-		switch kind := trak.Mdia.Hdlr.HandlerType; {
-		case kind == "vide" && m.Video == nil:
-			m.Video, err = m.readTrack(moov, trak, segments)
-		case kind == "soun" && m.Sound == nil:
-			m.Sound, err = m.readTrack(moov, trak, segments)
-		}
-		if err != nil {
-			return nil, err
-		}
+	}
+	if m.Video, err = m.readDefaultTrack(moov, "vide", segments); err != nil {
+		return nil, err
+	}
+	if m.Sound, err = m.readDefaultTrack(moov, "soun", segments); err != nil {
+		return nil, err
 	}
 	tracks := m.tracks()
 	if len(tracks) == 0 {
@@ -71,6 +68,28 @@ func Read(file io.ReaderAt, size int64) (*Movie, error) {
 		t.Zero = max(zero, 0)
 	}
 	return m, nil
+}
+
+// readDefaultTrack reads the track of a kind that a player picks: the first that is enabled, or else
+// the first. It is nil where there is none.
+func (m *Movie) readDefaultTrack(moov *mp4.MoovBox, kind string, segments []*mp4.SidxBox) (*Track, error) {
+	const enabled = 1
+	ofKind := func(trak *mp4.TrakBox) bool { return trak.Mdia.Hdlr.HandlerType == kind }
+	number := slices.IndexFunc(moov.Traks, func(trak *mp4.TrakBox) bool {
+		return ofKind(trak) && trak.Tkhd != nil && trak.Tkhd.Flags&enabled != 0
+	})
+	if number < 0 {
+		number = slices.IndexFunc(moov.Traks, ofKind)
+	}
+	if number < 0 {
+		return nil, nil
+	}
+	t, err := m.readTrack(moov, moov.Traks[number], segments)
+	if err != nil {
+		return nil, err
+	}
+	t.Number = number
+	return t, nil
 }
 
 func (m *Movie) tracks() []*Track {

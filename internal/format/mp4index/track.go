@@ -12,6 +12,7 @@ import (
 // A Track is one stream of a movie.
 type Track struct {
 	Clock
+	Number int // among all of the file's tracks, from 0
 	Header *mp4.TkhdBox
 	Entry  mp4.Box // describes the codec
 

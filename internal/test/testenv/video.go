@@ -8,6 +8,7 @@ import (
 	_ "image/png"  // stills
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -53,12 +54,29 @@ func FFmpeg(t testing.TB, args ...string) []byte {
 // ClipNumbers decodes numbered video from its start and returns the number on each frame.
 func ClipNumbers(t testing.TB, path string) []int {
 	t.Helper()
+	return NumbersOfClips(t, path)[0]
+}
+
+// NumbersOfClips is ClipNumbers for several files, at the cost of one start of ffmpeg.
+func NumbersOfClips(t testing.TB, paths ...string) [][]int {
+	t.Helper()
+	dir := t.TempDir()
+	decoded := func(i int) string { return filepath.Join(dir, strconv.Itoa(i)) }
+	var inputs, outputs []string
+	for i, path := range paths {
+		inputs = append(inputs, "-threads", "1", "-i", "file:"+path)
+		outputs = append(outputs, "-map", strconv.Itoa(i)+":v:0", "-fps_mode", "passthrough",
+			"-vf", "scale=64:60:flags=neighbor,format=gray,setpts=N/TB", "-f", "rawvideo", "file:"+decoded(i))
+	}
+	FFmpeg(t, append(inputs, outputs...)...)
+
 	const width, height = 64, 60
-	raw := FFmpeg(t, "-i", "file:"+path, "-map", "0:v:0", "-fps_mode", "passthrough",
-		"-vf", "scale=64:60:flags=neighbor,format=gray,setpts=N/TB", "-f", "rawvideo", "-")
-	var numbers []int
-	for ; len(raw) > 0; raw = raw[width*height:] {
-		numbers = append(numbers, numbered.Read(&image.Gray{Pix: raw, Stride: width, Rect: image.Rect(0, 0, width, height)}))
+	numbers := make([][]int, len(paths))
+	for i := range paths {
+		for pixels := range slices.Chunk([]byte(ReadFile(t, decoded(i))), width*height) {
+			frame := &image.Gray{Pix: pixels, Stride: width, Rect: image.Rect(0, 0, width, height)}
+			numbers[i] = append(numbers[i], numbered.Read(frame))
+		}
 	}
 	return numbers
 }

@@ -1,0 +1,96 @@
+package media
+
+import (
+	"errors"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+// changeFrame changes the bytes of the keyframe before a time in an MP4 file, but not its headers.
+func changeFrame(t *testing.T, path string, at float64, change func([]byte)) {
+	t.Helper()
+	all, err := openCoded(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer all.file.Close()
+	packets, err := all.track.Samples(duration(at), duration(at+1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const headers = 24
+	content := []byte(testenv.ReadFile(t, path))
+	change(content[packets[0].Offset:][headers : packets[0].Size-headers])
+	testenv.WriteFile(t, path, string(content))
+}
+
+func scramble(t *testing.T, path string, at float64) {
+	t.Helper()
+	changeFrame(t, path, at, func(b []byte) { _, _ = rand.NewChaCha8([32]byte{}).Read(b) })
+}
+
+func TestDamageInTheCopiedPartIsNamed(t *testing.T) {
+	t.Parallel()
+	intact := sourceOfKind(t, "h264.mp4")
+	copied := func() string {
+		return testenv.WriteFile(t, filepath.Join(t.TempDir(), "source.mp4"), testenv.ReadFile(t, intact))
+	}
+	// The span has the GOPs from 1.67, 3.34 and 5.01 s; the second is copied and never decoded.
+	job := Job{Start: time.Second, End: 6 * time.Second, Clip: filepath.Join(t.TempDir(), "clip"), Check: true}
+	if result, _ := cut(t, open(t, Input{Picture: intact}), job); result.Method != Splice {
+		t.Errorf("an intact source was checked and made by %s (%s)", result.Method, result.Why)
+	}
+	if err := open(t, Input{Picture: job.Clip}).Check(t.Context()); err != nil {
+		t.Errorf("an intact clip: %v", err)
+	}
+
+	zeros, noise := copied(), copied()
+	changeFrame(t, zeros, 4, func(b []byte) { clear(b[len(b)/2:]) })
+	scramble(t, noise, 4)
+	if _, err := open(t, Input{Picture: noise}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
+		t.Errorf("noise, with a check: got %v, want ErrDamaged", err)
+	}
+	job.Check = false
+	if _, err := open(t, Input{Picture: zeros}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
+		t.Errorf("zeros, with no check: got %v, want ErrDamaged", err)
+	}
+	cut(t, open(t, Input{Picture: noise}), job)
+	if err := open(t, Input{Picture: job.Clip}).Check(t.Context()); !errors.Is(err, ErrDamaged) {
+		t.Errorf("a clip into which noise was copied: got %v, want ErrDamaged", err)
+	}
+}
+
+func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
+	for _, name := range []string{"late-start.ts", "open-gop.ts", "hevc.ts", "mpeg2-b-frames.ts"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			whole := sourceOfKind(t, name)
+			content := testenv.ReadFile(t, whole)
+			// A capture starts at any byte, and not only at one of the stream's 188-byte packets.
+			path := testenv.WriteFile(t, filepath.Join(t.TempDir(), name), content[len(content)/10+7:])
+			source, tr := open(t, Input{Picture: path}), examine(t, whole)
+			lost := open(t, Input{Picture: whole}).Length - source.Length
+			key := tr.keys[slices.IndexFunc(tr.keys, func(at float64) bool { return at > lost.Seconds()+0.05 })]
+
+			for _, span := range [][2]float64{{0, 3}, {3.31, 5.5}} {
+				job := Job{Start: duration(span[0]), End: duration(span[1]), Clip: filepath.Join(t.TempDir(), "clip")}
+				job.Stills = []time.Duration{0}
+				result, stills := cut(t, source, job)
+				first := tr.onScreen(max(key, lost.Seconds()+span[0]))
+				want := tr.numbers[first : tr.onScreen(lost.Seconds()+span[1]-3e-6)+1]
+				if got := testenv.ClipNumbers(t, job.Clip); !slices.Equal(got, want) || numbered.Read(stills[0].Image) != want[0] {
+					t.Errorf("%v s shows\n%v, want\n%v", span, got, want)
+				}
+				if !result.Sound || (result.Method == Splice) != (kinds[name].why == "") {
+					t.Errorf("%v s: got %+v", span, result)
+				}
+			}
+		})
+	}
+}

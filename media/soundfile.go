@@ -1,0 +1,90 @@
+package media
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/format/mp4index"
+)
+
+// ErrNoSound means that a file has no sound track.
+var ErrNoSound = errors.New("has no sound")
+
+// A Sound is the default sound track of a file, with or without a picture. Its time counts from the
+// file's start of playback. Several goroutines may cut from it at once.
+type Sound struct {
+	Length time.Duration // by the file's index, or 0 where it has none
+
+	ff *FFmpeg
+	*stream
+}
+
+// OpenSound indexes a file's sound. The error wraps ErrNoSound where it has none.
+func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
+	file, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{ff: f}
+	err = s.take(ctx, file, false)
+	switch name := filepath.Base(path); {
+	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
+	case err != nil:
+		err = fmt.Errorf("%s is not sound or video that can be read (%w)", name, err)
+	case s.sound == nil:
+		err = fmt.Errorf("%s %w", name, ErrNoSound)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	sound := &Sound{ff: f, stream: s.sound}
+	if sound.track != nil {
+		sound.Length = sound.track.Length()
+	}
+	return sound, nil
+}
+
+// Close releases the file.
+func (s *Sound) Close() error { return s.file.Close() }
+
+// WAV returns all of the sound as a 16-bit WAV file. A rate or a number of channels that is 0 stays
+// as it is.
+func (s *Sound) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
+	dir, err := makeWorkDir("")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	job := SoundJob{From: s, Path: filepath.Join(dir, "sound.wav"), Rate: rate, Channels: channels}
+	if err := s.ff.CutSounds(ctx, []SoundJob{job})[0].Err; err != nil {
+		return nil, err
+	}
+	return os.ReadFile(job.Path)
+}
+
+// aacPreroll is more than the two packets that a decoder needs before its samples are right.
+const aacPreroll = mp4index.SoundMargin - resampleMargin
+
+// excerpt writes the AAC packets that cover [from, to) to a file, and returns the time at which
+// that file starts. ffmpeg then has no index to read, and a fetched file needs no other bytes.
+func (s *Sound) excerpt(path string, from, to time.Duration) (starts time.Duration, err error) {
+	packets, err := s.track.Samples(from-aacPreroll, to)
+	if err != nil {
+		return 0, err
+	}
+	t := &track{kind: "audio", timescale: s.track.Timescale, entry: s.track.Entry}
+	for i, p := range packets {
+		if i > 0 && s.clock.At(p.PTS) >= to {
+			break
+		}
+		t.samples = append(t.samples, sample{from: s.file, Range: p.Range, duration: p.Duration, key: true})
+	}
+	if len(t.samples) == 0 {
+		return 0, &ShortError{Start: from, End: to, Length: s.Length}
+	}
+	return s.clock.At(packets[0].PTS), writeMovieFile(path, t)
+}
