@@ -41,9 +41,15 @@ func (l *listing) addTrack(address, language string, automatic bool, header http
 	l.tracks = append(l.tracks, track)
 	name := func(t captionTrack) string { return (&format{url: t.url}).param("name") }
 	slices.SortStableFunc(l.tracks, func(a, b captionTrack) int {
-		return cmp.Or(last(a.automatic)-last(b.automatic), strings.Compare(a.language, b.language), strings.Compare(name(a), name(b)))
+		byName := cmp.Or(strings.Compare(a.language, b.language), strings.Compare(name(a), name(b)))
+		return cmp.Or(last(a.automatic)-last(b.automatic), byName)
 	})
 }
+
+const (
+	needsToken    = "YouTube gives the captions only for a PO token, which yt-dlp gets from a plugin"
+	emptyCaptions = "YouTube sent an empty reply for the captions, which is how it refuses them without a PO token"
+)
 
 type captionResult struct {
 	transcript *transcript.Transcript
@@ -83,8 +89,14 @@ func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (capt
 	if u.ref.URL != "" {
 		return captionResult{missing: "a video's URL comes without captions"}, nil
 	}
+	if l.needsToken {
+		return captionResult{missing: needsToken, mayPass: true}, nil
+	}
+	if len(l.tracks) == 0 && l.throttled {
+		return captionResult{missing: "YouTube was limiting requests, and listed no captions", mayPass: true}, nil
+	}
 	if len(l.tracks) == 0 {
-		return captionResult{missing: "YouTube lists no English captions"}, nil
+		return captionResult{missing: "YouTube lists no English captions for it"}, nil
 	}
 	var result captionResult
 	for _, track := range l.tracks {
@@ -102,7 +114,7 @@ func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (capt
 			break
 		}
 		if len(data) == 0 {
-			return captionResult{missing: "YouTube sent an empty reply for the captions, which is how it refuses them", mayPass: true}, nil
+			return captionResult{missing: emptyCaptions, mayPass: true}, nil
 		}
 		t, err := transcript.Parse(data)
 		if err == nil {

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/youtube/innertube"
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
@@ -37,13 +38,21 @@ const DefaultStallTimeout = 15 * time.Second
 
 // Options configure a Client. The zero value of each is its default.
 type Options struct {
-	Resolver  Resolver
-	MaxHeight int // of the stream that is chosen
+	Resolver Resolver
+	// MaxHeight limits the height of the stream that is chosen. Without it, the limit is
+	// DefaultMaxHeight on the picture's shorter side.
+	MaxHeight int
+	// Thorough asks every resolver before settling for a poor stream.
+	Thorough bool
+	// ClientFile describes the app as which kkdai/youtube asks. By default it is the file that
+	// $BENCHCUT_YOUTUBE_CLIENT names, or else the built-in description.
+	ClientFile string
 
 	Pace   int // videos looked up in an hour; a fourteenth as many may come at once
 	Shards int // processes that share that pace
 
-	// Cookies, a file, and CookiesFromBrowser are passed to yt-dlp.
+	// Cookies, a file, and CookiesFromBrowser are passed to yt-dlp, after a refusal that an
+	// account may overcome.
 	Cookies, CookiesFromBrowser string
 
 	CacheDir   string // by default $BENCHCUT_CACHE, or benchcut in the user's cache folder
@@ -74,59 +83,66 @@ func (o Options) Validate() error {
 			return fmt.Errorf("the cookie file: %w", err)
 		}
 	}
-	return nil
+	_, err := innertube.Load(o.ClientFile)
+	return err
 }
 
 // A Client fetches videos. It is safe for concurrent use, and all its callers share one pace.
 type Client struct {
-	invalid    error
-	cache      *cache.Cache
-	http       *http.Client
-	log        func(string)
-	maxHeight  int
-	stall      time.Duration
-	tick       time.Duration
-	choice     Resolver
-	hasCookies bool
-	resolvers  []resolver
-	ytDLP      *ytDLPResolver // nil where it is not to be used
-	youtube    *site
-	fetched    atomic.Int64
+	invalid   error
+	cache     *cache.Cache
+	http      *http.Client
+	log       func(string)
+	limit     sizeLimit
+	thorough  bool
+	stall     time.Duration
+	tick      time.Duration
+	choice    Resolver
+	app       *innertube.Client
+	resolvers []resolver     // from the cheapest to the most able
+	ytDLP     *ytDLPResolver // without cookies; nil where it is not to be used
+	signedIn  resolver       // yt-dlp with cookies; nil without them
+	youtube   *site
+	standing  *standing
+	fetched   atomic.Int64
 
-	mu             sync.Mutex
-	preferred      resolver
-	refusedStreams map[resolver]bool
-	uploads        map[Reference]*upload
-	sites          map[string]*site
+	mu      sync.Mutex
+	uploads map[Reference]*upload
+	sites   map[string]*site
 }
 
-// New returns a client. It touches neither the network nor the disk. If the options are not valid,
+// New returns a client. It does not touch the network or the cache. If the options are not valid,
 // every call fails with the error of Validate.
 func New(o Options) *Client {
+	perHour := float64(cmp.Or(o.Pace, DefaultPace)) / float64(max(o.Shards, 1))
 	c := &Client{
-		log: o.Log, maxHeight: cmp.Or(o.MaxHeight, DefaultMaxHeight), choice: o.Resolver,
+		log: o.Log, limit: sizeLimit(o.MaxHeight), thorough: o.Thorough, choice: o.Resolver,
 		stall: cmp.Or(o.StallTimeout, DefaultStallTimeout), tick: defaultTick,
-		youtube:        &site{name: "YouTube", pace: newPace(float64(cmp.Or(o.Pace, DefaultPace)) / float64(max(o.Shards, 1)))},
-		refusedStreams: map[resolver]bool{}, uploads: map[Reference]*upload{}, sites: map[string]*site{},
+		http:    &http.Client{Transport: o.Transport},
+		youtube: &site{name: "YouTube", pace: newPace(perHour)},
+		uploads: map[Reference]*upload{}, sites: map[string]*site{},
 	}
-	if c.http = (&http.Client{Transport: o.Transport}); o.Transport == nil {
+	if o.Transport == nil {
 		c.http.Transport = defaultTransport(c.stall)
 	}
-	var err error
-	c.cache, err = cache.New(o.CacheDir, o.CacheLimit)
-	if c.invalid = cmp.Or(o.Validate(), err); c.invalid != nil {
+	var cacheErr, appErr error
+	c.cache, cacheErr = cache.New(o.CacheDir, o.CacheLimit)
+	c.app, appErr = innertube.Load(o.ClientFile)
+	if c.invalid = cmp.Or(o.Validate(), cacheErr, appErr); c.invalid != nil {
 		return c
 	}
 	if o.Resolver != YtDLP {
 		c.resolvers = append(c.resolvers, &kkdaiResolver{client: c})
 	}
 	if program := ytdlp.Find(); program != nil && o.Resolver != Kkdai {
-		program.Cookies, program.CookiesFromBrowser = o.Cookies, o.CookiesFromBrowser
-		c.hasCookies = o.Cookies != "" || o.CookiesFromBrowser != ""
 		c.ytDLP = &ytDLPResolver{c, program}
 		c.resolvers = append(c.resolvers, c.ytDLP)
+		if o.Cookies != "" || o.CookiesFromBrowser != "" {
+			c.signedIn = &ytDLPResolver{c, program.WithCookies(o.Cookies, o.CookiesFromBrowser)}
+			c.resolvers = append(c.resolvers, c.signedIn)
+		}
 	}
-	c.preferred = c.resolvers[0]
+	c.standing = newStanding(c.resolvers[0])
 	return c
 }
 
@@ -171,8 +187,10 @@ func cacheError(err error) error {
 	} else if err == nil || asError(err).Kind != "" {
 		return err
 	}
-	return &Error{Kind: Failed, Reason: "the cache cannot be used: " + cause.Error(),
-		Next: "run benchcut doctor; benchcut cache clear frees space, and BENCHCUT_CACHE moves the cache", cause: cause}
+	return &Error{
+		Kind: Failed, Reason: "the cache cannot be used: " + cause.Error(), cause: cause,
+		Next: "run benchcut doctor; benchcut cache clear frees space, and BENCHCUT_CACHE moves the cache",
+	}
 }
 
 func (c *Client) upload(ref Reference) *upload {

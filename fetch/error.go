@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // Kind is why a video could not be had. The values are those of the lock's statuses.
@@ -37,6 +38,8 @@ type Error struct {
 	stale      bool           // a fresh URL may work
 	restricted bool           // by its owner's or YouTube's standing rule
 	quoted     bool           // Reason has YouTube's own words about the video
+	account    bool           // an account may be let in
+	botCheck   bool
 	refusal    refusal
 	cause      error
 }
@@ -72,16 +75,27 @@ const (
 	throttledTries = 12
 	offlineTries   = 3
 
-	ownCopy      = "put a copy of the upload in a --media folder"
-	checkURL     = "check the URL, or " + ownCopy
 	tryAgain     = "run again: what was fetched is kept"
 	checkNetwork = "check the network and HTTPS_PROXY, and run again"
 )
 
+// The options that messages name.
+const (
+	optionPace     option.Name = "pace"
+	optionResolver option.Name = "resolver"
+	optionCookies  option.Name = "cookies"
+	optionBrowser  option.Name = "cookies-from-browser"
+)
+
+func ownCopy() string       { return fmt.Sprintf("put a copy of the upload in a %s folder", option.Media) }
+func checkURL() string      { return "check the URL, or " + ownCopy() }
+func otherClient() string   { return "try again later or from another network, or " + ownCopy() }
+func cookieOptions() string { return fmt.Sprintf("%s or %s", optionCookies, optionBrowser) }
+
 func throttled(retryAfter *time.Duration) *Error {
 	return &Error{
 		Kind: Throttled, Reason: "the server is limiting requests from this address",
-		Next:  "run again in an hour, with a lower --pace if it recurs",
+		Next:  fmt.Sprintf("run again in an hour, with a lower %s if it recurs", optionPace),
 		tries: throttledTries, retryAfter: retryAfter,
 	}
 }
@@ -121,13 +135,13 @@ func statusError(status int, header http.Header) *Error {
 		e.retryAfter = retryAfter(header)
 		return e
 	case status == http.StatusNotFound || status == http.StatusGone:
-		return &Error{Kind: Gone, Reason: reason, Next: "correct the URL, or " + ownCopy, stale: true}
+		return &Error{Kind: Gone, Reason: reason, Next: "correct the URL, or " + ownCopy(), stale: true}
 	case status == http.StatusUnauthorized:
-		return &Error{Kind: Private, Reason: reason, Next: "ask its owner for access, or " + ownCopy, stale: true}
+		return &Error{Kind: Private, Reason: reason, Next: "ask its owner for access, or " + ownCopy(), stale: true}
 	case status == http.StatusForbidden || status == http.StatusUnavailableForLegalReasons:
-		return &Error{Kind: Blocked, Reason: reason, Next: "get a fresh URL, or " + ownCopy, stale: true}
+		return &Error{Kind: Blocked, Reason: reason, Next: "get a fresh URL, or " + ownCopy(), stale: true}
 	}
-	return &Error{Kind: Failed, Reason: reason, Next: checkURL}
+	return &Error{Kind: Failed, Reason: reason, Next: checkURL()}
 }
 
 func retryAfter(header http.Header) *time.Duration {
@@ -139,59 +153,6 @@ func retryAfter(header http.Header) *time.Duration {
 		return new(max(time.Until(at), 0))
 	}
 	return nil
-}
-
-const (
-	useCookies  = "pass --cookies or --cookies-from-browser"
-	otherClient = "try again later or from another network, or " + ownCopy
-)
-
-// refused is YouTube turning down a resolver, not a video.
-func refused(reason string) *Error {
-	return &Error{Kind: Blocked, Reason: reason, Next: otherClient, refusal: ofResolver}
-}
-
-// playability maps YouTube's words to what they mean. The first match counts: nearly every answer
-// begins "Video unavailable", throttling too, so gone comes last and needs words of its own.
-var playability = []struct {
-	words   *regexp.Regexp
-	kind    Kind
-	next    string
-	refusal refusal
-}{
-	{regexp.MustCompile(`try again later|rate.limit|too many requests|unusual traffic|this content isn't available`), Throttled, "", final},
-	{regexp.MustCompile(`not a bot|captcha`), Blocked, "this is a bot check on the address: " + useCookies + ", or use another network", ofResolver},
-	{regexp.MustCompile(`on this app|in this application|latest version of youtube|needs to be reloaded`), Blocked, otherClient, ofResolver},
-	{regexp.MustCompile(`video is private|private video`), Private, "with an account that may see it, " + useCookies + "; or " + ownCopy, final},
-	{regexp.MustCompile(`members.only|join this channel|channel's members|requires payment|premium members`), Private,
-		"with an account that may see it, " + useCookies + "; or " + ownCopy, final},
-	{regexp.MustCompile(`confirm your age|age.restricted|inappropriate|age_(?:verification|check)_required`), Blocked,
-		"it has an age limit: " + useCookies + " from an adult's account", ofThisVideo},
-	{regexp.MustCompile(`your (?:country|region|location)|geo.restrict`), Blocked, "fetch it from a region where it is shown, or " + ownCopy, final},
-	{regexp.MustCompile(`been (?:removed|deleted|terminated|closed)|no longer available|available anymore|does not exist|on copyright grounds`),
-		Gone, "ask the benchmark's authors, or " + ownCopy, final},
-	{regexp.MustCompile(`^error: (?:(?:this )?video (?:is )?unavailable\.? ?)+$`), Gone, "check the id, ask the benchmark's authors, or " + ownCopy, final},
-}
-
-// unplayable classifies a playability status, such as ERROR, and the message that came with it.
-// What it does not know is blocked, which a rerun tries again.
-func unplayable(status, message string) *Error {
-	message = fmt.Sprintf("%.300s", printable(message))
-	reason := "YouTube says: " + strings.TrimSuffix(message, ".")
-	if message == "" {
-		reason = fmt.Sprintf("YouTube answers %.40q", status)
-	}
-	words := strings.ToLower(status + ": " + strings.ReplaceAll(message, "’", "'"))
-	for _, p := range playability {
-		switch {
-		case !p.words.MatchString(words):
-		case p.kind == Throttled:
-			return throttled(nil)
-		default:
-			return &Error{Kind: p.kind, Reason: reason, Next: p.next, refusal: p.refusal, restricted: p.refusal != ofResolver, quoted: true}
-		}
-	}
-	return &Error{Kind: Blocked, Reason: reason, Next: otherClient, refusal: ofThisVideo}
 }
 
 // printable makes one plain line of a server's text.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 // unavailable is how each resolver must read each kind of video that does not play.
@@ -74,7 +75,7 @@ func TestYtDLPsOwnTroubleIsNeverGone(t *testing.T) {
 		"Unable to download API page: HTTP Error 429: Too Many Requests (caused by <HTTPError 429>)":           Throttled,
 		"Requested format is not available. Use --list-formats for a list of available formats":                Blocked,
 	} {
-		if err := explainYtDLP(message); asError(err).Kind != kind || asError(err).Lasting() {
+		if err := explainYtDLP(&ytdlp.Error{Message: message}, true); asError(err).Kind != kind || asError(err).Lasting() {
 			t.Errorf("%q: %#v, want %s", message, err, kind)
 		}
 	}

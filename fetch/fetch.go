@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"time"
 
@@ -15,11 +16,14 @@ import (
 // A Source is a span of a video, on disk. Its files have the upload's own times, but may hold
 // nothing outside the span.
 type Source struct {
-	Picture string // a path
+	Picture string // a path; empty from FetchSound
 	Sound   string // a path, where the sound is a stream of its own
 	// Stream names YouTube's streams, such as "itag 136 h264 1280x720 + itag 140 aac". It is empty
 	// for a URL.
 	Stream string
+	// PoorStream says why the picture is likely worse than the upload's, or is empty. Another
+	// run, above all with Options.Thorough, may be offered a better one.
+	PoorStream string
 
 	// Transcript is that of the whole upload. Without one, NoTranscript says why, and
 	// TranscriptMayCome whether another run may get it.
@@ -33,10 +37,28 @@ type Source struct {
 // Release lets the cache evict the files. Until then no process does. It may be called twice.
 func (s *Source) Release() { s.release() }
 
+// A need is what a caller wants of a video.
+type need struct {
+	start, end time.Duration
+	soundOnly  bool
+}
+
 // Fetch brings what a cut of [start, end) needs. A span past the video's end is no error: the
-// files then tell its true length. The error is an *Error, the context's, or that of
+// files then tell its true length. So the span from 0 to release.NoEnd is the whole video. No byte
+// is fetched twice, however spans overlap. The error is an *Error, the context's, or that of
 // Options.Validate.
 func (c *Client) Fetch(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
+	return c.fetch(ctx, ref, need{start: start, end: end})
+}
+
+// FetchSound is Fetch for the sound alone, which is in the file Source.Sound. Of a video without
+// sound, that file has none either.
+func (c *Client) FetchSound(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
+	return c.fetch(ctx, ref, need{start: start, end: end, soundOnly: true})
+}
+
+func (c *Client) fetch(ctx context.Context, ref Reference, n need) (*Source, error) {
+	n.end = min(n.end, math.MaxInt64/2) // margins are added to it
 	var source *Source
 	err := c.withUpload(ctx, ref, func(u *upload) error {
 		entry, err := c.cache.Acquire(ctx, u.ref.YouTubeID+u.ref.URL)
@@ -44,7 +66,7 @@ func (c *Client) Fetch(ctx context.Context, ref Reference, start, end time.Durat
 			return err
 		}
 		err = c.withListing(ctx, u, func(l *listing) (err error) {
-			source, err = c.fetchListed(ctx, u, entry, l, start, end)
+			source, err = c.fetchListed(ctx, u, entry, l, n)
 			return err
 		})
 		if err != nil {
@@ -58,17 +80,21 @@ func (c *Client) Fetch(ctx context.Context, ref Reference, start, end time.Durat
 	return source, err
 }
 
-func (c *Client) fetchListed(ctx context.Context, u *upload, entry *cache.Entry, l *listing, start, end time.Duration) (*Source, error) {
+func (c *Client) fetchListed(ctx context.Context, u *upload, entry *cache.Entry, l *listing, n need) (*Source, error) {
+	formats := l.formats
+	if n.soundOnly {
+		formats = formats[len(formats)-1:]
+	}
 	var (
 		paths     [2]string
 		failures  [2]error
 		transfers []*transfer
 		group     sync.WaitGroup
 	)
-	for i, f := range l.formats {
+	for i, f := range formats {
 		t := c.newTransfer(u, entry, f)
 		transfers = append(transfers, t)
-		group.Go(func() { paths[i], failures[i] = t.span(ctx, start, end) })
+		group.Go(func() { paths[i], failures[i] = t.span(ctx, n) })
 	}
 	group.Wait()
 	for _, t := range transfers {
@@ -81,10 +107,14 @@ func (c *Client) fetchListed(ctx context.Context, u *upload, entry *cache.Entry,
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &Source{
-		Picture: paths[0], Sound: paths[1], Stream: l.stream(),
+	source := &Source{
+		Picture: paths[0], Sound: paths[1], Stream: streamName(formats), PoorStream: l.poor,
 		Transcript: captions.transcript, NoTranscript: captions.missing, TranscriptMayCome: captions.mayPass,
-	}, nil
+	}
+	if n.soundOnly {
+		source.Picture, source.Sound, source.PoorStream = "", paths[0], ""
+	}
+	return source, nil
 }
 
 // Info is what can be learnt of a video without downloading it.
@@ -103,7 +133,7 @@ func (c *Client) Resolve(ctx context.Context, ref Reference) (*Info, error) {
 	var info *Info
 	err := c.withUpload(ctx, ref, func(u *upload) error {
 		return c.withListing(ctx, u, func(l *listing) (err error) {
-			info = &Info{Title: printable(l.title), Length: l.length, Slack: l.slack, Stream: l.stream()}
+			info = &Info{Title: printable(l.title), Length: l.length, Slack: l.slack, Stream: streamName(l.formats)}
 			if len(l.tracks) > 0 {
 				info.Captions = (&transcript.Transcript{Automatic: l.tracks[0].automatic}).Track()
 			}

@@ -10,8 +10,19 @@ import (
 	"time"
 )
 
-// DefaultMaxHeight is the limit on a stream's height where Options gives none.
+// DefaultMaxHeight is the limit on a stream's shorter side where Options gives no MaxHeight.
 const DefaultMaxHeight = 720
+
+// A sizeLimit is Options.MaxHeight.
+type sizeLimit int
+
+// excess is by how many pixels a picture is over the limit; below it, that is negative.
+func (l sizeLimit) excess(f *format) int {
+	if l > 0 {
+		return f.height - int(l)
+	}
+	return min(f.height, cmp.Or(f.width, f.height)) - DefaultMaxHeight
+}
 
 // A format is one stream of an upload, as either resolver describes it.
 type format struct {
@@ -29,8 +40,9 @@ type format struct {
 	header    http.Header
 	size      int64 // 0 where unknown
 	available time.Time
-	ytDLPID   string // set where yt-dlp can download it
-	segmented bool   // only yt-dlp can
+	ytDLP     *ytDLPResolver // set where yt-dlp can download it
+	ytDLPID   string
+	segmented bool // only yt-dlp can
 }
 
 // soundTrack is what YouTube says of one among an upload's several sound tracks.
@@ -94,7 +106,7 @@ func (f *format) String() string {
 
 // choose picks a picture stream and, unless that has sound or the upload has none, a sound stream.
 // docs/fetching.md states the rule. It does not depend on the order of formats.
-func choose(formats []*format, maxHeight int) ([]*format, error) {
+func choose(formats []*format, limit sizeLimit) ([]*format, error) {
 	truest, hasSound := unmarked, false
 	for _, f := range formats {
 		if f.sound != "" {
@@ -126,7 +138,7 @@ func choose(formats []*format, maxHeight int) ([]*format, error) {
 		}
 		return nil, e
 	}
-	picture := best(pictures, func(f *format) []int { return f.pictureRank(maxHeight) })
+	picture := best(pictures, func(f *format) []int { return f.pictureRank(limit) })
 	if picture.sound != "" || !hasSound {
 		return []*format{picture}, nil
 	}
@@ -136,19 +148,23 @@ func choose(formats []*format, maxHeight int) ([]*format, error) {
 // best is the format whose rank comes first.
 func best(formats []*format, rank func(*format) []int) *format {
 	return slices.MinFunc(formats, func(a, b *format) int {
-		return cmp.Or(slices.Compare(rank(a), rank(b)), cmp.Compare(len(a.itag), len(b.itag)), strings.Compare(a.itag, b.itag))
+		byItag := cmp.Or(cmp.Compare(len(a.itag), len(b.itag)), strings.Compare(a.itag, b.itag))
+		return cmp.Or(slices.Compare(rank(a), rank(b)), byItag)
 	})
 }
 
-func (f *format) pictureRank(maxHeight int) []int {
+func (f *format) pictureRank(limit sizeLimit) []int {
 	return []int{
-		max(f.height-maxHeight, 0), place(f.picture, "h264", "vp9", "av1"), last(f.hdr), -f.height,
+		max(limit.excess(f), 0), place(f.picture, "h264", "vp9", "av1"), last(f.hdr), -f.height,
 		last(f.segmented), last(f.sound != ""), -f.fps,
 	}
 }
 
 func (f *format) soundRank() []int {
-	return []int{last(f.segmented), last(f.channels > 2), place(f.sound, "aac", "opus", "he-aac"), last(f.itag != "140"), -f.bitrate}
+	usual := f.itag == "140" || f.itag == "234" // the latter is the better of HLS's two, which state no bit rate
+	return []int{
+		last(f.segmented), last(f.channels > 2), place(f.sound, "aac", "opus", "he-aac"), last(!usual), -f.bitrate,
+	}
 }
 
 func place(family string, order ...string) int {

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,8 +16,10 @@ import (
 
 	"github.com/kkdai/youtube/v2"
 
-	_ "github.com/benchcut/benchcut/internal/youtube/loglevel" // runs before kkdai/youtube reads LOGLEVEL
+	"github.com/benchcut/benchcut/internal/youtube/loglevel"
 )
+
+func init() { loglevel.Restore() }
 
 const (
 	homePage = "https://www.youtube.com"
@@ -33,10 +36,6 @@ type kkdaiResolver struct {
 
 func (*kkdaiResolver) String() string { return string(Kkdai) }
 
-func kkdaiHeader() http.Header {
-	return http.Header{"User-Agent": {youtube.DefaultClient.UserAgent}, "Origin": {"https://youtube.com"}}
-}
-
 func (r *kkdaiResolver) lookUp(ctx context.Context, id string) (*listing, error) {
 	c := r.client
 	// Before the pace, so that without a network no video waits for its turn to fail.
@@ -47,8 +46,7 @@ func (r *kkdaiResolver) lookUp(ctx context.Context, id string) (*listing, error)
 	if err != nil {
 		return nil, err
 	}
-	// A client of its own each time: kkdai's is not safe to share, and one bot check would switch
-	// it to the embedded player for good.
+	// A client of its own each time, since kkdai's is not safe to share.
 	session := &kkdaiSession{ctx: ctx, client: c, home: home}
 	kkdai := &youtube.Client{HTTPClient: &http.Client{Transport: session}}
 	// Given a bare id, kkdai misreads one that has "youtu" in it.
@@ -58,16 +56,19 @@ func (r *kkdaiResolver) lookUp(ctx context.Context, id string) (*listing, error)
 	}
 
 	l := &listing{title: video.Title, length: video.Duration, slack: time.Second}
-	var formats []*format
 	origin := map[*format]*youtube.Format{}
 	for i := range video.Formats {
 		if f := fromKkdai(&video.Formats[i], session.playable); f != nil {
-			formats, origin[f] = append(formats, f), &video.Formats[i]
+			f.header = c.app.Header()
+			l.offered, origin[f] = append(l.offered, f), &video.Formats[i]
 		}
 	}
-	if l.formats, err = choose(formats, c.maxHeight); err != nil {
+	if l.formats, err = choose(l.offered, c.limit); err != nil {
 		return nil, err
 	}
+	l.partial = slices.ContainsFunc(video.Formats, func(k youtube.Format) bool {
+		return k.URL == "" && k.Cipher == "" && k.Height > l.formats[0].height
+	})
 	for _, f := range l.formats {
 		if origin[f].URL != "" {
 			continue
@@ -77,7 +78,7 @@ func (r *kkdaiResolver) lookUp(ctx context.Context, id string) (*listing, error)
 		}
 	}
 	for _, t := range video.CaptionTracks {
-		l.addTrack(t.BaseURL, t.LanguageCode, t.Kind == "asr", kkdaiHeader())
+		l.addTrack(t.BaseURL, t.LanguageCode, t.Kind == "asr", c.app.Header())
 	}
 	return l, nil
 }
@@ -88,7 +89,7 @@ func (r *kkdaiResolver) homePage(ctx context.Context) ([]byte, error) {
 	if r.home != nil {
 		return r.home, nil
 	}
-	req, err := newRequest(homePage, kkdaiHeader())
+	req, err := newRequest(homePage, r.client.app.Header())
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +106,7 @@ func (r *kkdaiResolver) homePage(ctx context.Context) ([]byte, error) {
 // pageError rereads the status of a page of YouTube's. It speaks of the client: a video that is
 // gone comes as 200.
 func pageError(err error) error {
-	if e := asError(err); e.stale || e.Kind == Failed && e.Next == checkURL {
+	if e := asError(err); e.stale || e.Kind == Failed && e.Next == checkURL() {
 		return refused(strings.Replace(e.Reason, "the server", "YouTube", 1))
 	}
 	return err
@@ -116,7 +117,7 @@ func fromKkdai(k *youtube.Format, answer *playerAnswer) *format {
 	f := &format{
 		itag: strconv.Itoa(k.ItagNo), width: k.Width, height: k.Height, fps: k.FPS, channels: k.AudioChannels,
 		bitrate: cmp.Or(k.AverageBitrate, k.Bitrate), hdr: strings.Contains(k.QualityLabel, "HDR"), track: onlyTrack,
-		url: k.URL, header: kkdaiHeader(), size: k.ContentLength,
+		url: k.URL, size: k.ContentLength,
 	}
 	if cipher, err := url.ParseQuery(k.Cipher); f.url == "" && err == nil {
 		f.url = cipher.Get("url")
@@ -164,12 +165,13 @@ type kkdaiSession struct {
 	home   []byte
 
 	playable *playerAnswer
-	failure  error // the first
+	failure  error
 }
 
 // unneededPage stands for the watch page, which kkdai asks for after a good answer only to learn
 // the date of publication. Fetching it would double the requests that count against the limit.
-const unneededPage = `var ytInitialPlayerResponse = {"playabilityStatus":{"status":"OK"},"streamingData":{"formats":[{}]}};`
+const unneededPage = `var ytInitialPlayerResponse = ` +
+	`{"playabilityStatus":{"status":"OK"},"streamingData":{"formats":[{}]}};`
 
 func (s *kkdaiSession) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Body != nil {
@@ -182,10 +184,15 @@ func (s *kkdaiSession) RoundTrip(req *http.Request) (*http.Response, error) {
 		body = s.home
 	case path == "/watch" && s.playable != nil:
 		body = []byte(unneededPage)
-	case s.failure != nil && asError(s.failure).refusal != ofThisVideo && s.playable == nil:
-		err = s.failure // asking in another way would not help
+	case s.failure != nil:
+		// kkdai would go on to its embedded player or to the watch page's streams, and YouTube
+		// refuses both.
+		err = s.failure
+	case strings.HasSuffix(path, "/player"):
+		body, err = s.askPlayer(req)
+		s.failure = err
 	default:
-		body, err = s.ask(req)
+		body, err = s.client.get(s.ctx, s.client.youtube, lookingUp, req, maxPage)
 	}
 	if err != nil {
 		return nil, err
@@ -193,29 +200,11 @@ func (s *kkdaiSession) RoundTrip(req *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(bytes.NewReader(body)), Request: req}, nil
 }
 
-func (s *kkdaiSession) ask(req *http.Request) (body []byte, err error) {
-	c := s.client
-	var verdict error
-	err = c.persist(s.ctx, c.youtube, lookingUp, func() (err error) {
-		verdict = nil
-		body, err = c.read(s.ctx, req, maxPage)
-		if err != nil || req.URL.Path != "/watch" && !strings.HasSuffix(req.URL.Path, "/player") {
-			return pageError(err)
-		}
-		if len(body) == 0 {
-			return unreliable()
-		}
-		answer := readPlayerAnswer(body)
-		if verdict = answer.verdict(); verdict == nil {
-			s.playable = answer
-		} else if asError(verdict).Kind == Throttled {
-			return verdict
-		}
-		return nil
-	})
-	if failure := cmp.Or(err, verdict); s.failure == nil || asError(failure).Kind == Throttled || asError(failure).Kind == Gone {
-		s.failure = failure
+func (s *kkdaiSession) askPlayer(req *http.Request) (body []byte, err error) {
+	if req, err = s.client.app.Rewrite(req); err != nil {
+		return nil, refused("kkdai/youtube makes a request that benchcut does not know")
 	}
+	body, s.playable, err = s.client.askAbout(s.ctx, req)
 	return body, err
 }
 

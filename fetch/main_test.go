@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
 )
@@ -167,3 +168,8 @@ func (r *rig) addVideos(n int) (refs []Reference) {
 }
 
 func (r *rig) count(kind yt.Kind) int { return len(r.server.Requests(kind)) }
+
+func TestMain(m *testing.M) {
+	option.SetSpelling(func(name option.Name) string { return "--" + string(name) })
+	os.Exit(m.Run())
+}

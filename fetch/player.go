@@ -2,7 +2,9 @@ package fetch
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +20,11 @@ type playerAnswer struct {
 		ErrorScreen    struct {
 			PlayerErrorMessageRenderer struct{ Reason, Subreason richText }
 			PlayerCaptchaViewModel     *struct{}
+			PlayerInterstitialRenderer struct {
+				Content struct {
+					InterstitialViewModel struct{ Title, Description struct{ Content string } }
+				}
+			}
 		}
 	}
 	StreamingData struct{ Formats, AdaptiveFormats []formatDetails }
@@ -59,19 +66,65 @@ func readPlayerAnswer(body []byte) *playerAnswer {
 	return &answer
 }
 
+// askAbout sends a request for the player's answer or the watch page, and waits out throttling.
+// The error is nil only for a video that can be fetched.
+func (c *Client) askAbout(ctx context.Context, req *http.Request) (body []byte, answer *playerAnswer, err error) {
+	err = c.persist(ctx, c.youtube, lookingUp, func() (err error) {
+		if body, err = c.read(ctx, req, maxPage); err != nil {
+			return pageError(err)
+		}
+		if len(body) == 0 {
+			return unreliable()
+		}
+		answer = readPlayerAnswer(body)
+		return answer.verdict()
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return body, answer, nil
+}
+
+// confirmGone asks the watch page about a video that a resolver was told is gone. YouTube says the
+// same to a client that it does not like.
+func (c *Client) confirmGone(ctx context.Context, id string, claim *Error) error {
+	req, err := newRequest(watchPage(id)+"&hl=en", c.app.Header())
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Cookie", "SOCS=CAI") // or a visitor from the EU gets the page that asks for consent
+	_, _, err = c.askAbout(ctx, req)
+	page, but := asError(err), "but the video's page plays it"
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case page.Kind == Gone:
+		page.Reason = strings.Replace(page.Reason, youTubeSays, "YouTube's page says: ", 1)
+		return page
+	case page.quoted || page.Kind == Throttled:
+		return page
+	case err != nil:
+		but = "but the video's page does not confirm it"
+	}
+	return &Error{Kind: Blocked, Reason: claim.Reason + ", " + but, Next: otherClient(), refusal: ofThisVideo}
+}
+
 // verdict is nil for a video that can be fetched.
 func (a *playerAnswer) verdict() error {
 	p := a.PlayabilityStatus
 	switch {
 	case p.Status == "":
-		return refused("YouTube's answer is not one that kkdai/youtube can read")
+		return refused("YouTube's answer is not one that benchcut can read")
 	case p.Status == "OK" && a.VideoDetails.IsLive:
 		return stillLive()
 	case p.Status == "OK":
 		return nil
 	}
 	screen := p.ErrorScreen.PlayerErrorMessageRenderer
-	texts := append([]string{p.Reason, screen.Reason.String(), screen.Subreason.String()}, p.Messages...)
+	notice := p.ErrorScreen.PlayerInterstitialRenderer.Content.InterstitialViewModel
+	texts := []string{p.Reason, screen.Reason.String(), screen.Subreason.String()}
+	texts = append(texts, notice.Title.Content, notice.Description.Content)
+	texts = append(texts, p.Messages...)
 	if p.ErrorScreen.PlayerCaptchaViewModel != nil {
 		texts = append(texts, "A captcha is required")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/sys/scrub"
 	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 )
 
@@ -19,11 +20,10 @@ type Reference struct {
 
 // String names the video for a message. It leaves out a URL's password and query, which may be secret.
 func (r Reference) String() string {
-	u, err := url.Parse(r.URL)
-	if r.URL == "" || err != nil {
+	if r.URL == "" {
 		return r.YouTubeID
 	}
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+	return scrub.URL(r.URL)
 }
 
 var linkTime = regexp.MustCompile(`^(?:\d{1,4}h)?(?:\d{1,5}m)?(?:\d{1,7}(?:\.\d+)?s?)?$`)
@@ -35,11 +35,11 @@ func ParseReference(text string) (Reference, error) {
 	if youtubeid.Valid(text) {
 		return Reference{YouTubeID: text}, nil
 	}
-	shown, _, _ := strings.Cut(text, "?") // a query or a password may be secret
-	shown = shown[strings.LastIndex(shown, "@")+1:]
+	shown := scrub.URL(text)
 	id, onYouTube := youtubeid.FromURL(text)
 	if onYouTube && !youtubeid.Valid(id) {
-		return Reference{}, fmt.Errorf("the link with %.80q names no single video; one that does has an id of 11 characters, as in https://youtu.be/ID", shown)
+		return Reference{}, fmt.Errorf("the link with %.80q names no single video; "+
+			"one that does has an id of 11 characters, as in https://youtu.be/ID", shown)
 	}
 	if onYouTube && !strings.Contains(text, "://") {
 		text = "https://" + text
@@ -47,7 +47,8 @@ func ParseReference(text string) (Reference, error) {
 	u, err := url.Parse(text)
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
-		return Reference{}, fmt.Errorf("%.80q is not a YouTube id (11 letters, digits, - or _) or an http or https URL", shown)
+		return Reference{}, fmt.Errorf("%.80q is not a YouTube id (11 letters, digits, - or _) "+
+			"or an http or https URL", shown)
 	case onYouTube:
 		return timedLink(id, u)
 	}

@@ -124,7 +124,7 @@ func (t *transfer) tryStyle(ctx context.Context, style rangeStyle) error {
 	}
 	if strings.HasPrefix(http.DetectContentType(head), "text/html") {
 		return &Error{Kind: Failed, Reason: "the server sends a web page, not a video file",
-			Next: "give the URL of the file itself, or " + ownCopy, refusal: ofThisVideo}
+			Next: "give the URL of the file itself, or " + ownCopy(), refusal: ofThisVideo}
 	}
 	if honoured {
 		r.style = style
@@ -187,5 +187,5 @@ func (t *transfer) download(ctx context.Context, w io.Writer) error {
 
 func tooLarge() *Error {
 	return &Error{Kind: Failed, Reason: "the file must be downloaded whole and is larger than the limit of " +
-		strconv.Itoa(maxFile>>30) + " GiB", Next: ownCopy}
+		strconv.Itoa(maxFile>>30) + " GiB", Next: ownCopy()}
 }

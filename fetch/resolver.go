@@ -1,11 +1,9 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
@@ -17,25 +15,6 @@ type resolver interface {
 }
 
 func watchPage(id string) string { return "https://www.youtube.com/watch?v=" + id }
-
-// A listing is one answer about an upload. Its URLs work for some hours.
-type listing struct {
-	by            resolver // nil for a plain URL
-	title         string
-	length, slack time.Duration // the true length is within slack of length; 0 where unknown
-	formats       []*format     // the picture, then the sound if that is apart
-	tracks        []captionTrack
-}
-
-func (l *listing) stream() string {
-	var names []string
-	for _, f := range l.formats {
-		if f.itag != "" {
-			names = append(names, f.String())
-		}
-	}
-	return strings.Join(names, " + ")
-}
 
 // An upload is what a client has learnt of one video, so that its clips cost one look-up.
 type upload struct {
@@ -52,13 +31,23 @@ type upload struct {
 
 // takeTurn waits until the pace allows another look-up.
 func (c *Client) takeTurn(ctx context.Context) error {
-	if err := c.youtube.enter(ctx, lookingUp); err != nil {
+	if err := cmp.Or(c.standing.stopped(), c.youtube.enter(ctx, lookingUp)); err != nil {
 		return err
 	}
-	return c.youtube.pace.wait(ctx)
+	return cmp.Or(c.youtube.pace.wait(ctx), c.standing.stopped())
 }
 
-// withListing calls use with a listing of the upload, and again with a fresh one, or the other
+// An attempt is one caller's way through the resolvers, for one upload.
+type attempt struct {
+	*Client
+	upload   *upload
+	use      func(*listing) error
+	failures map[resolver]*Error
+	askedAll bool // for a better stream
+	testing  bool // it holds the standing's test
+}
+
+// withListing calls use with a listing of the upload, and again with a fresh one, or another
 // resolver's, while that may help.
 func (c *Client) withListing(ctx context.Context, u *upload, use func(*listing) error) error {
 	if u.ref.URL != "" {
@@ -67,122 +56,166 @@ func (c *Client) withListing(ctx context.Context, u *upload, use func(*listing) 
 	if u.failure != nil {
 		return u.failure
 	}
-	failures := map[resolver]*Error{}
-	for len(failures) < len(c.resolvers) {
-		r := c.nextResolver(u, failures)
-		err := c.withResolver(ctx, u, r, use)
+	a := &attempt{Client: c, upload: u, use: use, failures: map[resolver]*Error{}}
+	defer a.endTest()
+	a.awaitFirstResult(ctx)
+	if err := c.standing.stopped(); err != nil && u.listing == nil {
+		return err
+	}
+	err := a.run(ctx)
+	if ctx.Err() == nil {
+		a.report(err)
+	}
+	return err
+}
+
+func (a *attempt) run(ctx context.Context) error {
+	u := a.upload
+	for r := a.nextResolver(); r != nil; r = a.nextResolver() {
+		err := a.withResolver(ctx, r)
 		if err == nil {
-			c.prefer(r, failures)
+			a.succeeded(r)
 			return nil
 		}
 		e := asError(err)
-		mayHaveAccess := e.Kind == Private && r != resolver(c.ytDLP) && c.hasCookies
-		if e.refusal == final && !mayHaveAccess && (len(failures) == 0 || e.Kind != Failed) {
-			if e.Kind == Gone || e.Kind == Private {
+		if e.refusal == final && !e.account && (len(a.failures) == 0 || e.Kind != Failed) {
+			if e.Kind == Gone {
 				u.failure = err
 			}
 			return err
 		}
-		failures[r], u.listing = e, nil
+		a.failures[r], u.listing = e, nil
 	}
-	u.failure = c.explain(failures)
-	return u.failure
+	e := a.explain()
+	if e.Kind != Failed {
+		u.failure = e
+	}
+	return e
 }
 
-func (c *Client) nextResolver(u *upload, failed map[resolver]*Error) resolver {
-	if u.listing != nil {
-		return u.listing.by
+// nextResolver is nil once none that is left may do better.
+func (a *attempt) nextResolver() resolver {
+	if l := a.upload.listing; l != nil {
+		return l.by
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if failed[c.preferred] == nil {
-		return c.preferred
+	preferred := a.standing.preference()
+	if len(a.failures) == 0 {
+		return preferred
 	}
-	return c.resolvers[slices.IndexFunc(c.resolvers, func(r resolver) bool { return failed[r] == nil })]
+	needsAccount, noGuest := false, false
+	for _, e := range a.failures {
+		needsAccount = needsAccount || e.account
+		noGuest = noGuest || e.refusal == final && e.account
+	}
+	for _, r := range a.resolvers {
+		// With cookies yt-dlp has only its weakest clients, and the account is at risk.
+		if a.failures[r] == nil && (r == a.signedIn && needsAccount || r != a.signedIn && !noGuest) {
+			return r
+		}
+	}
+	return nil
 }
 
-// prefer puts a resolver first for later videos if YouTube has refused the other.
-func (c *Client) prefer(r resolver, failed map[resolver]*Error) {
-	c.mu.Lock()
-	other := c.preferred
-	e := failed[other]
-	changed := e != nil && e.refusal == ofResolver
-	if changed {
-		c.preferred = r
-	}
-	c.refusedStreams[r] = false
-	c.mu.Unlock()
-	if changed {
-		c.logf("%v was refused (%s); using %v from here on", other, e.Reason, r)
-	}
-}
+// fruitlessURLs is how many fresh URLs may bring no new byte before a resolver counts as refused.
+const fruitlessURLs = 3
 
 // withResolver tells an expired URL from a refusal: both are 403, but after the first a fresh URL
 // brings new bytes.
-func (c *Client) withResolver(ctx context.Context, u *upload, r resolver, use func(*listing) error) error {
+func (a *attempt) withResolver(ctx context.Context, r resolver) error {
+	u := a.upload
 	for fruitless := 0; ; {
 		before := u.received
 		if u.listing == nil {
-			l, err := r.lookUp(ctx, u.ref.YouTubeID)
+			l, err := a.lookUp(ctx, r)
 			if err != nil {
 				return err
 			}
-			l.by, u.listing = r, l
+			u.listing = l
 			fruitless++
 		}
-		err := use(u.listing)
+		err := a.use(u.listing)
 		if !asError(err).stale {
 			return err
 		}
 		if u.received > before {
 			fruitless = 0
 		}
-		if c.givesUp(r, fruitless) {
-			return c.lastResort(u, use)
+		if err := a.beginTest(ctx); err != nil {
+			return err
+		}
+		// One that was refused for the last video is not given the benefit of the doubt again.
+		if fruitless >= fruitlessURLs || a.standing.refusesStreams(r) && (fruitless > 0 || a.standing.preference() != r) {
+			a.standing.setRefusesStreams(r, true)
+			return a.lastResort()
 		}
 		u.listing = nil
 	}
 }
 
-// givesUp decides after how many fresh URLs without a new byte a resolver counts as refused. One
-// that was refused for the last video is not given the benefit of the doubt again.
-func (c *Client) givesUp(r resolver, fruitless int) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if fruitless >= 3 || fruitless >= 1 && c.refusedStreams[r] {
-		c.refusedStreams[r] = true
-		return true
+// lookUp asks r and, for a thorough client that is offered a poor stream, the other resolvers too.
+func (a *attempt) lookUp(ctx context.Context, r resolver) (*listing, error) {
+	id := a.upload.ref.YouTubeID
+	ask := func(r resolver) (*listing, error) {
+		l, err := r.lookUp(ctx, id)
+		if err == nil {
+			l.by, l.poor = r, l.poorStream(a.limit)
+		}
+		return l, err
 	}
-	return false
+	l, err := ask(r)
+	if e := asError(err); e.Kind == Gone {
+		return nil, a.confirmGone(ctx, id, e)
+	}
+	if err != nil || l.poor == "" || !a.thorough || a.askedAll {
+		return l, err
+	}
+	a.askedAll = true
+	for _, other := range a.resolvers {
+		if other == r || other == a.signedIn || a.failures[other] != nil {
+			continue
+		}
+		if better, err := ask(other); err == nil && better.formats[0].height > l.formats[0].height {
+			l = better
+		}
+	}
+	return l, nil
 }
 
 // lastResort leaves the download to yt-dlp, which may be let in where our requests are not.
-func (c *Client) lastResort(u *upload, use func(*listing) error) error {
-	if u.listing.by != resolver(c.ytDLP) {
+func (a *attempt) lastResort() error {
+	l := a.upload.listing
+	if _, able := l.by.(*ytDLPResolver); !able {
 		return refused("YouTube refuses to send the stream")
 	}
-	for _, f := range u.listing.formats {
+	for _, f := range l.formats {
 		f.segmented = true
 	}
-	return use(u.listing)
+	return a.use(l)
 }
 
 // explain picks the most telling of the resolvers' failures, whichever was tried first, and adds
 // what the user can do about yt-dlp.
-func (c *Client) explain(failures map[resolver]*Error) *Error {
+func (a *attempt) explain() *Error {
 	var e Error
-	for _, r := range c.resolvers {
-		if failure := failures[r]; e.Kind == "" || failure.Kind != Failed && (failure.quoted || !e.quoted) {
+	for _, r := range a.resolvers {
+		switch failure := a.failures[r]; {
+		case failure == nil:
+		case e.Kind == "" || failure.Kind == Failed || failure.quoted || !e.quoted || e.Kind == Private:
 			e = *failure
+		default:
+			e.restricted = false // the abler resolver has not said so
 		}
 	}
+	const otherwise = "; if that fails too, "
 	switch {
-	case c.choice == Kkdai:
-		e.Next = "let yt-dlp try, with --resolver auto; if that fails too, " + e.Next
-	case c.ytDLP == nil:
-		e.Next = "install yt-dlp (" + ytdlp.Install + ") and run again; if that fails too, " + e.Next
-	case c.ytDLP.program.TooOld():
-		e.Next = "update yt-dlp to " + ytdlp.OldestWorking + " or later (" + ytdlp.Install + ") and run again; if that fails too, " + e.Next
+	case e.Kind == Private:
+	case a.choice == Kkdai:
+		e.Next = fmt.Sprintf("let yt-dlp try, with %s %s", optionResolver, Auto) + otherwise + e.Next
+	case a.ytDLP == nil:
+		e.Next = fmt.Sprintf("install yt-dlp (%s) and run again", ytdlp.Install) + otherwise + e.Next
+	case a.ytDLP.program.TooOld():
+		update := fmt.Sprintf("update yt-dlp to %s or later (%s) and run again", ytdlp.OldestWorking, ytdlp.Install)
+		e.Next = update + otherwise + e.Next
 	}
 	return &e
 }

@@ -56,7 +56,9 @@ func (c *Client) persist(ctx context.Context, s *site, kind step, try func() err
 		}
 		e := asError(err)
 		if e.tries == 0 {
-			s.answered(kind)
+			if !e.botCheck { // which is no sign that a faster pace is welcome
+				s.answered(kind)
+			}
 			return err
 		}
 		if e.advanced {
@@ -145,6 +147,9 @@ func (s *site) close(kind step, wait time.Duration) {
 	defer s.mu.Unlock()
 	s.closed[kind] = time.Now().Add(wait)
 }
+
+// slowDown halves the pace, for throttling that did not stop a request.
+func (c *Client) slowDown() { c.youtube.pause(throttledWait*c.tick, lookingUp) }
 
 // isLosing reports whether the last request of this kind was lost to throttling, so that the next
 // is not worth the full wait.

@@ -50,18 +50,20 @@ func (t *transfer) persist(ctx context.Context, try func() error) error {
 	return t.client.persist(ctx, t.upload.site, streaming, try)
 }
 
-// span returns the path of a file from which [start, end) can be cut.
-func (t *transfer) span(ctx context.Context, start, end time.Duration) (string, error) {
+// span returns the path of a file that holds what is needed.
+func (t *transfer) span(ctx context.Context, n need) (string, error) {
 	if t.format.segmented {
 		key := cmp.Or(t.remote.version, "yt-dlp "+t.format.String())
 		return t.whole(key, "only yt-dlp can download it", func(temp string) error {
-			return t.client.ytDLP.download(ctx, t.upload.ref.YouTubeID, t.format, temp)
+			return t.format.ytDLP.download(ctx, t.upload.ref.YouTubeID, t.format, temp)
 		})
 	}
 	err := t.withIndex(ctx, func(movie *mp4index.Movie, err error) error {
 		var ranges []mp4index.Range
-		if err == nil {
-			ranges, err = movie.Ranges(start, end)
+		if err == nil && n.soundOnly {
+			ranges, err = movie.SoundRanges(n.start, n.end)
+		} else if err == nil {
+			ranges, err = movie.Ranges(n.start, n.end)
 		}
 		if errors.Is(err, mp4index.ErrNoIndex) {
 			ranges, err = []mp4index.Range{{Size: t.remote.size}}, t.announceWhole(err)

@@ -2,43 +2,51 @@ package fetch
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release"
 )
 
-// The commit pins the content, so a copy never goes stale.
-const (
-	trimsCommit = "62a5c4b51840dee214c1e0a20d2d914f39d94141"
-	trimsURL    = "https://raw.githubusercontent.com/abwilf/Social-IQ-2.0-Challenge/" + trimsCommit + "/siq2/trims.json"
-	maxTrims    = 4 << 20
-)
+const maxTrims = 4 << 20
 
-// Trims returns where in each upload Social-IQ 2.0's cut begins. It downloads that dataset's
-// trims.json once and keeps it in the cache.
+// Trims is TrimsFrom for release.DefaultCuts.
 func (c *Client) Trims(ctx context.Context) (trims.Table, error) {
+	return c.TrimsFrom(ctx, release.DefaultCuts().TrimsURL)
+}
+
+// TrimsFrom returns where in each upload a dataset's cut begins. It downloads the table at address
+// once and keeps it in the cache, so the address must be one whose content never changes.
+func (c *Client) TrimsFrom(ctx context.Context, address string) (trims.Table, error) {
 	if c.invalid != nil {
 		return nil, c.invalid
 	}
-	path := filepath.Join(c.cache.Dir, "social-iq-trims-"+trimsCommit[:12]+".json")
+	name := fmt.Sprintf("trims-%.8x.json", sha256.Sum256([]byte(address)))
+	if cuts := release.DefaultCuts(); address == cuts.TrimsURL {
+		name = cuts.TrimsCopy
+	}
+	path := filepath.Join(c.cache.Dir, name)
 	table, err := trims.Read(records.Named(path))
 	if err == nil {
 		return table, nil
 	}
-	failure := &Error{Kind: Failed, Next: "pass Social-IQ's trims.json with --trims"}
-	req, err := newRequest(trimsURL, nil)
+	failure := &Error{Kind: Failed, Next: fmt.Sprintf("pass the dataset's %s with %s", trims.Name, option.Trims)}
+	req, err := newRequest(address, nil)
 	if err != nil {
 		return nil, err
 	}
-	data, err := c.get(ctx, c.site(trimsURL), streaming, req, maxTrims)
+	data, err := c.get(ctx, c.site(address), streaming, req, maxTrims)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		failure.Reason = "Social-IQ's trims could not be downloaded: " + asError(err).Reason
+		failure.Reason = "the dataset's trims could not be downloaded: " + asError(err).Reason
 		return nil, failure
 	}
 	err = atomicfile.Make(path, func(temp string) error {
@@ -46,7 +54,7 @@ func (c *Client) Trims(ctx context.Context) (trims.Table, error) {
 			return err
 		}
 		if table, err = trims.Read(records.Named(temp)); err != nil {
-			failure.Reason = "what was downloaded as Social-IQ's trims is not a table of trims"
+			failure.Reason = "what was downloaded as the dataset's trims is not a table of trims"
 			return failure
 		}
 		return nil

@@ -3,13 +3,11 @@ package fetch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"net/http"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
@@ -26,7 +24,12 @@ type ytDLPResolver struct {
 	program *ytdlp.Program
 }
 
-func (*ytDLPResolver) String() string { return string(YtDLP) }
+func (r *ytDLPResolver) String() string {
+	if r.program.HasCookies() {
+		return string(YtDLP) + " with cookies"
+	}
+	return string(YtDLP)
+}
 
 func (r *ytDLPResolver) lookUp(ctx context.Context, id string) (*listing, error) {
 	var info *ytdlp.Info
@@ -43,7 +46,20 @@ func (r *ytDLPResolver) lookUp(ctx context.Context, id string) (*listing, error)
 		return nil, stillLive()
 	}
 	l := &listing{title: info.Title, length: time.Duration(info.Duration * float64(time.Second)), slack: time.Second}
-	if l.formats, err = choose(fromYtDLP(info.Formats), r.client.maxHeight); err != nil {
+	l.offered, l.partial = fromYtDLP(info.Formats), slices.ContainsFunc(info.Warnings, missingFormats.MatchString)
+	for _, f := range l.offered {
+		f.ytDLP = r
+	}
+	l.formats, err = choose(l.offered, r.client.limit)
+	if slices.ContainsFunc(info.Warnings, saysThrottled) {
+		// What the throttled request would have brought is missing, which may be the captions.
+		if err != nil {
+			err = throttled(nil)
+		}
+		l.partial, l.throttled = true, true
+		r.client.slowDown()
+	}
+	if err != nil {
 		return nil, err
 	}
 	for automatic, tracks := range map[bool]map[string][]ytdlp.Subtitle{false: info.Subtitles, true: info.Automatic} {
@@ -53,7 +69,22 @@ func (r *ytDLPResolver) lookUp(ctx context.Context, id string) (*listing, error)
 			}
 		}
 	}
+	l.needsToken = slices.ContainsFunc(info.Warnings, l.lacksCaptions)
 	return l, nil
+}
+
+var (
+	missingFormats  = regexp.MustCompile(`(?i)SABR|solving failed|formats require a GVS PO Token|missing without auth`)
+	missingCaptions = regexp.MustCompile(`(?i)subtitles.* PO token`)
+	missingEnglish  = regexp.MustCompile(`languages are missing: (?:[\w-]+, )*en\b`)
+)
+
+// lacksCaptions reports whether a warning says that a better track than the listing's needs a token.
+func (l *listing) lacksCaptions(warning string) bool {
+	if !missingCaptions.MatchString(warning) {
+		return false
+	}
+	return len(l.tracks) == 0 || l.tracks[0].automatic && missingEnglish.MatchString(warning)
 }
 
 func readableSubtitle(files []ytdlp.Subtitle) (ytdlp.Subtitle, bool) {
@@ -81,7 +112,7 @@ func (r *ytDLPResolver) run(ctx context.Context, id string, start func() error) 
 	return c.persist(ctx, c.youtube, lookingUp, func() error {
 		err := start()
 		if failure, ok := errors.AsType[*ytdlp.Error](err); ok {
-			verdict := explainYtDLP(failure.Message)
+			verdict := explainYtDLP(failure, r.program.HasCookies())
 			if e := asError(verdict); !e.quoted && e.Kind != Throttled {
 				c.logf("%s: %s", id, printable(failure.Error()))
 			}
@@ -92,47 +123,6 @@ func (r *ytDLPResolver) run(ctx context.Context, id string, start func() error) 
 		}
 		return nil
 	})
-}
-
-var (
-	httpStatus  = regexp.MustCompile(`HTTP Error (\d{3})`)
-	ytDLPAdvice = regexp.MustCompile(`\.? (?:Use --cookies|This helps protect|You might want to use|This video is available in).*`)
-	ownTrouble  = regexp.MustCompile(`(?i)^(?:unable to|could not|failed to|\[download\]|\[errno)|\(caused by `)
-	noNetwork   = regexp.MustCompile(`(?i)unable to download|connection|timed out`)
-	noFormats   = regexp.MustCompile(`(?i)format is not available|no video formats|DRM protected`)
-)
-
-// explainYtDLP classifies yt-dlp's message. Its own words can hold paths and ports, so a reason
-// quotes only what YouTube said.
-func explainYtDLP(message string) error {
-	// yt-dlp does not pass on the status. It has tried several clients, so a bare "Video
-	// unavailable" is not one client's trouble.
-	e := unplayable("ERROR", ytDLPAdvice.ReplaceAllString(message, ""))
-	// Its own troubles can sound like YouTube's: "the connection has been closed".
-	if (e.quoted || e.Kind == Throttled) && !ownTrouble.MatchString(message) {
-		return e
-	}
-	switch status := httpStatus.FindStringSubmatch(message); {
-	case strings.Contains(message, "No space left on device"):
-		return fmt.Errorf("yt-dlp: %w", syscall.ENOSPC)
-	case status != nil:
-		code, _ := strconv.Atoi(status[1]) // three digits
-		e = asError(pageError(statusError(code, nil)))
-	case strings.Contains(strings.ToLower(message), "cookie"):
-		e = &Error{Kind: Failed, Reason: "yt-dlp cannot read the cookies", Next: "check --cookies or --cookies-from-browser"}
-	case noNetwork.MatchString(message):
-		e = &Error{Kind: Failed, Reason: "yt-dlp cannot reach YouTube", Next: checkNetwork, tries: 2}
-	case noFormats.MatchString(message):
-		e = refused("YouTube offers yt-dlp no stream")
-	case strings.Contains(strings.ToLower(message), "available"):
-		return unplayable("UNPLAYABLE", message)
-	default:
-		e = &Error{Kind: Failed, Reason: "yt-dlp failed", Next: "run yt-dlp on the video to see why, or " + ownCopy, refusal: ofResolver}
-	}
-	if e.Kind == Failed {
-		e.tries = min(e.tries, offlineTries) // yt-dlp has retried already
-	}
-	return e
 }
 
 var alteredNote = regexp.MustCompile(`-(?:drc|sr|vb)\b|DRC|AI-upscaled|DAMAGED|Premium|MISSING POT`)

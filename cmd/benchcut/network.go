@@ -23,11 +23,16 @@ func addNetworkFlags(cmd *cobra.Command) *networkFlags {
 	flags.StringVar((*string)(&n.fetch.Resolver), "resolver", string(fetch.Auto),
 		"how to look up YouTube ids: auto (kkdai, then yt-dlp), kkdai or yt-dlp")
 	flags.IntVar(&n.fetch.Pace, "pace", fetch.DefaultPace, "look up at most `N` YouTube videos an hour, after a first burst")
-	flags.StringVar(&n.fetch.Cookies, "cookies", "", "pass this cookie `FILE` to yt-dlp")
-	flags.StringVar(&n.fetch.CookiesFromBrowser, "cookies-from-browser", "", "have yt-dlp take the cookies of this `BROWSER`")
-	flags.DurationVar(&n.fetch.StallTimeout, "stall-timeout", fetch.DefaultStallTimeout, "retry a request that brings nothing for this long")
+	flags.StringVar(&n.fetch.Cookies, "cookies", "", "pass this cookie `FILE` to yt-dlp, where a video needs an account")
+	flags.StringVar(&n.fetch.CookiesFromBrowser, "cookies-from-browser", "",
+		"have yt-dlp take the cookies of this `BROWSER`")
+	flags.StringVar(&n.fetch.ClientFile, "youtube-client", "",
+		"ask YouTube as the app that this JSON `FILE` describes (default $BENCHCUT_YOUTUBE_CLIENT, or the built-in one)")
+	flags.DurationVar(&n.fetch.StallTimeout, "stall-timeout", fetch.DefaultStallTimeout,
+		"retry a request that brings nothing for this long")
 	flags.StringVar(&n.cacheLimit, "cache-limit", "",
-		"keep at most this `SIZE` of fetched video (default $BENCHCUT_CACHE_LIMIT, or "+cache.FormatSize(cache.DefaultLimit)+")")
+		"keep at most this `SIZE` of fetched video (default $BENCHCUT_CACHE_LIMIT, or "+
+			cache.FormatSize(cache.DefaultLimit)+")")
 	return n
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/internal/youtube/innertube"
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 	"github.com/benchcut/benchcut/media"
 )
@@ -40,7 +41,7 @@ const FFmpeg = "ffmpeg"
 
 // Machine makes the checks that need no network. out is the folder that a build would write to.
 func Machine(ctx context.Context, network fetch.Options, out string) []Check {
-	checks := []Check{checkFFmpeg(ctx)}
+	checks := []Check{checkFFmpeg(ctx), checkClient(network.ClientFile)}
 	checks = append(checks, checkYtDLP()...)
 	c, err := cache.New(network.CacheDir, network.CacheLimit)
 	if err != nil {
@@ -63,7 +64,8 @@ func checkFFmpeg(ctx context.Context) Check {
 	}
 	// A build from git has no number, and is taken to be recent.
 	var major, minor int
-	if n, _ := fmt.Sscanf(strings.TrimPrefix(version, "n"), "%d.%d", &major, &minor); n == 2 && (major < 5 || major == 5 && minor < 1) {
+	n, _ := fmt.Sscanf(strings.TrimPrefix(version, "n"), "%d.%d", &major, &minor)
+	if n == 2 && (major < 5 || major == 5 && minor < 1) {
 		return failed(version + " is too old")
 	}
 	switch lacks, err := ffmpeg.Lacks(ctx); {
@@ -75,16 +77,27 @@ func checkFFmpeg(ctx context.Context) Check {
 	return Check{FFmpeg, OK, version + ", with the encoders and filters that are needed", ""}
 }
 
+func checkClient(file string) Check {
+	const name = "youtube client"
+	client, err := innertube.Load(file)
+	if err != nil {
+		return Check{name, Failed, err.Error(), "correct the file, or do without it"}
+	}
+	return Check{name, OK, client.String(), ""}
+}
+
 func checkYtDLP() []Check {
 	const name = "yt-dlp"
 	program := ytdlp.Find()
 	switch {
 	case program == nil:
-		return []Check{{name, Warning, "not on PATH; YouTube may refuse the built-in client, and this is the way round that", ytdlp.Install}}
+		const detail = "not on PATH; YouTube may refuse the built-in client, and this is the way round that"
+		return []Check{{name, Warning, detail, ytdlp.Install}}
 	case program.Version() == "":
 		return []Check{{name, Warning, program.Path + " does not run", ytdlp.Install}}
 	case program.TooOld():
-		return []Check{{name, Warning, program.Version() + " is older than " + ytdlp.OldestWorking + ", and YouTube is likely to refuse it", ytdlp.Install}, checkRuntime()}
+		detail := program.Version() + " is older than " + ytdlp.OldestWorking + ", and YouTube is likely to refuse it"
+		return []Check{{name, Warning, detail, ytdlp.Install}, checkRuntime()}
 	}
 	return []Check{{name, OK, program.Version(), ""}, checkRuntime()}
 }
@@ -95,7 +108,8 @@ func checkRuntime() Check {
 	case runtime.Name == "":
 		return Check{name, Warning, "neither deno nor node is on PATH, so yt-dlp cannot get some videos", fix}
 	case !runtime.Supported:
-		return Check{name, Warning, runtime.Name + " " + runtime.Version + " is too old for yt-dlp, which then cannot get some videos", fix}
+		detail := runtime.Name + " " + runtime.Version + " is too old for yt-dlp, which then cannot get some videos"
+		return Check{name, Warning, detail, fix}
 	default:
 		return Check{name, OK, runtime.Name + " " + runtime.Version, ""}
 	}
@@ -106,7 +120,7 @@ const moveCache = "set BENCHCUT_CACHE to a folder that you can write to"
 func checkCache(c *cache.Cache, limit int64) Check {
 	const name = "cache"
 	if err := c.Try(); err != nil {
-		return Check{name, Failed, err.Error(), moveCache + ", on a disk that has file locks"}
+		return Check{name, Failed, err.Error(), moveCache}
 	}
 	usage, err := c.Usage()
 	if err != nil {
@@ -132,7 +146,8 @@ func checkDisk(out string) Check {
 	case err != nil:
 		return Check{name, Warning, "the free space cannot be measured: " + err.Error(), "check it with df"}
 	case free < littleSpace:
-		return Check{name, Warning, "only " + cache.FormatSize(free) + " free in " + out, "free some space (benchcut cache clear), or build on another disk"}
+		return Check{name, Warning, "only " + cache.FormatSize(free) + " free in " + out,
+			"free some space (benchcut cache clear), or build on another disk"}
 	}
 	return Check{name, OK, cache.FormatSize(free) + " free in " + out, ""}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
@@ -75,7 +76,7 @@ func tryLive(ctx context.Context, o fetch.Options, ref fetch.Reference) Check {
 	detail := fmt.Sprintf("read %v at %v", ref, at)
 	if at < deep {
 		return Check{Status: Warning, Detail: detail + ", too early to show a refusal that begins after the first minute",
-			Fix: "name a video of two minutes or more with --live-video"}
+			Fix: fmt.Sprintf("name a video of two minutes or more with %s", option.Name("live-video"))}
 	}
 	return Check{Status: OK, Detail: detail}
 }

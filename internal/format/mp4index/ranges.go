@@ -10,27 +10,42 @@ import (
 // and an AAC packet needs the one before it.
 const SoundMargin = 200 * time.Millisecond
 
+// seekMargin is how far before a span a cut reads sound that is not AAC, which ffmpeg seeks to.
+const seekMargin = time.Second + SoundMargin
+
 // joinBelow is the widest gap that is cheaper to download than to ask around.
 const joinBelow = 32 << 10
 
 // Ranges lists, in order, the bytes that a cut of any part of [start, end) reads, besides those
-// that Read read. In a fragmented file it reads the headers of the span's last fragments, so as to
-// leave out what follows the span. The error wraps ErrNoIndex where a cut needs the whole file.
+// that Read read. In a fragmented file it reads the headers of the span's first and last fragments,
+// so as to leave out what lies outside it. The error wraps ErrNoIndex where a cut needs the whole file.
 func (m *Movie) Ranges(start, end time.Duration) ([]Range, error) {
-	if m.Sound != nil && !m.Sound.IsAAC() {
-		return nil, noIndex("its sound is not AAC")
+	return m.ranges(m.tracks(), start, end)
+}
+
+// SoundRanges is Ranges for a cut of the sound alone.
+func (m *Movie) SoundRanges(start, end time.Duration) ([]Range, error) {
+	if m.Sound == nil {
+		return nil, nil
 	}
+	return m.ranges([]*Track{m.Sound}, start, end)
+}
+
+func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, error) {
 	var ranges []Range
-	for _, t := range m.tracks() {
+	for _, t := range tracks {
 		first, err := t.First()
 		if err != nil {
 			return nil, err
 		}
-		margin := SoundMargin
-		if t == m.Video {
-			ranges, margin = append(ranges, first.Range), 0
+		from, to := start-SoundMargin, end+SoundMargin
+		switch {
+		case t == m.Video:
+			ranges, from, to = append(ranges, first.Range), start, end
+		case !t.IsAAC():
+			ranges, from = append(ranges, first.Range), start-seekMargin
 		}
-		more, err := t.ranges(start-margin, end+margin)
+		more, err := t.ranges(from, to)
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +56,10 @@ func (m *Movie) Ranges(start, end time.Duration) ([]Range, error) {
 			return nil, noIndex("its index points past the end of the file")
 		}
 	}
-	return join(ranges), nil
+	if len(m.tracks()) == 1 {
+		return join(ranges, 0), nil // nothing lies between its samples but what is outside the span
+	}
+	return join(ranges, joinBelow), nil
 }
 
 func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
@@ -51,7 +69,9 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 		samples = t.Window(t.edited(tableSamples(t.table)), start, end)
 	}
 	for _, f := range t.covering(start, end) {
-		if t.At(t.first+f.end) < end-slack {
+		// Sound can be decoded from any packet, so its first fragment is not needed whole.
+		beginsEarly := t == t.movie.Sound && t.At(t.first+f.start) < start
+		if t.At(t.first+f.end) < end-slack && !beginsEarly {
 			ranges = append(ranges, f.Range)
 			continue
 		}
@@ -61,6 +81,9 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 		}
 		ranges = append(ranges, read...)
 		samples = slices.AppendSeq(samples, t.edited(slices.Values(stored)))
+	}
+	for t == t.movie.Sound && len(samples) > 1 && t.At(samples[1].PTS) <= start {
+		samples = samples[1:]
 	}
 	// The first sample stays even if it is shown after the span: it is then the frame that is held.
 	for len(samples) > 1 && t.At(samples[len(samples)-1].PTS) >= end {
@@ -72,11 +95,12 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 	return ranges, nil
 }
 
-func join(ranges []Range) []Range {
+// join merges the ranges that lie at most gap bytes apart.
+func join(ranges []Range, gap int64) []Range {
 	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.Offset, b.Offset) })
 	var joined []Range
 	for _, r := range ranges {
-		if n := len(joined) - 1; n >= 0 && r.Offset <= joined[n].Offset+joined[n].Size+joinBelow {
+		if n := len(joined) - 1; n >= 0 && r.Offset <= joined[n].Offset+joined[n].Size+gap {
 			joined[n].Size = max(joined[n].Size, r.Offset+r.Size-joined[n].Offset)
 		} else if r.Size > 0 {
 			joined = append(joined, r)

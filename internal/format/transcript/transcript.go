@@ -4,7 +4,9 @@ package transcript
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -68,11 +70,16 @@ func (t *Transcript) Cut(start, end time.Duration) *Transcript {
 // slowWord is as long as a word takes in slow speech.
 const slowWord = 600 * time.Millisecond
 
-func (t *Transcript) mostlyIn(l line, start, end time.Duration) bool {
+// spokenUntil is when a line's words end. A rolling line stays on screen through the silence after it.
+func (t *Transcript) spokenUntil(l line) time.Duration {
 	if t.Automatic {
-		// A rolling line stays on screen through the silence after it.
-		l.end = min(l.end, l.start+time.Duration(len(l.words))*slowWord)
+		return min(l.end, l.start+time.Duration(len(l.words))*slowWord)
 	}
+	return l.end
+}
+
+func (t *Transcript) mostlyIn(l line, start, end time.Duration) bool {
+	l.end = t.spokenUntil(l)
 	if l.end == l.start {
 		return start <= l.start && l.start < end
 	}
@@ -102,6 +109,40 @@ func (t *Transcript) Lines() []Line {
 		lines[i] = Line{l.start, l.end, l.text()}
 	}
 	return lines
+}
+
+// End is when the last line ends.
+func (t *Transcript) End() (end time.Duration) {
+	for _, l := range t.lines {
+		end = max(end, l.end)
+	}
+	return end
+}
+
+// Utterances lists, by their starts, the shortest stretches of speech whose times are known: words
+// where the captions time them, and else lines. No format says when a word ends, so one is taken
+// to last until the next, or as long as it takes in slow speech.
+func (t *Transcript) Utterances() []Line {
+	var spoken []Line
+	for _, l := range t.lines {
+		if !t.wordTimes {
+			spoken = append(spoken, Line{l.start, t.spokenUntil(l), l.text()})
+			continue
+		}
+		for i, w := range l.words {
+			if i > 0 && w.at == l.words[i-1].at {
+				last := &spoken[len(spoken)-1]
+				last.Text, last.End = last.Text+" "+w.text, last.End+slowWord
+			} else {
+				spoken = append(spoken, Line{w.at, w.at + slowWord, w.text})
+			}
+		}
+	}
+	slices.SortStableFunc(spoken, func(a, b Line) int { return cmp.Compare(a.Start, b.Start) })
+	for i := 1; t.wordTimes && i < len(spoken); i++ {
+		spoken[i-1].End = min(spoken[i-1].End, spoken[i].Start)
+	}
+	return spoken
 }
 
 var vttEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")

@@ -1,5 +1,5 @@
-// Package trims reads Social-IQ 2.0's trims.json, which says where in each upload that dataset's
-// 60 s cut begins.
+// Package trims reads a table of trims, which says where in each upload a dataset's own cut of it
+// begins.
 package trims
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Name is the file's name in a Social-IQ folder.
+// Name is the file's usual name.
 const Name = "trims.json"
 
 // A Table maps a YouTube id to the start of its cut. An id that is absent has no known trim, which

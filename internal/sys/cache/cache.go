@@ -19,9 +19,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/filelock"
 )
 
 // DefaultLimit holds about a thousand 30 s spans of 720p.
@@ -31,7 +30,6 @@ const (
 	uploadsDir = "uploads"
 	useLock    = "use.lock"
 	writeLock  = "write.lock"
-	lockPoll   = 15 * time.Millisecond
 )
 
 // A Cache is one cache folder. It is safe for concurrent use.
@@ -69,29 +67,25 @@ func digest(key string) string {
 type Entry struct {
 	cache      *Cache
 	dir        string
-	use, write *flock.Flock
+	use, write *filelock.Lock
 }
 
 // Acquire opens an upload's folder, waiting for any other writer of it. The caller alone may add
 // to it until Share or Release.
 func (c *Cache) Acquire(ctx context.Context, key string) (*Entry, error) {
 	e := &Entry{cache: c, dir: filepath.Join(c.Dir, uploadsDir, digest(key))}
-	e.use, e.write = newLock(e.dir, useLock), newLock(e.dir, writeLock)
-	if err := e.hold(ctx); err != nil {
+	err := e.hold(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if _, err := e.write.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, errors.Join(err, e.use.Unlock())
+	if e.write, err = filelock.Wait(ctx, filepath.Join(e.dir, writeLock)); err != nil {
+		e.use.Release()
+		return nil, err
 	}
 	now := time.Now()
 	_ = os.Chtimes(e.dir, now, now) // only the order of eviction depends on it
 	e.removeLeftovers()
 	return e, nil
-}
-
-func newLock(dir, name string) *flock.Flock {
-	// NFS grants an exclusive lock only on a file that is open for writing.
-	return flock.New(filepath.Join(dir, name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 }
 
 // hold takes the shared lock, and starts over if an eviction removed the folder meanwhile.
@@ -103,24 +97,11 @@ func (e *Entry) hold(ctx context.Context) error {
 		if err := os.Mkdir(e.dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		_, err := e.use.TryRLockContext(ctx, lockPoll)
-		if err == nil && isCurrent(e.use) {
-			return nil
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if err := e.use.Unlock(); err != nil {
+		var err error
+		if e.use, err = filelock.WaitShared(ctx, filepath.Join(e.dir, useLock)); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-}
-
-// isCurrent reports whether a held lock is still the file of that name.
-func isCurrent(lock *flock.Flock) bool {
-	held, heldErr := lock.Stat()
-	named, namedErr := os.Stat(lock.Path())
-	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
 }
 
 // removeLeftovers clears up after a writer that was killed.
@@ -149,14 +130,12 @@ func (e *Entry) Make(key string, create func(temp string) error) error {
 }
 
 // Share ends the caller's writing, so that others may add to the entry while it reads.
-func (e *Entry) Share() {
-	_ = e.write.Unlock() // at worst the lock lasts as long as this process
-}
+func (e *Entry) Share() { e.write.Release() }
 
 // Release lets the entry be evicted, and brings the cache back within its limit.
 func (e *Entry) Release() {
 	e.Share()
-	_ = e.use.Unlock()
+	e.use.Release()
 	e.cache.tidy()
 }
 
@@ -170,9 +149,10 @@ func (c *Cache) Try() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	lock := newLock(dir, useLock)
-	if _, err := lock.TryLock(); err != nil {
+	lock, err := filelock.Try(filepath.Join(dir, useLock))
+	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(filepath.Join(dir, "trial"), []byte("trial"), 0o666), lock.Close())
+	defer lock.Release()
+	return os.WriteFile(filepath.Join(dir, "trial"), []byte("trial"), 0o666)
 }

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/benchcut/benchcut/internal/sys/filelock"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 )
 
 // Usage is what a cache holds.
@@ -19,10 +21,7 @@ type Usage struct {
 }
 
 func (u Usage) String() string {
-	if u.Videos == 1 {
-		return FormatSize(u.Bytes) + " of 1 video"
-	}
-	return fmt.Sprintf("%s of %d videos", FormatSize(u.Bytes), u.Videos)
+	return FormatSize(u.Bytes) + " of " + plural.Count(u.Videos, "video")
 }
 
 type folder struct {
@@ -106,18 +105,17 @@ func (c *Cache) Shrink(limit int64) (removed, left Usage, err error) {
 }
 
 func evict(dir string) (bool, error) {
-	lock := newLock(dir, useLock)
-	locked, err := lock.TryLock()
-	if errors.Is(err, fs.ErrNotExist) {
+	lockPath := filepath.Join(dir, useLock)
+	lock, err := filelock.Try(lockPath)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return true, nil
-	}
-	if !locked {
+	case errors.Is(err, filelock.ErrHeld):
+		return false, nil
+	case err != nil:
 		return false, err
 	}
-	defer lock.Close()
-	if !isCurrent(lock) {
-		return false, nil
-	}
+	defer lock.Release()
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
 		if file.Name() != useLock {
@@ -125,7 +123,7 @@ func evict(dir string) (bool, error) {
 		}
 	}
 	// The lock goes last: from then on a newcomer may fill the folder, which then stays.
-	if err == nil && os.Remove(lock.Path()) == nil {
+	if err == nil && os.Remove(lockPath) == nil {
 		_ = os.Remove(dir)
 	}
 	return err == nil, err

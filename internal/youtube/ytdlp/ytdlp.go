@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/benchcut/benchcut/internal/sys/scrub"
 )
 
 // OldestWorking is the first release known to have left the player client that YouTube blocked in
@@ -28,12 +30,11 @@ const choosesRuntime = "2025.11.12"
 
 // A Program is an installed yt-dlp and the cookies that it is to use.
 type Program struct {
-	Path               string
-	Cookies            string // a file
-	CookiesFromBrowser string
+	Path string
 
-	version func() string
-	jar     sync.Mutex // yt-dlp rewrites its cookie file as it exits
+	cookies, browser string
+	version          func() string
+	jar              sync.Mutex // yt-dlp rewrites its cookie file as it exits
 }
 
 var releaseDate = regexp.MustCompile(`\d{4}\.\d\d\.\d\d`)
@@ -48,6 +49,14 @@ func Find() *Program {
 		return releaseDate.FindString(askVersion(path, "--ignore-config"))
 	})}
 }
+
+// WithCookies is the same program with the cookies of a file, of a browser, or of both.
+func (p *Program) WithCookies(file, browser string) *Program {
+	return &Program{Path: p.Path, cookies: file, browser: browser, version: p.version}
+}
+
+// HasCookies reports whether it is given any.
+func (p *Program) HasCookies() bool { return p.cookies != "" || p.browser != "" }
 
 // askVersion is empty for a program that does not run.
 func askVersion(path string, args ...string) string {
@@ -71,6 +80,8 @@ type Info struct {
 	Formats    []Format
 	Subtitles  map[string][]Subtitle
 	Automatic  map[string][]Subtitle `json:"automatic_captions"`
+	// Warnings are yt-dlp's, without any URL. Only they tell what was left out, and why.
+	Warnings []string `json:"-"`
 }
 
 // A Format is one stream. A codec is "none" where the stream has no such track.
@@ -105,13 +116,15 @@ type Subtitle struct{ Ext, URL string }
 // Inspect asks what a page offers, without downloading it.
 func (p *Program) Inspect(ctx context.Context, page string) (*Info, error) {
 	// Without a choice that always matches, a lack of the default formats is an error.
-	out, err := p.run(ctx, page, "--dump-single-json", "--format", "b*", "--no-check-formats")
+	// It warns of captions that it must leave out only if asked to write them, which it then does not.
+	out, warnings, err := p.run(ctx, page, "--dump-single-json", "--format", "b*", "--no-check-formats",
+		"--write-subs", "--write-auto-subs")
 	if err != nil {
 		return nil, err
 	}
-	var info Info
+	info := Info{Warnings: warnings}
 	if err := json.Unmarshal(out, &info); err != nil {
-		return nil, &Error{"it printed no JSON that describes a video"}
+		return nil, &Error{Message: "it printed no JSON that describes a video"}
 	}
 	return &info, nil
 }
@@ -121,36 +134,39 @@ func (p *Program) Download(ctx context.Context, page, format, path string) error
 	work := path + ".work" // for its fragments
 	defer os.RemoveAll(work)
 	// A fragment that is skipped would shift all that follows it.
-	_, err := p.run(ctx, page, "--format", format, "--paths", "home:"+work, "--output", "stream",
+	_, _, err := p.run(ctx, page, "--format", format, "--paths", "home:"+work, "--output", "stream",
 		"--fixup", "never", "--abort-on-unavailable-fragments", "--no-progress")
 	if err != nil {
 		return err
 	}
 	if os.Rename(filepath.Join(work, "stream"), path) != nil {
-		return &Error{"it wrote no file"}
+		return &Error{Message: "it wrote no file"}
 	}
 	return nil
 }
 
 // An Error is what yt-dlp gave as the cause of its failure, without any URL.
-type Error struct{ Message string }
+type Error struct {
+	Message  string
+	Warnings []string
+}
 
 func (e *Error) Error() string { return "yt-dlp: " + e.Message }
 
-func (p *Program) run(ctx context.Context, page string, options ...string) ([]byte, error) {
+func (p *Program) run(ctx context.Context, page string, options ...string) (out []byte, warnings []string, err error) {
 	// A user's configuration could cut or convert the stream.
-	args := append([]string{"--ignore-config", "--no-playlist", "--no-warnings"}, options...)
+	args := append([]string{"--ignore-config", "--no-playlist"}, options...)
 	if os.Getenv("SSL_CERT_FILE") != "" || os.Getenv("SSL_CERT_DIR") != "" {
 		args = append(args, "--compat-options", "no-certifi") // or it trusts only its own list
 	}
 	if runtime := FindRuntime(); runtime.Name == "node" && runtime.Supported && p.Version() >= choosesRuntime {
 		args = append(args, "--js-runtimes", "node")
 	}
-	if p.CookiesFromBrowser != "" {
-		args = append(args, "--cookies-from-browser", p.CookiesFromBrowser)
+	if p.browser != "" {
+		args = append(args, "--cookies-from-browser", p.browser)
 	}
-	if p.Cookies != "" {
-		args = append(args, "--cookies", p.Cookies)
+	if p.cookies != "" {
+		args = append(args, "--cookies", p.cookies)
 		p.jar.Lock()
 		defer p.jar.Unlock()
 	}
@@ -160,30 +176,43 @@ func (p *Program) run(ctx context.Context, page string, options ...string) ([]by
 	// A packaged yt-dlp is two processes, and a kill would leave the inner one running.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
-	out, err := cmd.Output()
+	out, err = cmd.Output()
+	for _, line := range warningLine.FindAllStringSubmatch(stderr.String(), -1) {
+		warnings = append(warnings, clean(line[1]))
+	}
 	switch {
 	case err == nil:
-		return out, nil
+		return out, warnings, nil
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return nil, nil, ctx.Err()
 	case errors.As(err, new(*exec.ExitError)):
-		return nil, &Error{cause(stderr.String(), err)}
+		return nil, nil, &Error{Message: cause(stderr.String(), err), Warnings: warnings}
 	}
-	return nil, &Error{"it does not start: " + err.Error()}
+	return nil, nil, &Error{Message: "it does not start: " + clean(err.Error())}
 }
 
 var (
-	errorLine = regexp.MustCompile(`(?m)^(?:ERROR:|yt-dlp: error:)\s*(?:\[[\w:]+\] [\w-]+: )?(.*)$`)
-	signed    = regexp.MustCompile(`(?:https?://|/[\w/.-]*\?)\S+`)
+	errorLine   = regexp.MustCompile(`(?m)^(?:ERROR:|yt-dlp: error:)\s*(?:\[[\w:]+\] [\w-]+: )?(.*)$`)
+	warningLine = regexp.MustCompile(`(?m)^WARNING:\s*(.*)$`)
+	// A Python program that crashes ends on such a line.
+	exceptionLine = regexp.MustCompile(`(?m)^([\w.]*(?:Error|Exception)\b.*)$`)
 	// Python quotes the line of a cookie file that it cannot read.
 	quotedCookie = regexp.MustCompile(`(?i)(cookies? file.*?): ['"].*`)
+	localPath    = regexp.MustCompile(`'(?:[A-Z]:\\|/)[^']*'|"(?:[A-Z]:\\|/)[^"]*"|\B/\w[^\s:]*|\b[A-Z]:\\\S+`)
 )
 
 func cause(stderr string, exit error) string {
-	lines := errorLine.FindAllStringSubmatch(stderr, -1)
-	if lines == nil {
-		return "it failed with " + exit.Error()
+	for _, pattern := range []*regexp.Regexp{errorLine, exceptionLine} {
+		if lines := pattern.FindAllStringSubmatch(stderr, -1); lines != nil {
+			return clean(lines[len(lines)-1][1])
+		}
 	}
-	message := quotedCookie.ReplaceAllString(lines[len(lines)-1][1], "$1")
-	return fmt.Sprintf("%.400s", strings.TrimSpace(signed.ReplaceAllString(message, "<URL>")))
+	lines := strings.Split(strings.TrimSpace(warningLine.ReplaceAllString(stderr, "")), "\n")
+	return strings.TrimSuffix("it failed with "+exit.Error()+": "+clean(lines[len(lines)-1]), ": ")
+}
+
+// clean takes cookies, addresses and this machine's paths out of a message.
+func clean(message string) string {
+	message = scrub.URLs(quotedCookie.ReplaceAllString(message, "$1"))
+	return fmt.Sprintf("%.400s", strings.TrimSpace(localPath.ReplaceAllString(message, "<path>")))
 }
