@@ -30,3 +30,7 @@ func Validate(ctx context.Context, rel *release.Release) (*validate.Report, erro
 	}
 	return validate.Release(rel), nil
 }
+
+// Register adds the program's own benchmark. From then on, Open asks its adapter before the
+// built-in ones, and its builds can be opened.
+func Register(adapter release.Adapter) error { return benchmarks.Register(adapter) }

@@ -1,0 +1,110 @@
+// Package audit looks for shortcuts: ways to answer a benchmark's questions without doing what it
+// means to measure.
+package audit
+
+import (
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/release"
+)
+
+// Options add what a release alone cannot show.
+type Options struct {
+	Split       string          // audit the items of this split alone; empty means all
+	Build       *manifest.Build // for the checks of transcripts and footage; may be nil
+	Predictions []*prediction.Set
+}
+
+// A Report is what every check found.
+type Report struct {
+	Benchmark string   `json:"benchmark"`
+	Title     string   `json:"title"`
+	Items     int      `json:"items"` // those with a gold answer
+	Flagged   int      `json:"flagged"`
+	Unsolved  int      `json:"items_that_no_shortcut_solves"`
+	Checks    []*Check `json:"checks"`
+	// Notes say what could not be checked.
+	Notes []string `json:"notes,omitempty"`
+
+	tasks []*task
+}
+
+// A Check is one shortcut or fault, tried on one task. Its figures are percentages.
+type Check struct {
+	Name string `json:"name"`
+	Task string `json:"task"`
+	Run  string `json:"run,omitempty"` // the predictions that it is about
+	Figure
+	Flagged bool   `json:"flagged"`
+	Message string `json:"message"`
+	Advice  string `json:"advice"`
+	// Splits has the figure within each split, where there are several.
+	Splits []SplitFigure `json:"splits,omitempty"`
+	// Items are those that the shortcut solves, or that have the fault.
+	// The checks of videos and footage list clips.
+	Items []string `json:"items"`
+	Pairs []Pair   `json:"pairs,omitempty"`
+
+	kind     kind
+	evidence float64 // the chance of so large a lead where there is no shortcut
+}
+
+// A Figure is what a shortcut scores on some items.
+type Figure struct {
+	N        int        `json:"n"`
+	Score    float64    `json:"score"`
+	Chance   float64    `json:"chance"`
+	Interval [2]float64 `json:"interval"`
+}
+
+// A SplitFigure is a Figure within one split.
+type SplitFigure struct {
+	Split string `json:"split"`
+	Figure
+}
+
+// A kind says when a check is flagged, and what follows for its items.
+type kind int
+
+const (
+	shortcut kind = iota // flagged when it beats chance; its items count as solved
+	tendency             // flagged when it beats chance; it solves nothing
+	fault                // flagged when any item has it
+)
+
+// Run applies every check that the release and the options allow.
+func Run(rel *release.Release, opts Options) (*Report, error) {
+	tasks, err := readTasks(rel, opts.Split)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Benchmark: rel.Kind, Title: rel.Title, Checks: []*Check{}, tasks: tasks}
+	for _, t := range tasks {
+		r.Items += len(t.items)
+		r.add(t.guessChecks()...)
+		r.add(t.learnedChecks()...)
+		r.add(t.repeatedQuestions())
+	}
+	if r.Items == 0 {
+		r.Notes = append(r.Notes, "The release has no question with a gold answer, so only its clips are checked.")
+	}
+	r.add(sharedVideos(rel), sharedQuestions(rel))
+	if opts.Build != nil {
+		if err := r.checkBuild(rel, opts.Build); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.checkPredictions(opts.Predictions); err != nil {
+		return nil, err
+	}
+	r.flag()
+	r.Unsolved = len(r.unsolved())
+	return r, nil
+}
+
+// add leaves out the checks that had nothing to work on, which are nil.
+func (r *Report) add(checks ...*Check) {
+	r.Checks = append(r.Checks, slices.DeleteFunc(checks, func(c *Check) bool { return c == nil })...)
+}

@@ -1,0 +1,125 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+)
+
+// checkBuild adds the checks that need transcripts, stills and fingerprints.
+func (r *Report) checkBuild(rel *release.Release, build *manifest.Build) error {
+	built, err := build.EntriesOf(rel)
+	if err != nil {
+		return option.Errorf("%s: %w", option.Name("build"), err)
+	}
+	if lacking := len(rel.Clips) - len(built); lacking > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, whose transcripts and footage are not checked.",
+			lacking, plural.Count(len(rel.Clips), "clip")))
+	}
+	spoken := map[string]string{}
+	for id, entry := range built {
+		if entry.Transcript != nil && entry.Transcript.Text != nil {
+			text, err := build.Read(*entry.Transcript.Text)
+			if err != nil {
+				return err
+			}
+			spoken[id] = " " + plain(string(text)) + " "
+		}
+	}
+	for _, t := range r.tasks {
+		alike, err := t.lookAlikeOptions(build, built)
+		if err != nil {
+			return err
+		}
+		r.add(t.answerInTranscript(spoken), alike)
+	}
+	r.add(sameFootage(rel, built))
+	return nil
+}
+
+// answerInTranscript is given each clip's words, with a space before and after each.
+func (t *task) answerInTranscript(spoken map[string]string) *Check {
+	check := Check{
+		Name: "answer-in-transcript", Task: t.Name, Message: "Pick the answer of which the most is spoken in the clip.",
+		Advice: "Ask about what is seen, or let the wrong options quote the clip as much as the right one does.",
+	}
+	unheard := func(it *item) bool { return spoken[it.ClipID] == "" }
+	if t.Answer.Kind != release.Open {
+		return t.guess(slices.DeleteFunc(t.textItems(), unheard), func(it *item, option int) float64 {
+			return shareSpoken(words(it.Options[option].Text), spoken[it.ClipID])
+		}).measure(check)
+	}
+
+	// An open answer has no rivals, so chance is how often another clip happens to say it.
+	items := slices.DeleteFunc(slices.Clone(t.items), unheard)
+	var tr trial
+	for i, it := range items {
+		says := func(clip string) float64 {
+			return creditIf(slices.ContainsFunc(t.answers(it), func(answer string) bool {
+				return strings.Contains(spoken[clip], " "+answer+" ")
+			}))
+		}
+		tr.outcomes = append(tr.outcomes, it.outcome(says(it.ClipID), says(items[(i+len(items)/2)%len(items)].ClipID)))
+	}
+	return tr.measure(check)
+}
+
+// shareSpoken counts words and pairs of words, so that a quotation outranks scattered common words.
+func shareSpoken(said []string, spoken string) float64 {
+	var found float64
+	for i, word := range said {
+		found += creditIf(strings.Contains(spoken, " "+word+" "))
+		if i > 0 {
+			found += creditIf(strings.Contains(spoken, " "+said[i-1]+" "+word+" "))
+		}
+	}
+	return found / float64(max(1, 2*len(said)-1))
+}
+
+// sameFootage finds the clips of different videos that show the same moments.
+func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check {
+	var clips []*release.Clip
+	var prints []*frames.Fingerprint
+	var videos []string
+	for i := range rel.Clips {
+		clip := &rel.Clips[i]
+		if entry := built[clip.ID]; entry != nil && entry.Fingerprint != nil {
+			clips, prints, videos = append(clips, clip), append(prints, entry.Fingerprint), append(videos, videoOf(clip))
+		}
+	}
+	var pairs []Pair
+	repeated, across := map[string]bool{}, 0
+	for _, found := range frames.Repeats(prints, videos) {
+		a, b := clips[found[0]], clips[found[1]]
+		pair := Pair{Clips: [2]string{a.ID, b.ID}, AcrossSplits: !slices.Equal(a.Splits, b.Splits)}
+		pairs, repeated[a.ID], repeated[b.ID] = append(pairs, pair), true, true
+		across += int(creditIf(pair.AcrossSplits))
+	}
+	var tr trial
+	for _, clip := range clips {
+		tr.outcomes = append(tr.outcomes, outcome{id: clip.ID, clip: clip.ID, credit: creditIf(repeated[clip.ID])})
+	}
+	message := fmt.Sprintf("Found %s of clips with the same footage under two ids", plural.Count(len(pairs), "pair"))
+	if len(pairs) > 0 {
+		message += fmt.Sprintf(", such as %s and %s", pairs[0].Clips[0], pairs[0].Clips[1])
+	}
+	if across > 0 {
+		message += fmt.Sprintf("; %d across two splits", across)
+	}
+	return tr.measure(Check{
+		Name: "same-footage", kind: fault, Message: message + ".", Pairs: pairs,
+		Advice: "Keep one clip of each pair, or at least put both in one split.",
+	})
+}
+
+// A Pair is two clips that show the same moments.
+type Pair struct {
+	Clips        [2]string `json:"clips"`
+	AcrossSplits bool      `json:"across_splits"`
+}

@@ -1,0 +1,112 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+)
+
+// repeatedQuestions finds the items that an earlier one answers: the same words, options and
+// answer. Where questions come from a template, or have no options, only those on one clip count.
+func (t *task) repeatedQuestions() *Check {
+	perClip := t.Answer.Kind != release.Letters || t.DistinctOptions
+	var tr trial
+	first, example := map[string]*item{}, ""
+	for _, it := range t.items {
+		key := t.content(it)
+		// Short options, such as yes and no, or numbers, meet again by chance.
+		if perClip || !slices.ContainsFunc(it.words, func(words []string) bool { return len(words) > 3 }) {
+			key += it.ClipID
+		}
+		earlier, repeated := first[key]
+		if !repeated {
+			first[key] = it
+		} else if example == "" {
+			example = fmt.Sprintf(", as %s repeats %s", it.ID, earlier.ID)
+		}
+		tr.outcomes = append(tr.outcomes, it.outcome(creditIf(repeated), 0))
+	}
+	return tr.measure(Check{
+		Name: "repeated-questions", Task: t.Name, kind: fault,
+		Message: fmt.Sprintf("Found %s with the words, options and answer of an earlier one%s.",
+			plural.Count(len(t.items)-len(first), "item"), example),
+		Advice: "Keep one of each, since a repeat counts twice and can carry an answer from one split to another.",
+	})
+}
+
+// content is the same for two items that differ only in case, punctuation and the options' order.
+func (t *task) content(it *item) string {
+	var parts []string
+	for i, right := range it.right {
+		parts = append(parts, fmt.Sprint(plain(it.Options[i].Text), it.Options[i].At, right))
+	}
+	if len(parts) == 0 {
+		parts = slices.Clone(t.answers(it))
+	}
+	slices.Sort(parts)
+	return plain(it.Question) + "\n" + strings.Join(parts, "\n") + "\n"
+}
+
+// sharedVideos finds the clips whose video is in more than one split.
+func sharedVideos(rel *release.Release) *Check {
+	splitsOf, all := map[string][]string{}, map[string]bool{}
+	for i := range rel.Clips {
+		video := videoOf(&rel.Clips[i])
+		for _, split := range rel.Clips[i].Splits {
+			if all[split] = true; !slices.Contains(splitsOf[video], split) {
+				splitsOf[video] = append(splitsOf[video], split)
+			}
+		}
+	}
+	if len(all) < 2 {
+		return nil
+	}
+	var tr trial
+	shared, example := map[string]bool{}, ""
+	for i := range rel.Clips {
+		id, video := rel.Clips[i].ID, videoOf(&rel.Clips[i])
+		if splits := splitsOf[video]; len(splits) > 1 {
+			if shared[video] = true; example == "" {
+				example = fmt.Sprintf(", as clip %s's is in %s", id, strings.Join(splits, " and "))
+			}
+		}
+		tr.outcomes = append(tr.outcomes, outcome{id: id, clip: video, credit: creditIf(shared[video])})
+	}
+	return tr.measure(Check{
+		Name: "shared-videos", kind: fault,
+		Message: fmt.Sprintf("Found %s in more than one split%s.", plural.Count(len(shared), "video"), example),
+		Advice:  "Split by video, so that no model is tested on footage that it was trained on.",
+	})
+}
+
+// sharedQuestions finds the questions that are asked of one video in two splits. Items without a
+// gold answer count too, since another split can give theirs away.
+func sharedQuestions(rel *release.Release) *Check {
+	videos := make(map[string]string, len(rel.Clips))
+	for i := range rel.Clips {
+		videos[rel.Clips[i].ID] = videoOf(&rel.Clips[i])
+	}
+	type question struct{ video, words string }
+	var tr trial
+	firstSplit, splits, repeats := map[question]string{}, map[string]bool{}, 0
+	for it := range rel.Items() {
+		asked, split := question{videos[it.ClipID], plain(it.Question)}, groupOf(&it, bySplit)
+		if _, seen := firstSplit[asked]; !seen {
+			firstSplit[asked] = split
+		}
+		splits[split] = true
+		repeats += int(creditIf(firstSplit[asked] != split))
+		tr.outcomes = append(tr.outcomes, outcome{id: it.ID, clip: it.ClipID, credit: creditIf(firstSplit[asked] != split)})
+	}
+	if len(splits) < 2 {
+		return nil
+	}
+	return tr.measure(Check{
+		Name: "shared-questions", kind: fault,
+		Message: fmt.Sprintf("Found %s that another split asks of the same video too.", plural.Count(repeats, "question")),
+		Advice:  "Keep each question in one split, since a model can learn its answer from the other.",
+	})
+}

@@ -1,0 +1,133 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/benchcut/benchcut/release"
+)
+
+// A rule of thumb picks an option from the item alone.
+type rule struct {
+	name, picks, advice string
+	prefer              preference
+}
+
+const (
+	adviceLength = "Write wrong options that are as long and as detailed as the right one."
+	adviceTimes  = "Put the evidence frame equally often first to last in time; `benchcut candidates` can balance it."
+)
+
+var textRules = []rule{
+	{"longest-option", "the longest option", adviceLength, length},
+	{"shortest-option", "the shortest option", adviceLength, opposite(length)},
+	{"most-like-question", "the option that shares the most words with the question",
+		"Use the question's words in the wrong options as often as in the right one.", likeQuestion},
+	{"least-like-question", "the option that shares the fewest words with the question",
+		"Use the question's words in the right option as often as in the wrong ones.", opposite(likeQuestion)},
+	{"most-unlike-others", "the option that is least like the others",
+		"Write each wrong option by itself, so that the right one does not stand out.", opposite(likeOthers)},
+	{"most-like-others", "the option that is most like the others",
+		"Do not make every wrong option by changing a word of the right one.", likeOthers},
+}
+
+var stillRules = []rule{
+	{"middle-time", "the frame that is in the middle in time", adviceTimes, middleInTime},
+	{"earliest-time", "the earliest frame", adviceTimes, opposite(placeInTime)},
+	{"latest-time", "the latest frame", adviceTimes, placeInTime},
+}
+
+// guessChecks tries the shortcuts that need no other item.
+func (t *task) guessChecks() []*Check {
+	if t.Answer.Kind != release.Letters {
+		return nil
+	}
+	checks := []*Check{t.answerPosition()}
+	try := func(rules []rule, items []*item) {
+		for _, r := range rules {
+			check := Check{Name: r.name, Task: t.Name, Message: "Pick " + r.picks + ".", Advice: r.advice}
+			checks = append(checks, t.guess(items, r.prefer).measure(check))
+		}
+	}
+	try(textRules, t.textItems())
+	try(stillRules, t.stillItems())
+	return checks
+}
+
+// answerPosition always names the letters that are most often right.
+func (t *task) answerPosition() *Check {
+	var counts []int
+	for _, it := range t.items {
+		for i, right := range it.right {
+			if i == len(counts) {
+				counts = append(counts, 0)
+			}
+			counts[i] += int(creditIf(right))
+		}
+	}
+	order := make([]int, len(counts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	var letters []string
+	for _, i := range slices.Sorted(slices.Values(order[:min(t.picks, len(order))])) {
+		letters = append(letters, release.Letter(i))
+	}
+
+	tr := t.guess(t.items, func(_ *item, option int) float64 { return -float64(slices.Index(order, option)) })
+	tr.tries = len(counts) * t.picks
+	return tr.measure(Check{
+		Name: "answer-position", Task: t.Name, Message: fmt.Sprintf("Always answer %s.", strings.Join(letters, " and ")),
+		Advice: "Shuffle each item's options, so that every position is right equally often.",
+	})
+}
+
+func opposite(prefer preference) preference {
+	return func(it *item, option int) float64 { return -prefer(it, option) }
+}
+
+func length(it *item, option int) float64 {
+	return float64(utf8.RuneCountInString(strings.TrimSpace(it.Options[option].Text)))
+}
+
+func likeQuestion(it *item, option int) float64 {
+	return likeness(it.words[option], wordSet(it.Question))
+}
+
+func likeOthers(it *item, option int) float64 {
+	var sum float64
+	for other := range it.words {
+		if other != option {
+			sum += likeness(it.words[option], it.words[other])
+		}
+	}
+	return math.Round(sum * 1e9) // so that the order of adding breaks no tie
+}
+
+// likeness is Jaccard's index of two sorted sets of words.
+func likeness(a, b []string) float64 {
+	shared := 0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
+}
+
+// placeInTime counts the options that are earlier.
+func placeInTime(it *item, option int) (earlier float64) {
+	for _, other := range it.Options {
+		earlier += creditIf(other.At < it.Options[option].At)
+	}
+	return earlier
+}
+
+func middleInTime(it *item, option int) float64 {
+	return -math.Abs(placeInTime(it, option) - float64(len(it.Options)-1)/2)
+}

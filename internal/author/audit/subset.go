@@ -1,0 +1,45 @@
+package audit
+
+import (
+	"encoding/json"
+	"io"
+)
+
+// An itemRef is a line of a subset, as score and report read it.
+type itemRef struct {
+	Task   string `json:"task"`
+	ItemID string `json:"item_id"`
+}
+
+// unsolved lists the items that no flagged shortcut solves. One that is not flagged is right only
+// by luck, and removes nothing.
+func (r *Report) unsolved() []itemRef {
+	solved := map[itemRef]bool{}
+	for _, c := range r.Checks {
+		if c.Flagged && c.kind == shortcut {
+			for _, id := range c.Items {
+				solved[itemRef{c.Task, id}] = true
+			}
+		}
+	}
+	var left []itemRef
+	for _, t := range r.tasks {
+		for _, it := range t.items {
+			if ref := (itemRef{t.Name, it.ID}); !solved[ref] {
+				left = append(left, ref)
+			}
+		}
+	}
+	return left
+}
+
+// WriteSubset writes the items that no shortcut solves, as JSON Lines.
+func (r *Report) WriteSubset(w io.Writer) error {
+	lines := json.NewEncoder(w)
+	for _, ref := range r.unsolved() {
+		if err := lines.Encode(ref); err != nil {
+			return err
+		}
+	}
+	return nil
+}
