@@ -3,14 +3,14 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -22,76 +22,30 @@ const (
 
 // A clip is what the page reads when a clip is opened or searched.
 type clip struct {
-	Facts        []string           `json:"facts,omitempty"`
-	Length       release.Seconds    `json:"length"`
-	Video        *video             `json:"video,omitempty"`
-	Stills       []still            `json:"stills,omitempty"`
-	Lines        []line             `json:"lines,omitempty"`
-	NoTranscript string             `json:"no_transcript,omitempty"` // why there are no Lines
-	Assets       []asset            `json:"assets,omitempty"`
-	Items        []item             `json:"items,omitempty"`
-	Warnings     []manifest.Warning `json:"warnings,omitempty"`
-}
-
-type video struct {
-	Path string `json:"path"`
-}
-
-type still struct {
-	Path    string          `json:"path"`
-	At      release.Seconds `json:"at"`
-	Role    string          `json:"role"` // of its mark on the timeline
-	Context bool            `json:"context,omitempty"`
-}
-
-type line struct {
-	Start release.Seconds `json:"start"`
-	End   release.Seconds `json:"end"`
-	Text  string          `json:"text"`
-}
-
-// An asset is a restored picture, which has a Path, or a restored text.
-type asset struct {
-	Name string `json:"name"`
-	Path string `json:"path,omitempty"`
-	Text string `json:"text,omitempty"`
+	*player.Clip
+	Facts    []string           `json:"facts,omitempty"`
+	Names    []string           `json:"names,omitempty"` // of its source, for the search
+	Labels   []note             `json:"labels,omitempty"`
+	Items    []item             `json:"items,omitempty"`
+	Warnings []manifest.Warning `json:"warnings,omitempty"`
 }
 
 func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {
-	c := &clip{Facts: facts(entry, stated), Length: entry.End - entry.Start, Items: items, Warnings: entry.Warnings}
-	if entry.Video != nil {
-		c.Video, c.Length = &video{entry.Video.Path}, entry.Video.Length
-	} else if entry.Fingerprint.Check() == nil {
-		c.Length = release.Seconds(entry.Fingerprint.Length()) // the span's end may be only a limit
+	c := &clip{
+		Clip:     player.Load(build, entry),
+		Facts:    facts(entry, stated),
+		Names:    sourceNames(entry, stated),
+		Labels:   labels(stated),
+		Items:    items,
+		Warnings: entry.Warnings,
 	}
-	for _, s := range entry.Stills {
-		role := "context"
-		if s.Evidence {
-			role = "evidence"
-		} else if s.Distractor {
-			role = "distractor"
-		}
-		c.Stills = append(c.Stills, still{s.Path, s.At, role, s.Context})
+	if t := entry.Transcript; t != nil && t.VTT == nil {
+		c.warn(ruleNoTranscript, cmp.Or(t.Missing, "the build has no transcript"))
 	}
-
-	bad := resized(build.Dir, entry.Files())
-	read := func(file manifest.File) []byte {
-		content, err := build.Read(file)
-		if err != nil && !slices.Contains(bad, file.Path) {
-			bad = append(bad, file.Path)
-		}
-		return content
-	}
-	c.addTranscript(entry.Transcript, read)
-	for _, file := range entry.Assets {
-		if name := path.Base(file.Path); path.Ext(name) == ".txt" {
-			c.Assets = append(c.Assets, asset{Name: name, Text: string(read(file))})
-		} else {
-			c.Assets = append(c.Assets, asset{Name: name, Path: file.Path})
-		}
-	}
-	if len(bad) > 0 {
-		c.warn(ruleBadFile, "missing, or changed since the build: "+strings.Join(bad, ", ")+". Run 'benchcut verify', then the build again.")
+	bad := slices.Concat(resized(build.Dir, entry.Files()), c.Unreadable)
+	if slices.Sort(bad); len(bad) > 0 {
+		c.warn(ruleBadFile, "missing, or changed since the build: "+strings.Join(slices.Compact(bad), ", ")+
+			". Run 'benchcut verify', then the build again.")
 	}
 	return c
 }
@@ -103,35 +57,33 @@ func (c *clip) warn(rule, message string) {
 // resized names the files that are gone or have another size. Reading them all is verify's job.
 func resized(dir string, files []manifest.File) (paths []string) {
 	for _, file := range files {
-		if info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(file.Path))); err != nil || info.Size() != file.Size {
+		info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(file.Path)))
+		if err != nil || info.Size() != file.Size {
 			paths = append(paths, file.Path)
 		}
 	}
 	return paths
 }
 
-func (c *clip) addTranscript(recorded *manifest.Transcript, read func(manifest.File) []byte) {
-	if recorded == nil {
-		return
+func sourceNames(entry *manifest.Entry, stated release.Clip) []string {
+	names := []string{stated.YouTubeID, stated.LocalFile}
+	if entry.Source != nil {
+		names = append(names, entry.Source.Name)
 	}
-	if recorded.VTT == nil {
-		c.NoTranscript = "No transcript."
-		c.warn(ruleNoTranscript, cmp.Or(recorded.Missing, "the build has no transcript"))
-		return
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// labels is what a dataset says of a clip, apart from any question.
+func labels(stated release.Clip) []note {
+	var notes []note
+	texts := stated.LabelTexts()
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		notes = append(notes, note{name, strings.Join(texts[name], ", ")})
 	}
-	vtt := read(*recorded.VTT)
-	if vtt == nil {
-		c.NoTranscript = recorded.VTT.Path + " is missing or damaged."
-		return
+	for _, caption := range stated.Captions {
+		notes = append(notes, note{"caption", caption})
 	}
-	words, err := transcript.Parse(vtt)
-	if err != nil { // the build wrote it, so it can only lack words
-		c.NoTranscript = "Nothing is said."
-		return
-	}
-	for _, l := range words.Lines() {
-		c.Lines = append(c.Lines, line{release.Seconds(l.Start), release.Seconds(l.End), l.Text})
-	}
+	return notes
 }
 
 // facts are short phrases on where a clip comes from and how it was made.
@@ -145,7 +97,10 @@ func facts(entry *manifest.Entry, stated release.Clip) []string {
 	add(stated.Source != "", "source %s", stated.Source)
 	add(len(stated.Splits) > 0, "split %s", strings.Join(stated.Splits, ", "))
 	add(stated.YouTubeID != "", "YouTube %s", stated.YouTubeID)
-	add(entry.End > 0 && entry.End.Duration() < release.NoEnd, "%s to %s s", entry.Start, entry.End)
+	add(stated.IsWhole(), "the whole video")
+	hasEnd := entry.End > 0 && entry.End.Duration() < release.NoEnd
+	add(hasEnd, "%s to %s s", entry.Start, entry.End)
+	add(!hasEnd && entry.Start > 0, "from %s s to the end", entry.Start)
 	if s := entry.Source; s != nil {
 		add(s.Kind != "", "from %s", cmp.Or(s.Name, strings.TrimSpace(s.Kind+" "+s.Stream)))
 		add(s.OffsetFrom != "", "offset %s s (%s)", s.Offset, s.OffsetFrom)

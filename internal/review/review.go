@@ -2,7 +2,6 @@
 package review
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"embed"
@@ -10,20 +9,17 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 const pageName = "review.html"
 
-//go:embed page
+//go:embed page/*.js page/*.css page/*.html
 var pageFiles embed.FS
-
-// scripts are joined in this order.
-var scripts = []string{"common.js", "list.js", "overview.js", "player.js", "clip.js", "main.js"}
 
 // A page fills page.html. A browser lets a page on disk read no other file as data, so all of it
 // is inline.
@@ -60,28 +56,9 @@ func (p page) render(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	style, err := join("page.css")
-	if err != nil {
-		return err
-	}
-	script, err := join(scripts...)
-	if err != nil {
-		return err
-	}
+	script := player.Script(pageFiles, "summary.js", "list.js", "overview.js", "zoom.js", "clip.js", "main.js")
 	sum := sha256.Sum256(script)
-	p.Style, p.Script, p.ScriptHash = template.CSS(style), template.JS(script), base64.StdEncoding.EncodeToString(sum[:])
+	p.Script, p.ScriptHash = template.JS(script), base64.StdEncoding.EncodeToString(sum[:])
+	p.Style = template.CSS(player.Style(pageFiles, "page.css"))
 	return layout.Execute(w, p)
-}
-
-func join(names ...string) ([]byte, error) {
-	var joined []byte
-	for _, name := range names {
-		content, err := fs.ReadFile(pageFiles, "page/"+name)
-		if err != nil {
-			return nil, err
-		}
-		joined = append(joined, content...)
-	}
-	// A browser hashes a script after it has dropped these, which a checkout on Windows adds.
-	return bytes.ReplaceAll(joined, []byte("\r"), nil), nil
 }

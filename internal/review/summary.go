@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -18,9 +19,8 @@ type summary struct {
 }
 
 type task struct {
-	Title string `json:"title"`
-	Min   int    `json:"min"` // of a rating
-	Max   int    `json:"max"`
+	Title  string         `json:"title"`
+	Answer release.Answer `json:"answer"`
 }
 
 // A row is a clip's line in the list.
@@ -30,6 +30,7 @@ type row struct {
 	Reason    string          `json:"reason,omitempty"`
 	Next      string          `json:"next,omitempty"`
 	Items     int             `json:"items"`
+	Label     string          `json:"label,omitempty"`    // the first, which stands in for items where there are none
 	Warnings  []string        `json:"warnings,omitempty"` // their rules, each once
 	Thumbnail string          `json:"path,omitempty"`
 }
@@ -37,7 +38,7 @@ type row struct {
 func newSummary(build *manifest.Build) summary {
 	s := summary{Licence: build.Release.Licence, Tasks: map[string]task{}, Clips: []row{}}
 	for _, t := range build.Release.Tasks() {
-		s.Tasks[t.Name] = task{t.Title, t.Answer.Min, t.Answer.Max}
+		s.Tasks[t.Name] = task{t.Title, t.Answer}
 	}
 	for _, clip := range build.Release.Clips {
 		if build.Lock.Clip(clip.ID) == nil {
@@ -72,6 +73,9 @@ func clips(build *manifest.Build) iter.Seq2[row, *clip] {
 
 func newRow(entry *manifest.Entry, c *clip) row {
 	r := row{ID: entry.ID, Status: entry.Status, Reason: entry.Reason, Next: entry.Next, Items: len(c.Items)}
+	if len(c.Labels) > 0 {
+		r.Label = c.Labels[0].Text
+	}
 	for _, warning := range c.Warnings {
 		if !slices.Contains(r.Warnings, warning.Rule) {
 			r.Warnings = append(r.Warnings, warning.Rule)
@@ -79,7 +83,7 @@ func newRow(entry *manifest.Entry, c *clip) row {
 	}
 	if len(c.Stills) > 0 {
 		r.Thumbnail = c.Stills[len(c.Stills)/2].Path
-	} else if i := slices.IndexFunc(c.Assets, func(a asset) bool { return a.Path != "" }); i >= 0 {
+	} else if i := slices.IndexFunc(c.Assets, func(a player.Asset) bool { return a.Path != "" }); i >= 0 {
 		r.Thumbnail = c.Assets[i].Path
 	}
 	return r

@@ -1,62 +1,71 @@
 
-// The address names the clip, so that the browser's history and bookmarks work.
-function wanted() {
-  try {
-    return clipByID.get(decodeURIComponent(location.hash.slice(1))) ?? null;
-  } catch {
-    return null; // an address that was edited by hand
-  }
-}
+const pageTitle = document.title;
+/** The address names the clip, so that the browser's history and bookmarks work. */
+let routed = "";
 
 function route() {
+  closeZoom();
   player?.close();
-  player = null;
-  current = wanted();
-  $("main").replaceChildren(current ? clipView(current) : overview());
+  player = undefined;
+  routed = addressedClip();
+  current = clipByID.get(routed);
+  if (current) fill($("main"), clipView(current));
+  else fill($("main"), routed ? unknownClip(routed) : overview());
+  document.title = routed ? `${current?.id ?? "No such clip"} · ${pageTitle}` : pageTitle;
   $("main").scrollTop = 0;
   if ($("main").getBoundingClientRect().top < 0) $("main").scrollIntoView(); // a narrow page scrolls as a whole
-  $("home").ariaCurrent = current ? null : "page";
+  $("home").ariaCurrent = routed ? null : "page";
   scrollToCurrent();
+  focusMain();
 }
 
+/** Gives the keys to the clip, so that PageDown scrolls its questions and space plays it. */
+function focusMain() {
+  $("main").focus({ preventScroll: true });
+}
+
+/** @param {string} address */
 function go(address) {
   location.hash = address;
   route();
 }
 
-const shortcuts = {
+/** @returns {Record<string, () => void>} */
+const shortcuts = () => ({
   j: () => step(1),
   k: () => step(-1),
   o: () => go("#"),
   a: toggleAnswers,
   "/": () => $("search").focus(),
-  " ": () => player?.toggle(),
-  ArrowLeft: () => player?.seek(player.time - 1),
-  ArrowRight: () => player?.seek(player.time + 1),
-  "[": () => player?.stepMark(-1),
-  "]": () => player?.stepMark(1),
-};
+  ...player?.shortcuts(),
+});
 
+/** @param {KeyboardEvent} event */
 function onKey(event) {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if ($("zoom").open) return zoomBeside(key);
+  const { key } = event;
+  const target = /** @type {Element} */ (event.target);
+  if (isBrowserKey(event)) return;
+  if (dialog("zoom").open) return zoomBeside(key);
   if (target === $("search")) {
     if (key === "Enter" && shown.length) go(clipURL(shown[0]));
-    if (key === "Enter" || key === "Escape") $("main").focus({ preventScroll: true });
+    if (key === "Escape") focusMain();
     return;
   }
   // These keys already mean something to the control that has the focus.
-  const taken = key === " " ? "select, video, button:focus-visible" : key.startsWith("Arrow") ? "select, video" : null;
-  if (!Object.hasOwn(shortcuts, key) || (taken && target.matches(taken))) return;
+  if (key === " " && target.matches("select, button")) return;
+  if (key.startsWith("Arrow") && target.matches("select")) return;
+  if (!Object.hasOwn(shortcuts(), key)) return;
   event.preventDefault();
-  shortcuts[key]();
+  shortcuts()[key]();
 }
 
-$("zoom").onclick = () => $("zoom").close();
-// A button that was clicked gives the keys back, so that space plays and does not click it again.
-addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur());
+$("zoom").onclick = closeZoom;
+addEventListener("pagehide", closeZoom);
+addEventListener("click", (event) => {
+  const byMouse = event.detail > 0;
+  if (byMouse && /** @type {Element} */ (event.target).closest("button, a") && !dialog("zoom").open) focusMain();
+});
 addEventListener("keydown", onKey);
-addEventListener("hashchange", () => wanted() !== current && route());
+addEventListener("hashchange", () => addressedClip() !== routed && route());
 startList();
 route();

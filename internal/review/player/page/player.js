@@ -1,0 +1,207 @@
+
+/** @typedef {{path: string, at: number, role: string, context?: boolean}} Still */
+/** @typedef {{start: number, end: number, text: string}} Line */
+/** @typedef {{name: string, path?: string, text?: string}} Asset */
+
+/**
+ * @typedef {object} PlayerClip
+ * @property {number} length
+ * @property {VideoFile} [video]
+ * @property {string} [audio]
+ * @property {Still[]} [stills]
+ * @property {Line[]} [lines]
+ * @property {string} [no_transcript]
+ * @property {Asset[]} [assets]
+ */
+
+/** The player's keys, for a page's list of keys. */
+const playerKeys = [
+  ["space", "play or pause"],
+  [", .", "back and on by one frame"],
+  ["← →", "back and on by a second"],
+  ["[ ]", "previous and next mark on the timeline"],
+];
+
+/**
+ * A Player is the picture, its timeline and its transcript. When it is paused, it shows the frame
+ * that a build extracts for its time. Without a video it shows stills, or only plays sound.
+ */
+class Player {
+  /** @param {PlayerClip} clip */
+  static canShow(clip) {
+    return Boolean(clip.video || clip.audio || clip.stills);
+  }
+
+  /** @param {PlayerClip} clip @param {string} [streamURL] where a served page finds the clip's Stream */
+  constructor(clip, streamURL) {
+    this.clip = clip;
+    /** The moment shown, counted from the span's start as annotations are. */
+    this.time = 0;
+    this.frame = 0;
+    this.playing = false;
+    /** Whether the canvas, and not the video element, has the frame. */
+    this.covered = false;
+    this.frames = clip.video && new Frames(clip.video, clip.length);
+    this.neighbours = clip.video && streamURL ? new Neighbours(fileURL(clip.video.path), streamURL) : undefined;
+    const path = clip.video?.path ?? clip.audio;
+    this.media = path ? this.mediaElement(path) : undefined;
+    this.canvas = el("canvas", { hidden: true });
+    this.screen = el("div.screen", { onclick: () => this.toggle(), role: "img", ariaLabel: "The clip" },
+      this.media, this.canvas, clip.audio && el("p.lost", {}, "Sound only"));
+
+    this.lines = (clip.lines ?? []).map((line) => ({ ...line, node: this.lineButton(line) }));
+    this.transcript = el("div.transcript", { role: "group", ariaLabel: "Transcript" },
+      this.lines.length ? this.lines.map((line) => line.node) : el("p.quiet", {}, clip.no_transcript));
+    this.timeline = new Timeline(clip.length, (time) => this.pauseAt(time));
+    this.clock = el("span.clock");
+    this.playButton = el("button.play", { onclick: () => this.toggle(), title: "Play or pause (space)" }, "Play");
+    this.node = el("section.player", { ariaLabel: "Player" },
+      this.screen, this.transcript, el("div.timeline", {}, this.timeline.track, this.controls()));
+    this.report(0);
+  }
+
+  /** @param {string} path */
+  mediaElement(path) {
+    const media = el(this.frames ? "video" : "audio", { src: fileURL(path), preload: "auto" });
+    const advice = `${path} cannot be played. 'benchcut verify' tells whether it is missing or damaged.`;
+    media.onerror = () => fill(this.screen, el("p.lost", {}, advice));
+    media.ontimeupdate = () => media.paused || this.report(this.playingTime());
+    // The clip's end and a keyboard's media keys start and stop it too.
+    media.onplay = media.onpause = () => {
+      if (media.paused === this.playing) this.toggle();
+      this.playButton.textContent = this.playing ? "Pause" : "Play";
+    };
+    media.onloadeddata = media.onseeked = () => this.uncover();
+    return media;
+  }
+
+  /** @param {Line} line */
+  lineButton(line) {
+    const content = [el("time", {}, line.start.toFixed(1)), el("span", {}, line.text)];
+    return el("button.line", { onclick: () => this.seek(line.start) }, content);
+  }
+
+  controls() {
+    /** @param {number} by @param {string} text @param {string} title */
+    const stepper = (by, text, title) => el("button", { onclick: () => this.step(by), title, ariaLabel: title }, text);
+    return el("p.controls", {},
+      this.media && this.playButton,
+      this.frames && [stepper(-1, "‹", "Back by one frame (,)"), stepper(1, "›", "On by one frame (.)")],
+      this.clock, this.timeline.legend);
+  }
+
+  /** The actions of playerKeys. @returns {Record<string, () => void>} */
+  shortcuts() {
+    return {
+      " ": () => this.toggle(),
+      ",": () => this.step(-1),
+      ".": () => this.step(1),
+      ArrowLeft: () => this.seek(this.time - 1),
+      ArrowRight: () => this.seek(this.time + 1),
+      "[": () => this.stepMark(-1),
+      "]": () => this.stepMark(1),
+    };
+  }
+
+  playingTime() {
+    return (this.media?.currentTime ?? 0) + (this.frames?.zero ?? 0);
+  }
+
+  toggle() {
+    if (!this.media) return;
+    if (this.playing) return this.pause();
+    this.playing = true;
+    const atEnd = this.frames ? this.frame === this.frames.last : this.media.ended;
+    if (atEnd || !this.canvas.hidden) this.seek(atEnd ? 0 : this.time);
+    this.media.play().catch(() => {}); // a pause or another clip came first
+  }
+
+  /** Stops on a known frame: a video that is merely paused may show one beside its time. */
+  pause() {
+    if (this.playing) this.pauseAt(this.playingTime());
+  }
+
+  /** @param {number} time */
+  pauseAt(time) {
+    this.playing = false;
+    this.media?.pause();
+    this.seek(time);
+  }
+
+  /** The time that names the frame on screen, which is paused for it. */
+  markedTime() {
+    this.pause();
+    return this.frames?.timeOf(this.frame);
+  }
+
+  /** @param {number} by frames */
+  step(by) {
+    this.pause();
+    if (this.frames) this.pauseAt(this.frames.timeOf(clamp(this.frame + by, 0, this.frames.last)));
+  }
+
+  /** @param {number} by 1 or -1 */
+  stepMark(by) {
+    const now = this.playing ? this.playingTime() : this.time;
+    const ahead = this.timeline.marks.filter((mark) => (mark.at - now) * by > Frames.tolerance);
+    this.pauseAt(ahead.at(by > 0 ? 0 : -1)?.at ?? now);
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.report(clamp(time, 0, this.clip.length));
+    if (!this.media) return;
+    const decoded = this.playing ? undefined : this.neighbours?.pictures.get(this.frame);
+    this.covered = Boolean(decoded);
+    if (decoded) this.cover(decoded);
+    else this.media.currentTime = this.frames?.videoTime(this.frame) ?? this.time;
+  }
+
+  /** Shows a frame that is decoded already, in front of the video element. @param {ImageBitmap} decoded */
+  cover(decoded) {
+    Object.assign(this.canvas, { width: decoded.width, height: decoded.height, hidden: false });
+    this.canvas.getContext("2d")?.drawImage(decoded, 0, 0);
+    this.shown();
+  }
+
+  /** Shows the video element again, once it has reached its frame. */
+  uncover() {
+    if (this.covered || this.media?.seeking) return;
+    this.canvas.hidden = true;
+    this.shown();
+  }
+
+  shown() {
+    this.screen.dataset.frame = String(this.frame);
+    if (this.frames && !this.playing && this.node.isConnected) this.neighbours?.surround(this.frame, this.frames.last);
+  }
+
+  /** Brings all but the video element to a time. @param {number} time */
+  report(time) {
+    this.time = time;
+    this.frame = this.frames?.at(time) ?? 0;
+    this.timeline.show(time);
+    const frame = this.frames ? `frame ${this.frame} · ` : "";
+    this.clock.textContent = `${frame}${Math.max(time, 0).toFixed(3)} / ${seconds(this.clip.length)}`;
+    for (const { node, start, end } of this.lines) {
+      const now = start <= time && time < end;
+      if (now && !node.classList.contains("now")) {
+        this.transcript.scrollTop = node.offsetTop - this.transcript.clientHeight / 3;
+      }
+      node.classList.toggle("now", now);
+    }
+    if (!this.frames && this.clip.stills) {
+      const nearest = this.clip.stills.reduce((a, b) => (Math.abs(b.at - time) < Math.abs(a.at - time) ? b : a));
+      fill(this.screen, picture(nearest.path, `The still at ${seconds(nearest.at)}`));
+    }
+  }
+
+  /** Gives the decoders back at once; a browser allows only so many. */
+  close() {
+    this.neighbours?.close();
+    if (!this.media) return;
+    this.media.onerror = this.media.onpause = null;
+    this.media.removeAttribute("src");
+    this.media.load();
+  }
+}
