@@ -35,9 +35,15 @@ type Figures struct {
 	Undefined string   `json:"undefined,omitempty"` // why a figure is nil
 }
 
-// Read measures the table at path. Without raters, their columns are known by their names.
-func Read(path string, raters []string) (*Report, error) {
-	table, err := readRatings(records.Named(path), raters)
+// Options say what a table does not.
+type Options struct {
+	Raters []string // their columns; without these, columns are known by their names
+	Scale  *Scale   // without it, only a rating that is plainly off the others' scale is refused
+}
+
+// Read measures the table at path.
+func Read(path string, opts Options) (*Report, error) {
+	table, err := readRatings(records.Named(path), opts)
 	if err != nil {
 		return nil, err
 	}
@@ -46,14 +52,27 @@ func Read(path string, raters []string) (*Report, error) {
 		report.Kappa, kappa = "cohen", cohenKappa
 	}
 	for _, d := range table.dimensions {
-		report.Dimensions = append(report.Dimensions, measure(d.name, d.items, kappa))
+		report.Dimensions = append(report.Dimensions, measure(d.name, d.items, ordinalAlpha, kappa))
 	}
-	report.Overall = measure("overall", table.items, kappa)
+	report.Overall = measure("overall", table.items, ordinalAlpha, kappa)
 	return report, nil
 }
 
-func measure(name string, items []item, kappa func([]item) float64) Figures {
-	compared := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return len(it.given()) < 2 })
+// Ordinal gives the figures, with Fleiss's kappa, of ratings on a scale.
+func Ordinal(name string, items []Item) Figures {
+	return measure(name, items, ordinalAlpha, fleissKappa)
+}
+
+// Nominal is Ordinal for categories that have no order, such as a question's options.
+func Nominal(name string, items []Item) Figures {
+	return measure(name, items, nominalAlpha, fleissKappa)
+}
+
+// Paired gives the figures, with Cohen's kappa, of items that each have the same two raters.
+func Paired(name string, items []Item) Figures { return measure(name, items, nominalAlpha, cohenKappa) }
+
+func measure(name string, items []Item, alpha, kappa func([]Item) float64) Figures {
+	compared := slices.DeleteFunc(slices.Clone(items), func(it Item) bool { return len(it.given()) < 2 })
 	f := Figures{Dimension: name, Items: len(items), Compared: len(compared)}
 	if len(compared) == 0 {
 		f.Undefined = "no item has two ratings"
@@ -64,7 +83,7 @@ func measure(name string, items []item, kappa func([]item) float64) Figures {
 		f.Undefined = "every rating is the same, so chance alone would agree as well"
 		return f
 	}
-	f.Alpha, f.Kappa = rounded(ordinalAlpha(compared), 4), rounded(kappa(compared), 4)
+	f.Alpha, f.Kappa = rounded(alpha(compared), 4), rounded(kappa(compared), 4)
 	return f
 }
 
@@ -76,7 +95,8 @@ func rounded(x float64, decimals int) *float64 {
 	return &x
 }
 
-func decimal(x *float64, decimals int) string {
+// Decimal words a figure, which may be undefined.
+func Decimal(x *float64, decimals int) string {
 	if x == nil {
 		return "undefined"
 	}
@@ -87,13 +107,19 @@ func (r *Report) rows() []Figures { return append(slices.Clone(r.Dimensions), r.
 
 // Print writes the figures for a person.
 func (r *Report) Print(w io.Writer) error {
+	fmt.Fprintf(w, "Raters: %s\n\n", release.Printable(strings.Join(r.Raters, ", ")))
+	return PrintFigures(w, r.rows(), "ordinal", strings.ToUpper(r.Kappa[:1])+r.Kappa[1:])
+}
+
+// PrintFigures writes a table of figures. alpha is the kind of its distance, and kappa its author.
+func PrintFigures(w io.Writer, rows []Figures, alpha, kappa string) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "Raters: %s\n\n", release.Printable(strings.Join(r.Raters, ", ")))
-	fmt.Fprintf(out, "dimension\titems\tcompared\texact %%\tordinal alpha\t%s's kappa\n", strings.ToUpper(r.Kappa[:1])+r.Kappa[1:])
+	fmt.Fprintf(out, "dimension\titems\tcompared\texact %%\t%s alpha\t%s's kappa\n", alpha, kappa)
 	notes := ""
-	for _, f := range r.rows() {
+	for _, f := range rows {
 		name := release.Printable(f.Dimension)
-		fmt.Fprintf(out, "%s\t%d\t%d\t%s\t%s\t%s\n", name, f.Items, f.Compared, decimal(f.Exact, 2), decimal(f.Alpha, 4), decimal(f.Kappa, 4))
+		fmt.Fprintf(out, "%s\t%d\t%d\t", name, f.Items, f.Compared)
+		fmt.Fprintf(out, "%s\t%s\t%s\n", Decimal(f.Exact, 2), Decimal(f.Alpha, 4), Decimal(f.Kappa, 4))
 		if f.Undefined != "" {
 			notes += fmt.Sprintf("%s: %s.\n", name, f.Undefined)
 		}
@@ -104,7 +130,7 @@ func (r *Report) Print(w io.Writer) error {
 	return out.Flush()
 }
 
-// WriteTable writes the table that PIVOTSBench publishes as agreement.csv.
+// WriteTable writes the table that a release publishes as agreement.csv.
 func (r *Report) WriteTable(w io.Writer) error {
 	rows := [][]string{{"dimension", "exact_agreement_pct", "krippendorff_alpha"}}
 	for _, f := range r.rows() {
@@ -112,7 +138,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 		if strings.ContainsAny(name[:1], "=+-@") {
 			name = "'" + name // a spreadsheet would run it
 		}
-		rows = append(rows, []string{name, decimal(f.Exact, 2), decimal(f.Alpha, 4)})
+		rows = append(rows, []string{name, Decimal(f.Exact, 2), Decimal(f.Alpha, 4)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

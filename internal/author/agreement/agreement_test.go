@@ -13,7 +13,7 @@ import (
 
 func read(t *testing.T, table string, raters ...string) (*Report, error) {
 	t.Helper()
-	return Read(testenv.WriteFile(t, filepath.Join(t.TempDir(), "r.csv"), table), raters)
+	return Read(testenv.WriteFile(t, filepath.Join(t.TempDir(), "r.csv"), table), Options{Raters: raters})
 }
 
 func mustRead(t *testing.T, table string, raters ...string) *Report {
@@ -29,7 +29,7 @@ func mustRead(t *testing.T, table string, raters ...string) *Report {
 func near(t *testing.T, name string, got *float64, want float64) {
 	t.Helper()
 	if got == nil || !(math.Abs(*got-want) <= 0.0005) {
-		t.Errorf("%s is %s, want %v", name, decimal(got, 4), want)
+		t.Errorf("%s is %s, want %v", name, Decimal(got, 4), want)
 	}
 }
 
@@ -113,16 +113,54 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestBadTables(t *testing.T) {
 	for table, want := range map[string]string{
-		"dimension,kim,lee\nP,1,1\n":       `r.csv:1: found the columns "dimension, kim, lee"`,
-		"dimension,a1,a2\n":                "no rows",
-		"dimension,a1,a2\nP,1,1\nP,1,hi\n": `r.csv:3: a2: found "hi", expected a number`,
-		"dimension;a1;a2\nP;1,000;1\n":     `r.csv:2: a1: found "1,000"`,
-		"dimension,a1,a2\nP,1,1\n,1,2\n":   "r.csv:3: dimension: found nothing",
-		"dimension,a1,a2\nP,1,1,2\n":       "r.csv:2: the row has 4 cells",
-		"dimension,a1,a3,a3\nP,1,1,2\n":    `"a3" stands twice`,
+		"dimension,kim,lee\nP,1,1\n":                           `r.csv:1: found the columns "dimension, kim, lee"`,
+		"dimension,a1,a2\n":                                    "no rows",
+		"dimension,a1,a2\nP,1,1\nP,1,hi\n":                     `r.csv:3: a2: found "hi", expected a number`,
+		"dimension;a1;a2\nP;1,000;1\n":                         `r.csv:2: a1: found "1,000"`,
+		"dimension,a1,a2\nP,1,1\n,1,2\n":                       "r.csv:3: dimension: found nothing",
+		"dimension,a1,a2\nP,1,1,2\n":                           "r.csv:2: the row has 4 cells",
+		"item_id,dimension,a1,a2\nx,P,1,1\nx,V,1,1\nx,p,0,1\n": `r.csv:4: the item "x" is on line 2 already`,
+		"item,rater,score\nx,kim,1\nx,lee,1\nx,Kim,0\n":        `r.csv:4: "Kim" rated the item "x" on line 2 already`,
+		"annotator_id,annotator_score\n1,2\n2,2\n":             "needs an item_id column",
+		"item,rater,score\nx,kim,1\ny,kim,1\n":                 "fewer than two raters",
+		"item,annotator_id,annotator_mood\nx,1,1\n":            "found the columns",
+		"dimension,a1,a2\nP,-2,-1\nV,3,2\n":                    "r.csv:3: a1: found 3, expected -2 to 2",
+		"a1,a2\n-2,-1\n0,1\n2,22\n-11,-1\n":                    "r.csv:4: a2: found 22, far from the other ratings, which run from -2 to 2",
+		"dimension,a1,a3,a3\nP,1,1,2\n":                        `"a3" stands twice`,
 	} {
 		if _, err := read(t, table); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", table, err, want)
 		}
 	}
+}
+
+func TestLongTableGivesWhatTheWideOneDoes(t *testing.T) {
+	want := mustRead(t, "dimension,annotator 7,annotator 9\nP,-2,-1\nP,1,1\nV,0,\nV,2,0\nV,1,1\n")
+	got := mustRead(t, "item_id,dimension,annotator_id,annotator_score\n"+
+		"x,P,7,-2\ny,P,7,1\nx,V,7,0\ny,V,7,2\nz,V,7,1\nz,V,9,1\ny,V,9,0\ny,P,9,1\nx,P,9,-1\n")
+	want.Raters = []string{"7", "9"}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestScales(t *testing.T) {
+	for _, table := range []string{"dimension,a1,a2\nP,1,5\nP,4,4\n", "a1,a2\n0,100\n50,50\n0,0\n", "a1,a2\n0,0\n100,100\n"} {
+		mustRead(t, table)
+	}
+	path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "r.csv"), "dimension,a1,a2\nP,-3,3\nP,1,22\n")
+	if _, err := Read(path, Options{Scale: &Scale{-3, 22}}); err != nil {
+		t.Error(err)
+	}
+	if _, err := Read(path, Options{Scale: &Scale{-3, 3}}); err == nil || !strings.Contains(err.Error(), "r.csv:3: a2: found 22") {
+		t.Errorf("22 on a scale of -3 to 3 gives %v", err)
+	}
+}
+
+func TestNominalAlphaOfKrippendorffsExample(t *testing.T) {
+	items := []Item{
+		{1, 1, 1}, {2, 2, 3, 2}, {3, 3, 3, 3}, {3, 3, 3, 3}, {2, 2, 2, 2}, {1, 2, 3, 4},
+		{4, 4, 4, 4}, {1, 1, 2, 1}, {2, 2, 2, 2}, {5, 5, 5}, {1, 1}, {3},
+	}
+	near(t, "alpha", Nominal("", items).Alpha, 0.743)
 }

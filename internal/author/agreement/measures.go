@@ -6,15 +6,15 @@ import (
 	"slices"
 )
 
-// An item is what each rater gave one thing, with NaN for a missing rating.
-type item []float64
+// An Item is what each rater gave one thing, with NaN for a missing rating.
+type Item []float64
 
-func (it item) given() []float64 { return slices.DeleteFunc(slices.Clone(it), math.IsNaN) }
+func (it Item) given() []float64 { return slices.DeleteFunc(slices.Clone(it), math.IsNaN) }
 
 // Each measure takes items with two ratings or more. Alpha and the kappas also need two different
 // values among them, or chance alone explains all agreement and they divide by zero.
 
-func exactShare(items []item) float64 {
+func exactShare(items []Item) float64 {
 	agreed := 0
 	for _, it := range items {
 		if len(slices.Compact(it.given())) == 1 {
@@ -25,7 +25,7 @@ func exactShare(items []item) float64 {
 }
 
 // frequencies counts how often each value is given.
-func frequencies(items ...item) map[float64]float64 {
+func frequencies(items ...Item) map[float64]float64 {
 	counts := map[float64]float64{}
 	for _, it := range items {
 		for _, value := range it.given() {
@@ -37,7 +37,7 @@ func frequencies(items ...item) map[float64]float64 {
 
 // ordinalAlpha is Krippendorff's alpha. His ordinal distance between two values is the difference
 // of their mid-ranks, so both disagreements are sums of squares and no coincidence matrix is needed.
-func ordinalAlpha(items []item) float64 {
+func ordinalAlpha(items []Item) float64 {
 	counts, rank, n := frequencies(items...), map[float64]float64{}, 0.0
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
 		rank[value] = n + counts[value]/2
@@ -58,10 +58,33 @@ func ordinalAlpha(items []item) float64 {
 	return 1 - within/total*(n-1)/n
 }
 
+// nominalAlpha is Krippendorff's alpha where any two different values are equally far apart.
+func nominalAlpha(items []Item) float64 {
+	var within float64
+	for _, it := range items {
+		within += unlikePairs(frequencies(it)) / float64(len(it.given())-1)
+	}
+	counts, n := frequencies(items...), 0.0
+	for _, count := range counts {
+		n += count
+	}
+	return 1 - within/unlikePairs(counts)*(n-1)
+}
+
+// unlikePairs counts the ordered pairs of ratings whose values differ.
+func unlikePairs(counts map[float64]float64) float64 {
+	var n, alike float64
+	for _, count := range counts {
+		n += count
+		alike += square(count)
+	}
+	return square(n) - alike
+}
+
 func square(x float64) float64 { return x * x }
 
 // cohenKappa is unweighted, for items of two raters.
-func cohenKappa(items []item) float64 {
+func cohenKappa(items []Item) float64 {
 	n, first, chance := float64(len(items)), map[float64]float64{}, 0.0
 	for _, it := range items {
 		first[it[0]]++
@@ -74,7 +97,7 @@ func cohenKappa(items []item) float64 {
 
 // fleissKappa gives each item the same weight, however many rated it. With equal numbers, that is
 // Fleiss's own formula.
-func fleissKappa(items []item) float64 {
+func fleissKappa(items []Item) float64 {
 	n, shares, observed, chance := float64(len(items)), map[float64]float64{}, 0.0, 0.0
 	for _, it := range items {
 		m, pairs := float64(len(it.given())), 0.0
