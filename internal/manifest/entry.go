@@ -99,6 +99,8 @@ type Video struct {
 	Width  int             `json:"width"`
 	Height int             `json:"height"`
 	Sound  bool            `json:"sound"`
+	// Late is how long after the span's start the first frame comes. It is nearly always 0.
+	Late release.Seconds `json:"late_sec,omitempty"`
 }
 
 // A Still is one frame of the source.

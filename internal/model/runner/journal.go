@@ -113,6 +113,16 @@ func (j *Journal) Append(lines []byte) error {
 	return j.err
 }
 
+// Sync returns once the lines that were added would outlast a power cut.
+func (j *Journal) Sync() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.err == nil {
+		j.synced, j.err = time.Now(), j.file.Sync()
+	}
+	return j.err
+}
+
 func (j *Journal) write(lines []byte) error {
 	if err := j.follow(); err != nil {
 		return err
