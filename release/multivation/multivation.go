@@ -24,6 +24,7 @@ type benchmark struct {
 	points   map[string]*point
 	findings []release.Finding // of records that could be read
 	copies   copies
+	own      *own // nil for MultivationBench itself
 }
 
 // The datasets that stories come from.
@@ -37,6 +38,7 @@ type story struct {
 	id, dataset string
 	origin      *origin  // nil where the main file has the text
 	images      []string // base names, in the story's order
+	texts       []string // of each image, in a story that has no points yet
 	points      []*point // in time order
 	incomplete  bool     // one of its questions could not be read
 }
@@ -44,6 +46,7 @@ type story struct {
 // A point is one behaviour, with the story up to it and no further.
 type point struct {
 	id, character string
+	provenance    string
 	images        []int   // places in the story's images, rising
 	context       *string // nil until restored
 	questions     [len(tasks)]*question
@@ -102,7 +105,7 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 
 func (s *story) item(p *point, task int) release.Item {
 	q := p.questions[task]
-	return release.Item{
+	item := release.Item{
 		ID: p.id, Task: tasks[task].name, ClipID: s.id,
 		Question: q.text, Options: choice.Options(q.options), Gold: slices.Clone(q.gold),
 		Groups: []release.Group{
@@ -113,6 +116,10 @@ func (s *story) item(p *point, task int) release.Item {
 		Notes: []release.Note{{Label: "Story shown", Text: fmt.Sprintf("%d of %d images, and %s", len(p.images), len(s.images), p.contextAsset())}},
 		Pos:   p.pos,
 	}
+	if p.provenance != "" {
+		item.Notes = append(item.Notes, release.Note{Label: release.ProvenanceNote, Text: p.provenance})
+	}
+	return item
 }
 
 func lengthBucket(images int) string {

@@ -52,6 +52,7 @@ func read(at string, _ release.Options) (*release.Release, error) {
 			"of SSID, StoryReasoning and MovieBench, and are not to be redistributed.",
 		Root: root, Files: []release.File{main.As(path.Join(folder, mainName)).Listed()}, Benchmark: r.benchmark,
 	}
+	r.readOwn(root, folder)
 	for _, dataset := range []string{ssid, storyReasoning} {
 		if file := records.In(root, path.Join(folder, mappingName(dataset))); file.Exists() {
 			r.release.Files = append(r.release.Files, file.Listed())

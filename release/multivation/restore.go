@@ -49,12 +49,16 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 		assets = append(assets, release.Asset{Name: p.contextAsset(), Data: append([]byte{}, *text...)})
 		shown = append(shown, p.images...)
 	}
+	for place, text := range s.texts {
+		assets = append(assets, release.Asset{Name: fmt.Sprintf("text-%02d.txt", place+1), Data: append([]byte{}, text...)})
+		shown = append(shown, place)
+	}
 	slices.Sort(shown)
 	for _, place := range slices.Compact(shown) {
 		asset := release.Asset{Name: imageAsset(place)}
 		if source.images != nil {
 			asset.Data = []byte(source.images[place])
-		} else if asset.Data, asset.Video, err = b.copies.image(s.dataset, s.images[place]); err != nil {
+		} else if asset.Data, asset.Video, err = b.image(s.dataset, s.images[place]); err != nil {
 			return nil, err
 		}
 		if asset.Video == "" {

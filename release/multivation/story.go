@@ -25,9 +25,10 @@ type frameRecord struct {
 }
 
 type pointRecord struct {
-	Character string   `json:"character"`
-	Paths     []string `json:"image_paths"`
-	Context   *string  `json:"story_context"`
+	Character  string   `json:"character"`
+	Paths      []string `json:"image_paths"`
+	Context    *string  `json:"story_context"`
+	Provenance string   `json:"provenance,omitempty"`
 
 	Stem             string   `json:"question_stem"`
 	MaslowOptions    []string `json:"maslow_options"`
@@ -60,7 +61,7 @@ func (r *reader) addStory(record records.Record, written *storyRecord) {
 		r.unreadable(record.Pos.Errorf("repeated-id", "global_id", "an earlier story is also %s", s.id))
 		return
 	}
-	if s.dataset != ssid && s.dataset != storyReasoning {
+	if s.dataset != ssid && s.dataset != storyReasoning && r.own == nil {
 		s.dataset = movieBench
 	}
 	slices.SortStableFunc(written.Frames, func(a, b frameRecord) int { return cmp.Compare(a.Order, b.Order) })
@@ -71,7 +72,7 @@ func (r *reader) addStory(record records.Record, written *storyRecord) {
 		for _, frame := range written.Frames {
 			s.images = append(s.images, baseName(frame.Path))
 		}
-	case s.dataset == movieBench:
+	case s.dataset != ssid && s.dataset != storyReasoning:
 		r.unreadable(record.Pos.Errorf(records.RuleBadValue, "story_text",
 			"missing; only stories of %s and %s are restored, and this one's dataset is %s", ssid, storyReasoning, records.Quote(written.Dataset)))
 		return
@@ -85,6 +86,16 @@ func (r *reader) addStory(record records.Record, written *storyRecord) {
 			for pointText := range member.Elements() {
 				r.addPoint(s, pointText, written.Frames)
 			}
+		}
+	}
+	if len(s.points) == 0 && !s.incomplete {
+		if r.own == nil {
+			r.unreadable(record.Pos.Errorf(records.RuleBadValue, "questions",
+				"found none; stories that are still to be drafted need a %s beside them", ownName))
+			return
+		}
+		for _, frame := range written.Frames {
+			s.texts = append(s.texts, frame.Text)
 		}
 	}
 	slices.SortFunc(s.points, func(a, b *point) int {
@@ -105,6 +116,7 @@ func (r *reader) addPoint(s *story, record records.Record, frames []frameRecord)
 		return
 	}
 	p := &point{id: record.Key, character: strings.TrimSpace(written.Character), context: written.Context, pos: record.Pos}
+	p.provenance = written.Provenance
 	if finding := r.place(s, p, written.Paths); finding != nil {
 		reject(*finding)
 		return

@@ -16,6 +16,7 @@ const mappingName = "benchcut-mapping.json"
 
 // A mapping is described by schemas/r3-mapping.schema.json.
 type mapping struct {
+	Name    string            `json:"name"`
 	Columns columnNames       `json:"columns"`
 	Answer  string            `json:"answer"`
 	Types   map[string]string `json:"types"`
@@ -50,18 +51,22 @@ func readMapping(file records.File) (m mapping, err error) {
 type field string
 
 const (
-	fieldID        field = "id"
-	fieldVideo     field = "video"
-	fieldQuestion  field = "question"
-	fieldOptions   field = "options"
-	fieldAnswer    field = "answer"
-	fieldType      field = "type"
-	fieldChain     field = "chain"
-	fieldSubchains field = "subchains"
-	fieldYouTubeID field = "youtube_id"
-	fieldStart     field = "start"
-	fieldEnd       field = "end"
-	fieldDuration  field = "duration"
+	fieldID         field = "id"
+	fieldVideo      field = "video"
+	fieldQuestion   field = "question"
+	fieldOptions    field = "options"
+	fieldAnswer     field = "answer"
+	fieldType       field = "type"
+	fieldChain      field = "chain"
+	fieldSubchains  field = "subchains"
+	fieldYouTubeID  field = "youtube_id"
+	fieldStart      field = "start"
+	fieldEnd        field = "end"
+	fieldDuration   field = "duration"
+	fieldURL        field = "url"
+	fieldFile       field = "file"
+	fieldSource     field = "source"
+	fieldProvenance field = "provenance"
 )
 
 var questionFields = []field{fieldID, fieldVideo, fieldQuestion, fieldOptions, fieldAnswer}
@@ -80,6 +85,8 @@ var defaultNames = map[field][]string{
 	fieldStart:     {"start_sec"},
 	fieldEnd:       {"end_sec"},
 	fieldDuration:  {"duration"},
+	// R3 has no such columns, so they are read only where a mapping names them.
+	fieldURL: nil, fieldFile: nil, fieldSource: nil, fieldProvenance: nil,
 }
 
 const (

@@ -68,7 +68,7 @@ func (r *reader) readQuestions(file records.File, m tableMapping) error {
 func (r *reader) addQuestion(s *set, rr *rowReader, row row) error {
 	q := &question{
 		id: rr.text(row, fieldID), video: stem(rr.text(row, fieldVideo)), text: rr.text(row, fieldQuestion),
-		kind: r.questionType(rr.text(row, fieldType)), pos: row.pos,
+		kind: r.questionType(rr.text(row, fieldType)), provenance: rr.text(row, fieldProvenance), pos: row.pos,
 	}
 	err := cmp.Or(rr.readGroups(row, q), rr.readChoices(row, q))
 	if first := s.byID[q.id]; err == nil && first != nil {

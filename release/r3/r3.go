@@ -25,6 +25,7 @@ const (
 )
 
 type benchmark struct {
+	own      bool // an author's benchmark in this format
 	sets     []*set
 	findings []release.Finding // of records that could be read
 }
@@ -44,6 +45,7 @@ type question struct {
 	answer          int
 	kind            string          // EU, MSE, CW, CH/W, or what else the release calls it
 	groups          []release.Group // its chains and subchains
+	provenance      string
 	pos             release.Position
 }
 
@@ -58,6 +60,9 @@ func (b *benchmark) Tasks() []release.Task {
 		task := release.Task{
 			Name: s.task, Title: cmp.Or(titles[s.task], "Questions"),
 			Settings: settings, Answer: choice.One, Metrics: []release.Metric{choice.Accuracy},
+		}
+		if b.own {
+			task.Title = "Questions"
 		}
 		if slices.ContainsFunc(s.questions, func(q *question) bool { return q.kind != "" }) {
 			task.Breakdowns = []string{byType}
@@ -98,6 +103,9 @@ func (s *set) item(q *question) release.Item {
 	}
 	if q.kind != "" {
 		item.Groups = []release.Group{{By: byType, Name: q.kind}}
+	}
+	if q.provenance != "" {
+		item.Notes = []release.Note{{Label: release.ProvenanceNote, Text: q.provenance}}
 	}
 	for _, group := range q.groups {
 		group.Incomplete = s.broken[group]

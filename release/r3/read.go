@@ -46,7 +46,9 @@ func read(at string, opts release.Options) (*release.Release, error) {
 		r.readChains(chains)
 	}
 	r.release.Clips = r.clips(hasVideos)
-	if len(r.sets) == 1 {
+	if r.own = r.mapping.Name != ""; r.own {
+		r.release.Title, r.release.Licence = r.mapping.Name, release.OwnTerms
+	} else if len(r.sets) == 1 {
 		r.release.Title = cmp.Or(titles[r.sets[0].task], r.release.Title)
 	}
 	return r.release, nil

@@ -23,8 +23,9 @@ type video struct {
 
 // A reference says where a video comes from. The zero value is the whole of a local file.
 type reference struct {
-	youTubeID  string
-	start, end time.Duration
+	youTubeID         string
+	url, file, source string
+	start, end        time.Duration
 }
 
 var videoExt = regexp.MustCompile(`(?i)\.(mp4|mkv|webm|avi|mov|m4v|flv)$`)
@@ -104,6 +105,7 @@ func (rr *rowReader) reference(r row) (ref reference, err error) {
 		return t
 	}
 	ref.youTubeID, ref.start = rr.text(r, fieldYouTubeID), readTime(fieldStart)
+	ref.url, ref.file, ref.source = rr.text(r, fieldURL), rr.text(r, fieldFile), rr.text(r, fieldSource)
 	if ref.end = readTime(fieldEnd); ref.end == 0 {
 		if length := readTime(fieldDuration); length > 0 {
 			ref.end = ref.start + length
@@ -119,12 +121,16 @@ func (r *reader) state(name string, ref reference, pos release.Position) error {
 		r.videos[name] = &video{reference: ref, stated: pos}
 		return nil
 	}
+	other := func(a, b string) bool { return a != "" && b != "" && a != b }
 	differs := func(a, b time.Duration) bool { return a != 0 && b != 0 && a != b }
 	if differs(v.start, ref.start) || differs(v.end, ref.end) || v.end != 0 && ref.end != 0 && v.start != ref.start ||
-		v.youTubeID != "" && ref.youTubeID != "" && v.youTubeID != ref.youTubeID {
+		other(v.youTubeID, ref.youTubeID) || other(v.url, ref.url) || other(v.file, ref.file) || other(v.source, ref.source) {
 		return failure(pos, "clip-conflict", "video %s has another YouTube id or span at %s; give each clip a name of its own", records.Quote(name), v.stated)
 	}
-	v.reference = reference{cmp.Or(v.youTubeID, ref.youTubeID), cmp.Or(v.start, ref.start), cmp.Or(v.end, ref.end)}
+	v.reference = reference{
+		youTubeID: cmp.Or(v.youTubeID, ref.youTubeID), url: cmp.Or(v.url, ref.url), file: cmp.Or(v.file, ref.file),
+		source: cmp.Or(v.source, ref.source), start: cmp.Or(v.start, ref.start), end: cmp.Or(v.end, ref.end),
+	}
 	return nil
 }
 
@@ -151,7 +157,11 @@ func (r *reader) clips(hasDurations bool) (clips []release.Clip) {
 		clip := release.Clip{ID: name, Source: "local", YouTubeID: v.youTubeID, Start: v.start, End: v.end, Pos: v.asked}
 		if v.youTubeID != "" {
 			clip.Source = "youtube"
+		} else {
+			clip.URL = v.url
 		}
+		clip.LocalFile, clip.Source = v.file, cmp.Or(v.source, clip.Source)
+		clip.FromCut = clip.Source == clipset.CutSource
 		if v.end == 0 {
 			clip.End, clip.EndIsLimit = release.NoEnd, true
 			// An upload of R3-FDT goes on into an advertisement, so it cannot be taken whole.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/pivots"
 )
 
@@ -61,31 +59,6 @@ type Clip struct {
 
 // Empty reports whether the clip has nothing that a release could ask.
 func (c *Clip) Empty() bool { return len(c.Pairs)+len(c.Questions)+len(c.Behaviours) == 0 }
-
-// A Video says where a clip comes from, as its release does.
-type Video struct {
-	Source    string          `json:"source,omitempty"`
-	YouTubeID string          `json:"youtube_id,omitempty"`
-	URL       string          `json:"url,omitempty"`
-	File      string          `json:"file,omitempty"` // the author's own footage
-	Start     release.Seconds `json:"start_sec"`
-	End       release.Seconds `json:"end_sec"`
-}
-
-// Length bounds the times of a clip's labels, which count from its start.
-func (v Video) Length() release.Seconds { return v.End - v.Start }
-
-// NewClip is a clip of the build, with no labels yet.
-func NewClip(build *manifest.Build, clip release.Clip) Clip {
-	video := Video{
-		Source: clip.Source, YouTubeID: clip.YouTubeID, URL: clip.URL,
-		Start: release.Seconds(clip.Start), End: release.Seconds(clip.End),
-	}
-	if entry := build.Lock.Clip(clip.ID); entry != nil && entry.Video != nil && clip.EndIsLimit {
-		video.End = min(video.End, video.Start+entry.Video.Length)
-	}
-	return Clip{ID: clip.ID, Video: video}
-}
 
 // Dropped is something that a stage of drafting did not keep.
 type Dropped struct {

@@ -48,6 +48,35 @@ var (
 	}
 )
 
+// Definitions say in a few words what each of MaslowNeeds and ReissDesires is.
+var Definitions = map[string]string{
+	"Physiological":      "food, water, rest, warmth and the body's other needs",
+	"Safety":             "being out of danger, with a secure and steady life",
+	"Love & Belonging":   "affection, friendship and a place in a group",
+	"Esteem":             "respect from others and from oneself",
+	"Cognitive":          "knowing and understanding",
+	"Aesthetic":          "beauty, balance and form",
+	"Self-Actualization": "growing into all that one can be",
+	"Transcendence":      "serving others, or something greater than oneself",
+
+	"Physical Exercise": "moving and working the body",
+	"Eating":            "food and meals",
+	"Order":             "tidiness, plans and routine",
+	"Saving":            "collecting things and keeping them",
+	"Tranquility":       "calm, with no fear or pain",
+	"Romance":           "love, desire and beauty",
+	"Family":            "caring for one's children and kin",
+	"Acceptance":        "approval, and not being rejected",
+	"Social Contact":    "company and play",
+	"Vengeance":         "getting even, or winning",
+	"Honor":             "loyalty to one's principles and one's people",
+	"Power":             "leading and having influence",
+	"Status":            "standing and prestige",
+	"Curiosity":         "learning and finding out",
+	"Independence":      "relying on oneself",
+	"Idealism":          "justice and a better world",
+}
+
 // CheckBehaviour sees that a behaviour lies in the clip's story and has both sets of motives.
 func (c *Clip) CheckBehaviour(b Behaviour) error {
 	if blank(b.Character) || blank(b.Action) {

@@ -1,0 +1,153 @@
+package label
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+	"github.com/benchcut/benchcut/release/pivots"
+	"github.com/benchcut/benchcut/validate"
+)
+
+// WriteRelease writes the labels into dir, in the format of the benchmark that their Kind comes from.
+// It leaves out clips that are Empty, replaces files of the same names, and writes nothing unless
+// the release is valid. The notes are for the author.
+func (s *Set) WriteRelease(ctx context.Context, dir string) (notes []string, err error) {
+	set, err := s.finished(dir)
+	if err != nil {
+		return nil, err
+	}
+	var files map[string][]byte
+	switch set.Kind {
+	case Pivots:
+		files, err = set.encodePairs()
+	case Chains:
+		files, err = set.encodeChains()
+	default:
+		files, err = set.encodeMotivations(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := set.try(files); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := atomicfile.WriteBytes(filepath.Join(dir, filepath.FromSlash(name)), files[name]); err != nil {
+			return nil, err
+		}
+	}
+	if set.Kind == Motivations {
+		return nil, nil
+	}
+	return set.linkFootage(dir), nil
+}
+
+// finished is a checked copy of the set, with a name and only the clips that have labels.
+func (s *Set) finished(dir string) (*Set, error) {
+	set := &Set{Header: s.Header}
+	set.Rubric = cmp.Or(set.Rubric, pivots.DefaultRubric())
+	folder, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	set.Name = cmp.Or(set.Name, set.Rubric.Name, filepath.Base(folder))
+	for _, clip := range s.Clips {
+		if err := clip.Check(set.Header); err != nil {
+			return nil, fmt.Errorf("clip %s: %w", records.Quote(clip.ID), err)
+		}
+		if !clip.Empty() {
+			set.Clips = append(set.Clips, clip)
+		}
+	}
+	if len(set.Clips) == 0 {
+		return nil, errors.New("no clip has a label, so there is no release to write")
+	}
+	return set, nil
+}
+
+// try reads the files back as any command will, and sees that they name the clips that were labelled.
+func (s *Set) try(files map[string][]byte) error {
+	dir, err := os.MkdirTemp("", "benchcut-release-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	for name, data := range files {
+		if filepath.Ext(name) == ".jpg" {
+			continue // only a build reads them
+		}
+		if err := atomicfile.WriteBytes(filepath.Join(dir, filepath.FromSlash(name)), data); err != nil {
+			return err
+		}
+	}
+	rel, err := benchmarks.Open(dir, release.Options{})
+	if err != nil {
+		return err
+	}
+	for _, f := range validate.Release(rel).Findings {
+		if f.Severity == release.Error {
+			return fmt.Errorf("nothing was written, since the release would not be valid: %s", f)
+		}
+	}
+	fromCut := map[string]bool{}
+	for _, clip := range rel.Clips {
+		fromCut[clip.ID] = clip.FromCut
+	}
+	for _, clip := range s.Clips {
+		if s.Kind != Motivations && clip.Video.FromCut != fromCut[clip.ID] {
+			return fmt.Errorf("the span of clip %s counts from a dataset's cut of its video, which this format cannot say; "+
+				"list the clip with times of the whole video, and label that build", records.Quote(clip.ID))
+		}
+	}
+	return nil
+}
+
+// linkFootage gives the author's own videos a second name in the release, which takes no space, so
+// that it builds from wherever it is moved. It notes those for which it cannot.
+func (s *Set) linkFootage(dir string) (notes []string) {
+	unlinked := map[string]bool{}
+	for _, clip := range s.Clips {
+		v := clip.Video
+		if v.File != "" && !link(v.Footage, dir, v.File) && v.YouTubeID+v.URL == "" {
+			unlinked[v.File] = true
+		}
+	}
+	if len(unlinked) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s of your own could not be linked into the release, such as %s; "+
+		"build it with %s and the folder that has them",
+		plural.Count(len(unlinked), "video"), records.Quote(slices.Min(slices.Collect(maps.Keys(unlinked)))), option.Media)}
+}
+
+// link reports whether dir now has the footage under that name. The name may lack its extension.
+func link(footage, dir, name string) bool {
+	footage, err := filepath.EvalSymlinks(footage)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(footage)
+	if err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(name) {
+		return false
+	}
+	target := filepath.Join(dir, filepath.FromSlash(name))
+	if ext := filepath.Ext(footage); filepath.Ext(target) != ext {
+		target += ext
+	}
+	if there, err := os.Stat(target); err == nil {
+		return os.SameFile(info, there)
+	}
+	return os.MkdirAll(filepath.Dir(target), 0o777) == nil && os.Link(footage, target) == nil
+}
