@@ -67,13 +67,17 @@ var kinds = map[string]kind{
 	"all-keyframes.mkv": {testenv.Video{Options: "-c:v mjpeg -q:v 4 -c:a flac"}, "mjpeg"},
 }
 
-func TestEveryKindOfSourceIsCutExactly(t *testing.T) {
-	for name, k := range kinds {
+var commonKinds = []string{"h264.mp4", "h264.mkv", "late-start.ts", "vfr.mp4", "open-gop.mp4", "vp9.webm"}
+
+func TestEveryKindOfSourceIsCutExactly(t *testing.T) { cutKinds(t, commonKinds) }
+
+func cutKinds(t *testing.T, names []string) {
+	t.Helper()
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			k.video.Seconds = 7
-			path := k.video.Make(t, filepath.Join(t.TempDir(), name))
-			result, _ := examine(t, path).cutExactly(t, open(t, Input{Picture: path}), 3.47, 6.25)
+			k, source := kinds[name], open(t, Input{Picture: sourceOfKind(t, name)})
+			result, _ := truthOfKind(t, name).cutExactly(t, source, 3.47, 6.25)
 			if (result.Method == Splice) != (k.why == "") || !strings.Contains(result.Why, k.why) {
 				t.Errorf("made by %s (%s), want the reason %q", result.Method, result.Why, k.why)
 			}
@@ -85,11 +89,12 @@ func TestEveryKindOfSourceIsCutExactly(t *testing.T) {
 }
 
 func TestRandomSpansAreCutExactly(t *testing.T) {
-	for i, name := range []string{"h264.mp4", "slices.mp4", "vfr.mp4", "h264-10.mp4", "fragments.mp4", "late-start.ts", "open-gop.mp4", "vp9.webm"} {
+	for i, name := range firstOf(t, 1,
+		"h264.mp4", "slices.mp4", "vfr.mp4", "h264-10.mp4", "fragments.mp4", "late-start.ts", "open-gop.mp4", "vp9.webm",
+	) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			path := kinds[name].video.Make(t, filepath.Join(t.TempDir(), name))
-			tr, source := examine(t, path), open(t, Input{Picture: path})
+			tr, source := truthOfKind(t, name), open(t, Input{Picture: sourceOfKind(t, name)})
 			random := rand.New(rand.NewPCG(*seed, uint64(i)))
 			// Most mistakes live within a few frames of a keyframe or of either end.
 			landmarks := append(slices.Clone(tr.keys), source.Length.Seconds())
@@ -117,9 +122,9 @@ func TestSpliceCopiesAllItCan(t *testing.T) {
 	}
 	want := hashes(path)
 	// Keyframes are at 50, 100 and 150, and every fourth frame after one is a P-frame.
-	for _, c := range []struct{ first, last, firstCopied, lastCopied int }{
+	for _, c := range firstOf(t, 1, []struct{ first, last, firstCopied, lastCopied int }{
 		{30, 160, 50, 158}, {50, 149, 50, 149}, {49, 150, 50, 150}, {49, 151, 50, 150}, {99, 154, 100, 154},
-	} {
+	}...) {
 		_, clip := tr.cutExactly(t, source, float64(c.first)/30+0.001, float64(c.last)/30+0.02)
 		for i, hash := range hashes(clip) {
 			frame := c.first + i
@@ -162,8 +167,7 @@ func TestOptionsChangeTheClipButNotItsFrames(t *testing.T) {
 
 func TestCheckRefusesAClipOfAnotherSpan(t *testing.T) {
 	t.Parallel()
-	path := kinds["vfr.mp4"].video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
-	source := open(t, Input{Picture: path})
+	source := open(t, Input{Picture: sourceOfKind(t, "vfr.mp4")})
 	job := Job{End: time.Second, Clip: filepath.Join(t.TempDir(), "clip")}
 	cut(t, source, job)
 	for want, times := range map[string][2]float64{"the span has 31": {0, 1.02}, "frame 1 of the clip": {2.91, 3.96}} {

@@ -67,14 +67,14 @@ func TestDamageInTheCopiedPartIsNamed(t *testing.T) {
 }
 
 func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
-	for _, name := range []string{"late-start.ts", "open-gop.ts", "hevc.ts", "mpeg2-b-frames.ts"} {
+	for _, name := range firstOf(t, 1, "late-start.ts", "open-gop.ts", "hevc.ts", "mpeg2-b-frames.ts") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			whole := sourceOfKind(t, name)
 			content := testenv.ReadFile(t, whole)
 			// A capture starts at any byte, and not only at one of the stream's 188-byte packets.
 			path := testenv.WriteFile(t, filepath.Join(t.TempDir(), name), content[len(content)/10+7:])
-			source, tr := open(t, Input{Picture: path}), examine(t, whole)
+			source, tr := open(t, Input{Picture: path}), truthOfKind(t, name)
 			lost := open(t, Input{Picture: whole}).Length - source.Length
 			key := tr.keys[slices.IndexFunc(tr.keys, func(at float64) bool { return at > lost.Seconds()+0.05 })]
 

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSpansCutTogetherAreThoseCutAlone(t *testing.T) {
-	for _, name := range []string{"h264.mp4", "h264.mkv", "vp9.webm"} {
+	for _, name := range firstOf(t, 1, "h264.mp4", "h264.mkv", "vp9.webm") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source := open(t, Input{Picture: sourceOfKind(t, name)})

@@ -2,8 +2,10 @@ package media
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -36,6 +38,42 @@ func sourceOfKind(t testing.TB, name string) string {
 		video.Make(t, path)
 	})
 	return path
+}
+
+var truths sync.Map // by kind
+
+// truthOfKind is what examine says of sourceOfKind.
+func truthOfKind(t testing.TB, name string) truth {
+	t.Helper()
+	if tr, found := truths.Load(name); found {
+		return tr.(truth)
+	}
+	tr := examine(t, sourceOfKind(t, name))
+	truths.Store(name, tr)
+	return tr
+}
+
+func runningInFull(t *testing.T) bool { return strings.HasPrefix(t.Name(), "TestFull") }
+
+// firstOf is the first n of a test's cases, or all of them when TestFullEveryCase runs it. Each case
+// starts ffmpeg several times, and that is most of what the tests cost.
+func firstOf[T any](t *testing.T, n int, cases ...T) []T {
+	if runningInFull(t) {
+		return cases
+	}
+	return cases[:n]
+}
+
+// someOf is firstOf for cases that have names.
+func someOf[T any](t *testing.T, cases map[string]T, names ...string) map[string]T {
+	t.Helper()
+	if !runningInFull(t) {
+		maps.DeleteFunc(cases, func(name string, _ T) bool { return !slices.Contains(names, name) })
+	}
+	if len(cases) < len(names) {
+		t.Fatalf("not all of %q are cases", names)
+	}
+	return cases
 }
 
 func find(t testing.TB) *FFmpeg {

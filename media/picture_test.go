@@ -69,7 +69,7 @@ func TestColoursDoNotShift(t *testing.T) {
 		{255, 255, 255, 255}, {191, 191, 0, 255}, {0, 191, 191, 255}, {0, 191, 0, 255}, {191, 0, 191, 255},
 		{255, 0, 0, 255}, {0, 0, 191, 255}, {10, 10, 10, 255}, {224, 172, 140, 255},
 	}
-	for name, c := range map[string]struct {
+	for name, c := range someOf(t, map[string]struct {
 		options string
 		method  Method
 	}{
@@ -81,7 +81,7 @@ func TestColoursDoNotShift(t *testing.T) {
 		"444-full.mp4": {tagged("bt709", "bt709", "pc", "yuv444p"), Encode},
 		"10-bit.mp4":   {tagged("bt709", "bt709", "tv", "yuv420p10le"), Encode},
 		"rgb.mkv":      {"-c:v ffv1 -pix_fmt bgr0", Encode},
-	} {
+	}, "709.mp4", "444-full.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			if result := checkBars(t, barsVideo(t, name, c.options, bars), bars); result.Method != c.method {
@@ -95,7 +95,7 @@ func TestHDRIsToneMapped(t *testing.T) {
 	grey := func(level uint8) color.RGBA { return color.RGBA{level, level, level, 255} }
 	// BT.2408 puts 18% grey (26 cd/m²) at 38% of both signals, and white (203 cd/m²) at 75% of HLG
 	// and 58% of PQ. With gamma 2.4, 26/203 is level 108; white is squeezed to 0.8, level 232.
-	for transfer, white := range map[string]uint8{transferHLG: 191, transferPQ: 148} {
+	for transfer, white := range someOf(t, map[string]uint8{transferHLG: 191, transferPQ: 148}, transferHLG) {
 		t.Run(transfer, func(t *testing.T) {
 			t.Parallel()
 			options := tagged("bt2020", "bt2020nc", "tv", "yuv420p10le") + ":color_primaries=bt2020:color_trc=" + transfer
@@ -115,7 +115,7 @@ func TestWideGamutIsConverted(t *testing.T) {
 
 func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 	const one = 1 << 16
-	for name, c := range map[string]struct {
+	for name, c := range someOf(t, map[string]struct {
 		stored string   // a filter that lays the picture down
 		matrix [4]int32 // the track's, which stands it up again
 	}{
@@ -123,7 +123,7 @@ func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 		"180 degrees":       {"hflip,vflip", [4]int32{-one, 0, 0, -one}},
 		"270 degrees":       {"transpose=clock", [4]int32{0, -one, one, 0}},
 		"non-square pixels": {"scale=120:90,setsar=4/3", [4]int32{one, 0, 0, one}},
-	} {
+	}, "90 degrees") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := testenv.Video{Seconds: 4, Options: h264 + " -movflags faststart -vf " + c.stored}.Make(t, filepath.Join(t.TempDir(), "phone.mp4"))

@@ -13,10 +13,9 @@ import (
 
 func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"h264.mp4", "vp9.webm"} {
-		path := kinds[name].video.Make(t, filepath.Join(t.TempDir(), name))
-		tr, source := examine(t, path), open(t, Input{Picture: path})
-		const start = 2.32
+	for _, name := range firstOf(t, 1, "h264.mp4", "vp9.webm") {
+		tr, source := truthOfKind(t, name), open(t, Input{Picture: sourceOfKind(t, name)})
+		const start = 0.82
 		job := Job{Start: duration(start), End: duration(start + 6), Sketch: []time.Duration{2 * time.Second, 4 * time.Second}}
 		alone, _ := cut(t, source, job)
 		dense, err := source.Scan(t.Context(), job.Start, job.End)
@@ -32,7 +31,7 @@ func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 					t.Errorf("%s: the glimpse at %v is frame %d, want %d", name, g.At, got, want)
 				}
 			}
-			if beeps := beepsIn(sketch.Sound); len(beeps) != 6 || math.Abs(beeps[0]+start-tr.beeps[2]) > 0.005 {
+			if beeps := beepsIn(sketch.Sound); len(beeps) != 6 || math.Abs(beeps[0]+start-tr.beeps[0]) > 0.005 {
 				t.Errorf("%s: beeps at %v, and the source's are at %v", name, beeps, tr.beeps)
 			}
 		}

@@ -118,7 +118,7 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 	if _, err := find(t).OpenSound(t.Context(), silent); !errors.Is(err, ErrNoSound) {
 		t.Errorf("a video with no sound: got %v, want ErrNoSound", err)
 	}
-	for _, path := range []string{video, webm} {
+	for _, path := range firstOf(t, 1, video, webm) {
 		sound := openSound(t, path)
 		jobs := []SoundJob{
 			{Start: time.Second, End: 2 * time.Second, Channels: 2},
@@ -164,9 +164,9 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	plain := testenv.Video{Seconds: 4}.Make(t, filepath.Join(dir, "plain.mp4"))
-	tr := examine(t, plain)
-	for name, codec := range map[string]string{"aac.mp4": "aac", "alac.mov": "alac", "flac.mkv": "flac"} {
+	plain, tr := sourceOfKind(t, "h264.mp4"), truthOfKind(t, "h264.mp4")
+	codecs := map[string]string{"aac.mp4": "aac", "alac.mov": "alac", "flac.mkv": "flac"}
+	for name, codec := range someOf(t, codecs, "aac.mp4", "flac.mkv") {
 		path := filepath.Join(dir, name)
 		testenv.FFmpeg(t, "-i", plain, "-map", "0:v", "-map", "0:a", "-map", "0:a", "-c:v", "copy", "-c:a", codec,
 			"-filter:a:0", "volume=0", "-disposition:a:0", "0", "-disposition:a:1", "default", path)
@@ -178,7 +178,7 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 		}
 		inClip, alone := beepsIn(decodeSounds(t, "-ar 8000", job.Clip)[0]), beepsIn(wavSamples(t, wav))
 		if len(inClip) != 3 || len(alone) != len(tr.beeps) {
-			t.Errorf("%s: the clip beeps at %v and the sound alone at %v, want three in each", name, inClip, alone)
+			t.Errorf("%s: the clip beeps at %v and the sound alone at %v, want 3 and %d", name, inClip, alone, len(tr.beeps))
 		}
 	}
 }

@@ -17,10 +17,10 @@ import (
 func TestAnyFileNameIsJustAName(t *testing.T) {
 	dir := t.TempDir()
 	t.Chdir(dir)
-	for _, ext := range []string{".mp4", ".mkv"} {
+	for _, ext := range firstOf(t, 1, ".mkv", ".mp4") {
 		plain := testenv.Video{Seconds: 3}.Make(t, filepath.Join(dir, "plain"+ext))
 		tr := examine(t, plain)
-		for _, name := range []string{"-abcDEF1234", `it's a "clip" [1]; 50%d`, "concat:a|b", "s3:x"} {
+		for _, name := range firstOf(t, 1, `-s3:it's a|"clip" [1]; 50%d`, "-abcDEF1234", "concat:a|b", "s3:x") {
 			testenv.WriteFile(t, name+ext, testenv.ReadFile(t, plain))
 			if err := os.MkdirAll(name, 0o777); err != nil {
 				t.Fatal(err)
@@ -61,7 +61,7 @@ func TestWhatIsNotVideoIsRefusedByName(t *testing.T) {
 
 func TestDamagedSourceFailsInsteadOfGivingAPatchedFrame(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"source.mp4", "source.mkv", "source.ts"} {
+	for _, name := range firstOf(t, 1, "source.mp4", "source.mkv", "source.ts") {
 		path := testenv.Video{Seconds: 6, Width: 320, Height: 180, Options: h264 + " -an -movflags faststart"}.Make(t, filepath.Join(t.TempDir(), name))
 		whole := testenv.ReadFile(t, path)
 		middle := len(whole) / 2
@@ -121,13 +121,13 @@ func onlyRanges(t *testing.T, path string, start, end time.Duration) (sparse str
 }
 
 func TestASpansRangesGiveTheSameClipAsTheWholeFile(t *testing.T) {
-	for _, name := range []string{"h264.mp4", "fragments.mp4", "open-gop.mp4", "hevc.mp4"} {
+	for _, name := range firstOf(t, 1, "h264.mp4", "fragments.mp4", "open-gop.mp4", "hevc.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			video := kinds[name].video
 			video.Seconds = 20
 			path := video.Make(t, filepath.Join(t.TempDir(), name))
-			for _, start := range []float64{0, 10.01, 15} {
+			for _, start := range firstOf(t, 1, 10.01, 0, 15) {
 				sparse, share := onlyRanges(t, path, duration(start), duration(start+5))
 				var clips []string
 				for _, path := range []string{path, sparse} {

@@ -14,7 +14,7 @@ import (
 
 func TestCutDoesNotStartAtTheKeyframeBefore(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"h264.mov", "vp9.webm"} {
+	for _, name := range firstOf(t, 1, "h264.mov", "vp9.webm") {
 		video := kinds[name].video
 		video.Seconds, video.Width, video.Height = 34, 96, 64
 		path := video.Make(t, filepath.Join(t.TempDir(), name))
@@ -46,7 +46,7 @@ func TestPictureAndSoundInSeparateFiles(t *testing.T) {
 
 func TestSoundKeepsItsPlace(t *testing.T) {
 	const gap = " -af aselect=not(between(t\\,3.3\\,3.6))"
-	for name, options := range map[string]string{
+	for name, options := range someOf(t, map[string]string{
 		"gap.mp4":         h264 + gap,
 		"gap.mkv":         h264 + gap,
 		"late.mp4":        h264 + " -af atrim=start=2.5",
@@ -54,7 +54,7 @@ func TestSoundKeepsItsPlace(t *testing.T) {
 		"ends-early.mp4":  h264 + " -af atrim=end=4.5",
 		"bad-packets.mkv": h264 + " -c:a mp2 -bsf:a noise=amount=not(mod(n\\,101))",
 		"surround.mkv":    h264 + " -af pan=5.1|c0=c0|c1=c0|c2=c0 -c:a ac3",
-	} {
+	}, "gap.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := testenv.Video{Seconds: 7, Options: options}.Make(t, filepath.Join(t.TempDir(), name))
@@ -74,7 +74,7 @@ func TestFrameTimesAreEvenAtASplice(t *testing.T) {
 	const period = 1001.0 / 60000
 	path := testenv.Video{Seconds: 3, Rate: "60000/1001"}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
 	tr, source := examine(t, path), open(t, Input{Picture: path})
-	for after := 1.0; after <= 3; after++ {
+	for _, after := range firstOf(t, 1, 2.0, 1, 3) {
 		_, clip := tr.cutExactly(t, source, 0.51, (100+after+0.5)*period)
 		got := examine(t, clip)
 		for i, at := range append(got.times, got.length) {
@@ -87,7 +87,7 @@ func TestFrameTimesAreEvenAtASplice(t *testing.T) {
 
 func TestSpanPastTheEndIsShort(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"h264.mov", "vp9.webm"} {
+	for _, name := range firstOf(t, 1, "h264.mov", "vp9.webm") {
 		source := open(t, Input{Picture: kinds[name].video.Make(t, filepath.Join(t.TempDir(), name))})
 		for _, job := range []Job{
 			{Start: 7 * time.Second, End: 12 * time.Second},
@@ -134,7 +134,9 @@ func stillNumbersUntil(t *testing.T, source *Source, end time.Duration, at ...fl
 }
 
 func TestStillsAfterSeeksAreThoseOfADecodeFromTheStart(t *testing.T) {
-	for _, name := range []string{"h264.mov", "late-start.ts", "open-gop.mp4", "hevc.mp4", "vp9.webm", "no-timestamps.avi"} {
+	for _, name := range firstOf(t, 1,
+		"open-gop.mp4", "h264.mov", "late-start.ts", "hevc.mp4", "vp9.webm", "no-timestamps.avi",
+	) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			video := kinds[name].video

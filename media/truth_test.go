@@ -56,7 +56,7 @@ func examine(t testing.TB, path string) truth {
 		t.Fatal(err)
 	}
 	zero := max(report.Format.Start, 0)
-	tr := truth{streams: report.Streams, length: report.Format.Length, numbers: testenv.ClipNumbers(t, path)}
+	tr := truth{streams: report.Streams, length: report.Format.Length}
 	for _, p := range report.Packets {
 		if report.Streams[p.Stream].Type != "video" || strings.Contains(p.Flags, "D") {
 			continue
@@ -70,9 +70,16 @@ func examine(t testing.TB, path string) truth {
 		}
 	}
 	slices.Sort(tr.times)
+	// One run decodes both, since starting ffmpeg is most of the cost.
+	args := slices.Concat([]string{"-copyts", "-i", "file:" + path, "-map", "0:v:0"}, testenv.NumberOptions(), []string{"-"})
+	sound := filepath.Join(t.TempDir(), "sound")
 	if len(report.Streams) > 1 {
-		raw := testenv.FFmpeg(t, "-copyts", "-i", "file:"+path, "-vn", "-ac", "1", "-f", "s16le",
-			"-af", "asetpts=PTS-"+seconds(duration(zero))+"/TB,aresample=8000:async=1:min_hard_comp=0.01:first_pts=0", "-")
+		args = append(args, "-vn", "-ac", "1", "-f", "s16le", "-af",
+			"asetpts=PTS-"+seconds(duration(zero))+"/TB,aresample=8000:async=1:min_hard_comp=0.01:first_pts=0", sound)
+	}
+	tr.numbers = testenv.ReadNumbers(testenv.FFmpeg(t, args...))
+	if len(report.Streams) > 1 {
+		raw := []byte(testenv.ReadFile(t, sound))
 		samples := make([]int16, len(raw)/2)
 		if _, err := binary.Decode(raw, binary.LittleEndian, samples); err != nil {
 			t.Fatal(err)
@@ -153,11 +160,7 @@ func (tr truth) judge(t testing.TB, clip string, start, end float64) truth {
 
 func open(t testing.TB, in Input) *Source {
 	t.Helper()
-	ff, err := Find()
-	if err != nil {
-		t.Fatal(err)
-	}
-	source, err := ff.Open(t.Context(), in)
+	source, err := find(t).Open(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}

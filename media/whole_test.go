@@ -15,7 +15,7 @@ import (
 )
 
 func TestWholeH264IsCopied(t *testing.T) {
-	for _, name := range []string{"h264.mp4", "h264.mkv", "open-gop.mp4", "interlaced.mp4"} {
+	for _, name := range firstOf(t, 1, "open-gop.mp4", "h264.mp4", "h264.mkv", "interlaced.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
@@ -23,7 +23,7 @@ func TestWholeH264IsCopied(t *testing.T) {
 			job := Job{Whole: true, Clip: filepath.Join(t.TempDir(), "clip"), Stills: []time.Duration{source.Length}}
 			counted, runs := countingRuns(t, source)
 			result, stills := cut(t, counted, job)
-			got := examine(t, path).judge(t, job.Clip, 0, source.Length.Seconds())
+			got := truthOfKind(t, name).judge(t, job.Clip, 0, source.Length.Seconds())
 			if result.Method != Splice || runs("libx264") > 0 || numbered.Read(stills[0].Image) != slices.Max(got.numbers) {
 				t.Errorf("got %+v and a last still of frame %d, want a copy", result, numbered.Read(stills[0].Image))
 			}
@@ -34,7 +34,7 @@ func TestWholeH264IsCopied(t *testing.T) {
 // The source has noise in every GOP but those of the stills, so decoding any other would fail.
 func TestLongWholeVideoIsDecodedOnlyNearItsStills(t *testing.T) {
 	t.Parallel()
-	for _, gops := range []string{"open-gop=0", "open-gop=1:b-adapt=0"} {
+	for _, gops := range firstOf(t, 1, "open-gop=0", "open-gop=1:b-adapt=0") {
 		video := testenv.Video{Seconds: 130, Width: 64, Height: 60, Rate: "10", Options: h264 + " -an -x264-params " + gops}
 		path := video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
 		for _, at := range []float64{22, 52, 72, 122} {
@@ -55,11 +55,11 @@ func TestLongWholeVideoIsDecodedOnlyNearItsStills(t *testing.T) {
 }
 
 func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
-	for _, name := range []string{"vfr.mp4", "vp9.webm"} {
+	for _, name := range firstOf(t, 1, "vfr.mp4", "vp9.webm") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
-			tr, source := examine(t, path), open(t, Input{Picture: path})
+			tr, source := truthOfKind(t, name), open(t, Input{Picture: path})
 			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129, Threads: 2}
 			for at := 6.3; at > 0; at -= 0.31 {
 				job.Times = append(job.Times, duration(at))

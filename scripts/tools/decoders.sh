@@ -1,2 +1,3 @@
-# The peers for taking frames from a video. torchcodec loads the libraries of the ffmpeg beside it.
-from_pypi torch decord torchcodec
+# The peers for taking frames from a video. PyPI's torchcodec needs CUDA's libraries even on a CPU.
+from_conda python=3.12 pip 'torchcodec=*=cpu*' numpy pillow
+"$folder/bin/python" -m pip install -q --no-compile decord

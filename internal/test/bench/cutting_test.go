@@ -5,7 +5,6 @@ package bench
 import (
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -15,15 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/demo/numbered"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-const (
-	footageID   = "realFootage"
-	footageRate = 30
-	spanSeconds = 30
-)
+const spanSeconds = 30
 
 // A keyframe comes every 5.33 s, so these starts leave from a fifth to nearly all of one GOP to
 // re-encode.
@@ -34,21 +28,6 @@ var (
 	contextStills = strings.Fields("3.333 6.667 10 13.333 16.667 20 23.333 26.667")
 	optionStills  = strings.Fields("6.3 11.3 16.3 21.3 26.3")
 )
-
-// footage is a minute of numbered real footage, as an upload in a folder of its own.
-func footage(b *testing.B, height int) string {
-	b.Helper()
-	path := filepath.Join(workDir, fmt.Sprint("footage", height), footageID+".mp4")
-	if os.Mkdir(filepath.Dir(path), 0o777) != nil {
-		return path
-	}
-	width := height * 16 / 9
-	scene := fmt.Sprintf("[0:v]setpts=N/%d/TB,fps=%[1]d,scale=%d:%d,format=yuv420p", footageRate, width, height)
-	testenv.FFmpeg(b, "-stream_loop", "7", "-i", testenv.Folder(b, "BENCHCUT_FOOTAGE", "cockatoo.mp4"), "-f", "lavfi", "-i", numbered.Sound,
-		"-filter_complex", numbered.Over(scene, width, height, fmt.Sprint(footageRate)), "-map", "1:a", "-t", "60",
-		"-c:v", "libx264", "-preset", "veryfast", "-g", "160", "-sc_threshold", "0", "-bf", "3", "-c:a", "aac", "-ac", "2", path)
-	return path
-}
 
 // footageRelease has one clip of the footage, with one Task 2 item, for each start.
 func footageRelease(b *testing.B, starts ...float64) string {
@@ -80,13 +59,9 @@ func medianOf(run func() time.Duration) float64 {
 // BenchmarkBuildOneClip times the whole of a build of one clip, beside the usual script and a bare
 // decode of the span. Times are means over the starts; quality and size are the worst.
 func BenchmarkBuildOneClip(b *testing.B) {
-	for _, c := range []struct {
-		name   string
-		height int
-		flags  []string
-	}{{"720p", 720, nil}, {"360p", 360, nil}, {"1080p", 1080, nil}, {"720p-reencode", 720, []string{"--reencode"}}} {
-		b.Run(c.name, func(b *testing.B) {
-			source := footage(b, c.height)
+	for _, height := range []int{720, 360, 1080} {
+		b.Run(fmt.Sprint(height, "p"), func(b *testing.B) {
+			source := footage(b, height)
 			var ours, script, decode, size float64
 			quality := math.Inf(1)
 			for _, start := range starts {
@@ -94,17 +69,16 @@ func BenchmarkBuildOneClip(b *testing.B) {
 				var out string
 				built := medianOf(func() time.Duration {
 					out = b.TempDir()
-					return measure(b, buildFootage(b, release, source, out, c.flags...)).wall
+					return measure(b, buildFootage(b, release, source, out)).wall
 				})
 				bare := medianOf(func() time.Duration {
 					return measure(b, exec.Command("ffmpeg", "-v", "error", "-ss", from, "-i", source, "-t", "30", "-an", "-f", "null", "-")).wall
 				})
-				usual := number(b, string(testenv.Run(b, testenv.Python(b),
-					slices.Concat([]string{"testdata/usual_script.py", source, from, b.TempDir()}, contextStills, optionStills)...)))
+				usual, _ := usualScript(b, source, start, "null")
 
 				clip := filepath.Join(out, "videos", "clip0.mp4")
 				first := checkBuilt(b, out, clip, start)
-				mean, worst := psnr(b, clip, source, first)
+				mean, worst := psnr(b, clip, source, first, "null")
 				grown := float64(len(testenv.ReadFile(b, clip))) / spanBytes(b, source, start)
 				b.Logf("from %5.2f s: build %.2f s, script %.2f s (%.1fx), decode %.2f s (%.2fx); %.1f dB, worst frame %.1f dB; size %.2fx",
 					start, built, usual, usual/built, bare, built/bare, mean, worst, grown)
@@ -120,11 +94,27 @@ func BenchmarkBuildOneClip(b *testing.B) {
 	}
 }
 
+// usualScript cuts a clip and its stills as a lab would.
+func usualScript(b *testing.B, source string, start float64, filter string) (seconds float64, clip string) {
+	b.Helper()
+	dir := b.TempDir()
+	args := []string{"testdata/usual_script.py", source, fmt.Sprint(start), dir, filter}
+	printed := testenv.Run(b, testenv.Python(b), slices.Concat(args, contextStills, optionStills)...)
+	return number(b, string(printed)), filepath.Join(dir, "clip.mp4")
+}
+
+// nudge keeps a time that is a frame's own from being rounded into the frame before.
+const nudge = 1e-6
+
+// framesOf is the footage's frames that are on screen during a span.
+func framesOf(start, end float64) (first, last int) {
+	return int(start*footageRate + nudge), int(end*footageRate - nudge)
+}
+
 // checkBuilt sees that what was timed is right, and returns the clip's first frame.
 func checkBuilt(b *testing.B, out, clip string, start float64) (first int) {
 	b.Helper()
-	const nudge = 1e-6
-	first, last := int(start*footageRate+nudge), int((start+spanSeconds)*footageRate-nudge)
+	first, last := framesOf(start, start+spanSeconds)
 	if !slices.Equal(testenv.ClipNumbers(b, clip), testenv.Sequence(first, last)) {
 		b.Fatalf("the clip from %v s does not show frames %d to %d", start, first, last)
 	}
@@ -138,18 +128,23 @@ func checkBuilt(b *testing.B, out, clip string, start float64) (first int) {
 	return first
 }
 
-// psnr compares the frames of a clip that were re-encoded with the source's.
-func psnr(b *testing.B, clip, source string, first int) (mean, worst float64) {
+// psnr compares the frames of a clip that were re-encoded with the source's, after a filter.
+func psnr(b *testing.B, clip, source string, first int, filter string) (mean, worst float64) {
 	b.Helper()
-	report := testenv.FFmpeg(b, "-i", clip, "-i", source, "-an", "-lavfi", fmt.Sprintf(
-		"[0:v]settb=1,setpts=N[a];[1:v]trim=start_frame=%d,settb=1,setpts=N[b];[a][b]psnr=f=-:shortest=1", first), "-f", "null", "-")
-	var levels []float64
-	var squares float64
+	levels := frameLevels(b, clip, source, 0, first, filter)
+	return meanLevel(levels), slices.Min(levels)
+}
+
+// frameLevels is the PSNR of each frame that differs, from a frame of the clip and one of the source on.
+func frameLevels(b *testing.B, clip, source string, inClip, inSource int, filter string) (levels []float64) {
+	b.Helper()
+	graph := fmt.Sprintf("[0:v]trim=start_frame=%d,settb=1,setpts=N[a];[1:v]trim=start_frame=%d,%s,settb=1,setpts=N[b];"+
+		"[a][b]psnr=f=-:shortest=1", inClip, inSource, filter)
+	report := testenv.FFmpeg(b, "-i", clip, "-i", source, "-an", "-lavfi", graph, "-f", "null", "-")
 	for _, found := range regexp.MustCompile(`psnr_avg:([\d.]+)`).FindAllStringSubmatch(string(report), -1) {
-		level := number(b, found[1])
-		levels, squares = append(levels, level), squares+math.Pow(10, -level/10)
+		levels = append(levels, number(b, found[1]))
 	}
-	return -10 * math.Log10(squares/float64(len(levels))), slices.Min(levels)
+	return levels
 }
 
 // spanBytes is the size of the source's packets, picture and sound, within the span.

@@ -65,18 +65,28 @@ func NumbersOfClips(t testing.TB, paths ...string) [][]int {
 	var inputs, outputs []string
 	for i, path := range paths {
 		inputs = append(inputs, "-threads", "1", "-i", "file:"+path)
-		outputs = append(outputs, "-map", strconv.Itoa(i)+":v:0", "-fps_mode", "passthrough",
-			"-vf", "scale=64:60:flags=neighbor,format=gray,setpts=N/TB", "-f", "rawvideo", "file:"+decoded(i))
+		outputs = slices.Concat(outputs, []string{"-map", strconv.Itoa(i) + ":v:0"}, NumberOptions())
+		outputs = append(outputs, "file:"+decoded(i))
 	}
 	FFmpeg(t, append(inputs, outputs...)...)
-
-	const width, height = 64, 60
 	numbers := make([][]int, len(paths))
 	for i := range paths {
-		for pixels := range slices.Chunk([]byte(ReadFile(t, decoded(i))), width*height) {
-			frame := &image.Gray{Pix: pixels, Stride: width, Rect: image.Rect(0, 0, width, height)}
-			numbers[i] = append(numbers[i], numbered.Read(frame))
-		}
+		numbers[i] = ReadNumbers([]byte(ReadFile(t, decoded(i))))
+	}
+	return numbers
+}
+
+// NumberOptions are ffmpeg's options for an output that ReadNumbers reads.
+func NumberOptions() []string {
+	return strings.Fields("-fps_mode passthrough -vf scale=64:60:flags=neighbor,format=gray,setpts=N/TB -f rawvideo")
+}
+
+// ReadNumbers returns the number on each frame of such an output.
+func ReadNumbers(raw []byte) (numbers []int) {
+	const width, height = 64, 60
+	box := image.Rect(0, 0, width, height)
+	for pixels := range slices.Chunk(raw, width*height) {
+		numbers = append(numbers, numbered.Read(&image.Gray{Pix: pixels, Stride: width, Rect: box}))
 	}
 	return numbers
 }
