@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -20,6 +22,9 @@ type buildFlags struct {
 	source  *sourceFlags
 	offsets []string
 	match   string
+
+	audioOnly bool
+	audio     cut.AudioFormat
 }
 
 func addBuildFlags(cmd *cobra.Command) *buildFlags {
@@ -28,15 +33,23 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	flags.SortFlags = false
 	flags.StringVarP(&o.Out, "out", "o", "", "the `DIR` to build in")
 	flags.StringArrayVar(&o.Media, "media", nil, "a `DIR` of finished clips or whole uploads (repeatable)")
-	flags.StringVar(&o.Cuts, "siq2", "", "Social-IQ 2.0's `DIR`, with its 60 s cuts in video/")
+	flags.StringVar(&o.Excerpts, "siq2", "", "Social-IQ 2.0's `DIR`, with its 60 s cuts in video/")
 	flags.StringVar(&o.Trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts")
 	flags.StringArrayVar(&f.offsets, "offset", nil, "`ID=SECONDS` to add to the span of a clip or upload, in place of its trim (repeatable)")
 	flags.StringVar(&f.match, "match", "", "cut each clip where the one in the authors' `LOCK` is found")
 	flags.StringSliceVar(&o.Splits, "split", nil, "build only the clips of this `SPLIT` (repeatable)")
+	flags.StringArrayVar(&o.Labels, "label", nil, "build only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
+	flags.Var(intFlag{&o.Limit, 1, math.MaxInt32}, "limit", "build only the first `N` of the clips, by id")
+	flags.BoolVar(&o.Clamp, "clamp", false, "take what there is of a span that runs past its video's end")
 	flags.Var(intFlag{&o.Frames, 0, build.MaxStills}, "frames", "take `N` evenly spaced context stills of each clip")
 	flags.BoolVar(&o.NoClips, "no-clips", false, "write stills and transcripts, and no video")
+	flags.BoolVar(&f.audioOnly, "audio-only", false, "write each clip's sound to OUT/audio as WAV, and no video or stills")
+	flags.BoolVar(&f.audio.FLAC, "flac", false, "with --audio-only, write FLAC")
+	flags.Var(intFlag{&f.audio.Rate, 1000, 384000}, "sample-rate", "with --audio-only, write `N` samples a second (default: the source's)")
+	flags.Var(intFlag{&f.audio.Channels, 1, 8}, "channels", "with --audio-only, write `N` channels (default: the source's)")
+	flags.BoolVar(&o.Check, "check", false, "also decode the frames that are only copied, and fail a clip with damage in them")
 	flags.BoolVar(&o.Layout, "layout", false, "also write OUT/layout, the folder that the benchmark's own code reads (Social-IQ 2.0)")
-	flags.BoolVar(&o.Retry, "retry", false, "also try again the clips that were gone, private, restricted, short or unmatched")
+	flags.BoolVar(&o.Retry, "retry", false, "also try again the clips that were gone, private, restricted, short or unmatched, or had a poor stream")
 	flags.VarP(intFlag{&o.Jobs, 0, 1024}, "jobs", "j", "cut `N` clips at once (default: one for each core)")
 	flags.DurationVar(&o.Timeout, "timeout", 0, "stop ffmpeg after this long on one clip (default: 2m plus ten times the clip's length)")
 	f.source = addSourceFlags(cmd)
@@ -45,6 +58,9 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	f.release = addReleaseFlags(cmd)
 	_ = cmd.MarkFlagRequired("out")
 	cmd.MarkFlagsMutuallyExclusive("layout", "no-clips")
+	for _, name := range strings.Fields("layout no-clips frames check max-height crf no-sound reencode still-quality png") {
+		cmd.MarkFlagsMutuallyExclusive("audio-only", name)
+	}
 	for _, name := range []string{"out", "media", "siq2"} {
 		_ = cmd.MarkFlagDirname(name)
 	}
@@ -57,6 +73,11 @@ func (f *buildFlags) resolve(cmd *cobra.Command) (o build.Options, err error) {
 	o.Quality, o.Log, o.Offsets = f.source.Quality, cmd.ErrOrStderr(), map[string]time.Duration{}
 	if o.Out == "" || o.Timeout < 0 {
 		return o, usagef("-o needs a folder, and --timeout a time above 0")
+	}
+	if f.audioOnly {
+		o.Audio = &f.audio
+	} else if f.audio != (cut.AudioFormat{}) {
+		return o, usagef("--flac, --sample-rate and --channels go with --audio-only")
 	}
 	for _, text := range f.offsets {
 		id, offset, err := parseOffset(text)

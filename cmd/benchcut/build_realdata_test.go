@@ -45,7 +45,7 @@ func TestRealReleaseFromEachSource(t *testing.T) {
 		lastWord     string
 		flags        []string
 	}{
-		{manifest.FromCut, cut, 0, "w29", []string{"--siq2", siq2, "--offline"}},
+		{manifest.FromExcerpt, cut, 0, "w29", []string{"--siq2", siq2, "--offline"}},
 		{manifest.FromUpload, upload, trim, "w89", []string{"--media", media, "--trims", trims, "--offline"}},
 		{manifest.FromYouTube, upload, trim, "w89", nil},
 	} {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/onevideo"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -58,7 +59,7 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 		return usagef("--start and --end go with --uniform; --at and --around are times in the source")
 	}
 	if !given("end") {
-		f.end = build.Endless
+		f.end = onevideo.Endless
 	}
 	if err := checkSpan(f.start, f.end); err != nil {
 		return err
@@ -83,7 +84,7 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	var taken *build.Taken
+	var taken *onevideo.Taken
 	if f.uniform > 0 {
 		taken, err = video.Uniform(cmd.Context(), f.uniform, f.start, f.end, f.out)
 	} else {

@@ -9,14 +9,15 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/onevideo"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
 // sourceFlags are the flags that build, cut and frames share.
 type sourceFlags struct {
-	build.Quality
+	cut.Quality
 	offline bool
 	network *networkFlags
 }
@@ -51,12 +52,12 @@ func (f *sourceFlags) networkOptions(cmd *cobra.Command) (*fetch.Options, error)
 	return &options, err
 }
 
-func (f *sourceFlags) findVideo(cmd *cobra.Command, source string) (*build.Video, error) {
+func (f *sourceFlags) findVideo(cmd *cobra.Command, source string) (*onevideo.Video, error) {
 	network, err := f.networkOptions(cmd)
 	if err != nil {
 		return nil, err
 	}
-	return build.FindVideo(source, f.Quality, network)
+	return onevideo.Find(source, f.Quality, network)
 }
 
 // An intFlag is a whole number within bounds.

@@ -66,7 +66,7 @@ missing. 'benchcut status OUT' shows how far the shards are.`,
 			return err
 		}
 		warnOfUnread(cmd, rel)
-		if err := build.Check(rel, options); err != nil {
+		if err := build.Check(cmd.Context(), rel, options); err != nil {
 			return err
 		}
 

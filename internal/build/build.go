@@ -4,17 +4,27 @@
 // A run plans first: it compares each clip's record with what is now asked, which needs neither
 // ffmpeg nor the network. It then works on the clips that differ, and merges the lock from the
 // records. Whatever stops it, the next run goes on from the records.
+//
+// Below it, source finds where a clip comes from, schedule says when it is worked on, cut makes its
+// files, state keeps them, and miss words what went wrong.
 package build
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"runtime"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/layout"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/source"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -26,31 +36,32 @@ type builder struct {
 	Options
 	release       *release.Release
 	releaseDigest string
-	restorer      release.Restorer // nil where the clips are video
+	restorer      release.Restorer             // nil where the clips are video
+	selected      []int                        // the clips that are asked for, of all shards
+	unsafe        map[string][]release.Finding // what keeps clips from being built, by id
 
-	out     *folder
-	library *library
-	trims   *trimBook
+	out     *state.Folder
+	finder  *source.Finder
+	cutter  *cut.Cutter
 	client  *fetch.Client   // nil offline
 	meter   *progress.Meter // nil until there is work
-	ffmpeg  *media.FFmpeg
+	journal *state.Journal  // likewise
 	// checkFFmpeg tells whether ffmpeg itself is unfit. It costs processes, so it is called only
 	// after a failure.
 	checkFFmpeg func() error
 
-	unsafe  map[string][]release.Finding // what keeps clips from being built, by id
-	aliases map[string]int               // how many clips claim each second name of a transcript
 	// outcomes has one for each of the release's clips. A goroutine writes only its own clips'.
 	outcomes []outcome
 }
 
 // An outcome is how this run left a clip.
 type outcome struct {
-	mine  bool  // the clip is in this run's splits and shard
-	built bool  // this run worked on it, with success
-	miss  *miss // nil if its record holds what was asked
-	// spurned is why a new source could not replace a clip that is still whole.
-	spurned *miss
+	mine  bool        // the clip is selected, and in this run's shard
+	built bool        // this run worked on it, with success
+	miss  *miss.Error // nil if its record holds what was asked
+	// unusable is why a new source could not replace a clip that is still whole.
+	unusable *miss.Error
+	rivals   []string // as in source.Origin
 }
 
 // Run builds what is missing from opts.Out or has changed. A clip that cannot be built is in the
@@ -60,29 +71,38 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 	if err != nil {
 		return nil, err
 	}
-	defer b.out.root.Close()
-	leave, err := b.out.claim(ctx, b.Shard, b.prepare)
+	if b.out, err = state.Open(opts.Out); err != nil {
+		return nil, err
+	}
+	defer b.out.Close()
+	leave, err := b.out.Claim(ctx, b.Shard, func() (err error) {
+		if b.releaseDigest, err = b.out.HoldRelease(rel); err != nil {
+			return err
+		}
+		return b.out.HeedDamage()
+	})
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
 
-	jobs, selected, err := b.plan(ctx)
+	jobs, err := b.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(jobs) > 0 || b.Shard.count() > 1 {
-		if err := b.work(ctx, jobs, selected); err != nil {
+	if len(jobs) > 0 || b.Shard.Of() > 1 {
+		if err := b.work(ctx, jobs); err != nil {
 			return nil, err
 		}
 	}
 	summary, err := b.finish(ctx)
-	if err == nil && b.Layout && b.Shard.count() == 1 {
+	if err == nil && b.Layout && b.Shard.Of() == 1 {
 		summary.layout, err = layout.Write(ctx, b.Out, b.Log)
 	}
 	return summary, err
 }
 
+// newBuilder does all that can be done without touching the build's folder.
 func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *builder, err error) {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	opts.Log = cmp.Or(opts.Log, io.Discard)
@@ -91,36 +111,46 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 	if err := opts.check(rel); err != nil {
 		return nil, err
 	}
-	if b.ffmpeg, err = media.Find(); err != nil && !opts.Merge {
+	if b.selected, err = opts.selectClips(rel); err != nil {
 		return nil, err
 	}
-	b.checkFFmpeg = sync.OnceValue(func() error { return checkFFmpeg(ctx, b.ffmpeg) })
-	if b.library, err = openLibrary(&opts, rel); err != nil {
+	ffmpeg, err := media.Find()
+	if err != nil && !opts.Merge {
 		return nil, err
 	}
+	b.checkFFmpeg = sync.OnceValue(func() error { return checkFFmpeg(ctx, ffmpeg) })
 	if opts.Network != nil {
 		network := *opts.Network
-		network.MaxHeight = opts.MaxHeight
+		network.MaxHeight, network.Thorough = opts.MaxHeight, opts.Retry
 		network.Log = func(line string) { b.meter.Printf("%s", line) }
 		b.client = fetch.New(network)
 	}
-	if b.trims, err = readTrims(ctx, b.library.trimFiles, b.client); err != nil {
+	sources := opts.forSource()
+	sources.Client, sources.FFmpeg = b.client, ffmpeg
+	if b.finder, err = source.NewFinder(ctx, rel, sources); err != nil {
 		return nil, err
 	}
-	b.unsafe, b.aliases = validate.Clips(rel), countAliases(rel.Clips)
-	b.out, err = openFolder(opts.Out)
-	return b, err
+	b.cutter = &cut.Cutter{
+		Options: opts.forCut(), Aliases: cut.CountAliases(rel.Clips), FFmpeg: ffmpeg, Timeout: sources.Timeout,
+	}
+	b.unsafe = validate.Clips(rel)
+	return b, nil
 }
 
-// Check refuses what Run would refuse before it touches OUT, for a caller that leaves the run to
-// other processes.
-func Check(rel *release.Release, opts Options) error {
-	if err := opts.check(rel); err != nil {
-		return err
-	}
-	files, err := openLibrary(&opts, rel)
-	if err == nil {
-		_, err = readTrims(context.Background(), files.trimFiles, nil)
-	}
+// Check refuses what Run would refuse before it touches the folder, for a caller that leaves the
+// run to other processes.
+func Check(ctx context.Context, rel *release.Release, opts Options) error {
+	opts.Merge = true // this machine needs no ffmpeg
+	_, err := newBuilder(ctx, rel, opts)
 	return err
+}
+
+// checkFFmpeg fails if ffmpeg was built without something that every clip needs.
+func checkFFmpeg(ctx context.Context, ffmpeg *media.FFmpeg) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute) // one that hangs is not known to lack anything
+	defer cancel()
+	if lacks, _ := ffmpeg.Lacks(ctx); len(lacks) > 0 {
+		return miss.Stop(fmt.Errorf("this ffmpeg was built without %s: %w", strings.Join(lacks, ", "), media.ErrNoFFmpeg))
+	}
+	return nil
 }

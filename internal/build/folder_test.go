@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -22,7 +23,7 @@ func TestFolderOfAnotherReleaseIsRefused(t *testing.T) {
 	_ = s.refused("another release", "such as a")
 	s.release = releasetest.SocialIQ(t)
 	_ = s.refused("another release", "Clip list", "cliplist")
-	s.must(os.RemoveAll(s.path(stateDir)))
+	s.must(os.RemoveAll(s.path(manifest.StateDir)))
 	_ = s.refused("another release", "cliplist")
 	s.wantContents(want)
 
@@ -40,13 +41,13 @@ func TestNewerLockIsRefused(t *testing.T) {
 }
 
 func TestNoLinkLeadsAWriteOut(t *testing.T) {
-	for _, name := range []string{videosDir, manifest.ReleaseDir, stateDir, gateName, runsDir + "/0-of-1.lock", runsDir + "/0-of-1", "frames/a", videoA, manifest.LockName} {
+	for _, name := range []string{state.VideosDir, manifest.ReleaseDir, manifest.StateDir, ".benchcut/gate.lock", ".benchcut/runs/0-of-1.lock", ".benchcut/runs/0-of-1", "frames/a", videoA, manifest.LockName} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, rowA)
 			s.upload(talk)
 			outside := t.TempDir()
 			target := outside
-			if filepath.Ext(name) != "" && name != stateDir {
+			if filepath.Ext(name) != "" && name != manifest.StateDir {
 				target = filepath.Join(outside, "file")
 			}
 			s.must(os.MkdirAll(filepath.Dir(s.path(name)), 0o777))

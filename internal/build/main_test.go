@@ -11,8 +11,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
@@ -168,7 +170,7 @@ func (s *site) wantFrames(id string, first, last int) {
 
 func (s *site) wantWords(name, want string) {
 	s.Helper()
-	if got := strings.Join(strings.Fields(s.read(transcriptsDir+"/"+name)), " "); got != want {
+	if got := strings.Join(strings.Fields(s.read(state.TranscriptsDir+"/"+name)), " "); got != want {
 		s.Errorf("%s says %q, want %q", name, got, want)
 	}
 }
@@ -178,7 +180,7 @@ func (s *site) files(describe func(path string, info fs.FileInfo) string) map[st
 	s.Helper()
 	files := map[string]string{}
 	s.must(filepath.Walk(s.Out, func(path string, info fs.FileInfo, err error) error {
-		if err == nil && info.Name() == stateDir {
+		if err == nil && info.Name() == manifest.StateDir {
 			return filepath.SkipDir
 		}
 		if name, _ := filepath.Rel(s.Out, path); err == nil && !info.IsDir() {
@@ -227,7 +229,7 @@ func (s *site) rebuild(built int, touched ...string) *Summary {
 func (s *site) wantAsFresh() {
 	s.Helper()
 	fresh := *s
-	fresh.Out, fresh.Shard, fresh.Merge = s.TempDir(), Shard{}, false
+	fresh.Out, fresh.Shard, fresh.Merge = s.TempDir(), state.Shard{}, false
 	_, err := fresh.try()
 	s.must(err)
 	s.wantContents(fresh.contents())
@@ -250,3 +252,26 @@ func (s *site) count(program string) func() int {
 
 // Log is the test's, which Options would otherwise hide.
 func (s *site) Log(args ...any) { s.T.Log(args...) }
+
+// recordOf finds the file that holds a built clip's record.
+func (s *site) recordOf(id string) string {
+	s.Helper()
+	paths, _ := filepath.Glob(s.path(manifest.StateDir + "/clips/*/*.json"))
+	for _, path := range paths {
+		if strings.HasPrefix(testenv.ReadFile(s, path), fmt.Sprintf(`{"built":{"id":%q`, id)) {
+			return path
+		}
+	}
+	s.Fatalf("clip %s has no record", id)
+	return ""
+}
+
+func TestMain(m *testing.M) {
+	option.SetSpelling(func(name option.Name) string {
+		if name == option.Cuts {
+			return "--siq2"
+		}
+		return "--" + string(name)
+	})
+	m.Run()
+}

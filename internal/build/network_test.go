@@ -48,7 +48,7 @@ func TestClipsComeFromYouTubeAndURLs(t *testing.T) {
 	s.wantFrames("c", 60, 89)
 	s.wantStatus("d", manifest.Short, "10.000 s long")
 	s.wantWords("b.txt", "w5 w6")
-	s.wantSource("b", manifest.FromYouTube, 4500*time.Millisecond, offsetFromTrim)
+	s.wantSource("b", manifest.FromYouTube, 4500*time.Millisecond, manifest.OffsetFromTrim)
 	s.wantSource("c", manifest.FromURL, 0, "")
 	if e := s.entry("a"); e.Source.Stream != "itag 136 h264 160x90 + itag 140 aac" || e.Transcript.Track != "automatic (en)" || !e.Video.Sound {
 		t.Errorf("the lock has the stream %q, the track %q and sound %v", e.Source.Stream, e.Transcript.Track, e.Video.Sound)
@@ -153,7 +153,7 @@ func TestMatchFindsTheClipInAnEditedUpload(t *testing.T) {
 	server.Add(other, edited("replaced.mp4", "-vf vflip,negate -af volume=0"))
 	s.Out, s.Media = t.TempDir(), nil
 	s.build(1)
-	s.wantSource("a", manifest.FromYouTube, -2500*time.Millisecond, offsetFromMatch)
+	s.wantSource("a", manifest.FromYouTube, -2500*time.Millisecond, manifest.OffsetFromMatch)
 	s.wantFrames("a", 120, 239)
 	s.wantStatus("b", manifest.Failed, "no confident match", "--offset")
 

@@ -7,152 +7,167 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/schedule"
+	"github.com/benchcut/benchcut/internal/build/source"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
-// A job is a clip that needs work. It is small, since a plan may hold very many.
-type job struct {
-	clip   int // its index in the release
-	upload int // the same for all the clips of one video
-	remote bool
-}
-
-// plan settles the outcome of every clip that needs no work, and lists the rest, with the clips
-// of each upload together. selected counts the clips of all shards.
-func (b *builder) plan(ctx context.Context) (jobs []job, selected int, err error) {
-	// Uploads are dealt to the shards in turn, which is as even as a hash is only on average.
-	uploads := map[string]int{}
-	for i := range b.release.Clips {
-		clip := &b.release.Clips[i]
-		if !b.selects(clip) {
-			continue
-		}
-		selected++
-		n, known := uploads[upload(clip)]
-		if !known {
-			n = len(uploads)
-			uploads[upload(clip)] = n
-		}
-		if n%b.Shard.count() == b.Shard.Index {
-			b.outcomes[i].mine = true
-			jobs = append(jobs, job{clip: i, upload: n})
-		}
-	}
-
+// plan settles the outcome of every clip that needs no work, and lists the rest. It tells the user
+// of finished files that this work will replace.
+func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
+	jobs := b.dealJobs()
 	const settled = -1
+	var notice redoNotice
 	group, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() error {
 			for n := worker; n < len(jobs) && ctx.Err() == nil; n += workers {
-				j := &jobs[n]
-				t, err := b.assess(&b.release.Clips[j.clip])
+				job := &jobs[n]
+				t, err := b.assess(&b.release.Clips[job.Clip])
 				if err != nil {
 					return err
 				}
-				j.remote = len(t.files) == 0 && hasReference(t.clip)
-				if miss, done := b.settle(t); done {
-					b.outcomes[j.clip].miss, j.clip = miss, settled
+				job.Remote = len(t.files) == 0 && source.HasReference(t.clip)
+				if why, done := b.settle(t); done {
+					b.outcomes[job.Clip].miss, job.Clip = why, settled
+				} else {
+					notice.add(t.changes)
 				}
 			}
 			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.clip == settled })
-	slices.SortStableFunc(jobs, func(a, b job) int { return a.upload - b.upload })
-	return jobs, selected, nil
+	notice.print(b.Log)
+	return slices.DeleteFunc(jobs, func(job schedule.Job) bool { return job.Clip == settled }), nil
+}
+
+// dealJobs lists this shard's clips. Uploads are dealt to the shards in turn, which is as even as
+// a hash is only on average.
+func (b *builder) dealJobs() (jobs []schedule.Job) {
+	uploads := map[string]int{}
+	for _, i := range b.selected {
+		clip := &b.release.Clips[i]
+		n, known := uploads[source.Upload(clip)]
+		if !known {
+			n = len(uploads)
+			uploads[source.Upload(clip)] = n
+		}
+		if n%b.Shard.Of() == b.Shard.Index {
+			b.outcomes[i].mine = true
+			jobs = append(jobs, schedule.Job{Clip: i, Upload: n, Start: clip.Start, End: clip.End})
+		}
+	}
+	return jobs
 }
 
 // A task is a clip beside its record.
 type task struct {
-	clip   *release.Clip
-	files  []candidate
-	old    *record
-	intact map[string]bool // which of old's files
+	clip  *release.Clip
+	files []source.Candidate
+	old   *state.Record
 
 	// stale are the parts that are absent, damaged or not as now asked. With none, the clip is
 	// whole, though a better source or new captions may still make work.
-	stale parts
+	stale cut.Parts
+	// changes are the differences from the last run that make finished parts stale.
+	changes []change
 }
 
-func (b *builder) assess(clip *release.Clip) (*task, error) {
-	t := &task{clip: clip, old: b.out.load(clip.ID)}
-	if b.restorer == nil {
-		t.files = b.library.candidates(clip)
+func (b *builder) assess(clip *release.Clip) (t *task, err error) {
+	t = &task{clip: clip}
+	if t.old, err = b.out.Inspect(clip.ID); err != nil {
+		return nil, err
 	}
-	var noted bool
-	t.intact, noted = b.out.audit(t.old)
-	t.stale = b.staleParts(t)
-	if noted {
-		return t, b.out.save(clip.ID, t.old)
+	if b.restorer == nil && len(b.unsafe[clip.ID]) == 0 {
+		t.files = b.finder.Candidates(clip)
 	}
+	b.findStale(t)
 	return t, nil
 }
 
 // settle gives a task's outcome, where that is known without work.
-func (b *builder) settle(t *task) (_ *miss, done bool) {
+func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
 	if findings := b.unsafe[t.clip.ID]; len(findings) > 0 {
-		return invalid(findings[0]), true
+		return miss.Invalid(findings[0]), true
 	}
 	if t.stale == 0 {
 		return nil, b.Merge || !b.couldImprove(t)
 	}
+	if t.old.Miss != nil && t.old.Attempt == b.attempt(t) && b.isLasting(t.old.Miss) {
+		return t.old.Miss, true
+	}
 	if len(t.files) == 0 && b.restorer == nil {
-		if miss := b.unreachable(t.clip); miss != nil && !b.hasLastingMiss(t) {
-			return miss, true
+		if why := b.finder.Unreachable(t.clip); why != nil {
+			return why, true
 		}
 	}
 	switch {
-	case b.hasLastingMiss(t), b.Merge && t.old.Miss != nil && t.old.Attempt == b.attempt(t):
+	case !b.Merge:
+		return nil, false
+	case t.old.Miss != nil && t.old.Attempt == b.attempt(t):
 		return t.old.Miss, true
-	case b.Merge:
-		return notYetBuilt, true
 	}
-	return nil, false
+	return miss.NotYetBuilt, true
 }
 
-// hasLastingMiss reports whether the same attempt has failed before, in a way that does not pass.
-func (b *builder) hasLastingMiss(t *task) bool {
-	return !b.Retry && t.old.Miss != nil && t.old.Miss.Lasting && t.old.Attempt == b.attempt(t)
+// isLasting reports whether a stored failure is to be believed without another try.
+func (b *builder) isLasting(why *miss.Error) bool {
+	doubted := b.Network != nil && !b.Merge && why.Status == manifest.Gone && fetch.Doubtful(why.Reason)
+	return why.Lasting && !b.Retry && !doubted
+}
+
+// inputs is a digest of what decides a clip and has no place in the lock.
+func (b *builder) inputs(clip *release.Clip) string {
+	if b.restorer != nil {
+		return b.releaseDigest // how a story is restored is somewhere in the release
+	}
+	return state.Inputs{Clip: clip, Sought: b.finder.Sought(clip)}.Digest()
 }
 
 // attempt is a digest of what decides whether a clip's source can be had.
 func (b *builder) attempt(t *task) string {
-	var stamps []string
+	a := state.Attempt{Clip: t.clip, Inputs: b.inputs(t.clip), Clamp: b.Clamp, AudioOnly: b.Audio != nil}
+	a.Offset, a.HasOffset = b.finder.Offset(t.clip)
+	a.Trim, a.HasTrim = b.finder.LocalTrim(t.clip)
+	a.SignedIn = b.Network != nil && b.Network.Cookies+b.Network.CookiesFromBrowser != ""
 	for _, file := range t.files {
-		stamps = append(stamps, file.stamp())
+		a.Stamps = append(a.Stamps, file.Stamp())
 	}
-	clip := t.clip
-	offset, given := b.offset(clip)
-	trim, known := b.trims.local[clip.YouTubeID]
-	signedIn := b.Network != nil && b.Network.Cookies+b.Network.CookiesFromBrowser != ""
-	return digest(b.inputs(clip), clip.YouTubeID, clip.Start, clip.End, clip.Evidence, clip.Distractors,
-		offset, given, trim, known, stamps, signedIn)
+	return a.Digest()
 }
 
-// unreachable says why a clip that has no local file cannot be fetched either, or is nil.
-func (b *builder) unreachable(clip *release.Clip) *miss {
-	_, given := b.offset(clip)
-	switch {
-	case !hasReference(clip) && clip.Withheld:
-		return withheld
-	case !hasReference(clip):
-		return noReference
-	case b.Network == nil && clip.FromCut:
-		return offlineCut
-	case b.Network == nil:
-		return offline
-	case clip.FromCut && !given && b.trims.lacks(clip.YouTubeID):
-		return noTrim
+// couldImprove reports whether a whole clip has a changed or a better source, or new captions.
+func (b *builder) couldImprove(t *task) bool {
+	if b.restorer != nil {
+		return false
 	}
-	return nil
+	if news, local := b.finder.News(t.clip, t.files, t.old); news || local {
+		return news
+	}
+	built := t.old.Built
+	if b.Network == nil || built.Source.Kind != manifest.FromYouTube || len(t.files) > len(t.old.Tried) {
+		return false
+	}
+	if b.Retry && b.Audio == nil && poorStream(t.old) != "" {
+		return true
+	}
+	words := built.Transcript
+	return words.Text == nil && (b.Retry || t.old.RetryCaptions || fetch.Doubtful(words.Missing))
 }
 
-// rank orders the kinds of source, the preferred first.
-func rank(kind string) int {
-	return slices.Index([]string{manifest.FromClip, manifest.FromCut, manifest.FromUpload, manifest.FromYouTube, manifest.FromURL}, kind)
+// poorStream says why a built clip's picture is likely worse than its upload's, or is empty.
+func poorStream(r *state.Record) string {
+	if r.PoorStream != "" || r.Built.Options.MaxHeight != 0 || r.Built.Fingerprint == nil {
+		return r.PoorStream
+	}
+	return fetch.PoorStream(r.Built.Source.Stream) // an older or an adopted record tells only this
 }

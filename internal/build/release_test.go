@@ -55,9 +55,9 @@ func TestUnanswerableItemsAreWarnedOf(t *testing.T) {
 		{Rule: ruleBlank, Message: "the evidence frame at 18 s is black or blank"},
 		{Rule: ruleLookAlike, Item: kitchen + "__chef__apprentice__P", Message: "the distractor at 7.4 s is nearly the same picture as the evidence frame at 12.4 s"},
 	}
-	for _, state := range []string{"", stateDir} { // also where the lock alone remembers them
-		if state != "" {
-			s.must(os.RemoveAll(s.path(state)))
+	for _, removed := range []string{"", manifest.StateDir} { // also where the lock alone remembers them
+		if removed != "" {
+			s.must(os.RemoveAll(s.path(removed)))
 		}
 		s.rebuild(0)
 		if got := s.entry(kitchen).Warnings; !slices.Equal(got, want) {
@@ -70,7 +70,7 @@ func TestSplitsAddUp(t *testing.T) {
 	s := newSite(t)
 	s.release = releasetest.SocialIQ(t)
 	s.put("media/"+releasetest.Traffic+".mp4", testenv.Video{Seconds: 2})
-	s.Cuts = filepath.Dir(s.put("cuts/"+releasetest.Wedding+".mp4", testenv.Video{Seconds: 2}))
+	s.Excerpts = filepath.Dir(s.put("cuts/"+releasetest.Wedding+".mp4", testenv.Video{Seconds: 2}))
 	s.put("media/"+releasetest.Picnic+".mp4", testenv.Video{Seconds: 2})
 	s.Offsets = map[string]time.Duration{releasetest.Picnic: 1500 * time.Millisecond}
 

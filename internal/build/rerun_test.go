@@ -43,7 +43,7 @@ func TestFinishedBuildNeedsNeitherFFmpegNorSource(t *testing.T) {
 	s.must(os.Rename(s.Out, moved))
 	s.Out, s.release = moved, filepath.Join(moved, manifest.ReleaseDir)
 	s.rebuild(0)
-	s.must(os.RemoveAll(s.path(stateDir))) // as 'cp -r out/*' leaves it
+	s.must(os.RemoveAll(s.path(manifest.StateDir))) // as 'cp -r out/*' leaves it
 	s.rebuild(0)
 	s.must(os.Remove(s.path(manifest.LockName)))
 	s.rebuild(0)
@@ -130,10 +130,10 @@ func TestDamagedFilesAloneAreRedone(t *testing.T) {
 	testenv.WriteFile(t, s.path(textA), "w3\nw2\nw1\n")
 	s.must(os.Chtimes(s.path(textA), time.Time{}, info.ModTime()))
 	s.rebuild(0)
-	s.must(Distrust(s.Out, []string{"a"}))
+	s.must(manifest.NoteDamage(s.Out, []string{"a"}))
 	s.rebuild(1, textA)
 
-	testenv.WriteFile(t, s.path(recordName("d")), `{"built": {"id`)
+	testenv.WriteFile(t, s.recordOf("d"), `{"built": {"id`)
 	s.build(1)
 	s.wantContents(want)
 }

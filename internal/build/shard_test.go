@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -24,7 +25,7 @@ func shardedSite(t *testing.T) *site {
 
 func (s *site) shard(index, count int) *site {
 	part := *s
-	part.Shard = Shard{index, count}
+	part.Shard = state.Shard{index, count}
 	return &part
 }
 
@@ -101,7 +102,7 @@ func (s *site) hold() (end func()) {
 func TestSecondBuildIsRefusedWhileOneRuns(t *testing.T) {
 	s := shardedSite(t)
 	end := s.shard(0, 3).hold()
-	if got, want := s.status().Shards[0], (Report{Shard: 0, State: running, Done: 1, Clips: 3}); got != want {
+	if got, want := s.status().Shards[0], (ShardReport{Shard: 0, State: running, Done: 1, Clips: 3}); got != want {
 		t.Errorf("the status is %+v, want %+v", got, want)
 	}
 	for _, second := range []*site{s, s.shard(0, 3), s.shard(1, 2)} {
@@ -121,7 +122,7 @@ func TestSecondBuildIsRefusedWhileOneRuns(t *testing.T) {
 
 func TestShardFlag(t *testing.T) {
 	for _, text := range []string{"0/1", "3/4", "4/4", "-1/4", "1", "0/0", "a/b", ""} {
-		var shard Shard
+		var shard state.Shard
 		if valid := shard.Set(text) == nil; valid != slices.Contains([]string{"0/1", "3/4"}, text) || valid && shard.String() != text {
 			t.Errorf("%q is read as %v, valid %v", text, shard, valid)
 		}

@@ -66,19 +66,19 @@ func TestEachBetterSourceTakesOver(t *testing.T) {
 	s.captions("media/" + talk + ".en.vtt")
 	s.Trims = s.trims("my trims.json", `{"`+talk+`": 4.5}`)
 	s.build(1)
-	s.wantSource("a", manifest.FromUpload, 4500*time.Millisecond, offsetFromTrim)
+	s.wantSource("a", manifest.FromUpload, 4500*time.Millisecond, manifest.OffsetFromTrim)
 	s.wantFrames("a", 165, 224)
 
 	s.Offsets = map[string]time.Duration{talk: 2 * time.Second}
 	s.build(1)
-	s.wantSource("a", manifest.FromUpload, 2*time.Second, offsetFromFlag)
+	s.wantSource("a", manifest.FromUpload, 2*time.Second, manifest.OffsetFromFlag)
 	s.wantFrames("a", 90, 149)
 	s.wantWords("a.txt", "w3 w4")
 
-	s.Cuts = filepath.Dir(filepath.Dir(s.put("siq2/video/"+talk+".mp4", testenv.Video{})))
+	s.Excerpts = filepath.Dir(filepath.Dir(s.put("siq2/video/"+talk+".mp4", testenv.Video{})))
 	s.captions("siq2/transcript/" + talk + ".vtt")
 	testenv.Contains(t, printed(s.build(1)), ruleOffset)
-	s.wantSource("a", manifest.FromCut, 0, "")
+	s.wantSource("a", manifest.FromExcerpt, 0, "")
 	s.wantFrames("a", 30, 89)
 	s.wantWords("a.txt", "w1 w2")
 
@@ -195,7 +195,7 @@ func TestSlipsInOptionsAreRefused(t *testing.T) {
 		"it takes a folder":   func(s *site) { s.Media = []string{s.release} },
 		"give a folder":       func(s *site) { s.Out = s.release },
 		"no layout":           func(s *site) { s.Layout = true },
-		"has neither":         func(s *site) { s.Cuts = s.media },
+		"has neither":         func(s *site) { s.Excerpts = s.media },
 		"none of this":        func(s *site) { s.Match = &manifest.Lock{} },
 		"replace those files": func(s *site) {
 			s.Media = []string{filepath.Dir(testenv.WriteFile(t, s.path("videos/a.mp4"), "mine"))}

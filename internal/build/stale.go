@@ -1,91 +1,78 @@
 package build
 
 import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
 	"slices"
-	"time"
+	"strings"
+	"sync"
 
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
-// parts is a set of the things that a clip consists of, each of which can be redone alone.
-type parts uint8
-
-const (
-	videoPart parts = 1 << iota
-	stillsPart
-	transcriptPart
-
-	allParts = videoPart | stillsPart | transcriptPart
-)
-
-// inputs is a digest of what decides a clip and has no place in the lock.
-func (b *builder) inputs(clip *release.Clip) string {
-	if b.restorer != nil {
-		return b.releaseDigest // its recipes are somewhere in the release
-	}
-	var sought []any
-	if authors := b.sought(clip); authors != nil {
-		sought = []any{*authors.Fingerprint, authors.Start}
-	}
-	return digest(clip.URL, clip.EndIsLimit, clip.FromCut, sought)
+// A change is a difference from the last run, for which finished parts of a clip are made again.
+type change struct {
+	parts cut.Parts
+	why   string
 }
 
-// sought is the authors' clip that is to be looked for, if any. An offset from the user wins.
-func (b *builder) sought(clip *release.Clip) *manifest.Entry {
-	if _, given := b.offset(clip); given || b.Match == nil {
-		return nil
-	}
-	if authors := b.Match.Clip(clip.ID); authors != nil && authors.Fingerprint != nil {
-		return authors
-	}
-	return nil
+func (t *task) changed(parts cut.Parts, format string, args ...any) {
+	t.stale |= parts
+	t.changes = append(t.changes, change{parts, fmt.Sprintf(format, args...)})
 }
 
-// staleParts compares a record with what is asked. It does not look at any source: a clip whose
-// source has gone is as good as ever.
-func (b *builder) staleParts(t *task) parts {
-	built, clip := t.old.Built, t.clip
-	whole := func(files ...manifest.File) bool {
-		return !slices.ContainsFunc(files, func(f manifest.File) bool { return !t.intact[f.Path] })
+// compareOption notes an option whose value differs. Its zero value is the default.
+func compareOption[T comparable](t *task, parts cut.Parts, name option.Name, was, now T) {
+	if was == now {
+		return
 	}
-	if built == nil || t.old.Inputs != "" && t.old.Inputs != b.inputs(clip) {
-		return allParts
-	}
-	if b.restorer != nil {
-		if whole(built.Assets...) && built.Options == b.recorded() {
-			return 0
+	with := func(value T) string {
+		var unset T
+		switch {
+		case value == unset:
+			return fmt.Sprint("no ", name)
+		case any(value) == true:
+			return name.String()
 		}
-		return allParts
+		return fmt.Sprint(name, " ", value)
 	}
-	was, now := built.Options, b.recorded()
-	if !sameSpan(built, clip) || !b.sameOffset(built.Source, clip) || was.MaxHeight != now.MaxHeight {
-		return allParts
-	}
-
-	var stale parts
-	if video := built.Video; video != nil && (video.Path != videoName(clip) || !whole(video.File)) ||
-		!b.NoClips && (video == nil || was.CRF != now.CRF || was.NoSound != now.NoSound || was.Reencode != now.Reencode) {
-		stale |= videoPart
-	}
-	if was.StillQuality != now.StillQuality || built.Sheet != nil && !whole(*built.Sheet) ||
-		!slices.EqualFunc(built.Stills, b.wantedStills(clip, t.old.Length), func(have, want manifest.Still) bool {
-			return whole(have.File) && have.Path == want.Path && have.At == want.At &&
-				have.Context == want.Context && have.Evidence == want.Evidence && have.Distractor == want.Distractor
-		}) {
-		stale |= stillsPart
-	}
-	if words := built.Transcript; words == nil || !whole(words.Files()...) || words.Text != nil && pathOf(words.Alias) != b.aliasName(clip) {
-		stale |= transcriptPart
-	}
-	return stale
+	t.changed(parts, "the last run had %s, and this one has %s", with(was), with(now))
 }
 
-func pathOf(file *manifest.File) string {
-	if file == nil {
-		return ""
+// findStale compares a record with what is asked. It does not look at any source: a clip whose
+// source has gone is as good as ever.
+func (b *builder) findStale(t *task) {
+	built := t.old.Built
+	sameInputs := built != nil && (t.old.Inputs == "" || t.old.Inputs == b.inputs(t.clip))
+	switch {
+	case built == nil:
+		t.stale = cut.Everything
+	case b.restorer != nil:
+		if !sameInputs || !t.old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
+			t.stale = cut.Everything
+		}
+	case !sameSpan(built, t.clip):
+		t.changed(cut.Everything, "the release gives another video or span")
+	case !b.finder.SameOffset(built.Source, t.clip):
+		t.changed(cut.Everything, "%s", b.offsetChange(t))
+	case !sameInputs && built.Source.OffsetFrom == manifest.OffsetFromMatch:
+		t.changed(cut.Everything, "the lock given to %s, or the release, has changed", optionMatch)
+	case !sameInputs:
+		t.changed(cut.Everything, "the release gives another video or span")
+	case built.Clamped && !b.Clamp:
+		compareOption(t, cut.Everything, "clamp", true, false)
+	default:
+		b.compareOptions(t)
+		b.findStaleFiles(t)
 	}
-	return file.Path
 }
 
 func sameSpan(built *manifest.Entry, clip *release.Clip) bool {
@@ -93,59 +80,133 @@ func sameSpan(built *manifest.Entry, clip *release.Clip) bool {
 		built.Start.Duration() == clip.Start && built.End.Duration() == clip.End
 }
 
-// sameOffset reports whether source would get the offset that it has.
-func (b *builder) sameOffset(source *manifest.Source, clip *release.Clip) bool {
-	is := func(from string, offset time.Duration) bool {
-		return source.OffsetFrom == from && source.Offset.Duration() == offset
+func (b *builder) offsetChange(t *task) string {
+	const (
+		dropped = "the last run had %s, and this one has not"
+		added   = "this run has another %s"
+	)
+	_, given := b.finder.Offset(t.clip)
+	switch from := t.old.Built.Source.OffsetFrom; {
+	case b.finder.Sought(t.clip) != nil:
+		return fmt.Sprintf(added, optionMatch)
+	case given:
+		return fmt.Sprintf(added, option.Offset)
+	case from == manifest.OffsetFromMatch:
+		return fmt.Sprintf(dropped, optionMatch)
+	case from == manifest.OffsetFromFlag:
+		return fmt.Sprintf(dropped, option.Offset)
 	}
-	given, isGiven := b.offset(clip)
-	switch {
-	case b.sought(clip) != nil:
-		return source.OffsetFrom == offsetFromMatch
-	case source.Kind == manifest.FromClip || source.Kind == manifest.FromCut:
-		return source.OffsetFrom == ""
-	case isGiven:
-		return is(offsetFromFlag, given)
-	case clip.FromCut:
-		trim, known := b.trims.local[clip.YouTubeID]
-		return is(offsetFromTrim, trim) || !known && source.OffsetFrom == offsetFromTrim
-	}
-	return source.OffsetFrom == ""
+	return "the trim has changed"
 }
 
-// couldImprove reports whether a whole clip has a changed or a better source, or new captions.
-func (b *builder) couldImprove(t *task) bool {
-	if b.restorer != nil {
-		return false
+// compareOptions finds the finished parts that were made with other options.
+func (b *builder) compareOptions(t *task) {
+	built := t.old.Built
+	was, now := built.Options, b.cutter.Recorded(built) // which are the same for parts that are not wanted
+	if built.Fingerprint != nil {
+		compareOption(t, cut.Picture, "max-height", was.MaxHeight, now.MaxHeight)
+		compareOption(t, cut.Stills, "still-quality", was.StillQuality, now.StillQuality)
 	}
-	source := t.old.Built.Source
-	for _, file := range t.files {
-		switch {
-		case t.old.cameFrom(file):
-			return t.old.hasNewCaptions(file.captions(t.clip))
-		case rank(file.kind) <= rank(source.Kind) && !slices.Contains(t.old.Tried, file.stamp()):
-			return true
+	if built.Video != nil {
+		compareOption(t, cut.Video, "crf", was.CRF, now.CRF)
+		compareOption(t, cut.Video, "no-sound", was.NoSound, now.NoSound)
+		compareOption(t, cut.Video, "reencode", was.Reencode, now.Reencode)
+	}
+	if built.Audio != nil && b.Audio != nil {
+		compareOption(t, cut.Audio, "sample-rate", was.SampleRate, now.SampleRate)
+		compareOption(t, cut.Audio, "channels", was.Channels, now.Channels)
+		compareOption(t, cut.Audio, "flac", path.Ext(built.Audio.Path) == ".flac", b.Audio.FLAC)
+	}
+	if built.Fingerprint != nil && b.Audio == nil {
+		b.compareStills(t)
+	}
+}
+
+func (b *builder) compareStills(t *task) {
+	have, want := t.old.Built.Stills, b.cutter.WantedStills(t.clip, t.old.Length)
+	same := slices.EqualFunc(have, want, func(have, want manifest.Still) bool {
+		return have.Path == want.Path && have.At == want.At &&
+			have.Context == want.Context && have.Evidence == want.Evidence && have.Distractor == want.Distractor
+	})
+	switch was, now := countContext(have), countContext(want); {
+	case same:
+	case len(have) == 0:
+		t.stale |= cut.Stills
+	case was != now:
+		const frames option.Name = "frames"
+		t.changed(cut.Stills, "the last run had %s %d, and this one has %s %d", frames, was, frames, now)
+	case (path.Ext(have[0].Path) == ".png") != b.Stills.PNG:
+		compareOption(t, cut.Stills, "png", !b.Stills.PNG, b.Stills.PNG)
+	default:
+		t.changed(cut.Stills, "the release's items show other moments")
+	}
+}
+
+func countContext(stills []manifest.Still) (n int) {
+	for _, still := range stills {
+		if still.Context {
+			n++
 		}
 	}
-	return b.Network != nil && len(t.files) <= len(t.old.Tried) && b.retriesCaptions(t.old)
+	return n
 }
 
-// retriesCaptions reports whether to ask the network again for a transcript that it did not give.
-func (b *builder) retriesCaptions(r *record) bool {
-	return r.Built.Source.Kind == manifest.FromYouTube && r.Built.Transcript.Text == nil && (r.RetryCaptions || b.Retry)
-}
-
-// cameFrom reports whether the clip was built from file, as it is now.
-func (r *record) cameFrom(file candidate) bool {
-	source := r.Built.Source
-	if source.Kind != file.kind || source.Name != file.name {
-		return false
+// findStaleFiles finds the parts that are wanted and absent, or are there and damaged or misnamed.
+func (b *builder) findStaleFiles(t *task) {
+	old, built, wanted := t.old, t.old.Built, b.cutter.Wanted()
+	check := func(part cut.Parts, present, right bool) {
+		if present && !right || !present && wanted&part != 0 {
+			t.stale |= part
+		}
 	}
-	return len(r.Tried) == 0 || r.Tried[len(r.Tried)-1] == file.stamp() // an adopted record has only the name
+
+	video := built.Video
+	check(cut.Video, video != nil, video != nil && video.Path == state.VideoName(t.clip) && old.Intact(video.File))
+	if b.Check && wanted&cut.Video != 0 && video != nil && video.Method == string(media.Splice) && !old.Decoded {
+		t.stale |= cut.Video
+	}
+
+	stillsIntact := built.Sheet == nil || old.Intact(*built.Sheet)
+	for _, still := range built.Stills {
+		stillsIntact = stillsIntact && old.Intact(still.File)
+	}
+	check(cut.Stills, built.Fingerprint != nil, stillsIntact)
+	check(cut.Audio, built.Audio != nil, built.Audio != nil && old.Intact(built.Audio.File))
+
+	words := built.Transcript
+	check(cut.Transcript, words != nil, old.Intact(words.Files()...))
+	if words != nil && words.Text != nil && words.Model == "" { // a model's could not be made again
+		alias := cmp.Or(words.Alias, &manifest.File{})
+		check(cut.Transcript, true, alias.Path == b.cutter.Aliases.Name(t.clip))
+	}
 }
 
-// hasNewCaptions reports whether paths are other caption files than the record's. If they have
-// gone, the transcript stays.
-func (r *record) hasNewCaptions(paths []string) bool {
-	return len(paths) > 0 && stamp(paths...) != r.Captions
+// A redoNotice counts the clips with each change. It is safe for concurrent use.
+type redoNotice struct {
+	mu     sync.Mutex
+	counts map[change]int
+}
+
+func (n *redoNotice) add(changes []change) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.counts == nil {
+		n.counts = map[change]int{}
+	}
+	for _, c := range changes {
+		n.counts[c]++
+	}
+}
+
+func (n *redoNotice) print(w io.Writer) {
+	what := map[cut.Parts]string{
+		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the sound of ",
+		cut.Picture: "the video and stills of ",
+	}
+	var lines []string
+	for c, clips := range n.counts {
+		lines = append(lines, fmt.Sprintf("This run will redo %s%s: %s.\n", what[c.parts], plural.Count(clips, "clip"), c.why))
+	}
+	slices.Sort(lines)
+	fmt.Fprint(w, strings.Join(lines, ""))
 }

@@ -1,17 +1,16 @@
 package build
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // The states of a shard.
@@ -22,8 +21,8 @@ const (
 	waiting  = "waiting" // it has not started
 )
 
-// A Report is how far one shard has come. A build without shards is shard 0 of 1.
-type Report struct {
+// A ShardReport is how far one shard has come. A build without shards is shard 0 of 1.
+type ShardReport struct {
 	Shard int    `json:"shard"`
 	State string `json:"state"`
 	Done  int    `json:"done"`
@@ -32,21 +31,28 @@ type Report struct {
 
 // Status sums up the build in out, whether it is running, was stopped or has ended. It writes
 // nothing.
-func Status(out string) (*Summary, error) {
-	runs, err := listRuns(out)
+func Status(out string) (*Summary, error) { return survey(out, func(*manifest.Entry) {}) }
+
+// survey is Status, and shows each settled clip to see.
+func survey(out string, see func(*manifest.Entry)) (*Summary, error) {
+	runs, err := state.Runs(out)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(runs, func(a, b Shard) int { return a.Index - b.Index })
-	summary, begun := newSummary(), false
+	summary, begun := newSummary(out), false
 	all := 0
 	for _, run := range runs {
-		for len(summary.Shards) < run.count() {
-			summary.Shards = append(summary.Shards, Report{Shard: len(summary.Shards), State: waiting})
+		for len(summary.Shards) < run.Of() {
+			summary.Shards = append(summary.Shards, ShardReport{Shard: len(summary.Shards), State: waiting})
 		}
 		report := &summary.Shards[run.Index]
-		alive := isRunning(out, run) // asked first, or one that ends meanwhile would seem stopped
-		head, planned := summary.addJournal(filepath.Join(out, run.journal()), report)
+		alive := state.IsRunning(out, run) // asked first, or one that ends meanwhile would seem stopped
+		head, planned := state.ReadJournal(out, run, func(entry *manifest.Entry) {
+			report.Done++
+			summary.add(entry)
+			see(entry)
+		})
+		report.Clips = head.Clips
 		all, begun = max(all, head.All), begun || alive || planned
 		switch {
 		case alive:
@@ -58,47 +64,30 @@ func Status(out string) (*Summary, error) {
 		}
 	}
 	if !begun {
-		return statusOfLock(out)
+		return statusOfLock(out, see)
 	}
 	summary.Pending = max(0, all-summary.Clips)
 	summary.Clips += summary.Pending
 	return summary, nil
 }
 
-func (s *Summary) addJournal(path string, report *Report) (head journalHead, planned bool) {
-	f, err := os.Open(path)
-	if err != nil {
-		return head, false
-	}
-	defer f.Close()
-	lines := json.NewDecoder(f)
-	if lines.Decode(&head) != nil {
-		return head, false
-	}
-	for report.Clips = head.Clips; ; report.Done++ {
-		var line journalLine
-		if lines.Decode(&line) != nil {
-			return head, true
-		}
-		s.add(&manifest.Entry{ID: line.ID, Status: line.Status, Reason: line.Reason, Next: line.Next})
-	}
-}
-
-func statusOfLock(out string) (*Summary, error) {
-	summary := newSummary()
+func statusOfLock(out string, see func(*manifest.Entry)) (*Summary, error) {
+	summary := newSummary(out)
 	for entry, err := range manifest.Entries(filepath.Join(out, manifest.LockName), new(manifest.Header)) {
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; give the folder that 'benchcut build' got as -o, or run that again", out, manifest.LockName)
+			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; "+
+				"give the folder that 'benchcut build' got as %s, or run that again", out, manifest.LockName, option.Out)
 		}
 		if err != nil {
 			return nil, err
 		}
 		summary.add(entry)
+		see(entry)
 	}
 	return summary, nil
 }
 
-func printShards(w io.Writer, shards []Report) {
+func printShards(w io.Writer, shards []ShardReport) {
 	byState := map[string][]string{}
 	for _, shard := range shards {
 		name := fmt.Sprint(shard.Shard)
@@ -123,6 +112,17 @@ func printShards(w io.Writer, shards []Report) {
 		}
 	}
 	if len(byState[running])+len(byState[waiting]) == 0 {
-		fmt.Fprintf(w, "Run the build without --shard to do what is left and write %s.\n", manifest.LockName)
+		fmt.Fprintf(w, "Run the build without %s to do what is left and write %s.\n", optionShard, manifest.LockName)
 	}
+}
+
+// List gives use each clip of the build in out that has this status: from the lock, or from the
+// journals of a build that is under way.
+func List(out string, status manifest.Status, use func(*manifest.Entry)) error {
+	_, err := survey(out, func(entry *manifest.Entry) {
+		if entry.Status == status {
+			use(entry)
+		}
+	})
+	return err
 }

@@ -8,16 +8,19 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/build/layout"
+	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // How much a summary lists. The lock has all.
 const (
-	maxNamed     = 200 // clips in a group
-	maxMisses    = 200 // groups
-	maxNotes     = 20  // groups
-	maxNoteNames = 10
+	maxNamed   = 200 // clips in a group
+	maxPrinted = 5   // of those, for people
+	maxMisses  = 50  // groups
+	maxNotes   = 20  // groups
 )
 
 // A Summary counts a build's clips, and groups them by what is wrong.
@@ -27,13 +30,14 @@ type Summary struct {
 	Built    int                     `json:"built"`   // by this run
 	Pending  int                     `json:"pending"` // no run has come to them yet
 
-	Misses   []*Group `json:"misses"`   // the clips that are not there; Kind is their status
-	Warnings []*Group `json:"warnings"` // of clips that are there; Kind is a rule
-	Shards   []Report `json:"shards,omitempty"`
+	Misses   []*Group      `json:"misses"`   // the clips that are not there; Kind is their status
+	Warnings []*Group      `json:"warnings"` // of clips that are there; Kind is a rule
+	Shards   []ShardReport `json:"shards,omitempty"`
 
-	groups  map[[3]string]*Group
-	spurned bool
-	layout  *layout.Summary
+	groups   map[[3]string]*Group
+	out      string // the build's folder, as the user gave it
+	unusable bool   // some clip's new source cannot be used
+	layout   *layout.Summary
 }
 
 // A Group is the clips with the same trouble.
@@ -45,20 +49,23 @@ type Group struct {
 	IDs    []string `json:"ids"` // the first maxNamed; of an item, where the warning is about one
 }
 
-func newSummary() *Summary {
-	return &Summary{Statuses: map[manifest.Status]int{}, Misses: []*Group{}, Warnings: []*Group{}, groups: map[[3]string]*Group{}}
+func newSummary(out string) *Summary {
+	return &Summary{
+		Statuses: map[manifest.Status]int{}, Misses: []*Group{}, Warnings: []*Group{},
+		groups: map[[3]string]*Group{}, out: out,
+	}
 }
 
 // Failed reports whether some clip could not be built, other than one that is withheld.
 func (s *Summary) Failed() bool {
-	return s.spurned || s.Statuses[manifest.OK]+s.Statuses[manifest.Withheld] < s.Clips
+	return s.unusable || s.Statuses[manifest.OK]+s.Statuses[manifest.Withheld] < s.Clips
 }
 
 func (s *Summary) group(list *[]*Group, id, kind, reason, next string) {
 	key := [3]string{kind, reason, next}
 	g := s.groups[key]
 	if g == nil {
-		g = &Group{Kind: kind, Reason: reason, Next: next}
+		g = &Group{Kind: kind, Reason: miss.Respell(reason), Next: miss.Respell(next)}
 		s.groups[key], *list = g, append(*list, g)
 	}
 	if g.Count++; g.Count <= maxNamed {
@@ -75,6 +82,9 @@ func (s *Summary) add(entry *manifest.Entry) {
 	if words := entry.Transcript; words != nil && words.Text == nil {
 		s.group(&s.Warnings, entry.ID, "no-transcript", words.Missing, "")
 	}
+	if entry.Clamped {
+		s.group(&s.Warnings, entry.ID, "clamped", "its video ends before its span does, so the clip is shorter", "")
+	}
 	for _, w := range entry.Warnings {
 		s.group(&s.Warnings, cmp.Or(w.Item, entry.ID), w.Rule, w.Message, "")
 	}
@@ -85,20 +95,30 @@ func (s *Summary) addOutcome(entry *manifest.Entry, result outcome) {
 	if result.built {
 		s.Built++
 	}
-	if why := result.spurned; why != nil {
-		s.spurned = true
-		s.group(&s.Warnings, entry.ID, "source-unusable", "kept as it was built, since its new source cannot be used: "+why.Reason, why.Next)
+	if why := result.unusable; why != nil {
+		s.unusable = true
+		reason := "kept as it was built, since its new source cannot be used: " + why.Reason
+		s.group(&s.Warnings, entry.ID, "source-unusable", reason, why.Next)
+	}
+	if files := result.rivals; len(files) > 0 {
+		reason := fmt.Sprintf("it was cut from %s, though %s could be its video too", files[0], strings.Join(files[1:], " or "))
+		s.group(&s.Warnings, entry.ID, "two-files", reason, "")
 	}
 }
 
 // Print writes the summary for people. The counts come last, where the eye falls.
 func (s *Summary) Print(w io.Writer) {
 	misses := slices.Clone(s.Misses)
+	place := func(g *Group) int { return slices.Index(manifest.Statuses, manifest.Status(g.Kind)) }
 	slices.SortStableFunc(misses, func(a, b *Group) int {
-		return slices.Index(manifest.Statuses, manifest.Status(a.Kind)) - slices.Index(manifest.Statuses, manifest.Status(b.Kind))
+		return place(a) - place(b)
 	})
-	printGroups(w, s.Warnings, "warning: ", maxNotes, maxNoteNames)
-	printGroups(w, misses, "", maxMisses, maxNamed)
+	printGroups(w, s.Warnings, "warning: ", maxNotes)
+	printGroups(w, misses, "", maxMisses)
+	if len(misses) > maxMisses || slices.ContainsFunc(misses, func(g *Group) bool { return g.Count > maxPrinted }) {
+		const list option.Name = "list"
+		fmt.Fprintf(w, "'benchcut status %s %s %s' lists every clip with that status.\n\n", s.out, list, largest(misses).Kind)
+	}
 	printShards(w, s.Shards)
 	if s.layout != nil {
 		fmt.Fprint(w, s.layout)
@@ -116,20 +136,21 @@ func (s *Summary) Print(w io.Writer) {
 	if s.Pending > 0 {
 		counts = append(counts, fmt.Sprintf("%d to do", s.Pending))
 	}
-	noun := "clips"
-	if s.Clips == 1 {
-		noun = "clip"
-	}
-	fmt.Fprintf(w, "%d %s: %s\n", s.Clips, noun, strings.Join(counts, ", "))
+	fmt.Fprintf(w, "%s: %s\n", plural.Count(s.Clips, "clip"), strings.Join(counts, ", "))
 }
 
-func printGroups(w io.Writer, groups []*Group, prefix string, most, names int) {
+func largest(groups []*Group) *Group {
+	return slices.MaxFunc(groups, func(a, b *Group) int { return a.Count - b.Count })
+}
+
+func printGroups(w io.Writer, groups []*Group, prefix string, most int) {
 	for _, g := range groups[:min(most, len(groups))] {
-		ids := slices.Clone(g.IDs[:min(names, len(g.IDs))])
-		if more := g.Count - len(ids); more > 0 {
-			ids = append(ids, fmt.Sprintf("and %d more", more))
+		kind := g.Kind
+		if g.Count > maxPrinted {
+			kind += fmt.Sprintf(" (%d)", g.Count)
 		}
-		fmt.Fprintf(w, "%s%s: %s\n  why:  %s\n", prefix, progress.Plain(g.Kind), progress.Plain(strings.Join(ids, ", ")), progress.Plain(g.Reason))
+		fmt.Fprintln(w, progress.Plain(prefix+kind+": "+firstOf(g.IDs, g.Count, maxPrinted)))
+		fmt.Fprintf(w, "  why:  %s\n", progress.Plain(g.Reason))
 		if g.Next != "" {
 			fmt.Fprintf(w, "  next: %s\n", progress.Plain(g.Next))
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
@@ -13,6 +15,7 @@ import (
 const (
 	ruleLookAlike   = "look-alike"
 	ruleBlank       = "blank-evidence"
+	rulePoorStream  = "poor-stream"
 	ruleUnmatched   = "unmatched"
 	ruleOffset      = "offset-unused"
 	ruleSharedAlias = "shared-transcript"
@@ -33,13 +36,15 @@ func (b *builder) stillQuestions() map[string][]release.Item {
 }
 
 // warnings are worked out for each lock, since an item can change while its clip does not.
-func (b *builder) warnings(r *record, clip *release.Clip, questions []release.Item) []manifest.Warning {
+func (b *builder) warnings(r *state.Record, clip *release.Clip, questions []release.Item) []manifest.Warning {
 	var warnings []manifest.Warning
 	warn := func(rule, item, format string, args ...any) {
 		warnings = append(warnings, manifest.Warning{Rule: rule, Item: item, Message: fmt.Sprintf(format, args...)})
 	}
 	if len(r.Looks) == 0 { // an adopted record has only what the lock said
-		warnings = slices.DeleteFunc(r.Built.Warnings, func(w manifest.Warning) bool { return w.Rule != ruleLookAlike && w.Rule != ruleBlank })
+		warnings = slices.DeleteFunc(r.Built.Warnings, func(w manifest.Warning) bool {
+			return w.Rule != ruleLookAlike && w.Rule != ruleBlank
+		})
 	}
 	for _, at := range clip.Evidence {
 		if r.Looks[at].Blank() {
@@ -47,9 +52,9 @@ func (b *builder) warnings(r *record, clip *release.Clip, questions []release.It
 		}
 	}
 	for _, item := range questions {
-		for _, pair := range r.lookAlikes(item) {
-			warn(ruleLookAlike, item.ID, "the distractor at %s s is nearly the same picture as the evidence frame at %s s",
-				release.Seconds(pair[0]), release.Seconds(pair[1]))
+		for _, pair := range lookAlikes(r, item) {
+			const format = "the distractor at %s s is nearly the same picture as the evidence frame at %s s"
+			warn(ruleLookAlike, item.ID, format, release.Seconds(pair[0]), release.Seconds(pair[1]))
 		}
 	}
 
@@ -57,21 +62,25 @@ func (b *builder) warnings(r *record, clip *release.Clip, questions []release.It
 	if source == nil {
 		return warnings
 	}
-	_, given := b.offset(clip)
-	switch {
-	case given && source.OffsetFrom != offsetFromFlag:
-		warn(ruleOffset, "", "--offset was not applied: it is for a whole upload, and the source is a finished clip or a cut")
-	case !given && b.Match != nil && source.OffsetFrom != offsetFromMatch:
-		warn(ruleUnmatched, "", "the lock given to --match has no fingerprint of this clip, so it was cut at the stated span")
+	if why := poorStream(r); why != "" {
+		warn(rulePoorStream, "", "%s", why+miss.PoorStream)
 	}
-	if len(r.Built.Transcript.Files()) > 0 && b.aliases[aliasKey(clip.TranscriptFile)] > 1 {
-		warn(ruleSharedAlias, "", "other clips claim the name %s too, so the transcript is only under the clip's id", clip.TranscriptFile)
+	_, given := b.finder.Offset(clip)
+	switch {
+	case given && source.OffsetFrom != manifest.OffsetFromFlag:
+		warn(ruleOffset, "", "%s", miss.OffsetUnused)
+	case !given && b.Match != nil && source.OffsetFrom != manifest.OffsetFromMatch:
+		warn(ruleUnmatched, "", "%s", miss.Unmatched)
+	}
+	if len(r.Built.Transcript.Files()) > 0 && b.cutter.Aliases.Shared(clip) {
+		const format = "other clips claim the name %s too, so the transcript is only under the clip's id"
+		warn(ruleSharedAlias, "", format, clip.TranscriptFile)
 	}
 	return warnings
 }
 
 // lookAlikes pairs the wrong options of an item with the right ones that they cannot be told from.
-func (r *record) lookAlikes(item release.Item) (pairs [][2]time.Duration) {
+func lookAlikes(r *state.Record, item release.Item) (pairs [][2]time.Duration) {
 	var right, wrong []time.Duration
 	for i, option := range item.Options {
 		switch {

@@ -2,174 +2,185 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
-
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/schedule"
+	"github.com/benchcut/benchcut/internal/build/source"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/media"
 )
 
-// fetchAhead is how many clips are fetched while others are cut.
-const fetchAhead = 4
-
-// A crew is what the goroutines that work on clips share.
-type crew struct {
-	*builder
-	journal *journal
-	cutting *semaphore.Weighted
-	left    atomic.Int64
-}
-
-// work does the jobs. Local clips and those from the network go in lanes of their own, so that a
-// wait for YouTube leaves no core idle.
-func (b *builder) work(ctx context.Context, jobs []job, selected int) error {
-	journal, err := b.startJournal(jobs, selected)
-	if err != nil {
+// work does the jobs.
+func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
+	if b.journal, err = b.startJournal(jobs); err != nil {
 		return err
 	}
-	defer journal.close()
+	defer b.journal.Close()
 	b.meter = progress.New(b.Log, "clips", len(jobs))
 	defer b.meter.Close()
-	b.announce(jobs)
+	b.announcePace(jobs)
 
-	c := &crew{builder: b, journal: journal, cutting: semaphore.NewWeighted(int64(b.Jobs))}
-	c.left.Store(int64(len(jobs)))
-	remote := slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return !j.remote })
-	local := slices.DeleteFunc(jobs, func(j job) bool { return j.remote })
-	lanes, ctx := errgroup.WithContext(ctx)
-	// One clip more than is being cut: it opens its source while another waits for the disk.
-	lanes.Go(func() error { return c.lane(ctx, local, b.Jobs+1) })
-	lanes.Go(func() error { return c.lane(ctx, remote, b.Jobs+fetchAhead) })
-	return lanes.Wait()
+	b.cutter.Cores = schedule.NewCores(b.Jobs, len(jobs))
+	limits := schedule.Limits{Cores: b.Jobs}
+	if b.Audio != nil {
+		limits.Fill = media.SoundBatch
+	}
+	return schedule.Run(ctx, jobs, limits, func() schedule.Worker { return worker{b, b.finder.NewSession()} })
 }
 
-// announce says how long YouTube's pace will take, where that is worth saying.
-func (b *builder) announce(jobs []job) {
-	videos, last := 0, -1
-	for _, j := range jobs {
-		if j.remote && j.upload != last && b.release.Clips[j.clip].YouTubeID != "" {
-			videos, last = videos+1, j.upload
+// startJournal starts the journal with the clips that the plan has settled.
+func (b *builder) startJournal(jobs []schedule.Job) (*state.Journal, error) {
+	head := state.JournalHead{All: len(b.selected)}
+	for _, result := range b.outcomes {
+		if result.mine {
+			head.Clips++
 		}
 	}
-	if videos == 0 {
+	pending := make([]bool, len(b.outcomes))
+	for _, job := range jobs {
+		pending[job.Clip] = true
+	}
+	return b.out.StartJournal(head, func(yield func(string, *miss.Error) bool) {
+		for i, result := range b.outcomes {
+			if result.mine && !pending[i] && !yield(b.release.Clips[i].ID, result.miss) {
+				return
+			}
+		}
+	})
+}
+
+// announcePace says how long YouTube's pace will take, where that is worth saying.
+func (b *builder) announcePace(jobs []schedule.Job) {
+	videos := map[int]bool{}
+	for _, job := range jobs {
+		if job.Remote && b.release.Clips[job.Clip].YouTubeID != "" {
+			videos[job.Upload] = true
+		}
+	}
+	if len(videos) == 0 {
 		return
 	}
-	if wait := b.client.Expect(videos); wait > 0 {
-		b.meter.Printf("%d videos come from YouTube. At a pace that it tolerates (--pace), expect at least %s.", videos, progress.About(wait))
+	if wait := b.client.Expect(len(videos)); wait > 0 {
+		b.meter.Printf("%d videos come from YouTube. At a pace that it tolerates (%s), expect at least %s.",
+			len(videos), option.Name("pace"), progress.About(wait))
 	}
 }
 
-func (c *crew) lane(ctx context.Context, jobs []job, width int) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(width)
-	for len(jobs) > 0 && ctx.Err() == nil {
-		n := slices.IndexFunc(jobs, func(j job) bool { return j.upload != jobs[0].upload })
-		if n < 0 {
-			n = len(jobs)
-		}
-		shared := &sources{builder: c.builder, users: n, opened: map[string]opened{}}
-		for _, j := range jobs[:n] {
-			group.Go(func() error {
-				defer shared.leave()
-				return c.do(ctx, j, shared)
-			})
-		}
-		jobs = jobs[n:]
-	}
-	stopped := ctx.Err() // Wait ends ctx in any case
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return stopped
+// A worker builds the clips of a few videos, and keeps those open meanwhile.
+type worker struct {
+	*builder
+	sources *source.Session
 }
 
-// withCores runs work, which decodes, when it is its turn, and tells it how many threads to use.
-// The last clips of a build take the cores that the others have left.
-func (c *crew) withCores(ctx context.Context, work func(threads int) error) error {
-	if err := c.cutting.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer c.cutting.Release(1)
-	return work(max(1, runtime.GOMAXPROCS(0)/min(c.Jobs, int(c.left.Load()))))
+func (w worker) Close() { w.sources.Close() }
+
+// A started clip is one that a worker has in hand.
+type started struct {
+	*task
+	result *outcome
+	began  time.Time
+	hide   func() // takes its name from the meter
 }
 
-// do works on one clip. Its error is one that ends the build.
-func (c *crew) do(ctx context.Context, j job, shared *sources) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	clip, result, began := &c.release.Clips[j.clip], &c.outcomes[j.clip], time.Now()
-	defer c.left.Add(-1)
-	defer c.meter.Begin(clip.ID)()
-	t, err := c.assess(clip)
-	if err != nil {
-		return err
-	}
-	stage, err := newStage(c.out)
-	if err != nil {
-		return err
-	}
-	defer stage.discard()
-
-	var next *record
-	from := &origin{}
-	if c.restorer != nil {
-		next, err = c.restore(ctx, t, stage)
-	} else {
-		if from, err = c.choose(ctx, t, shared); err == nil {
-			next, err = c.make(ctx, t, from, stage)
+// Do builds a batch. Its error is one that ends the build.
+func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
+	var works []*cut.Work
+	var requests []source.Request
+	inHand := map[*cut.Work]started{}
+	defer func() {
+		for work, s := range inHand {
+			work.Stage.Discard()
+			s.hide()
 		}
-		from.close()
-	}
-	if err == nil {
-		err = stage.commit(c.out, t, next)
-	}
-	switch err = checkSpace(err); {
-	case err == nil:
-		result.built = true
-		c.meter.Step(fmt.Sprintf("%s: ok in %.1f s", clip.ID, time.Since(began).Seconds()))
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case isStop(err):
-		return err
-	default:
-		if err := c.fail(t, from, err, result); err != nil {
+	}()
+	for _, job := range batch {
+		t, err := w.assess(&w.release.Clips[job.Clip])
+		if err != nil {
 			return err
 		}
-	}
-	return c.journal.add(clip.ID, result.miss)
-}
-
-// fail notes why a clip could not be built. Whatever an earlier run built of it stays.
-func (c *crew) fail(t *task, from *origin, cause error, result *outcome) error {
-	dirs := slices.Clone(c.Media)
-	for _, file := range t.files {
-		dirs = append(dirs, file.shelf.dir)
-	}
-	why := asMiss(cause, append(dirs, c.out.dir)...)
-	if why.Source == nil && from.Kind != "" {
-		why.Source = &from.Source
-	}
-	if why.unexplained {
-		if err := c.checkFFmpeg(); err != nil {
-			return err
+		work := &cut.Work{
+			Clip: t.clip, Old: t.old, Stale: t.stale, Sought: w.finder.Sought(t.clip),
+			From: &source.Origin{}, Stage: w.out.NewStage(),
 		}
+		inHand[work] = started{t, &w.outcomes[job.Clip], time.Now(), w.meter.Begin(t.clip.ID)}
+		works, requests = append(works, work), append(requests, source.Request{Clip: t.clip, Files: t.files})
 	}
-	if t.stale == 0 {
-		c.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", t.clip.ID, why.Reason))
-		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != manifest.Missing {
-			result.spurned = why
+	done := func(work *cut.Work) error { return w.conclude(ctx, inHand[work], work) }
+
+	if w.restorer != nil {
+		for _, work := range works {
+			work.Err = w.cutter.Restore(ctx, work, w.restorer, w.Media)
+			if err := done(work); err != nil {
+				return err
+			}
 		}
 		return nil
 	}
-	result.miss = why
-	c.meter.Step(fmt.Sprintf("%s: %s: %s", t.clip.ID, why.Status, why.Reason))
-	t.old.Miss, t.old.Attempt = why, c.attempt(t)
-	return c.out.save(t.clip.ID, t.old)
+	origins, closeOrigins := w.sources.Open(ctx, requests)
+	defer closeOrigins()
+	for i, work := range works {
+		work.From = origins[i]
+	}
+	return w.cutter.Make(ctx, works, done)
+}
+
+// conclude commits a clip's files, or notes why there are none. Its error is one that ends the build.
+func (b *builder) conclude(ctx context.Context, s started, work *cut.Work) error {
+	b.cutter.Cores.Settled()
+	defer s.hide()
+	err := work.Err
+	if err == nil {
+		work.Next.Inputs = b.inputs(s.clip)
+		err = work.Stage.Commit(s.old, work.Next)
+	}
+	switch err = miss.CheckSpace(err); {
+	case err == nil:
+		s.result.built, s.result.rivals = true, work.From.Rivals
+		b.meter.Step(fmt.Sprintf("%s: ok in %.1f s", s.clip.ID, time.Since(s.began).Seconds()))
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case miss.IsStop(err), errors.Is(err, context.Canceled): // the latter follows another clip's stop
+		return err
+	default:
+		if err := b.fail(s, work.From, err); err != nil {
+			return err
+		}
+	}
+	return b.journal.Add(s.clip.ID, s.result.miss)
+}
+
+// fail notes why a clip could not be built. Whatever an earlier run built of it stays.
+func (b *builder) fail(s started, from *source.Origin, cause error) error {
+	dirs := slices.Concat(b.Media, []string{b.out.Dir})
+	for _, file := range s.files {
+		dirs = append(dirs, file.Dir())
+	}
+	why := miss.Of(cause, dirs...)
+	if why.Source == nil && from.Kind != "" {
+		why.Source = &from.Source
+	}
+	if why.Unexplained {
+		if err := b.checkFFmpeg(); err != nil {
+			return err
+		}
+	}
+	if s.stale == 0 {
+		b.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", s.clip.ID, why.Reason))
+		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != manifest.Missing {
+			s.result.unusable = why
+		}
+		return nil
+	}
+	s.result.miss = why
+	b.meter.Step(fmt.Sprintf("%s: %s: %s", s.clip.ID, why.Status, why.Reason))
+	s.old.Miss, s.old.Attempt = why, b.attempt(s.task)
+	return b.out.Save(s.clip.ID, s.old)
 }

@@ -1,11 +1,13 @@
 package manifest
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -38,12 +40,18 @@ type Entry struct {
 	Reason string `json:"reason,omitempty"`
 	Next   string `json:"next_step,omitempty"`
 
-	Start   release.Seconds `json:"start_sec"`
-	End     release.Seconds `json:"end_sec"`
-	Source  *Source         `json:"source,omitempty"`
-	Options Options         `json:"options,omitzero"`
+	Start release.Seconds `json:"start_sec"`
+	End   release.Seconds `json:"end_sec"`
+	// Clamped says that the source ends before End, and the clip with it.
+	Clamped  bool            `json:"clamped,omitempty"`
+	Labels   json.RawMessage `json:"labels,omitempty"`   // an object, as the release gives it
+	Captions []string        `json:"captions,omitempty"` // the release's descriptions, which are not spoken words
+
+	Source  *Source `json:"source,omitempty"`
+	Options Options `json:"options,omitzero"`
 
 	Video       *Video              `json:"video,omitempty"`
+	Audio       *Audio              `json:"audio,omitempty"`
 	Stills      []Still             `json:"stills,omitempty"` // in time order
 	Sheet       *File               `json:"contact_sheet,omitempty"`
 	Transcript  *Transcript         `json:"transcript,omitempty"`
@@ -59,15 +67,24 @@ type Options struct {
 	NoSound      bool `json:"no_sound,omitempty"`
 	Reencode     bool `json:"reencode,omitempty"`
 	StillQuality int  `json:"still_quality,omitempty"`
+	SampleRate   int  `json:"sample_rate,omitempty"`
+	Channels     int  `json:"channels,omitempty"`
 }
 
 // The kinds of Source, in the order in which a build tries them.
 const (
 	FromClip    = "clip"   // a finished clip
-	FromCut     = "cut"    // a dataset's cut of the upload
+	FromExcerpt = "cut"    // a dataset's excerpt of the upload
 	FromUpload  = "upload" // a whole video on disk
 	FromYouTube = "youtube"
 	FromURL     = "url"
+)
+
+// The values of Source.OffsetFrom.
+const (
+	OffsetFromTrim  = "trim"
+	OffsetFromFlag  = "flag"
+	OffsetFromMatch = "match"
 )
 
 // Source is where a clip was taken from.
@@ -79,7 +96,7 @@ type Source struct {
 
 	// Offset was added to the release's span to get times in this source.
 	Offset     release.Seconds `json:"offset_sec"`
-	OffsetFrom string          `json:"offset_from,omitempty"` // trim, flag or match
+	OffsetFrom string          `json:"offset_from,omitempty"`
 }
 
 // A File is something that the build wrote.
@@ -103,6 +120,15 @@ type Video struct {
 	Late release.Seconds `json:"late_sec,omitempty"`
 }
 
+// Audio is the clip's sound alone, as WAV or FLAC.
+type Audio struct {
+	File
+	Rate     int             `json:"sample_rate"`
+	Channels int             `json:"channels"`
+	Samples  int64           `json:"samples"` // of each channel
+	Length   release.Seconds `json:"length_sec"`
+}
+
 // A Still is one frame of the source.
 type Still struct {
 	File
@@ -119,6 +145,7 @@ type Transcript struct {
 	VTT     *File  `json:"vtt,omitempty"`
 	Alias   *File  `json:"alias,omitempty"` // Text again, under the name that the release gives
 	Track   string `json:"track,omitempty"`
+	Model   string `json:"model,omitempty"` // that wrote it from the sound, where there were no captions
 	Missing string `json:"missing,omitempty"`
 }
 
@@ -129,11 +156,27 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
+// Length is how long the clip is, as far as the lock tells.
+func (e *Entry) Length() time.Duration {
+	switch {
+	case e.Video != nil:
+		return e.Video.Length.Duration()
+	case e.Audio != nil:
+		return e.Audio.Length.Duration()
+	case (e.Clamped || e.End.Duration() == release.NoEnd) && e.Fingerprint.Check() == nil:
+		return e.Fingerprint.Length()
+	}
+	return (e.End - e.Start).Duration()
+}
+
 // Files lists every file of the clip.
 func (e *Entry) Files() []File {
 	var files []File
 	if e.Video != nil {
 		files = append(files, e.Video.File)
+	}
+	if e.Audio != nil {
+		files = append(files, e.Audio.File)
 	}
 	for _, still := range e.Stills {
 		files = append(files, still.File)

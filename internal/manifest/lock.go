@@ -19,6 +19,8 @@ const (
 	LockName = "benchcut.lock"
 	// ReleaseDir is the folder of a build that holds the copy of its release.
 	ReleaseDir = "release"
+	// StateDir is the folder of a build that holds its working state.
+	StateDir = ".benchcut"
 	// Format is the version of the lock that this program writes.
 	Format = 1
 )
@@ -127,15 +129,18 @@ func readEntry(line records.Record, seen map[string]int) (*Entry, error) {
 
 // Write replaces the lock at path.
 func (l *Lock) Write(path string) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		return Encode(w, l.Header, func(yield func(*Entry, error) bool) {
-			for i := range l.Clips {
-				if !yield(&l.Clips[i], nil) {
-					return
-				}
+	return atomicfile.Write(path, func(w io.Writer) error { return Encode(w, l.Header, l.All()) })
+}
+
+// All yields the clips as Encode takes them.
+func (l *Lock) All() iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		for i := range l.Clips {
+			if !yield(&l.Clips[i], nil) {
+				return
 			}
-		})
-	})
+		}
+	}
 }
 
 // Encode writes a lock whose entries come sorted by id, and stops at their first error.

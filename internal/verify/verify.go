@@ -16,7 +16,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
@@ -129,7 +128,7 @@ func (r *Report) conclude(out string, log io.Writer) {
 	}
 	if len(redo) > 0 {
 		// A build that cannot be written to can still be judged.
-		if err := build.Distrust(out, redo); err != nil {
+		if err := manifest.NoteDamage(out, redo); err != nil {
 			fmt.Fprintf(log, "The bad files could not be marked (%v); delete them, and 'benchcut build' makes them again.\n", err)
 		} else {
 			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n", plural.Count(len(redo), "clip"))

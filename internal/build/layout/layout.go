@@ -68,7 +68,7 @@ func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
 	if err := Check(b.Release); err != nil {
 		return nil, err
 	}
-	w := writer{build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir), work: filepath.Join(out, ".benchcut", Dir)}
+	w := writer{build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir), work: filepath.Join(out, manifest.StateDir, Dir)}
 	if w.ffmpeg, err = media.Find(); err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-package build
+// Package onevideo cuts a clip or takes stills from one video, outside any release.
+package onevideo
 
 import (
 	"context"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/media"
@@ -23,17 +26,17 @@ const Endless = 10000 * time.Hour
 
 // A Video is one source outside any release.
 type Video struct {
-	Quality
-	ffmpeg *media.FFmpeg
-	path   string
-	ref    fetch.Reference
-	client *fetch.Client
+	quality cut.Quality
+	ffmpeg  *media.FFmpeg
+	path    string
+	ref     fetch.Reference
+	client  *fetch.Client
 }
 
-// FindVideo reads source as a file or else, with a network, as a YouTube id or a URL. It opens
+// Find reads source as a file or else, with a network, as a YouTube id or a URL. It opens
 // nothing yet.
-func FindVideo(source string, quality Quality, network *fetch.Options) (v *Video, err error) {
-	v = &Video{Quality: quality}
+func Find(source string, quality cut.Quality, network *fetch.Options) (v *Video, err error) {
+	v = &Video{quality: quality}
 	if v.ffmpeg, err = media.Find(); err != nil {
 		return nil, err
 	}
@@ -48,7 +51,7 @@ func FindVideo(source string, quality Quality, network *fetch.Options) (v *Video
 	case err != nil:
 		return nil, fmt.Errorf("there is no file %q, and that is no YouTube id or URL either", source)
 	case network == nil:
-		return nil, fmt.Errorf("%s is not a file, and --offline keeps the network off", v.ref)
+		return nil, fmt.Errorf("%s is not a file, and %s keeps the network off", v.ref, option.Offline)
 	}
 	network.MaxHeight = quality.MaxHeight
 	v.client = fetch.New(*network)
@@ -63,8 +66,8 @@ func (v *Video) with(ctx context.Context, start, end time.Duration, use func(*me
 	in := media.Input{Picture: v.path}
 	if v.client != nil {
 		fetched, err := v.client.Fetch(ctx, v.ref, start, end)
-		if why := fetchMiss(err); why != nil {
-			return fmt.Errorf("%s: %s: %w", v.ref, why.Status, err)
+		if why, ok := errors.AsType[*fetch.Error](err); ok {
+			return fmt.Errorf("%s: %s: %w", v.ref, why.Kind, err)
 		}
 		if err != nil {
 			return err
@@ -83,14 +86,16 @@ func (v *Video) with(ctx context.Context, start, end time.Duration, use func(*me
 // Cut writes the clip of [start, end) to path.
 func (v *Video) Cut(ctx context.Context, start, end time.Duration, path string) (result *media.Result, err error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, option.Errorf("%s %s is not a file; name the clip, such as %s", option.Out, path, filepath.Join(path, "clip.mp4"))
+		example := filepath.Join(path, "clip.mp4")
+		return nil, option.Errorf("%s %s is not a file; name the clip, such as %s", option.Out, path, example)
 	}
-	if v.path != "" && sameFile(v.path, path) {
-		return nil, option.Errorf("%s %s is the source itself, which would be lost; give the clip another name", option.Out, path)
+	if v.path != "" && state.SameFile(v.path, path) {
+		const format = "%s %s is the source itself, which would be lost; give the clip another name"
+		return nil, option.Errorf(format, option.Out, path)
 	}
 	err = v.with(ctx, start, end, func(source *media.Source) error {
 		return atomicfile.Make(path, func(temp string) (err error) {
-			job := v.job(start, end)
+			job := v.quality.Job(start, end)
 			job.Clip = temp
 			result, err = source.Cut(ctx, job)
 			return err
@@ -101,7 +106,7 @@ func (v *Video) Cut(ctx context.Context, start, end time.Duration, path string) 
 
 func explainShort(err error) error {
 	if errors.As(err, new(*media.ShortError)) {
-		return fmt.Errorf("short: %w; give an earlier --start or --end", err)
+		return fmt.Errorf("short: %w; give an earlier %s or %s", err, option.Name("start"), option.Name("end"))
 	}
 	return err
 }
@@ -119,13 +124,15 @@ const farApart = 20 * time.Second
 // Stills writes the frames at those of moments that the video has, to dir.
 func (v *Video) Stills(ctx context.Context, moments []time.Duration, dir string) (*Taken, error) {
 	taken := &Taken{}
-	for moments = distinct(moments); len(moments) > 0; {
+	for moments = cut.Distinct(moments); len(moments) > 0; {
 		n := 1
 		for n < len(moments) && moments[n]-moments[n-1] <= farApart {
 			n++
 		}
 		start, end := around(moments[:n])
-		err := v.with(ctx, start, end, func(source *media.Source) error { return v.take(ctx, source, moments[:n], dir, taken) })
+		err := v.with(ctx, start, end, func(source *media.Source) error {
+			return v.take(ctx, source, moments[:n], dir, taken)
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -144,7 +151,7 @@ func (v *Video) Uniform(ctx context.Context, n int, start, end time.Duration, di
 		if start >= source.Length || end > source.Length+media.MaxShortfall {
 			return &media.ShortError{Start: start, End: end, Length: source.Length}
 		}
-		moments := distinct(frames.Uniform(end-start, n))
+		moments := cut.Distinct(frames.Uniform(end-start, n))
 		for i := range moments {
 			moments[i] = min(start+moments[i], source.Length)
 		}
@@ -171,16 +178,17 @@ func (v *Video) take(ctx context.Context, source *media.Source, moments []time.D
 	if taken.Length = source.Length; len(inside) == 0 {
 		return nil
 	}
-	job := v.job(around(inside))
+	job := v.quality.Job(around(inside))
 	job.EndIsLimit = true
-	paths := frames.Names(inside, v.Quality.Stills.Ext())
+	paths := frames.Names(inside, v.quality.Stills.Ext())
 	for i, at := range inside {
 		job.Stills = append(job.Stills, at-job.Start)
 		paths[i] = filepath.Join(dir, paths[i])
 	}
 	taken.Paths = append(taken.Paths, paths...)
-	_, err := cutWithStills(ctx, source, job, func(i int, still media.Still) error {
-		return atomicfile.Write(paths[i], func(w io.Writer) error { return v.Quality.Stills.Encode(w, still.Image) })
+	sink := cut.NewStillSink(ctx, &job, func(i int, still media.Still) error {
+		return atomicfile.Write(paths[i], func(w io.Writer) error { return v.quality.Stills.Encode(w, still.Image) })
 	})
-	return err
+	_, err := source.Cut(ctx, job)
+	return sink.Wait(err)
 }

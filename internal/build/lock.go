@@ -3,9 +3,9 @@ package build
 import (
 	"context"
 	"fmt"
-	"io"
 	"iter"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
@@ -13,9 +13,9 @@ import (
 // finish sums the run up and, unless it is a shard, writes the lock. It holds one entry at a
 // time, since those of a large build do not fit in memory.
 func (b *builder) finish(ctx context.Context) (*Summary, error) {
-	summary := newSummary()
+	summary := newSummary(b.Out)
 	entries := b.entries(ctx, summary)
-	if b.Shard.count() > 1 {
+	if b.Shard.Of() > 1 {
 		for _, err := range entries {
 			if err != nil {
 				return nil, err
@@ -23,10 +23,10 @@ func (b *builder) finish(ctx context.Context) (*Summary, error) {
 		}
 		return summary, nil
 	}
-	if err := b.out.write(manifest.LockName, func(w io.Writer) error { return manifest.Encode(w, b.header(), entries) }); err != nil {
+	if err := b.out.WriteLock(state.HeaderOf(b.release), entries); err != nil {
 		return nil, err
 	}
-	return summary, b.out.remove(b.Shard.journal())
+	return summary, nil
 }
 
 // entries yields the lock's entries, and adds this run's to summary.
@@ -34,16 +34,19 @@ func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*mani
 	return func(yield func(*manifest.Entry, error) bool) {
 		questions := b.stillQuestions()
 		for i, result := range b.outcomes {
-			if !result.mine && b.Shard.count() > 1 {
+			if !result.mine && b.Shard.Of() > 1 {
 				continue
 			}
-			entry, err := b.entry(&b.release.Clips[i], result, questions)
+			entry, err := b.entry(&b.release.Clips[i], result, questions[b.release.Clips[i].ID])
 			if err == nil {
 				err = ctx.Err()
 			}
 			if err != nil {
 				yield(nil, err)
 				return
+			}
+			if entry != nil { // a label can change while its clip does not
+				entry.Labels, entry.Captions = b.release.Clips[i].Labels, b.release.Clips[i].Captions
 			}
 			if result.mine {
 				summary.addOutcome(entry, result)
@@ -55,28 +58,31 @@ func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*mani
 	}
 }
 
-// entry is nil for a clip of another split that is not in the folder.
-func (b *builder) entry(clip *release.Clip, result outcome, questions map[string][]release.Item) (*manifest.Entry, error) {
+// entry is nil for a clip that is neither selected nor in the folder.
+func (b *builder) entry(clip *release.Clip, result outcome, questions []release.Item) (*manifest.Entry, error) {
 	if why := result.miss; why != nil {
-		return why.entry(clip), nil //nolint:nilerr // a miss is a line of the lock
+		return &manifest.Entry{ //nolint:nilerr // a miss is a line of the lock
+			ID: clip.ID, Status: why.Status, Reason: why.Reason, Next: why.Next,
+			Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), Source: why.Source,
+		}, nil
 	}
-	r := b.out.load(clip.ID)
+	r := b.out.Load(clip.ID)
 	switch {
 	case !result.mine && !b.stillServes(r, clip):
 		return nil, nil
 	case r.Built == nil:
 		return nil, fmt.Errorf("the record of clip %s went missing during the build; run it again", clip.ID)
 	}
-	r.Built.Warnings = b.warnings(r, clip, questions[clip.ID])
+	r.Built.Warnings = b.warnings(r, clip, questions)
 	return r.Built, nil
 }
 
-// stillServes reports whether a clip of another split is whole and fits the release, whatever
+// stillServes reports whether a clip that is not selected is whole and fits the release, whatever
 // options it was built with.
-func (b *builder) stillServes(r *record, clip *release.Clip) bool {
+func (b *builder) stillServes(r *state.Record, clip *release.Clip) bool {
 	if r.Built == nil || len(b.unsafe[clip.ID]) > 0 || b.restorer == nil && !sameSpan(r.Built, clip) {
 		return false
 	}
-	intact, _ := b.out.audit(r)
-	return len(intact) == len(r.Built.Files())
+	b.out.Audit(r)
+	return r.Intact(r.Built.Files()...)
 }

@@ -1,0 +1,154 @@
+package cut
+
+import (
+	"bytes"
+	"context"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/media"
+	"github.com/benchcut/benchcut/release"
+)
+
+// byDecode divides clips into groups, each of which needs frames that no other does.
+func (c *Cutter) byDecode(works []*Work) (groups [][]*Work) {
+	bySource := map[*media.Source][]*Work{}
+	for _, w := range works {
+		bySource[w.From.Video] = append(bySource[w.From.Video], w)
+	}
+	for video, works := range bySource {
+		jobs := make([]media.Job, len(works))
+		for i, w := range works {
+			jobs[i] = c.pictureJobOf(w)
+		}
+		for _, indexes := range video.Groups(jobs) {
+			group := make([]*Work, len(indexes))
+			for n, i := range indexes {
+				group[n] = works[i]
+			}
+			groups = append(groups, group)
+		}
+	}
+	// The largest go first, so that no core is left alone with one at the end.
+	slices.SortStableFunc(groups, func(a, b []*Work) int { return len(b) - len(a) })
+	return groups
+}
+
+// A pictureJob makes the wanted parts of a clip's picture, and its fingerprint.
+type pictureJob struct {
+	*Work
+	job    media.Job
+	stills *stillSet
+	sink   *StillSink
+}
+
+// cutPictures cuts one of byDecode's groups, in one pass over their source.
+func (c *Cutter) cutPictures(ctx context.Context, works []*Work) {
+	before := make([]*frames.Fingerprint, len(works))
+	for i, w := range works {
+		before[i] = w.Next.Built.Fingerprint
+	}
+	c.runPictures(ctx, works)
+	for i, w := range works {
+		was, now := before[i], w.Next.Built.Fingerprint
+		if w.Err != nil || was == nil {
+			continue
+		}
+		// Where the source has changed under its name, old parts would not fit the new.
+		if !bytes.Equal(was.Sound, now.Sound) {
+			w.drop(Audio | Transcript)
+		}
+		if !reflect.DeepEqual(was, now) && w.redo&Picture != Picture {
+			w.drop(Picture)
+			c.runPictures(ctx, []*Work{w})
+		}
+	}
+}
+
+func (c *Cutter) runPictures(ctx context.Context, works []*Work) {
+	var planned []*pictureJob
+	var length time.Duration
+	for _, w := range works {
+		var p *pictureJob
+		if p, w.Err = c.planPicture(w); w.Err == nil {
+			planned, length = append(planned, p), length+min(w.Next.Length, w.From.Length)
+		}
+	}
+	if len(planned) == 0 {
+		return
+	}
+	results := make([]*media.Result, len(planned))
+	stopped := c.decode(ctx, len(planned), length, func(ctx context.Context, threads int) error {
+		jobs := make([]media.Job, len(planned))
+		for i, p := range planned {
+			p.job.Threads = threads
+			p.sink = NewStillSink(ctx, &p.job, p.stills.add)
+			jobs[i] = p.job
+		}
+		for i, outcome := range planned[0].From.Video.CutAll(ctx, jobs) {
+			results[i], planned[i].Err = outcome.Result, planned[i].sink.Wait(outcome.Err)
+		}
+		return ctx.Err()
+	})
+	for i, p := range planned {
+		switch {
+		case stopped != nil && (p.Err != nil || results[i] == nil):
+			p.Err = stopped
+		case p.Err == nil:
+			p.Err = c.enterPicture(p, results[i])
+		}
+	}
+}
+
+func (c *Cutter) planPicture(w *Work) (*pictureJob, error) {
+	clip, s := w.Clip, c.spanOf(w)
+	lastNeeded := slices.Max(slices.Concat(clip.Evidence, clip.Distractors, []time.Duration{1}))
+	if lastNeeded > s.length {
+		return nil, &media.ShortError{Start: s.start, End: s.end, Length: w.From.Length}
+	}
+	w.Next.Length, w.Next.Built.Clamped = s.length, s.clamped
+
+	p := &pictureJob{Work: w, job: c.pictureJobOf(w)}
+	p.job.TempDir, p.job.Sketch = w.Stage.Dir, frames.SketchTimes(s.length)
+	if w.redo&c.Wanted()&Video != 0 {
+		p.job.Clip = w.Stage.Temp()
+		p.job.Check = c.Check
+	}
+	p.stills = newStillSet(w.Stage, c.Options.Stills, clip.ID, c.WantedStills(clip, s.length))
+	if w.redo&Stills != 0 {
+		p.job.Stills = p.stills.moments()
+	}
+	return p, nil
+}
+
+// pictureJobOf is a clip's job, without the files that it is to make.
+func (c *Cutter) pictureJobOf(w *Work) media.Job {
+	s := c.spanOf(w)
+	job := c.Job(s.start, s.end)
+	job.EndIsLimit, job.Whole = s.endIsLimit, w.Clip.IsWhole() && s.start == 0
+	return job
+}
+
+// enterPicture puts what a job has made in its clip's record.
+func (c *Cutter) enterPicture(p *pictureJob, result *media.Result) (err error) {
+	built := p.Next.Built
+	built.Fingerprint = frames.NewFingerprint(result.Sketch)
+	if p.redo&Stills != 0 {
+		p.stills.enter(p.Next)
+	}
+	if p.job.Clip == "" {
+		return nil
+	}
+	built.Video = &manifest.Video{
+		Method: string(result.Method), Why: result.Why,
+		Frames: result.Frames, Length: release.Seconds(result.Length),
+		Width: result.Width, Height: result.Height, Sound: result.Sound, Late: release.Seconds(result.Late),
+	}
+	p.Next.Decoded = c.Check
+	built.Video.File, err = p.Stage.Take(state.VideoName(p.Clip), p.job.Clip)
+	return err
+}

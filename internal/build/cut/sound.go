@@ -1,0 +1,71 @@
+package cut
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/media"
+	"github.com/benchcut/benchcut/release"
+)
+
+// cutSounds cuts the sound of clips from any sources, with as few runs of ffmpeg as can be.
+func (c *Cutter) cutSounds(ctx context.Context, works []*Work) {
+	c.runSounds(ctx, works)
+	// Of some files, only a decode tells the length, and so whether a span is to be clamped.
+	var again []*Work
+	for _, w := range works {
+		if short, is := errors.AsType[*media.ShortError](w.Err); is && w.From.Length == 0 {
+			if w.From.Length = short.Length; c.spanOf(w).clamped {
+				again = append(again, w)
+			}
+		}
+	}
+	c.runSounds(ctx, again)
+}
+
+func (c *Cutter) runSounds(ctx context.Context, works []*Work) {
+	if len(works) == 0 {
+		return
+	}
+	jobs := make([]media.SoundJob, len(works))
+	var length time.Duration
+	for i, w := range works {
+		s := c.spanOf(w)
+		jobs[i] = media.SoundJob{
+			From: w.From.Sound, Start: s.start, End: s.end, EndIsLimit: s.endIsLimit,
+			FLAC: c.Audio.FLAC, Rate: c.Audio.Rate, Channels: c.Audio.Channels,
+			Path: w.Stage.Temp(), TempDir: w.Stage.Dir,
+		}
+		length += max(s.length, 0)
+	}
+	var outcomes []media.SoundOutcome
+	stopped := c.decode(ctx, len(works), length, func(ctx context.Context, _ int) error {
+		outcomes = c.FFmpeg.CutSounds(ctx, jobs)
+		return ctx.Err()
+	})
+	for i, w := range works {
+		switch {
+		case stopped != nil && (outcomes == nil || outcomes[i].Err != nil):
+			w.Err = stopped
+		case outcomes[i].Err != nil:
+			w.Err = outcomes[i].Err
+		default:
+			w.Err = c.enterSound(w, jobs[i].Path, outcomes[i].Result)
+		}
+	}
+}
+
+// enterSound puts a cut sound in its clip's record.
+func (c *Cutter) enterSound(w *Work, path string, result *media.SoundResult) (err error) {
+	built := w.Next.Built
+	if built.Fingerprint == nil { // else the picture has settled these
+		w.Next.Length, built.Clamped = result.Length, c.spanOf(w).clamped
+	}
+	built.Audio = &manifest.Audio{
+		Rate: result.Rate, Channels: result.Channels, Samples: result.Samples, Length: release.Seconds(result.Length),
+	}
+	built.Audio.File, err = w.Stage.Take(c.Audio.Name(w.Clip), path)
+	return err
+}

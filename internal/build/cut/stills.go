@@ -1,0 +1,128 @@
+package cut
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/media"
+	"github.com/benchcut/benchcut/release"
+)
+
+// maxTiles is the most stills on a contact sheet, besides those that items show.
+const maxTiles = 40
+
+// WantedStills lists the stills of a clip that is length long, with names and roles.
+func (o *Options) WantedStills(clip *release.Clip, length time.Duration) []manifest.Still {
+	uniform := frames.Uniform(length, o.Frames)
+	moments := Distinct(slices.Concat(uniform, clip.Evidence, clip.Distractors))
+	stills := make([]manifest.Still, len(moments))
+	for i, name := range frames.Names(moments, o.Stills.Ext()) {
+		in := func(sorted []time.Duration) bool {
+			_, found := slices.BinarySearch(sorted, moments[i])
+			return found
+		}
+		stills[i] = manifest.Still{
+			File:    manifest.File{Path: state.FramesDir + "/" + clip.ID + "/" + name},
+			At:      release.Seconds(moments[i]),
+			Context: in(uniform), Evidence: in(clip.Evidence), Distractor: in(clip.Distractors),
+		}
+	}
+	return stills
+}
+
+// Distinct sorts moments, and has each once.
+func Distinct(moments []time.Duration) []time.Duration {
+	return slices.Compact(slices.Sorted(slices.Values(moments)))
+}
+
+// A StillSink takes a job's stills beside the decoder, which would otherwise wait for each.
+type StillSink struct{ group *errgroup.Group }
+
+// NewStillSink has job hand each still to use, with its index in job.Stills, which must be sorted.
+func NewStillSink(ctx context.Context, job *media.Job, use func(int, media.Still) error) *StillSink {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2) // each holds a whole picture
+	moments := job.Stills
+	job.OnStill = func(still media.Still) error {
+		i, _ := slices.BinarySearch(moments, still.At)
+		group.Go(func() error { return use(i, still) })
+		return ctx.Err()
+	}
+	return &StillSink{group}
+}
+
+// Wait follows the job, which ended with err. A failure of use comes first, as the cause of that.
+func (s *StillSink) Wait(err error) error { return cmp.Or(s.group.Wait(), err) }
+
+// A stillSet stages a clip's stills as they are decoded, and keeps only small copies.
+type stillSet struct {
+	stage  *state.Stage
+	format frames.Format
+	id     string
+	stills []manifest.Still
+	tiles  []frames.Tile
+	looks  []frames.Look
+	added  atomic.Int64
+	sheet  *manifest.File
+}
+
+func newStillSet(stage *state.Stage, format frames.Format, id string, stills []manifest.Still) *stillSet {
+	return &stillSet{
+		stage: stage, format: format, id: id, stills: stills,
+		tiles: make([]frames.Tile, len(stills)), looks: make([]frames.Look, len(stills)),
+	}
+}
+
+func (s *stillSet) moments() []time.Duration {
+	moments := make([]time.Duration, len(s.stills))
+	for i, still := range s.stills {
+		moments[i] = still.At.Duration()
+	}
+	return moments
+}
+
+// add may be called for different stills at once. The last also stages the contact sheet, while
+// ffmpeg is still at the clip's end.
+func (s *stillSet) add(i int, decoded media.Still) (err error) {
+	still := &s.stills[i]
+	still.SourceTime = release.Seconds(decoded.SourceTime)
+	shown := still.Evidence || still.Distractor
+	if shown {
+		s.looks[i] = frames.NewLook(decoded.Image)
+	}
+	if every := (len(s.stills) + maxTiles - 1) / maxTiles; i%every == 0 || shown && every <= 5 {
+		s.tiles[i] = frames.Tile{
+			Thumbnail: frames.Thumbnail(decoded.Image), At: decoded.At,
+			Evidence: still.Evidence, Distractor: still.Distractor,
+		}
+	}
+	still.File, err = s.stage.Write(still.Path, func(w io.Writer) error { return s.format.Encode(w, decoded.Image) })
+	if err != nil || s.added.Add(1) < int64(len(s.stills)) {
+		return err
+	}
+	tiles := slices.DeleteFunc(s.tiles, func(tile frames.Tile) bool { return tile.Thumbnail == nil })
+	sheet, err := s.stage.Write(state.SheetsDir+"/"+s.id+".jpg", func(w io.Writer) error {
+		return frames.ContactSheet(w, s.id, tiles)
+	})
+	s.sheet = &sheet
+	return err
+}
+
+// enter puts the finished stills in a record.
+func (s *stillSet) enter(r *state.Record) {
+	r.Built.Stills, r.Built.Sheet, r.Looks = s.stills, s.sheet, map[time.Duration]frames.Look{}
+	for i, look := range s.looks {
+		if look != nil {
+			r.Looks[s.stills[i].At.Duration()] = look
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package build
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/release"
+)
+
+// selectClips lists the indexes of the clips that the splits, the labels and the limit leave.
+func (o *Options) selectClips(rel *release.Release) (selected []int, err error) {
+	if err := checkSplits(rel, o.Splits); err != nil {
+		return nil, err
+	}
+	filter := newLabelFilter(o.Labels)
+	inSplits := func(split string) bool { return slices.Contains(o.Splits, split) }
+	for i := range rel.Clips {
+		clip := &rel.Clips[i]
+		if filter.keeps(clip) && (len(o.Splits) == 0 || slices.ContainsFunc(clip.Splits, inSplits)) {
+			selected = append(selected, i)
+		}
+	}
+	if err := filter.check(rel); err != nil {
+		return nil, err
+	}
+	if len(selected) == 0 && len(o.Labels) > 0 {
+		return nil, option.Errorf("no clip has all that %s asks for at once", optionLabel)
+	}
+	if o.Limit > 0 {
+		selected = selected[:min(o.Limit, len(selected))]
+	}
+	return selected, nil
+}
+
+func checkSplits(rel *release.Release, wanted []string) error {
+	splits := map[string]bool{}
+	for i := range rel.Clips {
+		for _, split := range rel.Clips[i].Splits {
+			splits[split] = true
+		}
+	}
+	for _, split := range wanted {
+		if len(splits) == 0 {
+			return option.Errorf("this release has no splits; leave %s out", option.Split)
+		}
+		if !splits[split] {
+			return option.Errorf("this release has no split %q; it has %s", split, someOf(splits))
+		}
+	}
+	return nil
+}
+
+// A labelTerm is one wish of a filter.
+type labelTerm struct {
+	text        string // as given; it may also be a value that has "=" in it
+	name, value string // name is empty for any label
+	met         bool   // by some clip
+}
+
+// A labelFilter keeps a clip that meets a term of each name.
+type labelFilter map[string][]*labelTerm
+
+func newLabelFilter(texts []string) labelFilter {
+	filter := labelFilter{}
+	for _, text := range texts {
+		term := &labelTerm{text: text, value: text}
+		if name, value, named := strings.Cut(text, "="); named {
+			term.name, term.value = name, value
+		}
+		filter[term.name] = append(filter[term.name], term)
+	}
+	return filter
+}
+
+func (f labelFilter) keeps(clip *release.Clip) bool {
+	if len(f) == 0 {
+		return true
+	}
+	labels, all := clip.LabelTexts(), true
+	for _, terms := range f {
+		one := false
+		for _, term := range terms {
+			if term.fits(labels) {
+				term.met, one = true, true
+			}
+		}
+		all = all && one
+	}
+	return all
+}
+
+func (t *labelTerm) fits(labels map[string][]string) bool {
+	for name, values := range labels {
+		if slices.Contains(values, t.text) || name == t.name && slices.Contains(values, t.value) {
+			return true
+		}
+	}
+	return false
+}
+
+// check refuses a term that no clip has met, and says what there is.
+func (f labelFilter) check(rel *release.Release) error {
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		for _, term := range f[name] {
+			if !term.met {
+				return term.refusal(rel)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *labelTerm) refusal(rel *release.Release) error {
+	names, values, alike := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for i := range rel.Clips {
+		for name, texts := range rel.Clips[i].LabelTexts() {
+			names[name] = true
+			if t.name != "" && name != t.name {
+				continue
+			}
+			for _, text := range texts {
+				values[text] = true
+				if strings.Contains(strings.ToLower(text), strings.ToLower(t.value)) {
+					alike[text] = true
+				}
+			}
+		}
+	}
+	switch {
+	case len(names) == 0:
+		return option.Errorf("this release has no labels; leave %s out", optionLabel)
+	case len(values) == 0:
+		return option.Errorf("%s %s: this release has no label %q; it has %s", optionLabel, t.text, t.name, someOf(names))
+	case len(alike) > 0:
+		values = alike
+	}
+	return option.Errorf("%s %s: no clip has that value; some have %s", optionLabel, t.text, someOf(values))
+}
+
+func someOf(set map[string]bool) string {
+	const most = 10
+	return progress.Plain(firstOf(slices.Sorted(maps.Keys(set)), len(set), most))
+}
+
+// firstOf lists the first few of count names.
+func firstOf(names []string, count, most int) string {
+	names = names[:min(most, len(names))]
+	text := strings.Join(names, ", ")
+	if more := count - len(names); more > 0 {
+		text += fmt.Sprintf(", and %d more", more)
+	}
+	return text
+}

@@ -1,0 +1,160 @@
+// Package source finds where a clip comes from, and opens it: a finished clip, a dataset's excerpt
+// of the upload, a whole video on disk, or the network.
+//
+// An excerpt is the stretch of an upload that a dataset publishes, and that some spans count from.
+// Its trim is the time in the upload at which it starts. The lock calls an excerpt a "cut".
+package source
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/schedule"
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/media"
+	"github.com/benchcut/benchcut/release"
+)
+
+// Options say where to look.
+type Options struct {
+	Out      string   // the build, which holds no source
+	Media    []string // folders of finished clips and whole videos
+	Excerpts string   // a dataset's folder of excerpts, with their trims and captions
+	Trims    string   // a file of trims
+	// Offsets replace trims. A key is a clip's id or an upload's.
+	Offsets map[string]time.Duration
+	// Match is the authors' lock, whose clips are looked for around the stated spans.
+	Match *manifest.Lock
+	// Client is nil for a build that stays offline.
+	Client *fetch.Client
+
+	SoundOnly bool
+	FFmpeg    *media.FFmpeg
+	Timeout   schedule.Timeout
+}
+
+// A Finder finds the sources of one release's clips. It is safe for concurrent use.
+type Finder struct {
+	opts    Options
+	library *library
+	trims   *Trims
+}
+
+// NewFinder lists the folders and reads the trims in them. It does not use the network yet.
+func NewFinder(ctx context.Context, rel *release.Release, opts Options) (*Finder, error) {
+	files, err := openLibrary(&opts, rel)
+	if err != nil {
+		return nil, err
+	}
+	trims, err := ReadTrims(ctx, files.trims, files.set, opts.Client)
+	if err != nil {
+		return nil, err
+	}
+	return &Finder{opts: opts, library: files, trims: trims}, nil
+}
+
+// Upload names the video that a clip is part of.
+func Upload(clip *release.Clip) string {
+	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
+}
+
+// HasReference reports whether the network could have a clip's video.
+func HasReference(clip *release.Clip) bool { return clip.YouTubeID != "" || clip.URL != "" }
+
+// Candidates lists a clip's local files in the order in which they are tried.
+func (f *Finder) Candidates(clip *release.Clip) []Candidate { return f.library.candidates(clip) }
+
+// Offset is the one that the user gave for a clip, if any.
+func (f *Finder) Offset(clip *release.Clip) (time.Duration, bool) {
+	if offset, ok := f.opts.Offsets[clip.ID]; ok {
+		return offset, true
+	}
+	offset, ok := f.opts.Offsets[clip.YouTubeID]
+	return offset, ok
+}
+
+// LocalTrim is a clip's trim, if one of the user's files has it.
+func (f *Finder) LocalTrim(clip *release.Clip) (time.Duration, bool) {
+	trim, known := f.trims.local[clip.YouTubeID]
+	return trim, known
+}
+
+// Sought is the authors' clip that is to be looked for, if any. An offset from the user wins.
+func (f *Finder) Sought(clip *release.Clip) *manifest.Entry {
+	if _, given := f.Offset(clip); given || f.opts.Match == nil {
+		return nil
+	}
+	if authors := f.opts.Match.Clip(clip.ID); authors != nil && authors.Fingerprint != nil {
+		return authors
+	}
+	return nil
+}
+
+// Unreachable says why a clip that has no local file cannot be fetched either, or is nil.
+func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
+	_, given := f.Offset(clip)
+	switch {
+	case !HasReference(clip) && clip.LocalFile != "":
+		return miss.NoFile
+	case !HasReference(clip) && clip.Withheld:
+		return miss.Withheld
+	case !HasReference(clip):
+		return miss.NoReference
+	case f.opts.Client == nil && clip.FromCut:
+		return miss.OfflineExcerpt
+	case f.opts.Client == nil:
+		return miss.Offline
+	case clip.FromCut && !given && f.trims.lacks(clip.YouTubeID):
+		return miss.NoTrim(f.library.set.Length, nil)
+	}
+	return nil
+}
+
+// SameOffset reports whether a clip that was built from source would get the offset that it has.
+func (f *Finder) SameOffset(source *manifest.Source, clip *release.Clip) bool {
+	is := func(from string, offset time.Duration) bool {
+		return source.OffsetFrom == from && source.Offset.Duration() == offset
+	}
+	given, isGiven := f.Offset(clip)
+	switch {
+	case f.Sought(clip) != nil:
+		return source.OffsetFrom == manifest.OffsetFromMatch
+	case source.Kind == manifest.FromClip || source.Kind == manifest.FromExcerpt:
+		return source.OffsetFrom == ""
+	case isGiven:
+		return is(manifest.OffsetFromFlag, given)
+	case clip.FromCut:
+		trim, known := f.LocalTrim(clip)
+		return is(manifest.OffsetFromTrim, trim) || !known && source.OffsetFrom == manifest.OffsetFromTrim
+	}
+	return source.OffsetFrom == ""
+}
+
+// News reports whether a built clip's local files hold something new: a changed or a better
+// source, or other captions. local says that they have the source that it was built from.
+func (f *Finder) News(clip *release.Clip, files []Candidate, old *state.Record) (news, local bool) {
+	source := old.Built.Source
+	for _, file := range files {
+		sameName := source.Kind == file.kind && source.Name == file.name
+		switch {
+		case sameName && (old.LastTried() == "" || old.LastTried() == file.Stamp()):
+			paths, _ := f.library.captionFiles(file, clip)
+			return len(paths) > 0 && state.Stamp(paths...) != old.Captions, true // if they have gone, the transcript stays
+		case rank(file.kind) <= rank(source.Kind) && !slices.Contains(old.Tried, file.Stamp()):
+			return true, false
+		}
+	}
+	return false, false
+}
+
+// rank orders the kinds of source, the preferred first.
+func rank(kind string) int {
+	return slices.Index([]string{
+		manifest.FromClip, manifest.FromExcerpt, manifest.FromUpload, manifest.FromYouTube, manifest.FromURL,
+	}, kind)
+}

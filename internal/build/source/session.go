@@ -1,0 +1,97 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/benchcut/benchcut/media"
+)
+
+// Opened is a source that can be cut. Where only the sound is wanted it has Sound, and else Video.
+type Opened struct {
+	Video  *media.Source
+	Sound  *media.Sound
+	Length time.Duration // 0 for a sound of which only a decode would tell
+}
+
+func (o Opened) close() {
+	if o.Video != nil {
+		_ = o.Video.Close() // it was only read
+	}
+	if o.Sound != nil {
+		_ = o.Sound.Close()
+	}
+}
+
+// A Session opens the sources of some clips, each local file once. It is safe for concurrent use.
+type Session struct {
+	*Finder
+
+	mu    sync.Mutex
+	files map[string]openFile
+}
+
+type openFile struct {
+	Opened
+	err error
+}
+
+// NewSession starts a session. Close ends it.
+func (f *Finder) NewSession() *Session { return &Session{Finder: f, files: map[string]openFile{}} }
+
+// Close closes the local files.
+func (s *Session) Close() {
+	for _, file := range s.files {
+		file.close()
+	}
+}
+
+func (s *Session) openFile(ctx context.Context, path string) (Opened, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	file, known := s.files[path]
+	if !known {
+		file.Opened, file.err = s.open(ctx, media.Input{Picture: path})
+		s.files[path] = file
+	}
+	return file.Opened, file.err
+}
+
+func (f *Finder) open(ctx context.Context, in media.Input) (o Opened, err error) {
+	path := cmp.Or(in.Picture, in.Sound)
+	err = f.opts.Timeout.Indexing(ctx, path, func(ctx context.Context) (err error) {
+		if f.opts.SoundOnly {
+			if o.Sound, err = f.opts.FFmpeg.OpenSound(ctx, path); err == nil {
+				o.Length = o.Sound.Length
+			}
+			return err
+		}
+		if o.Video, err = f.opts.FFmpeg.Open(ctx, in); err == nil {
+			o.Length = o.Video.Length
+		}
+		return err
+	})
+	return o, err
+}
+
+// measure decodes the sound of the file at path, to learn its length.
+func (f *Finder) measure(ctx context.Context, path string, sound *media.Sound) (length time.Duration, err error) {
+	dir, err := os.MkdirTemp("", "benchcut-")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(dir)
+	job := media.SoundJob{From: sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir}
+	err = f.opts.Timeout.Indexing(ctx, path, func(ctx context.Context) error {
+		outcome := f.opts.FFmpeg.CutSounds(ctx, []media.SoundJob{job})[0]
+		if outcome.Err == nil {
+			length = outcome.Result.Length
+		}
+		return outcome.Err
+	})
+	return length, err
+}

@@ -1,0 +1,93 @@
+package state
+
+import (
+	"bufio"
+	"encoding/json"
+	"iter"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/manifest"
+)
+
+// A Journal is how far one run has come, for whoever watches: a JournalHead, then a line for each
+// clip that is settled. No build reads it, so it is never synced, and may end in half a line.
+type Journal struct {
+	mu   sync.Mutex
+	file *os.File
+	w    *bufio.Writer
+}
+
+// A JournalHead counts the clips of a run.
+type JournalHead struct {
+	Clips int `json:"clips"` // of this shard
+	All   int `json:"all"`   // of all shards
+}
+
+// journalLine has the fields of manifest.Entry that say what became of a clip.
+type journalLine struct {
+	ID     string          `json:"id"`
+	Status manifest.Status `json:"status"`
+	Reason string          `json:"reason,omitempty"`
+	Next   string          `json:"next_step,omitempty"`
+}
+
+// StartJournal starts this run's journal with the clips that are settled already.
+func (f *Folder) StartJournal(head JournalHead, settled iter.Seq2[string, *miss.Error]) (*Journal, error) {
+	file, err := f.root.Create(f.shard.journal())
+	if err != nil {
+		return nil, miss.Writing(err)
+	}
+	j := &Journal{file: file, w: bufio.NewWriter(file)}
+	j.write(head)
+	for id, why := range settled {
+		j.write(lineOf(id, why))
+	}
+	if err := j.w.Flush(); err != nil {
+		j.Close()
+		return nil, miss.Writing(err)
+	}
+	return j, nil
+}
+
+func lineOf(id string, why *miss.Error) journalLine {
+	if why == nil {
+		return journalLine{ID: id, Status: manifest.OK}
+	}
+	return journalLine{id, why.Status, why.Reason, why.Next}
+}
+
+func (j *Journal) write(line any) { _ = json.NewEncoder(j.w).Encode(line) } // Flush reports it
+
+// Add notes a settled clip. why is nil for one that is there.
+func (j *Journal) Add(id string, why *miss.Error) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.write(lineOf(id, why))
+	return miss.Writing(j.w.Flush())
+}
+
+// Close ends the journal.
+func (j *Journal) Close() { _ = j.file.Close() } // Add has reported what it could not write
+
+// ReadJournal gives settled each clip in a run's journal. planned is false if there is none yet.
+func ReadJournal(out string, run Shard, settled func(*manifest.Entry)) (head JournalHead, planned bool) {
+	f, err := os.Open(filepath.Join(out, run.journal()))
+	if err != nil {
+		return head, false
+	}
+	defer f.Close()
+	lines := json.NewDecoder(f)
+	if lines.Decode(&head) != nil {
+		return head, false
+	}
+	for {
+		var entry manifest.Entry
+		if lines.Decode(&entry) != nil {
+			return head, true
+		}
+		settled(&entry)
+	}
+}

@@ -1,0 +1,192 @@
+package state
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/manifest"
+)
+
+// A Record is all that is known of one clip between runs. It is written after the clip's files.
+type Record struct {
+	// Built is the last success. A later failure leaves it, and its files, in place.
+	Built  *manifest.Entry `json:"built,omitempty"`
+	Length time.Duration   `json:"length_ns,omitempty"` // less than the span's where its end is a limit
+
+	// Inputs is a digest of what decided the clip and is not in Built. It is empty in a record
+	// that was adopted from a lock.
+	Inputs string `json:"inputs,omitempty"`
+	// Tried has the stamps of the local files that were looked at, ending with the source if that
+	// was local.
+	Tried         []string `json:"tried,omitempty"`
+	Captions      string   `json:"captions,omitempty"` // the stamp of local caption files
+	RetryCaptions bool     `json:"retry_captions,omitempty"`
+	// SourcePath is where the local source lay. Nothing depends on its being there still.
+	SourcePath string `json:"source_path,omitempty"`
+	// PoorStream says why the picture that was fetched is likely worse than the upload's.
+	PoorStream string `json:"poor_stream,omitempty"`
+	// Decoded says that every frame of the video was decoded, and none was damaged.
+	Decoded bool `json:"decoded,omitempty"`
+
+	// ModTimes are those of Built's files when they were last known to be right.
+	ModTimes map[string]int64              `json:"mod_times,omitempty"`
+	Looks    map[time.Duration]frames.Look `json:"looks,omitempty"` // of the stills that items show
+
+	// Miss is the failure of the last attempt, and Attempt a digest of what that was given.
+	Miss    *miss.Error `json:"miss,omitempty"`
+	Attempt string      `json:"attempt,omitempty"`
+
+	intact map[string]bool // which of Built's files Inspect found as they should be
+}
+
+// Intact reports whether Inspect found all these files as the record says.
+func (r *Record) Intact(files ...manifest.File) bool {
+	return !slices.ContainsFunc(files, func(file manifest.File) bool { return !r.intact[file.Path] })
+}
+
+// LastTried is the stamp of the source, if that was local. An adopted record has none.
+func (r *Record) LastTried() string {
+	if len(r.Tried) == 0 {
+		return ""
+	}
+	return r.Tried[len(r.Tried)-1]
+}
+
+// readRecord gives an empty record for one that is absent or damaged: its clip is built again.
+func readRecord(path string) *Record {
+	var r Record
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &r) != nil || r.Built != nil && r.Built.Check() != nil {
+		return &Record{}
+	}
+	return &r
+}
+
+// Load reads a clip's record, which is empty if it has none.
+func (f *Folder) Load(id string) *Record { return readRecord(f.path(recordName(id))) }
+
+// SourcePath is the absolute path of the local video that a clip of the build in out was cut from,
+// or empty if that is not known.
+func SourcePath(out, clipID string) string {
+	return readRecord(filepath.Join(out, recordName(clipID))).SourcePath
+}
+
+// Save replaces a clip's record. It does not wait for the disk: a record that a power cut loses or
+// damages costs only the work of building that clip again.
+func (f *Folder) Save(id string, r *Record) error {
+	temp := filepath.Join(f.temp, rand.Text())
+	if err := create(temp, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }); err != nil {
+		return err
+	}
+	return f.place(temp, recordName(id))
+}
+
+// records yields every record, in no useful order.
+func (f *Folder) records() iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		groups, _ := os.ReadDir(f.path(recordsDir))
+		for _, group := range groups {
+			dir := filepath.Join(f.path(recordsDir), group.Name())
+			files, _ := os.ReadDir(dir)
+			for _, file := range files {
+				if !yield(readRecord(filepath.Join(dir, file.Name()))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Adopt makes a record from a lock's entry, for a build that was copied without its state.
+func (f *Folder) Adopt(entry *manifest.Entry) error {
+	if entry.Status != manifest.OK {
+		return nil
+	}
+	return f.Save(entry.ID, &Record{Built: entry, Length: entry.Length()})
+}
+
+// Inspect is Load, and finds which of the record's files are Intact.
+func (f *Folder) Inspect(id string) (*Record, error) {
+	r := f.Load(id)
+	if f.Audit(r) {
+		return r, f.Save(id, r)
+	}
+	return r, nil
+}
+
+// Audit finds which of a record's files are Intact. It reads only those whose time has changed,
+// and reports whether it has noted new times in r.
+func (f *Folder) Audit(r *Record) (noted bool) {
+	if r.Built == nil {
+		return false
+	}
+	r.intact = map[string]bool{}
+	for _, file := range r.Built.Files() {
+		info, err := os.Stat(f.path(file.Path))
+		if err != nil || !info.Mode().IsRegular() || info.Size() != file.Size {
+			continue
+		}
+		if known, ok := r.ModTimes[file.Path]; !ok || known != info.ModTime().UnixNano() {
+			if found, err := HashFile(f.path(file.Path)); err != nil || found.SHA256 != file.SHA256 {
+				continue
+			}
+			if r.ModTimes == nil {
+				r.ModTimes = map[string]int64{}
+			}
+			r.ModTimes[file.Path], noted = info.ModTime().UnixNano(), true
+		}
+		r.intact[file.Path] = true
+	}
+	return noted
+}
+
+// HashFile gives a file's size and hash.
+func HashFile(path string) (manifest.File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return manifest.File{}, err
+	}
+	defer f.Close()
+	hash := sha256.New()
+	size, err := io.Copy(hash, f)
+	return manifest.File{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+// Stamp changes when any of the files does. It does not depend on their folder.
+func Stamp(paths ...string) string {
+	var text strings.Builder
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			fmt.Fprintf(&text, "%s/%d/%d/", info.Name(), info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return text.String()
+}
+
+// HeedDamage takes up the note that manifest.NoteDamage left: the files of those clips are read
+// again, whatever their times say.
+func (f *Folder) HeedDamage() error {
+	for _, id := range manifest.NotedDamage(f.Dir) {
+		r := f.Load(id)
+		if r.ModTimes == nil {
+			continue
+		}
+		r.ModTimes = nil
+		if err := f.Save(id, r); err != nil {
+			return err
+		}
+	}
+	return f.remove(manifest.DamageNote)
+}

@@ -1,0 +1,214 @@
+package state
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release"
+)
+
+const releaseNoteName = manifest.StateDir + "/release.json"
+
+// A releaseNote says which release a folder holds. Unlike the lock, it is there from the start.
+type releaseNote struct {
+	manifest.Header
+	Title string   `json:"title,omitempty"`
+	Files []string `json:"files"` // of its copy
+}
+
+// HeaderOf is the header of a release's lock.
+func HeaderOf(rel *release.Release) manifest.Header {
+	return manifest.Header{Format: manifest.Format, Benchmark: rel.Kind}
+}
+
+// HoldRelease makes sure that the folder is this release's to build in, and brings its copy of the
+// release up to date. It returns a digest of the release's files.
+func (f *Folder) HoldRelease(rel *release.Release) (digest string, err error) {
+	held, err := f.readReleaseNote(rel.Kind)
+	if err != nil {
+		return "", err
+	}
+	if err := f.checkRelease(held, rel); err != nil {
+		return "", err
+	}
+	return f.copyRelease(held, rel)
+}
+
+// readReleaseNote returns nil for a folder that holds no build. Where there is a lock of this kind
+// and no state, it adopts the lock's entries.
+func (f *Folder) readReleaseNote(kind string) (*releaseNote, error) {
+	var held releaseNote
+	data, err := os.ReadFile(f.path(releaseNoteName))
+	hasState := err == nil && json.Unmarshal(data, &held) == nil
+	if held.Format > manifest.Format {
+		return nil, &manifest.NewerError{Path: f.Dir, Format: held.Format}
+	}
+
+	var header manifest.Header
+	for entry, err := range manifest.Entries(f.path(manifest.LockName), &header) {
+		switch {
+		case errors.As(err, new(*manifest.NewerError)):
+			return nil, err
+		case hasState: // the records make the lock again, so a damaged one does no harm
+			return &held, nil
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, nil
+		case err == nil && header.Benchmark == kind:
+			err = f.Adopt(entry)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	held.Header = header
+	return &held, nil
+}
+
+func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
+	if held == nil {
+		dir := f.path(manifest.ReleaseDir)
+		if theirs, err := os.ReadDir(dir); err == nil && len(theirs) > 0 && !SameFile(dir, rel.Root) {
+			return fmt.Errorf("%s has a folder %q that is not benchcut's, and a build would write there; "+
+				"give another folder with %s", f.Dir, manifest.ReleaseDir, option.Out)
+		}
+		return nil
+	}
+	refuse := func(why string) error {
+		what := "another release"
+		if held.Title != "" {
+			what += ", " + held.Title
+		}
+		return fmt.Errorf("%s holds a build of %s: %s; give another folder with %s", f.Dir, what, why, option.Out)
+	}
+	if held.Benchmark != rel.Kind {
+		return refuse(fmt.Sprintf("its kind is %s, and this one's is %s", held.Benchmark, rel.Kind))
+	}
+	// An edited release keeps some of its clips.
+	var stranger string
+	for theirs := range f.records() {
+		if theirs.Built == nil {
+			continue
+		}
+		if _, kept := FindClip(rel, theirs.Built.ID); kept {
+			return nil
+		}
+		stranger = cmp.Or(stranger, theirs.Built.ID)
+	}
+	if stranger != "" {
+		return refuse("this one has none of the clips built there, such as " + stranger)
+	}
+	return nil
+}
+
+// FindClip gives the index of a release's clip.
+func FindClip(rel *release.Release, id string) (int, bool) {
+	return slices.BinarySearchFunc(rel.Clips, id, func(c release.Clip, id string) int { return strings.Compare(c.ID, id) })
+}
+
+// compareRelease finds the files that the folder's copy lacks or has in another version.
+func (f *Folder) compareRelease(rel *release.Release) (changed []release.File, digest string, err error) {
+	all := sha256.New()
+	for _, file := range rel.Files {
+		if !manifest.IsInside(file.Name) {
+			return nil, "", fmt.Errorf("the release's file %q lies outside the release", file.Name)
+		}
+		if info, err := os.Stat(file.Path); err == nil && !info.Mode().IsRegular() {
+			const format = "%s can be read only once, and a build keeps a copy of it; save it to a file first"
+			return nil, "", fmt.Errorf(format, file.Path)
+		}
+		hash := sha256.New()
+		if err := copyFile(hash, file); err != nil {
+			return nil, "", err
+		}
+		theirs := hex.EncodeToString(hash.Sum(nil))
+		if ours, _ := HashFile(f.path(copyOf(file.Name))); ours.SHA256 != theirs {
+			changed = append(changed, file)
+		}
+		fmt.Fprintln(all, file.Name, theirs)
+	}
+	return changed, hex.EncodeToString(all.Sum(nil)), nil
+}
+
+// copyRelease keeps the annotations with the build.
+func (f *Folder) copyRelease(held *releaseNote, rel *release.Release) (digest string, err error) {
+	changed, digest, err := f.compareRelease(rel)
+	if err != nil {
+		return "", err
+	}
+	now := releaseNote{Header: HeaderOf(rel), Title: rel.Title}
+	for _, file := range rel.Files {
+		now.Files = append(now.Files, file.Name)
+	}
+	var had []string
+	if held != nil {
+		had = held.Files
+	}
+	if held != nil && len(changed) == 0 && slices.Equal(had, now.Files) {
+		return digest, nil
+	}
+
+	if len(changed) > 0 {
+		if err := f.checkAlone(); err != nil {
+			return "", err
+		}
+	}
+	for _, name := range had {
+		if slices.Contains(now.Files, name) {
+			continue
+		}
+		if err := f.remove(copyOf(name)); err != nil {
+			return "", err
+		}
+	}
+	if err := f.write(releaseNoteName, func(w io.Writer) error { return json.NewEncoder(w).Encode(now) }); err != nil {
+		return "", err
+	}
+	var copies errgroup.Group
+	copies.SetLimit(syncsAtOnce)
+	for _, file := range changed {
+		copies.Go(func() error {
+			if err := f.dropLock(); err != nil {
+				return err
+			}
+			return f.write(copyOf(file.Name), func(w io.Writer) error { return copyFile(w, file) })
+		})
+	}
+	return digest, copies.Wait()
+}
+
+// checkAlone fails if other shards are at work, which must be on another version of the release.
+func (f *Folder) checkAlone() error {
+	runs, err := Runs(f.Dir)
+	for _, run := range runs {
+		if run.dir() != f.shard.dir() && IsRunning(f.Dir, run) {
+			return fmt.Errorf("its release differs from this one: %w", f.busy(run))
+		}
+	}
+	return err
+}
+
+func copyOf(name string) string { return path.Join(manifest.ReleaseDir, name) }
+
+func copyFile(w io.Writer, file release.File) error {
+	f, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = io.Copy(w, f)
+	return err
+}
