@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/release"
@@ -146,7 +147,7 @@ withhold is no failure.`,
 			return err
 		}
 		unread := warnOfUnread(cmd, rel)
-		summary, err := build.Run(cmd.Context(), rel, options)
+		summary, err := benchcut.Build(cmd.Context(), rel, benchcut.BuildOptions(options))
 		if summary != nil {
 			err = errors.Join(err, printSummary(cmd, summary, asJSON))
 		}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -143,4 +144,28 @@ func wantOnlyWholeFiles(t *testing.T, got, want map[string]string) {
 			t.Errorf("%s has %d bytes that are not the finished build's %d", name, len(content), len(whole))
 		}
 	}
+}
+
+// testdata/build-with-digests was written by the first release too, and is never made again. Its
+// records have every kind of digest: of a plain clip, of a matched one, and of a failure that lasts.
+func TestStoredBuildIsResumedWithoutWork(t *testing.T) {
+	const stored = "testdata/build-with-digests"
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
+		t.Fatal(err)
+	}
+	sources, _ := filepath.Glob(filepath.Join(dir, "media", "*"))
+	for _, path := range sources { // the records know them by their times
+		if err := os.Chtimes(path, time.Time{}, time.Unix(1700000000, 0)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rerun := command(t, "build", "out/release", "-o", "out", "--media", "media", "--offline", "--frames", "1",
+		"--match", "authors.lock")
+	rerun.Dir = dir
+	said := finish(t, exitFailed, rerun)
+	if said.stderr != "" || !strings.HasSuffix(said.stdout, "3 clips: 2 ok, 1 short\n") {
+		t.Errorf("the rerun found work to do:\n%s%s", said.stderr, said.stdout)
+	}
+	wantSameFiles(t, finalFiles(t, filepath.Join(dir, "out")), finalFiles(t, filepath.Join(stored, "out")))
 }

@@ -3,17 +3,18 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/verify"
+	"github.com/benchcut/benchcut"
 )
 
 func newVerifyCommand() *cobra.Command {
-	var against string
+	var options benchcut.VerifyOptions
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify OUT",
 		Short: "Check a build's files, and whether it shows what the authors saw",
 		Long: `Read every file of a build against its own lock. The next build redoes those that are
-missing, truncated or altered.
+missing, truncated or altered. Each spliced clip is also decoded, which finds damage that
+was copied from its source.
 
 With --against, also compare each clip with the authors' lock:
 
@@ -21,7 +22,7 @@ With --against, also compare each clip with the authors' lock:
   same       another encoding of the same moments
   shifted    the same video, starting earlier or later
   different  other picture or other sound
-  damaged    a file is not what the build wrote
+  damaged    a file is not what the build wrote, or does not decode
   missing    not built, or a file is gone
 
 A verdict is marked weak where the material cannot tell, as with a still, silent picture.
@@ -30,10 +31,11 @@ Exits 1 unless every clip that the lock has as built is identical or the same.`,
   benchcut verify out --against authors/benchcut.lock --json`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("against") && against == "" {
+			if cmd.Flags().Changed("against") && options.Against == "" {
 				return usagef("--against needs the path of a lock")
 			}
-			report, err := verify.Run(cmd.Context(), args[0], against, cmd.ErrOrStderr())
+			options.Log = cmd.ErrOrStderr()
+			report, err := benchcut.Verify(cmd.Context(), args[0], options)
 			if err != nil {
 				return err
 			}
@@ -48,7 +50,8 @@ Exits 1 unless every clip that the lock has as built is identical or the same.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&against, "against", "", "the authors' `LOCK`")
+	cmd.Flags().StringVar(&options.Against, "against", "", "the authors' `LOCK`")
+	cmd.Flags().BoolVar(&options.Quick, "quick", false, "do not decode the clips to look for damage that came from their sources")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the verdicts as JSON")
 	return cmd
 }

@@ -34,7 +34,7 @@ const (
 	optionShard     option.Name = "shard"
 )
 
-// Options say what to build and from where.
+// Options say what to build and from where. The root package publishes them, field for field.
 type Options struct {
 	Out    string
 	Splits []string // empty means every clip
@@ -96,6 +96,14 @@ func (o *Options) check(rel *release.Release) error {
 	_, restores := rel.Benchmark.(release.Restorer)
 	matches := func(clip release.Clip) bool { return o.Match.Clip(clip.ID) != nil }
 	switch noLayout := layout.Check(rel); {
+	case o.Out == "":
+		return option.Errorf("%s needs a folder", option.Out)
+	case o.Frames < 0 || o.Frames > MaxStills:
+		return option.Errorf("%s takes a number from 0 to %d", option.Name("frames"), MaxStills)
+	case o.Jobs < 0 || o.Limit < 0 || o.Timeout < 0:
+		return option.Errorf("%s, %s and %s cannot be negative", option.Name("jobs"), option.Name("limit"), option.Timeout)
+	case o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Of():
+		return option.Errorf("%s counts from 0 to %d", optionShard, o.Shard.Of()-1)
 	case len(unused) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(unused)))
 		return option.Errorf("%s names %s, which is no clip or YouTube id of this release", option.Offset, first)

@@ -29,7 +29,8 @@ type Build struct {
 func Open(dir string) (*Build, error) {
 	l, err := ReadLock(filepath.Join(dir, LockName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build -o` wrote", dir, ErrNoBuild, LockName)
+		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build` wrote",
+			dir, ErrNoBuild, LockName)
 	}
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build/match"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -28,11 +29,14 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 	if len(theirs.Assets) > 0 {
 		return compareAssets(ours.Assets, theirs.Assets), nil
 	}
+	if ours.Fingerprint == nil && ours.Audio != nil || theirs.Fingerprint == nil && theirs.Audio != nil {
+		return compareSounds(ours, theirs), nil
+	}
 	stills := compareStills(ours.Stills, theirs.Stills)
 	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
 	sameVideo := ours.Video != nil && theirs.Video != nil && ours.Video.SHA256 == theirs.Video.SHA256
-	sameStillsOnly := ours.Video == nil && theirs.Video == nil && stills.equal > 0 && stills.equal == len(theirs.Stills) &&
-		reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
+	sameStillsOnly := ours.Video == nil && theirs.Video == nil &&
+		stills.equal > 0 && stills.equal == len(theirs.Stills) && reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
 	if !sameVideo && !sameStillsOnly {
 		var err error
 		if clip, err = compareMoments(ctx, out, ours, theirs); err != nil || !clip.passes() {
@@ -40,18 +44,21 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 		}
 	}
 	if len(stills.lacking) > 0 {
-		return Clip{Verdict: Different, Reason: fmt.Sprintf("the clip matches, but the authors' build has a still at %s s and this one has not; "+
-			"are both from the same version of the release?", stills.lacking[0])}, nil
+		const format = "the clip matches, but the authors' build has a still at %s s and this one has not; " +
+			"are both from the same version of the release?"
+		return Clip{Verdict: Different, Reason: fmt.Sprintf(format, stills.lacking[0])}, nil
 	}
 
 	notes := []string{clip.Reason, compareTranscripts(ours.Transcript, theirs.Transcript)}
 	if clip.Verdict == Identical && stills.unequal > 0 {
-		notes = append(notes, "the clip has the same bytes, but "+plural.Count(stills.unequal, "still")+" in another encoding")
+		unequal := plural.Count(stills.unequal, "still")
+		notes = append(notes, "the clip has the same bytes, but "+unequal+" in another encoding")
 	}
 	if stills.otherContext {
-		notes = append(notes, "the authors took other context frames (--frames)")
+		notes = append(notes, fmt.Sprintf("the authors took other context frames (%s)", option.Name("frames")))
 	}
-	if clip.Reason = strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; "); clip.Reason != "" {
+	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	if clip.Reason = strings.Join(notes, "; "); clip.Reason != "" {
 		clip.Verdict = Same
 	}
 	return clip, nil
@@ -60,7 +67,8 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 // compareMoments holds our clip against their fingerprint.
 func compareMoments(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
 	if err := theirs.Fingerprint.Check(); err != nil {
-		return Clip{Verdict: Different, Weak: true, Reason: fmt.Sprintf("the bytes differ, and in the authors' lock %v", err)}, nil
+		reason := fmt.Sprintf("the bytes differ, and in the authors' lock %v", err)
+		return Clip{Verdict: Different, Weak: true, Reason: reason}, nil
 	}
 	trace, err := traceOf(ctx, out, ours)
 	if ctx.Err() != nil || errors.Is(err, media.ErrNoFFmpeg) {
@@ -85,10 +93,11 @@ func compareMoments(ctx context.Context, out string, ours, theirs *manifest.Entr
 			way = "earlier"
 		}
 		clip.Verdict = Shifted
-		clip.Reason = strings.TrimSuffix(fmt.Sprintf("starts %.2f s %s than the authors'; %s", m.Start.Abs().Seconds(), way, m.Doubt), "; ")
+		reason := fmt.Sprintf("starts %.2f s %s than the authors'; %s", m.Start.Abs().Seconds(), way, m.Doubt)
+		clip.Reason = strings.TrimSuffix(reason, "; ")
 	case (trace.Length() - length).Abs() > lengthSlack:
-		return Clip{Verdict: Different, Reason: fmt.Sprintf("starts as the authors' clip does, but is %.2f s long and theirs %.2f s",
-			trace.Length().Seconds(), length.Seconds())}, nil
+		const format = "starts as the authors' clip does, but is %.2f s long and theirs %.2f s"
+		return Clip{Verdict: Different, Reason: fmt.Sprintf(format, trace.Length().Seconds(), length.Seconds())}, nil
 	}
 	return clip, nil
 }
@@ -151,6 +160,23 @@ func compareTranscripts(ours, theirs *manifest.Transcript) string {
 	return ""
 }
 
+// compareSounds goes by bytes, since a clip that is only sound has no fingerprint.
+func compareSounds(ours, theirs *manifest.Entry) Clip {
+	switch {
+	case ours.Audio == nil:
+		return Clip{Verdict: Different, Weak: true, Reason: "the authors built only the sound, and this build has none"}
+	case theirs.Audio == nil:
+		return Clip{Verdict: Different, Weak: true, Reason: "this build has only the sound, and the authors' has none"}
+	case ours.Audio.SHA256 != theirs.Audio.SHA256:
+		return Clip{Verdict: Different, Weak: true, Reason: "sound files are compared by their bytes, which differ"}
+	}
+	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
+	if clip.Reason = compareTranscripts(ours.Transcript, theirs.Transcript); clip.Reason != "" {
+		clip.Verdict = Same
+	}
+	return clip
+}
+
 // compareAssets goes by bytes, since restored text and pictures have no fingerprint.
 func compareAssets(ours, theirs []manifest.File) Clip {
 	var others []string
@@ -160,7 +186,8 @@ func compareAssets(ours, theirs []manifest.File) Clip {
 		}
 	}
 	if len(others) > 0 {
-		return Clip{Verdict: Different, Reason: "restored files are compared by their bytes, which differ in " + strings.Join(others, ", ")}
+		const reason = "restored files are compared by their bytes, which differ in "
+		return Clip{Verdict: Different, Reason: reason + strings.Join(others, ", ")}
 	}
 	return Clip{Verdict: Identical, Shift: new(release.Seconds)}
 }

@@ -82,7 +82,8 @@ func (r *Report) Print(w io.Writer) {
 	}
 	summary := "No clip was built"
 	if len(r.Clips) > 0 {
-		summary = fmt.Sprintf("%s against %s: %s", plural.Count(len(r.Clips), "clip"), r.against, strings.Join(counts, ", "))
+		clips := plural.Count(len(r.Clips), "clip")
+		summary = fmt.Sprintf("%s against %s: %s", clips, r.against, strings.Join(counts, ", "))
 	}
 	if weak > 0 {
 		summary += fmt.Sprintf(" (%d weak)", weak)

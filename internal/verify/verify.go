@@ -17,16 +17,33 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/media"
 )
 
-// Run checks the build in out. against is the authors' lock, or their build, or empty. Clips with
-// bad files are marked for the next build to redo. Progress and advice go to log.
-func Run(ctx context.Context, out, against string, log io.Writer) (*Report, error) {
+// Options are those that the root package publishes.
+type Options struct {
+	Against string // the authors' lock, or their build, or empty
+	Quick   bool   // decode no clip to look for damage
+	Log     io.Writer
+}
+
+// A verifier is one run.
+type verifier struct {
+	out           string
+	ours, authors *manifest.Lock // the authors' may be nil
+	ffmpeg        *media.FFmpeg  // nil where clips are not decoded
+}
+
+// Run checks the build in out. It leaves the next build a note of the clips with bad files.
+func Run(ctx context.Context, out string, opts Options) (*Report, error) {
+	against, log := opts.Against, cmp.Or(opts.Log, io.Discard)
 	ours, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build -o' wrote", out, manifest.LockName)
+		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build' wrote",
+			out, manifest.LockName)
 	} else if err != nil {
 		return nil, err
 	}
@@ -42,6 +59,12 @@ func Run(ctx context.Context, out, against string, log io.Writer) (*Report, erro
 		report.against = against
 	}
 	ids := report.plan(ours, authors)
+	v := &verifier{out: out, ours: ours, authors: authors}
+	if !opts.Quick {
+		if v.ffmpeg, err = media.Find(); err != nil {
+			fmt.Fprintf(log, "No clip is decoded to look for damage, since %v.\n", err)
+		}
+	}
 
 	report.Clips = make([]Clip, len(ids))
 	meter := progress.New(log, "clips", len(ids))
@@ -53,7 +76,7 @@ func Run(ctx context.Context, out, against string, log io.Writer) (*Report, erro
 				return ctx.Err()
 			}
 			defer meter.Step("")
-			report.Clips[i], err = judge(ctx, out, id, ours, authors)
+			report.Clips[i], err = v.judge(ctx, id)
 			return err
 		})
 	}
@@ -97,19 +120,26 @@ func notBuilt(entry *manifest.Entry) string {
 	return strings.TrimSuffix(fmt.Sprintf("not built (%s): %s", entry.Status, entry.Reason), ": ")
 }
 
-func judge(ctx context.Context, out, id string, ours, authors *manifest.Lock) (Clip, error) {
-	entry := ours.Clip(id)
+func (v *verifier) judge(ctx context.Context, id string) (Clip, error) {
+	entry := v.ours.Clip(id)
 	switch {
 	case entry == nil:
 		return Clip{ID: id, Verdict: Missing, Reason: "not in this build"}, nil
 	case entry.Status != manifest.OK:
 		return Clip{ID: id, Verdict: Missing, Reason: notBuilt(entry)}, nil
 	}
-	clip := checkFiles(out, entry)
-	if authors == nil || !clip.passes() {
+	clip := checkFiles(v.out, entry)
+	if !clip.passes() {
 		return clip, nil
 	}
-	clip, err := compare(ctx, out, entry, authors.Clip(id))
+	damaged, err := v.checkFrames(ctx, entry)
+	if damaged != nil {
+		return *damaged, nil
+	}
+	if v.authors == nil || err != nil {
+		return clip, err
+	}
+	clip, err = compare(ctx, v.out, entry, v.authors.Clip(id))
 	clip.ID = id
 	return clip, err
 }
@@ -129,12 +159,15 @@ func (r *Report) conclude(out string, log io.Writer) {
 	if len(redo) > 0 {
 		// A build that cannot be written to can still be judged.
 		if err := manifest.NoteDamage(out, redo); err != nil {
-			fmt.Fprintf(log, "The bad files could not be marked (%v); delete them, and 'benchcut build' makes them again.\n", err)
+			const format = "The bad files could not be noted (%v); delete them, and 'benchcut build' makes them again.\n"
+			fmt.Fprintf(log, format, err)
 		} else {
-			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n", plural.Count(len(redo), "clip"))
+			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n",
+				plural.Count(len(redo), "clip"))
 		}
 	}
 	if r.Counts[Shifted]+r.Counts[Different] > 0 {
-		fmt.Fprintf(log, "'benchcut build --match %s' looks for the authors' clips around the stated spans.\n", r.against)
+		fmt.Fprintf(log, "'benchcut build %s %s' looks for the authors' clips around the stated spans.\n",
+			option.Name("match"), r.against)
 	}
 }

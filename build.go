@@ -1,0 +1,108 @@
+package benchcut
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/release"
+)
+
+// DefaultFrames is the number of context stills that the build command takes.
+const DefaultFrames = build.DefaultFrames
+
+// BuildOptions say what to build and from where. Only Out is needed, but a zero value asks for
+// nothing: without Frames there are no context stills, and without Network nothing is fetched.
+type BuildOptions struct {
+	Out    string   // the folder to build in
+	Splits []string // build only the clips of these splits
+	Labels []string // build only the clips with these labels, each NAME=VALUE or VALUE
+	Limit  int      // build only so many clips, the first by id
+	Shard  Shard    // build only one part; a build without it then writes the lock
+	Merge  bool     // build nothing, and write the lock from what shards have built
+	Retry  bool     // also try the clips whose failure is unlikely to have passed
+	Layout bool     // also write the folder that the benchmark's own code reads
+
+	Media    []string                 // folders of finished clips and whole videos
+	Excerpts string                   // a folder of a dataset's own cuts of its uploads
+	Trims    string                   // a file that says where in its upload each of those starts
+	Offsets  map[string]time.Duration // added to the spans of a clip or an upload, by its id
+	Match    *Lock                    // cut each clip where the one in this lock is found
+	Network  *fetch.Options           // how to fetch; &fetch.Options{} has the defaults
+
+	Quality
+	Frames  int          // evenly spaced context stills of each clip
+	NoClips bool         // make stills and transcripts, and no video
+	Clamp   bool         // take what there is of a span that runs past its video's end
+	Check   bool         // also decode the frames that are only copied, to find damage
+	Audio   *AudioFormat // make only each clip's sound and transcript
+
+	Jobs    int           // clips cut at once; 0 means one for each core
+	Timeout time.Duration // ffmpeg's time for one clip; 0 means a limit that grows with its length
+
+	Log io.Writer // for progress
+}
+
+type (
+	// A Shard is part Index of Count, from 0.
+	Shard = state.Shard
+	// Quality is how clips and stills are encoded: MaxHeight, CRF, NoSound, Reencode and Stills.
+	Quality = cut.Quality
+	// AudioFormat is the form of a clip's sound: FLAC or else WAV, with a Rate and Channels that are
+	// the source's if 0.
+	AudioFormat = cut.AudioFormat
+
+	// A BuildSummary has the fields that `benchcut build --json` prints. Failed reports whether some
+	// clip could not be built.
+	BuildSummary = build.Summary
+	// A ClipGroup is the clips of a summary that have the same trouble.
+	ClipGroup = build.Group
+	// A ShardReport is how far one shard has come.
+	ShardReport = build.ShardReport
+)
+
+// Build makes those of a release's clips, stills and transcripts that are missing from opts.Out or
+// have changed. A clip that cannot be built is in the summary, and is no error. Once the lock is
+// written, even an error comes with the summary.
+func Build(ctx context.Context, rel *release.Release, opts BuildOptions) (*BuildSummary, error) {
+	return build.Run(ctx, rel, build.Options(opts))
+}
+
+// A BuildFolder is a finished build: its Dir, its Lock and its copy of the Release. Read gives one
+// of its files, if that is still what the lock says.
+type BuildFolder = manifest.Build
+
+// A Lock says what became of each of its Clips. Its parts have the fields that docs/lock.md lists.
+type (
+	Lock           = manifest.Lock
+	LockHeader     = manifest.Header
+	LockEntry      = manifest.Entry
+	LockStatus     = manifest.Status
+	LockSource     = manifest.Source
+	LockOptions    = manifest.Options
+	LockFile       = manifest.File
+	LockVideo      = manifest.Video
+	LockAudio      = manifest.Audio
+	LockStill      = manifest.Still
+	LockTranscript = manifest.Transcript
+	LockWarning    = manifest.Warning
+)
+
+// StatusOK is the status of a clip that was built.
+const StatusOK = manifest.OK
+
+// OpenBuild opens the finished build in dir.
+func OpenBuild(ctx context.Context, dir string) (*BuildFolder, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return manifest.Open(dir)
+}
+
+// ReadLock reads a lock by itself, such as the one that a benchmark's authors publish.
+func ReadLock(path string) (*Lock, error) { return manifest.ReadLock(path) }

@@ -1,0 +1,35 @@
+package benchcut
+
+import (
+	"context"
+	"io"
+
+	"github.com/benchcut/benchcut/internal/verify"
+)
+
+// VerifyOptions say what a build is held against.
+type VerifyOptions struct {
+	Against string    // the authors' lock, or their build; with none, only the build's own lock
+	Quick   bool      // do not decode the clips, which finds damage that was copied from a source
+	Log     io.Writer // for progress and advice
+}
+
+type (
+	// A VerifyReport has the fields that `benchcut verify --json` prints. Passed says that every clip
+	// is identical to the lock's, or the same moments in another encoding.
+	VerifyReport = verify.Report
+	// A Verdict is what a clip turned out to be, such as "identical" or "shifted".
+	Verdict = verify.Verdict
+	// A VerifiedClip is the verdict on one clip.
+	VerifiedClip = verify.Clip
+	// A BadFile is a file that is not as the build's own lock records it.
+	BadFile = verify.BadFile
+	// An UncheckedClip has nothing to be held against.
+	UncheckedClip = verify.Unchecked
+)
+
+// Verify checks the files of the build in dir, and whether they show what the authors saw. A clip
+// that fails is in the report, and is no error. The next Build redoes the files that are bad.
+func Verify(ctx context.Context, dir string, opts VerifyOptions) (*VerifyReport, error) {
+	return verify.Run(ctx, dir, verify.Options(opts))
+}
