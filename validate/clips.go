@@ -2,9 +2,9 @@ package validate
 
 import (
 	"cmp"
+	"hash/maphash"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -53,10 +53,6 @@ func (c *checker) block(clip *release.Clip, rule, field, format string, args ...
 }
 
 func (c *checker) checkClips() {
-	misread := map[string]bool{}
-	for _, f := range c.rel.Findings {
-		misread[f.Clip] = true
-	}
 	_, restored := c.rel.Benchmark.(release.Restorer) // such a clip is no span of a video
 	ids, files := make(claims, len(c.rel.Clips)), claims{}
 	for i := range c.rel.Clips {
@@ -77,7 +73,7 @@ func (c *checker) checkClips() {
 		c.checkReference(clip)
 		c.checkLocalFile(clip)
 		switch {
-		case restored, misread[clip.ID] && clip.Start == 0 && clip.End == 0:
+		case restored, c.misread[clip.ID] && clip.Start == 0 && clip.End == 0:
 		case clip.Start < 0:
 			c.block(clip, "bad-span", "start_sec", "found %s, expected 0 or later", release.Seconds(clip.Start))
 		case clip.End <= clip.Start:
@@ -99,8 +95,8 @@ func (c *checker) checkName(clip *release.Clip, field, name string) {
 		why = "with no control characters"
 	case len(name) > maxName:
 		why = "of at most 240 bytes"
-	case field == "video_id" && spreadsheetError.MatchString(name):
-		c.block(clip, "spreadsheet-id", field, "found %s: %s", records.Quote(name), spreadsheetAdvice)
+	case field == "video_id" && records.IsSpreadsheetError(name):
+		c.block(clip, "spreadsheet-id", field, "found %s: %s", records.Quote(name), records.SpreadsheetAdvice)
 		return
 	default:
 		return
@@ -138,24 +134,9 @@ func (c *checker) claim(taken claims, clip *release.Clip, field, name string) bo
 	return false
 }
 
-var (
-	spreadsheetError = regexp.MustCompile(`^(#(NAME\?|REF!|VALUE!|ERROR!|N/A|DIV/0!|NUM!|NULL!|NOM\?|¿NOMBRE\?)|Err:\d+|='?-.*)$`)
-	spreadsheetValue = regexp.MustCompile(`^([=']|-?\d+([.,]\d+)?(E[+-]?\d+)?$)`)
-)
-
-const spreadsheetAdvice = `a spreadsheet most likely took the id for a formula or a number, as it does with one that starts with "-"; ` +
-	"restore it from the original, and import that column as text"
-
 func (c *checker) checkReference(clip *release.Clip) {
 	if id := clip.YouTubeID; id != "" && !youtubeid.Valid(id) {
-		advice := `expected 11 letters, digits, "-" or "_"`
-		switch {
-		case spreadsheetError.MatchString(id) || spreadsheetValue.MatchString(id):
-			advice = "which is no YouTube id: " + spreadsheetAdvice
-		case youtubeid.Valid("-" + id):
-			advice += `; it has 10, so a spreadsheet may have dropped a leading "-"`
-		}
-		c.block(clip, "bad-youtube-id", "youtube_id", "found %s, %s", records.Quote(id), advice)
+		c.block(clip, "bad-youtube-id", "youtube_id", "%s", records.NoYouTubeID(id))
 	}
 	if clip.URL == "" {
 		return
@@ -164,7 +145,7 @@ func (c *checker) checkReference(clip *release.Clip) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		// What follows "?" or precedes "@" may be a secret.
 		shown, _, _ := strings.Cut(clip.URL[strings.LastIndex(clip.URL, "@")+1:], "?")
-		c.block(clip, "bad-url", "url", "found %s, expected a YouTube URL or the http or https URL of a video file; files of your own go in a --media folder", records.Quote(shown))
+		c.block(clip, "bad-url", "url", "found %s, expected a YouTube URL or the http or https URL of a video file; files of your own go in a %s folder", records.Quote(shown), option.Media)
 	} else if _, onYouTube := youtubeid.FromURL(clip.URL); onYouTube {
 		c.block(clip, "bad-url", "url", "found a YouTube URL with no video in it, expected one such as https://www.youtube.com/watch?v=ID")
 	}
@@ -172,6 +153,7 @@ func (c *checker) checkReference(clip *release.Clip) {
 
 // warnOfClips finds what does not keep a clip from being built.
 func (c *checker) warnOfClips() {
+	c.warnOfSameSpans()
 	transcripts := claims{}
 	if slices.ContainsFunc(c.rel.Clips, func(clip release.Clip) bool { return clip.TranscriptFile != "" }) {
 		for i := range c.rel.Clips {
@@ -191,5 +173,41 @@ func (c *checker) warnOfClips() {
 			c.add(clip.Pos.Warnf("shared-transcript", c.field("transcript_file", clip.Pos, nil),
 				"clip %s also claims %s, so a build writes this clip's transcript only under its own id", records.Quote(transcripts[key].ID), records.Quote(clip.TranscriptFile)))
 		}
+	}
+}
+
+// A span is the part of a video that a clip is.
+type span struct {
+	youTubeID, url, localFile string
+	fromCut                   bool
+	start, end                time.Duration
+}
+
+func spanOf(clip *release.Clip) span {
+	return span{clip.YouTubeID, clip.URL, clip.LocalFile, clip.FromCut, clip.Start, clip.End}
+}
+
+// warnOfSameSpans finds clips that are the same footage under two ids, which then counts twice.
+func (c *checker) warnOfSameSpans() {
+	seed := maphash.MakeSeed()
+	first := make(map[uint64]*release.Clip, len(c.rel.Clips)) // by hash, since a span is ten times the size
+	for i := range c.rel.Clips {
+		clip := &c.rel.Clips[i]
+		if !youtubeid.Valid(clip.YouTubeID) && clip.URL == "" && clip.LocalFile == "" || clip.End <= clip.Start {
+			continue
+		}
+		hash := maphash.Comparable(seed, spanOf(clip))
+		other := first[hash]
+		if other == nil || spanOf(other) != spanOf(clip) {
+			first[hash] = clip
+			continue
+		}
+		if other.Pos.File == clip.Pos.File && other.Pos.Line > clip.Pos.Line {
+			clip, other = other, clip // the later row is the repeat
+			first[hash] = other
+		}
+		c.add(clip.Pos.Warnf("same-span", c.field("video_id", clip.Pos, nil),
+			"clip %s is the same span of the same video as clip %s (%s); keep one, or correct its times",
+			records.Quote(clip.ID), records.Quote(other.ID), other.Pos))
 	}
 }

@@ -53,10 +53,11 @@ func (c *checker) checkItems() (items, unscored int) {
 		if clip == nil || clip.ID != item.ClipID {
 			clip = c.clip(item.ClipID)
 		}
-		if clip == nil {
-			c.flag(&item, release.Error, "unknown-clip", "video_id", "found %s, which is no clip of the release", records.Quote(item.ClipID))
-		} else {
+		if clip != nil {
 			c.checkTimes(&item, clip)
+		} else if !c.misread[item.ClipID] {
+			c.flag(&item, release.Error, "unknown-clip", "video_id",
+				"found %s, which is no clip of the release", records.Quote(item.ClipID))
 		}
 		if t.Answer.Kind == release.Letters {
 			c.checkOptions(&item, t)

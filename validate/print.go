@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
@@ -27,6 +28,12 @@ type Printing struct {
 
 // mostOfARule is how many findings of one rule are listed before the rest are only counted.
 const mostOfARule = 10
+
+const (
+	optionAll    option.Name = "all"
+	optionJSON   option.Name = "json"
+	optionStrict option.Name = "strict"
+)
 
 type ruleCount struct {
 	severity release.Severity
@@ -66,7 +73,7 @@ func (r *Report) Print(w io.Writer, p Printing) error {
 	for _, rule := range rules {
 		fmt.Fprintf(out, "%7d %-7s %s", counts[rule], rule.severity, rule.rule)
 		if counts[rule] > mostOfARule && !p.All {
-			fmt.Fprintf(out, " (the first %d are above; --all or --json gives the rest)", mostOfARule)
+			fmt.Fprintf(out, " (the first %d are above; %s or %s gives the rest)", mostOfARule, optionAll, optionJSON)
 		}
 		fmt.Fprintln(out)
 	}
@@ -84,7 +91,7 @@ func (r *Report) verdict(strict bool) string {
 	if r.Errors > 0 {
 		verdict = "Not valid"
 	} else if !r.Passes(strict) {
-		verdict = "Not valid under --strict"
+		verdict = "Not valid under " + optionStrict.String()
 	}
 	size := plural.Count(r.Items, "record")
 	if r.Benchmark != "" {

@@ -80,12 +80,19 @@ func within(field, outer string) bool {
 type checker struct {
 	rel      *release.Release
 	namer    release.FieldNamer
+	misread  map[string]bool // the ids of the clips that reading has already found fault with
 	findings []release.Finding
 }
 
 func newChecker(rel *release.Release) *checker {
 	namer, _ := rel.Benchmark.(release.FieldNamer)
-	return &checker{rel: rel, namer: namer}
+	misread := map[string]bool{}
+	for _, f := range rel.Findings {
+		if f.Clip != "" {
+			misread[f.Clip] = true
+		}
+	}
+	return &checker{rel: rel, namer: namer, misread: misread}
 }
 
 func (c *checker) add(f release.Finding) { c.findings = append(c.findings, f) }

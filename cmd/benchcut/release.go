@@ -9,25 +9,46 @@ import (
 
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
+	"github.com/benchcut/benchcut/release/recipe"
 )
 
 // releaseFlags say how to read a RELEASE argument.
-type releaseFlags struct{ release.Options }
+type releaseFlags struct {
+	release.Options
+	cmd *cobra.Command
+}
 
-// addReleaseFlags gives cmd --benchmark and --mapping.
+// addReleaseFlags gives cmd --benchmark, --recipe and --mapping.
 func addReleaseFlags(cmd *cobra.Command) *releaseFlags {
-	var f releaseFlags
+	f := releaseFlags{cmd: cmd}
 	cmd.Flags().StringVar(&f.Kind, "benchmark", "", "read RELEASE as this `KIND`, whatever its files suggest: "+strings.Join(benchmarks.Kinds(), ", "))
-	cmd.Flags().StringVar(&f.Mapping, "mapping", "", "`FILE` that names the columns of the release's tables")
+	cmd.Flags().StringVar(&f.Recipe, "recipe", "",
+		"read RELEASE by this recipe: a `NAME` that 'benchcut recipes' lists, or a YAML file")
+	cmd.Flags().StringVar(&f.Mapping, "mapping", "", "`FILE` that names the columns of an R3 release's tables")
+	_ = cmd.RegisterFlagCompletionFunc("recipe", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return recipe.Names(), cobra.ShellCompDirectiveDefault
+	})
 	_ = cmd.RegisterFlagCompletionFunc("benchmark", cobra.FixedCompletions(benchmarks.Kinds(), cobra.ShellCompDirectiveNoFileComp))
 	return &f
 }
 
 func (f *releaseFlags) open(path string) (*release.Release, error) {
 	if f.Kind != "" && !slices.Contains(benchmarks.Kinds(), f.Kind) {
-		return nil, usagef("--benchmark %s: choose one of %s", f.Kind, strings.Join(benchmarks.Kinds(), ", "))
+		return nil, usagef("--benchmark %s: choose one of %s, or give --recipe",
+			f.Kind, strings.Join(benchmarks.Kinds(), ", "))
 	}
-	return benchmarks.Open(path, f.Options)
+	rel, err := benchmarks.Open(path, f.Options)
+	if err == nil && rel.Recognized {
+		var names []string
+		for _, file := range rel.Files {
+			if file.Path != "" {
+				names = append(names, release.Printable(file.Name))
+			}
+		}
+		fmt.Fprintf(f.cmd.ErrOrStderr(), "Recognised %s: reading %s with --recipe %s.\n",
+			rel.Title, strings.Join(names, ", "), rel.Kind)
+	}
+	return rel, err
 }
 
 // warnOfUnread tells of the errors met in reading a release, whose records a command then goes

@@ -1,4 +1,4 @@
-// Package benchmarks opens a release of any benchmark that benchcut knows.
+// Package benchmarks opens a release of any benchmark that benchcut knows, or that a recipe describes.
 package benchmarks
 
 import (
@@ -6,19 +6,28 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/cliplist"
 	"github.com/benchcut/benchcut/release/r3"
+	"github.com/benchcut/benchcut/release/recipe"
 )
 
-// Open reads the release at path: a benchmark's folder, its data folder, or a clip list. It fails
-// only where nothing can be read; a bad record is one of the release's Findings.
+const (
+	optionKind    option.Name = "benchmark"
+	optionMapping option.Name = "mapping"
+	optionRecipe  option.Name = "recipe"
+)
+
+// Open reads the release at path: a benchmark's folder, its data folder, a dataset's file, or a
+// clip list. It fails only where nothing can be read; a bad record is one of the release's Findings.
 func Open(path string, opts release.Options) (*release.Release, error) {
-	if opts.Kind != "" && !slices.Contains(Kinds(), opts.Kind) {
-		return nil, fmt.Errorf("there is no benchmark %q; choose one of %s", opts.Kind, strings.Join(Kinds(), ", "))
+	if opts.Recipe != "" && (opts.Kind != "" || opts.Mapping != "") {
+		return nil, option.Errorf("%s says all about how to read a release, so leave out %s and %s",
+			optionRecipe, optionKind, optionMapping)
 	}
 	if opts.Mapping != "" {
 		if opts.Kind != "" && opts.Kind != r3.Adapter.Kind {
@@ -27,31 +36,79 @@ func Open(path string, opts release.Options) (*release.Release, error) {
 		opts.Kind = r3.Adapter.Kind // its columns are unknown, so no adapter could recognise it
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w; name a benchmark's folder or a clip list", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w; name a benchmark's folder, a dataset's file or a clip list", path, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}
 	for _, a := range Adapters() {
-		if a.Kind == opts.Kind || opts.Kind == "" && a.Detect(path) {
+		if a.Kind == opts.Kind {
 			return a.Read(path, opts)
 		}
 	}
-	return nil, noRelease(path)
+	switch chosen, err := chosenRecipe(path, opts); {
+	case err != nil:
+		return nil, err
+	case chosen != nil && (opts.Kind == "" || opts.Kind == chosen.Name):
+		return chosen.Read(path)
+	case opts.Kind != "":
+		return nil, fmt.Errorf("there is no benchmark %q; choose one of %s", opts.Kind, strings.Join(Kinds(), ", "))
+	}
+	return detect(path, opts)
 }
 
-// noRelease says what a folder lacks, and where a release is if it is one step down.
-func noRelease(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
+// chosenRecipe is the recipe that the user named or that the release carries, or nil.
+func chosenRecipe(path string, opts release.Options) (chosen *recipe.Recipe, err error) {
+	if opts.Recipe == "" {
+		chosen, err = recipe.Kept(path)
+	} else if chosen, err = recipe.Find(opts.Recipe); errors.Is(err, recipe.ErrUnknown) {
+		err = option.Errorf("%s: %w", optionRecipe, err)
 	}
-	const mostToTry = 50
-	for _, e := range entries[:min(len(entries), mostToTry)] {
-		below := filepath.Join(dir, e.Name())
-		if e.IsDir() && slices.ContainsFunc(Adapters(), func(a release.Adapter) bool { return a.Detect(below) }) {
-			return fmt.Errorf("%s is not a release, but %s looks like one; name that folder", dir, below)
+	if chosen != nil && slices.Contains(Kinds(), chosen.Name) {
+		return nil, fmt.Errorf("the recipe's name, %s, is that of a benchmark with an adapter; give it another", chosen.Name)
+	}
+	return chosen, err
+}
+
+// detect lets the files decide. The built-in recipes are asked before the adapters that take any
+// table, and after all others.
+func detect(path string, opts release.Options) (*release.Release, error) {
+	takesAnyTable := func(a release.Adapter) bool { return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind }
+	for _, a := range slices.DeleteFunc(Adapters(), takesAnyTable) {
+		if a.Detect(path) {
+			return a.Read(path, opts)
 		}
 	}
-	return fmt.Errorf("%s is not a release: it has the files of no benchmark that benchcut knows, such as PIVOTSBench's data/task1_scoring.jsonl; "+
-		"name a benchmark's folder as published, or the file of a clip list, or choose with --benchmark (%s)", dir, strings.Join(Kinds(), ", "))
+	if r3.IsDeclared(path) {
+		return r3.Adapter.Read(path, opts)
+	}
+	survey := recipe.NewSurvey(path)
+	switch fits := survey.Fits(); {
+	case len(fits) == 1:
+		return survey.Read(fits[0])
+	case len(fits) > 1:
+		return nil, severalFit(path, fits)
+	}
+	if r3.Adapter.Detect(path) {
+		rel, err := r3.Adapter.Read(path, opts)
+		if err != nil {
+			return nil, withAdvice(fmt.Errorf("as a table of R3: %w", err), survey)
+		}
+		if len(rel.Clips) == 0 && len(rel.Findings) > 0 {
+			return nil, withAdvice(fmt.Errorf("as a table of R3: %s", rel.Findings[0]), survey)
+		}
+		return rel, nil
+	}
+	if cliplist.Adapter.Detect(path) {
+		rel, err := cliplist.Adapter.Read(path, opts)
+		if fields := survey.Fields(); len(fields) > 0 && !cliplist.HasColumns(fields) {
+			if err != nil {
+				return nil, withAdvice(err, survey)
+			}
+			if !slices.ContainsFunc(rel.Clips, func(clip release.Clip) bool { return clip.End > 0 }) {
+				return nil, withAdvice(fmt.Errorf("%s is not a clip list, which has video_id, start_sec and end_sec", path), survey)
+			}
+		}
+		return rel, err
+	}
+	return nil, noRelease(path, survey)
 }

@@ -119,3 +119,10 @@ func (l list) Check() []release.Finding {
 
 // FieldName gives the neutral name, which is a clip list's own.
 func (list) FieldName(neutral string, _ release.Position, _ []release.Group) string { return neutral }
+
+// HasColumns reports whether a file with these columns or keys is meant as a clip list, whatever
+// else it lacks.
+func HasColumns(names []string) bool {
+	header := records.Table{Header: names}
+	return header.Column("video_id") >= 0 && header.Column("start_sec", "end_sec") >= 0
+}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -147,9 +148,11 @@ func (c *copies) image(dataset, name string) (data []byte, video string, err err
 	}
 	switch dataset {
 	case ssid:
-		return nil, "", lackf("SSID's %s/%s was not found; download SSID's images and name their folder with --media", ssidImages, name)
+		return nil, "", lackf("SSID's %s/%s was not found; download SSID's images and name their folder with %s",
+			ssidImages, name, option.Media)
 	case storyReasoning:
-		return nil, "", lackf("StoryReasoning's image %s was not found; name the folder storyreasoning_images with --media", name)
+		return nil, "", lackf("StoryReasoning's image %s was not found; name the folder storyreasoning_images with %s",
+			name, option.Media)
 	}
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	for _, ext := range []string{".avi", ".mp4", ".mkv"} {
@@ -157,7 +160,8 @@ func (c *copies) image(dataset, name string) (data []byte, video string, err err
 			return nil, paths[0], nil
 		}
 	}
-	return nil, "", lackf("neither MovieBench's image %s nor its clip %s.avi was found; get the clips from LSMDC, which needs an account, and name their folder with --media", name, stem)
+	return nil, "", lackf("neither MovieBench's image %s nor its clip %s.avi was found; "+
+		"get the clips from LSMDC, which needs an account, and name their folder with %s", name, stem, option.Media)
 }
 
 const maxPixels = 50_000_000

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 const ssidImages = "SSID_Images"
@@ -33,7 +34,8 @@ type ssidSplit struct {
 func (c *copies) readSSID(name string) ssidSplit {
 	paths := c.files[name]
 	if len(paths) == 0 {
-		return ssidSplit{err: lackf("SSID's %s was not found; download SSID's annotations and images, and name their folder with --media", name)}
+		return ssidSplit{err: lackf("SSID's %s was not found; download SSID's annotations and images, "+
+			"and name their folder with %s", name, option.Media)}
 	}
 	var file struct {
 		Annotations [][]ssidAnnotation `json:"annotations"`

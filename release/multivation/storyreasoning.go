@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release/internal/parquetfile"
 )
 
@@ -95,7 +96,7 @@ func (c *copies) reasoningStory(o *origin) (story upstream, err error) {
 		return story, lackf("StoryReasoning's story %s was not found, and may be in %v", o.StoryID, c.reasoning.damaged)
 	case !found:
 		return story, lackf("StoryReasoning's story %s was not found; download the Parquet files of daniel3303/StoryReasoning "+
-			"from Hugging Face, train and test, and name their folder with --media", o.StoryID)
+			"from Hugging Face, train and test, and name their folder with %s", o.StoryID, option.Media)
 	}
 	columns, err := readColumns(at.path, at.row, at.row+1, storyColumn, imagesColumn)
 	if err != nil {

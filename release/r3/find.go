@@ -99,3 +99,15 @@ func taskOf(name string) string {
 	}
 	return otherTask
 }
+
+// IsDeclared reports whether a table or folder is R3's by more than the look of its columns: it has
+// a mapping or a table of videos, or the name of a download.
+func IsDeclared(at string) bool {
+	abs, _ := filepath.Abs(at)
+	root := at
+	if !isFolder(at) {
+		root = filepath.Dir(at)
+	}
+	return (records.In(root, mappingName).Exists() || records.In(root, videosName).Exists() ||
+		downloadName.MatchString(filepath.ToSlash(abs))) && detect(at)
+}

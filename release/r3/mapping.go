@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // mappingName is what the mapping is called within a release, so that a copy opens without a flag.
@@ -165,8 +166,9 @@ func (c columnNames) locate(header *records.Table, required []field, frame strin
 		return found, nil
 	}
 	return nil, failure(header.Pos, records.RuleHeader,
-		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to --mapping: "+frame,
-		strings.Join(lacking, ", "), quoteAll(header.Header), found.template(header.Header, required))
+		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to %s: "+frame,
+		strings.Join(lacking, ", "), quoteAll(header.Header), option.Name("mapping"),
+		found.template(header.Header, required))
 }
 
 func quoteAll(names []string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -15,7 +16,8 @@ import (
 func (b *benchmark) Check() (findings []release.Finding) {
 	if b.trims == nil {
 		findings = append(findings, release.Position{File: trims.Name}.Warnf("no-trim", "",
-			"the release has no trims, so build needs --trims, --siq2 or the network to find where each cut starts"))
+			"the release has no trims, so build needs %s, %s or the network to find where each cut starts",
+			option.Trims, option.Cuts))
 	}
 	videos := map[string]bool{}
 	for _, s := range b.splits {
@@ -68,7 +70,8 @@ func (b *benchmark) checkVideo(q *question) (findings []release.Finding) {
 	pos := q.record.Pos
 	if _, found := b.trims[q.Video]; !found && b.trims != nil {
 		findings = append(findings, pos.Warnf("no-trim", "vid_name",
-			"%s has no start for %s, so it can be built only from the 60 s cut (--siq2) or with --offset", trims.Name, records.Quote(q.Video)))
+			"%s has no start for %s, so it can be built only from the 60 s cut (%s) or with %s",
+			trims.Name, records.Quote(q.Video), option.Cuts, option.Offset))
 	}
 	// The challenge's own cuts run over by a few frames.
 	_, endText, _ := strings.Cut(q.Span, "-")

@@ -4,11 +4,13 @@ package records
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -33,8 +35,10 @@ type File struct {
 	dir    string // the folder that it may not leave, if any
 	below  string // its path from dir
 	path   string
-	within fs.FS // where it is, if not on disk
-	long   bool  // MaxFile does not apply
+	within fs.FS   // where it is, if not on disk
+	long   bool    // MaxFile does not apply
+	packed bool    // it is compressed with gzip
+	head   *string // the start of its text, where only that is wanted
 }
 
 // In is the file name, slash-separated, of a folder that comes from a stranger. Neither ".."
@@ -61,6 +65,23 @@ func (f File) As(name string) File {
 func (f File) AnyLength() File {
 	f.long = true
 	return f
+}
+
+// Unpacking makes a file whose name ends in .gz read as what it holds. MaxFile applies to that.
+func (f File) Unpacking() File {
+	f.packed = strings.EqualFold(filepath.Ext(f.Name), ".gz")
+	return f
+}
+
+// Head is a file of f's first size bytes of text, for judging what a file is without reading it all.
+func (f File) Head(size int) (File, error) {
+	var data []byte
+	err := f.read(func(r io.Reader) (err error) {
+		data, err = io.ReadAll(io.LimitReader(r, int64(size)))
+		return err
+	})
+	f.head = new(strings.ToValidUTF8(string(data), "")) // the last character may have been cut in two
+	return f, err
 }
 
 // Path is where the file is.
@@ -108,6 +129,9 @@ func (f File) open() (*os.File, error) {
 
 // read hands use the file's text, as UTF-8.
 func (f File) read(use func(io.Reader) error) error {
+	if f.head != nil {
+		return use(strings.NewReader(*f.head))
+	}
 	var file fs.File
 	var err error
 	if f.within != nil {
@@ -128,6 +152,11 @@ func (f File) read(use func(io.Reader) error) error {
 		return tooLarge
 	}
 	limited := &io.LimitedReader{R: file, N: limit + 1}
+	if f.packed {
+		if limited.R, err = gzip.NewReader(file); err != nil {
+			return f.unreadable(err)
+		}
+	}
 	if err := use(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
 		return f.unreadable(err)
 	}

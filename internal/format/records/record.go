@@ -48,19 +48,52 @@ func (r Record) Decode(v any) error {
 
 // Elements yields the elements of an array, or the members of an object, each with its own line.
 // An error comes last.
-func (r Record) Elements() iter.Seq2[Record, error] {
+func (r Record) Elements() iter.Seq2[Record, error] { return r.ElementsAt() }
+
+// ErrNoSuchKey is wrapped by the error of ElementsAt for a key that is not there.
+var ErrNoSuchKey = errors.New("no such key")
+
+// ElementsAt is Elements for the value that keys lead to, through nested objects. It yields the
+// elements that stand before a fault, so a file that was cut short loses only its end.
+func (r Record) ElementsAt(keys ...string) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		if err := r.elements(func(element Record) bool { return yield(element, nil) }); err != nil {
+		if err := r.elements(keys, func(element Record) bool { return yield(element, nil) }); err != nil {
 			yield(Record{}, err)
 		}
 	}
 }
 
-func (r Record) elements(yield func(Record) bool) error {
+// enter moves dec to the value of a key in the object that it stands before.
+func (r Record) enter(dec *jsontext.Decoder, key string) error {
+	open, err := dec.ReadToken()
+	for err == nil && open.Kind() == '{' && dec.PeekKind() != '}' {
+		var name jsontext.Token
+		if name, err = dec.ReadToken(); err != nil {
+			break
+		}
+		if name.String() == key {
+			return nil
+		}
+		err = dec.SkipValue()
+	}
+	if err != nil {
+		return r.explain(err)
+	}
+	missing := errorAt(r.Pos, RuleBadValue, "found no key %s, expected an object that has it", Quote(key))
+	missing.cause = ErrNoSuchKey
+	return missing
+}
+
+func (r Record) elements(keys []string, yield func(Record) bool) error {
 	if err := r.checkDepth(); err != nil {
 		return err
 	}
 	dec := jsontext.NewDecoder(bytes.NewBuffer(r.Data))
+	for _, key := range keys {
+		if err := r.enter(dec, key); err != nil {
+			return err
+		}
+	}
 	open, err := dec.ReadToken()
 	if err != nil {
 		return r.explain(err)
@@ -92,11 +125,14 @@ func (r Record) elements(yield func(Record) bool) error {
 			return nil
 		}
 	}
-	if _, err := dec.ReadToken(); err != nil {
-		return r.explain(err)
+	for dec.StackDepth() > 0 {
+		if _, err := dec.ReadToken(); err != nil {
+			return r.explain(err)
+		}
 	}
 	if rest := bytes.TrimSpace(r.Data[dec.InputOffset():]); len(rest) > 0 {
-		return errorAt(r.at(int64(len(bytes.TrimRight(r.Data, " \t\n"))-len(rest))), RuleSyntax, "not valid JSON: text follows the end of the value")
+		offset := len(bytes.TrimRight(r.Data, " \t\n")) - len(rest)
+		return errorAt(r.at(int64(offset)), RuleSyntax, "not valid JSON: text follows the end of the value")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net/url"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/benchcut/benchcut/release"
@@ -22,7 +20,6 @@ type Schema struct {
 	Files []File
 
 	compiled *jsonschema.Schema
-	sieve    *sieve
 }
 
 // OwnSchema is a schema of package schemas, such as "cliplist.schema.json". It panics if there
@@ -46,7 +43,7 @@ func (f File) Schema() (*Schema, error) {
 	compiler.UseLoader(loader)
 	compiled, err := compiler.Compile(loader.address)
 	if err == nil {
-		return &Schema{Files: loader.read, compiled: compiled, sieve: sieves{}.of(compiled)}, nil
+		return &Schema{Files: loader.read, compiled: compiled}, nil
 	}
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		if known, ok := errors.AsType[*Error](load.Err); ok {
@@ -74,7 +71,7 @@ func (l *schemaLoader) Load(address string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := record.value()
+	doc, err := record.Value()
 	if err != nil {
 		return nil, err
 	}
@@ -107,40 +104,9 @@ func (l *schemaLoader) find(address string) (File, error) {
 	return In(filepath.Dir(l.main.path), name).As(path.Join(path.Dir(filepath.ToSlash(l.main.Name)), name)), nil
 }
 
-// value parses the record as the schema library takes it, with its numbers exact.
-func (r Record) value() (any, error) {
-	if err := r.Decode(new(jsontext.Value)); err != nil {
-		return nil, err
-	}
-	if err := r.checkNumbers(); err != nil {
-		return nil, err
-	}
-	return jsonschema.UnmarshalJSON(bytes.NewReader(r.Data))
-}
-
-// checkNumbers keeps the library from working out all the digits of a number such as 1e999999999.
-func (r Record) checkNumbers() error {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(r.Data))
-	for token, err := dec.ReadToken(); err == nil; token, err = dec.ReadToken() {
-		if token.Kind() != '0' {
-			continue
-		}
-		digits, exponent, _ := strings.Cut(strings.ToLower(token.String()), "e")
-		if len(digits) > maxDigits || len(strings.TrimLeft(exponent, "+-0")) > 3 {
-			e := errorAt(r.at(dec.InputOffset()), RuleLimit, "the number is past the limit of %d digits and an exponent of 999", maxDigits)
-			e.Field = fieldPath(dec.StackPointer().Tokens())
-			return e
-		}
-	}
-	return nil
-}
-
 // Check gives all that the schema finds wrong with a record, or why it cannot be parsed.
 func (s *Schema) Check(r Record) []release.Finding {
-	if r.checkDepth() == nil && s.sieve.passes(r.Data) {
-		return nil
-	}
-	value, err := r.value()
+	value, err := r.Value()
 	if err != nil {
 		return []release.Finding{Finding(err)}
 	}

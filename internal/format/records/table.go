@@ -11,20 +11,23 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Table is a CSV or TSV file with a header.
+// A Table is a CSV or TSV file.
 type Table struct {
-	Header []string         // as written, less padding
+	Header []string         // as written, less padding; nil if it has none
 	Pos    release.Position // of the header
 
 	delimiter rune
 	body      string // the text below the header
 	above     int    // the lines above body
+	comment   rune
 }
 
-// A Row is one row of a table, with as many cells as the header and no padding.
+// A Row is one row of a table, with no padding, and as many cells as the header if there is one.
 type Row struct {
 	Pos   release.Position
 	Cells []string
+	// Written is how many of the cells the file has. The others are empty.
+	Written int
 }
 
 // Cell is the text in a column, and empty for column -1.
@@ -50,11 +53,55 @@ const headerReach = 50
 // Table reads a table whose cells are set apart by commas, semicolons, tabs or bars. Its header
 // is the first row with the most of the known column names, so titles may stand above it; where
 // no row has any, it is the first of the widest rows.
-func (f File) Table(known ...string) (*Table, error) {
+func (f File) Table(known ...string) (*Table, error) { return f.TableOf(Dialect{}, known...) }
+
+// A Dialect is what is known beforehand of how a table is written.
+type Dialect struct {
+	NoHeader  bool
+	Separator rune // 0 means that the text decides
+	Comment   rune // starts a line that is no row; 0 for none
+	// CaseMatters allows two known columns whose names differ only in letter case.
+	CaseMatters bool
+}
+
+// TableOf is Table for a table in a dialect.
+func (f File) TableOf(dialect Dialect, known ...string) (*Table, error) {
 	text, err := f.Text()
 	if err != nil {
 		return nil, err
 	}
+	delimiters := ",;\t|"
+	if dialect.Separator != 0 {
+		delimiters = string(dialect.Separator)
+	}
+	if dialect.Comment == '#' {
+		text = keepSpreadsheetErrors(text)
+	}
+	if dialect.NoHeader {
+		return f.headless(text, delimiters, dialect.Comment), nil
+	}
+	return f.findHeader(text, delimiters, dialect, known)
+}
+
+// headless takes the delimiter that makes the most cells of the first rows.
+func (f File) headless(text, delimiters string, comment rune) (best *Table) {
+	most := -1
+	for _, delimiter := range delimiters {
+		t := &Table{Pos: f.at(0), delimiter: delimiter, body: text, comment: comment}
+		reader, cells := t.reader(text[:min(len(text), 1<<16)], false), 0
+		for range headerReach {
+			if row, err := reader.Read(); err == nil {
+				cells += len(row) - 1
+			}
+		}
+		if cells > most {
+			best, most = t, cells
+		}
+	}
+	return best
+}
+
+func (f File) findHeader(text, delimiters string, dialect Dialect, known []string) (*Table, error) {
 	var best *Table
 	var bestRank []int
 	number, offset := 0, 0
@@ -66,8 +113,8 @@ func (f File) Table(known ...string) (*Table, error) {
 			return nil, rowTooLong(f.at(number))
 		}
 		offset += len(line)
-		for _, delimiter := range ",;\t|" {
-			t := &Table{Pos: f.at(number), delimiter: delimiter, body: text[offset:], above: number}
+		for _, delimiter := range delimiters {
+			t := &Table{Pos: f.at(number), delimiter: delimiter, body: text[offset:], above: number, comment: dialect.Comment}
 			t.Header, _ = t.reader(line, true).Read() // a line that is no row has no cells
 			filled := trim(t.Header)
 			rank := []int{0, filled}
@@ -88,22 +135,46 @@ func (f File) Table(known ...string) (*Table, error) {
 		return nil, errorAt(f.at(0), RuleHeader, "the table is empty; it needs a header row")
 	}
 	for _, name := range known {
-		if first := best.Column(name); first >= 0 && slices.ContainsFunc(best.Header[first+1:], sameName(name)) {
+		if first := best.Column(name); first >= 0 && best.isAmbiguous(first, name, dialect.CaseMatters) {
 			return nil, errorAt(best.Pos, RuleHeader, "two columns are named %s; keep one", name)
 		}
 	}
 	return best, nil
 }
 
-// Column finds the first of names that the header has, and is -1 where it has none. Letter case
-// does not matter, nor whether words are joined by "_", "-", a space or nothing.
+// isAmbiguous reports whether another column answers to a name as well as the one found does.
+// video_id and videoID can be two things, but id and ID are taken for a mistake.
+func (t *Table) isAmbiguous(column int, name string, caseMatters bool) bool {
+	others := slices.Delete(slices.Clone(t.Header), column, column+1)
+	switch found := t.Header[column]; {
+	case found == name && caseMatters:
+		return slices.Contains(others, name)
+	case strings.EqualFold(found, name):
+		return slices.ContainsFunc(others, sameLetters(name))
+	}
+	return slices.ContainsFunc(others, sameName(name))
+}
+
+// Column finds the first of names that the header has, and is -1 where it has none. It takes the
+// column of exactly that name, or else one in other letter case, or else one whose words are
+// joined otherwise: by "_", "-", a space or nothing.
 func (t *Table) Column(names ...string) int {
 	for _, name := range names {
+		if i := slices.Index(t.Header, name); i >= 0 {
+			return i
+		}
+		if i := slices.IndexFunc(t.Header, sameLetters(name)); i >= 0 {
+			return i
+		}
 		if i := slices.IndexFunc(t.Header, sameName(name)); i >= 0 {
 			return i
 		}
 	}
 	return -1
+}
+
+func sameLetters(name string) func(string) bool {
+	return func(other string) bool { return strings.EqualFold(name, other) }
 }
 
 // Require is an error that lists the columns found, unless the header has all of names.
@@ -153,9 +224,12 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 				err = errorAt(row.Pos, RuleSyntax, `a cell that opens with a quote does not end with one; close it, and write a quote inside it as ""`)
 			case filled == 0 || slices.Equal(cells, t.Header): // joined files repeat the header
 				continue
+			case t.Header == nil:
+				row.Cells, row.Written = cells, len(cells)
 			case len(cells) > len(t.Header) && trim(cells[len(t.Header):]) > 0:
 				err = errorAt(row.Pos, RuleSyntax, "the row has %d cells and the header %d; put quotes around a cell with %q in it", len(cells), len(t.Header), t.delimiter)
 			default:
+				row.Written = min(len(cells), len(t.Header))
 				row.Cells = append(cells, make([]string, max(0, len(t.Header)-len(cells)))...)[:len(t.Header)]
 			}
 			if !yield(row, err) {
@@ -168,6 +242,7 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 func (t *Table) reader(text string, lazyQuotes bool) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes = t.delimiter, -1, lazyQuotes
+	r.Comment = t.comment
 	r.TrimLeadingSpace = t.delimiter != '\t' // it would take empty cells for space
 	return r
 }

@@ -55,11 +55,14 @@ func Prompt(item release.Item, shown []release.Part, reply string) release.Promp
 	return release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: parts, Items: []release.Item{item}}
 }
 
+// ReplyWithLetter ends a prompt that asks for one option.
+const ReplyWithLetter = "Reply with the letter of the best option and nothing else."
+
 // PromptEach asks each item for one letter, after the same parts.
 func PromptEach(items []release.Item, shown []release.Part) []release.Prompt {
 	prompts := make([]release.Prompt, len(items))
 	for i, item := range items {
-		prompts[i] = Prompt(item, shown, "Reply with the letter of the best option and nothing else.")
+		prompts[i] = Prompt(item, shown, ReplyWithLetter)
 	}
 	return prompts
 }

@@ -101,13 +101,19 @@ func (s *Set) ReadLines(file records.File) error {
 }
 
 func (s *Set) addRow(pos release.Position, r row) {
+	if label, isTotal := r.total(); isTotal {
+		s.Findings = append(s.Findings, pos.Warnf("total-row", "",
+			"the row %s sums up the list and names no video, so it is not a clip; delete it", records.Quote(label)))
+		return
+	}
 	if r.ID == "" {
 		s.Findings = append(s.Findings, pos.Errorf(records.RuleBadValue, "video_id", "found nothing, expected the clip's name"))
 		return
 	}
 	d := Description{
-		Pos: pos, ID: string(r.ID), Source: string(r.Source), YouTubeID: r.YouTubeID.optional(), URL: r.URL.optional(),
-		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(), LocalFile: r.LocalFile.optional(),
+		Pos: pos, ID: r.ID.unguarded(), Source: string(r.Source), YouTubeID: r.YouTubeID.optional(), URL: r.URL.optional(),
+		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(),
+		LocalFile: cell(r.LocalFile.optional()).unguarded(),
 	}
 	moment := func(field string, text cell) *time.Duration {
 		t, err := ParseTime(string(text))
@@ -126,6 +132,31 @@ func (s *Set) addRow(pos release.Position, r row) {
 	if d.Start == nil || d.End == nil {
 		s.byID[d.ID].faulty = true
 	}
+}
+
+// total finds the label of a row that a spreadsheet's user put under the list. A clip that is
+// called "total" has a video.
+func (r row) total() (label string, isTotal bool) {
+	for _, c := range []cell{r.ID, r.Source, r.YouTubeID, r.URL, r.LocalFile, r.Start} {
+		if records.IsTotal(string(c)) {
+			label = string(c)
+		}
+	}
+	for _, c := range []cell{r.YouTubeID, r.URL, r.LocalFile} {
+		_, notCount := strconv.ParseUint(string(c), 10, 24)
+		if c.optional() != "" && string(c) != label && notCount != nil {
+			return "", false
+		}
+	}
+	return label, label != ""
+}
+
+// unguarded takes off the apostrophe that keeps a spreadsheet from reading a name as a formula.
+func (c cell) unguarded() string {
+	if len(c) > 1 && c[0] == '\'' && strings.ContainsRune("=+-@", rune(c[1])) {
+		return string(c[1:])
+	}
+	return string(c)
 }
 
 func (c cell) optional() string {

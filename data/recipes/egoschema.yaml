@@ -1,0 +1,22 @@
+name: egoschema
+title: EgoSchema
+licence: No licence is known for the annotations; the videos are under Ego4D's licence.
+citation: "Mangalam et al., EgoSchema: A Diagnostic Benchmark for Very Long-form Video Language Understanding, 2023"
+download: https://github.com/egoschema/EgoSchema, whose README says how to get the videos
+files:
+  main: {path: questions.json, each: true}
+  answers: {path: subset_answers.json}
+recognize:
+  fields: [q_uid, question, option 0, option 1, option 2, option 3, option 4]
+clip:
+  file: .q_uid + ".mp4"
+  split: if $answers[.q_uid] then "subset" else "hidden" end
+# The authors publish the answers to a subset of 500 questions, and score a submission for the rest.
+item:
+  id: .q_uid
+  question: .question
+  options: '[."option 0", ."option 1", ."option 2", ."option 3", ."option 4"]'
+  answer: $answers[.q_uid]
+# The authors' models score each option alone, so they have no prompt for choosing.
+prompts:
+  plain: '"\(.question)\n\(.options | lettered)\nAnswer with the option''s letter from the given choices directly."'

@@ -1,0 +1,30 @@
+name: how2qa
+title: How2QA
+licence: The annotations are under the MIT licence; the videos remain their owners'.
+citation: "Li et al., HERO: Hierarchical Encoder for Video+Language Omni-representation Pre-training, 2020"
+download: https://github.com/ych133/How2R-and-How2QA, in how2QA
+files:
+  main: {path: [how2QA_val_release.csv, "how2QA_*.csv", how2QA/how2QA_val_release.csv], header: false}
+recognize:
+  when: length == 7 and (.[1] | test("^\\[[0-9.]+:[0-9.]+\\]$"))
+# A row is the video, [start:end], three wrong answers, the question and the right answer.
+records: |
+  {video: .[0], wrong: .[2:5], question: .[5], right: .[6]}
+  + (.[1] | capture("^\\[(?<start>[0-9.]+):(?<end>[0-9.]+)\\]$") // error("expected a span such as [7.2:18.0]"))
+clip:
+  youtube: .video
+  start: .start
+  end: .end
+item:
+  question: .question
+  # In the file's order the right answer would always be the last.
+  options: .wrong + [.right] | sort_by(ascii_downcase)
+  answer: .right
+# The authors' model scores each option and has no prompt.
+prompts:
+  subtitles: |
+    [
+      transcript("Subtitles:\n"; "\n"),
+      "\(.question)\n\(.options | lettered)\nAnswer with the option's letter from the given choices directly."
+    ]
+  no_subtitles: '"\(.question)\n\(.options | lettered)\nAnswer with the option''s letter from the given choices directly."'

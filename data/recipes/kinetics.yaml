@@ -1,0 +1,17 @@
+name: kinetics
+title: Kinetics
+licence: The annotations are under CC BY 4.0; the videos remain their owners'.
+citation: Kay et al., The Kinetics Human Action Video Dataset, 2017
+download: https://github.com/activitynet/ActivityNet, in Crawler/Kinetics/data
+files:
+  main: {path: "kinetics*.csv"}
+recognize:
+  fields: [youtube_id, time_start, time_end, split]
+clip:
+  youtube: .youtube_id
+  start: .time_start
+  end: .time_end
+  # The name that the official crawler gives the clip, so that such a file is used as it is.
+  id: '[.youtube_id, (.time_start, .time_end | "00000" + (seconds | tostring) | .[-6:])] | join("_")'
+  split: .split
+  labels: '{label: .label}'

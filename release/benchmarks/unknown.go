@@ -1,0 +1,63 @@
+package benchmarks
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/recipe"
+)
+
+func severalFit(path string, fits []*recipe.Recipe) error {
+	var names []string
+	for _, r := range fits {
+		names = append(names, r.Name)
+	}
+	return fmt.Errorf("%s fits several recipes: %s; choose one with %s, or name one dataset's file",
+		path, strings.Join(names, ", "), optionRecipe)
+}
+
+// withAdvice adds to the reason why a file was not read the recipes that nearly fit it, and one to
+// start from.
+func withAdvice(err error, survey *recipe.Survey) error {
+	starter := survey.Starter()
+	if starter == "" {
+		return err
+	}
+	nearest := ""
+	if misses := survey.NearMisses(); len(misses) > 0 {
+		nearest = " The nearest: " + release.Printable(strings.Join(misses, "; ")) + "."
+	}
+	return fmt.Errorf("%w\n\nNo built-in recipe fits it.%s\n"+
+		"To read it as it is, save this as recipe.yaml, check each line, and pass it with %s:\n\n%s",
+		err, nearest, optionRecipe, strings.TrimSpace(starter))
+}
+
+// noRelease says what a folder lacks, and where a release is if it is one step down.
+func noRelease(dir string, survey *recipe.Survey) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	const mostToTry = 50
+	for _, e := range entries[:min(len(entries), mostToTry)] {
+		if below := filepath.Join(dir, e.Name()); e.IsDir() && looksLikeRelease(below) {
+			return fmt.Errorf("%s is not a release, but %s looks like one; name that folder", dir, below)
+		}
+	}
+	return withAdvice(fmt.Errorf("%s is not a release: it has the files of no benchmark that benchcut knows, "+
+		"such as PIVOTSBench's data/task1_scoring.jsonl; name a benchmark's folder as published, "+
+		"or the file of a dataset or clip list, or choose with %s (%s)",
+		dir, optionKind, strings.Join(Kinds(), ", ")), survey)
+}
+
+func looksLikeRelease(dir string) bool {
+	if kept, _ := recipe.Kept(dir); kept != nil {
+		return true
+	}
+	return slices.ContainsFunc(Adapters(), func(a release.Adapter) bool { return a.Detect(dir) }) ||
+		len(recipe.NewSurvey(dir).Fits()) > 0
+}

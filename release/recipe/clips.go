@@ -1,0 +1,238 @@
+package recipe
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A clipSet gathers clips. Records with the same reference and span are one clip.
+type clipSet struct {
+	clips  []*release.Clip
+	byID   map[string]*release.Clip
+	bySpan map[string]*release.Clip // only where the recipe gives ids; else a span has one id
+	labels labelSet
+}
+
+// addClip adds a record's clip, or joins it to the one of the same span. With an error, an id is
+// that of a clip which cannot be built, and whose question still counts.
+func (rd *reader) addClip(rec record) (id string, err error) {
+	clip, err := rd.clipOf(rec)
+	if err != nil {
+		return clip.ID, err
+	}
+	known, err := rd.intern(clip)
+	if err != nil {
+		return "", err
+	}
+	// A fault in what describes a clip does not keep it from being built.
+	return known.ID, rd.report(rec, "", rd.describe(known, rec))
+}
+
+// clipOf reads a record's reference, span and id.
+func (rd *reader) clipOf(rec record) (*release.Clip, error) {
+	clip := &release.Clip{Pos: rec.pos}
+	if err := rd.readReference(clip, rec); err != nil {
+		return clip, err
+	}
+	if err := rd.readSpan(clip, rec); err != nil {
+		return clip, err
+	}
+	id, err := rd.text(rd.clip.id, rec)
+	switch {
+	case rd.clip.id == nil:
+		id = defaultID(clip)
+	case err == nil && id == "":
+		err = rd.clip.id.errorf("%s gives nothing, expected the clip's id", rd.clip.id.excerpt())
+	}
+	clip.ID = id
+	return clip, err
+}
+
+func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
+	var texts [3]string
+	for i, p := range []*program{rd.clip.youTube, rd.clip.url, rd.clip.file} {
+		if texts[i], err = rd.text(p, rec); err != nil {
+			return err
+		}
+		if records.Missing(texts[i]) {
+			texts[i] = ""
+		}
+	}
+	youTube, url, file := texts[0], texts[1], texts[2]
+	if id, _ := youtubeid.FromURL(url); id != "" && youTube == "" {
+		youTube = id
+	}
+	if strings.Contains(youTube, "/") {
+		id, _ := youtubeid.FromURL(youTube)
+		youTube = cmp.Or(id, youTube)
+	}
+	clip.LocalFile = file
+	switch {
+	case records.IsSpreadsheetError(stem(file)):
+		clip.ID = file
+		return &valueError{rd.clip.file, "spreadsheet-id", "found " + records.Quote(file) + ": " + records.SpreadsheetAdvice}
+	case youTube != "" && !youtubeid.Valid(youTube):
+		clip.ID = youTube
+		return &valueError{cmp.Or(rd.clip.youTube, rd.clip.url), "bad-youtube-id", records.NoYouTubeID(youTube)}
+	case youTube != "":
+		clip.Source, clip.YouTubeID = "youtube", youTube
+	case url != "":
+		clip.Source, clip.URL = "url", url
+	case file != "":
+		clip.Source = "local"
+	default:
+		p := cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file)
+		return p.errorf("%s gives nothing, expected the video", p.excerpt())
+	}
+	return nil
+}
+
+// readSpan takes null for a fault, as a misspelt column gives it: the clip would silently be the
+// whole video. A program says `empty` where it means that.
+func (rd *reader) readSpan(clip *release.Clip, rec record) error {
+	read := func(p *program, t *time.Duration) (bool, error) {
+		value, given, err := rd.value(p, rec)
+		if err != nil || !given {
+			return false, err
+		}
+		if value == nil {
+			return false, p.unexpected(nil, "a time such as 16.3 or 1:05")
+		}
+		if *t, err = timeOf(value); err != nil {
+			return false, p.errorf("%.200v", err)
+		}
+		return true, nil
+	}
+	if _, err := read(rd.clip.start, &clip.Start); err != nil {
+		return err
+	}
+	hasEnd, err := read(rd.clip.end, &clip.End)
+	if !hasEnd {
+		clip.End, clip.EndIsLimit = release.NoEnd, true
+	}
+	return err
+}
+
+var (
+	videoExtension = regexp.MustCompile(`(?i)\.(mp4|mkv|webm|avi|mov|m4v|flv|mpe?g|ts|wmv|ogv|3gp)$`)
+	unsafeInName   = regexp.MustCompile(`[^\pL\pM\pN_.@+-]+`)
+)
+
+func stem(file string) string {
+	if file == "" {
+		return ""
+	}
+	return videoExtension.ReplaceAllString(file, "")
+}
+
+// defaultID is the reference, and then the span unless the clip is the whole video.
+func defaultID(clip *release.Clip) string {
+	id := clip.YouTubeID
+	switch {
+	case id != "":
+	case clip.LocalFile != "":
+		id = unsafeInName.ReplaceAllString(stem(path.Clean(clip.LocalFile)), "_")
+	default:
+		address, _, _ := strings.Cut(clip.URL, "?")
+		name := unsafeInName.ReplaceAllString(stem(path.Base(address)), "_")
+		sum := sha256.Sum256([]byte(clip.URL))
+		id = fmt.Sprintf("%.40s_%x", name, sum[:5])
+	}
+	switch {
+	case clip.IsWhole():
+		return id
+	case clip.EndIsLimit:
+		return id + "_" + release.Seconds(clip.Start).String() + "_end"
+	}
+	return id + "_" + release.Seconds(clip.Start).String() + "_" + release.Seconds(clip.End).String()
+}
+
+func spanKey(clip *release.Clip) string {
+	return fmt.Sprint(clip.YouTubeID, "\x00", clip.URL, "\x00", clip.LocalFile, "\x00", int64(clip.Start), int64(clip.End))
+}
+
+// intern gives the clip that an earlier record made of the same span, or else adds this one.
+func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
+	set := &rd.clips
+	if set.byID == nil {
+		set.byID, set.bySpan = map[string]*release.Clip{}, map[string]*release.Clip{}
+	}
+	if known := set.byID[clip.ID]; known != nil {
+		if spanKey(known) == spanKey(clip) {
+			return known, nil
+		}
+		return nil, &valueError{cmp.Or(rd.clip.id, rd.clip.file, rd.clip.youTube, rd.clip.url), "clip-conflict",
+			fmt.Sprintf("%s is also the id of another video or span, at %s; make clip.id differ for each",
+				records.Quote(clip.ID), known.Pos)}
+	}
+	if rd.clip.id != nil {
+		key := spanKey(clip)
+		if known := set.bySpan[key]; known != nil {
+			return known, nil
+		}
+		set.bySpan[key] = clip
+	}
+	set.byID[clip.ID], set.clips = clip, append(set.clips, clip)
+	return clip, nil
+}
+
+// describe adds a record's split, captions and labels to its clip.
+func (rd *reader) describe(clip *release.Clip, rec record) error {
+	split, err := rd.text(rd.clip.split, rec)
+	if err != nil {
+		return err
+	}
+	if split != "" && !slices.Contains(clip.Splits, split) {
+		clip.Splits = append(clip.Splits, split)
+	}
+	value, _, err := rd.value(rd.clip.caption, rec)
+	if err != nil {
+		return err
+	}
+	captions, ok := textsOf(value)
+	if !ok {
+		return rd.clip.caption.unexpected(value, "a text or a list of texts")
+	}
+	clip.Captions = append(clip.Captions, captions...)
+	labels, err := rd.object(rd.clip.labels, rec)
+	if err == nil {
+		rd.clips.labels.add(clip, labels)
+	}
+	return err
+}
+
+// finish ends the gathering, and gives the clips sorted by id.
+func (s *clipSet) finish() []release.Clip {
+	s.byID, s.bySpan = nil, nil
+	s.labels.finish(s.clips)
+	slices.SortFunc(s.clips, func(a, b *release.Clip) int { return cmp.Compare(a.ID, b.ID) })
+	clips := make([]release.Clip, len(s.clips))
+	for i, clip := range s.clips {
+		clips[i], s.clips[i] = *clip, nil
+		clips[i].Captions = distinct(clip.Captions)
+	}
+	return clips
+}
+
+// distinct drops the repeats of a text, and keeps the order.
+func distinct(texts []string) []string {
+	if len(texts) < 2 {
+		return texts
+	}
+	seen := make(map[string]bool, len(texts))
+	return slices.DeleteFunc(texts, func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}

@@ -1,0 +1,62 @@
+package recipe
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/benchcut/benchcut/release/internal/pyliteral"
+)
+
+// jqHelpers are defined in every program. The first four hide the functions by which a result
+// could depend on the machine or the day.
+var jqHelpers = sync.OnceValue(func() []*gojq.FuncDef {
+	query, err := gojq.Parse(`
+		def env: error("a recipe cannot read the environment");
+		def now: error("a recipe cannot read the clock");
+		def localtime: error("a recipe cannot read the time zone; use gmtime");
+		def strflocaltime(f): error("a recipe cannot read the time zone; use strftime");
+		def frames: {show: "frames"};
+		def frames($before; $after): {show: "frames", $before, $after};
+		def transcript($before; $after): {show: "transcript", $before, $after};
+		def timed_transcript($before; $after): {show: "timed_transcript", $before, $after};
+		def lettered($before; $after):
+			[range(length) as $i | $before + ([65 + $i] | implode) + $after + .[$i]] | join("\n");
+		def lettered: lettered(""; ". ");
+		.`)
+	if err != nil {
+		panic(err)
+	}
+	return query.FuncDefs
+})
+
+func goHelpers() []gojq.CompilerOption {
+	return []gojq.CompilerOption{
+		gojq.WithFunction("frompython", 0, 0, fromPython),
+		gojq.WithFunction("seconds", 0, 0, toSeconds),
+	}
+}
+
+// fromPython leaves a list as it is, so that one recipe reads a table and its Parquet.
+func fromPython(input any, _ []any) any {
+	switch v := input.(type) {
+	case []any, map[string]any:
+		return v
+	case string:
+		value, err := pyliteral.Parse(v)
+		if err != nil {
+			return fmt.Errorf("%s is not a Python literal: %w", show(v), err)
+		}
+		return value
+	}
+	return fmt.Errorf("found %s, expected a Python literal such as ['a', 'b']", show(input))
+}
+
+func toSeconds(input any, _ []any) any {
+	t, err := timeOf(input)
+	if err != nil {
+		return err
+	}
+	return t.Seconds()
+}

@@ -1,0 +1,83 @@
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A program is one jq value of a recipe. A nil *program is one that the recipe leaves out.
+type program struct {
+	key       string // such as clip.start
+	text      string
+	pos       release.Position
+	variables []string
+	code      func() (*gojq.Code, error)
+}
+
+func newProgram(key, text string, pos release.Position, variables []string) *program {
+	p := &program{key: key, text: text, pos: pos, variables: variables}
+	p.code = sync.OnceValues(p.compile)
+	return p
+}
+
+// String names the program and its line, as the field of a finding about a row.
+func (p *program) String() string { return fmt.Sprintf("%s (%s)", p.key, p.pos) }
+
+func (p *program) compile() (*gojq.Code, error) {
+	query, err := gojq.Parse(p.text)
+	if err != nil {
+		where := ""
+		if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
+			where = " at the end of " + records.Quote(p.text[max(0, syntax.Offset-40):min(syntax.Offset, len(p.text))])
+		}
+		return nil, failure(p.pos, RuleRecipe, p.key, "not valid jq: %v%s", err, where)
+	}
+	if len(query.Imports) > 0 {
+		return nil, failure(p.pos, RuleRecipe, p.key, "a recipe imports no file; name data under files")
+	}
+	query.FuncDefs = slices.Concat(jqHelpers(), query.FuncDefs)
+	// With no loader of modules, inputs or the environment, gojq gives a program none of them.
+	code, err := gojq.Compile(query, append(goHelpers(), gojq.WithVariables(p.variables))...)
+	if err != nil {
+		hint := ""
+		if strings.HasPrefix(err.Error(), "function not defined") {
+			hint = `; a column is .name, and a fixed text has double quotes inside single ones: '"text"'`
+		}
+		return nil, failure(p.pos, RuleRecipe, p.key, "not valid jq: %v%s", err, hint)
+	}
+	return code, nil
+}
+
+// A valueError says that a program failed on one record, or gave what cannot be used.
+type valueError struct {
+	program *program
+	rule    string
+	message string
+}
+
+func (e *valueError) Error() string { return e.program.String() + ": " + e.message }
+
+func (p *program) errorf(format string, args ...any) error {
+	return &valueError{p, records.RuleBadValue, fmt.Sprintf(format, args...)}
+}
+
+// unexpected is the error for a value of the wrong kind.
+func (p *program) unexpected(value any, expected string) error {
+	return p.errorf("%s gives %s, expected %s", p.excerpt(), show(value), expected)
+}
+
+func (p *program) excerpt() string {
+	text := strings.Join(strings.Fields(p.text), " ")
+	if short := fmt.Sprintf("%.60s", text); short != text {
+		text = short + "..."
+	}
+	return "`" + text + "`"
+}

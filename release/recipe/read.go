@@ -1,0 +1,298 @@
+package recipe
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// listingName is a file that a copy of a release gets, which names its main files: the user may
+// have chosen one that the recipe's path does not match.
+const listingName = "benchcut-recipe-files.json"
+
+type listing struct {
+	Main []string `json:"main"`
+}
+
+// Kept is the recipe that a release carries as KeptName, or nil. at is the release's folder, or
+// one of its main files.
+func Kept(at string) (*Recipe, error) {
+	root := rootOf(at)
+	file := records.In(root, KeptName)
+	if !file.Exists() {
+		return nil, nil //nolint:nilnil // most releases have none
+	}
+	r, err := load(file)
+	if err != nil || root == at {
+		return r, err
+	}
+	isNamed := func(main records.File) bool { return main.Name == filepath.Base(at) }
+	if mains, err := r.mainFiles(root); err == nil && slices.ContainsFunc(mains, isNamed) {
+		return r, nil
+	}
+	return nil, nil //nolint:nilnil // it is for another file of the folder
+}
+
+func isFolder(at string) bool {
+	info, err := os.Stat(at)
+	return err == nil && info.IsDir()
+}
+
+func rootOf(at string) string {
+	if isFolder(at) {
+		return at
+	}
+	return filepath.Dir(at)
+}
+
+// mainFiles are the file that the user named, or those of a folder that the recipe is for.
+func (r *Recipe) mainFiles(at string) (files []records.File, err error) {
+	if !isFolder(at) {
+		return []records.File{records.Named(at).As(filepath.Base(at))}, nil
+	}
+	if file := records.In(at, listingName); file.Exists() {
+		var kept listing
+		if err := file.Decode(&kept); err != nil {
+			return nil, err
+		}
+		for _, name := range kept.Main {
+			files = append(files, records.In(at, name))
+		}
+		return files, nil
+	}
+	if files = r.main.find(at); len(files) == 0 {
+		files = NewSurvey(at).fitting(r)
+	}
+	if len(files) == 0 {
+		return nil, failure(r.main.pos, records.RuleUnreadableFile, "files.main",
+			"%s has no %s; name the dataset's file itself, or its folder", at, strings.Join(r.main.Path, " or "))
+	}
+	return files, nil
+}
+
+// Read reads the dataset at a path: its folder, or one main file with any side files beside it. It
+// fails where the recipe passes a limit or no record can be read; a bad record is a Finding.
+func (r *Recipe) Read(at string) (*release.Release, error) {
+	mains, err := r.mainFiles(at)
+	if err != nil {
+		return nil, err
+	}
+	return r.read(rootOf(at), mains)
+}
+
+// A reader gathers a release from its files.
+type reader struct {
+	*Recipe
+	*sandbox
+	release *release.Release
+	columns []string
+	// variables are $file and then the side files, as the programs were compiled to take them.
+	variables []any
+
+	clips clipSet
+	items itemSet
+}
+
+func (r *Recipe) read(root string, mains []records.File) (*release.Release, error) {
+	rel := &release.Release{
+		Kind: r.Name, Title: r.Title, Root: root,
+		Licence: cmp.Or(r.Licence, "The recipe states no licence for the annotations."),
+	}
+	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: []any{nil}}
+	err := sandboxed(func(s *sandbox) error {
+		rd.sandbox = s
+		for _, side := range r.sides {
+			value, err := rd.readSide(side)
+			if err != nil {
+				return err
+			}
+			rd.variables = append(rd.variables, value)
+		}
+		for _, file := range mains {
+			if err := rd.readMain(file); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(rd.clips.clips) == 0 {
+		return nil, rd.nothingRead(mains)
+	}
+	var kept listing
+	for _, file := range mains {
+		kept.Main = append(kept.Main, file.Name)
+	}
+	listed, _ := json.Marshal(kept) // strings always marshal
+	rel.Files = append(rel.Files,
+		release.File{Name: KeptName, Text: r.Text}, release.File{Name: listingName, Text: string(listed) + "\n"})
+	rel.Clips = rd.clips.finish()
+	rel.Benchmark, err = rd.newBenchmark()
+	return rel, err
+}
+
+// nothingRead is the first fault, since with no good row the recipe is more likely wrong than the data.
+func (rd *reader) nothingRead(mains []records.File) error {
+	if len(rd.release.Findings) == 0 {
+		return failure(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it", rd.Name)
+	}
+	first := rd.release.Findings[len(rd.release.Findings)-1]
+	if i := slices.IndexFunc(rd.release.Findings, func(f release.Finding) bool { return f.File == mains[0].Name }); i >= 0 {
+		first = rd.release.Findings[i]
+	}
+	return fmt.Errorf("%w\nThe recipe %s can read no record of this release", &records.Error{Finding: first}, rd.Name)
+}
+
+var fieldName = regexp.MustCompile(`\.([A-Za-z_]\w*)|\.\[?"([^"\\]+)"`)
+
+// columnNames are the fields that the programs mention. They tell a table's header from a title.
+func (r *Recipe) columnNames() []string {
+	names := slices.Clone(r.recognize.fields)
+	for _, p := range r.programs {
+		if strings.HasPrefix(p.key, "prompts.") {
+			continue
+		}
+		for _, m := range fieldName.FindAllStringSubmatch(p.text, -1) {
+			names = append(names, m[1]+m[2])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (rd *reader) list(file records.File) {
+	if listed := file.Listed(); !slices.Contains(rd.release.Files, listed) {
+		rd.release.Files = append(rd.release.Files, listed)
+	}
+}
+
+// report makes a finding of an error about a record. It returns only an error that ends the reading.
+func (rd *reader) report(at record, clipID string, err error) error {
+	if err == nil || isLimit(err) {
+		return err
+	}
+	finding := records.Finding(err)
+	if bad, ok := errors.AsType[*valueError](err); ok {
+		finding = at.pos.Errorf(bad.rule, bad.program.String(), "%s", bad.message)
+		if bad.rule == records.RuleBadValue {
+			finding.Message += "; the record is " + show(at.value)
+		}
+	}
+	finding.Clip = clipID
+	rd.release.Findings = append(rd.release.Findings, finding)
+	return nil
+}
+
+// A record is what a recipe makes one clip and one item of.
+type record struct {
+	pos    release.Position
+	number int // within its file, from 1
+	value  any
+}
+
+func (rd *reader) readMain(file records.File) error {
+	rd.list(file)
+	rd.variables[0] = path.Base(file.Name)
+	number := 0
+	for row, err := range rd.main.rows(file, rd.columns, rd.records) {
+		before := number
+		add := func(value any) error {
+			if number++; number-before > baseRecords+row.size {
+				return rd.exceeded(rd.records, "it gave more than the limit of %d records", baseRecords+row.size)
+			}
+			return rd.addRecord(record{release.Position{File: file.Name, Line: cmp.Or(row.pos.Line, number)}, number, value})
+		}
+		rd.startRow(row.pos.Line, row.size)
+		switch {
+		case err != nil:
+		case rd.records == nil:
+			err = add(row.value)
+		default:
+			err = rd.each(rd.records, row.value, rd.variables, add)
+		}
+		if err != nil && number == before {
+			number++ // so that mending this row does not change the ids of later items
+		}
+		if err := rd.report(record{pos: row.pos, value: row.value}, "", err); err != nil {
+			return err
+		}
+		rd.rest()
+	}
+	return nil
+}
+
+func (rd *reader) addRecord(rec record) error {
+	if label, isTotal := totalOf(rec.value); isTotal {
+		if _, err := rd.clipOf(rec); err != nil || rd.clip.file != nil && rd.namesFile(rec, label) {
+			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
+				"the row %s sums up the table and names no video, so it is not a clip; delete it", records.Quote(label)))
+			return nil
+		}
+	}
+	clipID, err := rd.addClip(rec)
+	if err := rd.report(rec, clipID, err); err != nil || clipID == "" || rd.item == nil {
+		return err
+	}
+	return rd.report(rec, "", rd.addItem(rec, clipID))
+}
+
+// totalOf finds the label of a row that a spreadsheet's user may have put under a table.
+func totalOf(value any) (label string, found bool) {
+	cells, _ := value.([]any)
+	if object, ok := value.(map[string]any); ok {
+		cells = slices.AppendSeq(make([]any, 0, len(object)), maps.Values(object))
+	}
+	for _, cell := range cells {
+		if text, _ := cell.(string); records.IsTotal(text) {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+// namesFile reports whether a record's local video is called by label.
+func (rd *reader) namesFile(rec record, label string) bool {
+	clip, _ := rd.clipOf(rec) // the caller has seen it succeed
+	return stem(clip.LocalFile) == label
+}
+
+// value runs a program of the clip or the item on a record.
+func (rd *reader) value(p *program, rec record) (value any, given bool, err error) {
+	return rd.one(p, rec.value, rd.variables)
+}
+
+// text is value for a text, which is empty where the program gives none, or null.
+func (rd *reader) text(p *program, rec record) (string, error) {
+	value, _, err := rd.value(p, rec)
+	if err != nil || value == nil {
+		return "", err
+	}
+	text, ok := textOf(value)
+	if !ok {
+		return "", p.unexpected(value, "a text")
+	}
+	return text, nil
+}
+
+// object is value for an object, which is nil where the program gives none, or null.
+func (rd *reader) object(p *program, rec record) (map[string]any, error) {
+	value, _, err := rd.value(p, rec)
+	object, ok := value.(map[string]any)
+	if err == nil && !ok && value != nil {
+		err = p.unexpected(value, "an object such as {type: .type}")
+	}
+	return object, err
+}

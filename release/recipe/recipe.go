@@ -1,0 +1,129 @@
+// Package recipe reads a dataset as it is published, by a recipe: a YAML file whose values are jq
+// programs. docs/recipes.md describes the format, and schemas/recipe.schema.json defines it.
+//
+// A recipe may come from a stranger. It sees no environment and no file outside the release, and
+// its time and memory are limited.
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/benchcut/benchcut/data"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// KeptName is what a recipe is called within a release, so that the release opens with no option.
+const KeptName = "benchcut-recipe.yaml"
+
+// RuleRecipe is the rule of a finding about a recipe itself.
+const RuleRecipe = "recipe"
+
+// A Recipe says how one dataset's files become clips and items. It is safe for concurrent use.
+type Recipe struct {
+	Name     string `json:"name"`
+	Title    string `json:"title"`
+	Licence  string `json:"licence"`
+	Citation string `json:"citation"`
+	Download string `json:"download"` // where to get the files
+	Text     string `json:"-"`        // its YAML
+
+	file      string // what messages call it
+	main      *source
+	sides     []*source
+	recognize recognizer
+	records   *program
+	clip      clipPrograms
+	item      *itemPrograms // nil where the dataset has no questions
+	prompts   []setting
+	meanOver  string
+
+	programs []*program // all of the above
+}
+
+// HasQuestions tells a recipe of questions from one of clips and labels alone.
+func (r *Recipe) HasQuestions() bool { return r.item != nil }
+
+type clipPrograms struct {
+	youTube, url, file, start, end, id, split, labels, caption *program
+}
+
+type itemPrograms struct {
+	id, question, options, answer, groups, notes *program
+}
+
+// A setting is one way to word the questions.
+type setting struct {
+	name   string
+	prompt *program
+}
+
+var builtIn = sync.OnceValue(func() (recipes []*Recipe) {
+	entries, err := fs.ReadDir(data.Recipes(), ".")
+	if err != nil {
+		panic(err)
+	}
+	for _, entry := range entries {
+		text, err := fs.ReadFile(data.Recipes(), entry.Name())
+		if err != nil {
+			panic(err)
+		}
+		// A test checks these in full, so that every start of the program need not.
+		recipe, err := parse(entry.Name(), string(text), false)
+		if err != nil {
+			panic(err)
+		}
+		recipes = append(recipes, recipe)
+	}
+	return recipes
+})
+
+// BuiltIn lists the built-in recipes by name.
+func BuiltIn() []*Recipe { return slices.Clone(builtIn()) }
+
+// Names lists the names of the built-in recipes.
+func Names() (names []string) {
+	for _, r := range builtIn() {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// ErrUnknown is wrapped by the error of Find for a name that is neither a recipe's nor a file's.
+var ErrUnknown = errors.New("no such recipe")
+
+// Find gives the built-in recipe of a name, or else the recipe in the file of that name.
+func Find(nameOrPath string) (*Recipe, error) {
+	for _, r := range builtIn() {
+		if strings.EqualFold(r.Name, nameOrPath) {
+			return r, nil
+		}
+	}
+	if _, err := os.Stat(nameOrPath); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w: %s is not a file, nor one of %s",
+			ErrUnknown, records.Quote(nameOrPath), strings.Join(Names(), ", "))
+	}
+	return load(records.Named(nameOrPath))
+}
+
+func load(file records.File) (*Recipe, error) {
+	text, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	return Parse(file.Name, text)
+}
+
+// Parse reads and checks a recipe's text. Messages call it by fileName.
+func Parse(fileName, text string) (*Recipe, error) { return parse(fileName, text, true) }
+
+// failure is an error with a place, which validate can report as a finding.
+func failure(pos release.Position, rule, field, format string, args ...any) error {
+	return &records.Error{Finding: pos.Errorf(rule, field, format, args...)}
+}

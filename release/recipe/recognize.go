@@ -1,0 +1,188 @@
+package recipe
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A recognizer tells a recipe's main files by their rows.
+type recognizer struct {
+	fields []string
+	when   *program
+}
+
+// How much of a release is looked at to recognise it.
+const (
+	sampleBytes = 128 << 10
+	sampleRows  = 8 // more than one, since the first may be damaged
+	mostToTry   = 12
+)
+
+// A Survey is a look at the first rows of a file, or of a folder's files, to find the built-in
+// recipe that fits it or to help with writing one.
+type Survey struct {
+	at    string
+	files []records.File // those that may hold records
+	heads map[string]records.File
+}
+
+// NewSurvey looks at a file or a folder. It reads no pipe, which could be read only once.
+func NewSurvey(at string) *Survey {
+	s := &Survey{at: at, heads: map[string]records.File{}}
+	if info, err := os.Stat(at); err == nil && info.Mode().IsRegular() {
+		s.files = []records.File{records.Named(at).As(filepath.Base(at))}
+	}
+	if !isFolder(at) {
+		return s
+	}
+	entries, _ := os.ReadDir(at) // an unreadable folder has no files
+	for _, entry := range entries {
+		if name := entry.Name(); formatByName(name) != "" && !isOurs(name) && len(s.files) < mostToTry {
+			s.files = append(s.files, records.In(at, name))
+		}
+	}
+	return s
+}
+
+// sample gives a file's first rows, as a source reads them.
+func (s *Survey) sample(source *source, file records.File, columns []string) (rows []any) {
+	if source.formatOf(file) != formatParquet {
+		head, known := s.heads[file.Name]
+		if !known {
+			head, _ = file.Unpacking().Head(sampleBytes) // an unreadable file has no rows
+			s.heads[file.Name] = head
+		}
+		file = head
+	}
+	byRow, tried := *source, 0
+	byRow.Each = true
+	for row, err := range byRow.rows(file, columns, nil) {
+		if err == nil {
+			rows = append(rows, row.value)
+		}
+		if tried++; tried == sampleRows {
+			break
+		}
+	}
+	return rows
+}
+
+// fieldsOf is a row's object, or that of its value if the row is a member of a JSON object.
+func fieldsOf(row any) map[string]any {
+	object, _ := row.(map[string]any)
+	if value, ok := object["value"].(map[string]any); ok && len(object) == 2 && object["key"] != nil {
+		return value
+	}
+	return object
+}
+
+// A fit says how well a file's best row suits a recipe.
+type fit struct {
+	lacking []string // of its fields
+	exact   bool
+}
+
+func (s *Survey) fit(r *Recipe, file records.File) fit {
+	best := fit{lacking: r.recognize.fields}
+	if len(r.recognize.fields) == 0 && r.recognize.when == nil {
+		return best
+	}
+	for _, row := range s.sample(r.main, file, r.recognize.fields) {
+		fields := fieldsOf(row)
+		lacking := slices.DeleteFunc(slices.Clone(r.recognize.fields), func(name string) bool {
+			_, has := fields[name]
+			return has
+		})
+		if len(lacking) == 0 && r.recognize.holds(file, row) {
+			return fit{exact: true}
+		}
+		if len(lacking) < len(best.lacking) {
+			best.lacking = lacking
+		}
+	}
+	return best
+}
+
+func (r recognizer) holds(file records.File, row any) bool {
+	if r.when == nil {
+		return true
+	}
+	var value any
+	err := sandboxed(func(s *sandbox) (err error) {
+		value, _, err = s.one(r.when, row, []any{path.Base(file.Name)})
+		return err
+	})
+	return err == nil && value == true
+}
+
+// fitting lists the files that a recipe recognises: those that its path matches, or else any.
+func (s *Survey) fitting(r *Recipe) []records.File {
+	misfit := func(file records.File) bool { return !s.fit(r, file).exact }
+	if isFolder(s.at) {
+		if files := slices.DeleteFunc(r.main.find(s.at), misfit); len(files) > 0 {
+			return files
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.files), misfit)
+}
+
+// Fits lists the built-in recipes that recognise the release.
+func (s *Survey) Fits() []*Recipe {
+	return slices.DeleteFunc(BuiltIn(), func(r *Recipe) bool { return len(s.fitting(r)) == 0 })
+}
+
+// Read reads the files that a recipe of Fits recognises.
+func (s *Survey) Read(r *Recipe) (*release.Release, error) {
+	files := s.fitting(r)
+	if len(files) == 0 {
+		return nil, fmt.Errorf("the recipe %s recognises nothing in %s", r.Name, s.at)
+	}
+	rel, err := r.read(rootOf(s.at), files)
+	if err != nil {
+		return nil, err
+	}
+	rel.Recognized = true
+	return rel, nil
+}
+
+// NearMisses names the built-in recipes of whose fields a file has at least half, the nearest
+// first, each with what it lacks.
+func (s *Survey) NearMisses() []string {
+	type miss struct {
+		text  string
+		share float64
+	}
+	var misses []miss
+	for _, r := range builtIn() {
+		var nearest miss
+		for _, file := range s.files {
+			f := s.fit(r, file)
+			found := len(r.recognize.fields) - len(f.lacking)
+			share := float64(found) / float64(len(r.recognize.fields))
+			if found < 2 || share < 0.5 || share <= nearest.share {
+				continue
+			}
+			nearest = miss{fmt.Sprintf("%s (%s lacks %s)", r.Name, file.Name, strings.Join(f.lacking, ", ")), share}
+			if len(f.lacking) == 0 {
+				nearest.text = fmt.Sprintf("%s (%s has its fields, with other values)", r.Name, file.Name)
+			}
+		}
+		if nearest.text != "" {
+			misses = append(misses, nearest)
+		}
+	}
+	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(b.share, a.share) })
+	var texts []string
+	for _, m := range misses[:min(3, len(misses))] {
+		texts = append(texts, m.text)
+	}
+	return texts
+}

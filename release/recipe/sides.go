@@ -1,0 +1,93 @@
+package recipe
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// readSide gives the value of a side file's variable: a JSON file's value, a list of a table's
+// rows, or with an index an object of them. The files of one glob are joined.
+func (rd *reader) readSide(side *source) (any, error) {
+	files := side.find(rd.release.Root)
+	if len(files) == 0 {
+		if side.Optional {
+			return nil, nil //nolint:nilnil // jq's null
+		}
+		return nil, failure(side.pos, records.RuleUnreadableFile, "files."+side.name,
+			"%s: %v; put it in %s", strings.Join(side.Path, " or "), fs.ErrNotExist, rd.release.Root)
+	}
+	joined := sideValue{members: map[string]any{}, disputed: map[string]bool{}}
+	for _, file := range files {
+		rd.list(file)
+		rd.variables[0] = path.Base(file.Name)
+		for row, err := range side.rows(file, rd.columns, nil) {
+			if err != nil && (row.pos.Line == 0 || side.index == nil) {
+				return nil, err // without a key, the rows after a lost one would take its place
+			}
+			rd.startRow(row.pos.Line, row.size)
+			if err == nil {
+				err = rd.addSideRow(&joined, side, row)
+			}
+			if err := rd.report(record{pos: row.pos, value: row.value}, "", err); err != nil {
+				return nil, err
+			}
+			rd.rest()
+		}
+	}
+	if len(joined.members) == 0 && side.index == nil {
+		return append([]any{}, joined.rows...), nil
+	}
+	maps.DeleteFunc(joined.members, func(key string, _ any) bool { return joined.disputed[key] })
+	return joined.members, nil
+}
+
+type sideValue struct {
+	rows     []any
+	members  map[string]any
+	disputed map[string]bool // the keys that have two values, of which neither is used
+}
+
+func (rd *reader) addSideRow(joined *sideValue, side *source, row row) error {
+	if side.index != nil {
+		key, err := rd.text(side.index, record{value: row.value})
+		if err != nil {
+			return err
+		}
+		if key == "" {
+			return side.index.errorf("%s gives nothing, expected the row's key", side.index.excerpt())
+		}
+		return joined.add(row.pos, key, row.value)
+	}
+	object, isObject := row.value.(map[string]any)
+	if !isObject || row.pos.Line > 0 {
+		joined.rows = append(joined.rows, row.value)
+		return nil
+	}
+	var errs []error
+	for key, value := range object {
+		errs = append(errs, joined.add(row.pos, key, value))
+	}
+	return errors.Join(errs...)
+}
+
+func (v *sideValue) add(pos release.Position, key string, value any) error {
+	first, repeated := v.members[key]
+	if !repeated {
+		v.members[key] = value
+		return nil
+	}
+	if gojq.Compare(first, value) == 0 {
+		return nil
+	}
+	v.disputed[key] = true
+	return failure(pos, records.RuleDuplicateKey, "", "the key %s has both %s and %s, so neither is used; keep one",
+		records.Quote(key), show(first), show(value))
+}

@@ -1,0 +1,113 @@
+package recipe
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A source is one entry of a recipe's files.
+type source struct {
+	Path      globs      `json:"path"`
+	Format    string     `json:"format"`
+	Header    *bool      `json:"header"`
+	Separator string     `json:"separator"`
+	Comment   string     `json:"comment"`
+	Each      bool       `json:"each"`
+	Within    string     `json:"within"`
+	Index     records.ID `json:"index"`
+	Optional  bool       `json:"optional"`
+
+	name  string
+	pos   release.Position // in the recipe
+	index *program
+}
+
+// globs are one pattern or several.
+type globs []string
+
+func (g *globs) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*g = globs{""}
+		return json.Unmarshal(data, &(*g)[0])
+	}
+	return json.Unmarshal(data, (*[]string)(g))
+}
+
+func (s *source) checkPaths() error {
+	for _, glob := range s.Path {
+		problem := ""
+		if _, err := path.Match(glob, ""); err != nil {
+			problem = "which is not a valid glob"
+		} else if !filepath.IsLocal(glob) || strings.Contains(glob, `\`) {
+			problem = `but a recipe reads nothing outside the release; expected a relative path, with "/" and no ".."`
+		}
+		if problem != "" {
+			return failure(s.pos, RuleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
+		}
+	}
+	return nil
+}
+
+// find lists the files in root that the first fruitful glob matches, packed or not.
+func (s *source) find(root string) (files []records.File) {
+	within, err := os.OpenRoot(root)
+	if err != nil {
+		return nil
+	}
+	defer within.Close()
+	for _, glob := range s.Path {
+		for _, pattern := range []string{path.Clean(glob), path.Clean(glob) + ".gz"} {
+			names, _ := fs.Glob(within.FS(), pattern) // its one error is a bad pattern
+			if plain := records.In(root, pattern); len(names) == 0 && plain.Exists() {
+				names = []string{pattern} // a link that leads out, which reading will say
+			}
+			for _, name := range slices.DeleteFunc(names, isOurs) {
+				files = append(files, records.In(root, name))
+			}
+			if len(files) > 0 {
+				return files
+			}
+		}
+	}
+	return nil
+}
+
+// isOurs tells hidden files and benchcut's own, which a glob such as *.json does not mean.
+func isOurs(name string) bool {
+	return name == KeptName || name == listingName || strings.HasPrefix(path.Base(name), ".")
+}
+
+// The formats.
+const (
+	formatCSV     = "csv"
+	formatTSV     = "tsv"
+	formatJSON    = "json"
+	formatJSONL   = "jsonl"
+	formatParquet = "parquet"
+)
+
+// formatByName is empty for a name that does not say.
+func formatByName(name string) string {
+	switch ext := strings.TrimPrefix(path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")), "."); ext {
+	case formatCSV, formatTSV, formatJSON, formatJSONL, formatParquet:
+		return ext
+	case "ndjson":
+		return formatJSONL
+	}
+	return ""
+}
+
+func (s *source) formatOf(file records.File) string {
+	return cmp.Or(s.Format, formatByName(file.Name), formatCSV)
+}
+
+func (s *source) hasHeader() bool { return s.Header == nil || *s.Header }

@@ -1,0 +1,275 @@
+package recipe
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A column is one field of a sampled file.
+type column struct {
+	name   string
+	path   string // in jq
+	values []any
+}
+
+// A shape is what a survey found out about a file that no recipe fits.
+type shape struct {
+	file    string
+	options string // for its entry under files
+	columns []column
+}
+
+var (
+	notInName  = regexp.MustCompile(`[^a-z0-9]+`)
+	identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	timeLike   = regexp.MustCompile(`^\d+([:.]\d+)*$`)
+)
+
+// Fields names the columns or keys of the file that Starter is made from.
+func (s *Survey) Fields() (names []string) {
+	for _, c := range s.shape().columns {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// shape describes the surveyed file that has the most columns.
+func (s *Survey) shape() (widest shape) {
+	for _, file := range s.files {
+		if found := s.shapeOf(file); len(found.columns) > max(1, len(widest.columns)) {
+			widest = found
+		}
+	}
+	return widest
+}
+
+func (s *Survey) shapeOf(file records.File) shape {
+	found, source := shape{file: file.Name}, &source{Comment: "#"}
+	rows := s.sample(source, file, nil)
+	switch format := source.formatOf(file); {
+	case len(rows) == 0:
+		return found
+	case format == formatJSON:
+		found.options = ", each: true"
+		if key := s.wrapperKey(file); key != "" {
+			source.Within, found.options = key, ", each: true, within: "+yamlText(key)
+			rows = s.sample(source, file, nil)
+		}
+	case format == formatCSV || format == formatTSV:
+		if slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), isData) {
+			source.Header, found.options = new(false), ", header: false"
+			rows = s.sample(source, file, nil)
+		}
+		if text, _ := s.heads[file.Name].Text(); strings.HasPrefix(text, "#") {
+			found.options += `, comment: "#"`
+		}
+	}
+	for _, row := range rows {
+		found.addRow(row)
+	}
+	return found
+}
+
+// isData tells a cell that is unlikely to be a column's name.
+func isData(cell string) bool {
+	return timeLike.MatchString(cell) || strings.Contains(cell, "://") || videoExtension.MatchString(cell)
+}
+
+// wrapperKey is the key of a file such as {"version": 1, "videos": [...]} that holds its rows.
+func (s *Survey) wrapperKey(file records.File) string {
+	whole, _ := s.heads[file.Name].JSON()
+	for _, key := range []string{"database", "data", "videos", "annotations", "questions", "clips", "items"} {
+		for _, err := range whole.ElementsAt(key) {
+			if err == nil {
+				return key
+			}
+			break
+		}
+	}
+	return ""
+}
+
+func (sh *shape) addRow(row any) {
+	const mostColumns = 40
+	add := func(name, path string, value any) {
+		if i := slices.IndexFunc(sh.columns, func(c column) bool { return c.path == path }); i >= 0 {
+			sh.columns[i].values = append(sh.columns[i].values, value)
+		} else if len(sh.columns) < mostColumns {
+			sh.columns = append(sh.columns, column{name, path, []any{value}})
+		}
+	}
+	cells, _ := row.([]any)
+	for i, cell := range cells {
+		add("", fmt.Sprintf(".[%d]", i), cell)
+	}
+	fields, prefix := fieldsOf(row), ""
+	if object, _ := row.(map[string]any); object["key"] != nil && object["value"] != nil && len(object) == 2 {
+		add("key", ".key", object["key"])
+		prefix = ".value"
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if identifier.MatchString(name) {
+			add(name, prefix+"."+name, fields[name])
+		} else {
+			add(name, prefix+"."+string(encode(name)), fields[name])
+		}
+	}
+}
+
+// Starter is a recipe to start from, made from a file's own columns, or empty if no file has any.
+// Its choices go by names and by the first rows, so its user has to check them.
+func (s *Survey) Starter() string {
+	sh := s.shape()
+	if len(sh.columns) == 0 {
+		return ""
+	}
+	base, _, _ := strings.Cut(strings.ToLower(sh.file), ".")
+	name := fmt.Sprintf("my-%.40s", cmp.Or(strings.Trim(notInName.ReplaceAllString(base, "-"), "-"), "dataset"))
+	w := starter{shape: sh}
+	w.linef("name: %s", name)
+	w.linef("files:")
+	w.linef("  main: {path: %s%s}", yamlText(sh.file), sh.options)
+	w.linef("# The first row has:")
+	for _, c := range sh.columns {
+		w.linef("#   %s = %.70s", c.path, show(c.values[0]))
+	}
+	w.writeClip()
+	w.writeItem()
+	return w.text.String()
+}
+
+type starter struct {
+	shape
+	text strings.Builder
+}
+
+func (w *starter) linef(format string, args ...any) {
+	w.text.WriteString(release.Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// field writes a program, or a comment that shows what could stand there.
+func (w *starter) field(key, program, about string) {
+	if program == "" {
+		w.linef("  # %s: .COLUMN  # %s", key, about)
+	} else {
+		w.linef("  %s: %s  # %s", key, yamlText(program), about)
+	}
+}
+
+var plainYAML = regexp.MustCompile(`^[\w.][\w. |+-]*$`)
+
+func yamlText(text string) string {
+	if plainYAML.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+}
+
+// named finds the columns whose names match a pattern, letter case and punctuation aside.
+func (sh *shape) named(pattern string) (found []column) {
+	matches := regexp.MustCompile("^(" + pattern + ")$").MatchString
+	for _, c := range sh.columns {
+		if matches(notInName.ReplaceAllString(strings.ToLower(c.name), "")) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// holding finds the columns in which most values are texts that pass a test.
+func (sh *shape) holding(test func(string) bool) (found []column) {
+	for _, c := range sh.columns {
+		passed := 0
+		for _, value := range c.values {
+			if text, _ := value.(string); test(text) {
+				passed++
+			}
+		}
+		if 2*passed > len(c.values) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func firstPath(columns []column) string {
+	if len(columns) == 0 {
+		return ""
+	}
+	return columns[0].path
+}
+
+func isYouTube(text string) bool {
+	id, _ := youtubeid.FromURL(text)
+	// Eleven letters of one case are a word, and eleven digits a number.
+	return id != "" || youtubeid.Valid(text) && text != strings.ToLower(text) && text[1:] != strings.ToLower(text[1:])
+}
+
+func (w *starter) writeClip() {
+	w.linef("clip:")
+	youTube := cmp.Or(firstPath(w.named(`youtube(id|url)?|ytid`)), firstPath(w.holding(isYouTube)))
+	url := firstPath(w.holding(func(text string) bool { return strings.HasPrefix(text, "http") }))
+	file := cmp.Or(firstPath(w.holding(videoExtension.MatchString)),
+		firstPath(w.named(`(video|vid|clip|movie|file)(name|file|path|id)?|path`)))
+	switch {
+	case youTube != "":
+		w.field("youtube", youTube, "an id or a URL; or file: for your own videos")
+	case url != "":
+		w.field("url", url, "the URL of a video file")
+	default:
+		w.field("file", cmp.Or(file, ".COLUMN"), "a video in a media folder; or youtube: or url:")
+	}
+	w.field("start", firstPath(w.named(`(time|clip)?(start|begin|from)(s|sec|secs|seconds|time)?|t0`)), "seconds or a clock time")
+	w.field("end", firstPath(w.named(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`)), "with neither, the whole video")
+	if label := firstPath(w.named(`labels?|class|category|action|tags?`)); label != "" {
+		w.field("labels", "{label: "+label+"}", "kept in the lock and in packs")
+	}
+	if caption := firstPath(w.named(`captions?|sentence|description|text`)); caption != "" {
+		w.field("caption", caption, "kept likewise")
+	}
+}
+
+func (w *starter) writeItem() {
+	question := firstPath(w.named(`question(text)?|q|prompt`))
+	if question == "" {
+		w.linef("# For questions, add item: with question, options and answer.")
+		return
+	}
+	w.linef("item:")
+	w.field("question", question, "its text")
+	options := ""
+	if list := w.named(`options|choices?|candidates`); list != nil {
+		options = list[0].path
+		if _, isText := list[0].values[0].(string); isText {
+			options += " | frompython"
+		}
+	} else if each := w.named(`(a|option|opt|choice|answer)\d+|(option|opt|choice)?[a-h]`); len(each) > 1 {
+		var paths []string
+		for _, c := range each {
+			paths = append(paths, c.path)
+		}
+		options = "[" + strings.Join(paths, ", ") + "]"
+	}
+	w.field("options", options, "a list; left out for open answers")
+	answers := w.named(`(correct|right|gold|gt)(answer|choice|option)?|answers?(index|idx)?|solution`)
+	answer, about := firstPath(answers), "an option's text or letter"
+	if answer != "" && options != "" {
+		text, _ := textOf(answers[0].values[0])
+		if _, err := strconv.Atoi(text); err == nil {
+			answer, about = answer+" | tonumber", "a position from 0; add - 1 if yours count from 1"
+		}
+	}
+	w.field("answer", answer, about)
+	if group := firstPath(w.named(`(question|task)?(type|category)|task|topic`)); group != "" {
+		w.field("groups", "{type: "+group+"}", "scores are also given for each")
+	}
+}
