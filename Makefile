@@ -1,6 +1,6 @@
 PREFIX ?= $(HOME)/.local
 COMMIT ?= $(shell git describe --always --dirty --abbrev=12 2>/dev/null)
-BUILD := go build -ldflags '-s -w -X main.commit=$(COMMIT)'
+BUILD := go build -ldflags '-s -w -X github.com/benchcut/benchcut/internal/sys/version.commit=$(COMMIT)'
 BENCH ?= .
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 

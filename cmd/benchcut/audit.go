@@ -9,6 +9,7 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 func init() { moreCommands = append(moreCommands, newAuditCommand) }
@@ -57,7 +58,7 @@ luck cannot explain its lead, so a sound release is seldom flagged.`,
 			}
 		}
 		for _, path := range append(predictions, args[1:]...) {
-			file, err := prediction.Read(path)
+			file, err := prediction.Read(path, benchmarks.Recognize)
 			if err != nil {
 				return err
 			}

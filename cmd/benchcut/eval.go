@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
 	"github.com/benchcut/benchcut/internal/model/request"
 )
@@ -29,57 +31,104 @@ Exits 1 if some request failed. Such a request is never scored as a wrong answer
   benchcut eval out --model Qwen/Qwen3-VL-8B-Instruct --base-url http://localhost:8000/v1 --task 2 -o qwen.jsonl`,
 		Args: cobra.ExactArgs(1),
 	}
-	var options eval.Options
+	var out string
 	var dryRun bool
-	env := eval.Environment{Get: os.Getenv}
-	flags := cmd.Flags()
-	flags.StringVarP(&options.Output, "out", "o", "", "the `FILE` of predictions to write, or to go on with")
-	flags.StringVar(&env.BaseURL, "base-url", "", "the endpoint's `URL`, such as http://localhost:8000/v1")
-	flags.StringVar(&env.KeyName, "api-key-env", "", "take the key from this environment `VARIABLE`, whatever the host")
-	requests := addRequestFlags(cmd, "the `TASK` to ask, if the benchmark has several")
-	flags.IntVar(&options.Concurrency, "concurrency", eval.DefaultConcurrency, "keep `N` requests under way")
-	flags.IntVar(&options.Retries, "retries", eval.DefaultRetries, "try a request `N` more times after a 429, a 5xx or a broken connection")
-	flags.DurationVar(&options.Timeout, "timeout", eval.DefaultTimeout, "wait this long for one reply")
-	flags.IntVar(&options.Limit, "limit", 0, "ask only the task's first `N` requests")
-	flags.BoolVar(&dryRun, "dry-run", false, "show the first request, count the rest, and send nothing")
+	cmd.Flags().StringVarP(&out, "out", "o", "", "the `FILE` of predictions to write, or to go on with")
+	f := addEvalFlags(cmd)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show the first request, count the rest, and send nothing")
 	_ = cmd.MarkFlagRequired("model")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case options.Output == "" && !dryRun:
-			return usagef("name the predictions file with -o")
-		case options.Concurrency < 1 || options.Retries < 0 || options.Timeout <= 0 || flags.Changed("limit") && options.Limit < 1:
-			return usagef("--concurrency, --timeout and --limit must be above 0, and --retries from 0")
-		}
-		plans, err := requests.plans(cmd, args[0])
-		if err != nil {
-			return err
-		}
-		plan, err := request.One(plans)
-		if err != nil {
-			return wrongChoice(err)
-		}
-		env.Prefixes = []string{"BENCHCUT", strings.ToUpper(plan.Run.Benchmark)}
-		if options.Endpoint, err = env.Endpoint(); err != nil {
-			return wrongChoice(err)
-		}
-		printNotes(cmd, plan.Notes)
-		fmt.Fprintln(cmd.ErrOrStderr(), plan.Summary())
 		if dryRun {
-			return eval.DryRun(cmd.OutOrStdout(), plan, options)
+			return f.dryRun(cmd, args[0], out)
 		}
-		options.Progress = cmd.ErrOrStderr()
-		result, err := eval.Run(cmd.Context(), plan, options)
-		if err == nil || result.Answered > 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), result)
+		if out == "" {
+			return usagef("name the predictions file with -o")
 		}
-		if err != nil {
-			return wrongChoice(err)
-		}
-		if result.Failed > 0 {
-			return fmt.Errorf("%d of the requests failed, and are not scored; the same command asks them again", result.Failed)
-		}
-		fmt.Fprintln(cmd.ErrOrStderr(), "Next: benchcut score", options.Output)
-		return nil
+		return f.run(cmd, args[0], out)
 	}
 	return cmd
+}
+
+// evalFlags say what is asked, of which endpoint, and how.
+type evalFlags struct {
+	flags    *pflag.FlagSet
+	requests *requestFlags
+	endpoint *endpointFlags
+	options  eval.Options
+}
+
+func addEvalFlags(cmd *cobra.Command) *evalFlags {
+	flags := cmd.Flags()
+	f := &evalFlags{flags: flags, requests: addRequestFlags(cmd, "the `TASK` to ask, if the benchmark has several")}
+	f.endpoint = addEndpointFlags(cmd)
+	flags.BoolVar(&f.endpoint.options.Stream, "stream", false, "ask for replies as streams (default: only if the server insists)")
+	flags.IntVar(&f.options.Limit, "limit", 0, "ask only the task's first `N` requests")
+	flags.BoolVar(&f.options.EndpointMoved, "endpoint-moved", false, "go on with a file that was begun at another address of the same server")
+	flags.BoolVar(&f.options.AskRefused, "ask-refused", false, "send again the requests that the service refused")
+	return f
+}
+
+// check checks the flags that need no build.
+func (f *evalFlags) check() (request.Options, error) {
+	if f.flags.Changed("limit") && f.options.Limit < 1 {
+		return request.Options{}, usagef("--limit must be above 0")
+	}
+	asked, err := f.requests.resolve()
+	return asked, cmp.Or(f.endpoint.check(), err)
+}
+
+// resolve checks the flags, and chooses the endpoint for a kind of release.
+func (f *evalFlags) resolve(benchmark string) (asked request.Options, options eval.Options, err error) {
+	options = f.options
+	if asked, err = f.check(); err == nil {
+		options.Endpoint, options.Client, err = f.endpoint.resolve(benchmark)
+	}
+	return asked, options, err
+}
+
+func (f *evalFlags) dryRun(cmd *cobra.Command, dir, out string) error {
+	plans, err := f.requests.plans(cmd, dir)
+	if err != nil {
+		return err
+	}
+	plan, err := request.One(plans)
+	if err != nil {
+		return err
+	}
+	_, options, err := f.resolve(plan.Run.Benchmark)
+	if err != nil {
+		return err
+	}
+	printNotes(cmd, plan.Notes)
+	fmt.Fprintln(cmd.ErrOrStderr(), plan.Summary())
+	return eval.DryRun(cmd.Context(), cmd.OutOrStdout(), eval.Job{Plan: plan, Output: out}, options)
+}
+
+func (f *evalFlags) run(cmd *cobra.Command, dir, out string) error {
+	asked, err := f.check()
+	if err != nil {
+		return err
+	}
+	env, client := f.endpoint.env, f.endpoint.options
+	result, err := benchcut.Evaluate(cmd.Context(), dir, benchcut.EvalOptions{
+		RequestOptions: benchcut.RequestOptions(asked), Out: out, BaseURL: env.BaseURL, APIKeyEnv: env.KeyName,
+		Concurrency: client.Concurrency, Retries: &client.Retries, Timeout: client.Timeout, Stream: client.Stream,
+		Limit: f.options.Limit, EndpointMoved: f.options.EndpointMoved, AskRefused: f.options.AskRefused,
+		Progress: cmd.ErrOrStderr(),
+	})
+	if err == nil || result.Answered > 0 {
+		fmt.Fprintln(cmd.OutOrStdout(), result)
+	}
+	if err != nil {
+		return err
+	}
+	if result.Failed > 0 {
+		again := "the same command asks them again"
+		if result.FailedBy[string(chat.Refused)] > 0 {
+			again += ", but for those that the service refused, which need --ask-refused"
+		}
+		return fmt.Errorf("%d of the requests failed, and are not scored; %s", result.Failed, again)
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "Next: benchcut score", out)
+	return nil
 }

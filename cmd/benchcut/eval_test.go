@@ -163,8 +163,8 @@ func testEvalAsksAsPackDoes(r evalRun) {
 	r.ask(0, e, flags)
 	batch := packFiles(r.T, packInto(r.T, r.out, strings.Fields("--format openai --model m "+flags)...))["batch-00000-of-00001.jsonl"]
 	for _, call := range e.Calls() {
-		testenv.Contains(r, call.Body, `{"model":"m","max_completion_tokens":64,"reasoning_effort":"low","temperature":0,"messages"`)
-		if !strings.Contains(batch, `"body":`+call.Body+"}\n") {
+		testenv.Contains(r, call.Body, `{"model":"m","max_completion_tokens":64,"max_tokens":64,"reasoning_effort":"low","temperature":0,"messages"`)
+		if !strings.Contains(batch, `"body":`+strings.Replace(call.Body, `"max_tokens":64,`, "", 1)+"}\n") { // OpenAI refuses the old name
 			r.Errorf("the batch lacks the request for %q", call.Text)
 		}
 	}
@@ -219,7 +219,7 @@ func testEvalFailures(r evalRun) {
 			w.WriteHeader(http.StatusBadGateway)
 		case 6:
 			http.Error(w, `{"error":{"message":"The prompt is too long."}}`, http.StatusBadRequest)
-		case 7:
+		case 7, 8, 9:
 			fmt.Fprint(w, `{"choices":[]}`)
 		default:
 			modeltest.Reply(w, pickEvidence(c.Message))
@@ -234,7 +234,7 @@ func testEvalFailures(r evalRun) {
 	if got := scoreOf(r.T, r.file); got.Accuracy != 100 || got.Items != 6 {
 		r.Errorf("after a second run, got %+v", got)
 	}
-	r.wantCalls(e, 13)
+	r.wantCalls(e, 15)
 }
 
 func testEvalStopsAtOnce(r evalRun) {
@@ -248,7 +248,8 @@ func testEvalStopsAtOnce(r evalRun) {
 		{404, `{"detail":"Not Found"}`, "ends in /v1"},
 		{429, `{"error":{"code":"insufficient_quota"}}`, "no credit"},
 		{400, `{"error":{"message":"Unsupported value: temperature"}}`, "refuses a sampling option"},
-		{400, `{"message":"At most 1 image(s) may be provided in one request."}`, "raise the server's limit"},
+		{500, `{"error":{"code":500,"message":"image input is not supported - hint: provide the mmproj"}}`, "does not take the images"},
+		{200, `{"error":{"code":402,"message":"Add credits."}}`, "no credit"},
 	} {
 		e := modeltest.Serve(r, func(_ modeltest.Call, w http.ResponseWriter) { http.Error(w, c.body, c.status) })
 		result := r.ask(1, e, "--task 1 --concurrency 1", "PIVOTS_API_KEY="+key)
@@ -257,6 +258,12 @@ func testEvalStopsAtOnce(r evalRun) {
 			r.Errorf("the key is shown: %s", result.stderr)
 		}
 	}
+	strict := modeltest.Serve(r, func(_ modeltest.Call, w http.ResponseWriter) {
+		http.Error(w, `{"message":"At most 1 image(s) may be provided in one request."}`, http.StatusBadRequest)
+	})
+	testenv.Contains(r, r.ask(1, strict, "--task 1 --concurrency 1").stderr, "raise the server's limit")
+	r.wantCalls(strict, 8)
+
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	testenv.Contains(r, finish(r.T, 1, r.command(gone.URL, "--task 1")).stderr, "cannot be reached")

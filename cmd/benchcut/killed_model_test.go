@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -61,11 +62,14 @@ func killPacks(t *testing.T, out string, kills int) {
 
 // killEvals kills runs around the moment of a random reply. None may ask what the file answers.
 func killEvals(r evalRun, kills int) {
-	const flags = "--setting joint --no-video --concurrency 3"
+	const flags = "--setting joint --no-video --concurrency 3 --endpoint-moved"
 	cooks := 8*kills + 8
 	r.out = modeltest.Copy(r.T, r.out)
 	modeltest.Crowd(r, r.out, cooks)
-	sortedLines := func(path string) []string { return slices.Sorted(strings.Lines(testenv.ReadFile(r, path))) }
+	port := regexp.MustCompile(`127\.0\.0\.1:\d+`)
+	sortedLines := func(path string) []string {
+		return slices.Sorted(strings.Lines(port.ReplaceAllString(testenv.ReadFile(r, path), "")))
+	}
 	const reply = "###[1,0,1,-1,1,0]###"
 	undisturbed := newEvalRun(r.T, r.out)
 	undisturbed.ask(0, modeltest.Answering(r, always(reply)), flags)
@@ -112,7 +116,7 @@ func killEvals(r evalRun, kills int) {
 	if got := sortedLines(r.file); len(got) != 6*cooks || !slices.Equal(got, sortedLines(undisturbed.file)) {
 		r.Errorf("the resumed run has %d lines, which differ from an undisturbed run's", len(got))
 	}
-	if entries, _ := os.ReadDir(filepath.Dir(r.file)); len(entries) != 1 {
+	if entries, _ := os.ReadDir(filepath.Dir(r.file)); len(entries) != 2 { // the file and its lock
 		r.Errorf("beside the predictions lie %v", entries)
 	}
 }

@@ -37,7 +37,6 @@ pack. Items whose clip is not in the build are left out and counted.`,
 	requests := addRequestFlags(cmd, "pack only this `TASK` (default: all that the other flags fit)")
 	flags.StringVar(&shardSize, "shard-size", "200MB", "start a new file at this `SIZE` (openai, parquet, webdataset)")
 	flags.Float64Var(&options.Validation, "validation", 0, "keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
-	flags.BoolVar(&options.WithVideo, "with-video", false, "show the clip itself in place of its context stills (sharegpt)")
 	_ = cmd.MarkFlagRequired("format")
 	_ = cmd.MarkFlagRequired("out")
 	_ = cmd.MarkFlagDirname("out")
@@ -50,6 +49,7 @@ pack. Items whose clip is not in the build are left out and counted.`,
 		if err != nil {
 			return err
 		}
+		options.WithVideo = requests.options.WithVideo
 		if err := options.Check(plans[0].Run); err != nil {
 			return usageError{err}
 		}

@@ -1,88 +1,105 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
 // requestFlags say what a model is asked, alike for pack and eval.
 type requestFlags struct {
-	options     request.Options
-	redact      bool
-	redactList  string
-	shuffle     uint64
-	temperature float64
-	topP        float64
-	maxTokens   uint
-	params      []string
+	flags    *pflag.FlagSet
+	options  request.Options
+	sampling *samplingFlags
+	shuffle  uint64
+	seed     int64
+	oneFrame bool
+	system   string
 }
 
 func addRequestFlags(cmd *cobra.Command, taskUsage string) *requestFlags {
-	f := new(requestFlags)
-	o, flags := &f.options, cmd.Flags()
+	f := &requestFlags{flags: cmd.Flags()}
+	o, flags := &f.options, f.flags
 	flags.SortFlags = false
 	flags.StringVar(&o.Model, "model", "", "the `NAME` of the model, as its endpoint knows it")
 	flags.StringVar(&o.Task, "task", "", taskUsage)
 	flags.StringVar(&o.Setting, "setting", "", "ask in this `SETTING` (default: the task's first)")
 	flags.StringVar(&o.Split, "split", "", "ask only the items of this `SPLIT`")
+
+	flags.IntVar(&o.Frames, "frames", 0, "show `N` evenly spaced frames of the clip (default: the build's stills)")
+	flags.Float64Var(&o.FPS, "fps", 0, "show the clip at this `RATE` of frames a second")
+	flags.IntVar(&o.MaxFrames, "max-frames", 0, "with --fps, show `N` evenly spaced frames of a clip that would have more")
+	flags.IntVar(&o.MaxSide, "max-side", 0, "scale the clip's frames down to a longest side of `PX`")
+	flags.BoolVar(&o.Timestamps, "timestamps", false, "put each frame's time before it")
+	flags.StringVar(&o.Detail, "detail", "", "ask for images at this `DETAIL`: low, high or auto (default: left out)")
+	flags.BoolVar(&o.WithAudio, "with-audio", false, "send the clip's sound")
+	flags.BoolVar(&o.WithVideo, "with-video", false, "send the clip itself in place of its frames")
+	flags.StringVar(&f.system, "system", "", "send the text in this `FILE` as the system message")
+
 	flags.BoolVar(&o.NoVideo, "no-video", false, "show no images")
+	flags.BoolVar(&f.oneFrame, "one-frame", false, "show only the clip's middle frame, as --frames 1 does")
+	flags.BoolVar(&o.ShuffleFrames, "shuffle-frames", false, "show the clip's frames out of order")
 	flags.BoolVar(&o.NoTranscript, "no-transcript", false, "show no transcript, subtitles or story text")
 	flags.BoolVar(&o.NeedTranscript, "need-transcript", false, "leave out the items whose transcript the build lacks")
-	flags.BoolVar(&f.redact, "redact", false, "replace kinship terms and honorifics in the transcript")
-	flags.StringVar(&f.redactList, "redact-list", "", "redact the terms in this `FILE` instead of the built-in ones")
+	flags.BoolVar(&o.Redact, "redact", false, "replace kinship terms and honorifics in the transcript")
+	flags.StringVar(&o.RedactList, "redact-list", "", "redact the terms in this `FILE` instead of the built-in ones")
 	flags.Uint64Var(&f.shuffle, "shuffle", 0, "reorder each item's options by this `SEED`, and map the gold")
-	flags.Float64Var(&f.temperature, "temperature", 0, "sample at this `NUMBER` (default: left out)")
-	flags.Float64Var(&f.topP, "top-p", 0, "send this `NUMBER` as top_p (default: left out)")
-	flags.UintVar(&f.maxTokens, "max-tokens", 0, "send `N` as max_completion_tokens (default: left out)")
-	flags.StringArrayVar(&f.params, "param", nil, "add `NAME=VALUE` to each request's body, such as reasoning_effort=low (repeatable)")
+	flags.BoolVar(&o.Circular, "circular", false, "ask each item under every rotation of its options")
+
+	f.sampling = addSamplingFlags(cmd)
+	flags.Int64Var(&f.seed, "seed", 0, "send `N` as the seed of the model's sampling (default: left out)")
 	return f
 }
 
-// resolve checks the flags, and reads the list that they may name.
-func (f *requestFlags) resolve(cmd *cobra.Command) (o request.Options, err error) {
-	o = f.options
-	given := cmd.Flags().Changed
-	if given("shuffle") {
-		o.Shuffle = &f.shuffle
-	}
-	if !(f.temperature >= 0 && f.temperature <= 100 && f.topP >= 0 && f.topP <= 1) || given("max-tokens") && f.maxTokens == 0 {
-		return o, usagef("--temperature is from 0, --top-p from 0 to 1, and --max-tokens from 1")
-	}
-	params := f.params
-	for flag, param := range map[string]string{
-		"temperature": "temperature=" + strconv.FormatFloat(f.temperature, 'f', -1, 64),
-		"top-p":       "top_p=" + strconv.FormatFloat(f.topP, 'f', -1, 64),
-		"max-tokens":  fmt.Sprint("max_completion_tokens=", f.maxTokens),
+// resolve checks the flags, and reads the system message. It needs no build.
+func (f *requestFlags) resolve() (request.Options, error) {
+	o, given := f.options, f.flags.Changed
+	for name, value := range map[string]float64{
+		"frames": float64(o.Frames), "fps": o.FPS, "max-frames": float64(o.MaxFrames), "max-side": float64(o.MaxSide),
 	} {
-		if given(flag) {
-			params = append(params, param)
+		if given(name) && value == 0 {
+			return o, usagef("--%s must be above 0; --no-video shows no frames", name)
 		}
 	}
-	for _, param := range params {
-		name, value, ok := strings.Cut(param, "=")
-		if !ok {
-			return o, usagef("--param %s: write NAME=VALUE, such as reasoning_effort=low", param)
-		}
-		if err := o.SetSampling(name, value); err != nil {
-			return o, usageError{err}
-		}
+	if f.oneFrame && (given("frames") || given("fps")) {
+		return o, usagef("choose one of --one-frame, --frames and --fps")
+	} else if f.oneFrame {
+		o.Frames = 1
 	}
-	if f.redact || f.redactList != "" {
-		o.Redact, err = request.NewRedactor(f.redactList)
+	if given("shuffle") {
+		o.Shuffle = new(f.shuffle)
 	}
-	return o, err
+	params, err := f.sampling.params()
+	if err == nil && given("seed") {
+		err = params.Set("seed", strconv.FormatInt(f.seed, 10))
+	}
+	if o.Sampling = params; err == nil && given("system") {
+		o.System, err = readSystem(f.system)
+	}
+	if err != nil {
+		return o, err
+	}
+	return o, o.Check()
+}
+
+func readSystem(path string) (string, error) {
+	text, err := records.Named(path).Text()
+	if text = strings.TrimSpace(text); err == nil && text == "" {
+		err = fmt.Errorf("%s is empty, so it is no system message", path)
+	}
+	return text, err
 }
 
 // plans opens the build in dir and plans its requests.
 func (f *requestFlags) plans(cmd *cobra.Command, dir string) ([]*request.Plan, error) {
-	options, err := f.resolve(cmd)
+	options, err := f.resolve()
 	if err != nil {
 		return nil, err
 	}
@@ -95,19 +112,11 @@ func (f *requestFlags) plans(cmd *cobra.Command, dir string) ([]*request.Plan, e
 	for _, why := range skipped {
 		fmt.Fprintln(cmd.ErrOrStderr(), "benchcut: left out:", why)
 	}
-	return plans, wrongChoice(err)
+	return plans, err
 }
 
 func printNotes(cmd *cobra.Command, notes []string) {
 	for _, note := range notes {
 		fmt.Fprintln(cmd.ErrOrStderr(), "benchcut: warning:", note)
 	}
-}
-
-// wrongChoice makes a wrong call of an option that does not fit.
-func wrongChoice(err error) error {
-	if errors.As(err, new(request.ChoiceError)) {
-		return usageError{err}
-	}
-	return err
 }

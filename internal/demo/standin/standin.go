@@ -20,8 +20,19 @@ import (
 
 // A Message is what a model is shown in one request.
 type Message struct {
+	System string
 	Text   string
-	Frames []int // the number on each image, in order
+	Frames []int  // the number on each image, in order
+	Sound  []byte // WAV
+	Video  []byte // MP4
+}
+
+// A part is a piece of a message's content.
+type part struct {
+	Type, Text string
+	Image      struct{ URL string }          `json:"image_url"`
+	Video      struct{ URL string }          `json:"video_url"`
+	Sound      struct{ Data, Format string } `json:"input_audio"`
 }
 
 // Decode reads the body of a chat completion call whose images are of numbered video.
@@ -30,39 +41,68 @@ func Decode(body []byte) (m Message, err error) {
 		Model    string
 		Messages []struct {
 			Role    string
-			Content []struct {
-				Type, Text string
-				Image      struct{ URL string } `json:"image_url"`
-			}
+			Content json.RawMessage
 		}
 	}
 	if err := json.Unmarshal(body, &call); err != nil {
 		return m, err
 	}
+	if len(call.Messages) > 0 && call.Messages[0].Role == "system" {
+		if err := json.Unmarshal(call.Messages[0].Content, &m.System); err != nil {
+			return m, err
+		}
+		call.Messages = call.Messages[1:]
+	}
 	if call.Model == "" || len(call.Messages) != 1 || call.Messages[0].Role != "user" {
 		return m, errors.New("expected a model and one user message")
 	}
-	for _, part := range call.Messages[0].Content {
-		if part.Type == "text" {
-			m.Text += part.Text
-			continue
+	var parts []part
+	if content := call.Messages[0].Content; json.Unmarshal(content, &parts) != nil {
+		return m, json.Unmarshal(content, &m.Text)
+	}
+	for _, part := range parts {
+		if err := m.add(part); err != nil {
+			return m, err
 		}
-		prefix, data, _ := strings.Cut(part.Image.URL, ";base64,")
-		still, format, err := image.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
-		if err != nil || part.Type != "image_url" || prefix != "data:image/"+format {
-			return m, fmt.Errorf("a part of type %q is neither text nor an image's data URL", part.Type)
-		}
-		m.Frames = append(m.Frames, numbered.Read(still))
 	}
 	return m, nil
 }
 
+func (m *Message) add(p part) (err error) {
+	const videoPrefix = "data:video/mp4;base64,"
+	switch {
+	case p.Type == "text":
+		m.Text += p.Text
+	case p.Type == "input_audio" && p.Sound.Format == "wav":
+		m.Sound, err = base64.StdEncoding.DecodeString(p.Sound.Data)
+	case p.Type == "video_url" && strings.HasPrefix(p.Video.URL, videoPrefix):
+		m.Video, err = base64.StdEncoding.DecodeString(p.Video.URL[len(videoPrefix):])
+	default:
+		prefix, data, _ := strings.Cut(p.Image.URL, ";base64,")
+		still, format, err := image.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
+		if err != nil || p.Type != "image_url" || prefix != "data:image/"+format {
+			return fmt.Errorf("a part of type %q is no text, image, sound or video as data", p.Type)
+		}
+		m.Frames = append(m.Frames, numbered.Read(still))
+	}
+	return err
+}
+
+// Tokens counts the message's prompt tokens, as a real server might.
+func (m Message) Tokens() int {
+	return 10 + len(m.System+m.Text)/4 + 256*len(m.Frames) + (len(m.Sound)+len(m.Video))/1000
+}
+
 // Completion is the body of a response that carries reply. It bills ten tokens for the prompt
 // and one for each word of the reply.
-func Completion(reply string) []byte {
+func Completion(reply string) []byte { return Billed(reply, 10) }
+
+// Billed is Completion with another count of prompt tokens.
+func Billed(reply string, promptTokens int) []byte {
 	text, _ := json.Marshal(reply) // a string always can be
 	return fmt.Appendf(nil, `{"object":"chat.completion","model":"stand-in","choices":[{"index":0,"finish_reason":"stop",`+
-		`"message":{"role":"assistant","content":%s}}],"usage":{"prompt_tokens":10,"completion_tokens":%d}}`, text, len(bytes.Fields(text)))
+		`"message":{"role":"assistant","content":%s}}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
+		text, promptTokens, len(bytes.Fields(text)))
 }
 
 // A Model words its reply to a message. It is a handler of POST /v1/chat/completions.
@@ -83,5 +123,5 @@ func (answer Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(Completion(answer(m)))
+	_, _ = w.Write(Billed(answer(m), m.Tokens()))
 }

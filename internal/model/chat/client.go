@@ -57,6 +57,8 @@ type Client struct {
 	mu      sync.Mutex
 	dialect dialect
 	resume  time.Time // the server has asked for no request before then
+
+	received received
 }
 
 // New makes a client. It connects to nothing yet.
@@ -87,24 +89,24 @@ func stayOnHost(next *http.Request, via []*http.Request) error {
 
 // Ask sends a request until the model has answered it. A failure of the call is an *Error.
 func (c *Client) Ask(ctx context.Context, r Request) (Reply, error) {
-	messages, err := r.appendMessages(nil)
-	if err != nil {
-		return Reply{}, err
-	}
 	var reply Reply
-	err = c.retry(ctx, r.Model, func() (err error) {
-		reply, err = c.askInDialect(ctx, r, messages)
+	err := c.retry(ctx, r.Model, func() (err error) {
+		reply, err = c.askInDialect(ctx, r)
 		return err
 	}, &reply.Usage)
 	return reply, err
 }
 
-func (c *Client) askInDialect(ctx context.Context, r Request, messages []byte) (Reply, error) {
+func (c *Client) askInDialect(ctx context.Context, r Request) (Reply, error) {
 	c.mu.Lock()
 	d := c.dialect
 	c.mu.Unlock()
 	for learnt := false; ; learnt = true {
-		body, err := c.send(ctx, http.MethodPost, "chat/completions", "application/json", r.appendHead(nil, d), messages)
+		body, err := r.appendMessages(r.appendHead(nil, d), d)
+		if err != nil {
+			return Reply{}, err
+		}
+		body, err = c.post(ctx, "chat/completions", "application/json", body)
 		if failure, ok := errors.AsType[*Error](err); ok && d.adapted(r, failure) != d {
 			d = d.adapted(r, failure)
 			continue
@@ -121,24 +123,14 @@ func (c *Client) askInDialect(ctx context.Context, r Request, messages []byte) (
 	}
 }
 
-// send makes one attempt with a body that is given in pieces, and returns the body of a success.
-// If the connection broke, it returns what had come along with the error.
-func (c *Client) send(ctx context.Context, method, path, contentType string, pieces ...[]byte) ([]byte, error) {
-	req, err := http.NewRequestWithContext(ctx, method, c.endpoint.URL.JoinPath(path).String(), nil)
+// post makes one attempt, and returns the body of a success. If the connection broke, it returns
+// what had come along with the error.
+func (c *Client) post(ctx context.Context, path, contentType string, content []byte) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.URL.JoinPath(path).String(), bytes.NewReader(content))
 	if err != nil {
 		return nil, err
 	}
-	if len(pieces) > 0 {
-		req.GetBody = func() (io.ReadCloser, error) {
-			body := append(net.Buffers{}, pieces...)
-			return io.NopCloser(&body), nil
-		}
-		req.Body, _ = req.GetBody()
-		for _, piece := range pieces {
-			req.ContentLength += int64(len(piece))
-		}
-		req.Header.Set("Content-Type", contentType)
-	}
+	req.Header.Set("Content-Type", contentType)
 	if c.endpoint.key != "" {
 		req.Header.Set("Authorization", "Bearer "+c.endpoint.key)
 	}

@@ -3,14 +3,17 @@ package chat
 import (
 	"net/http"
 	"regexp"
+	"strings"
 )
 
 // A dialect is how a server wants to be asked. A Client learns it from the server's refusals,
 // which cost nothing. The zero value is OpenAI's.
 type dialect struct {
-	limit    limitName
-	stream   bool
-	noSchema bool
+	limit      limitName
+	stream     bool
+	noSchema   bool
+	audioURL   bool // SGLang took sound only as audio_url before it learnt input_audio
+	inputVideo bool // llama.cpp took video only as input_video before it learnt video_url
 }
 
 // limitName says under which names the token limit is sent.
@@ -23,10 +26,11 @@ const (
 )
 
 var (
-	wantsStream  = regexp.MustCompile(`(?i)only supports? stream|stream(?:ing)?.{0,30}(?:must be|is required|required)|enable the stream|non-stream`)
-	namesLimit   = regexp.MustCompile(`max_(?:completion_)?tokens`)
-	namesSchema  = regexp.MustCompile(`(?i)response_format|json.?schema|structured.output|grammar`)
-	unknownParam = regexp.MustCompile(`(?i)unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
+	wantsStream     = regexp.MustCompile(`(?i)only supports? stream|stream(?:ing)?.{0,30}(?:must be|is required|required)|enable the stream|non-stream`)
+	namesLimit      = regexp.MustCompile(`max_(?:completion_)?tokens`)
+	namesSchema     = regexp.MustCompile(`(?i)response_format|json.?schema|structured.output|grammar`)
+	expectsAudioURL = regexp.MustCompile(`should be .{0,2}audio_url`)
+	unknownParam    = regexp.MustCompile(`(?i)unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
 )
 
 // adapted is the dialect in which r may succeed after this failure. It is d if there is none.
@@ -41,6 +45,10 @@ func (d dialect) adapted(r Request, failure *Error) dialect {
 		} else {
 			d.limit = oldName
 		}
+	case !d.audioURL && r.Count(Sound) > 0 && expectsAudioURL.MatchString(failure.body):
+		d.audioURL = true
+	case !d.inputVideo && r.Count(Video) > 0 && strings.Contains(failure.body, "unsupported content[].type"):
+		d.inputVideo = true
 	case r.Schema != nil && namesSchema.MatchString(failure.body):
 		d.noSchema = true
 	}

@@ -18,6 +18,8 @@ type Reply struct {
 	Reasoning string
 	CutOff    bool // it ran into the token limit
 	Usage     Usage
+
+	fromOllama bool
 }
 
 // Usage counts the tokens that a request was billed for.
@@ -35,6 +37,7 @@ func (u *Usage) Add(more Usage) {
 // response is a chat completion, or one chunk of a stream.
 type response struct {
 	Model          string
+	Fingerprint    string `json:"system_fingerprint"`
 	Usage          *Usage
 	Error          json.RawMessage
 	PromptFeedback struct{ BlockReason string }
@@ -81,6 +84,7 @@ type assembly struct {
 	model, finish         string
 	usage                 Usage
 	hasChoice, hasMessage bool
+	fromOllama            bool
 	errorBody             []byte
 }
 
@@ -90,6 +94,7 @@ func (a *assembly) add(body []byte) error {
 		return &Error{Cause: Outage, message: fmt.Sprintf("the response is not a chat completion: %.200q", body)}
 	}
 	a.model = cmp.Or(r.Model, a.model)
+	a.fromOllama = a.fromOllama || r.Fingerprint == "fp_ollama"
 	if r.Usage != nil {
 		a.usage = *r.Usage
 	}
@@ -131,7 +136,7 @@ var (
 
 // reply judges what was gathered from body. whole says that the response came to its proper end.
 func (a *assembly) reply(body []byte, whole bool) (Reply, error) {
-	r := Reply{Model: a.model, Text: a.text.String(), Reasoning: a.reasoning.String(), Usage: a.usage}
+	r := Reply{Model: a.model, Text: a.text.String(), Reasoning: a.reasoning.String(), Usage: a.usage, fromOllama: a.fromOllama}
 	if strings.TrimSpace(r.Text) == "" {
 		r.Text = cmp.Or(a.spoken.String(), r.Text)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"net/http"
 	"slices"
@@ -93,23 +94,32 @@ const oldTokenLimit = "max_tokens"
 // Count is how many parts of a kind the request has.
 func (r Request) Count(kind Kind) int {
 	n := 0
-	for _, message := range r.Messages {
-		for _, part := range message.Parts {
-			if part.Kind == kind {
-				n++
-			}
+	for part := range r.parts() {
+		if part.Kind == kind {
+			n++
 		}
 	}
 	return n
 }
 
-// AppendBody adds to buf the request as OpenAI takes it, as for a batch.
-func (r Request) AppendBody(buf []byte) ([]byte, error) {
-	return r.appendMessages(r.appendHead(buf, dialect{}))
+func (r Request) parts() iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for _, message := range r.Messages {
+			for _, part := range message.Parts {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
 }
 
-// appendHead adds all of the body that comes before the messages, which is all that depends on
-// the server.
+// AppendBody adds to buf the request as OpenAI takes it, as for a batch.
+func (r Request) AppendBody(buf []byte) ([]byte, error) {
+	return r.appendMessages(r.appendHead(buf, dialect{}), dialect{})
+}
+
+// appendHead adds all of the body that comes before the messages.
 func (r Request) appendHead(buf []byte, d dialect) []byte {
 	params := map[string]json.RawMessage{}
 	if r.Schema != nil && !d.noSchema {
@@ -134,12 +144,10 @@ func (r Request) appendHead(buf []byte, d dialect) []byte {
 
 // appendMessages ends the body. It is put together by hand because it is nearly all base64, which
 // encoding/json would copy and scan for escapes once for each value that it is nested in.
-func (r Request) appendMessages(buf []byte) (_ []byte, err error) {
+func (r Request) appendMessages(buf []byte, d dialect) (_ []byte, err error) {
 	size := 0
-	for _, message := range r.Messages {
-		for _, part := range message.Parts {
-			size += 2*len(part.Text) + base64.StdEncoding.EncodedLen(len(part.Data)) + 150
-		}
+	for part := range r.parts() {
+		size += 2*len(part.Text) + base64.StdEncoding.EncodedLen(len(part.Data)) + 150
 	}
 	buf = append(slices.Grow(buf, size), `"messages":[`...)
 	for i, message := range r.Messages {
@@ -147,7 +155,7 @@ func (r Request) appendMessages(buf []byte) (_ []byte, err error) {
 			buf = append(buf, ',')
 		}
 		buf = fmt.Appendf(buf, `{"role":%s,"content":`, quote(message.Role))
-		if buf, err = message.appendContent(buf); err != nil {
+		if buf, err = message.appendContent(buf, d); err != nil {
 			return nil, err
 		}
 		buf = append(buf, '}')
@@ -155,7 +163,7 @@ func (r Request) appendMessages(buf []byte) (_ []byte, err error) {
 	return append(buf, `]}`...), nil
 }
 
-func (m Message) appendContent(buf []byte) (_ []byte, err error) {
+func (m Message) appendContent(buf []byte, d dialect) (_ []byte, err error) {
 	if m.Role != "user" && len(m.Parts) == 1 && m.Parts[0].Kind == Text {
 		return append(buf, quote(m.Parts[0].Text)...), nil // some servers take no list from these roles
 	}
@@ -164,7 +172,7 @@ func (m Message) appendContent(buf []byte) (_ []byte, err error) {
 		if i > 0 {
 			buf = append(buf, ',')
 		}
-		if buf, err = part.append(buf); err != nil {
+		if buf, err = part.append(buf, d); err != nil {
 			return nil, err
 		}
 	}
@@ -173,7 +181,7 @@ func (m Message) appendContent(buf []byte) (_ []byte, err error) {
 
 var soundFormats = map[string]string{"audio/wave": "wav", "audio/mpeg": "mp3"}
 
-func (p Part) append(buf []byte) ([]byte, error) {
+func (p Part) append(buf []byte, d dialect) ([]byte, error) {
 	if p.Kind == Text {
 		return fmt.Appendf(buf, `{"type":"text","text":%s}`, quote(p.Text)), nil
 	}
@@ -184,8 +192,12 @@ func (p Part) append(buf []byte) ([]byte, error) {
 		if p.Detail != "" {
 			closing = `,"detail":` + string(quote(p.Detail))
 		}
+	case p.Kind == Sound && soundFormats[format] != "" && d.audioURL:
+		opening = `{"type":"audio_url","audio_url":{"url":"data:audio/` + soundFormats[format] + ";base64,"
 	case p.Kind == Sound && soundFormats[format] != "":
 		opening, closing = `{"type":"input_audio","input_audio":{"data":"`, `,"format":"`+soundFormats[format]+`"`
+	case p.Kind == Video && d.inputVideo:
+		opening = `{"type":"input_video","input_video":{"data":"`
 	case p.Kind == Video:
 		opening = `{"type":"video_url","video_url":{"url":"data:video/mp4;base64,`
 	default:

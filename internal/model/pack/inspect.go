@@ -23,8 +23,8 @@ func (d *inspect) add(r *request.Request) (err error) {
 	user := message{Role: "user"}
 	for _, part := range r.Parts {
 		c := content{Type: "text", Text: part.Text}
-		if part.Image != nil {
-			name, err := d.dir.copyIn(r, *part.Image, "images")
+		if part.File != nil {
+			name, err := d.dir.copyIn(r, *part.File, "images")
 			if err != nil {
 				return err
 			}

@@ -46,8 +46,8 @@ func (o Options) Check(run *prediction.Run) error {
 		return errors.New("--validation and --with-video are for --format sharegpt")
 	case !(o.Validation >= 0 && o.Validation < 1):
 		return errors.New("--validation is a share from 0 to below 1, such as 0.1")
-	case o.WithVideo && run.NoVideo:
-		return errors.New("choose one of --with-video and --no-video")
+	case o.Format != "openai" && (run.WithAudio || run.System != ""):
+		return errors.New("sound and a system message are for --format openai")
 	}
 	return nil
 }
@@ -118,7 +118,7 @@ func Write(ctx context.Context, plans []*request.Plan, opts Options) (*Result, e
 	noGold := 0
 	for _, plan := range plans {
 		for i := range plan.Len() {
-			if err := cmp.Or(ctx.Err(), packOne(plan, i, out, gold)); errors.Is(err, errNoLesson) {
+			if err := cmp.Or(ctx.Err(), packOne(ctx, plan, i, out, gold)); errors.Is(err, errNoLesson) {
 				noGold++
 			} else if err != nil {
 				return nil, err
@@ -133,8 +133,8 @@ func Write(ctx context.Context, plans []*request.Plan, opts Options) (*Result, e
 	return &Result{opts.Dir, files, replaced, noGold}, err
 }
 
-func packOne(plan *request.Plan, i int, out format, gold io.Writer) error {
-	r, err := plan.Request(i)
+func packOne(ctx context.Context, plan *request.Plan, i int, out format, gold io.Writer) error {
+	r, err := plan.Request(ctx, i)
 	if err != nil {
 		return err
 	}

@@ -64,18 +64,18 @@ type sample struct {
 func load(r *request.Request) (s sample, size int64, err error) {
 	s.About, s.Images = about(r), []image{} // nil would be null
 	for _, part := range r.Parts {
-		if part.Image == nil {
+		if part.File == nil {
 			s.Prompt += part.Text
 			s.Content = append(s.Content, content{Type: "text", Text: part.Text})
 			continue
 		}
-		data, err := r.Plan.Build.Read(*part.Image)
+		data, err := r.Plan.Build.Read(*part.File)
 		if err != nil {
 			return s, 0, err
 		}
 		s.Content = append(s.Content, content{Type: "image"})
-		s.Images = append(s.Images, image{data, filepath.Base(part.Image.Path)})
-		size += part.Image.Size
+		s.Images = append(s.Images, image{data, filepath.Base(part.File.Path)})
+		size += part.File.Size
 	}
 	return s, size + 2*int64(len(s.Prompt)), nil
 }

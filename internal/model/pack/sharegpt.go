@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
@@ -79,12 +80,9 @@ func (d *shareGPT) add(r *request.Request) error {
 	}
 	var text strings.Builder
 	for _, part := range r.Parts {
-		media, tag, column, list := part.Image, "<image>", "images", &row.Images
-		if part.Context && d.withVideo && r.Clip.Video != nil {
-			if len(row.Videos) > 0 {
-				continue
-			}
-			media, tag, column, list = &r.Clip.Video.File, "<video>", "videos", &row.Videos
+		media, tag, column, list := part.File, "<image>", "images", &row.Images
+		if part.Kind == chat.Video {
+			tag, column, list = "<video>", "videos", &row.Videos
 		}
 		if media == nil {
 			text.WriteString(defuse.Replace(part.Text))

@@ -1,37 +1,42 @@
 package prediction
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/internal/model/reply"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
+
+// goldOption names the gold.jsonl of a batch's pack.
+const goldOption option.Name = "gold"
 
 // results are the outcomes of one model's requests, by request id.
 type results struct {
 	files   []string
 	model   string
-	replies map[string]reply.Completion
+	replies map[string]chat.Reply
 }
 
 // ReadBatch joins the output and error files of batches with the gold.jsonl of their pack.
 // Files are parts of one run unless they come from different models or answer the same request.
 // A task with no result at all is taken not to have been sent.
 func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
-	gold, err := Read(goldPath)
+	gold, err := Read(goldPath, nil)
 	if err != nil {
 		return nil, err
 	}
 	if gold.Torn > 0 {
 		return nil, fmt.Errorf("%s:%d: the line is cut short; run pack again", goldPath, gold.Torn)
 	}
-	failed := map[string]bool{} // has every request of the pack
+	failed := map[string]chat.Cause{} // has every request of the pack
 	for _, set := range gold.Sets {
 		for _, rec := range set.Records {
-			failed[rec.RequestID] = false
+			failed[rec.RequestID] = ""
 		}
 	}
 
@@ -58,8 +63,8 @@ func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
 	return sets, nil
 }
 
-func readResults(path, goldPath string, failed map[string]bool) (*results, error) {
-	file := &results{files: []string{path}, replies: map[string]reply.Completion{}}
+func readResults(path, goldPath string, failed map[string]chat.Cause) (*results, error) {
+	file := &results{files: []string{path}, replies: map[string]chat.Reply{}}
 	for record, err := range records.Named(path).AnyLength().Lines() {
 		var l struct {
 			CustomID string          `json:"custom_id"`
@@ -78,19 +83,21 @@ func readResults(path, goldPath string, failed map[string]bool) (*results, error
 		}
 		at := fmt.Sprintf("%s:%d", path, record.Pos.Line)
 		if l.CustomID == "" || l.Response == nil && l.Error == nil && l.Reply == nil {
-			return nil, fmt.Errorf("%s: this is no result of a batch, which has a custom_id and a response or an error; --gold is for a batch's output and error files only", at)
+			return nil, fmt.Errorf("%s: this is no result of a batch, which has a custom_id and a response or an error; "+
+				"%s is for a batch's output and error files only", at, goldOption)
 		}
 		if _, asked := failed[l.CustomID]; !asked {
-			return nil, fmt.Errorf("%s: %s has no request %s; use the gold.jsonl of the pack that this batch was sent from", at, goldPath, records.Quote(l.CustomID))
+			return nil, fmt.Errorf("%s: %s has no request %s; use the gold.jsonl of the pack that this batch was sent from",
+				at, goldPath, records.Quote(l.CustomID))
 		}
-		var completion reply.Completion
+		var completion chat.Reply
 		if l.Reply != nil {
 			completion.Text = *l.Reply
 		} else if l.Response != nil {
-			completion, err = reply.DecodeCompletion(l.Response.Body)
+			completion, err = chat.Decode(l.Response.Status, l.Response.Body)
 		}
-		if l.Reply == nil && (l.Response == nil || l.Response.Status >= 300 || err != nil) {
-			failed[l.CustomID] = true
+		if l.Reply == nil && (l.Response == nil || err != nil) {
+			failed[l.CustomID] = cmp.Or(chat.CauseOf(err), chat.Outage)
 			continue
 		}
 		if _, repeated := file.replies[l.CustomID]; repeated {
@@ -118,19 +125,22 @@ func (r *results) join(part *results) {
 	}
 }
 
-func (r *results) answer(asked *Set, failed map[string]bool) *Set {
+func (r *results) answer(asked *Set, failed map[string]chat.Cause) *Set {
 	run := *asked.Run
 	if r.model != "" {
 		run.Model = r.model
 	}
-	set := &Set{Name: strings.Join(r.files, " + "), Run: &run}
+	set := &Set{Name: strings.Join(r.files, " + "), Run: &run, FailedBy: map[string]int{}}
+	counted := map[string]bool{} // a circular run has several requests for an item
 	for _, gold := range asked.Records {
 		if completion, ok := r.replies[gold.RequestID]; ok {
 			rec := *gold
 			rec.Answer(completion)
 			set.Records = append(set.Records, &rec)
-		} else if failed[gold.RequestID] && len(gold.Gold) > 0 {
+		} else if cause := failed[gold.RequestID]; cause != "" && len(gold.Gold) > 0 && !counted[gold.ItemID] {
+			counted[gold.ItemID] = true
 			set.Failed++
+			set.FailedBy[string(cause)]++
 		}
 	}
 	return set

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -22,15 +23,16 @@ type line struct {
 	Dimension string          `json:"dimension,omitempty"`
 	Pred      json.RawMessage `json:"pred,omitempty"`
 	Gold      json.RawMessage `json:"gold,omitempty"`   // a rating
-	Answer    json.RawMessage `json:"answer,omitempty"` // a letter, or a list of them
+	Answer    json.RawMessage `json:"answer,omitempty"` // a letter, a list of them, or the accepted texts
 	Raw       *string         `json:"raw,omitempty"`
+	Reasoning string          `json:"reasoning,omitempty"`
 	CustomID  string          `json:"custom_id,omitempty"`
 	Own       *own            `json:"benchcut,omitempty"`
 }
 
 type own struct {
 	Format int             `json:"format"`
-	Item   json.RawMessage `json:"item"`
+	Item   *Item           `json:"item"`
 	Run    json.RawMessage `json:"run"`
 }
 
@@ -39,15 +41,18 @@ func (r *Record) Append(buf []byte) []byte {
 	answer := r.Run.Task.Answer
 	l := line{
 		ItemID: r.ItemID, Dimension: r.Group("dimension"), CustomID: r.RequestID,
-		Own: &own{Format, marshal(r.Item), marshal(r.Run)},
+		Own: &own{Format, &r.Item, marshal(r.Run)},
 	}
-	if answer.Kind == release.Rating {
+	switch answer.Kind {
+	case release.Rating:
 		l.Gold = encodeAnswer(answer, r.Gold)
-	} else {
+	case release.Open:
+		l.Answer = marshal(r.Gold)
+	default:
 		l.Answer = encodeAnswer(answer, r.Gold)
 	}
 	if r.Answered {
-		l.Pred, l.Raw = encodeAnswer(answer, r.Pred), &r.Raw
+		l.Pred, l.Raw, l.Reasoning = encodeAnswer(answer, r.Pred), &r.Raw, r.Reasoning
 	}
 	return append(append(buf, marshal(l)...), '\n')
 }
@@ -67,6 +72,9 @@ func encodeAnswer(form release.Answer, values []string) json.RawMessage {
 	if len(values) == 0 {
 		return marshal(nil)
 	}
+	if form.Kind == release.Open {
+		return marshal(values[0])
+	}
 	if n, err := strconv.Atoi(values[0]); err == nil {
 		return marshal(n)
 	}
@@ -85,6 +93,11 @@ func decodeAnswer(key string, raw json.RawMessage) ([]string, error) {
 	var list []string
 	switch {
 	case len(raw) == 0:
+		return nil, nil
+	case len(raw) == len(`"A"`) && raw[0] == '"' && raw[1] >= 'A' && raw[1] <= 'Z': // most lines, quickly
+		return []string{string(raw[1])}, nil
+	case raw[0] == '-' || raw[0] >= '0' && raw[0] <= '9':
+		text = string(raw)
 	case json.Unmarshal(raw, &text) == nil:
 	case json.Unmarshal(raw, &list) == nil:
 		text = strings.Join(list, ",")
@@ -107,12 +120,35 @@ func decodeAnswer(key string, raw json.RawMessage) ([]string, error) {
 	return letters, nil
 }
 
+// decodeTexts reads an open answer, or a list of them.
+func decodeTexts(key string, raw json.RawMessage) ([]string, error) {
+	var text string
+	var list []string
+	switch {
+	case len(raw) == 0 || json.Unmarshal(raw, &list) == nil:
+		return list, nil
+	case json.Unmarshal(raw, &text) == nil:
+		return []string{text}, nil
+	}
+	return nil, fmt.Errorf("%s is %.60s; expected a text, a list of texts or null", key, raw)
+}
+
+// KeyOf names the item that a line of ours is about, for a journal. Other text is its own key.
+func KeyOf(text []byte) string {
+	var l line
+	if (records.Record{Data: text}).Decode(&l) != nil || l.Own == nil || l.Own.Item == nil {
+		return string(text)
+	}
+	return fmt.Sprint(l.Own.Item.Rotation, " ", l.ItemID)
+}
+
 var errDamaged = errors.New(`its "benchcut" key is damaged; restore the line`)
 
 // check refuses a line that benchcut cannot have written, and that scoring could not use.
 func (r *Record) check() error {
 	form := r.Run.Task.Answer
-	if r.Options < 0 || r.Options > 26 || r.Slot < 0 || r.Slot >= r.Slots {
+	if r.Options < 0 || r.Options > 26 || r.Slot < 0 || r.Slot >= r.Slots ||
+		r.Rotation < 0 || r.Rotation > 0 && (!r.Run.Circular || r.Rotation >= r.Options) {
 		return errDamaged
 	}
 	for _, value := range r.Gold {
@@ -133,7 +169,7 @@ func (t Task) check() error {
 		return fmt.Errorf("it is scored by %q, which this benchcut does not know; use a newer one", what)
 	}
 	switch a := t.Answer; {
-	case a.Kind != release.Letters && a.Kind != release.Rating:
+	case a.Kind != release.Letters && a.Kind != release.Rating && a.Kind != release.Open:
 		return unknown(a.Kind)
 	case len(t.Metrics) == 0, a.Kind == release.Rating && (a.Max < a.Min || uint(a.Max-a.Min) >= maxRatings):
 		return errDamaged

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/model/reply"
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
@@ -16,7 +16,7 @@ func answered(id, text string) *Record {
 		Answer: release.Answer{Kind: release.Letters, Min: 1}, Metrics: []release.Metric{{Credit: release.Exact, Pool: release.Mean}},
 	}}
 	r := &Record{ItemID: id, Gold: []string{"A"}, Run: run, Item: Item{Options: 4, Slots: 1, Shown: "DCAB"}}
-	r.Answer(reply.Completion{Text: text})
+	r.Answer(chat.Reply{Text: text})
 	return r
 }
 
@@ -25,13 +25,13 @@ func TestOnlyTheStartOfALineIsTorn(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "p.jsonl")
 	first, second := string(answered("a", "A").Append(nil)), string(answered("b", "答案：\"B\"\n").Append(nil))
 	for n := 1; n < len(second)-1; n++ {
-		file, err := Read(testenv.WriteFile(t, path, first+second[:n]))
+		file, err := Read(testenv.WriteFile(t, path, first+second[:n]), nil)
 		if err != nil || file.Torn != 2 || len(file.Sets[0].Records) != 1 {
 			t.Fatalf("cut after %q: %+v, %v", second[:n], file, err)
 		}
 	}
 	for _, ending := range []string{"\r", "", ","} {
-		if file, err := Read(testenv.WriteFile(t, path, strings.ReplaceAll(first+second, "\n", ending))); err == nil {
+		if file, err := Read(testenv.WriteFile(t, path, strings.ReplaceAll(first+second, "\n", ending)), nil); err == nil {
 			t.Errorf("lines that end in %q: %+v", ending, file)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // A Set is the records of one run.
@@ -20,6 +19,9 @@ type Set struct {
 	Records []*Record
 	// Failed counts the items, of those with a gold answer, whose request a batch reports as failed.
 	Failed int
+	// FailedBy counts, by chat.Cause, the items with a gold answer whose last request failed, in a
+	// batch or in eval.
+	FailedBy map[string]int
 }
 
 // A File is what a predictions file or a gold.jsonl holds.
@@ -29,16 +31,19 @@ type File struct {
 	Torn int
 }
 
-// Read reads lines that benchcut wrote, or a benchmark's own toolkit.
-func Read(path string) (*File, error) {
-	r := reader{path: path, runs: map[string]*Run{}, sets: map[string]*Set{}, seen: map[seenKey]int{}, ranks: map[release.Group]int{}}
+// Read reads lines that benchcut wrote, or those of a toolkit that recognize knows. recognize may be nil.
+func Read(path string, recognize release.Recognizer) (*File, error) {
+	r := reader{
+		path: path, recognize: recognize,
+		runs: map[string]*Run{}, sets: map[*Run]*Set{}, seen: map[seenKey]int{}, ranks: map[release.Group]int{},
+	}
 	var broken error // fatal unless it is the last line, and one of ours
 	for record, err := range records.Named(path).AnyLength().Lines() {
 		if err != nil || broken != nil {
 			return nil, errors.Join(broken, err)
 		}
 		var l line
-		if broken = record.Decode(&l); broken != nil {
+		if broken = r.decode(record, &l); broken != nil {
 			if !isTorn(record.Data) {
 				return nil, broken
 			}
@@ -50,7 +55,25 @@ func Read(path string) (*File, error) {
 	if broken != nil && slices.ContainsFunc(r.file.Sets, func(s *Set) bool { return s.Run.Coverage == nil }) {
 		return nil, broken // without coverage, nothing would show that the file is short
 	}
-	return &r.file, nil
+	return &r.file, countFailures(path, r.file.Sets)
+}
+
+// decode reads a line. More than half of one is its run, which comes last and mostly repeats that
+// of the line before, so it is not read again.
+func (r *reader) decode(record records.Record, l *line) error {
+	if head, repeated := bytes.CutSuffix(record.Data, r.lastEnding); repeated && r.lastRun != nil {
+		r.short = append(append(r.short[:0], head...), "}}"...)
+		if (records.Record{Data: r.short}).Decode(l) == nil && l.Own != nil && l.Own.Run == nil {
+			l.Own.Run = r.lastRun
+			return nil
+		}
+		*l = line{}
+	}
+	err := record.Decode(l)
+	if err == nil && l.Own != nil {
+		r.lastRun, r.lastEnding = l.Own.Run, fmt.Appendf(nil, `,"run":%s}}`, l.Own.Run)
+	}
+	return err
 }
 
 // isTorn reports whether a line is the start of one of ours. Nothing else may be cut off a file.
@@ -64,45 +87,52 @@ type reader struct {
 	path  string
 	file  File
 	runs  map[string]*Run // by their text, which most lines repeat
-	sets  map[string]*Set
+	sets  map[*Run]*Set
 	seen  map[seenKey]int
 	ranks map[release.Group]int
+
+	recognize                  release.Recognizer
+	lastRun, lastEnding, short []byte // see decode
 }
 
 type seenKey struct {
 	set  *Set
-	item string
+	item Key
 }
 
 func (r *reader) add(l *line, number int) error {
 	switch {
 	case l.ItemID == "" && l.CustomID != "":
-		return errors.New("this is a batch's file, not predictions; score its results with --gold and the pack's gold.jsonl")
+		return fmt.Errorf("this is a batch's file, not predictions; score its results with %s and the pack's gold.jsonl", goldOption)
 	case l.ItemID == "":
 		return errors.New("the line has no item_id, so it is no prediction")
 	case l.Gold == nil && l.Answer == nil:
 		return errors.New("the line has neither gold nor answer, so it cannot be scored")
 	}
-	rec := &Record{ItemID: l.ItemID, RequestID: l.CustomID, Answered: l.Pred != nil}
+	rec := &Record{ItemID: l.ItemID, RequestID: l.CustomID, Answered: l.Pred != nil, Reasoning: l.Reasoning}
 	if l.Raw != nil {
 		rec.Raw = *l.Raw
 	}
+	decode := decodeAnswer
+	if l.Own != nil {
+		if err := r.own(rec, l.Own); err != nil {
+			return err
+		}
+		if rec.Run.Task.Answer.Kind == release.Open {
+			decode = decodeTexts
+		}
+	}
 	var err error
-	if rec.Gold, err = decodeAnswer("gold", l.Gold); err == nil && rec.Gold == nil {
-		rec.Gold, err = decodeAnswer("answer", l.Answer)
+	if rec.Gold, err = decode("gold", l.Gold); err == nil && rec.Gold == nil {
+		rec.Gold, err = decode("answer", l.Answer)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		rec.Pred, err = decode("pred", l.Pred)
 	}
-	if rec.Pred, err = decodeAnswer("pred", l.Pred); err != nil {
-		return err
-	}
-	switch {
-	case l.Own != nil:
-		err = r.own(rec, l.Own)
-	case rec.Gold == nil:
-		return nil // toolkits leave these out too
-	default:
+	if err == nil && l.Own == nil {
+		if rec.Gold == nil {
+			return nil // toolkits leave these out too
+		}
 		err = r.foreign(rec, l.Dimension)
 	}
 	if err == nil {
@@ -130,14 +160,18 @@ func (r *reader) own(rec *Record, o *own) error {
 		}
 		r.runs[string(o.Run)] = rec.Run
 	}
-	if err := (records.Record{Data: o.Item}).Decode(&rec.Item); err != nil {
+	if o.Item == nil {
 		return errDamaged
 	}
+	rec.Item = *o.Item
 	return nil
 }
 
 func (r *reader) foreign(rec *Record, dimension string) error {
-	kind, task, item, ok := benchmarks.Recognize(rec.ItemID, dimension, rec.Gold)
+	if r.recognize == nil {
+		return fmt.Errorf("benchcut did not write this prediction for %s", records.Quote(rec.ItemID))
+	}
+	kind, task, item, ok := r.recognize(rec.ItemID, dimension, rec.Gold)
 	if !ok {
 		return fmt.Errorf("neither benchcut nor the toolkit of a benchmark that it knows wrote this prediction for %s", records.Quote(rec.ItemID))
 	}
@@ -157,17 +191,26 @@ func (r *reader) foreign(rec *Record, dimension string) error {
 }
 
 func (r *reader) keep(rec *Record, number int) error {
-	key := rec.Run.String()
-	set := r.sets[key]
-	if set == nil {
-		set = &Set{Name: r.path}
-		r.sets[key], r.file.Sets = set, append(r.file.Sets, set)
-	}
-	if first, repeated := r.seen[seenKey{set, rec.ItemID}]; repeated {
+	set := r.setOf(rec.Run)
+	if first, repeated := r.seen[seenKey{set, rec.Key()}]; repeated {
 		return fmt.Errorf("item %s is on line %d too; keep one, or keep two runs in two files", records.Quote(rec.ItemID), first)
 	}
-	r.seen[seenKey{set, rec.ItemID}] = number
-	set.Run = rec.Run // the latest coverage
+	r.seen[seenKey{set, rec.Key()}] = number
+	if rec.Run.Wording != "" || set.Run.Wording == "" {
+		set.Run = rec.Run // the latest coverage
+	}
 	set.Records = append(set.Records, rec)
 	return nil
+}
+
+func (r *reader) setOf(run *Run) *Set {
+	if set := r.sets[run]; set != nil {
+		return set
+	}
+	i := slices.IndexFunc(r.file.Sets, func(s *Set) bool { return s.Run.Same(run) })
+	if i < 0 {
+		i, r.file.Sets = len(r.file.Sets), append(r.file.Sets, &Set{Name: r.path, Run: run})
+	}
+	r.sets[run] = r.file.Sets[i]
+	return r.file.Sets[i]
 }

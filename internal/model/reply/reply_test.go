@@ -153,24 +153,6 @@ func TestCutOffReplyNeedsAFinishedAnswer(t *testing.T) {
 	}
 }
 
-func TestDecodeCompletion(t *testing.T) {
-	for body, want := range map[string]Completion{
-		`{"model":"m","choices":[{"message":{"content":"B"}}],"usage":{"prompt_tokens":7,"completion_tokens":1}}`: {Model: "m", Text: "B", Usage: Usage{7, 1}},
-		`{"choices":[{"message":{"content":null,"refusal":"No."}}]}`:                                              {Text: "No."},
-		`{"choices":[{"finish_reason":"length","message":{"content":null}}]}`:                                     {CutOff: true},
-		`{"choices":[{"message":{"content":[{"type":"thinking","text":"A"},{"type":"text","text":"B"}]}}]}`:       {Text: "B"},
-	} {
-		if got, err := DecodeCompletion([]byte(body)); err != nil || got != want {
-			t.Errorf("%s: got %+v, %v; want %+v", body, got, err, want)
-		}
-	}
-	for body, want := range map[string]string{`{"error":{"message":"upstream fell over"}}`: "upstream fell over", "<html>": "not a chat completion"} {
-		if _, err := DecodeCompletion([]byte(body)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want an error with %q", body, err, want)
-		}
-	}
-}
-
 func FuzzAnswersAreInRange(f *testing.F) {
 	for _, seed := range []string{"###B###D###", "Answer:\n- B: x\n- D: y", "It is −2.", `\boxed{[0,1,1,0,1,2]}`, "For example ###1### ###2###"} {
 		f.Add(seed)

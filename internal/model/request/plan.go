@@ -1,42 +1,24 @@
 // Package request makes what a model is sent about each item, out of a build's files. pack and
-// eval both use it, so they ask alike. It decodes no video and no image.
+// eval both use it, so they ask alike.
 package request
 
 import (
 	"cmp"
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
-
-// Options say what to ask, and whom.
-type Options struct {
-	Task    string // empty for every task that the other options fit
-	Setting string // empty for each task's default
-	Split   string // empty for all
-
-	NoVideo        bool
-	NoTranscript   bool
-	NeedTranscript bool // leave out items whose transcript is missing, instead of saying so to the model
-	Redact         *Redactor
-	Shuffle        *uint64 // a seed
-
-	Model    string
-	Sampling map[string]json.RawMessage // further members of a request's body
-}
-
-// A ChoiceError says that an option does not fit the benchmark.
-type ChoiceError struct{ error }
-
-// Choicef makes a ChoiceError.
-func Choicef(format string, args ...any) error { return ChoiceError{fmt.Errorf(format, args...)} }
 
 // A Plan is the requests of one task that a build can fill in.
 type Plan struct {
@@ -46,48 +28,91 @@ type Plan struct {
 	LeftOut map[string]int
 	Notes   []string // what else the user should know
 
-	opts    Options
-	prompts []release.Prompt
-	groups  map[groupKey]prediction.Group
-	shown   map[string]string // by item: the order of its shuffled options
+	opts     Options
+	redactor *Redactor
+	cache    *inputs.Cache
+	prompts  []prompt
+	groups   map[groupKey]prediction.Group
+}
+
+// A prompt is one request before the build's files fill it in.
+type prompt struct {
+	release.Prompt
+	rotation int
+	shown    map[string]string // by item: the order of its options, where that is not the release's
 }
 
 // Plans plans each chosen task. skipped says why the options did not fit the other tasks.
 func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, err error) {
-	tasks := b.Release.Tasks()
-	if len(tasks) == 0 {
-		return nil, nil, fmt.Errorf("%s has clips but no questions to ask; build a benchmark's release instead", b.Dir)
+	tasks, err := chooseTasks(b, opts)
+	if err != nil {
+		return nil, nil, err
 	}
-	if opts.Task != "" {
-		i := slices.IndexFunc(tasks, func(t release.Task) bool { return strings.EqualFold(t.Name, opts.Task) })
-		if i < 0 {
-			return nil, nil, Choicef("there is no task %q; --task is one of %s", opts.Task, taskNames(tasks))
+	shared := Plan{Build: b, opts: opts, cache: inputs.NewCache(b)}
+	if opts.Redact || opts.RedactList != "" {
+		if shared.redactor, err = NewRedactor(opts.RedactList); err != nil {
+			return nil, nil, err
 		}
-		tasks = tasks[i : i+1]
 	}
+	lock, err := os.ReadFile(filepath.Join(b.Dir, manifest.LockName))
+	if err != nil {
+		return nil, nil, err
+	}
+	lockDigest := fmt.Sprintf("%.8x", sha256.Sum256(lock))
 	for _, task := range tasks {
-		plan, err := newPlan(b, task, opts)
-		switch {
-		case errors.As(err, new(ChoiceError)):
+		plan := shared
+		switch err := plan.make(task, len(tasks) > 1); {
+		case errors.As(err, new(*option.Error)):
 			skipped = append(skipped, err.Error())
 		case err != nil:
 			return nil, nil, fmt.Errorf("task %s: %w", task.Name, err)
 		default:
-			plans = append(plans, plan)
+			plan.Run.Lock = lockDigest
+			plans = append(plans, &plan)
 		}
 	}
 	if len(plans) == 0 {
-		return nil, nil, Choicef("%s", strings.Join(skipped, "; "))
+		return nil, nil, option.Errorf("%s", strings.Join(skipped, "; "))
 	}
 	return plans, skipped, nil
+}
+
+func chooseTasks(b *manifest.Build, opts Options) ([]release.Task, error) {
+	if err := opts.Check(); err != nil {
+		return nil, err
+	}
+	tasks := b.Release.Tasks()
+	if len(tasks) == 0 {
+		return nil, fmt.Errorf("%s has clips but no questions to ask; build a benchmark's release instead", b.Dir)
+	}
+	if opts.Task == "" {
+		return tasks, nil
+	}
+	i := slices.IndexFunc(tasks, func(t release.Task) bool { return strings.EqualFold(t.Name, opts.Task) })
+	if i < 0 {
+		return nil, option.Errorf("there is no task %q; %s is one of %s", opts.Task, option.Task, taskNames(tasks))
+	}
+	return tasks[i : i+1], nil
 }
 
 // One is the only plan of several tasks' plans, for a command that asks one task at a time.
 func One(plans []*Plan) (*Plan, error) {
 	if len(plans) > 1 {
-		return nil, Choicef("choose a task with --task: %s", taskNames(plans[0].Build.Release.Tasks()))
+		return nil, option.Errorf("choose a task with %s: %s", option.Task, taskNames(plans[0].Build.Release.Tasks()))
 	}
 	return plans[0], nil
+}
+
+// PlanOne plans the one task that the options choose. Its notes also tell why others were passed over.
+func PlanOne(b *manifest.Build, opts Options) (*Plan, error) {
+	plans, skipped, err := Plans(b, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, why := range skipped {
+		plans[0].note("left out: %s", why)
+	}
+	return One(plans)
 }
 
 func taskNames(tasks []release.Task) string {
@@ -98,36 +123,58 @@ func taskNames(tasks []release.Task) string {
 	return strings.Join(names, ", ")
 }
 
-func newPlan(b *manifest.Build, task release.Task, opts Options) (*Plan, error) {
-	setting := cmp.Or(opts.Setting, task.Settings[0])
+// make plans one task, which may be one among several.
+func (p *Plan) make(task release.Task, among bool) error {
+	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
-		return nil, Choicef("task %s has no setting %q, only %s", task.Name, setting, strings.Join(task.Settings, ", "))
-	}
-	p := &Plan{Build: b, LeftOut: map[string]int{}, opts: opts, shown: map[string]string{}}
-	p.Run = &prediction.Run{
-		Benchmark: b.Release.Kind, Task: prediction.TaskOf(task), Model: opts.Model, Sampling: opts.Sampling,
-		Conditions: prediction.Conditions{
-			Setting: setting, Split: opts.Split, NoVideo: opts.NoVideo, NoTranscript: opts.NoTranscript,
-			Redact: opts.Redact.digest(), Shuffle: opts.Shuffle,
-		},
+		return option.Errorf("task %s has no setting %q, only %s", task.Name, setting, strings.Join(task.Settings, ", "))
 	}
 	items, err := p.choose(task)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	plain, err := p.Build.Release.Prompts(task.Name, setting, items)
+	if err != nil {
+		return err
+	}
+	if among && p.opts.WithVideo && !anyShows(plain, release.Context) && anyShows(plain, release.Still) {
+		p.opts.WithVideo = false
+		p.note("task %s asks about particular stills alone, so its requests have no video", task.Name)
+	}
+	p.Run = &prediction.Run{
+		Benchmark: p.Build.Release.Kind, Title: p.Build.Release.Title, Task: prediction.TaskOf(task),
+		Model: p.opts.Model, Sampling: p.opts.Sampling, Conditions: p.opts.conditions(setting, p.redactor), Wording: wording(plain),
+	}
+	if err := p.checkAblations(plain); err != nil {
+		return err
+	}
+	prompts, err := p.reordered(items, plain)
+	if err != nil {
+		return err
 	}
 	p.survey(items)
-	prompts, err := b.Release.Prompts(task.Name, setting, items)
-	if err != nil {
-		return nil, err
-	}
-	if err := p.checkAblations(prompts); err != nil {
-		return nil, err
-	}
-	p.admit(task, prompts)
-	return p, nil
+	return p.admit(task, prompts)
 }
 
-// choose gives the task's items in the chosen split, with their options in the order to be shown.
+// wording is a digest of all that prompts say and show, apart from a build's files.
+func wording(prompts []release.Prompt) string {
+	hash := sha256.New()
+	for _, prompt := range prompts {
+		for _, part := range prompt.Parts {
+			fmt.Fprintln(hash, partNames[part.Kind], int64(part.At), len(part.Before), len(part.Text), len(part.After))
+			fmt.Fprint(hash, part.Before, part.Text, part.After)
+		}
+	}
+	return fmt.Sprintf("%.4x", hash.Sum(nil))
+}
+
+// partNames keep stored digests from depending on the order of constants.
+var partNames = map[release.PartKind]string{
+	release.Text: "text", release.Transcript: "transcript", release.TimedTranscript: "timed transcript",
+	release.Still: "still", release.Context: "context", release.AssetText: "asset text", release.AssetImage: "asset image",
+}
+
+// choose gives the task's items in the chosen split.
 func (p *Plan) choose(task release.Task) ([]release.Item, error) {
 	var items []release.Item
 	var others []string
@@ -141,24 +188,24 @@ func (p *Plan) choose(task release.Task) ([]release.Item, error) {
 			continue
 		}
 		if seen[item.ID] {
-			return nil, fmt.Errorf("%s:%d: the id %q names two items, whose answers could not be told apart; `benchcut validate` lists all such faults", item.Pos.File, item.Pos.Line, item.ID)
+			return nil, fmt.Errorf("%s:%d: the id %q names two items, whose answers could not be told apart; "+
+				"`benchcut validate` lists all such faults", item.Pos.File, item.Pos.Line, item.ID)
 		}
 		seen[item.ID] = true
-		if p.opts.Shuffle != nil {
-			p.shown[item.ID] = shuffle(&item, *p.opts.Shuffle)
-		}
 		items = append(items, item)
 	}
 	slices.Sort(others)
 	switch {
 	case len(items) == 0 && len(others) > 0:
-		return nil, Choicef("task %s has no split %q, only %s", task.Name, p.opts.Split, strings.Join(slices.Compact(others), ", "))
+		return nil, option.Errorf("task %s has no split %q, only %s", task.Name, p.opts.Split, strings.Join(slices.Compact(others), ", "))
 	case len(items) == 0 && p.opts.Split != "":
-		return nil, Choicef("task %s has no splits", task.Name)
+		return nil, option.Errorf("task %s has no splits", task.Name)
 	case len(items) == 0:
-		return nil, Choicef("the release has no item of task %s", task.Name)
+		return nil, option.Errorf("the release has no item of task %s", task.Name)
 	case p.opts.Shuffle != nil && task.Answer.Kind != release.Letters:
-		return nil, Choicef("task %s has no options to shuffle", task.Name)
+		return nil, option.Errorf("task %s has no options to shuffle", task.Name)
+	case p.opts.Circular && task.Answer.Kind != release.Letters:
+		return nil, option.Errorf("task %s has no options to rotate", task.Name)
 	}
 	return items, nil
 }
@@ -175,7 +222,8 @@ func (p *Plan) splitsOf(item release.Item) []string {
 
 func (p *Plan) clip(id string) release.Clip {
 	clips := p.Build.Release.Clips
-	if i, found := slices.BinarySearchFunc(clips, id, func(c release.Clip, id string) int { return strings.Compare(c.ID, id) }); found {
+	byID := func(c release.Clip, id string) int { return strings.Compare(c.ID, id) }
+	if i, found := slices.BinarySearchFunc(clips, id, byID); found {
 		return clips[i]
 	}
 	return release.Clip{ID: id}
@@ -184,97 +232,39 @@ func (p *Plan) clip(id string) release.Clip {
 // checkAblations refuses an option that would change nothing, or leave no question: a result
 // would then bear a label that is untrue.
 func (p *Plan) checkAblations(prompts []release.Prompt) error {
-	has := func(kinds ...release.PartKind) bool {
-		return slices.ContainsFunc(prompts, func(prompt release.Prompt) bool { return shows(prompt, kinds...) })
+	has := func(kinds ...release.PartKind) bool { return anyShows(prompts, kinds...) }
+	refuse := func(lacking string, name option.Name) error {
+		return option.Errorf("task %s, setting %s, shows no %s, so %s does not apply", p.Run.Task.Name, p.Run.Setting, lacking, name)
 	}
 	words := has(release.Transcript, release.TimedTranscript, release.AssetText)
-	name := fmt.Sprintf("task %s, setting %s,", p.Run.Task.Name, p.Run.Setting)
-	switch {
-	case p.opts.NoVideo && has(release.Still):
-		return Choicef("task %s asks about particular stills, so --no-video does not apply", p.Run.Task.Name)
-	case p.opts.NoVideo && !has(release.Context, release.AssetImage):
-		return Choicef("%s shows no images, so --no-video does not apply", name)
-	case p.opts.NoTranscript && !words:
-		return Choicef("%s shows no transcript, so --no-transcript does not apply", name)
-	case p.opts.Redact != nil && !words:
-		return Choicef("%s shows no transcript, so --redact does not apply", name)
+	images := has(release.Still, release.AssetImage) || has(release.Context) && !p.opts.WithVideo
+	switch o := p.opts; {
+	case o.NoVideo && has(release.Still):
+		return option.Errorf("task %s asks about particular stills, so %s does not apply", p.Run.Task.Name, noVideo)
+	case o.NoVideo && !images:
+		return refuse("images", noVideo)
+	case o.Detail != "" && (o.NoVideo || !images):
+		return refuse("images", detail)
+	case o.NoTranscript && !words:
+		return refuse("transcript", noTranscript)
+	case p.redactor != nil && !words:
+		return refuse("transcript", redact)
+	case o.framing() != "" && !has(release.Context):
+		return refuse("frames of the whole clip", o.framing())
+	case o.WithVideo && !has(release.Context):
+		return refuse("frames of the whole clip", withVideo)
+	case o.WithAudio && has(release.AssetText, release.AssetImage):
+		return refuse("clip", withAudio)
 	}
 	return nil
 }
 
+func anyShows(prompts []release.Prompt, kinds ...release.PartKind) bool {
+	return slices.ContainsFunc(prompts, func(prompt release.Prompt) bool { return shows(prompt, kinds...) })
+}
+
 func shows(prompt release.Prompt, kinds ...release.PartKind) bool {
 	return slices.ContainsFunc(prompt.Parts, func(part release.Part) bool { return slices.Contains(kinds, part.Kind) })
-}
-
-// admit keeps the prompts that the build can fill in, and counts the items of the others.
-func (p *Plan) admit(task release.Task, prompts []release.Prompt) {
-	var speechless, miscounted int
-	for _, prompt := range prompts {
-		entry := p.Build.Lock.Clip(prompt.ClipID)
-		lack := p.lacks(prompt, entry)
-		wanted := 0
-		for _, item := range prompt.Items {
-			if p.wants(item) {
-				wanted++
-			}
-			if lack != "" && len(item.Gold) > 0 {
-				p.Run.Coverage.LeftOut[lack]++
-			}
-		}
-		if wanted == 0 {
-			continue
-		}
-		if lack != "" {
-			p.LeftOut[lack] += wanted
-			continue
-		}
-		p.prompts = append(p.prompts, prompt)
-		if p.missesTranscript(prompt, entry) {
-			speechless += wanted
-		}
-		if n := len(contextStills(entry)); task.ContextStills > 0 && n != task.ContextStills && shows(prompt, release.Context) {
-			miscounted = n
-		}
-	}
-	if speechless > 0 {
-		p.note("task %s: the build has no transcript for %s; the model is told so, unless --need-transcript leaves such items out", task.Name, plural.Count(speechless, "item"))
-	}
-	if miscounted > 0 {
-		p.note("task %s: its prompt says that %d context stills follow, and the build has %d; `benchcut build --frames %[2]d` makes them agree", task.Name, task.ContextStills, miscounted)
-	}
-	if n := p.Run.Coverage.NoGold; n > 0 && !p.wants(release.Item{}) {
-		p.note("task %s: %s without a gold answer will not be scored", task.Name, plural.Count(n, "item"))
-	}
-}
-
-// wants reports whether an item's answer has a use: to be scored, or to be submitted.
-func (p *Plan) wants(item release.Item) bool {
-	_, submits := p.Build.Release.Benchmark.(release.Submitter)
-	return submits || len(item.Gold) > 0
-}
-
-// lacks names what keeps a prompt from being filled in, if anything does.
-func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
-	switch {
-	case entry == nil:
-		return "not_built"
-	case entry.Status != manifest.OK:
-		return string(entry.Status)
-	case p.opts.NeedTranscript && p.missesTranscript(prompt, entry):
-		return "no_transcript"
-	}
-	for _, part := range prompt.Parts {
-		if part.Kind != release.Text && !isTranscript(part) && !p.drops(part) && len(filesOf(part, entry)) == 0 {
-			return "file_not_built"
-		}
-	}
-	return ""
-}
-
-func (p *Plan) missesTranscript(prompt release.Prompt, entry *manifest.Entry) bool {
-	return slices.ContainsFunc(prompt.Parts, func(part release.Part) bool {
-		return isTranscript(part) && !p.drops(part) && len(filesOf(part, entry)) == 0
-	})
 }
 
 func (p *Plan) note(format string, args ...any) {

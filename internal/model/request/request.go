@@ -2,14 +2,18 @@ package request
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/release"
 )
@@ -26,32 +30,74 @@ type Request struct {
 	// ID names the task, the setting and any variation besides the prompt, so that replies are
 	// never matched with the gold of other requests.
 	ID      string
+	System  string // the system message, if there is one
 	Parts   []Part
 	Records []*prediction.Record // with the gold, which is no part of the message
-	Clip    *manifest.Entry
-	Upload  string // see Plan.Upload
-	Split   string // empty where the benchmark has none
+	Clip    *manifest.Entry      // has only an ID where a request of text alone is about a clip that was not built
+	Upload  string               // see Plan.Upload
+	Split   string               // empty where the benchmark has none
 	Plan    *Plan
 }
 
-// A Part is text or, where Image is set, an image of the build, still unread.
+// A Part is text, or a file of the build that is still unread.
 type Part struct {
+	Kind    chat.Kind
 	Text    string
-	Image   *manifest.File
-	Context bool // one of the stills that stand for the clip as a whole
+	File    *manifest.File // nil for text, and in an outline for what is yet to be taken from the clip
+	Context bool           // it stands for the clip as a whole: one of its frames, or its video
+	At      time.Duration  // the time of such a frame
+
+	derived bool // it is taken from the clip, and is none of the lock's files
 }
 
-// Request makes request i, from 0 to Len.
-func (p *Plan) Request(i int) (*Request, error) {
+// Request makes request i, from 0 to Len. Frames and sound that the build does not hold yet are
+// taken from its clip, and kept. It is safe for concurrent use.
+func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
+	r, err := p.Outline(i)
+	if err != nil {
+		return nil, err
+	}
+	var frames []manifest.File
+	var moments []time.Duration
+	for i := range r.Parts {
+		switch part := &r.Parts[i]; {
+		case !part.derived:
+		case part.Kind == chat.Sound:
+			part.File, err = p.cache.Sound(ctx, r.Clip)
+		default:
+			if frames == nil {
+				moments = p.moments(r.Clip)
+				frames, err = p.cache.Frames(ctx, r.Clip, moments, p.opts.MaxSide)
+			}
+			if at, _ := slices.BinarySearch(moments, part.At); err == nil {
+				part.File = &frames[at]
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("clip %s: %w", r.Clip.ID, err)
+		}
+	}
+	return r, nil
+}
+
+// Outline is Request without any decoding, for a caller that only counts or compares.
+func (p *Plan) Outline(i int) (*Request, error) {
 	prompt := p.prompts[i]
-	r := &Request{Plan: p, Clip: p.Build.Lock.Clip(prompt.ClipID), Upload: p.Upload(i)}
-	r.ID = fmt.Sprintf("task-%s/%s/%s", p.Run.Task.Name, strings.Join(append([]string{p.Run.Setting}, p.Run.Variations()...), "+"), prompt.ID)
+	r := &Request{ID: p.ID(i), System: p.opts.System, Plan: p, Clip: p.entry(prompt.ClipID), Upload: p.Upload(i)}
 	if splits := p.splitsOf(prompt.Items[0]); len(splits) > 0 {
 		r.Split = cmp.Or(p.opts.Split, splits[0])
 	}
-	for _, part := range prompt.Parts {
+	// The sound goes with the frames, or else comes last.
+	soundAfter := slices.IndexFunc(prompt.Parts, func(part release.Part) bool { return part.Kind == release.Context })
+	if soundAfter < 0 {
+		soundAfter = len(prompt.Parts) - 1
+	}
+	for i, part := range prompt.Parts {
 		if err := r.fill(part); err != nil {
 			return nil, err
+		}
+		if p.opts.WithAudio && i == soundAfter {
+			r.Parts = append(r.Parts, Part{Kind: chat.Sound, derived: true})
 		}
 	}
 
@@ -60,21 +106,50 @@ func (p *Plan) Request(i int) (*Request, error) {
 		if !p.wants(item) {
 			continue
 		}
-		r.Records = append(r.Records, &prediction.Record{
+		record := &prediction.Record{
 			ItemID: item.ID, RequestID: r.ID, Gold: item.Gold, Run: p.Run,
 			Item: prediction.Item{
-				Clip: item.ClipID, Groups: p.groupsOf(item), Options: len(item.Options), Shown: p.shown[item.ID],
-				Slot: slot, Slots: len(prompt.Items), Digest: digest, NoTranscript: p.missesTranscript(prompt, r.Clip),
+				Clip: item.ClipID, Groups: p.groupsOf(item), Options: len(item.Options),
+				Shown: prompt.shown[item.ID], Rotation: prompt.rotation, Slot: slot, Slots: len(prompt.Items),
+				Digest: digest, NoTranscript: p.missesTranscript(prompt.Prompt, r.Clip),
 			},
-		})
+		}
+		if p.Run.Task.Answer.Kind == release.Open {
+			record.Question = item.Question
+		}
+		r.Records = append(r.Records, record)
 	}
 	return r, nil
 }
 
+// ID is the id of request i.
+func (p *Plan) ID(i int) string {
+	setting := strings.Join(append([]string{p.Run.Setting}, p.Run.Variations()...), "+")
+	id := fmt.Sprintf("task-%s/%s/%s", p.Run.Task.Name, setting, p.prompts[i].ID)
+	if p.opts.Circular {
+		id += fmt.Sprint("/rotation-", p.prompts[i].rotation)
+	}
+	return id
+}
+
+// Scored lists the items of request i that have a gold answer.
+func (p *Plan) Scored(i int) []string {
+	var ids []string
+	for _, item := range p.prompts[i].Items {
+		if len(item.Gold) > 0 {
+			ids = append(ids, item.ID)
+		}
+	}
+	return ids
+}
+
+// ClipID names the clip that request i is about.
+func (p *Plan) ClipID(i int) string { return p.prompts[i].ClipID }
+
 // Upload names the video that request i is about. Clips of one upload have the same.
 func (p *Plan) Upload(i int) string {
-	clip := p.clip(p.prompts[i].ClipID)
-	return cmp.Or(clip.YouTubeID, clip.URL, clip.ID)
+	clip := p.clip(p.ClipID(i))
+	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
 }
 
 func (r *Request) fill(part release.Part) error {
@@ -89,16 +164,15 @@ func (r *Request) fill(part release.Part) error {
 		return nil
 	}
 	r.say(part.Before)
-	files := filesOf(part, r.Clip)
-	switch {
+	switch file := fileOf(part, r.Clip); {
+	case part.Kind == release.Context:
+		r.showClip()
 	case isImage(part):
-		for _, file := range files {
-			r.Parts = append(r.Parts, Part{Image: &file, Context: part.Kind == release.Context})
-		}
-	case len(files) == 0:
+		r.Parts = append(r.Parts, Part{Kind: chat.Image, File: file})
+	case file == nil:
 		r.say(transcriptMissing)
 	default:
-		text, err := r.Plan.words(part, files[0])
+		text, err := r.Plan.words(part, *file)
 		if err != nil {
 			return err
 		}
@@ -122,25 +196,42 @@ func (p *Plan) words(part release.Part, file manifest.File) (string, error) {
 	if isTranscript(part) {
 		text = cmp.Or(strings.TrimSpace(text), transcriptEmpty)
 	}
-	return p.opts.Redact.Apply(text), nil
+	return p.redactor.Apply(text), nil
 }
 
 // say adds text to the message, as part of the text before it if there is any.
 func (r *Request) say(text string) {
-	if last := len(r.Parts) - 1; last >= 0 && r.Parts[last].Image == nil {
+	if last := len(r.Parts) - 1; last >= 0 && r.Parts[last].Kind == chat.Text {
 		r.Parts[last].Text += text
 	} else if text != "" {
-		r.Parts = append(r.Parts, Part{Text: text})
+		r.Parts = append(r.Parts, Part{Kind: chat.Text, Text: text})
 	}
 }
 
+// sayOnLine is say, and keeps the text from running into the text before it.
+func (r *Request) sayOnLine(text string) {
+	if last := len(r.Parts) - 1; last >= 0 && r.Parts[last].Kind == chat.Text && !strings.HasSuffix(r.Parts[last].Text, "\n") {
+		text = "\n" + text
+	}
+	r.say(text)
+}
+
+// digest is stored, so what it hashes must not change. What is taken from a clip counts by its
+// source, since another ffmpeg may give the same frame in other bytes.
 func (r *Request) digest() string {
 	hash := sha256.New()
 	for _, part := range r.Parts {
-		if part.Image != nil {
-			fmt.Fprintln(hash, "image", part.Image.SHA256)
-		} else {
+		switch {
+		case part.Kind == chat.Text:
 			fmt.Fprintln(hash, "text", len(part.Text), part.Text)
+		case part.Kind == chat.Sound:
+			fmt.Fprintln(hash, "sound", inputs.SoundSource(r.Clip).SHA256)
+		case part.derived:
+			fmt.Fprintln(hash, "frame", r.Clip.Video.SHA256, int64(part.At), r.Plan.opts.MaxSide)
+		case part.Kind == chat.Video:
+			fmt.Fprintln(hash, "video", part.File.SHA256)
+		default:
+			fmt.Fprintln(hash, "image", part.File.SHA256)
 		}
 	}
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
@@ -161,45 +252,41 @@ func isTranscript(part release.Part) bool {
 	return part.Kind == release.Transcript || part.Kind == release.TimedTranscript
 }
 
-// filesOf finds the files that a part stands for. A still is taken only at its very time.
-func filesOf(part release.Part, entry *manifest.Entry) []manifest.File {
+// fileOf finds the one file that a part stands for, or returns nil. A still is taken only at its very time.
+func fileOf(part release.Part, entry *manifest.Entry) *manifest.File {
 	switch t := entry.Transcript; {
-	case part.Kind == release.Context:
-		return contextStills(entry)
 	case part.Kind == release.Still:
 		if i := slices.IndexFunc(entry.Stills, func(s manifest.Still) bool { return s.At.Duration() == part.At }); i >= 0 {
-			return []manifest.File{entry.Stills[i].File}
+			return &entry.Stills[i].File
 		}
 	case part.Kind == release.AssetText || part.Kind == release.AssetImage:
 		if i := slices.IndexFunc(entry.Assets, func(f manifest.File) bool { return path.Base(f.Path) == part.Text }); i >= 0 {
-			return entry.Assets[i : i+1]
+			return &entry.Assets[i]
 		}
-	case part.Kind == release.Transcript && t != nil && t.Text != nil:
-		return []manifest.File{*t.Text}
-	case part.Kind == release.TimedTranscript && t != nil && t.VTT != nil:
-		return []manifest.File{*t.VTT}
+	case part.Kind == release.Transcript && t != nil:
+		return t.Text
+	case part.Kind == release.TimedTranscript && t != nil:
+		return t.VTT
 	}
 	return nil
 }
 
-func contextStills(entry *manifest.Entry) []manifest.File {
-	var files []manifest.File
-	for _, still := range entry.Stills {
-		if still.Context {
-			files = append(files, still.File)
-		}
-	}
-	return files
-}
-
-// String shows the message to a person, with each image's name on a line in its place.
+// String shows the message to a person, with each file's name on a line in its place.
 func (r *Request) String() string {
 	var text strings.Builder
+	if r.System != "" {
+		fmt.Fprintf(&text, "[system]\n%s\n[user]\n", r.System)
+	}
 	for _, part := range r.Parts {
-		if part.Image != nil {
-			fmt.Fprintf(&text, "[image: %s]\n", part.Image.Path)
-		} else {
+		switch {
+		case part.Kind == chat.Text:
 			text.WriteString(strings.TrimSuffix(part.Text, "\n") + "\n")
+		case part.Kind == chat.Image && part.derived:
+			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), r.Clip.Video.Path)
+		case part.derived:
+			fmt.Fprintf(&text, "[sound: that of %s]\n", inputs.SoundSource(r.Clip).Path)
+		default:
+			fmt.Fprintf(&text, "[%s: %s]\n", part.Kind, part.File.Path)
 		}
 	}
 	return text.String()

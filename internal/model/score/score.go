@@ -10,10 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
-	"github.com/benchcut/benchcut/internal/model/reply"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // Options are a user's choices in scoring.
@@ -65,7 +66,7 @@ func (r *Result) read(paths []string, opts Options) ([]*prediction.Set, error) {
 	}
 	var sets []*prediction.Set
 	for _, path := range paths {
-		file, err := prediction.Read(path)
+		file, err := prediction.Read(path, benchmarks.Recognize)
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +95,7 @@ func (r *Result) reread(set *prediction.Set, replace bool) {
 	form, differing := set.Run.Task.Answer, 0
 	for i, rec := range set.Records {
 		again := *rec
-		again.Answer(reply.Completion{Text: rec.Raw, CutOff: rec.CutOff})
+		again.Answer(chat.Reply{Text: rec.Raw, CutOff: rec.CutOff})
 		// Another tool's line does not say whether its reply answered other items too.
 		if rec.Run.Coverage == nil && again.Pred == nil && (rec.Raw == "" || form.Kind == release.Rating && strings.Contains(rec.Raw, "[")) {
 			continue

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
-	"github.com/benchcut/benchcut/internal/model/reply"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
@@ -100,7 +100,7 @@ func lines(run *prediction.Run, items ...string) string {
 		rec := prediction.Record{ItemID: fmt.Sprint("q", i), Gold: strings.Split(f[1], ""), Run: run, Item: prediction.Item{
 			Clip: f[0], Options: 3, Slots: 1, Groups: []prediction.Group{{Group: release.Group{By: "story", Name: f[0]}, Size: 2}},
 		}}
-		rec.Answer(reply.Completion{Text: f[2]})
+		rec.Answer(chat.Reply{Text: f[2]})
 		text = rec.Append(text)
 	}
 	return string(text)

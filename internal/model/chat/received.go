@@ -1,0 +1,142 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for the sizes of images
+	_ "image/png"
+	"maps"
+	"slices"
+	"sync"
+	"unicode/utf8"
+)
+
+// Bounds that hold for the tokenizers and image encoders in use.
+const (
+	mostCharsPerToken  = 8
+	leastCharsPerToken = 2
+	templateTokens     = 100  // the most that a chat template adds
+	leastImageTokens   = 64   // of a large image
+	mostPixelsPerToken = 4096 // of a small one
+)
+
+// received is what a Client has found out about the parts that reach the model.
+type received struct {
+	mu          sync.Mutex
+	verdicts    map[Kind]error
+	imageTokens int // what an image costs, where that was measured
+}
+
+// CheckReceived tells from a reply's count of prompt tokens whether the model was given all of
+// its request. Some servers answer 200 all the same: `transformers serve` leaves out the kinds of
+// part that a model does not take, and Ollama what exceeds its context.
+//
+// A kind of part that is left out altogether is an error with a fatal cause. To be sure of that, the
+// first request with sound or video is sent once more without it, for a reply of one token; so is
+// one whose images seem to cost nothing. A count that is merely too low is a doubt, worded for the user.
+func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (doubt string, err error) {
+	got, chars := reply.Usage.Prompt, r.textLength()
+	if got == 0 || r.Count(Image)+r.Count(Sound)+r.Count(Video) == 0 {
+		return "", nil
+	}
+	c.received.mu.Lock() // no reply passes while the first is being checked
+	defer c.received.mu.Unlock()
+	least := chars / mostCharsPerToken
+	for _, kind := range []Kind{Image, Sound, Video} {
+		plainlySeen := kind == Image && got > chars/leastCharsPerToken+templateTokens
+		if r.Count(kind) > 0 && got >= least && !plainlySeen {
+			if err := c.checkKind(ctx, r, kind, reply); err != nil {
+				return "", err
+			}
+		}
+	}
+	if reply.fromOllama && r.Count(Image) > 1 && c.received.imageTokens == 0 {
+		c.received.imageTokens = max(1, c.measureImage(ctx, r))
+	}
+	for part := range r.parts() {
+		if part.Kind == Image {
+			least += max(c.received.imageTokens, leastTokens(part.Data))
+		}
+	}
+	if got >= least {
+		return "", nil
+	}
+	return fmt.Sprintf("the server counted %d prompt tokens for a request that needs at least %d, so it may have dropped "+
+		"images or text; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH), or send fewer or smaller frames", got, least), nil
+}
+
+func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Reply) error {
+	verdict, known := c.received.verdicts[kind]
+	if known {
+		return verdict
+	}
+	got := reply.Usage.Prompt
+	without := c.countTokens(ctx, r, r.without(kind))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	// Joining the texts around a part may change the count a little. A server that gives one count
+	// for every prompt says nothing.
+	const slack = 3
+	if without > 0 && max(got-without, without-got) <= slack && c.countTokens(ctx, r, []Message{User(TextPart("Hi"))}) != without {
+		verdict = &Error{Cause: UnsupportedPart, Partial: reply, message: fmt.Sprintf(
+			"%s ignores the %s in a request: it counts %d prompt tokens with it and %d without; choose a model that takes it",
+			c.endpoint.URL.Host, kind, got, without)}
+	}
+	if c.received.verdicts == nil {
+		c.received.verdicts = map[Kind]error{}
+	}
+	c.received.verdicts[kind] = verdict
+	return verdict
+}
+
+// measureImage gives a little less than what the smallest of a request's images costs.
+func (c *Client) measureImage(ctx context.Context, r Request) int {
+	var smallest Part
+	for part := range r.parts() {
+		if part.Kind == Image && (smallest.Data == nil || pixels(part.Data) < pixels(smallest.Data)) {
+			smallest = part
+		}
+	}
+	text := TextPart("Hi")
+	without := c.countTokens(ctx, r, []Message{User(text)})
+	if without == 0 {
+		return 0
+	}
+	return (c.countTokens(ctx, r, []Message{User(text, smallest)}) - without) * 95 / 100
+}
+
+// countTokens is the number of prompt tokens of r with other messages, or 0 if the server does not say.
+func (c *Client) countTokens(ctx context.Context, r Request, messages []Message) int {
+	params := Params{}
+	maps.Copy(params, r.Params)
+	delete(params, oldTokenLimit)
+	params[TokenLimit] = []byte("1")
+	reply, _ := c.Ask(ctx, Request{Model: r.Model, Messages: messages, Params: params}) // a failure proves nothing
+	return reply.Usage.Prompt
+}
+
+func (r Request) without(kind Kind) []Message {
+	messages := slices.Clone(r.Messages)
+	for i, message := range messages {
+		messages[i].Parts = slices.DeleteFunc(slices.Clone(message.Parts), func(part Part) bool { return part.Kind == kind })
+	}
+	return messages
+}
+
+func (r Request) textLength() int {
+	n := 0
+	for part := range r.parts() {
+		n += utf8.RuneCountInString(part.Text)
+	}
+	return n
+}
+
+func leastTokens(data []byte) int { return min(leastImageTokens, pixels(data)/mostPixelsPerToken) }
+
+func pixels(data []byte) int {
+	size, _, _ := image.DecodeConfig(bytes.NewReader(data)) // another format counts as small
+	return size.Width * size.Height
+}

@@ -1,0 +1,47 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+)
+
+// A Result counts one run's requests. benchcut.EvalResult documents the fields, and converts from
+// this type.
+type Result struct {
+	Earlier        int
+	RefusedEarlier int
+	Answered       int
+	Unparsed       int
+	CutOff         int
+	Doubtful       int
+	Failed         int
+	FailedBy       map[string]int
+
+	PromptTokens     int
+	CompletionTokens int
+}
+
+// String words the counts.
+func (r Result) String() string {
+	failed := fmt.Sprint(r.Failed, " failed")
+	if r.Failed > 0 {
+		failed += " (" + prediction.Tally(r.FailedBy) + ")"
+	}
+	text := fmt.Sprintf("%s answered (%d unparsed), %s, %d answered earlier; %d prompt and %d completion tokens",
+		plural.Count(r.Answered, "request"), r.Unparsed, failed, r.Earlier, r.PromptTokens, r.CompletionTokens)
+	if r.CutOff > 0 {
+		text += fmt.Sprintf("\n%d of the replies ran into the token limit; raise %s, with a new predictions file",
+			r.CutOff, option.Name("max-tokens"))
+	}
+	if r.Doubtful > 0 {
+		text += fmt.Sprintf("\nFor %d of the replies the server counted too few prompt tokens, so the model may not have seen all",
+			r.Doubtful)
+	}
+	if r.RefusedEarlier > 0 {
+		text += fmt.Sprintf("\nThe service refused %s earlier; %s sends them again", plural.Count(r.RefusedEarlier, "request"), AskRefused)
+	}
+	return text
+}

@@ -1,0 +1,224 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/model/runner"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/media"
+)
+
+// A run is a job whose files are open.
+type run struct {
+	Job
+	*evaluation
+	*backlog
+	predictions *runner.Journal
+
+	mu       sync.Mutex
+	result   *Result
+	failures *runner.Journal // opened at the first failure
+	written  []prediction.Key
+}
+
+func (e *evaluation) open(job Job, result *Result) (*run, error) {
+	_, err := os.Stat(job.Output)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	r := &run{Job: job, evaluation: e, result: result}
+	if r.predictions, err = runner.OpenJournal(job.Output, prediction.KeyOf); errors.Is(err, runner.ErrBusy) {
+		return nil, fmt.Errorf("another eval is writing %s; wait for it, or give %s another file", job.Output, option.Out)
+	} else if err != nil {
+		return nil, err
+	}
+	if fresh {
+		_ = os.Remove(prediction.FailuresPath(job.Output)) // of a run that the user threw away, if there is one
+	}
+	if r.backlog, err = backlogOf(job, e.Options); err == nil && len(r.recovered) > 0 {
+		err = r.keep(r.recovered)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.predictions.Close())
+	}
+	*result = Result{Earlier: r.earlier, RefusedEarlier: r.refused, FailedBy: map[string]int{}}
+	return r, nil
+}
+
+func (r *run) ask(ctx context.Context, i int) error {
+	req, err := r.Plan.Request(ctx, i)
+	var call chat.Request
+	if err == nil {
+		call, err = req.Chat()
+	}
+	if errors.Is(err, media.ErrNoFFmpeg) {
+		return runner.Stop(err)
+	}
+	if err == nil && r.Before != nil {
+		var size Estimate
+		size.add(req)
+		if err := r.Before(size); err != nil {
+			return runner.Stop(err)
+		}
+	}
+	var reply chat.Reply
+	var doubt string
+	if err == nil {
+		reply, err = r.client.Ask(ctx, call)
+	}
+	if err == nil {
+		doubt, err = r.client.CheckReceived(ctx, call, reply)
+	} else if failure, ok := errors.AsType[*chat.Error](err); ok {
+		reply = failure.Partial
+	}
+	if r.After != nil {
+		r.After(reply.Usage, err)
+	}
+	switch {
+	case err == nil:
+		return r.answer(req, reply, doubt)
+	case ctx.Err() != nil:
+		return err
+	}
+	if err = r.fail(i, reply, err); chat.CauseOf(err) == chat.TooManyImages && r.noneCanFit(call.Count(chat.Image)) {
+		return runner.Stop(err)
+	}
+	return err
+}
+
+// noneCanFit reports whether the server has refused the images of several requests and taken none,
+// while no request has fewer than these.
+func (r *run) noneCanFit(images int) bool {
+	const several = 8
+	r.mu.Lock()
+	hopeless := r.alone && r.result.Answered == 0 && r.result.FailedBy[string(chat.TooManyImages)] == several
+	r.mu.Unlock()
+	if hopeless {
+		_, err := r.estimate(r.Plan, func(other *request.Request) {
+			var size Estimate
+			size.add(other)
+			hopeless = hopeless && size.Images >= images
+		})
+		return hopeless && err == nil
+	}
+	return false
+}
+
+func (r *run) answer(req *request.Request, reply chat.Reply, doubt string) error {
+	for _, record := range req.Records {
+		record.Answer(chat.Reply{Text: reply.Text, CutOff: reply.CutOff})
+	}
+	first := req.Records[0]
+	first.Usage, first.Reasoning = reply.Usage, reply.Reasoning
+	if err := r.keep(req.Records); err != nil {
+		return runner.Stop(fmt.Errorf("a reply could not be kept: %w", err))
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bill(reply.Usage)
+	r.result.Answered++
+	if first.Pred == nil {
+		r.result.Unparsed++
+	}
+	if reply.CutOff {
+		r.result.CutOff++
+	}
+	if doubt != "" {
+		r.result.Doubtful++
+		r.warned.Do(func() { r.Progress.Printf("warning: %s: %s", req.ID, doubt) })
+	}
+	return nil
+}
+
+func (r *run) bill(usage chat.Usage) {
+	r.result.PromptTokens += usage.Prompt
+	r.result.CompletionTokens += usage.Completion
+}
+
+// keep writes the lines of one reply at once.
+func (r *run) keep(records []*prediction.Record) error {
+	var lines []byte
+	for _, record := range records {
+		lines = record.Append(lines)
+	}
+	if err := r.predictions.Append(lines); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, record := range records {
+		r.written = append(r.written, record.Key())
+	}
+	return nil
+}
+
+// fail counts and stores the failure of request i, with what came of its reply, and returns it.
+func (r *run) fail(i int, partial chat.Reply, why error) error {
+	failure := prediction.Failure{
+		RequestID: r.Plan.ID(i), Run: r.Plan.Run.Identity(), ItemIDs: r.Plan.Scored(i),
+		Cause: cmp.Or(chat.CauseOf(why), runner.Other), Message: why.Error(),
+		Raw: partial.Text, Reasoning: partial.Reasoning, Usage: partial.Usage,
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bill(partial.Usage)
+	r.result.Failed++
+	r.result.FailedBy[string(failure.Cause)]++
+	if chat.CauseOf(why).Fatal() && partial.Usage == (chat.Usage{}) {
+		return why // it says nothing about this request, and cost nothing
+	}
+	var err error
+	if r.failures == nil {
+		r.failures, err = runner.OpenJournal(prediction.FailuresPath(r.Output), nil)
+	}
+	if err == nil {
+		err = r.failures.Add(failure)
+	}
+	if err != nil {
+		return runner.Stop(fmt.Errorf("a failure could not be kept: %w", errors.Join(err, why)))
+	}
+	return why
+}
+
+func (r *run) close() error {
+	err := r.predictions.Close()
+	if r.failures != nil {
+		err = errors.Join(err, r.failures.Close())
+	}
+	if err != nil || !r.predictions.Changed() {
+		return err
+	}
+	// The journal cannot put back what was cut from the very file that it had open.
+	file, err := prediction.Read(r.Output, nil)
+	if err != nil {
+		return fmt.Errorf("the predictions were changed during the run, and cannot be read now: %w", err)
+	}
+	present := map[prediction.Key]bool{}
+	for _, set := range file.Sets {
+		for _, record := range set.Records {
+			present[record.Key()] = true
+		}
+	}
+	lost := 0
+	for _, key := range r.written {
+		if !present[key] {
+			lost++
+		}
+	}
+	if lost > 0 {
+		return fmt.Errorf("%s was overwritten during the run, and lacks %s that the run had written; the same command asks again",
+			r.Output, plural.Count(lost, "line"))
+	}
+	if r.Progress != nil {
+		r.Progress.Printf("warning: %s was removed or changed during the run; it has all of this run's replies", r.Output)
+	}
+	return nil
+}

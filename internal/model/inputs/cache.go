@@ -1,0 +1,119 @@
+package inputs
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/filelock"
+	"github.com/benchcut/benchcut/media"
+)
+
+// Dir is the cache's folder in a build. It has a folder for each clip's file, named by its hash,
+// and in that one for each choice of frames and one for the sound. It can be removed between runs.
+const Dir = ".benchcut/inputs"
+
+// indexName lists a folder's files with their hashes. Nothing is used that it does not vouch for,
+// so no file needs to be synced, and what a killed run left is made again.
+const indexName = "index.json"
+
+// A Cache makes and keeps what is taken from one build's clips. It is safe for concurrent use,
+// and for use by several processes.
+type Cache struct {
+	build  *manifest.Build
+	making singleflight.Group
+	known  sync.Map // a folder's files, once they have been checked
+}
+
+// NewCache makes a cache. It touches no file yet.
+func NewCache(build *manifest.Build) *Cache { return &Cache{build: build} }
+
+// A keeper stores one file of a folder.
+type keeper func(name string, data []byte) error
+
+// A maker fills a folder from the clip at a path.
+type maker func(ff *media.FFmpeg, clip string, keep keeper) error
+
+func (c *Cache) files(ctx context.Context, source manifest.File, name string, fill maker) ([]manifest.File, error) {
+	// The hash is hashed again, since a lock from a stranger can have any text there.
+	dir := fmt.Sprintf("%s/%.8x/%s", Dir, sha256.Sum256([]byte(source.SHA256)), name)
+	files, err, _ := c.making.Do(dir, func() (any, error) {
+		if files, known := c.known.Load(dir); known {
+			return files, nil
+		}
+		files := c.stored(dir)
+		var err error
+		if files == nil {
+			files, err = c.make(ctx, source, dir, fill)
+		}
+		if err == nil {
+			c.known.Store(dir, files)
+		}
+		return files, err
+	})
+	return files.([]manifest.File), err
+}
+
+// stored lists a folder's files, if all of them are whole.
+func (c *Cache) stored(dir string) []manifest.File {
+	index, err := os.ReadFile(filepath.Join(c.build.Dir, dir, indexName))
+	var files []manifest.File
+	if err != nil || json.Unmarshal(index, &files) != nil || len(files) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(files, func(f manifest.File) bool { return path.Dir(f.Path) != dir || c.build.Copy(io.Discard, f) != nil }) {
+		return nil
+	}
+	return files
+}
+
+func (c *Cache) make(ctx context.Context, source manifest.File, dir string, fill maker) ([]manifest.File, error) {
+	root, err := os.OpenRoot(c.build.Dir) // no link in a build leads a write out of it
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("frames and sound are kept in the build, which cannot be written: %w", err)
+	}
+	if err := root.WriteFile(dir+".lock", nil, 0o666); err != nil {
+		return nil, err
+	}
+	lock, err := filelock.Wait(ctx, filepath.Join(c.build.Dir, dir+".lock"))
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Release()
+	if files := c.stored(dir); files != nil {
+		return files, nil // another process made them meanwhile
+	}
+
+	ff, clip, err := open(c.build, source)
+	if err != nil {
+		return nil, err
+	}
+	var files []manifest.File
+	err = fill(ff, clip, func(name string, data []byte) error {
+		file := manifest.File{Path: dir + "/" + name, Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}
+		files = append(files, file)
+		return root.WriteFile(file.Path, data, 0o666)
+	})
+	if err != nil {
+		return nil, err
+	}
+	index, err := json.Marshal(files)
+	if err != nil {
+		return nil, err
+	}
+	return files, root.WriteFile(dir+"/"+indexName, index, 0o666)
+}

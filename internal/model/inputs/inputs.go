@@ -1,0 +1,147 @@
+// Package inputs takes frames and sound from a build's clips for models, and keeps them in the
+// build, so that any number of runs cost one decode.
+package inputs
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/media"
+)
+
+// SoundRate is the rate of the mono, 16-bit WAV that models are sent. Speech and omni models
+// resample to it anyway.
+const SoundRate = 16_000
+
+// Length is how long a clip is: its span, unless the video ended before that.
+func Length(entry *manifest.Entry) time.Duration {
+	const rounding = 150 * time.Millisecond // what a whole clip may lack at its ends
+	span := (entry.End - entry.Start).Duration()
+	actual := span
+	if entry.Video != nil {
+		actual = entry.Video.Length.Duration()
+	}
+	if span <= 0 || actual < span-rounding {
+		return actual
+	}
+	return span
+}
+
+// SoundSource is the file that holds a clip's sound, or nil.
+func SoundSource(entry *manifest.Entry) *manifest.File {
+	switch {
+	case entry.Video != nil && entry.Video.Sound:
+		return &entry.Video.File
+	}
+	return nil
+}
+
+// SoundSize is about the size of what Cache.Sound gives.
+func SoundSize(entry *manifest.Entry) int64 { return int64(Length(entry).Seconds() * SoundRate * 2) }
+
+// Frames gives the clip's frame at each moment as JPEG, no larger than maxSide unless that is 0.
+func (c *Cache) Frames(ctx context.Context, entry *manifest.Entry, moments []time.Duration, maxSide int) ([]manifest.File, error) {
+	choice := sha256.New()
+	fmt.Fprintln(choice, maxSide)
+	for _, at := range moments {
+		fmt.Fprintln(choice, int64(at))
+	}
+	name := fmt.Sprintf("frames-%.6x", choice.Sum(nil))
+	return c.files(ctx, entry.Video.File, name, func(ff *media.FFmpeg, clip string, keep keeper) error {
+		source, err := ff.Open(ctx, media.Input{Picture: clip})
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		timestamps, err := source.FrameTimes()
+		if err != nil {
+			return err
+		}
+		times, ahead := slices.Clone(moments), lead(entry, timestamps)
+		for i := range times {
+			times[i] = max(0, min(times[i]+ahead, source.Length))
+		}
+		frames, err := source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: maxSide})
+		for i := 0; i < len(frames) && err == nil; i++ {
+			err = keep(fmt.Sprintf("%06d.jpg", moments[i].Milliseconds()), frames[i].Data)
+		}
+		return err
+	})
+}
+
+// lead is how much later a frame comes in a clip's file than it does in the clip's span. The file
+// begins with the whole of the frame that is on screen at the span's start, so without this a
+// moment could fall on the frame before the one that the source shows then.
+//
+// Where the source's picture begins just after the span does, the lead is negative. Otherwise it is
+// found from a still, whose timestamp in the source the lock has.
+func lead(entry *manifest.Entry, timestamps []time.Duration) time.Duration {
+	const rounding, most = time.Microsecond, 50 * time.Millisecond
+	if entry.Video.Late > 0 || entry.Source == nil {
+		return rounding - entry.Video.Late.Duration()
+	}
+	start := entry.Start + entry.Source.Offset
+	for _, still := range entry.Stills {
+		inSpan := (still.SourceTime - start).Duration()
+		i, _ := slices.BinarySearch(timestamps, inSpan-rounding)
+		if start == 0 { // nothing precedes the source's start, and older locks do not record Late
+			i, _ = slices.BinarySearch(timestamps, inSpan+rounding)
+			i--
+		}
+		if inSpan > 0 && i >= 0 && i < len(timestamps) && (timestamps[i]-inSpan).Abs() <= most+rounding {
+			return timestamps[i] - inSpan + rounding
+		}
+	}
+	return rounding
+}
+
+// Sound gives the sound of a clip that has a SoundSource, as WAV.
+func (c *Cache) Sound(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
+	files, err := c.files(ctx, *SoundSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep keeper) error {
+		wav, err := decodeSound(ctx, ff, clip)
+		if err != nil {
+			return err
+		}
+		return keep("sound.wav", wav)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &files[0], nil
+}
+
+// ReadSound is Cache.Sound for a caller that needs it only once, and keeps nothing.
+func ReadSound(ctx context.Context, build *manifest.Build, entry *manifest.Entry) ([]byte, error) {
+	ff, clip, err := open(build, *SoundSource(entry))
+	if err != nil {
+		return nil, err
+	}
+	return decodeSound(ctx, ff, clip)
+}
+
+func decodeSound(ctx context.Context, ff *media.FFmpeg, clip string) ([]byte, error) {
+	sound, err := ff.OpenSound(ctx, clip)
+	if err != nil {
+		return nil, err
+	}
+	defer sound.Close()
+	return sound.WAV(ctx, SoundRate, 1)
+}
+
+// open finds ffmpeg, and the path of a file that is still what the lock says.
+func open(build *manifest.Build, file manifest.File) (ff *media.FFmpeg, path string, err error) {
+	if err := build.Copy(io.Discard, file); err != nil {
+		return nil, "", err
+	}
+	if ff, err = media.Find(); err != nil {
+		return nil, "", err
+	}
+	path, err = filepath.Abs(filepath.Join(build.Dir, filepath.FromSlash(file.Path)))
+	return ff, path, err
+}

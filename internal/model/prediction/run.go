@@ -1,0 +1,159 @@
+package prediction
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/release"
+)
+
+// A Run is what all lines of one task under one model and one set of conditions share. It is the
+// stored definition of a run: Same says which of its fields make a run another one.
+type Run struct {
+	Benchmark string `json:"benchmark"`
+	Title     string `json:"title,omitempty"` // the release's
+	Task      Task   `json:"task"`
+	Conditions
+	Model    string                     `json:"model,omitempty"`
+	Sampling map[string]json.RawMessage `json:"sampling,omitempty"`
+
+	// Stills is the number of the build's context stills that a request shows, or 0 if it shows none.
+	Stills int `json:"stills,omitempty"`
+	// Wording is a digest of the text of all the task's prompts. It is empty, and so are Stills and
+	// Endpoint, in lines from before they were recorded.
+	Wording  string `json:"wording,omitempty"`
+	Endpoint string `json:"endpoint,omitempty"` // the base URL; a batch has none
+
+	// Lock is the start of the SHA-256 of the build's lock, and Version is benchcut's, when the
+	// line was written. Both may change within a run.
+	Lock    string `json:"lock,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Coverage is nil for another tool's predictions, which do not say what they left out.
+	Coverage *Coverage `json:"coverage,omitempty"`
+}
+
+// Task is how a release.Task is answered and scored.
+type Task struct {
+	Name       string           `json:"name"`
+	Title      string           `json:"title"`
+	Answer     release.Answer   `json:"answer"`
+	Metrics    []release.Metric `json:"metrics"`
+	Breakdowns []string         `json:"breakdowns,omitempty"`
+	// DefaultSetting is the setting that the task's others are compared with, if it is known.
+	DefaultSetting string `json:"default_setting,omitempty"`
+}
+
+// TaskOf keeps what scoring needs of a task.
+func TaskOf(t release.Task) Task {
+	task := Task{Name: t.Name, Title: t.Title, Answer: t.Answer, Metrics: t.Metrics, Breakdowns: t.Breakdowns}
+	if len(t.Settings) > 0 {
+		task.DefaultSetting = t.Settings[0]
+	}
+	return task
+}
+
+// Conditions are the user's choices of what a model is shown.
+type Conditions struct {
+	Setting      string  `json:"setting,omitempty"`
+	Split        string  `json:"split,omitempty"`
+	NoVideo      bool    `json:"no_video,omitempty"`
+	NoTranscript bool    `json:"no_transcript,omitempty"`
+	Redact       string  `json:"redact,omitempty"` // a digest of the list of terms
+	Shuffle      *uint64 `json:"shuffle,omitempty"`
+	Circular     bool    `json:"circular,omitempty"` // each item is asked under every rotation of its options
+	Inputs
+}
+
+// Inputs are the choices of how a clip is shown. The zero value shows the build's context stills.
+type Inputs struct {
+	Frames        int     `json:"frames,omitempty"`
+	FPS           float64 `json:"fps,omitempty"`
+	MaxFrames     int     `json:"max_frames,omitempty"`
+	MaxSide       int     `json:"max_side,omitempty"`
+	Timestamps    bool    `json:"timestamps,omitempty"`
+	ShuffleFrames bool    `json:"shuffle_frames,omitempty"`
+	Detail        string  `json:"detail,omitempty"`
+	WithAudio     bool    `json:"with_audio,omitempty"`
+	WithVideo     bool    `json:"with_video,omitempty"`
+	System        string  `json:"system,omitempty"` // a digest of the system message
+}
+
+// Variations names the ways in which requests differ from the setting's usual ones.
+func (c Conditions) Variations() []string {
+	var names []string
+	add := func(applies bool, name ...any) {
+		if applies {
+			names = append(names, fmt.Sprint(name...))
+		}
+	}
+	add(c.NoVideo, "no-video")
+	add(c.NoTranscript, "no-transcript")
+	add(c.Redact != "", "redact-", c.Redact)
+	if c.Shuffle != nil {
+		add(true, "shuffle-", *c.Shuffle)
+	}
+	add(c.Circular, "circular")
+	add(c.Frames > 0, "frames-", c.Frames)
+	add(c.FPS > 0, "fps-", c.FPS)
+	add(c.MaxFrames > 0, "max-frames-", c.MaxFrames)
+	add(c.MaxSide > 0, "max-side-", c.MaxSide)
+	add(c.Timestamps, "timestamps")
+	add(c.ShuffleFrames, "shuffle-frames")
+	add(c.Detail != "", "detail-", c.Detail)
+	add(c.WithAudio, "with-audio")
+	add(c.WithVideo, "with-video")
+	add(c.System != "", "system-", c.System)
+	return names
+}
+
+// Coverage counts a task's items that have a gold answer, in the chosen split.
+type Coverage struct {
+	Items   int            `json:"items"`
+	LeftOut map[string]int `json:"left_out,omitempty"` // those that cannot be asked, by reason
+	Groups  map[string]int `json:"groups,omitempty"`   // how many there are of each kind
+	NoGold  int            `json:"no_gold,omitempty"`  // further items, which cannot be scored
+}
+
+// Same reports whether two runs' lines may be scored as one run. What an old line does not record
+// is taken to agree. Coverage is no part of it, since a build can grow.
+func (r *Run) Same(other *Run) bool {
+	if r.Wording == "" || other.Wording == "" {
+		return r.String() == other.String()
+	}
+	return r.Identity() == other.Identity()
+}
+
+// Identity words all that makes a run another run.
+func (r *Run) Identity() string {
+	if r.Wording == "" {
+		return r.String()
+	}
+	return fmt.Sprintf("%s, %d context stills, wording %s, endpoint %s", r, r.Stills, r.Wording, cmp.Or(r.Endpoint, "none"))
+}
+
+// String words what the user chose: the task, the model and the conditions.
+func (r *Run) String() string {
+	words := []string{r.Benchmark + " task " + r.Task.Name}
+	for _, pair := range [][2]string{{"setting", r.Setting}, {"split", r.Split}, {"model", r.Model}} {
+		if pair[1] != "" {
+			words = append(words, pair[0]+" "+pair[1])
+		}
+	}
+	words = append(words, r.Variations()...)
+	for _, name := range slices.Sorted(maps.Keys(r.Sampling)) {
+		words = append(words, name+"="+canonical(r.Sampling[name]))
+	}
+	return strings.Join(words, ", ")
+}
+
+// canonical spells a value alike, whichever program last wrote it.
+func canonical(value json.RawMessage) string {
+	var parsed any
+	_ = json.Unmarshal(value, &parsed) // it was read as JSON already
+	text, _ := json.Marshal(parsed)
+	return string(text)
+}

@@ -1,0 +1,164 @@
+package request
+
+import (
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/inputs"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+)
+
+// Reasons for leaving an item out, besides a clip's status.
+const (
+	notBuilt       = "not_built"
+	fileNotBuilt   = "file_not_built"
+	videoNotBuilt  = "video_not_built"
+	lackTranscript = "no_transcript"
+	lackSound      = "no_sound"
+	tooLarge       = "too_large"
+)
+
+// maxMedia is the size of the largest video or sound that a request holds.
+const maxMedia = 256 << 20
+
+// admit keeps the prompts that the build can fill in, and counts the items of the others.
+func (p *Plan) admit(task release.Task, prompts []prompt) error {
+	p.LeftOut = map[string]int{}
+	var speechless, miscounted int
+	for _, prompt := range prompts {
+		entry := p.entry(prompt.ClipID)
+		lack := p.lacks(prompt.Prompt, entry)
+		wanted := 0
+		for _, item := range prompt.Items {
+			if p.wants(item) {
+				wanted++
+			}
+			if lack != "" && len(item.Gold) > 0 && prompt.rotation == 0 {
+				p.Run.Coverage.LeftOut[lack]++
+			}
+		}
+		if wanted > 0 && lack == "" {
+			p.prompts = append(p.prompts, prompt)
+		}
+		if wanted == 0 || prompt.rotation > 0 {
+			continue
+		}
+		if lack != "" {
+			p.LeftOut[lack] += wanted
+			continue
+		}
+		if p.missesTranscript(prompt.Prompt, entry) {
+			speechless += wanted
+		}
+		if !shows(prompt.Prompt, release.Context) || p.opts.NoVideo || p.opts.WithVideo {
+			continue
+		}
+		n := len(p.moments(entry))
+		if n > mostFrames {
+			return option.Errorf("%s takes %d frames of the clip %s, and a request may have %d; set %s", fps, n, entry.ID, mostFrames, maxFrames)
+		}
+		if p.opts.Frames == 0 && p.opts.FPS == 0 {
+			p.Run.Stills = max(p.Run.Stills, n)
+		}
+		if task.ContextStills > 0 && n != task.ContextStills {
+			miscounted = n
+		}
+	}
+	p.explain(task, speechless, miscounted)
+	return nil
+}
+
+// explain notes what the user may not expect of the requests.
+func (p *Plan) explain(task release.Task, speechless, miscounted int) {
+	if speechless > 0 {
+		p.note("task %s: the build has no transcript for %s; the model is told so, unless %s leaves such items out",
+			task.Name, plural.Count(speechless, "item"), needTranscript)
+	}
+	if miscounted > 0 {
+		holder := "the build has"
+		if p.Run.Stills == 0 {
+			holder = "a request has"
+		}
+		p.note("task %s: its prompt says that %d context stills follow, and %s %d; %s %[2]d makes them agree",
+			task.Name, task.ContextStills, holder, miscounted, frameCount)
+	}
+	if n := p.LeftOut[videoNotBuilt]; n > 0 {
+		p.note("task %s: %s would be shown from clips that the build does not hold; build again with its clips",
+			task.Name, plural.Count(n, "item"))
+	}
+	if n := p.LeftOut[tooLarge]; n > 0 {
+		p.note("task %s: the video or sound of %s is over the %d MiB that a request may hold",
+			task.Name, plural.Count(n, "item"), maxMedia>>20)
+	}
+	if n := p.Run.Coverage.NoGold; n > 0 && !p.wants(release.Item{}) {
+		p.note("task %s: %s without a gold answer will not be scored", task.Name, plural.Count(n, "item"))
+	}
+}
+
+// wants reports whether an item's answer has a use: to be scored, or to be submitted.
+func (p *Plan) wants(item release.Item) bool {
+	_, submits := p.Build.Release.Benchmark.(release.Submitter)
+	return submits || len(item.Gold) > 0
+}
+
+// entry is a clip's entry in the lock, or an empty one if it has none.
+func (p *Plan) entry(id string) *manifest.Entry {
+	if entry := p.Build.Lock.Clip(id); entry != nil {
+		return entry
+	}
+	return &manifest.Entry{ID: id, Status: notBuilt}
+}
+
+// lacks names what keeps a prompt from being filled in, if anything does.
+func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
+	shown := slices.DeleteFunc(slices.Clone(prompt.Parts), func(part release.Part) bool {
+		return part.Kind == release.Text || p.drops(part)
+	})
+	switch {
+	case len(shown) == 0 && !p.opts.WithAudio:
+		return "" // it needs nothing of the build
+	case entry.Status != manifest.OK:
+		return string(entry.Status)
+	case p.opts.NeedTranscript && p.missesTranscript(prompt, entry):
+		return lackTranscript
+	}
+	for _, part := range shown {
+		if part.Kind == release.Context {
+			if lack := p.lacksContext(entry); lack != "" {
+				return lack
+			}
+		} else if !isTranscript(part) && fileOf(part, entry) == nil {
+			return fileNotBuilt
+		}
+	}
+	switch hasSound := inputs.SoundSource(entry) != nil; {
+	case !p.opts.WithAudio:
+	case !hasSound && entry.Video == nil:
+		return videoNotBuilt
+	case !hasSound:
+		return lackSound
+	case inputs.SoundSize(entry) > maxMedia:
+		return tooLarge
+	}
+	return ""
+}
+
+func (p *Plan) lacksContext(entry *manifest.Entry) string {
+	switch {
+	case entry.Video == nil && (p.opts.WithVideo || !p.showsStills(entry)):
+		return videoNotBuilt
+	case p.opts.WithVideo && entry.Video.Size > maxMedia:
+		return tooLarge
+	case !p.opts.WithVideo && len(p.moments(entry)) == 0:
+		return fileNotBuilt
+	}
+	return ""
+}
+
+func (p *Plan) missesTranscript(prompt release.Prompt, entry *manifest.Entry) bool {
+	return slices.ContainsFunc(prompt.Parts, func(part release.Part) bool {
+		return isTranscript(part) && !p.drops(part) && fileOf(part, entry) == nil
+	})
+}

@@ -1,0 +1,83 @@
+package request
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/inputs"
+	"github.com/benchcut/benchcut/release"
+)
+
+// showClip adds what stands for the clip as a whole: the clip itself, or frames of it.
+func (r *Request) showClip() {
+	p, entry := r.Plan, r.Clip
+	if p.opts.WithVideo {
+		r.Parts = append(r.Parts, Part{Kind: chat.Video, File: &entry.Video.File, Context: true})
+		return
+	}
+	moments, stills, built := p.moments(entry), contextStills(entry), p.showsStills(entry)
+	for _, i := range p.frameOrder(len(moments), entry.ID) {
+		if p.opts.Timestamps {
+			r.sayOnLine(fmt.Sprintf("[%s s]", release.Seconds(moments[i])))
+		}
+		part := Part{Kind: chat.Image, Context: true, At: moments[i], derived: !built}
+		if built {
+			part.File = &stills[i].File
+		}
+		r.Parts = append(r.Parts, part)
+	}
+}
+
+// frameOrder is the order in which n frames are shown. A shuffled one is never that of time.
+func (p *Plan) frameOrder(n int, clipID string) []int {
+	order := permutation(n, 0, clipID)
+	switch {
+	case !p.opts.ShuffleFrames:
+		slices.Sort(order)
+	case slices.IsSorted(order):
+		slices.Reverse(order)
+	}
+	return order
+}
+
+// moments are the times of the frames that stand for a clip, in order.
+func (p *Plan) moments(entry *manifest.Entry) []time.Duration {
+	length := inputs.Length(entry)
+	atRate := int(math.Ceil(length.Seconds()*p.opts.FPS - 1e-6))
+	var moments []time.Duration
+	switch o := p.opts; {
+	case o.Frames > 0:
+		moments = frames.Uniform(length, o.Frames)
+	case o.FPS > 0 && o.MaxFrames > 0 && atRate > o.MaxFrames:
+		moments = frames.Uniform(length, o.MaxFrames)
+	case o.FPS > 0:
+		for i := range min(max(1, atRate), 1_000_000) {
+			// Rounding up to a millisecond keeps a moment from falling just before the frame that begins at it.
+			moments = append(moments, time.Duration(math.Ceil(float64(i)*1000/o.FPS-1e-6))*time.Millisecond)
+		}
+	default:
+		for _, still := range contextStills(entry) {
+			moments = append(moments, still.At.Duration())
+		}
+	}
+	return slices.Compact(moments)
+}
+
+// showsStills reports whether the build's context stills are the frames that are asked for.
+func (p *Plan) showsStills(entry *manifest.Entry) bool {
+	if side := p.opts.MaxSide; side > 0 && (entry.Video == nil || max(entry.Video.Width, entry.Video.Height) > side) {
+		return false
+	}
+	return slices.EqualFunc(contextStills(entry), p.moments(entry), func(still manifest.Still, at time.Duration) bool {
+		return still.At.Duration() == at
+	})
+}
+
+func contextStills(entry *manifest.Entry) []manifest.Still {
+	return slices.DeleteFunc(slices.Clone(entry.Stills), func(still manifest.Still) bool { return !still.Context })
+}

@@ -1,0 +1,2 @@
+# A second real server of chat completions.
+from_conda 'llama.cpp=*=cpu*'
