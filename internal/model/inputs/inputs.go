@@ -22,11 +22,7 @@ const SoundRate = 16_000
 // Length is how long a clip is: its span, unless the video ended before that.
 func Length(entry *manifest.Entry) time.Duration {
 	const rounding = 150 * time.Millisecond // what a whole clip may lack at its ends
-	span := (entry.End - entry.Start).Duration()
-	actual := span
-	if entry.Video != nil {
-		actual = entry.Video.Length.Duration()
-	}
+	span, actual := (entry.End - entry.Start).Duration(), entry.Length()
 	if span <= 0 || actual < span-rounding {
 		return actual
 	}
@@ -36,6 +32,8 @@ func Length(entry *manifest.Entry) time.Duration {
 // SoundSource is the file that holds a clip's sound, or nil.
 func SoundSource(entry *manifest.Entry) *manifest.File {
 	switch {
+	case entry.Audio != nil:
+		return &entry.Audio.File
 	case entry.Video != nil && entry.Video.Sound:
 		return &entry.Video.File
 	}
