@@ -1,0 +1,184 @@
+package draft
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/runner"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+)
+
+// A call is one thing that a stage asks about a clip. R is the form of its reply.
+type call[R any] struct {
+	stage string
+	about string // unique within the stage and the clip
+	texts texts
+	// pictures stand where the prompt has {frames} or {story}.
+	pictures []picture
+	values   schemaValues
+	// check holds a reply that fits the schema to what code knows. Its error goes back to the model.
+	check func(*R) error
+}
+
+// An answer is a usable reply, or in fault the reason that there is none.
+type answer[R any] struct {
+	reply *R
+	fault string
+	step  label.Step
+}
+
+func (a answer[R]) provenance() label.Provenance {
+	return label.Provenance{Status: label.ModelLabelled, Step: a.step, Limits: w.limits}
+}
+
+// errNotAsked ends the work on a clip that needs a call where none may be made.
+var errNotAsked = errors.New("a call is still to be made")
+
+// ask gives a call's answer from the journal, or else from the model.
+func ask[R any](w *work, c call[R]) (answer[R], error) {
+	s := w.Pipeline.stages[c.stage]
+	model := w.model(s.role)
+	a := answer[R]{step: label.Step{Model: model.Name, Stage: s.name, Prompt: s.version}}
+	schema, err := c.values.fill(s.Schema)
+	if err != nil {
+		return a, runner.Stop(err)
+	}
+	p := newPrompt(s.Prompt, c.texts, string(schema), c.pictures)
+	accept := func(data []byte) error {
+		reply := new(R)
+		if err := (records.Record{Data: data}).Decode(reply); err != nil {
+			return err
+		}
+		if err := c.check(reply); err != nil {
+			return err
+		}
+		a.reply = reply
+		return nil
+	}
+	key := digest(w.clip.ID, c.about, s.lineage, model.Name, w.settings, string(schema), p.identity())
+	if old, found := w.journal.find(key); found {
+		if old.Reply != nil && accept(old.Reply) == nil {
+			return a, nil
+		}
+		retry := w.RetrySetAside || old.Limits != w.limits
+		if old.Reply == nil && (!retry || w.offline && !w.DryRun) {
+			a.fault = old.fault()
+			return a, nil
+		}
+	}
+	if w.offline {
+		w.summary.notAsked(s.name, w.clip.ID, p)
+		return a, errNotAsked
+	}
+	e := entry{Key: key, Clip: w.clip.ID, About: c.about, Step: a.step}
+	if err := w.converse(model, p, schema, accept, &e); err != nil {
+		return a, fmt.Errorf("stage %s: %w", s.name, err)
+	}
+	if e.Reply == nil {
+		a.fault = e.fault()
+	}
+	return a, w.journal.add(e)
+}
+
+// askAll makes a stage's calls side by side, so that even one clip keeps an endpoint busy.
+func askAll[R any](w *work, calls []call[R]) ([]answer[R], error) {
+	answers := make([]answer[R], len(calls))
+	var group errgroup.Group
+	group.SetLimit(w.Concurrency)
+	for i, c := range calls {
+		group.Go(func() (err error) {
+			answers[i], err = ask(w, c)
+			return err
+		})
+	}
+	return answers, group.Wait()
+}
+
+// converse asks until accept takes a reply or the repairs are used up, and notes in e how it went.
+func (w *work) converse(model Model, p prompt, schema []byte, accept func([]byte) error, e *entry) error {
+	compiled, err := compile(schema)
+	if err != nil {
+		return runner.Stop(err)
+	}
+	parts, err := p.parts()
+	if err != nil {
+		return err
+	}
+	first := chat.User(parts...)
+	request := chat.Request{Model: model.Name, Messages: []chat.Message{first}, Params: w.Params, Schema: schema}
+	for attempt := range 1 + w.Repairs {
+		reply, err := model.Client.Ask(w.ctx, request)
+		// A repair can be refused for its length alone, and would be on every run.
+		if cause := chat.CauseOf(err); cause == chat.Refused || cause == chat.Rejected && attempt > 0 {
+			e.Refused = err.Error()
+			return nil
+		} else if err != nil {
+			return err
+		}
+		w.summary.asked(e.Stage, attempt > 0, reply.Usage)
+		data, err := readReply(reply, compiled)
+		if err == nil {
+			err = accept(data)
+		}
+		if err == nil {
+			e.Reply = data
+			return nil
+		}
+		bad := badReply{Text: shortened(reply.Text, maxEcho), Fault: shortened(err.Error(), maxFault)}
+		e.Bad = append(e.Bad, bad)
+		// Only the last attempt is shown, so that repairs do not outgrow a model's context.
+		request.Messages = []chat.Message{first, chat.Assistant(bad.Text), chat.User(chat.TextPart(
+			"That reply cannot be used: " + bad.Fault + "\nReply again with the whole JSON object, corrected, and nothing else."))}
+	}
+	return nil
+}
+
+// The most characters of a bad reply, and of its fault, that are sent back and kept.
+const (
+	maxEcho  = 6000
+	maxFault = 600
+)
+
+// shortened is never empty, since some servers refuse an empty message.
+func shortened(text string, most int) string {
+	if short := fmt.Sprintf("%.*s", most, text); short != text || strings.TrimSpace(text) == "" {
+		return short + "..."
+	}
+	return text
+}
+
+// readReply finds the JSON object in a reply, and holds it to the schema.
+func readReply(reply chat.Reply, schema *records.Schema) (json.RawMessage, error) {
+	if reply.CutOff {
+		return nil, errors.New("it was cut off at the token limit; be briefer")
+	}
+	text := reply.Text
+	if end := strings.LastIndex(text, "</think>"); end >= 0 {
+		text = text[end:]
+	}
+	start, end := strings.IndexByte(text, '{'), strings.LastIndexByte(text, '}')
+	if start < 0 || end < start || strings.Contains(text[:start], "<think>") {
+		return nil, errors.New("it holds no whole JSON object")
+	}
+	data := []byte(text[start : end+1])
+	findings := schema.Check(records.Record{Data: data})
+	if len(findings) == 0 {
+		return data, nil
+	}
+	const mostShown = 3
+	var faults []string
+	for _, f := range findings[:min(len(findings), mostShown)] {
+		faults = append(faults, strings.TrimPrefix(f.Field+": "+f.Message, ": "))
+	}
+	if len(findings) > mostShown {
+		faults = append(faults, "and "+plural.Count(len(findings)-mostShown, "more fault"))
+	}
+	return nil, errors.New(strings.Join(faults, "; "))
+}

@@ -1,0 +1,208 @@
+// Package draft has a model write first labels for a build's clips, by the methods of the three
+// benchmarks' papers. Every reply is checked, sent back with its fault, and at last set aside.
+//
+// A method is a function that takes one clip through its stages. Each call that it makes is first
+// looked up in a journal by all that decides it, so resuming, a changed prompt and a dry run are one
+// mechanism: the function runs again, and only calls that the journal lacks reach a model.
+package draft
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/runner"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/release"
+)
+
+// The options that messages name.
+const (
+	PipelineOption option.Name = "pipeline"
+	ReviewOption   option.Name = "review-model"
+	FilterOption   option.Name = "filter-model"
+	TextsOption    option.Name = "texts"
+	framesOption   option.Name = "frames"
+)
+
+// DefaultRepairs is the usual Options.Repairs.
+const DefaultRepairs = 2
+
+// A Model is one that a run asks. A dry run needs no Client.
+type Model struct {
+	Name   string
+	Client *chat.Client
+}
+
+// Options say what to draft, and with which models.
+type Options struct {
+	Pipeline *Pipeline
+	Out      string // the file of drafts
+
+	Drafter Model
+	// Reviewer checks questions against the video, and reviews motives. With no Name, the Drafter does.
+	Reviewer Model
+	// Filter, if it has a Name, is the model whose right answers drop questions.
+	Filter Model
+	Params chat.Params
+
+	Texts   string // a folder of scripts or plots, each <clip id>.txt
+	MaxSide int    // of the images that are sent, in pixels; 0 leaves them as built
+
+	Repairs       int  // how often a bad reply is sent back
+	RetrySetAside bool // ask again what earlier runs got no usable reply to
+	Limit         int  // ask only about the first clips; 0 for all
+	DryRun        bool // ask and write nothing
+	Concurrency   int  // of the clients; 0 for runner.DefaultConcurrency
+	Progress      io.Writer
+}
+
+// A run is what the work on all clips shares.
+type run struct {
+	Options
+	build    *manifest.Build
+	stories  *label.Stories
+	journal  *journal
+	summary  *Summary
+	settings string // the options that can change any reply
+	limits   string // those that can change only whether one is usable
+	// decoding has a place for each video that may be decoded at once.
+	decoding chan struct{}
+}
+
+// Run drafts the build's clips and writes those that are finished, also after an error. The Summary
+// is nil only if nothing was begun.
+func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, error) {
+	opts.Concurrency = cmp.Or(opts.Concurrency, runner.DefaultConcurrency)
+	r := &run{Options: opts, build: build, stories: label.NewStories(build), summary: newSummary(opts)}
+	r.decoding = make(chan struct{}, runtime.GOMAXPROCS(0))
+	clips := slices.DeleteFunc(slices.Clone(build.Release.Clips), func(clip release.Clip) bool {
+		entry := build.Lock.Clip(clip.ID)
+		return entry == nil || entry.Status != manifest.OK
+	})
+	r.summary.Clips, r.summary.NotBuilt = len(clips), len(build.Release.Clips)-len(clips)
+	if err := r.check(clips); err != nil {
+		return nil, err
+	}
+	sampling := maps.Clone(opts.Params)
+	delete(sampling, chat.TokenLimit)
+	params, err := json.Marshal(sampling)
+	if err != nil {
+		return nil, err
+	}
+	r.settings = fmt.Sprintf("%s %d", params, opts.MaxSide)
+	r.limits = fmt.Sprintf("repairs %d, tokens %s", opts.Repairs, cmp.Or(string(opts.Params[chat.TokenLimit]), "any"))
+	if r.journal, err = openJournal(opts); err != nil {
+		return nil, err
+	}
+	finished := make([]*work, len(clips))
+	chosen := min(len(clips), cmp.Or(opts.Limit, len(clips)))
+	if !opts.DryRun {
+		err = r.askAbout(ctx, clips[:chosen], finished)
+	}
+	// The other clips keep the drafts that they have.
+	for i, clip := range clips {
+		if finished[i] != nil || opts.DryRun && i >= chosen {
+			continue
+		}
+		w := r.newWork(ctx, clip, true)
+		if failure := w.do(); failure == nil {
+			finished[i] = w
+		} else if opts.DryRun && !errors.Is(failure, errNotAsked) {
+			err = cmp.Or(err, failure)
+		}
+	}
+	return r.summary, errors.Join(err, r.write(finished), r.journal.close())
+}
+
+// check refuses options that do not fit the pipeline or the build.
+func (r *run) check(clips []release.Clip) error {
+	kind := r.Pipeline.Kind
+	switch {
+	case r.Reviewer.Name != "" && kind == label.Pivots:
+		return option.Errorf("the pipeline %s has no review, so it takes no %s", kind, ReviewOption)
+	case (r.Filter.Name != "" || r.Texts != "") && kind != label.Chains:
+		return option.Errorf("%s and %s are for the pipeline %s", FilterOption, TextsOption, label.Chains)
+	case len(clips) == 0:
+		return fmt.Errorf("%s has no built clip; 'benchcut status' tells why", r.build.Dir)
+	}
+	if info, err := os.Stat(r.Texts); r.Texts != "" && (err != nil || !info.IsDir()) {
+		return option.Errorf("%s is no folder; give %s one with a text for each clip, named CLIP.txt", r.Texts, TextsOption)
+	}
+	for _, clip := range clips {
+		entry := r.build.Lock.Clip(clip.ID)
+		hasFrames := slices.ContainsFunc(entry.Stills, func(s manifest.Still) bool { return s.Context })
+		if kind == label.Motivations && entry.Video == nil && len(entry.Assets) == 0 {
+			return fmt.Errorf("clip %s was built with no video, so it has no shots to show", records.Quote(clip.ID))
+		} else if kind != label.Motivations && !hasFrames {
+			return fmt.Errorf("clip %s has no stills to show; the pipeline %s needs video that was built with %s above 0",
+				records.Quote(clip.ID), kind, framesOption)
+		}
+	}
+	return nil
+}
+
+func (r *run) model(of role) Model {
+	switch {
+	case of == filterer:
+		return r.Filter
+	case of == reviewer && r.Reviewer.Name != "":
+		return r.Reviewer
+	}
+	return r.Drafter
+}
+
+func (r *run) askAbout(ctx context.Context, clips []release.Clip, finished []*work) error {
+	jobs := make([]runner.Job, len(clips))
+	for i, clip := range clips {
+		jobs[i] = runner.Job{Name: clip.ID, Group: clip.ID, Do: func(ctx context.Context) error {
+			w := r.newWork(ctx, clip, false)
+			if err := w.do(); err != nil {
+				return err
+			}
+			finished[i] = w
+			return nil
+		}}
+	}
+	meter := progress.New(cmp.Or(r.Progress, io.Discard), "clip", len(jobs))
+	defer meter.Close()
+	// The clients bound the calls. With more clips in hand than that, a call is always waiting while
+	// other clips read their pictures and check their replies.
+	result, err := runner.Run(ctx, jobs, runner.Options{Concurrency: 2 * r.Concurrency, Progress: meter})
+	r.summary.Failed = result.Failures()
+	return err
+}
+
+// write leaves an earlier file alone if no clip is finished, as after a wrong key.
+func (r *run) write(finished []*work) error {
+	dir, err := filepath.Abs(r.build.Dir)
+	if err != nil {
+		return err
+	}
+	p := r.Pipeline
+	set := label.Set{Header: label.Header{Kind: p.Kind, Name: p.Name, Build: dir, Rubric: p.Rubric}}
+	for _, w := range finished {
+		if w != nil {
+			set.Clips = append(set.Clips, w.clip)
+			r.summary.add(&w.clip, w.kept)
+		}
+	}
+	if r.DryRun || len(set.Clips) == 0 {
+		return nil
+	}
+	set.PlaceAnswers()
+	return set.Write(r.Out)
+}

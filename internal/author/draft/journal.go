@@ -1,0 +1,126 @@
+package draft
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/model/runner"
+	"github.com/benchcut/benchcut/internal/sys/option"
+)
+
+// JournalPath is where the calls behind a file of drafts are kept.
+func JournalPath(drafts string) string { return drafts + ".calls" }
+
+// An entry is a line of the journal: how one call ended.
+type entry struct {
+	Key   string `json:"key"` // a digest of all that decided the call
+	Clip  string `json:"clip"`
+	About string `json:"about,omitempty"`
+	label.Step
+	Reply   json.RawMessage `json:"reply,omitempty"` // absent where none could be used
+	Bad     []badReply      `json:"bad_replies,omitempty"`
+	Limits  string          `json:"limits,omitempty"` // under others, a call with no Reply is made again
+	Refused string          `json:"refused,omitempty"`
+}
+
+type badReply struct {
+	Text  string `json:"text"`
+	Fault string `json:"fault"`
+}
+
+// fault is why the call has no Reply.
+func (e entry) fault() string {
+	var faults []string
+	if n := len(e.Bad); n == 1 {
+		faults = append(faults, "the reply could not be used: "+e.Bad[0].Fault)
+	} else if n > 1 {
+		faults = append(faults, fmt.Sprintf("none of %d replies could be used; the last: %s", n, e.Bad[n-1].Fault))
+	}
+	if e.Refused != "" {
+		faults = append(faults, "the endpoint refused: "+e.Refused)
+	}
+	return strings.Join(faults, "; ")
+}
+
+// A journal has every call that was made for a file of drafts, by whatever prompts. The drafts are
+// made from it anew on each run.
+type journal struct {
+	file *runner.Journal // nil in a dry run
+
+	mu      sync.Mutex
+	entries map[string]entry
+}
+
+func openJournal(opts Options) (*journal, error) {
+	if err := checkReplaceable(opts); err != nil {
+		return nil, err
+	}
+	j, path := &journal{entries: map[string]entry{}}, JournalPath(opts.Out)
+	if !opts.DryRun {
+		var err error
+		if j.file, err = runner.OpenJournal(path, nil); err != nil {
+			return nil, err
+		}
+	}
+	old, err := runner.Read[entry](path)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w; remove that line to have its call made again", err), j.close())
+	}
+	for _, e := range old {
+		j.entries[e.Key] = e
+	}
+	return j, nil
+}
+
+// checkReplaceable refuses a file that could not be made again from its journal.
+func checkReplaceable(opts Options) error {
+	info, err := os.Stat(opts.Out)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return nil
+	}
+	if _, err := os.Stat(JournalPath(opts.Out)); err != nil {
+		return option.Errorf("%s is there already, and %s, from which it would be resumed, is not; remove it, or give %s another file",
+			opts.Out, JournalPath(opts.Out), option.Out)
+	}
+	old, err := label.Read(opts.Out)
+	if err != nil {
+		return fmt.Errorf("%w; remove the file to have it written again from its calls", err)
+	}
+	if old.Kind != opts.Pipeline.Kind {
+		return option.Errorf("%s holds drafts of the pipeline %s; give %s another file", opts.Out, old.Kind, option.Out)
+	}
+	return nil
+}
+
+func (j *journal) find(key string) (entry, bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	e, found := j.entries[key]
+	return e, found
+}
+
+// add ends the run if it fails, since no further reply could be kept.
+func (j *journal) add(e entry) error {
+	if j.file != nil {
+		if err := j.file.Add(e); err != nil {
+			return runner.Stop(err)
+		}
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.entries[e.Key] = e
+	return nil
+}
+
+func (j *journal) close() error {
+	if j.file == nil {
+		return nil
+	}
+	return j.file.Close()
+}

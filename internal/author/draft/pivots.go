@@ -1,0 +1,149 @@
+package draft
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/release"
+)
+
+const (
+	castStage   = "cast"
+	scoresStage = "scores"
+)
+
+var pivotsStages = []stageSpec{
+	{name: castStage, unit: "clip", needs: []string{framesPlaceholder}, offers: []string{"transcript", "length"}},
+	{
+		name: scoresStage, unit: "pair", needs: []string{"subject", "target"},
+		offers: []string{framesPlaceholder, "transcript", "length", "cast", "definition", "cues"},
+		values: schemaValues{
+			"cast": []string{"a"}, "dimensions": []string{"P"}, "cues": []string{"A"}, "scale": []int{0}, "length": 30,
+		},
+	},
+}
+
+type castReply struct {
+	People []string `json:"people"`
+}
+
+type scoresReply struct {
+	Subject string `json:"subject"`
+	Target  string `json:"target"`
+	Scores  map[string]struct {
+		Score     *float64         `json:"score"` // 1.0 is an integer to a schema
+		At        *release.Seconds `json:"timestamp_sec"`
+		Cues      []string         `json:"cues"`
+		Rationale string           `json:"rationale"`
+	} `json:"scores"`
+}
+
+// maxCast bounds the calls of a clip, whatever a pipeline's schema allows.
+const maxCast = 8
+
+func (w *work) draftPairs() error {
+	speech, err := w.speech()
+	if err != nil {
+		return err
+	}
+	frames := w.frames()
+	cast, err := ask(w, call[castReply]{stage: castStage, texts: w.scene(speech, nil), pictures: frames, check: checkCast})
+	if err != nil {
+		return err
+	}
+	if cast.reply != nil && len(cast.reply.People) < 2 {
+		cast.fault = "fewer than two people take part"
+	}
+	if !w.sift(castStage, wholeClip, cast.fault) {
+		return nil
+	}
+	var calls []call[scoresReply]
+	for _, subject := range cast.reply.People {
+		w.clip.Cast = append(w.clip.Cast, label.Person{Name: subject, Provenance: cast.provenance()})
+		for _, target := range cast.reply.People {
+			if target != subject {
+				calls = append(calls, w.scoresCall(cast.reply.People, subject, target, speech, frames))
+			}
+		}
+	}
+	answers, err := askAll(w, calls)
+	if err != nil {
+		return err
+	}
+	for i, a := range answers {
+		if w.sift(scoresStage, calls[i].about, a.fault) {
+			w.clip.Pairs = append(w.clip.Pairs, a.reply.pair(a.provenance()))
+		}
+	}
+	return nil
+}
+
+func checkCast(r *castReply) error {
+	if len(r.People) > maxCast {
+		return fmt.Errorf("it names %d people, and the limit is %d", len(r.People), maxCast)
+	}
+	for i, name := range r.People {
+		r.People[i] = oneLine(name)
+	}
+	return label.CheckCast(r.People)
+}
+
+func (w *work) scoresCall(cast []string, subject, target, speech string, frames []picture) call[scoresReply] {
+	rubric := w.Pipeline.Rubric
+	var scale []int
+	for score := rubric.Scale.Min; score <= rubric.Scale.Max; score++ {
+		scale = append(scale, score)
+	}
+	var cues []string
+	for _, key := range rubric.CueKeys() {
+		cues = append(cues, "- "+key+": "+rubric.Cues[key])
+	}
+	cueKeys := rubric.CueKeys()
+	if len(cueKeys) == 0 {
+		cues, cueKeys = []string{"(There are none; leave the cues empty.)"}, []string{""} // an enum cannot be empty
+	}
+	return call[scoresReply]{
+		stage: scoresStage, about: subject + " towards " + target, pictures: frames,
+		texts: w.scene(speech, texts{
+			"subject": subject, "target": target, "cast": strings.Join(cast, "; "),
+			"definition": rubric.Definition(), "cues": strings.Join(cues, "\n"),
+		}),
+		values: schemaValues{
+			"cast": cast, "dimensions": rubric.Keys(), "cues": cueKeys, "scale": scale, "length": w.clip.Video.Length(),
+		},
+		check: func(r *scoresReply) error {
+			for _, key := range rubric.Keys() {
+				if score := r.Scores[key].Score; score == nil || *score != float64(int(*score)) {
+					return fmt.Errorf("dimension %s has no whole number for its score", key)
+				}
+			}
+			if err := w.clip.CheckPair(r.pair(label.Provenance{}), rubric); err != nil {
+				return err
+			}
+			if r.Subject != subject || r.Target != target {
+				return fmt.Errorf("the subject is to be %q, and the target %q", subject, target)
+			}
+			return nil
+		},
+	}
+}
+
+func (r *scoresReply) pair(provenance label.Provenance) label.Pair {
+	pair := label.Pair{Subject: r.Subject, Target: r.Target, Scores: map[string]label.Score{}}
+	for key, given := range r.Scores {
+		if given.Score == nil {
+			continue
+		}
+		score := label.Score{
+			Value: int(*given.Score), Cues: append([]string{}, given.Cues...),
+			Rationale: oneLine(given.Rationale), Provenance: provenance,
+		}
+		if given.At != nil {
+			score.At = new(release.Seconds(given.At.Duration().Round(time.Millisecond)))
+		}
+		pair.Scores[key] = score
+	}
+	return pair
+}
