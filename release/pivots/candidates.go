@@ -38,6 +38,8 @@ type Draft struct {
 	Items int
 	// Skipped has, by reason, the place of each score that gave no item.
 	Skipped map[string][]release.Position
+	// Release has these items and no others, for an audit. They are not worded.
+	Release *release.Release
 }
 
 // Why a score gives no item.
@@ -87,11 +89,11 @@ func Candidates(scores *release.Release, recipe Recipe) ([]Draft, error) {
 			}
 		}
 	}
-	keyFrames, err := draft(b, keyFrame, frames, recipe.keyFrame)
+	keyFrames, err := draft(scores, keyFrame, frames, recipe.keyFrame, (*reader).addKeyFrame)
 	if err != nil {
 		return nil, err
 	}
-	causals, err := draft(b, causal, cues, (*candidate).causal)
+	causals, err := draft(scores, causal, cues, (*candidate).causal, (*reader).addCausal)
 	return []Draft{keyFrames, causals}, err
 }
 
@@ -123,14 +125,20 @@ func usable(all []*candidate) []*candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.skip != nil })
 }
 
-func draft[T any](b *benchmark, task int, all []*candidate, item func(*candidate) T) (Draft, error) {
+func draft[T any](
+	scores *release.Release, task int, all []*candidate, makeItem func(*candidate) T, add func(*reader, heading, *T) bool,
+) (Draft, error) {
+	b := scores.Benchmark.(*benchmark)
+	made := reader{benchmark: &benchmark{rubric: b.rubric, unworded: true}}
 	out := Draft{Name: taskFiles[task], Skipped: map[string][]release.Position{}}
+	out.Release = &release.Release{Kind: kind, Title: scores.Title, Clips: scores.Clips, Benchmark: made.benchmark}
 	for _, c := range all {
 		if c.skip != nil {
 			out.Skipped[c.skip.Error()] = append(out.Skipped[c.skip.Error()], c.pos)
 			continue
 		}
-		line, err := jsonfile.Lines([]T{item(c)})
+		item := makeItem(c)
+		line, err := jsonfile.Lines([]T{item})
 		if err != nil {
 			return out, err
 		}
@@ -140,6 +148,8 @@ func draft[T any](b *benchmark, task int, all []*candidate, item func(*candidate
 		}
 		out.Data = append(out.Data, line...)
 		out.Items++
+		clip := &release.Clip{ID: c.Video.ID, Source: c.Video.Source}
+		add(&made, heading{id: c.ID, clip: clip, subject: c.Subject, target: c.Target, pos: c.pos}, &item)
 	}
 	return out, nil
 }

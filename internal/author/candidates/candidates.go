@@ -15,7 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/author/audit"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/pivots"
 	"github.com/benchcut/benchcut/validate"
@@ -32,7 +34,7 @@ type Options struct {
 // It tells w what it wrote and skipped.
 func Write(w io.Writer, path string, opts Options) error {
 	if info, err := os.Stat(opts.Dir); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file; give -o the folder to write the two tasks' files into", opts.Dir)
+		return fmt.Errorf("%s is a file; give %s the folder to write the two tasks' files into", opts.Dir, option.Out)
 	}
 	scores, err := pivots.ReadScores(path)
 	if err != nil {
@@ -55,11 +57,48 @@ func Write(w io.Writer, path string, opts Options) error {
 		if err := atomicfile.WriteBytes(target, draft.Data); err != nil {
 			return err
 		}
-		if _, err := io.WriteString(w, summary(target, draft)); err != nil {
+		shortcut, err := shortcut(draft, opts.Balanced)
+		if err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, summary(target, draft)+shortcut); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// The options that messages name.
+const (
+	forceOption    option.Name = "force"
+	balancedOption option.Name = "balanced"
+)
+
+// shortcuts words those of audit's checks that the paper's rules leave open.
+var shortcuts = map[string]string{
+	"middle-time":    "always picking the middle time",
+	"commonest-cues": "always picking the commonest cues",
+}
+
+// shortcut says what a model that never looks would score on a task's items.
+func shortcut(draft pivots.Draft, balanced bool) (line string, err error) {
+	if draft.Items == 0 {
+		return "", nil
+	}
+	report, err := audit.Run(draft.Release, audit.Options{})
+	if err != nil {
+		return "", err
+	}
+	for _, check := range report.Checks {
+		if words := shortcuts[check.Name]; words != "" {
+			line += fmt.Sprintf("        %s scores %.1f%%, and chance %.1f%%", words, check.Score, check.Chance)
+			if check.Flagged && !balanced {
+				line += fmt.Sprintf("; %s removes that shortcut", balancedOption)
+			}
+			line += "\n"
+		}
+	}
+	return line, nil
 }
 
 func refusal(report *validate.Report) error {
@@ -88,7 +127,8 @@ func checkFree(path string, data []byte) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%s holds other items, so nothing was written; give --force to replace it, or another folder to -o", path)
+	return fmt.Errorf("%s holds other items, so nothing was written; give %s to replace it, or another folder to %s",
+		path, forceOption, option.Out)
 }
 
 func summary(path string, draft pivots.Draft) string {

@@ -178,7 +178,7 @@ func TestWithheldIDStaysWithheld(t *testing.T) {
 func TestRefusalsWriteNothing(t *testing.T) {
 	good := record("c", 30, rated(1, "AB"))
 	for want, files := range map[string]map[string]string{
-		"give --force to replace it":                        {task1: good, task3: "mine"},
+		"give `force` to replace it":                        {task1: good, task3: "mine"},
 		"task1_scoring.jsonl:2: scores.P.timestamp_sec":     {task1: good + record("d", 30, rated(31, "AB"))},
 		"task1_scoring.jsonl:1: checked: missing":           {task1: good, "data/schema/task3_causal.schema.json": `{"required":["checked"]}`},
 		"has no Task 1 records; they belong in data/task1_": {task3: "mine"},

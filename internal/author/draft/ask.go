@@ -35,7 +35,7 @@ type answer[R any] struct {
 }
 
 func (a answer[R]) provenance() label.Provenance {
-	return label.Provenance{Status: label.ModelLabelled, Step: a.step, Limits: w.limits}
+	return label.Provenance{Status: label.ModelLabelled, Step: a.step}
 }
 
 // errNotAsked ends the work on a clip that needs a call where none may be made.
@@ -77,7 +77,7 @@ func ask[R any](w *work, c call[R]) (answer[R], error) {
 		w.summary.notAsked(s.name, w.clip.ID, p)
 		return a, errNotAsked
 	}
-	e := entry{Key: key, Clip: w.clip.ID, About: c.about, Step: a.step}
+	e := entry{Key: key, Clip: w.clip.ID, About: c.about, Step: a.step, Limits: w.limits}
 	if err := w.converse(model, p, schema, accept, &e); err != nil {
 		return a, fmt.Errorf("stage %s: %w", s.name, err)
 	}
