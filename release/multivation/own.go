@@ -3,6 +3,8 @@ package multivation
 import (
 	"io"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -41,13 +43,32 @@ func (r *reader) readOwn(root, folder string) {
 	r.release.Title, r.release.Licence = r.own.Name, release.OwnTerms
 }
 
+// OwnImages lists the images of an author's own stories, by their names in the release. It is nil
+// for MultivationBench itself.
+func (b *benchmark) OwnImages() (files []release.File) {
+	if b.own == nil {
+		return nil
+	}
+	for _, s := range b.stories {
+		for _, name := range s.images {
+			files = append(files, b.own.image(name).Listed())
+		}
+	}
+	slices.SortFunc(files, func(a, b release.File) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Compact(files)
+}
+
+func (o *own) image(name string) records.File {
+	return records.In(o.root, path.Join(o.folder, imagesFolder, name))
+}
+
 // image is copies.image that first looks among an author's own images. Like footage, those are not
 // among the release's Files, so nothing copies or publishes them unasked.
 func (b *benchmark) image(dataset, name string) (data []byte, video string, err error) {
 	if b.own == nil {
 		return b.copies.image(dataset, name)
 	}
-	file := records.In(b.own.root, path.Join(b.own.folder, imagesFolder, name))
+	file := b.own.image(name)
 	if !file.Exists() {
 		if len(b.copies.files[name]) == 0 {
 			return nil, "", lackf("the release has no %s; put the image there, or name its folder with %s", file.Name, option.Media)

@@ -152,11 +152,13 @@ func TestSkippedScoresAreExplained(t *testing.T) {
       7 skipped: no evidence time (first at data/task1_scoring.jsonl:1)
       1 skipped: the clip has no room for five frames 1 s apart (first at data/task1_scoring.jsonl:2)
       1 skipped: the score is null (first at data/task1_scoring.jsonl:1)
+        always picking the middle time scores 0.0%, and chance 20.0%
 DIR/task3_causal.jsonl: items for 2 of 12 scores
       7 skipped: no evidence time (first at data/task1_scoring.jsonl:1)
       1 skipped: fewer than three cues of the vocabulary are left as distractors (first at data/task1_scoring.jsonl:1)
       1 skipped: fewer than two cues (first at data/task1_scoring.jsonl:1)
       1 skipped: the score is null (first at data/task1_scoring.jsonl:1)
+        always picking the commonest cues scores 40.0%, and chance 40.0%
 `
 	if got := strings.ReplaceAll(complete(t, dir, pivots.Recipe{}), filepath.Join(dir, "data"), "DIR"); got != want {
 		t.Errorf("said:\n%s", got)

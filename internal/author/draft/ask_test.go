@@ -69,16 +69,14 @@ func TestBadRepliesGoBackWithTheirFaultAndAreThenSetAside(t *testing.T) {
 
 func TestCodeChecksWhatALooserSchemaLetsThrough(t *testing.T) {
 	for pattern, fault := range map[string]string{
-		`"score":-?\d`:    "has no whole number",
-		`"subject":".*?"`: "is not in the cast",
+		`"score":-?\d,`:    "has no whole number",
+		`"subject":".*?",`: "is not in the cast",
 	} {
 		tr := newTrial(t, "pivots", spoil("scores", func(_ drafttest.Call, good string) string {
-			return regexp.MustCompile(pattern).ReplaceAllStringFunc(good, func(member string) string {
-				return strings.Split(member, ":")[0] + ":null"
-			})
+			return regexp.MustCompile(pattern).ReplaceAllString(good, "")
 		}))
-		tr.reword(`score: {type: integer, enum: "{scale}"}`, `score: {enum: [0, 1, 2, -1, -2, null]}`)
-		tr.reword(`subject: {type: string, enum: "{cast}"}`, `subject: {}`)
+		tr.reword("[rationale, timestamp_sec, cues, score]", "[rationale]")
+		tr.reword("[subject, target, scores]", "[scores]")
 		if first := tr.run().Stage("scores").FirstDropped; !strings.Contains(first, fault) {
 			t.Errorf("got %q, want %s", first, fault)
 		}

@@ -97,7 +97,8 @@ func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, er
 	if err := r.check(clips); err != nil {
 		return nil, err
 	}
-	sampling := maps.Clone(opts.Params)
+	sampling := chat.Params{}
+	maps.Copy(sampling, opts.Params)
 	delete(sampling, chat.TokenLimit)
 	params, err := json.Marshal(sampling)
 	if err != nil {

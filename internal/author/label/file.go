@@ -1,7 +1,9 @@
 package label
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -33,7 +35,7 @@ func Read(path string) (*Set, error) {
 		if err := line.Decode(&clip); err != nil {
 			return nil, err
 		}
-		if err := clip.Check(set.Header); err != nil {
+		if err := cmp.Or(checkGiven(line), clip.Check(set.Header)); err != nil {
 			return nil, records.BadValue(line.Pos, "", err)
 		}
 		if clip.ID == "" {
@@ -49,6 +51,36 @@ func Read(path string) (*Set, error) {
 		return nil, fmt.Errorf("%s is empty; 'benchcut draft' writes a file of drafts", path)
 	}
 	return &set, nil
+}
+
+// checkGiven refuses a line that lacks a score or an answer, which would be read as 0.
+func checkGiven(line records.Record) error {
+	var given struct {
+		Pairs []struct {
+			Scores map[string]struct {
+				Score *int `json:"score"`
+			} `json:"scores"`
+		} `json:"pairs"`
+		Questions []struct {
+			Answer *int `json:"answer"`
+		} `json:"questions"`
+	}
+	if err := line.Decode(&given); err != nil {
+		return err
+	}
+	for _, pair := range given.Pairs {
+		for key, score := range pair.Scores {
+			if score.Score == nil {
+				return fmt.Errorf("on %s, the score is missing; give one, or leave the dimension out", records.Quote(key))
+			}
+		}
+	}
+	for _, q := range given.Questions {
+		if q.Answer == nil {
+			return errors.New("a question has no answer")
+		}
+	}
+	return nil
 }
 
 func (h *Header) read(line records.Record) error {

@@ -12,8 +12,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
-	"github.com/benchcut/benchcut/internal/sys/option"
-	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
 	"github.com/benchcut/benchcut/release/pivots"
@@ -43,15 +41,17 @@ func (s *Set) WriteRelease(ctx context.Context, dir string) (notes []string, err
 	if err := set.try(files); err != nil {
 		return nil, err
 	}
+	if set.Kind != Motivations { // whose release holds its pictures
+		if notes, err = set.linkFootage(dir); err != nil {
+			return nil, err
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if err := atomicfile.WriteBytes(filepath.Join(dir, filepath.FromSlash(name)), files[name]); err != nil {
 			return nil, err
 		}
 	}
-	if set.Kind == Motivations {
-		return nil, nil
-	}
-	return set.linkFootage(dir), nil
+	return notes, nil
 }
 
 // finished is a checked copy of the set, with a name and only the clips that have labels.
@@ -112,42 +112,4 @@ func (s *Set) try(files map[string][]byte) error {
 		}
 	}
 	return nil
-}
-
-// linkFootage gives the author's own videos a second name in the release, which takes no space, so
-// that it builds from wherever it is moved. It notes those for which it cannot.
-func (s *Set) linkFootage(dir string) (notes []string) {
-	unlinked := map[string]bool{}
-	for _, clip := range s.Clips {
-		v := clip.Video
-		if v.File != "" && !link(v.Footage, dir, v.File) && v.YouTubeID+v.URL == "" {
-			unlinked[v.File] = true
-		}
-	}
-	if len(unlinked) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s of your own could not be linked into the release, such as %s; "+
-		"build it with %s and the folder that has them",
-		plural.Count(len(unlinked), "video"), records.Quote(slices.Min(slices.Collect(maps.Keys(unlinked)))), option.Media)}
-}
-
-// link reports whether dir now has the footage under that name. The name may lack its extension.
-func link(footage, dir, name string) bool {
-	footage, err := filepath.EvalSymlinks(footage)
-	if err != nil {
-		return false
-	}
-	info, err := os.Stat(footage)
-	if err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(name) {
-		return false
-	}
-	target := filepath.Join(dir, filepath.FromSlash(name))
-	if ext := filepath.Ext(footage); filepath.Ext(target) != ext {
-		target += ext
-	}
-	if there, err := os.Stat(target); err == nil {
-		return os.SameFile(info, there)
-	}
-	return os.MkdirAll(filepath.Dir(target), 0o777) == nil && os.Link(footage, target) == nil
 }

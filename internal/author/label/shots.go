@@ -41,7 +41,7 @@ func shotStory(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 		for len(lines) > 0 && (lines[0].End <= bounds[i+1] || i == len(story)-1) {
 			said, lines = append(said, lines[0].Text), lines[1:]
 		}
-		middle := ((bounds[i] + bounds[i+1]) / 2).Truncate(time.Millisecond)
+		middle := ((bounds[i] + bounds[i+1]) / 2).Round(time.Millisecond)
 		story[i] = Picture{At: new(release.Seconds(middle)), Text: strings.Join(said, " ")}
 	}
 	return story, nil

@@ -3,7 +3,9 @@ package label
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
@@ -14,11 +16,13 @@ type Video struct {
 	YouTubeID string `json:"youtube_id,omitempty"`
 	URL       string `json:"url,omitempty"`
 	File      string `json:"file,omitempty"` // the author's own footage, within a release or a media folder
-	// Footage is where the build found File. No release is told.
-	Footage string          `json:"footage,omitempty"`
-	Start   release.Seconds `json:"start_sec"`
-	End     release.Seconds `json:"end_sec"`
-	FromCut bool            `json:"from_cut,omitempty"` // as in release.Clip
+	// Footage is where the build found File, and Captions where its words are, if not beside it. No
+	// release is told.
+	Footage  string          `json:"footage,omitempty"`
+	Captions string          `json:"captions,omitempty"`
+	Start    release.Seconds `json:"start_sec"`
+	End      release.Seconds `json:"end_sec"`
+	FromCut  bool            `json:"from_cut,omitempty"` // as in release.Clip
 }
 
 // Length bounds the times of a clip's labels, which count from its start.
@@ -31,18 +35,36 @@ func NewClip(build *manifest.Build, clip release.Clip) Clip {
 		Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), FromCut: clip.FromCut,
 	}
 	entry := build.Lock.Clip(clip.ID)
-	if entry == nil || entry.Video == nil {
+	if entry == nil || entry.Status != manifest.OK {
 		return Clip{ID: clip.ID, Video: video}
 	}
-	if clip.EndIsLimit || entry.End < video.End {
-		video.End = min(video.End, video.Start+entry.Video.Length)
+	if clip.EndIsLimit || entry.Clamped {
+		video.End = min(video.End, video.Start+release.Seconds(entry.Length()))
 	}
-	if video.YouTubeID+video.URL+video.File == "" {
+	absolute := func(file manifest.File) string {
+		path, _ := filepath.Abs(filepath.Join(build.Dir, filepath.FromSlash(file.Path))) // without it, nothing is linked
+		return path
+	}
+	switch {
+	case video.File != "":
+		// The clip may have come from another file, such as a finished clip, with other times.
+		if path := state.SourcePath(build.Dir, clip.ID); isNamed(path, video.File) {
+			video.Footage = path
+		}
+	case video.YouTubeID+video.URL == "" && entry.Video != nil:
 		// Nothing says where the clip came from, so the built clip is all the footage that there is.
-		built, _ := filepath.Abs(filepath.Join(build.Dir, filepath.FromSlash(entry.Video.Path)))
-		video = Video{File: "footage/" + clip.ID + ".mp4", Footage: built, End: video.Length()}
+		video = Video{File: "footage/" + clip.ID + ".mp4", Footage: absolute(entry.Video.File), End: video.Length()}
+		if t := entry.Transcript; t != nil && t.VTT != nil {
+			video.Captions = absolute(*t.VTT)
+		}
 	}
 	return Clip{ID: clip.ID, Video: video}
+}
+
+// isNamed reports whether path is a file that a release's name for it, which may lack the extension, can mean.
+func isNamed(path, name string) bool {
+	base, wanted := filepath.Base(path), filepath.Base(name)
+	return path != "" && (strings.EqualFold(base, wanted) || strings.EqualFold(base, wanted+filepath.Ext(base)))
 }
 
 // neutral is the clip as a release describes it.
