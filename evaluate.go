@@ -8,7 +8,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
 	"github.com/benchcut/benchcut/internal/model/request"
@@ -86,14 +85,10 @@ type EvalResult struct {
 // String words the counts.
 func (r *EvalResult) String() string { return eval.Result(*r).String() }
 
-// Evaluate asks a model the questions of one task of the build in dir, and writes each reply as it
+// Evaluate asks a model the questions of one task of a build, and writes each reply as it
 // arrives. It asks only what has no reply yet. A request that fails is counted, and is no error.
 // An error says why the run could not start or go on; the result then counts what was done.
-func Evaluate(ctx context.Context, dir string, opts EvalOptions) (*EvalResult, error) {
-	build, err := manifest.Open(dir)
-	if err != nil {
-		return &EvalResult{}, err
-	}
+func Evaluate(ctx context.Context, build *BuildFolder, opts EvalOptions) (*EvalResult, error) {
 	run, err := opts.forEval(build.Release.Kind)
 	if err != nil {
 		return &EvalResult{}, err

@@ -109,8 +109,13 @@ func (f *evalFlags) run(cmd *cobra.Command, dir, out string) error {
 	if err != nil {
 		return err
 	}
+	build, err := benchcut.OpenBuild(cmd.Context(), dir)
+	if err != nil {
+		return err
+	}
+	warnOfUnread(cmd, build.Release)
 	env, client := f.endpoint.env, f.endpoint.options
-	result, err := benchcut.Evaluate(cmd.Context(), dir, benchcut.EvalOptions{
+	result, err := benchcut.Evaluate(cmd.Context(), build, benchcut.EvalOptions{
 		RequestOptions: benchcut.RequestOptions(asked), Out: out, BaseURL: env.BaseURL, APIKeyEnv: env.KeyName,
 		Concurrency: client.Concurrency, Retries: &client.Retries, Timeout: client.Timeout, Stream: client.Stream,
 		Limit: f.options.Limit, EndpointMoved: f.options.EndpointMoved, AskRefused: f.options.AskRefused,

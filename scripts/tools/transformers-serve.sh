@@ -1,2 +1,3 @@
 # A real server of chat completions and transcriptions. It downloads the tests' models itself.
-from_pypi torch fastapi uvicorn openai pydantic rich requests python-multipart librosa num2words
+# gguf converts the vision model for llama.cpp.
+from_pypi torch fastapi uvicorn openai pydantic rich requests python-multipart librosa gguf

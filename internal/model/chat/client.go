@@ -47,12 +47,13 @@ type Options struct {
 
 // A Client asks one endpoint. It is safe for concurrent use.
 type Client struct {
-	endpoint  Endpoint
-	opts      Options
-	http      *http.Client
-	slots     chan struct{} // holds a value for each call under way; nil for no limit
-	reached   atomic.Bool   // some response has come
-	successes atomic.Int64  // of HTTP
+	endpoint   Endpoint
+	opts       Options
+	http       *http.Client
+	slots      chan struct{} // holds a value for each call under way; nil for no limit
+	reached    atomic.Bool   // some response has come
+	successes  atomic.Int64  // of HTTP
+	noSegments atomic.Bool   // the server gives transcriptions without times
 
 	mu      sync.Mutex
 	dialect dialect

@@ -1,0 +1,129 @@
+package modeltest
+
+import (
+	_ "embed"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+// The real models, which are downloaded from Hugging Face at their first use.
+const (
+	visionModel = "HuggingFaceTB/SmolVLM-256M-Instruct"
+	speechModel = "openai/whisper-tiny"
+)
+
+//go:embed testdata/prepare_model.py
+var prepareModel string
+
+// A Real is a real model behind a real server on loopback, for as long as a test lasts.
+type Real struct {
+	URL   string // the base URL
+	Model string
+}
+
+// Transformers serves SmolVLM-256M with `transformers serve`. To spare the CPU, it sees each image
+// as one tile of 256 pixels, which takes 16 tokens.
+func Transformers(t testing.TB) Real {
+	t.Helper()
+	return serveTransformers(t, prepared(t, "transformers"))
+}
+
+// Whisper serves whisper-tiny with `transformers serve`.
+func Whisper(t testing.TB) Real {
+	t.Helper()
+	return serveTransformers(t, speechModel)
+}
+
+func serveTransformers(t testing.TB, model string) Real {
+	t.Helper()
+	url := start(t, testenv.Installed(t, "transformers-serve", "python"),
+		"-m", "transformers.cli.transformers", "serve", model, "--device", "cpu", "--dtype", "float32")
+	return Real{url, model}
+}
+
+// LlamaCpp serves SmolVLM-256M with llama.cpp, which also holds replies to a JSON Schema. Without
+// vision, it is the language model alone, and refuses images.
+func LlamaCpp(t testing.TB, vision bool) Real {
+	t.Helper()
+	dir := prepared(t, "gguf")
+	args := []string{"--model", filepath.Join(dir, "text.gguf"), "--ctx-size", "8192", "--parallel", "1"}
+	if vision {
+		args = append(args, "--mmproj", filepath.Join(dir, "vision.gguf"))
+	}
+	return Real{start(t, testenv.Installed(t, "llama.cpp", "llama-server"), args...), "smolvlm"}
+}
+
+// prepared is the folder of the vision model in a server's form, which is kept among the tools.
+func prepared(t testing.TB, form string) string {
+	t.Helper()
+	dir := filepath.Join(testenv.Folder(t, "BENCHCUT_TOOLS", "transformers-serve"), "smolvlm-"+form)
+	if _, err := os.Stat(dir); err != nil {
+		testenv.Run(t, testenv.Installed(t, "transformers-serve", "python"), "-c", prepareModel, visionModel, form, dir)
+	}
+	return dir
+}
+
+// start runs a server that takes a host and a port, and waits until it is healthy.
+func start(t testing.TB, program string, args ...string) (baseURL string) {
+	t.Helper()
+	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	host, port, _ := strings.Cut(free.Addr().String(), ":")
+	_ = free.Close()
+
+	log, err := os.Create(filepath.Join(t.TempDir(), "server.log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := exec.CommandContext(t.Context(), program, append(args, "--host", host, "--port", port)...)
+	server.Stdout, server.Stderr = log, log
+	// Threads that spin make a busy machine crawl.
+	server.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE", "KMP_BLOCKTIME=0")
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan struct{})
+	go func() {
+		_ = server.Wait() // it is killed at the test's end
+		close(ended)
+	}()
+	t.Cleanup(func() {
+		<-ended
+		_ = log.Close()
+		if text := testenv.ReadFile(t, log.Name()); t.Failed() {
+			t.Logf("the server's log ends:\n%s", text[max(0, len(text)-4000):])
+		}
+	})
+
+	address := fmt.Sprintf("http://%s:%s", host, port)
+	for deadline := time.After(15 * time.Minute); !healthy(t, address); {
+		select {
+		case <-ended:
+			t.Fatalf("%s ended before it served", program)
+		case <-deadline:
+			t.Fatalf("%s did not come up", program)
+		case <-time.After(500 * time.Millisecond):
+		}
+	}
+	return address + "/v1"
+}
+
+func healthy(t testing.TB, address string) bool {
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/health", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	res, err := http.DefaultClient.Do(req)
+	return err == nil && res.Body.Close() == nil && res.StatusCode == http.StatusOK
+}
