@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/build"
@@ -33,14 +34,12 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	o, flags := &f.options, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&o.Out, "out", "o", "", "the `DIR` to build in")
-	flags.StringArrayVar(&o.Media, "media", nil, "a `DIR` of finished clips or whole uploads (repeatable)")
+	flags.StringArrayVar(&o.Media, "media", nil, "a `DIR` of finished clips or whole videos, searched with its subfolders (repeatable)")
 	flags.StringVar(&o.Excerpts, "siq2", "", "Social-IQ 2.0's `DIR`, with its 60 s cuts in video/")
 	flags.StringVar(&o.Trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts")
 	flags.StringArrayVar(&f.offsets, "offset", nil, "`ID=SECONDS` to add to the span of a clip or upload, in place of its trim (repeatable)")
 	flags.StringVar(&f.match, "match", "", "cut each clip where the one in the authors' `LOCK` is found")
-	flags.StringSliceVar(&o.Splits, "split", nil, "build only the clips of this `SPLIT` (repeatable)")
-	flags.StringArrayVar(&o.Labels, "label", nil, "build only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
-	flags.Var(intFlag{&o.Limit, 1, math.MaxInt32}, "limit", "build only the first `N` of the clips, by id")
+	addSelectionFlags(flags, o)
 	flags.BoolVar(&o.Clamp, "clamp", false, "take what there is of a span that runs past its video's end")
 	flags.Var(intFlag{&o.Frames, 0, build.MaxStills}, "frames", "take `N` evenly spaced context stills of each clip")
 	flags.BoolVar(&o.NoClips, "no-clips", false, "write stills and transcripts, and no video")
@@ -66,6 +65,13 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 		_ = cmd.MarkFlagDirname(name)
 	}
 	return f
+}
+
+// addSelectionFlags adds the flags that choose some of a release's clips.
+func addSelectionFlags(flags *pflag.FlagSet, o *build.Options) {
+	flags.StringSliceVar(&o.Splits, "split", nil, "take only the clips of this `SPLIT` (repeatable)")
+	flags.StringArrayVar(&o.Labels, "label", nil, "take only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
+	flags.Var(intFlag{&o.Limit, 1, math.MaxInt32}, "limit", "take only the first `N` of the clips, by id")
 }
 
 // resolve checks the flags, and reads the lock that they may name.
@@ -116,13 +122,16 @@ func newBuildCommand() *cobra.Command {
 release or clip list, and say in OUT/benchcut.lock what became of each.
 
 A clip comes from the first of these that has it: a finished clip in --media, a Social-IQ
-cut in --siq2, a whole upload in --media, the network. Running the same command again does
-only what is missing or has changed.
+cut in --siq2, the file that the release names, a whole upload in --media, the network.
+Running the same command again does only what is missing or has changed, and first says
+what it will redo.
 
 Exits 1 if some clip could not be built; the rest is finished. A clip whose id the authors
 withhold is no failure.`,
 		Example: `  benchcut build pivots-bench -o out
   benchcut build pivots-bench -o out --siq2 Social-IQ-2.0-Challenge/siq2 --media uploads --offline
+  benchcut build kinetics-400_val.csv -o out --label abseiling --limit 20
+  benchcut build vggsound.csv -o out --audio-only --sample-rate 16000 --channels 1
   benchcut build clips.csv -o out --shard 0/4`,
 		Args: cobra.ExactArgs(1),
 	}

@@ -8,14 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/resolve"
 	"github.com/benchcut/benchcut/release"
 )
 
 type resolveFlags struct {
-	trims   string
+	options resolve.Options
+	chosen  build.Options // only its choice of clips
 	asJSON  bool
 	network *networkFlags
 	release *releaseFlags
@@ -27,7 +27,8 @@ func newResolveCommand() *cobra.Command {
 		Use:   "resolve RELEASE|ID|URL...",
 		Short: "Find which references still work, without downloading",
 		Long: `Look up each video of a release or clip list, or each YouTube id, YouTube link or URL of a
-video file, and say whether it still works and is long enough for its spans.
+video file, and say whether it still works and is long enough for its spans. A video that
+a release names by file is looked for on disk.
 
 Exits 1 if some clip cannot be had. A clip whose id the authors withhold is no failure.`,
 		Example: `  benchcut resolve pivots-bench --json > today.json
@@ -37,21 +38,20 @@ Exits 1 if some clip cannot be had. A clip whose id the authors withhold is no f
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&f.trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts (default: download it)")
+	cmd.Flags().StringVar(&f.options.Trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts (default: download it)")
+	cmd.Flags().StringArrayVar(&f.options.Media, "media", nil, "a `DIR` of the videos that a release names by file (repeatable)")
+	addSelectionFlags(cmd.Flags(), &f.chosen)
 	f.network, f.release = addNetworkFlags(cmd), addReleaseFlags(cmd)
 	return cmd
 }
 
 func (f *resolveFlags) run(cmd *cobra.Command, args []string) (err error) {
-	o := resolve.Options{Log: cmd.ErrOrStderr()}
+	o := f.options
+	o.Log = cmd.ErrOrStderr()
 	if o.Network, err = f.network.options(cmd); err != nil {
 		return err
 	}
-	var clips []release.Clip
-	var trimFiles []records.File
-	if f.trims != "" {
-		trimFiles = append(trimFiles, records.Named(f.trims))
-	}
+	var releases []*release.Release
 	unread := false
 	for _, arg := range args {
 		if _, err := os.Stat(arg); err != nil {
@@ -62,7 +62,7 @@ func (f *resolveFlags) run(cmd *cobra.Command, args []string) (err error) {
 			if err != nil {
 				return err
 			}
-			clips = append(clips, resolve.Link(ref))
+			releases = append(releases, resolve.Link(ref))
 			continue
 		}
 		rel, err := f.release.open(arg)
@@ -70,16 +70,13 @@ func (f *resolveFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 		unread = warnOfUnread(cmd, rel) || unread
-		clips = append(clips, rel.Clips...)
-		if file := records.In(rel.Cuts, trims.Name); rel.Cuts != "" && file.Exists() {
-			trimFiles = append(trimFiles, file)
+		if rel.Clips, err = f.chosen.Select(rel); err != nil {
+			return err
 		}
-	}
-	if o.Trims, err = trims.ReadAll(trimFiles); err != nil {
-		return err
+		releases = append(releases, rel)
 	}
 
-	report, err := resolve.Run(cmd.Context(), clips, o)
+	report, err := resolve.Run(cmd.Context(), releases, o)
 	if err != nil {
 		return err
 	}

@@ -45,43 +45,6 @@ func wantResolved(t *testing.T, out output, want ...[3]string) {
 	}
 }
 
-func TestResolveJudgesEachClipWithoutDownloading(t *testing.T) {
-	t.Parallel()
-	server := youtubetest.New(t)
-	rounded := listedOnly(60 * time.Second)
-	rounded.Terse = true
-	for id, video := range map[string]youtubetest.Video{
-		"-abcDEF1234": listedOnly(60 * time.Second), "rounded0000": rounded, "untrimmed00": listedOnly(60 * time.Second),
-		"removed0000": youtubetest.Removed, "private0000": youtubetest.Private, "regional000": youtubetest.Regional,
-	} {
-		server.Add(id, video)
-	}
-	server.AddFile("trims.json", []byte(`{"-abcDEF1234": 40}`))
-	list := testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), `video_id,youtube_id,start_sec,end_sec,source
-a,-abcDEF1234,30,60.1,youtube
-b,-abcDEF1234,45,75,youtube
-c,-abcDEF1234,0,30,social_iq_2.0
-d,untrimmed00,0,30,social_iq_2.0
-e,rounded0000,30,60.6,youtube
-f,rounded0000,32,62,youtube
-g,removed0000,0,30,youtube
-h,private0000,0,30,youtube
-i,regional000,0,30,youtube
-`)
-	wantResolved(t, finish(t, exitFailed, throughStandIn(t, server, "resolve", list, "--json")),
-		[3]string{"a", "ok"}, [3]string{"b", "short", "60 s long, and the span needs 75 s"}, [3]string{"c", "short", "needs 70 s"},
-		[3]string{"d", "ok", "trim is not known"}, [3]string{"e", "ok", "only to the second"}, [3]string{"f", "short", "needs 62 s"},
-		[3]string{"g", "gone", "removed by the uploader"}, [3]string{"h", "private", "private"}, [3]string{"i", "blocked", "your country"})
-	if n := len(server.Requests(youtubetest.ForPlayer)); n != 6 || len(server.Requests(youtubetest.ForStream)) > 0 {
-		t.Errorf("%d look-ups of 6 videos, and %d requests for video", n, len(server.Requests(youtubetest.ForStream)))
-	}
-
-	own := testenv.WriteFile(t, filepath.Join(t.TempDir(), "trims.json"), `{"-abcDEF1234": 10, "untrimmed00": 35}`)
-	testenv.Contains(t, finish(t, exitFailed, throughStandIn(t, server, "resolve", list, "--trims", own)).stdout,
-		`ok         c  "Video -abcDEF1234", 60.0 s, itag 18 h264 640x360 aac, no captions`, "short      d  ",
-		"\n  private: with an account", "\n9 checked: 3 ok, 1 gone, 1 private, 1 blocked, 3 short\n")
-}
-
 func TestResolveTakesIDsAndLinks(t *testing.T) {
 	t.Parallel()
 	const id = "-abcDEF1234"
@@ -97,13 +60,6 @@ func TestResolveTakesIDsAndLinks(t *testing.T) {
 	strange := throughStandIn(t, server, "resolve", id)
 	strange.Env = append(strange.Env, "LOGLEVEL=verbose") // kkdai/youtube would panic on it
 	finish(t, 0, strange)
-}
-
-func TestResolveTakesWithheldIDsForNoFailure(t *testing.T) {
-	t.Parallel()
-	server := youtubetest.New(t)
-	list := testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), "video_id,youtube_id,start_sec,end_sec,source\na,,0,30,youtube\n")
-	wantResolved(t, finish(t, 0, throughStandIn(t, server, "resolve", list, "--json")), [3]string{"a", "withheld", "withhold"})
 }
 
 func TestClipIsTheSameHoweverItsBytesCome(t *testing.T) {

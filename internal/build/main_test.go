@@ -34,6 +34,7 @@ var lockSchema = records.OwnSchema("lock.schema.json")
 type site struct {
 	*testing.T
 	dir, release, media string
+	recipe              string
 	Options
 }
 
@@ -88,7 +89,7 @@ func (s *site) captions(name string) string {
 
 func (s *site) try() (*Summary, error) {
 	s.Helper()
-	rel, err := benchmarks.Open(s.release, release.Options{})
+	rel, err := benchmarks.Open(s.release, release.Options{Recipe: s.recipe})
 	s.must(err)
 	return Run(s.Context(), rel, s.Options)
 }

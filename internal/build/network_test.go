@@ -162,3 +162,57 @@ func TestMatchFindsTheClipInAnEditedUpload(t *testing.T) {
 		t.Error("a rerun searched again")
 	}
 }
+
+func TestPoorStreamIsAWarningThatRetryMends(t *testing.T) {
+	s := newSite(t, "a,"+talk+",1,2")
+	server, video := s.online()
+	small := youtubetest.Stream{Itag: 18, MimeType: youtubetest.Combined, Width: 64, Height: 60}
+	small.Data = []byte(testenv.ReadFile(t, s.put("small.mp4", tiny)))
+	server.Add(talk, youtubetest.Video{Length: 4 * time.Second, Streams: []youtubetest.Stream{small}})
+	summary := s.build(1)
+	if testenv.Contains(t, printed(summary), "poor-stream: a", "64x60", "--retry"); summary.Failed() {
+		t.Error("a poor stream counts as a failure")
+	}
+
+	server.Add(talk, video)
+	s.rebuild(0)
+	s.Retry = true
+	s.build(1)
+	if e := s.entry("a"); e.Video.Height != 90 || len(e.Warnings) > 0 {
+		t.Errorf("after a retry, the clip is %+v, with the warnings %+v", e.Video, e.Warnings)
+	}
+}
+
+func TestBotChecksEndTheAskingAndAreAskedAgain(t *testing.T) {
+	s := newSite(t)
+	server := youtubetest.New(s)
+	s.Network = &fetch.Options{Resolver: fetch.Kkdai, Transport: server.Transport(), CacheDir: s.TempDir(), Pace: 1e6}
+	var rows []string
+	for n := range 40 {
+		id := fmt.Sprintf("botcheck_%02d", n)
+		server.Add(id, youtubetest.BotCheck)
+		rows = append(rows, id+","+id+",0,1")
+	}
+	s.list(rows...)
+	s.Jobs = 1
+	asked := 0
+	for range 2 {
+		summary, before := s.build(0), asked
+		asked = len(server.Requests(youtubetest.ForPlayer))
+		if n := asked - before; n < 5 || n > 20 || summary.Statuses[manifest.Blocked] != 40 {
+			t.Errorf("after %d look-ups:\n%s", n, printed(summary))
+		}
+	}
+}
+
+func TestOverlappingSpansShareAFetchAndADecode(t *testing.T) {
+	s := newSite(t, "a,"+talk+",1,3", "b,"+talk+",2,4", "c,"+talk+",2.5,3.5")
+	server, video := s.online()
+	server.Add(talk, video)
+	ffmpeg, ffprobe := s.count("ffmpeg"), s.count("ffprobe")
+	s.build(3)
+	if ffmpeg() > 2 || ffprobe() > 1 {
+		t.Errorf("ffmpeg ran %d times and ffprobe %d times", ffmpeg(), ffprobe())
+	}
+	s.wantFrames("b", 60, 119)
+}

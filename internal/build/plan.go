@@ -36,9 +36,12 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 				job.Remote = len(t.files) == 0 && source.HasReference(t.clip)
 				if why, done := b.settle(t); done {
 					b.outcomes[job.Clip].miss, job.Clip = why, settled
-				} else {
-					notice.add(t.changes)
+					continue
 				}
+				if was := t.old.Built; job.Remote && was != nil && t.stale != 0 && was.Source != nil && was.Source.Name != "" {
+					t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
+				}
+				notice.add(t.changes)
 			}
 			return ctx.Err()
 		})

@@ -11,6 +11,16 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
+// Select gives the clips that Splits, Labels and Limit leave.
+func (o *Options) Select(rel *release.Release) ([]release.Clip, error) {
+	selected, err := o.selectClips(rel)
+	clips := make([]release.Clip, len(selected))
+	for n, i := range selected {
+		clips[n] = rel.Clips[i]
+	}
+	return clips, err
+}
+
 // selectClips lists the indexes of the clips that the splits, the labels and the limit leave.
 func (o *Options) selectClips(rel *release.Release) (selected []int, err error) {
 	if err := checkSplits(rel, o.Splits); err != nil {

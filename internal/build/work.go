@@ -13,7 +13,6 @@ import (
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 )
@@ -57,7 +56,6 @@ func (b *builder) startJournal(jobs []schedule.Job) (*state.Journal, error) {
 	})
 }
 
-// announcePace says how long YouTube's pace will take, where that is worth saying.
 func (b *builder) announcePace(jobs []schedule.Job) {
 	videos := map[int]bool{}
 	for _, job := range jobs {
@@ -65,13 +63,7 @@ func (b *builder) announcePace(jobs []schedule.Job) {
 			videos[job.Upload] = true
 		}
 	}
-	if len(videos) == 0 {
-		return
-	}
-	if wait := b.client.Expect(len(videos)); wait > 0 {
-		b.meter.Printf("%d videos come from YouTube. At a pace that it tolerates (%s), expect at least %s.",
-			len(videos), option.Name("pace"), progress.About(wait))
-	}
+	source.AnnouncePace(b.meter, b.client, len(videos))
 }
 
 // A worker builds the clips of a few videos, and keeps those open meanwhile.

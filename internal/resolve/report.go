@@ -16,7 +16,7 @@ type Report struct {
 	Statuses map[manifest.Status]int `json:"statuses"`
 }
 
-// A Result is what a build from the network could expect for one clip.
+// A Result is what a build could expect for one clip.
 type Result struct {
 	ID        string          `json:"id"`
 	Reference string          `json:"reference,omitempty"`
@@ -25,6 +25,7 @@ type Result struct {
 	Next      string          `json:"next_step,omitempty"`
 	Note      string          `json:"note,omitempty"` // why a clip that is ok may yet prove short
 
+	File     string          `json:"file,omitempty"` // the user's own, where the release names one
 	Title    string          `json:"title,omitempty"`
 	Length   release.Seconds `json:"length_sec,omitempty"`
 	Needed   release.Seconds `json:"needed_sec,omitempty"`
@@ -66,6 +67,9 @@ func (r *Report) Print(w io.Writer) {
 func (r Result) describe() string {
 	if r.Status != manifest.OK {
 		return r.Reason
+	}
+	if r.File != "" {
+		return "the local file " + r.File
 	}
 	var facts []string
 	add := func(known bool, fact string) {

@@ -3,18 +3,21 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"sync"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/fetch"
-	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -26,77 +29,55 @@ const lookUpsAtOnce = 4
 // Options configure Run.
 type Options struct {
 	Network fetch.Options
-	// Trims are the user's. If nil, Social-IQ's are downloaded once a clip needs one.
-	Trims trims.Table
+	// Trims is the user's file. With none here or in a release, they are downloaded once a clip needs one.
+	Trims string
+	Media []string // folders of the videos that a release names by file
 	Log   io.Writer
 }
 
-// Link is the clip that stands for an id or URL alone. It needs the video to reach the link's time.
-func Link(ref fetch.Reference) release.Clip {
-	return release.Clip{ID: ref.String(), YouTubeID: ref.YouTubeID, URL: ref.URL, Start: ref.Start, End: release.NoEnd, EndIsLimit: true}
+// Link is the release that stands for an id or URL alone. It needs the video to reach the link's time.
+func Link(ref fetch.Reference) *release.Release {
+	return &release.Release{Clips: []release.Clip{{
+		ID: ref.String(), YouTubeID: ref.YouTubeID, URL: ref.URL, Start: ref.Start, End: release.NoEnd, EndIsLimit: true,
+	}}}
 }
 
-// Run looks up each upload of clips once. The report keeps their order.
-func Run(ctx context.Context, clips []release.Clip, o Options) (*Report, error) {
-	report := &Report{Clips: make([]Result, len(clips)), Statuses: map[manifest.Status]int{}}
-	var uploads []fetch.Reference
-	clipsOf, onYouTube := map[fetch.Reference][]int{}, 0
-	for i, clip := range clips {
-		ref := fetch.Reference{YouTubeID: clip.YouTubeID, URL: clip.URL}
-		if ref == (fetch.Reference{}) {
-			report.Clips[i] = unreferenced(clip)
-			continue
-		}
-		if clipsOf[ref] == nil {
-			if uploads = append(uploads, ref); ref.YouTubeID != "" {
-				onYouTube++
-			}
-		}
-		clipsOf[ref] = append(clipsOf[ref], i)
-	}
+// An upload is a video to look up, and the clips that wait for the answer.
+type upload struct {
+	ref     fetch.Reference
+	waiting []waiting
+}
 
-	meter := progress.New(o.Log, "videos", len(uploads))
-	defer meter.Close()
+type waiting struct {
+	clip   *release.Clip
+	trims  *source.Trims
+	result *Result
+}
+
+// Run looks up each upload of the releases once. The report keeps the order of their clips.
+func Run(ctx context.Context, releases []*release.Release, o Options) (*Report, error) {
+	var meter *progress.Meter
 	o.Network.Log = func(line string) { meter.Printf("%s", line) }
 	client := fetch.New(o.Network)
-	if wait := client.Expect(onYouTube); wait > 0 {
-		meter.Printf("%d videos are on YouTube. At a pace that it tolerates (--pace), expect at least %s.", onYouTube, progress.About(wait))
+	report := &Report{Statuses: map[manifest.Status]int{}}
+	uploads, err := report.plan(ctx, releases, source.Options{Media: o.Media, Trims: o.Trims, Client: client})
+	if err != nil {
+		return nil, err
 	}
-	allTrims := sync.OnceValue(func() trims.Table {
-		if o.Trims != nil {
-			return o.Trims
-		}
-		table, err := client.Trims(ctx)
-		if err != nil && ctx.Err() == nil {
-			meter.Printf("%v", err)
-		}
-		return table
-	})
 
+	meter = progress.New(cmp.Or(o.Log, io.Discard), "videos", len(uploads))
+	defer meter.Close()
+	announcePace(meter, client, uploads)
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(lookUpsAtOnce)
-	for _, ref := range uploads {
+	for _, u := range uploads {
 		if running.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			defer meter.Begin(ref.String())()
-			info, err := client.Resolve(running, ref)
-			failure, explained := errors.AsType[*fetch.Error](err)
-			if err != nil && !explained {
-				return err
-			}
-			for _, i := range clipsOf[ref] {
-				result := &report.Clips[i]
-				if explained {
-					*result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
-				} else {
-					*result = judge(clips[i], info, allTrims)
-				}
-				result.ID, result.Reference = clips[i].ID, ref.String()
-			}
-			meter.Step("")
-			return nil
+			defer meter.Begin(u.ref.String())()
+			defer meter.Step("")
+			return u.lookUp(running, client)
 		})
 	}
 	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
@@ -108,22 +89,95 @@ func Run(ctx context.Context, clips []release.Clip, o Options) (*Report, error) 
 	return report, nil
 }
 
-func unreferenced(clip release.Clip) Result {
-	if clip.Withheld {
-		return Result{ID: clip.ID, Status: manifest.Withheld, Reason: "the authors withhold its video's id"}
+// plan settles the clips that need no network, and lists the uploads of the others.
+func (r *Report) plan(ctx context.Context, releases []*release.Release, opts source.Options) ([]*upload, error) {
+	count := 0
+	for _, rel := range releases {
+		count += len(rel.Clips)
 	}
-	return Result{ID: clip.ID, Status: manifest.Missing, Reason: "the release gives no YouTube id or URL for it",
-		Next: "build it from your own copy, with --media"}
+	r.Clips = make([]Result, 0, count) // so that pointers into it hold
+
+	var uploads []*upload
+	byRef := map[fetch.Reference]*upload{}
+	for _, rel := range releases {
+		finder, err := source.NewFinder(ctx, rel, opts)
+		if err != nil {
+			return nil, err
+		}
+		for i := range rel.Clips {
+			clip := &rel.Clips[i]
+			r.Clips = append(r.Clips, Result{ID: clip.ID, Status: manifest.OK, File: finder.NamedFile(clip)})
+			result := &r.Clips[len(r.Clips)-1]
+			ref := fetch.Reference{YouTubeID: clip.YouTubeID, URL: clip.URL}
+			switch {
+			case result.File != "":
+			case !source.HasReference(clip):
+				*result = unreferenced(clip)
+			default:
+				if byRef[ref] == nil {
+					byRef[ref] = &upload{ref: ref}
+					uploads = append(uploads, byRef[ref])
+				}
+				byRef[ref].waiting = append(byRef[ref].waiting, waiting{clip, finder.Trims(), result})
+			}
+		}
+	}
+	return uploads, nil
+}
+
+func announcePace(meter *progress.Meter, client *fetch.Client, uploads []*upload) {
+	onYouTube := 0
+	for _, u := range uploads {
+		if u.ref.YouTubeID != "" {
+			onYouTube++
+		}
+	}
+	source.AnnouncePace(meter, client, onYouTube)
+}
+
+func (u *upload) lookUp(ctx context.Context, client *fetch.Client) error {
+	info, err := client.Resolve(ctx, u.ref)
+	failure, explained := errors.AsType[*fetch.Error](err)
+	if err != nil && !explained {
+		return err
+	}
+	for _, w := range u.waiting {
+		if explained {
+			*w.result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
+		} else {
+			*w.result = judge(w.clip, info, w.trims)
+		}
+		w.result.ID, w.result.Reference = w.clip.ID, u.ref.String()
+	}
+	return nil
+}
+
+func unreferenced(clip *release.Clip) Result {
+	r := Result{ID: clip.ID, Status: manifest.Missing}
+	switch {
+	case clip.LocalFile != "":
+		r.Reason, r.Next = miss.Respell(miss.NoFile.Reason), miss.Respell(miss.NoFile.Next)
+	case clip.Withheld:
+		r.Status, r.Reason = manifest.Withheld, miss.Withheld.Reason
+	default:
+		r.Reason = "the release gives no YouTube id or URL for it"
+		r.Next = fmt.Sprint("build it from your own copy, with ", option.Media)
+	}
+	return r
 }
 
 // judge holds a clip's span against the length of an upload that works. It calls a clip short only
 // where that is certain, and notes where only a build can tell.
-func judge(clip release.Clip, info *fetch.Info, allTrims func() trims.Table) Result {
-	r := Result{Status: manifest.OK, Title: info.Title, Length: release.Seconds(info.Length), Stream: info.Stream, Captions: info.Captions}
+func judge(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
+	r := Result{
+		Status: manifest.OK, Title: info.Title, Length: release.Seconds(info.Length),
+		Stream: info.Stream, Captions: info.Captions,
+	}
 	// With no trim known, the least that the span needs can still prove the upload short.
-	trim, trimKnown := time.Duration(0), true
+	var trim time.Duration
+	var noTrim error
 	if clip.FromCut {
-		trim, trimKnown = allTrims()[clip.YouTubeID]
+		trim, noTrim = trims.Of(clip.YouTubeID)
 	}
 	needed, least := clip.End+trim, clip.End+trim-media.MaxShortfall
 	if clip.EndIsLimit {
@@ -136,10 +190,17 @@ func judge(clip release.Clip, info *fetch.Info, allTrims func() trims.Table) Res
 			r.Note = "its length is not known without a download"
 		}
 	case info.Length+info.Slack < least:
-		r.Status, r.Next = manifest.Short, "check the span; if the upload has been shortened, build with a full copy in a --media folder"
+		r.Status = manifest.Short
 		r.Reason = fmt.Sprintf("the upload is %s s long, and the span needs %s s", r.Length, r.Needed)
-	case !trimKnown:
-		r.Note = "its trim is not known, so the upload may be too short; pass Social-IQ's trims.json with --trims"
+		r.Next = fmt.Sprintf("check the span; if the upload has been shortened, build with a full copy in a %s folder, "+
+			"or with %s", option.Media, option.Name("clamp"))
+	case noTrim != nil:
+		set := clip.Cuts()
+		r.Note = fmt.Sprintf("its trim is not known, so the upload may be too short; pass %s's %s with %s",
+			set.Dataset, set.TrimsFile, option.Trims)
+		if _, cause, failed := strings.Cut(miss.Of(noTrim).Reason, "; "); failed {
+			r.Note += " (" + cause + ")"
+		}
 	case needed > 0 && info.Length-info.Slack < least:
 		r.Note = "its length is known only to the second, which is too close to the span's end to tell"
 	}

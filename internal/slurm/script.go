@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // A Build is one `benchcut build`, to be run in shards.
@@ -29,7 +31,7 @@ func (b *Build) LogDir() string {
 	if !filepath.IsAbs(out) {
 		out = filepath.Join(b.Dir, out)
 	}
-	return filepath.Join(out, ".benchcut", "slurm")
+	return filepath.Join(out, manifest.StateDir, "slurm")
 }
 
 // reserved are the options of sbatch that would break the pair of jobs, and what to do instead.

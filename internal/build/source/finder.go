@@ -8,6 +8,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -51,7 +52,7 @@ func NewFinder(ctx context.Context, rel *release.Release, opts Options) (*Finder
 	if err != nil {
 		return nil, err
 	}
-	trims, err := ReadTrims(ctx, files.trims, files.set, opts.Client)
+	trims, err := readTrims(ctx, files.trims, files.set, opts.Client)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +69,22 @@ func HasReference(clip *release.Clip) bool { return clip.YouTubeID != "" || clip
 
 // Candidates lists a clip's local files in the order in which they are tried.
 func (f *Finder) Candidates(clip *release.Clip) []Candidate { return f.library.candidates(clip) }
+
+// NamedFile is the base name of the file that a clip's LocalFile stands for, or empty if there is none.
+func (f *Finder) NamedFile(clip *release.Clip) string {
+	if !filepath.IsLocal(clip.LocalFile) {
+		return ""
+	}
+	for _, file := range f.library.named(clip.LocalFile) {
+		if file.folder.allows(file.name) == nil {
+			return file.name
+		}
+	}
+	return ""
+}
+
+// Trims are those of the release's excerpts.
+func (f *Finder) Trims() *Trims { return f.trims }
 
 // Offset is the one that the user gave for a clip, if any.
 func (f *Finder) Offset(clip *release.Clip) (time.Duration, bool) {

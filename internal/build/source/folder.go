@@ -149,7 +149,10 @@ type tree struct {
 // be taken for sources, and the folder out, which may be about to become one.
 func (l *lister) readTree(top *folder, out string, visit func(*folder)) *tree {
 	t := &tree{top: top, byStem: map[string][]file{}, byID: map[string][]file{}}
-	seen := map[string]bool{realPath(top.dir): true, realPath(out): true}
+	seen := map[string]bool{realPath(top.dir): true}
+	if out != "" {
+		seen[realPath(out)] = true
+	}
 	for queue := []*folder{top}; len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
 		visit(f)

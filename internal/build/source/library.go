@@ -28,7 +28,7 @@ type library struct {
 }
 
 func openLibrary(opts *Options, rel *release.Release) (*library, error) {
-	l := &library{lister: lister{exts: videoExts, listed: map[[2]string]listing{}}, set: ExcerptSet(rel.Clips)}
+	l := &library{lister: lister{exts: videoExts, listed: map[[2]string]listing{}}, set: excerptSet(rel.Clips)}
 	if opts.SoundOnly {
 		l.exts = slices.Concat(videoExts, soundExts)
 	}
@@ -52,8 +52,7 @@ func openLibrary(opts *Options, rel *release.Release) (*library, error) {
 		if err != nil {
 			return nil, err
 		}
-		if state.SameFile(dir, filepath.Join(opts.Out, state.VideosDir)) ||
-			opts.SoundOnly && state.SameFile(dir, filepath.Join(opts.Out, state.AudioDir)) {
+		if opts.writesTo(dir) {
 			return nil, option.Errorf("%s %s is where this build writes its clips, which would replace those files; "+
 				"give another folder with %s", option.Media, dir, option.Out)
 		}
@@ -72,8 +71,13 @@ func openLibrary(opts *Options, rel *release.Release) (*library, error) {
 	return l, nil
 }
 
-// ExcerptSet tells of the dataset whose excerpts some of the clips count from.
-func ExcerptSet(clips []release.Clip) release.CutSet {
+func (o *Options) writesTo(dir string) bool {
+	is := func(name string) bool { return o.Out != "" && state.SameFile(dir, filepath.Join(o.Out, name)) }
+	return is(state.VideosDir) || o.SoundOnly && is(state.AudioDir)
+}
+
+// excerptSet tells of the dataset whose excerpts some of the clips count from.
+func excerptSet(clips []release.Clip) release.CutSet {
 	for i := range clips {
 		if clips[i].FromCut {
 			return clips[i].Cuts()

@@ -8,6 +8,8 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/match"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -88,5 +90,16 @@ func (f *Finder) fetch(ctx context.Context, all []wanted) (done func()) {
 		for _, release := range releases {
 			release()
 		}
+	}
+}
+
+// AnnouncePace says how long so many look-ups will take at YouTube's pace, where that is worth saying.
+func AnnouncePace(meter *progress.Meter, client *fetch.Client, videos int) {
+	if videos == 0 {
+		return
+	}
+	if wait := client.Expect(videos); wait > 0 {
+		meter.Printf("%d videos come from YouTube. At a pace that it tolerates (%s), expect at least %s.",
+			videos, option.Name("pace"), progress.About(wait))
 	}
 }

@@ -20,9 +20,9 @@ type Trims struct {
 	download func() (trims.Table, error)
 }
 
-// ReadTrims reads the files, of which the first to have an upload decides. With no file, client
+// readTrims reads the files, of which the first to have an upload decides. With no file, client
 // downloads the set's own trims once one is needed. It may be nil.
-func ReadTrims(ctx context.Context, files []records.File, set release.CutSet, client *fetch.Client) (*Trims, error) {
+func readTrims(ctx context.Context, files []records.File, set release.CutSet, client *fetch.Client) (*Trims, error) {
 	local, err := trims.ReadAll(files)
 	if err != nil {
 		return nil, err
