@@ -33,7 +33,7 @@ clip:
   start: .start | select(. != "")
   end: .end | select(. != "")
   labels: '{animal: .animal}'
-  captions: '["a " + .animal]'
+  caption: '"a " + .animal'
 `)
 }
 
