@@ -112,12 +112,38 @@ func TestAnUnknownTableShowsAMappingThatWorks(t *testing.T) {
 		t.Fatal("no error")
 	}
 	testenv.Contains(t, err.Error(), "mine.csv:1", "no column for id, options, question", `"uid", "video", "prompt", "choices", "answer"`)
-	_, template, _ := strings.Cut(err.Error(), "--mapping: ")
+	_, template, _ := strings.Cut(err.Error(), "`mapping`: ")
 	for _, name := range []string{"uid", "prompt", "choices"} {
 		template = strings.Replace(template, "?", name, 1)
 	}
 	mapping := testenv.WriteFile(t, filepath.Join(dir, "map.json"), template)
 	wantItems(t, releasetest.Open(t, Adapter, dir, release.Options{Mapping: mapping}), "qa|1|ad|Why?|v/w|B")
+}
+
+func TestAMappingTellsVideoIDFromVideoIDAndTakesWatchURLs(t *testing.T) {
+	const url = "https://www.youtube.com/watch?v=-abcDEF1234&t=5"
+	tables := files{
+		"t.csv": "QID,video_id,videoID,link,question,options,answer\n1,001,-abcDEF1234," + url + `,Why?,"['v', 'w']",B`,
+		"t.jsonl": `{"QID":1,"video_id":"001","videoID":"-abcDEF1234","link":"` + url +
+			`","question":"Why?","options":["v","w"],"answer":"B"}`,
+	}
+	dir := releasetest.Write(t, tables)
+	for columns, want := range map[string]string{
+		`{"video": "videoID", "youtube_id": "videoID"}`:  "-abcDEF1234 -abcDEF1234",
+		`{"video": "video_id", "youtube_id": "videoID"}`: "001 -abcDEF1234",
+		`{"video": "video_id", "youtube_id": "link"}`:    "001 -abcDEF1234",
+		`{"video": "video_id", "url": "link"}`:           "001 -abcDEF1234",
+		`{"video": "link"}`:                              "-abcDEF1234 -abcDEF1234",
+		`{}`:                                             "-abcDEF1234 ",
+	} {
+		mapping := testenv.WriteFile(t, filepath.Join(t.TempDir(), "map.json"), `{"columns": `+columns+`}`)
+		for name := range tables {
+			clip := releasetest.Open(t, Adapter, filepath.Join(dir, name), release.Options{Mapping: mapping}).Clips[0]
+			if got := clip.ID + " " + clip.YouTubeID + clip.URL; got != want {
+				t.Errorf("%s with %s gives %q, want %q", name, columns, got, want)
+			}
+		}
+	}
 }
 
 func TestADownloadIsKnownByItsNameWhateverItsColumns(t *testing.T) {

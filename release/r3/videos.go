@@ -30,10 +30,10 @@ type reference struct {
 
 var videoExt = regexp.MustCompile(`(?i)\.(mp4|mkv|webm|avi|mov|m4v|flv)$`)
 
-// stem is a video's name, without folder and extension.
+// stem is a video's name, without folder and extension. Of a YouTube URL, it is the id.
 func stem(name string) string {
-	if name == "" {
-		return ""
+	if id, _ := youtubeid.FromURL(name); id != "" || name == "" {
+		return id
 	}
 	return videoExt.ReplaceAllString(path.Base(strings.ReplaceAll(name, `\`, "/")), "")
 }
@@ -106,6 +106,11 @@ func (rr *rowReader) reference(r row) (ref reference, err error) {
 	}
 	ref.youTubeID, ref.start = rr.text(r, fieldYouTubeID), readTime(fieldStart)
 	ref.url, ref.file, ref.source = rr.text(r, fieldURL), rr.text(r, fieldFile), rr.text(r, fieldSource)
+	for _, text := range []string{ref.youTubeID, ref.url, rr.text(r, fieldVideo)} {
+		if id, _ := youtubeid.FromURL(text); id != "" && (ref.youTubeID == "" || ref.youTubeID == text) {
+			ref.youTubeID = id
+		}
+	}
 	if ref.end = readTime(fieldEnd); ref.end == 0 {
 		if length := readTime(fieldDuration); length > 0 {
 			ref.end = ref.start + length

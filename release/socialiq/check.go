@@ -22,9 +22,12 @@ func (b *benchmark) Check() (findings []release.Finding) {
 	videos := map[string]bool{}
 	for _, s := range b.splits {
 		first := map[string]*question{}
+		// A split with no answer at all is one that its authors withhold.
+		labelled := s.name != unlabelledSplit &&
+			slices.ContainsFunc(s.questions, func(q question) bool { return q.Answer != nil })
 		for i := range s.questions {
 			q := &s.questions[i]
-			findings = append(findings, q.checkAnswer(s.name)...)
+			findings = append(findings, q.checkAnswer(labelled)...)
 			if earlier := first[q.QID]; earlier != nil {
 				findings = append(findings, q.repeats(earlier))
 			} else {
@@ -39,11 +42,11 @@ func (b *benchmark) Check() (findings []release.Finding) {
 	return append(findings, b.checkOverlap()...)
 }
 
-func (q *question) checkAnswer(split string) (findings []release.Finding) {
+func (q *question) checkAnswer(labelled bool) (findings []release.Finding) {
 	pos := q.record.Pos
 	if q.Answer == nil {
-		if split != unlabelledSplit {
-			findings = append(findings, pos.Errorf("no-answer", "answer_idx", "missing; only the test split is unlabelled"))
+		if labelled {
+			findings = append(findings, pos.Errorf("no-answer", "answer_idx", "missing, though other rows of the split have one"))
 		}
 		return findings
 	}
