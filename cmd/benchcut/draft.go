@@ -117,7 +117,8 @@ func (f *draftFlags) run(cmd *cobra.Command, args []string) (err error) {
 	case summary.Failed > 0:
 		return errors.New("some clips could not be drafted; the same command goes on with them")
 	case summary.Drafted == 0:
-		return fmt.Errorf("every clip was set aside; %s has the reasons, and %s the replies", f.Out, draft.JournalPath(f.Out))
+		return fmt.Errorf("every clip was set aside; %s has the reasons, and %s the replies",
+			f.Out, draft.JournalPath(f.Out))
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ func TestDraft(t *testing.T) {
 	})
 
 	t.Run("wrong calls", func(t *testing.T) {
-		testenv.Contains(t, runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivot")...).stderr, "give --pipeline one of")
+		testenv.Contains(t, runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivot")...).stderr,
+			"give --pipeline one of")
 		said := runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivots", "--filter-model", "m")...).stderr
 		testenv.Contains(t, said, "--filter-model and --texts are for the pipeline chains")
 	})
@@ -50,12 +51,14 @@ func TestDraft(t *testing.T) {
 		reply       string
 		scored      []string
 	}{
-		{"pivots", []string{"--rubric", rubric}, []string{"--setting", "joint"}, "###[3,4]###", []string{"warmth", "trust"}},
+		{"pivots", []string{"--rubric", rubric}, []string{"--setting", "joint"}, "###[3,4]###",
+			[]string{"warmth", "trust"}},
 		{"chains", nil, nil, "B", []string{"chain_consistency"}},
 		{"motivations", nil, []string{"--task", "reiss_practical"}, "B", []string{"exact_match"}},
 	} {
 		t.Run("every command takes the release of "+c.pipeline, func(t *testing.T) {
-			runBenchcut(t, 0, draft(c.pipeline, append(c.flags, "--pipeline", c.pipeline, "--name", "KitchenBench")...)...)
+			runBenchcut(t, 0,
+				draft(c.pipeline, append(c.flags, "--pipeline", c.pipeline, "--name", "KitchenBench")...)...)
 			set, err := label.Read(filepath.Join(dir, c.pipeline+".jsonl"))
 			if err != nil {
 				t.Fatal(err)
@@ -69,7 +72,9 @@ func TestDraft(t *testing.T) {
 			runBenchcut(t, 0, append([]string{"pack", built, "--format", "sharegpt", "-o", t.TempDir()}, c.task...)...)
 			model := modeltest.Serve(t, func(_ modeltest.Call, w http.ResponseWriter) { modeltest.Reply(w, c.reply) })
 			predictions := filepath.Join(t.TempDir(), "predictions.jsonl")
-			runBenchcut(t, 0, append([]string{"eval", built, "--model", "m", "--base-url", model.URL, "-o", predictions}, c.task...)...)
+			runBenchcut(t, 0,
+				append([]string{"eval", built, "--model", "m", "--base-url", model.URL, "-o", predictions},
+					c.task...)...)
 			if strings.Contains(testenv.ReadFile(t, predictions), `"pred":null`) {
 				t.Errorf("%s was not read as an answer", c.reply)
 			}

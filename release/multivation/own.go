@@ -71,7 +71,8 @@ func (b *benchmark) image(dataset, name string) (data []byte, video string, err 
 	file := b.own.image(name)
 	if !file.Exists() {
 		if len(b.copies.files[name]) == 0 {
-			return nil, "", lackf("the release has no %s; put the image there, or name its folder with %s", file.Name, option.Media)
+			return nil, "",
+				lackf("the release has no %s; put the image there, or name its folder with %s", file.Name, option.Media)
 		}
 		return b.copies.image(dataset, name)
 	}

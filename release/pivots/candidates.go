@@ -126,7 +126,8 @@ func usable(all []*candidate) []*candidate {
 }
 
 func draft[T any](
-	scores *release.Release, task int, all []*candidate, makeItem func(*candidate) T, add func(*reader, heading, *T) bool,
+	scores *release.Release, task int, all []*candidate, makeItem func(*candidate) T,
+	add func(*reader, heading, *T) bool,
 ) (Draft, error) {
 	b := scores.Benchmark.(*benchmark)
 	made := reader{benchmark: &benchmark{rubric: b.rubric, unworded: true}}

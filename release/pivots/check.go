@@ -48,12 +48,14 @@ func (b *benchmark) Check() []release.Finding {
 func (c *checker) checkHeading(h *heading, suffix string) pairKey {
 	key := h.key()
 	if key.subject == key.target {
-		c.add(h.pos.Errorf("self-pair", "target", "found %s, who is also the subject; expected another person", records.Quote(h.target)))
+		c.add(h.pos.Errorf("self-pair", "target", "found %s, who is also the subject; expected another person",
+			records.Quote(h.target)))
 	}
 	// Tools spell the slug of a name such as "Man's Wife" or "Zoë" in several ways, so only the
 	// ends of an id are held to the pattern; those are what predictions are read by.
 	if !strings.HasPrefix(h.id, h.clip.ID+"__") || !strings.HasSuffix(h.id, suffix) {
-		c.add(h.pos.Warnf("id-form", "item_id", "found %s, expected %s", records.Quote(h.id), records.Quote(h.clip.ID+"__"+key.subject+"__"+key.target+suffix)))
+		want := h.clip.ID + "__" + key.subject + "__" + key.target + suffix
+		c.add(h.pos.Warnf("id-form", "item_id", "found %s, expected %s", records.Quote(h.id), records.Quote(want)))
 	}
 	return key
 }
@@ -61,10 +63,13 @@ func (c *checker) checkHeading(h *heading, suffix string) pairKey {
 func (c *checker) checkPair(p *pair) {
 	key := c.checkHeading(&p.heading, "")
 	if first := c.byPair[key]; first != p {
-		c.add(p.pos.Errorf("repeated-pair", "subject", "the record on line %d also scores %s towards %s in this clip; keep one",
+		c.add(p.pos.Errorf("repeated-pair", "subject",
+			"the record on line %d also scores %s towards %s in this clip; keep one",
 			first.pos.Line, records.Quote(p.subject), records.Quote(p.target)))
 	} else if c.byPair[key.reverse()] == nil && c.unread[scoring] == 0 {
-		c.add(p.pos.Warnf("one-direction", "target", "%s is scored towards %s, but no record scores the other direction", records.Quote(p.subject), records.Quote(p.target)))
+		c.add(p.pos.Warnf("one-direction", "target",
+			"%s is scored towards %s, but no record scores the other direction",
+			records.Quote(p.subject), records.Quote(p.target)))
 	}
 	for d := range p.ratings {
 		r := &p.ratings[d]
@@ -82,7 +87,9 @@ func (c *checker) checkPair(p *pair) {
 func (b *benchmark) unknownCues(pos release.Position, field string, cues []string) (found []release.Finding) {
 	for _, cue := range cues {
 		if _, known := b.rubric.Cues[cue]; !known {
-			found = append(found, pos.Errorf("unknown-cue", field, "found %s, expected a cue of the vocabulary: %s", records.Quote(cue), list(b.rubric.CueKeys())))
+			found = append(found,
+				pos.Errorf("unknown-cue", field, "found %s, expected a cue of the vocabulary: %s",
+					records.Quote(cue), list(b.rubric.CueKeys())))
 		}
 	}
 	return found
@@ -118,7 +125,8 @@ func (c *checker) checkQuestion(q *question, suffix string) (*pair, *rating) {
 		if r.scored {
 			want = c.rubric.signed(r.score)
 		}
-		c.add(q.pos.Errorf("score-mismatch", "score", "found %s, but %s has %s for %s", c.rubric.signed(*q.score), p.pos, want, c.rubric.key(q.dimension)))
+		c.add(q.pos.Errorf("score-mismatch", "score", "found %s, but %s has %s for %s",
+			c.rubric.signed(*q.score), p.pos, want, c.rubric.key(q.dimension)))
 	}
 	return p, r
 }
@@ -173,14 +181,16 @@ func (c *checker) checkRecipe(k *keyFrameItem, evidence time.Duration) {
 		}
 	}
 	if len(lacking) > 0 {
-		c.add(k.pos.Warnf("off-recipe", "options_sec", "the evidence is at %s s, so expected distractors 5 and 10 s either side; found none at %s s",
+		c.add(k.pos.Warnf("off-recipe", "options_sec",
+			"the evidence is at %s s, so expected distractors 5 and 10 s either side; found none at %s s",
 			release.Seconds(evidence), strings.Join(lacking, ", ")))
 		return
 	}
 	for _, at := range k.options {
 		tooNear := func(other time.Duration) bool { return !sameMoment(at, other) && (at-other).Abs() < minGap }
 		if i := slices.IndexFunc(k.options, tooNear); i >= 0 && !holds(onRecipe, at) {
-			c.add(k.pos.Warnf("off-recipe", "options_sec", "found %s s beside %s s; expected a replaced distractor at least 1 s from the other options",
+			c.add(k.pos.Warnf("off-recipe", "options_sec",
+				"found %s s beside %s s; expected a replaced distractor at least 1 s from the other options",
 				release.Seconds(at), release.Seconds(k.options[i])))
 			return
 		}
@@ -209,8 +219,13 @@ func (c *checker) checkCausal(item *causalItem) {
 		if !slices.ContainsFunc(item.answer, func(letter string) bool { return !slices.Contains(r.cues, letter) }) {
 			hint = "; an answer holds positions in options, not cue letters"
 		}
-		c.add(item.pos.Errorf("wrong-answer", "answer", "positions %s are the cues %s, but the cues at %s are %s%s", list(item.answer), list(chosen), p.pos, list(r.cues), hint))
-	} else if alsoRight = slices.DeleteFunc(alsoRight, func(cue string) bool { return slices.Contains(chosen, cue) }); len(alsoRight) > 0 && len(chosen) == answerCues {
-		c.add(item.pos.Warnf("distractor-is-cue", "options", "%s counts as wrong here, but is among the cues at %s", list(alsoRight), p.pos))
+		c.add(item.pos.Errorf("wrong-answer", "answer", "positions %s are the cues %s, but the cues at %s are %s%s",
+			list(item.answer), list(chosen), p.pos, list(r.cues), hint))
+		return
+	}
+	alsoRight = slices.DeleteFunc(alsoRight, func(cue string) bool { return slices.Contains(chosen, cue) })
+	if len(alsoRight) > 0 && len(chosen) == answerCues {
+		c.add(item.pos.Warnf("distractor-is-cue", "options", "%s counts as wrong here, but is among the cues at %s",
+			list(alsoRight), p.pos))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -21,12 +22,14 @@ func (c *checker) checkPrompts() {
 				c.checkTemplate(task, pos, text)
 				needsDefinition = needsDefinition || strings.Contains(text, "{definition}")
 			} else if setting == 0 && count > 0 {
-				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so it cannot be asked", task+1))
+				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so it cannot be asked",
+					task+1))
 			}
 		}
 	}
 	if _, ok := c.texts[definitionFile]; needsDefinition && !ok {
-		c.add(release.Position{File: promptsFolder + definitionFile}.Warnf("missing-prompt", "", "a template has {definition}, but this file is missing"))
+		c.add(release.Position{File: promptsFolder + definitionFile}.Warnf("missing-prompt", "",
+			"a template has {definition}, but this file is missing"))
 	}
 }
 
@@ -55,7 +58,7 @@ func (c *checker) checkDefinition() {
 	for _, d := range c.rubric.Dimensions {
 		if !strings.Contains(text, strings.ToLower(d.Name)) {
 			c.add(release.Position{File: promptsFolder + definitionFile}.Warnf("stale-definition", "",
-				"it does not name the rubric's dimension %s; rewrite it, or remove it to have it worded from the rubric",
+				"it does not name the rubric's dimension %s; rewrite it, or remove it to use the rubric's words",
 				records.Quote(d.Name)))
 			return
 		}
@@ -142,7 +145,9 @@ func (c *checker) checkDistribution() {
 			}
 		}
 		if !same {
-			c.add(row.Pos.Warnf(ruleStatistics, c.rubric.key(d), "found %s, but the records give %s; 'benchcut stats --csv' writes the table", list(found), list(want)))
+			c.add(row.Pos.Warnf(ruleStatistics, c.rubric.key(d),
+				"found %s, but the records give %s; 'benchcut stats %s' writes the table",
+				list(found), list(want), option.Name("csv")))
 		}
 	}
 }
@@ -157,8 +162,10 @@ func (c *checker) checkAgreement() {
 		}{{"exact_agreement_pct", 0, 100}, {"krippendorff_alpha", -1, 1}} {
 			text := row.Cell(table.Column(figure.name))
 			value, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(text, "%"), ",", ".", 1), 64)
-			if !records.Missing(text) && text != "undefined" && (err != nil || value < figure.min || value > figure.max) {
-				c.add(row.Pos.Warnf(ruleStatistics, figure.name, "found %s, expected a number from %v to %v", records.Quote(text), figure.min, figure.max))
+			stated := !records.Missing(text) && text != "undefined"
+			if stated && (err != nil || value < figure.min || value > figure.max) {
+				c.add(row.Pos.Warnf(ruleStatistics, figure.name, "found %s, expected a number from %v to %v",
+					records.Quote(text), figure.min, figure.max))
 			}
 		}
 	}

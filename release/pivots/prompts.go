@@ -43,7 +43,9 @@ func (b *benchmark) Prompts(taskName, setting string, items []release.Item) ([]r
 	}
 	which := slices.Index(all[task].Settings, cmp.Or(setting, separate))
 	if which < 0 {
-		return nil, fmt.Errorf("task %s has no setting %q; choose from %s", taskName, setting, strings.Join(all[task].Settings, ", "))
+		return nil,
+			fmt.Errorf("task %s has no setting %q; choose from %s",
+				taskName, setting, strings.Join(all[task].Settings, ", "))
 	}
 	t, err := b.template(templateFiles[task][which])
 	if err != nil {
@@ -68,8 +70,8 @@ func (b *benchmark) Prompts(taskName, setting string, items []release.Item) ([]r
 		} else if len(item.Evidence) > 0 {
 			stills = append(stills, release.Part{Kind: release.Still, At: item.Evidence[0]})
 		}
-		parts := b.fill(t, item.Question, strings.Join(options, "; "))
-		prompts[i] = release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: append(parts, stills...), Items: []release.Item{item}}
+		parts := append(b.fill(t, item.Question, strings.Join(options, "; ")), stills...)
+		prompts[i] = release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: parts, Items: []release.Item{item}}
 	}
 	return prompts, nil
 }
@@ -82,7 +84,9 @@ func (b *benchmark) template(name string) (template, error) {
 	}
 	for _, name := range needed {
 		if _, ok := b.texts[name]; !ok {
-			return nil, fmt.Errorf("the release has no readable %s%s; put it there, beside the data folder, and build again", promptsFolder, name)
+			return nil,
+				fmt.Errorf("the release has no readable %s%s; put it there, beside the data folder, and build again",
+					promptsFolder, name)
 		}
 	}
 	return t, nil
@@ -113,7 +117,8 @@ func (b *benchmark) fill(t template, question, options string) (parts []release.
 }
 
 // recordPrompts words the joint and pairwise settings.
-func (b *benchmark) recordPrompts(t template, setting string, items []release.Item) (prompts []release.Prompt, err error) {
+func (b *benchmark) recordPrompts(t template, setting string, items []release.Item) ([]release.Prompt, error) {
+	var prompts []release.Prompt
 	byID := make(map[string]*pair, len(b.pairs))
 	for _, p := range b.pairs {
 		byID[p.id] = p
@@ -132,8 +137,9 @@ func (b *benchmark) recordPrompts(t template, setting string, items []release.It
 			directions, wording = b.bothDirections(p), b.questions[askPairwise]
 		}
 		first := directions[0]
-		parts := b.fill(t, b.word(wording, question{heading: first.heading}), "")
-		prompt := release.Prompt{ID: first.id, ClipID: p.clip.ID, Parts: append(parts, release.Part{Kind: release.Context})}
+		line := b.word(wording, question{heading: first.heading})
+		parts := append(b.fill(t, line, ""), release.Part{Kind: release.Context})
+		prompt := release.Prompt{ID: first.id, ClipID: p.clip.ID, Parts: parts}
 		for _, direction := range directions {
 			asked[direction] = true
 			for d := range direction.ratings {

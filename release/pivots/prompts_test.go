@@ -18,9 +18,12 @@ func sample(t *testing.T) *release.Release {
 	t.Helper()
 	const scores = `"scores":{"P":{"score":1,"timestamp_sec":12,"cues":["F","H"]},"I":{"score":2},"V":{"score":0},"O":{"score":-1},"T":{"score":-2},"S":{"score":null}}}` + "\n"
 	return releasetest.Open(t, Adapter, releasetest.Write(t, map[string]string{
-		"data/task1_scoring.jsonl":     heads("x", "{question}", "") + scores + heads("{question}", "x", "") + scores + heads("x", "z", "") + scores,
-		"data/task2_keyframe.jsonl":    heads("x", "z", "__P") + `"dimension":"P","score":1,"options_sec":[7,22,12,2,17],"answer":"C"}`,
-		"data/task3_causal.jsonl":      heads("x", "z", "__P__cues") + `"dimension":"P","frame_sec":12,"options":["C","F","G","H","J"],"answer":["D","B"]}`,
+		"data/task1_scoring.jsonl": heads("x", "{question}", "") + scores + heads("{question}", "x",
+			"") + scores + heads("x", "z", "") + scores,
+		"data/task2_keyframe.jsonl": heads("x", "z",
+			"__P") + `"dimension":"P","score":1,"options_sec":[7,22,12,2,17],"answer":"C"}`,
+		"data/task3_causal.jsonl": heads("x", "z",
+			"__P__cues") + `"dimension":"P","frame_sec":12,"options":["C","F","G","H","J"],"answer":["D","B"]}`,
 		"prompts/pivots_definition.md": "Rubric {transcript}",
 		"prompts/task1_separate.txt":   "{definition}|{transcript}|{question}",
 		"prompts/task1_pairwise.txt":   "{question}",
@@ -40,7 +43,8 @@ func shown(t *testing.T, rel *release.Release, task, setting string) (all []stri
 	for _, prompt := range prompts {
 		text := ""
 		for _, part := range prompt.Parts {
-			text += map[release.PartKind]string{release.Text: part.Text, release.Transcript: "<words>", release.Context: "<context>", release.Still: "<" + part.At.String() + ">"}[part.Kind]
+			text += map[release.PartKind]string{release.Text: part.Text, release.Transcript: "<words>",
+				release.Context: "<context>", release.Still: "<" + part.At.String() + ">"}[part.Kind]
 		}
 		for _, item := range prompt.Items {
 			text += fmt.Sprint(item.Gold)
@@ -55,7 +59,8 @@ func TestPrompts(t *testing.T) {
 	rel := sample(t)
 	for _, c := range []struct{ got, want []string }{
 		{shown(t, rel, "1", "")[:1], []string{"Rubric {transcript}|<words>|Power of x to {question}<context>[1]"}},
-		{shown(t, rel, "1", pairwise), []string{"x/{question}<context>" + six + six, "x/z<context>" + six + "[][][][][][]"}},
+		{shown(t, rel, "1", pairwise),
+			[]string{"x/{question}<context>" + six + six, "x/z<context>" + six + "[][][][][][]"}},
 		{shown(t, rel, "2", ""), []string{"Why +1?<7s><22s><12s><2s><17s><context>[C]"}},
 		{shown(t, rel, "3", ""), []string{"A: Proximity; B: Social norms; C: Gaze; D: Context; E: Contact<12s>[B D]"}},
 	} {

@@ -133,7 +133,9 @@ func (r *reader) readVocabularies() {
 	}
 	if file := r.dataFile(vocabularyFile); r.have(file) && r.ok(file.Decode(&vocabulary)) {
 		if len(vocabulary.Cues) == 0 {
-			r.findings = append(r.findings, release.Position{File: file.Name}.Errorf(records.RuleBadValue, "cues", "found nothing, expected an object of letters and their names"))
+			r.findings = append(r.findings,
+				release.Position{File: file.Name}.Errorf(records.RuleBadValue, "cues",
+					"found nothing, expected an object of letters and their names"))
 		} else {
 			r.rubric.Cues = vocabulary.Cues
 		}
@@ -200,19 +202,23 @@ func (r *reader) readVideos() {
 				r.noID[clip] = row.Pos
 			}
 			if !unlisted[clip] && r.unread == [taskCount]int{} {
-				r.noticed = append(r.noticed, row.Pos.Warnf("unused-clip", "video_id", "no record is about clip %s", records.Quote(row.ID)))
+				r.noticed = append(r.noticed,
+					row.Pos.Warnf("unused-clip", "video_id", "no record is about clip %s", records.Quote(row.ID)))
 			}
 			delete(unlisted, clip)
 		}
 		r.findings = append(r.findings, listed.Findings...)
 		for clip := range maps.Keys(unlisted) {
-			r.noticed = append(r.noticed, clip.Pos.Warnf("unlisted-clip", "video.video_id", "clip %s has no row in %s", records.Quote(clip.ID), file.Name))
+			r.noticed = append(r.noticed,
+				clip.Pos.Warnf("unlisted-clip", "video.video_id", "clip %s has no row in %s",
+					records.Quote(clip.ID), file.Name))
 		}
 	}
 	for clip, pos := range r.noID {
 		if clip.YouTubeID != "" {
 			r.noticed = append(r.noticed, pos.Warnf("partly-withheld", r.FieldName("youtube_id", pos, nil),
-				"found nothing, but another record gives clip %s the id %s; give it everywhere or nowhere", records.Quote(clip.ID), records.Quote(clip.YouTubeID)))
+				"found nothing, but another record gives clip %s the id %s; give it everywhere or nowhere",
+				records.Quote(clip.ID), records.Quote(clip.YouTubeID)))
 		}
 	}
 }

@@ -114,7 +114,8 @@ func readTask[T any, P interface {
 		h, ok := r.heading(l.pos, l.record.head())
 		if first := firstLine[h.id]; ok && first > 0 {
 			r.findings = append(r.findings, l.pos.Errorf("repeated-id", "item_id",
-				"%s is also the id of the record on line %d; each record needs an id of its own", records.Quote(h.id), first))
+				"%s is also the id of the record on line %d; each record needs an id of its own",
+				records.Quote(h.id), first))
 		} else if ok && add(h, l.record) {
 			firstLine[h.id] = l.pos.Line
 		} else {
@@ -125,7 +126,9 @@ func readTask[T any, P interface {
 
 func (r *reader) heading(pos release.Position, j *headingJSON) (h heading, ok bool) {
 	ok = true
-	for _, field := range [][2]string{{"item_id", j.ID}, {"video.video_id", j.Video.ID}, {"subject", j.Subject}, {"target", j.Target}} {
+	for _, field := range [][2]string{
+		{"item_id", j.ID}, {"video.video_id", j.Video.ID}, {"subject", j.Subject}, {"target", j.Target},
+	} {
 		if field[1] == "" {
 			ok = r.bad(pos, field[0], "found nothing, expected a name")
 		}
@@ -203,7 +206,8 @@ func (r *reader) question(h heading, j questionJSON) (question, bool) {
 		r.badScore(h.pos, "score", *j.Score)
 	}
 	if q.dimension < 0 {
-		return q, r.bad(h.pos, "dimension", "found %s, expected one of %s", records.Quote(j.Dimension), r.rubric.listKeys())
+		return q,
+			r.bad(h.pos, "dimension", "found %s, expected one of %s", records.Quote(j.Dimension), r.rubric.listKeys())
 	}
 	return q, true
 }

@@ -147,7 +147,8 @@ func (r *Rubric) Check() error {
 			return fmt.Errorf("two dimensions have the key %s; give each its own", records.Quote(d.Key))
 		}
 		for _, level := range slices.Sorted(maps.Keys(d.Levels)) {
-			if n, err := strconv.Atoi(level); err != nil || strconv.Itoa(n) != level || n < r.Scale.Min || n > r.Scale.Max {
+			n, err := strconv.Atoi(level)
+			if err != nil || strconv.Itoa(n) != level || n < r.Scale.Min || n > r.Scale.Max {
 				return fmt.Errorf("dimension %s has the level %s; expected a score from %d to %d, with no plus sign",
 					d.Key, records.Quote(level), r.Scale.Min, r.Scale.Max)
 			}

@@ -122,7 +122,8 @@ func TestARecordNamesItsVideoByURLOrFile(t *testing.T) {
 	} {
 		dir := ownRelease(t, ownScores, nil)
 		path := filepath.Join(dir, "data", taskFiles[scoring])
-		testenv.WriteFile(t, path, strings.ReplaceAll(testenv.ReadFile(t, path), `"start_sec"`, reference+`,"start_sec"`))
+		testenv.WriteFile(t, path,
+			strings.ReplaceAll(testenv.ReadFile(t, path), `"start_sec"`, reference+`,"start_sec"`))
 		rel := releasetest.Open(t, Adapter, dir, release.Options{})
 		releasetest.WantFindings(t, rel)
 		if c := rel.Clips[0]; c.URL != want.URL || c.YouTubeID != want.YouTubeID || c.LocalFile != want.LocalFile || c.Withheld {

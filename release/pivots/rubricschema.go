@@ -20,7 +20,7 @@ func schemaName(taskFile string) string {
 
 // ownSchemaName is the name in package schemas of what a release calls name.
 func ownSchemaName(name string) string {
-	return "pivots-" + strings.ReplaceAll(strings.TrimPrefix(name, "pivots-"), "_", "-")
+	return "pivots-" + strings.ReplaceAll(name, "_", "-")
 }
 
 // schemaFiles are the files of data/schema/: benchcut's own schemas, with the rubric's scale and dimensions.
@@ -33,9 +33,9 @@ func (r *Rubric) schemaFiles() map[string][]byte {
 	for _, key := range r.Keys() {
 		ratings[key] = json.RawMessage(`{"$ref": "#/$defs/rating"}`)
 	}
-	files := map[string][]byte{}
-	for _, name := range []string{commonSchema, schemaName(taskFiles[0]), schemaName(taskFiles[1]), schemaName(taskFiles[2])} {
-		files[name] = must(fs.ReadFile(schemas.Files, ownSchemaName(name)))
+	files := map[string][]byte{commonSchema: must(fs.ReadFile(schemas.Files, commonSchema))}
+	for _, name := range taskFiles {
+		files[schemaName(name)] = must(fs.ReadFile(schemas.Files, ownSchemaName(schemaName(name))))
 	}
 	task1 := schemaName(taskFiles[scoring])
 	files[commonSchema] = replaced(files[commonSchema], append(scores, nil), "$defs", "score", "enum")

@@ -43,11 +43,14 @@ const (
 type questions map[string]template
 
 var defaultQuestions = map[string]string{
-	askScore:    "What is the score on dimension {dimension} ({dimension_name}) from {subject} to {target}?",
-	askJoint:    "What are the six scores from {subject} to {target}, in the order P, I, V, O, T, S?",
-	askPairwise: "What are the six scores from {subject} to {target}, and then the six from {target} to {subject}, each in the order P, I, V, O, T, S?",
-	askFrame:    "Which of the five images best supports the score on dimension {dimension} ({dimension_name}) from {subject} to {target}?",
-	askCues: "Which two visual cues in the image best support the score on dimension {dimension} ({dimension_name}) from {subject} to {target}? " +
+	askScore: "What is the score on dimension {dimension} ({dimension_name}) from {subject} to {target}?",
+	askJoint: "What are the six scores from {subject} to {target}, in the order P, I, V, O, T, S?",
+	askPairwise: "What are the six scores from {subject} to {target}, " +
+		"and then the six from {target} to {subject}, each in the order P, I, V, O, T, S?",
+	askFrame: "Which of the five images best supports the score " +
+		"on dimension {dimension} ({dimension_name}) from {subject} to {target}?",
+	askCues: "Which two visual cues in the image best support the score " +
+		"on dimension {dimension} ({dimension_name}) from {subject} to {target}? " +
 		"Choose exactly two options, and give both letters with a comma between them.",
 }
 
@@ -98,7 +101,8 @@ func (r *reader) readPrompts() {
 
 func (r *reader) overrideQuestion(pos release.Position, key, text string) {
 	if r.questions[key] == nil {
-		r.bad(pos, "", "found the key %s, expected one of %s", records.Quote(key), strings.Join(slices.Sorted(maps.Keys(defaultQuestions)), ", "))
+		r.bad(pos, "", "found the key %s, expected one of %s",
+			records.Quote(key), strings.Join(slices.Sorted(maps.Keys(defaultQuestions)), ", "))
 		return
 	}
 	t := parseTemplate(text)
@@ -112,7 +116,8 @@ func (r *reader) overrideQuestion(pos release.Position, key, text string) {
 }
 
 func unknownPlaceholder(pos release.Position, field, name string, known []string) release.Finding {
-	return pos.Warnf("unknown-placeholder", field, "found {%.80s}, which a model would see as it stands; expected one of {%s}", name, strings.Join(known, "}, {"))
+	return pos.Warnf("unknown-placeholder", field,
+		"found {%.80s}, which a model would see as it stands; expected one of {%s}", name, strings.Join(known, "}, {"))
 }
 
 // word fills in a question line.

@@ -73,8 +73,10 @@ func TestAuditFlagsThePapersRulesAndNotTheBalancedOnes(t *testing.T) {
 	for _, decay := range []float64{0.65, 0.85} {
 		dir := skewed(t, decay, anywhere)
 		said := complete(t, dir, pivots.Recipe{})
-		testenv.Contains(t, said, "always picking the middle time scores", "the commonest cues scores", "`balanced` removes")
-		if found := flagged(t, dir); !slices.Contains(found, "middle-time") || !slices.Contains(found, "commonest-cues") {
+		testenv.Contains(t, said, "always picking the middle time scores", "the commonest cues scores",
+			"`balanced` removes")
+		if found := flagged(t, dir); !slices.Contains(found, "middle-time") || !slices.Contains(found,
+			"commonest-cues") {
 			t.Errorf("by the paper's rules, audit flags only %v", found)
 		}
 		said += complete(t, dir, pivots.Recipe{Balanced: true})
@@ -97,7 +99,8 @@ func TestAuditFlagsThePapersRulesAndNotTheBalancedOnes(t *testing.T) {
 
 func TestEvidenceThatCanOnlyComeFirstIsThinned(t *testing.T) {
 	dir := skewed(t, 0.9, func(random *rand.Rand) float64 { return anywhere(random) * float64(random.IntN(2)) })
-	testenv.Contains(t, complete(t, dir, pivots.Recipe{Balanced: true}), "skipped: too many evidence times lie at one end")
+	testenv.Contains(t, complete(t, dir, pivots.Recipe{Balanced: true}),
+		"skipped: too many evidence times lie at one end")
 	if ranks := ranksInTime(t, dir); slices.Max(ranks[:])-slices.Min(ranks[:]) > 1 || ranks[0] < 95 {
 		t.Errorf("the evidence is first to last %v times", ranks)
 	}

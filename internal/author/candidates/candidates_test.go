@@ -45,7 +45,8 @@ func rulesBroken(t *testing.T, dir string) (rules []string) {
 func record(clip string, length float64, ratings ...string) string {
 	var scores []string
 	for d, key := range "PIVOTS" {
-		scores = append(scores, fmt.Sprintf(`"%c":{%s}`, key, append(ratings, slices.Repeat([]string{`"score":0`}, 6)...)[d]))
+		scores = append(scores,
+			fmt.Sprintf(`"%c":{%s}`, key, append(ratings, slices.Repeat([]string{`"score":0`}, 6)...)[d]))
 	}
 	return fmt.Sprintf(`{"item_id":"%s__a__b","video":{"video_id":"%[1]s","source":"youtube","youtube_id":"-abcDEF1234","start_sec":0,"end_sec":%v},`+
 		`"subject":"A","target":"B","scores":{%s}}`+"\n", clip, length, strings.Join(scores, ","))
@@ -145,7 +146,8 @@ func TestSeedsKeepTheirMeaning(t *testing.T) {
 
 func TestSkippedScoresAreExplained(t *testing.T) {
 	dir := releasetest.Write(t, map[string]string{
-		task1: record("c", 30, rated(1, "AB"), rated(2, "A"), rated(3, "ABCDEFGH"), `"score":null,"timestamp_sec":4`) + record("short", 3, rated(1, "ABCDEFG")),
+		task1: record("c", 30, rated(1, "AB"), rated(2, "A"), rated(3, "ABCDEFGH"),
+			`"score":null,"timestamp_sec":4`) + record("short", 3, rated(1, "ABCDEFG")),
 		task2: "an old file, which is not read",
 	})
 	want := `DIR/task2_keyframe.jsonl: items for 3 of 12 scores
@@ -180,13 +182,15 @@ func TestWithheldIDStaysWithheld(t *testing.T) {
 func TestRefusalsWriteNothing(t *testing.T) {
 	good := record("c", 30, rated(1, "AB"))
 	for want, files := range map[string]map[string]string{
-		"give `force` to replace it":                        {task1: good, task3: "mine"},
-		"task1_scoring.jsonl:2: scores.P.timestamp_sec":     {task1: good + record("d", 30, rated(31, "AB"))},
-		"task1_scoring.jsonl:1: checked: missing":           {task1: good, "data/schema/task3_causal.schema.json": `{"required":["checked"]}`},
+		"give `force` to replace it":                    {task1: good, task3: "mine"},
+		"task1_scoring.jsonl:2: scores.P.timestamp_sec": {task1: good + record("d", 30, rated(31, "AB"))},
+		"task1_scoring.jsonl:1: checked: missing": {task1: good,
+			"data/schema/task3_causal.schema.json": `{"required":["checked"]}`},
 		"has no Task 1 records; they belong in data/task1_": {task3: "mine"},
 	} {
 		dir := releasetest.Write(t, files)
-		if err := Write(os.Stdout, dir, Options{Dir: filepath.Join(dir, "data")}); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Write(os.Stdout, dir,
+			Options{Dir: filepath.Join(dir, "data")}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		for _, name := range []string{task2, task3} {

@@ -134,8 +134,9 @@ func (w *work) converse(model Model, p prompt, schema []byte, accept func([]byte
 		bad := badReply{Text: shortened(reply.Text, maxEcho), Fault: shortened(err.Error(), maxFault)}
 		e.Bad = append(e.Bad, bad)
 		// Only the last attempt is shown, so that repairs do not outgrow a model's context.
-		request.Messages = []chat.Message{first, chat.Assistant(bad.Text), chat.User(chat.TextPart(
-			"That reply cannot be used: " + bad.Fault + "\nReply again with the whole JSON object, corrected, and nothing else."))}
+		repair := chat.TextPart("That reply cannot be used: " + bad.Fault +
+			"\nReply again with the whole JSON object, corrected, and nothing else.")
+		request.Messages = []chat.Message{first, chat.Assistant(bad.Text), chat.User(repair)}
 	}
 	return nil
 }

@@ -101,7 +101,8 @@ func TestARepairedOrWrappedReplyIsUsed(t *testing.T) {
 func TestAServerWithoutStructuredOutputIsAskedWithout(t *testing.T) {
 	tr := newTrial(t, "pivots", func(c drafttest.Call) drafttest.Response {
 		if c.Structured {
-			return drafttest.Response{Status: http.StatusBadRequest, Text: "response_format json_schema is not supported"}
+			return drafttest.Response{Status: http.StatusBadRequest,
+				Text: "response_format json_schema is not supported"}
 		}
 		return drafttest.Good(c)
 	})

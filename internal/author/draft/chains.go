@@ -29,7 +29,8 @@ var chainsStages = []stageSpec{
 		values: schemaValues{"chains": []string{"c1"}},
 	},
 	{
-		name: questionsStage, unit: "question", needs: []string{"task"}, offers: []string{"text", "chain", framesPlaceholder},
+		name: questionsStage, unit: "question", needs: []string{"task"},
+		offers: []string{"text", "chain", framesPlaceholder},
 		tasks: map[label.QuestionType][]string{
 			label.EventUnderstanding: {"node"}, label.MentalState: {"node"},
 			label.CausalWhy: {"causes", "result"}, label.CausalHow: {"causes", "result"},
@@ -80,7 +81,8 @@ func (w *chainsWork) align() (err error) {
 		if script, err = file.Text(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		} else if len(script) > maxScript {
-			return fmt.Errorf("%s is larger than the limit of %d KiB; keep the part that the clip shows", file.Path(), maxScript>>10)
+			return fmt.Errorf("%s is larger than the limit of %d KiB; keep the part that the clip shows",
+				file.Path(), maxScript>>10)
 		}
 	}
 	plot := strings.Join(w.source.Captions, "\n")
@@ -94,7 +96,10 @@ func (w *chainsWork) align() (err error) {
 		facts = append(facts, name+": "+strings.Join(labels[name], ", "))
 	}
 	for _, section := range [][2]string{
-		{"About the clip", strings.Join(facts, "\n")}, {"Description", plot}, {"Script or plot", script}, {"Subtitles", w.speech},
+		{"About the clip", strings.Join(facts, "\n")},
+		{"Description", plot},
+		{"Script or plot", script},
+		{"Subtitles", w.speech},
 	} {
 		if text := strings.TrimSpace(section[1]); text != "" {
 			sections = append(sections, section[0]+":\n"+text)

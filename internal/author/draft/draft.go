@@ -141,7 +141,8 @@ func (r *run) check(clips []release.Clip) error {
 		return fmt.Errorf("%s has no built clip; 'benchcut status' tells why", r.build.Dir)
 	}
 	if info, err := os.Stat(r.Texts); r.Texts != "" && (err != nil || !info.IsDir()) {
-		return option.Errorf("%s is no folder; give %s one with a text for each clip, named CLIP.txt", r.Texts, TextsOption)
+		return option.Errorf("%s is no folder; give %s one with a text for each clip, named CLIP.txt",
+			r.Texts, TextsOption)
 	}
 	for _, clip := range clips {
 		entry := r.build.Lock.Clip(clip.ID)
@@ -149,7 +150,8 @@ func (r *run) check(clips []release.Clip) error {
 		if kind == label.Motivations && entry.Video == nil && len(entry.Assets) == 0 {
 			return fmt.Errorf("clip %s was built with no video, so it has no shots to show", records.Quote(clip.ID))
 		} else if kind != label.Motivations && !hasFrames {
-			return fmt.Errorf("clip %s has no stills to show; the pipeline %s needs video that was built with %s above 0",
+			return fmt.Errorf("clip %s has no stills to show; "+
+				"the pipeline %s needs video that was built with %s above 0",
 				records.Quote(clip.ID), kind, framesOption)
 		}
 	}

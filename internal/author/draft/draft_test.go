@@ -24,7 +24,8 @@ func TestPivotsScoresEachDirectedPair(t *testing.T) {
 	if numbers := frameNumbers(t, calls[1].Images); !slices.Equal(numbers, []int{60, 100, 140, 180}) {
 		t.Errorf("the model saw frames %v", numbers)
 	}
-	testenv.Contains(t, calls[1].Text, "At 4 s:", "[1 to 3 s] Mind the pot, {schema} and all.", "P (Power): from -2", "G: Gaze")
+	testenv.Contains(t, calls[1].Text, "At 4 s:", "[1 to 3 s] Mind the pot, {schema} and all.", "P (Power): from -2",
+		"G: Gaze")
 	clip := tr.drafts().Clips[0]
 	last := clip.Pairs[5]
 	if last.Subject != "child in red" || last.Target != "bearded man" || len(last.Scores) != 6 {
@@ -100,7 +101,8 @@ func TestLimitAndDryRun(t *testing.T) {
 	if err := tr.run().Print(&said); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Contains(t, said.String(), "Stage cast, clip clip0000:", "At 4 s:\n[image]\n", "Stage cast would send 5 requests.")
+	testenv.Contains(t, said.String(), "Stage cast, clip clip0000:", "At 4 s:\n[image]\n",
+		"Stage cast would send 5 requests.")
 	if left, _ := os.ReadDir(filepath.Dir(tr.Out)); len(left) > 0 || len(tr.endpoint.Take()) > 0 {
 		t.Errorf("a dry run asked, or left %v", left)
 	}
@@ -158,7 +160,8 @@ func TestABadPipelineIsRefusedBeforeAnyCall(t *testing.T) {
 		{"#/$defs/rating", "https://example.org/rating.json", "nothing is read from the network"},
 		{"# rubric: rubric.json", "rubric: rubric.json", "rubric.json: cannot be read"},
 	} {
-		path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "own.yaml"), strings.Replace(builtIn.Text, bad[0], bad[1], 1))
+		path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "own.yaml"),
+			strings.Replace(builtIn.Text, bad[0], bad[1], 1))
 		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), bad[2]) {
 			t.Errorf("%s: got %v, want %s", bad[1], err, bad[2])
 		}

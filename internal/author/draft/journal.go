@@ -85,7 +85,8 @@ func checkReplaceable(opts Options) error {
 		return nil
 	}
 	if _, err := os.Stat(JournalPath(opts.Out)); err != nil {
-		return option.Errorf("%s is there already, and %s, from which it would be resumed, is not; remove it, or give %s another file",
+		return option.Errorf("%s is there already, and %s, from which it would be resumed, is not; "+
+			"remove it, or give %s another file",
 			opts.Out, JournalPath(opts.Out), option.Out)
 	}
 	old, err := label.Read(opts.Out)

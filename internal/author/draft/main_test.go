@@ -74,21 +74,22 @@ func (t *trial) load(pipeline string) {
 func (t *trial) reword(old, changed string) {
 	t.Helper()
 	testenv.Contains(t, t.Pipeline.Text, old)
-	t.load(testenv.WriteFile(t, filepath.Join(t.TempDir(), "own.yaml"), strings.Replace(t.Pipeline.Text, old, changed, 1)))
+	t.load(testenv.WriteFile(t, filepath.Join(t.TempDir(), "own.yaml"),
+		strings.Replace(t.Pipeline.Text, old, changed, 1)))
 }
 
 func (t *trial) serve(script drafttest.Script) {
 	t.endpoint = drafttest.Serve(t, script)
-	t.Drafter = Model{"writer", client(t.T, t.endpoint.URL)}
+	t.Drafter = Model{"writer", client(t.T, t.endpoint.URL, 4)}
 }
 
-func client(t *testing.T, url string) *chat.Client {
+func client(t *testing.T, url string, concurrency int) *chat.Client {
 	t.Helper()
 	endpoint, err := chat.Environment{BaseURL: url, Get: func(string) string { return "" }}.Endpoint()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return chat.New(endpoint, chat.Options{Concurrency: 4})
+	return chat.New(endpoint, chat.Options{Concurrency: concurrency})
 }
 
 func (t *trial) run() *Summary {

@@ -24,7 +24,10 @@ var (
 
 	motivationsStages = []stageSpec{
 		{name: behavioursStage, unit: "clip", needs: []string{storyPlaceholder}, values: schemaValues{"pictures": 1}},
-		{name: motivesStage, unit: "behaviour", needs: aboutBehaviour, offers: []string{"definitions"}, values: theories},
+		{
+			name: motivesStage, unit: "behaviour", values: theories,
+			needs: aboutBehaviour, offers: []string{"definitions"},
+		},
 		{
 			name: reviewStage, unit: "behaviour", role: reviewer,
 			needs: slices.Concat(aboutBehaviour, []string{"motives"}), offers: []string{"definitions"},
@@ -98,7 +101,8 @@ func (w *storyWork) checkBehaviours(r *behavioursReply) error {
 		case b.Character == "" || b.Action == "":
 			return fmt.Errorf("behaviour %d needs a character and what they do", i+1)
 		case b.Picture < 1 || b.Picture > len(w.pictures):
-			return fmt.Errorf("behaviour %d is in picture %d, and the story has 1 to %d", i+1, b.Picture, len(w.pictures))
+			return fmt.Errorf("behaviour %d is in picture %d, and the story has 1 to %d",
+				i+1, b.Picture, len(w.pictures))
 		case i > 0 && b.Picture < all[i-1].Picture:
 			return fmt.Errorf("behaviour %d is in an earlier picture than the one before it; list them in order", i+1)
 		case slices.ContainsFunc(all[:i], same):

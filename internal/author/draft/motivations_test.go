@@ -27,7 +27,8 @@ func pictureBook(t *testing.T) *manifest.Build {
 		}
 		name := fmt.Sprintf("images/%d.jpg", n)
 		files["data/"+name] = file.String()
-		pictures = append(pictures, releasetest.Object{"image_order": n, "image_path": name, "text": fmt.Sprintf("Page %d.", n)})
+		pictures = append(pictures,
+			releasetest.Object{"image_order": n, "image_path": name, "text": fmt.Sprintf("Page %d.", n)})
 	}
 	files["data/multivationbench.json"] = releasetest.JSON(t, []releasetest.Object{
 		{"global_id": 1, "dataset": "tales", "story_text": pictures, "questions": releasetest.Object{}},
@@ -53,7 +54,8 @@ func TestMotivesSeeOnlyTheShotsSoFar(t *testing.T) {
 		}
 	}
 	b := tr.drafts().Clips[0].Behaviours[1]
-	if b.Picture != 2 || len(b.Reiss) != 16 || !b.Maslow[1].Applies || !strings.HasPrefix(b.Maslow[2].Option, "For Love & Belonging") {
+	if b.Picture != 2 || len(b.Reiss) != 16 || !b.Maslow[1].Applies || !strings.HasPrefix(b.Maslow[2].Option,
+		"For Love & Belonging") {
 		t.Errorf("got %+v", b)
 	}
 }

@@ -117,7 +117,8 @@ func parse(text, dir string) (*Pipeline, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Stages)) {
 		if p.stages[name] == nil {
-			return nil, fmt.Errorf("%s has no stage %s; it has %s", p.Kind, records.Quote(name), strings.Join(names, ", "))
+			return nil,
+				fmt.Errorf("%s has no stage %s; it has %s", p.Kind, records.Quote(name), strings.Join(names, ", "))
 		}
 	}
 	if file.Rubric == "" {

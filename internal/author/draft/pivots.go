@@ -49,7 +49,9 @@ func (w *work) draftPairs() error {
 		return err
 	}
 	frames := w.frames()
-	cast, err := ask(w, call[castReply]{stage: castStage, texts: w.scene(speech, nil), pictures: frames, check: checkCast})
+	cast, err := ask(w, call[castReply]{
+		stage: castStage, texts: w.scene(speech, nil), pictures: frames, check: checkCast,
+	})
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,8 @@ func (w *chainsWork) question() error {
 		if a.reply != nil {
 			q = a.reply.fill(q).Shuffled(w.clip.ID)
 			q.Provenance = a.provenance()
-			if slices.ContainsFunc(w.clip.Questions, func(old label.Question) bool { return label.SameText(old.Text, q.Text) }) {
+			same := func(old label.Question) bool { return label.SameText(old.Text, q.Text) }
+			if slices.ContainsFunc(w.clip.Questions, same) {
 				a.fault = "an earlier question has the same words"
 			}
 		}
@@ -169,7 +170,8 @@ func (w *chainsWork) filter() error {
 	calls := make([]call[filterReply], len(w.clip.Questions))
 	for i, q := range w.clip.Questions {
 		calls[i] = call[filterReply]{
-			stage: filterStage, about: q.ID, pictures: w.frames, texts: w.scene(w.speech, texts{"question": showQuestion(q)}),
+			stage: filterStage, about: q.ID, pictures: w.frames,
+			texts: w.scene(w.speech, texts{"question": showQuestion(q)}),
 			check: func(r *filterReply) error {
 				if last := release.Letter(len(q.Options) - 1); len(r.Answer) != 1 || r.Answer < "A" || r.Answer > last {
 					return fmt.Errorf("the answer is to be one letter from A to %s", last)

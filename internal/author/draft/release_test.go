@@ -31,7 +31,8 @@ func (t *trial) rebuilt() (*manifest.Build, []release.Item) {
 	items := slices.Collect(build.Release.Items())
 	for _, item := range items {
 		note := item.Notes[len(item.Notes)-1]
-		if note.Label != release.ProvenanceNote || !strings.HasPrefix(note.Text, "model-labelled; drafted by writer (stage") {
+		if note.Label != release.ProvenanceNote || !strings.HasPrefix(note.Text,
+			"model-labelled; drafted by writer (stage") {
 			t.Fatalf("%s has the note %+v", item.ID, note)
 		}
 	}
@@ -55,7 +56,8 @@ func TestScoresOnOwnFootageAndRubricBecomeARelease(t *testing.T) {
 	}
 	entry := build.Lock.Clip("kitchen")
 	still := entry.Stills[slices.IndexFunc(entry.Stills, func(s manifest.Still) bool { return s.At == *score.At })]
-	if got := testenv.StillNumber(t, filepath.Join(build.Dir, still.Path)); got != 20+int(score.At.Duration().Milliseconds()/100) {
+	if got := testenv.StillNumber(t,
+		filepath.Join(build.Dir, still.Path)); got != 20+int(score.At.Duration().Milliseconds()/100) {
 		t.Errorf("the evidence at %s s is frame %d", score.At, got)
 	}
 	if lines, err := label.Speech(build, entry); err != nil || len(lines) != 3 {
@@ -99,7 +101,8 @@ func TestMotivationsBecomeAReleaseThatCanBeDraftedAgain(t *testing.T) {
 	if numbers := frameNumbers(t, whole.Images); !slices.Equal(numbers, []int{53, 120}) {
 		t.Errorf("the release's pictures are frames %v", numbers)
 	}
-	testenv.Contains(t, whole.Text, "Picture 1:\n\nMind the pot, {schema} and all.\nPicture 2:\n\nWho is at the door?\n")
+	testenv.Contains(t, whole.Text,
+		"Picture 1:\n\nMind the pot, {schema} and all.\nPicture 2:\n\nWho is at the door?\n")
 }
 
 func TestChainsRunsOnCondensedMovies(t *testing.T) {
@@ -115,10 +118,12 @@ func TestChainsRunsOnCondensedMovies(t *testing.T) {
 	tr := newTrial(t, "chains", drafttest.Good)
 	tr.build = drafttest.Build(t, movies, uploads)
 	tr.wantCount(tr.run(), "verify", 14, 0)
-	testenv.Contains(t, tr.endpoint.Take()[0].Text, "title: The Long Soup", "Description:\nAda hides the pot from her brother.")
+	testenv.Contains(t, tr.endpoint.Take()[0].Text, "title: The Long Soup",
+		"Description:\nAda hides the pot from her brother.")
 	dir := t.TempDir()
 	if _, err := tr.drafts().WriteRelease(t.Context(), dir); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(dir, "videos_and_durations.csv")), "\n-kitchen001,3,0,-kitchen001,")
+	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(dir, "videos_and_durations.csv")),
+		"\n-kitchen001,3,0,-kitchen001,")
 }

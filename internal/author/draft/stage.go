@@ -61,7 +61,8 @@ func newStage(spec stageSpec, file stageFile, earlier string) (*stage, error) {
 	if file.Prompt == "" || len(file.Schema) == 0 {
 		return nil, errors.New("it needs a prompt and a schema")
 	}
-	if err := checkPlaceholders(file.Prompt, spec.needs, append(slices.Clone(spec.offers), schemaPlaceholder)); err != nil {
+	offers := append(slices.Clone(spec.offers), schemaPlaceholder)
+	if err := checkPlaceholders(file.Prompt, spec.needs, offers); err != nil {
 		return nil, fmt.Errorf("the prompt %w", err)
 	}
 	kinds := slices.Sorted(maps.Keys(spec.tasks))

@@ -112,7 +112,8 @@ func (c *Chain) Check() error {
 		case c.Node(n.ID) != &c.Nodes[i]:
 			return fmt.Errorf("two nodes have the id %s", records.Quote(n.ID))
 		case !slices.Contains(NodeKinds, n.Kind):
-			return fmt.Errorf("node %s is a %s, expected one of %q", records.Quote(n.ID), records.Quote(n.Kind), NodeKinds)
+			return fmt.Errorf("node %s is a %s, expected one of %q",
+				records.Quote(n.ID), records.Quote(n.Kind), NodeKinds)
 		}
 	}
 	for i, sub := range c.Subchains {
@@ -124,7 +125,8 @@ func (c *Chain) Check() error {
 		}
 		for _, id := range append([]string{sub.Result}, sub.Causes...) {
 			if c.Node(id) == nil {
-				return fmt.Errorf("subchain %s names the node %s, which the chain lacks", records.Quote(sub.ID), records.Quote(id))
+				return fmt.Errorf("subchain %s names the node %s, which the chain lacks",
+					records.Quote(sub.ID), records.Quote(id))
 			}
 		}
 	}

@@ -105,7 +105,8 @@ func (s *Set) encodeMotivations(ctx context.Context) (map[string][]byte, error) 
 		}
 		story := multivation.Story{Clip: clip.ID}
 		for i, picture := range clip.Story {
-			story.Pictures = append(story.Pictures, multivation.Picture{JPEG: images[i], Text: strings.TrimSpace(picture.Text)})
+			text := strings.TrimSpace(picture.Text)
+			story.Pictures = append(story.Pictures, multivation.Picture{JPEG: images[i], Text: text})
 		}
 		inOrder := func(a, b Behaviour) int { return a.Picture - b.Picture }
 		for _, b := range slices.SortedStableFunc(slices.Values(clip.Behaviours), inOrder) {
@@ -130,7 +131,8 @@ func choices(motives []Motive, p placer, seed string) (definition, practical []m
 	}
 	for _, i := range p.order(seed, right) {
 		m := motives[i]
-		definition = append(definition, multivation.Choice{Text: m.Need + " (" + Definitions[m.Need] + ")", Right: m.Applies})
+		defined := m.Need + " (" + Definitions[m.Need] + ")"
+		definition = append(definition, multivation.Choice{Text: defined, Right: m.Applies})
 		practical = append(practical, multivation.Choice{Text: m.Option, Right: m.Applies})
 	}
 	return definition, practical

@@ -42,7 +42,8 @@ func Read(path string) (*Set, error) {
 			return nil, fmt.Errorf("%s: the line names no clip; give each file of drafts by itself", line.Pos)
 		}
 		if first := lines[clip.ID]; first > 0 {
-			return nil, fmt.Errorf("%s: clip %s is on line %d already; keep one", line.Pos, records.Quote(clip.ID), first)
+			return nil,
+				fmt.Errorf("%s: clip %s is on line %d already; keep one", line.Pos, records.Quote(clip.ID), first)
 		}
 		lines[clip.ID] = line.Pos.Line
 		set.Clips = append(set.Clips, clip)
@@ -71,7 +72,8 @@ func checkGiven(line records.Record) error {
 	for _, pair := range given.Pairs {
 		for key, score := range pair.Scores {
 			if score.Score == nil {
-				return fmt.Errorf("on %s, the score is missing; give one, or leave the dimension out", records.Quote(key))
+				return fmt.Errorf("on %s, the score is missing; give one, or leave the dimension out",
+					records.Quote(key))
 			}
 		}
 	}
@@ -89,9 +91,11 @@ func (h *Header) read(line records.Record) error {
 	}
 	switch {
 	case h.Format > Format:
-		return fmt.Errorf("%s has format %d, which is newer than this benchcut's; upgrade benchcut", line.Pos.File, h.Format)
+		return fmt.Errorf("%s has format %d, which is newer than this benchcut's; upgrade benchcut",
+			line.Pos.File, h.Format)
 	case h.Format < 1 || !slices.Contains(Kinds, h.Kind):
-		return fmt.Errorf(`%s: this is no file of drafts, whose first line is a header such as {"format":%d,"pipeline":%q}`,
+		return fmt.Errorf(`%s: this is no file of drafts, `+
+			`whose first line is a header such as {"format":%d,"pipeline":%q}`,
 			line.Pos, Format, Pivots)
 	case h.Kind != Pivots:
 		return nil

@@ -125,14 +125,16 @@ func TestShotBounds(t *testing.T) {
 		}
 		return times
 	}
-	if got := shotBounds(seconds(0.2, 4, 4.5, 6, 30), 26*time.Second); !slices.Equal(got[:3], seconds(0, 4, 6)) || len(got) != 6 {
+	if got := shotBounds(seconds(0.2, 4, 4.5, 6, 30), 26*time.Second); !slices.Equal(got[:3],
+		seconds(0, 4, 6)) || len(got) != 6 {
 		t.Errorf("flashes and a long shot give %v", got)
 	}
 	var many []float64
 	for i := range 99 {
 		many = append(many, 2*float64(i+1))
 	}
-	if got := shotBounds(seconds(many...), 200*time.Second); len(got) != maxPictures+1 || got[maxPictures] != 200*time.Second {
+	if got := shotBounds(seconds(many...),
+		200*time.Second); len(got) != maxPictures+1 || got[maxPictures] != 200*time.Second {
 		t.Errorf("a hundred shots give %v", got)
 	}
 }

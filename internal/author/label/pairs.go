@@ -91,7 +91,8 @@ func (c *Clip) CheckPair(p Pair, rubric *pivots.Rubric) error {
 	keys := rubric.Keys()
 	for _, key := range slices.Sorted(maps.Keys(p.Scores)) {
 		if !slices.Contains(keys, key) {
-			return fmt.Errorf("there is no dimension %s, expected one of %s", records.Quote(key), strings.Join(keys, ", "))
+			return fmt.Errorf("there is no dimension %s, expected one of %s",
+				records.Quote(key), strings.Join(keys, ", "))
 		}
 		if err := p.Scores[key].Check(rubric, c.Video.Length()); err != nil {
 			return fmt.Errorf("%s towards %s, on %s: %w", records.Quote(p.Subject), records.Quote(p.Target), key, err)

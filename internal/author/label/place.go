@@ -54,7 +54,8 @@ func (q Question) Shuffled(clipID string) Question {
 
 func (q *Question) place(p placer, clipID string) {
 	answer := q.Options[q.Answer]
-	sorted := slices.SortedFunc(slices.Values(q.Options), func(a, b Option) int { return strings.Compare(a.Text, b.Text) })
+	sorted := slices.Clone(q.Options)
+	slices.SortFunc(sorted, func(a, b Option) int { return strings.Compare(a.Text, b.Text) })
 	right := make([]bool, len(sorted))
 	right[slices.Index(sorted, answer)] = true
 	q.Options = nil

@@ -107,8 +107,9 @@ func (s *Set) try(files map[string][]byte) error {
 	}
 	for _, clip := range s.Clips {
 		if s.Kind != Motivations && clip.Video.FromCut != fromCut[clip.ID] {
-			return fmt.Errorf("the span of clip %s counts from a dataset's cut of its video, which this format cannot say; "+
-				"list the clip with times of the whole video, and label that build", records.Quote(clip.ID))
+			return fmt.Errorf("the span of clip %s counts from a dataset's cut of its video, "+
+				"which this format cannot say; list the clip with times of the whole video, and label that build",
+				records.Quote(clip.ID))
 		}
 	}
 	return nil

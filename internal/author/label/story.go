@@ -82,7 +82,8 @@ func (s *Stories) addTextsAsked(story []Picture, texts []manifest.File, items []
 		for _, part := range prompt.Parts {
 			switch part.Kind {
 			case release.AssetImage:
-				last = max(last, slices.IndexFunc(story, func(p Picture) bool { return path.Base(p.Path) == part.Text }))
+				shown := slices.IndexFunc(story, func(p Picture) bool { return path.Base(p.Path) == part.Text })
+				last = max(last, shown)
 			case release.AssetText:
 				text = slices.IndexFunc(texts, func(f manifest.File) bool { return path.Base(f.Path) == part.Text })
 			default:
@@ -139,7 +140,8 @@ func Images(ctx context.Context, build *manifest.Build, clipID string, story []P
 		}
 		asset := slices.IndexFunc(entry.Assets, func(f manifest.File) bool { return f.Path == picture.Path })
 		if asset < 0 {
-			return nil, fmt.Errorf("clip %s of the build has no picture %s", records.Quote(clipID), records.Quote(picture.Path))
+			return nil,
+				fmt.Errorf("clip %s of the build has no picture %s", records.Quote(clipID), records.Quote(picture.Path))
 		}
 		if images[i], err = build.Read(entry.Assets[asset]); err != nil {
 			return nil, err

@@ -42,7 +42,7 @@ func NewClip(build *manifest.Build, clip release.Clip) Clip {
 		video.End = min(video.End, video.Start+release.Seconds(entry.Length()))
 	}
 	absolute := func(file manifest.File) string {
-		path, _ := filepath.Abs(filepath.Join(build.Dir, filepath.FromSlash(file.Path))) // without it, nothing is linked
+		path, _ := filepath.Abs(filepath.Join(build.Dir, file.Path)) // without it, nothing is linked
 		return path
 	}
 	switch {

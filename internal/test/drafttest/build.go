@@ -67,5 +67,6 @@ func Footage(t testing.TB, dir string) (list string) {
 		"00:00:03.000 --> 00:00:05.000\nMind the pot, {schema} and all.\n\n"+
 		"00:00:10.000 --> 00:00:12.000\nWho is at the door?\n\n"+
 		"00:00:18.000 --> 00:00:20.000\nIt was my brother all along.\n")
-	return testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,file,start_sec,end_sec\nkitchen,tapes/day one.mp4,2,22\n")
+	return testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
+		"video_id,file,start_sec,end_sec\nkitchen,tapes/day one.mp4,2,22\n")
 }

@@ -136,7 +136,8 @@ func decode(body []byte) (Call, error) {
 		call.BadReply, call.Fault = m[1].Content[0].Text, m[2].Content[0].Text
 	}
 	// The built-in prompts end with their schema.
-	err := json.NewDecoder(strings.NewReader(call.Text[max(0, strings.LastIndex(call.Text, `{"title":`)):])).Decode(&call.schema)
+	start := max(0, strings.LastIndex(call.Text, `{"title":`))
+	err := json.NewDecoder(strings.NewReader(call.Text[start:])).Decode(&call.schema)
 	call.Stage = call.schema.Title
 	return call, err
 }

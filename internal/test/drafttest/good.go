@@ -49,7 +49,8 @@ func Good(c Call) Response {
 			"absent": []string{"A dog barks", "Rain sets in"}, "not_cause": []string{"He sits down", "She looks up"},
 		}
 	case "verify":
-		reply = c.schema.each(func(string) any { return object{"reason": "Seen.", "verdict": "supported", "confidence": 0.9} })
+		supported := object{"reason": "Seen.", "verdict": "supported", "confidence": 0.9}
+		reply = c.schema.each(func(string) any { return supported })
 	case "filter":
 		reply = object{"answer": "A"}
 	case "behaviours":
@@ -83,13 +84,14 @@ func scores(c Call, random *rand.Rand) object {
 	scale, cues := rating["score"].Enum, rating["cues"].Items.Enum
 	tenths := int(rating["timestamp_sec"].ExclusiveMaximum * 10)
 	names := direction.FindStringSubmatch(c.Text)
-	return object{"subject": names[1], "target": names[2], "scores": c.schema.Properties["scores"].each(func(key string) any {
+	all := c.schema.Properties["scores"].each(func(key string) any {
 		random.Shuffle(len(cues), func(i, j int) { cues[i], cues[j] = cues[j], cues[i] })
 		return object{
 			"rationale": "What shows " + key + ".", "timestamp_sec": float64(random.IntN(tenths)) / 10,
 			"cues": slices.Clone(cues[:2]), "score": scale[random.IntN(len(scale))],
 		}
-	})}
+	})
+	return object{"subject": names[1], "target": names[2], "scores": all}
 }
 
 // chain has three nodes and two subchains, and so gives seven questions.
@@ -100,13 +102,17 @@ func chain(thing string) object {
 			{"id": "n2", "kind": "belief", "text": "She thinks that the " + thing + " is loose."},
 			{"id": "n3", "kind": "event", "text": "She holds the " + thing + "."},
 		},
-		"subchains": []object{{"causes": []string{"n1"}, "result": "n2"}, {"causes": []string{"n1", "n2"}, "result": "n3"}},
+		"subchains": []object{
+			{"causes": []string{"n1"}, "result": "n2"},
+			{"causes": []string{"n1", "n2"}, "result": "n3"},
+		},
 	}
 }
 
 // motives has a theory's second need apply.
 func motives(theory schema, random *rand.Rand) object {
 	return theory.each(func(need string) any {
-		return object{"option": fmt.Sprintf("For %s, %d.", need, random.Uint32()), "applies": need == theory.Required[1]}
+		option := fmt.Sprintf("For %s, %d.", need, random.Uint32())
+		return object{"option": option, "applies": need == theory.Required[1]}
 	})
 }

@@ -1,0 +1,83 @@
+//go:build full
+
+package draft
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/test/drafttest"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+	"github.com/benchcut/benchcut/validate"
+)
+
+// The words are invented for the test, since the footage has no captions.
+const dinnerCaptions = `WEBVTT
+
+00:00:00.500 --> 00:00:02.500
+Woman: You are late again, and the soup is cold.
+
+00:00:03.000 --> 00:00:05.000
+Man: I am sorry. I missed the bus.
+
+00:00:06.000 --> 00:00:08.000
+Woman: You brought flowers? For me?
+
+00:00:08.500 --> 00:00:10.500
+Man: I hoped that you would forgive me.
+`
+
+// A model this small mostly writes nonsense. Whatever it writes, no clip may fail, every loss must
+// have its reason, and what is kept must make a valid release. The log has the yield.
+func TestFullEachPipelineOnASmallRealModel(t *testing.T) {
+	dir := t.TempDir()
+	footage := filepath.Join(testenv.Folder(t, "BENCHCUT_FOOTAGE"), "Megamind.avi")
+	testenv.WriteFile(t, filepath.Join(dir, "dinner.avi"), testenv.ReadFile(t, footage))
+	testenv.WriteFile(t, filepath.Join(dir, "dinner.en.vtt"), dinnerCaptions)
+	build := drafttest.Build(t, testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
+		"video_id,file,start_sec,end_sec\nlate,dinner.avi,0.2,5.5\nflowers,dinner.avi,5.5,11\n"))
+	server := modeltest.LlamaCpp(t, true)
+
+	for _, pipeline := range []string{"pivots", "chains", "motivations"} {
+		t.Run(pipeline, func(t *testing.T) {
+			tr := &trial{T: t, build: build}
+			tr.Options = Options{
+				Out: filepath.Join(t.TempDir(), "drafts.jsonl"), Repairs: 1, MaxSide: 256,
+				Drafter: Model{server.Model, client(t, server.URL, 1)},
+				Params:  chat.Params{chat.TokenLimit: []byte("1200"), "seed": []byte("1")},
+			}
+			tr.load(pipeline)
+			summary := tr.run()
+			var yield strings.Builder
+			if err := summary.Print(&yield); err != nil || summary.Drafted+summary.SetAside != 2 {
+				t.Fatalf("%v\n%s", err, &yield)
+			}
+			t.Logf("\n%s\n%s", &yield, testenv.ReadFile(t, JournalPath(tr.Out)))
+			set := tr.drafts()
+			for _, clip := range set.Clips {
+				if clip.Empty() && (len(clip.Dropped) == 0 || clip.Dropped[0].Reason == "") {
+					t.Errorf("%s is set aside with no reason", clip.ID)
+				}
+			}
+			if summary.Drafted == 0 {
+				return
+			}
+			bench := t.TempDir()
+			if _, err := set.WriteRelease(t.Context(), bench); err != nil {
+				t.Fatal(err)
+			}
+			rel, err := benchmarks.Open(bench, release.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if found := validate.Release(rel).Findings; len(found) > 0 {
+				t.Errorf("the release has %v", found)
+			}
+		})
+	}
+}
