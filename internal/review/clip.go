@@ -109,7 +109,9 @@ func facts(entry *manifest.Entry, stated release.Clip) []string {
 		add(true, "%d×%d, %d frames", v.Width, v.Height, v.Frames)
 		add(!v.Sound, "no sound")
 	}
+	add(entry.Audio != nil, "sound only")
 	if t := entry.Transcript; t != nil {
+		add(t.Model != "", "transcribed by %s", t.Model)
 		add(t.Track != "", "captions: %s", t.Track)
 	}
 	return all

@@ -46,16 +46,15 @@ type Asset struct {
 
 // Load reads a clip's transcript, texts and frame times from the build.
 func Load(build *manifest.Build, entry *manifest.Entry) *Clip {
-	c := &Clip{Length: entry.End - entry.Start}
+	c := &Clip{Length: release.Seconds(entry.Length())}
 	switch {
 	case entry.Video != nil:
 		var err error
-		c.Length = entry.Video.Length
 		if c.Video, err = loadVideo(build.Dir, entry); err != nil {
 			c.Unreadable = append(c.Unreadable, entry.Video.Path)
 		}
-	case entry.Fingerprint.Check() == nil:
-		c.Length = release.Seconds(entry.Fingerprint.Length()) // the span's end may be only a limit
+	case entry.Audio != nil:
+		c.Audio = entry.Audio.Path
 	}
 	for _, s := range entry.Stills {
 		c.Stills = append(c.Stills, Still{s.Path, s.At, roleOf(s), s.Context})

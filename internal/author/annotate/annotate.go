@@ -1,0 +1,230 @@
+// Package annotate serves the page on which people check drafts, settle disputes, or take a
+// benchmark as a model would.
+package annotate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/author/merge"
+	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release/pivots"
+)
+
+// The options that messages name.
+const (
+	raterOption    option.Name = "rater"
+	ratersOption   option.Name = "raters"
+	perClipOption  option.Name = "per-clip"
+	blindOption    option.Name = "blind"
+	seedOption     option.Name = "seed"
+	pipelineOption option.Name = "pipeline"
+	rubricOption   option.Name = "rubric"
+	listenOption   option.Name = "listen"
+)
+
+// A Session is one person's work on a list of clips, open for changes until Close.
+type Session struct {
+	// Notes are what the person who starts the session should know.
+	Notes []string
+
+	about About
+	build *manifest.Build
+	out   string
+	ids   []string
+	place map[string]int
+	files sync.Map // the paths that are served
+
+	mu       sync.Mutex
+	work     work
+	finished map[string]bool
+	latest   string // the clip that was changed last
+}
+
+// work is what differs between rating, adjudicating and taking a benchmark.
+type work interface {
+	// show fills in what there is to answer.
+	show(ctx context.Context, view *View) error
+	// answers gives what is stored for a clip, and what is wrong with it.
+	answers(id string) (stored rating.Sheet, faults map[rating.Key]string, finished bool)
+	// save returns once the changes are on disk. After an error, nothing has changed.
+	save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error
+	close() error
+}
+
+// About is what the page reads when it opens. Its size does not depend on the number of clips.
+type About struct {
+	Title    string            `json:"title"`
+	Rater    string            `json:"rater"`
+	Mode     string            `json:"mode"` // rate, adjudicate or baseline
+	Pipeline label.Kind        `json:"pipeline,omitempty"`
+	Rubric   *pivots.Rubric    `json:"rubric,omitempty"`
+	Maslow   []string          `json:"maslow"`
+	Reiss    []string          `json:"reiss"`
+	Meanings map[string]string `json:"meanings"` // of those needs and desires
+	Nodes    []string          `json:"node_kinds"`
+	Total    int               `json:"total"`
+	Resume   string            `json:"resume"` // the clip to open
+}
+
+// A View is one clip as the page shows it. In a baseline, a request takes the clip's place.
+type View struct {
+	ID       string `json:"id"`
+	Number   int    `json:"number"` // from 1
+	Previous string `json:"previous,omitempty"`
+	Next     string `json:"next,omitempty"`
+
+	Media *player.Clip    `json:"media,omitempty"`
+	Story []label.Picture `json:"story,omitempty"`
+	Blind bool            `json:"blind,omitempty"`
+	// Offered is what there is to check, in Order. In a blind clip it has no values.
+	Offered rating.Sheet `json:"offered"`
+	Order   []rating.Key `json:"order,omitempty"`
+	Answers rating.Sheet `json:"answers"`
+
+	// For an adjudicator: the labels to settle, and all answers to each label.
+	Disputed []rating.Key                `json:"disputed,omitempty"`
+	Votes    map[rating.Key][]merge.Vote `json:"votes,omitempty"`
+
+	// For a baseline: the message that a model would get, and the form of each answer.
+	Parts []Part              `json:"parts,omitempty"`
+	Items map[rating.Key]Form `json:"items,omitempty"`
+
+	Status Status `json:"status"`
+}
+
+// Status is the state of a clip and of the whole, as it is on disk.
+type Status struct {
+	Faults     map[rating.Key]string `json:"faults"` // why answers do not count yet
+	Finished   bool                  `json:"finished"`
+	Done       int                   `json:"done"`                 // how many clips are finished
+	Unfinished string                `json:"unfinished,omitempty"` // the next that is not
+}
+
+// A Save changes answers. Was has what the page takes them to be, so that it cannot overwrite
+// what another tab saved meanwhile.
+type Save struct {
+	Clip    string                        `json:"clip"`
+	Answers map[rating.Key]*rating.Answer `json:"answers"` // nil takes one back
+	Was     map[rating.Key]*rating.Answer `json:"was"`
+}
+
+var (
+	errUnknownClip = errors.New("this list has no clip")
+	errConflict    = errors.New("another tab has changed this label")
+	errBadAnswer   = errors.New("the answer is refused")
+)
+
+func (s *Session) start(ids []string, latest string) *Session {
+	s.ids, s.place, s.finished, s.latest = ids, map[string]int{}, map[string]bool{}, latest
+	s.about.Total, s.about.Meanings = len(ids), label.Definitions
+	s.about.Maslow, s.about.Reiss, s.about.Nodes = label.MaslowNeeds, label.ReissDesires, label.NodeKinds
+	for i, id := range ids {
+		s.place[id] = i
+		if entry := s.build.Lock.Clip(id); entry != nil && s.about.Mode != "baseline" {
+			for _, file := range entry.Files() {
+				s.allow(file.Path)
+			}
+		}
+		if _, _, finished := s.work.answers(id); finished {
+			s.finished[id] = true
+		}
+	}
+	return s
+}
+
+// Progress counts the finished clips, and all.
+func (s *Session) Progress() (done, total int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.finished), len(s.ids)
+}
+
+// Close frees the output for other sessions.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.work.close()
+}
+
+func (s *Session) describe() About {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	about, latest := s.about, s.place[s.latest]
+	if about.Resume = s.unfinishedFrom(latest); about.Resume == "" {
+		about.Resume = s.ids[latest]
+	}
+	return about
+}
+
+// unfinishedFrom goes on at the start of the list once it reaches the end.
+func (s *Session) unfinishedFrom(place int) string {
+	for i := range s.ids {
+		if id := s.ids[(place+i)%len(s.ids)]; !s.finished[id] {
+			return id
+		}
+	}
+	return ""
+}
+
+func (s *Session) view(ctx context.Context, id string) (*View, error) {
+	place, known := s.place[id]
+	if !known {
+		return nil, fmt.Errorf("%w called %s", errUnknownClip, records.Quote(id))
+	}
+	view := &View{ID: id, Number: place + 1, Offered: rating.Sheet{}}
+	if place > 0 {
+		view.Previous = s.ids[place-1]
+	}
+	if place+1 < len(s.ids) {
+		view.Next = s.ids[place+1]
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.work.show(ctx, view); err != nil {
+		return nil, err
+	}
+	view.Answers, view.Status = s.status(id)
+	return view, nil
+}
+
+func (s *Session) status(id string) (rating.Sheet, Status) {
+	answers, faults, finished := s.work.answers(id)
+	if delete(s.finished, id); finished {
+		s.finished[id] = true
+	}
+	return answers.With(nil), Status{faults, finished, len(s.finished), s.unfinishedFrom(s.place[id] + 1)}
+}
+
+func (s *Session) save(ctx context.Context, change Save) (Status, error) {
+	if _, known := s.place[change.Clip]; !known {
+		return Status{}, fmt.Errorf("%w called %s", errUnknownClip, records.Quote(change.Clip))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stored, _, _ := s.work.answers(change.Clip)
+	for key, answer := range change.Answers {
+		// The page sends a change again if it got no reply, so one that is stored already is no conflict.
+		if !holds(stored, key, change.Was[key]) && !holds(stored, key, answer) {
+			return Status{}, errConflict
+		}
+	}
+	if err := s.work.save(ctx, change.Clip, change.Answers); err != nil {
+		return Status{}, err
+	}
+	s.latest = change.Clip
+	_, status := s.status(change.Clip)
+	return status, nil
+}
+
+func holds(sheet rating.Sheet, key rating.Key, answer *rating.Answer) bool {
+	stored, found := sheet[key]
+	return found == (answer != nil) && (!found || stored.String() == answer.String())
+}

@@ -1,0 +1,229 @@
+package annotate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/filelock"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A Part is a piece of the message that a model would get: text, or a file of the build.
+type Part struct {
+	Kind string `json:"kind"` // text, image, sound or video
+	Text string `json:"text,omitempty"`
+	Path string `json:"path,omitempty"`
+}
+
+var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Sound: "sound", chat.Video: "video"}
+
+// A Form says how one item is answered. It holds nothing of the gold.
+type Form struct {
+	release.Answer
+	Options int    `json:"options"`
+	Name    string `json:"name"` // tells it from the other items of its request
+}
+
+// A candidate takes a benchmark, and their answers are kept as a model's predictions.
+type candidate struct {
+	plan   *request.Plan
+	path   string
+	lock   *filelock.Lock
+	places map[string]int                  // by request
+	given  map[string][]*prediction.Record // by request
+	lines  map[string][]byte               // those records, as they are written
+	// onShow is told of each file that a page is to load.
+	onShow func(path string)
+}
+
+// Baseline opens a session in which a person answers one task's requests.
+func Baseline(p Person, opts request.Options) (*Session, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	opts.Model = "human:" + p.Name
+	plans, _, err := request.Plans(p.Build, opts)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := request.One(plans)
+	if err != nil {
+		return nil, err
+	}
+	if plan.Len() == 0 {
+		return nil, fmt.Errorf("there is nothing to answer: %s", plan.Summary())
+	}
+	c := &candidate{
+		plan: plan, path: p.Out,
+		places: map[string]int{}, given: map[string][]*prediction.Record{}, lines: map[string][]byte{},
+	}
+	ids := make([]string, plan.Len())
+	for i := range ids {
+		ids[i] = plan.ID(i)
+		c.places[ids[i]] = i
+	}
+	if err := os.MkdirAll(filepath.Dir(p.Out), 0o777); err != nil {
+		return nil, err
+	}
+	if c.lock, err = filelock.Try(beside(p.Out, "lock")); err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Out, err)
+	}
+	if err := c.resume(); err != nil {
+		return nil, errors.Join(err, c.close())
+	}
+	s := p.session("baseline", label.Header{}, c)
+	s.Notes, c.onShow = plan.Notes, s.allow
+	return s.start(ids, ""), nil
+}
+
+func (c *candidate) resume() error {
+	if _, err := os.Stat(c.path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	file, err := prediction.Read(c.path, nil)
+	if err != nil {
+		return fmt.Errorf("%w\nThe file is left as it is. Mend it, or give %s a new one", err, option.Out)
+	}
+	for _, set := range file.Sets {
+		if set.Run.String() != c.plan.Run.String() {
+			return option.Errorf("%s holds another run (%s); give %s a new file", c.path, set.Run, option.Out)
+		}
+		for _, record := range set.Records {
+			c.given[record.RequestID] = append(c.given[record.RequestID], record)
+			c.lines[record.RequestID] = record.Append(c.lines[record.RequestID])
+		}
+	}
+	return nil
+}
+
+func itemKey(record *prediction.Record) rating.Key {
+	return rating.Key(fmt.Sprint("item/", record.Slot+1))
+}
+
+func (c *candidate) show(ctx context.Context, view *View) error {
+	r, err := c.plan.Request(ctx, c.places[view.ID])
+	if err != nil {
+		return err
+	}
+	for _, p := range r.Parts {
+		shown := Part{Kind: partKinds[p.Kind], Text: p.Text}
+		if p.File != nil {
+			shown.Path = p.File.Path
+			c.onShow(shown.Path)
+		}
+		view.Parts = append(view.Parts, shown)
+	}
+	view.Items = map[rating.Key]Form{}
+	for _, record := range r.Records {
+		name := strings.TrimSpace(fmt.Sprint("Answer ", record.Slot+1, " ", record.Group("dimension")))
+		if record.Slots == 1 {
+			name = "Answer"
+		}
+		view.Items[itemKey(record)] = Form{c.plan.Run.Task.Answer, record.Options, name}
+		view.Order = append(view.Order, itemKey(record))
+	}
+	return nil
+}
+
+func (c *candidate) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
+	sheet, faults := rating.Sheet{}, map[rating.Key]string{}
+	for _, record := range c.given[id] {
+		sheet[itemKey(record)] = rating.Answer{Reply: record.Pred}
+		answer := c.plan.Run.Task.Answer
+		if answer.Kind == release.Open {
+			sheet[itemKey(record)] = rating.Answer{Reply: []string{record.Raw}} // as it was typed
+		}
+		if answer.Kind == release.Letters && len(record.Pred) < answer.Min {
+			faults[itemKey(record)] = "choose " + plural.Count(answer.Min, "option")
+		}
+	}
+	if len(sheet) == 0 || len(faults) > 0 {
+		return sheet, faults, false
+	}
+	r, err := c.plan.Outline(c.places[id])
+	return sheet, faults, err == nil && len(sheet) >= len(r.Records)
+}
+
+func (c *candidate) save(_ context.Context, id string, changes map[rating.Key]*rating.Answer) error {
+	r, err := c.plan.Outline(c.places[id])
+	if err != nil {
+		return err
+	}
+	sheet, _, _ := c.answers(id)
+	var given []*prediction.Record
+	var lines []byte
+	for _, record := range r.Records {
+		reply := sheet[itemKey(record)].Reply
+		if answer, changed := changes[itemKey(record)]; changed {
+			if reply = nil; answer != nil {
+				reply = answer.Reply
+			}
+		}
+		if len(reply) == 0 {
+			continue
+		}
+		if !fits(record, reply) {
+			return fmt.Errorf("%w: %q does not fit the question", errBadAnswer, reply)
+		}
+		record.Answered, record.Pred, record.Raw = true, reply, strings.Join(reply, ", ")
+		given, lines = append(given, record), record.Append(lines)
+	}
+	all := maps.Clone(c.lines)
+	all[id] = lines
+	if err := writeLines(c.path, all); err != nil {
+		return err
+	}
+	c.lines, c.given[id] = all, given
+	return nil
+}
+
+// writeLines writes the file anew, since an answer can be changed and an item may have only one line.
+func writeLines(path string, byRequest map[string][]byte) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		for _, id := range slices.Sorted(maps.Keys(byRequest)) {
+			if _, err := w.Write(byRequest[id]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func fits(record *prediction.Record, reply []string) bool {
+	switch answer := record.Run.Task.Answer; answer.Kind {
+	case release.Rating:
+		n, err := strconv.Atoi(reply[0])
+		return len(reply) == 1 && err == nil && n >= answer.Min && n <= answer.Max
+	case release.Letters:
+		chosen := 0
+		for i := range record.Options {
+			if slices.Contains(reply, release.Letter(i)) {
+				chosen++
+			}
+		}
+		return chosen == len(reply) && (answer.Max == 0 || chosen <= answer.Max)
+	}
+	return len(reply) == 1
+}
+
+func (c *candidate) close() error {
+	c.lock.Release()
+	return nil
+}

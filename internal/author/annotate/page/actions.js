@@ -1,0 +1,139 @@
+
+/** @param {string} key */
+function select(key) {
+  selected = key;
+  draw();
+  $("editor").scrollTop = 0;
+  $("editor").focus();
+  if (!selected) return;
+  const kind = labelKinds[kindOf(selected)];
+  const moment = kind.moment?.(selected);
+  if (moment !== undefined && !player?.playing) player?.pauseAt(moment);
+  say(`${kind.heading(selected)}, ${kind.chip(selected)}, ${$("state").textContent}`);
+}
+
+/** @param {number} by */
+function selectBeside(by) {
+  const keys = allKeys();
+  select(keys[keys.indexOf(selected) + by] ?? selected);
+}
+
+function focusField() {
+  const field = $("editor").querySelector("textarea");
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}
+
+/** Goes to the next label that needs work or, once the server has found none, to the next clip. */
+async function goOn() {
+  const from = view;
+  const keys = allKeys();
+  const place = keys.indexOf(selected);
+  const ahead = [...keys.slice(place + 1), ...keys.slice(0, place + 1)];
+  if (ahead.some(isOpen)) return select(ahead.find(isOpen) ?? "");
+  if (outbox.trouble) return;
+  await outbox.sending;
+  if (view !== from) return;
+  const unfinished = ahead.find((key) => view.status.faults[key]);
+  if (unfinished) select(unfinished);
+  else if (view.status.finished && view.status.unfinished) await openClip(view.status.unfinished);
+  else if (!view.status.finished) warn("This clip has nothing to ask yet. Add to it, or reject it.");
+}
+
+function accept() {
+  if (isOpen(selected) && hasDraft(selected)) change({ [selected]: view.offered[selected] });
+  if (!selected || !isOpen(selected)) return goOn();
+  say("There is no draft to accept. Give your own answer.");
+}
+
+const acceptable = () => allKeys().filter((key) => isOpen(key) && hasDraft(key));
+
+function acceptAll() {
+  change(Object.fromEntries(acceptable().map((key) => [key, view.offered[key]])));
+  goOn();
+}
+
+/** A label that this person added goes altogether. */
+function reject() {
+  const isOwn = !view.offered[selected] && kindOf(selected) !== "score";
+  if (valueOf(selected).rejected) change({ [selected]: null });
+  else change({ [selected]: isOwn ? null : { rejected: true } });
+}
+
+async function rejectClip() {
+  if (view.answers.clip?.rejected) return change({ clip: null });
+  const reason = await askFor("Why is this clip rejected?");
+  if (!reason) return;
+  change({ clip: { rejected: true, reason } });
+  goOn();
+}
+
+async function undo() {
+  const step = undoSteps.at(-1);
+  if (step && step.clip !== view.id) await openClip(step.clip);
+  if (!step || step.clip !== view.id || step !== undoSteps.at(-1)) return;
+  undoSteps.pop();
+  send(step.before, 0);
+  select(step.key);
+}
+
+function addButtons() {
+  const chain = about.pipeline === "chains" && selectedChain();
+  return [
+    about.pipeline === "pivots" && button("i", "Add a person", addPerson),
+    about.pipeline === "motivations" && button("i", "Add a behaviour", addBehaviour),
+    chain && button("i", "Add a question", () => addQuestion(chain)),
+    about.pipeline === "chains" && button("c", "Add a chain", addChain),
+  ];
+}
+
+function actionButtons() {
+  const onward = button("Enter", isOpen(selected) && hasDraft(selected) ? "Accept" : "Go on", accept);
+  onward.className = "primary";
+  const undoButton = Object.assign(button("u", "Undo", undo), { disabled: !undoSteps.length });
+  if (about.mode === "baseline") return [onward, undoButton];
+  if (view.answers.clip?.rejected) return [onward, button("r", "Keep the clip", rejectClip), undoButton];
+  const { rejected } = valueOf(selected);
+  const canReject = selected && selected !== "clip" && (!rejected || view.answers[selected]);
+  return [
+    onward,
+    about.mode === "rate" && acceptable().length > 0 && button("a", "Accept the rest", acceptAll),
+    Boolean(canReject) && button("x", rejected ? "Restore" : kindOf(selected) === "score" ? "No score" : "Reject", reject),
+    ...addButtons(),
+    button("r", "Reject the clip", rejectClip),
+    undoButton,
+  ];
+}
+
+function moveButtons() {
+  /** @param {string} key @param {string} text @param {string | undefined} id */
+  const link = (key, text, id) => Object.assign(button(key, text, () => openClip(id ?? "")), { disabled: !id });
+  return [
+    link("p", "Previous", view.previous),
+    link("n", "Next", view.next),
+    button("o", "Unfinished", async () => openClip((await fetchView(view.id)).status.unfinished ?? view.id)),
+    button("g", "Go to", async () => openClip((await askFor("A clip’s number or id")) || view.id)),
+    button("?", "Keys", showHelp),
+  ];
+}
+
+function showHelp() {
+  const keys = [
+    ["Enter", "accept the draft, and go on to the next label or clip"],
+    ["a", "accept all the clip’s remaining drafts"],
+    ["↓ ↑ j k", "next and previous label"],
+    ["1 9", "choose a score, counted from the scale’s low end"],
+    ["⇧A ⇧Z", "choose an option, or tick a cue or a motive"],
+    ["m v ⌫", "mark the frame on screen as evidence, show it again, unmark it"],
+    ["e", "edit the label’s text; Tab leads to its other fields"],
+    ["Esc Enter", "leave a text, which is saved as you type"],
+    ["x r", "reject the label, or the whole clip"],
+    ["i c", "add a person, a question or a behaviour; add a chain"],
+    ["u", "undo, across clips too"],
+    ["n p o g", "next, previous and next unfinished clip; go to any"],
+    ...playerKeys,
+  ];
+  const close = el("button", { onclick: () => dialog("help").close() }, "Close");
+  fill($("help"), el("header", {}, el("h2", {}, "Keys"), close), keyList(keys));
+  dialog("help").showModal();
+}

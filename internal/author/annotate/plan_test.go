@@ -1,0 +1,69 @@
+package annotate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/benchcut/benchcut/internal/author/rating"
+)
+
+func count(set map[string]bool) (n int) {
+	for _, in := range set {
+		if in {
+			n++
+		}
+	}
+	return n
+}
+
+func TestEachClipGetsKRatersAndAllShareTheBlindOnes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		team := []string{"Ana", "ben", "Cy", "dee", "eve"}[:rapid.IntRange(1, 5).Draw(t, "raters")]
+		perClip, seed := rapid.IntRange(1, len(team)).Draw(t, "k"), rapid.Uint64().Draw(t, "seed")
+		ids := make([]string, 60)
+		for i := range ids {
+			ids[i] = fmt.Sprint("clip", i)
+		}
+		raters := map[string]int{}
+		var firstBlind map[string]bool
+		for _, name := range team {
+			plan := rating.Plan{Seed: seed, Blind: 0.25, Raters: rapid.Permutation(team).Draw(t, "typed"), PerClip: perClip}
+			if err := checkPlan(&plan, name); err != nil {
+				t.Fatal(err)
+			}
+			slices.Reverse(ids)
+			mine, blind := assign(plan, name, ids)
+			if firstBlind == nil {
+				firstBlind = blind
+			}
+			if count(mine) != 60*perClip/len(team) || count(blind) != 15 || !maps.Equal(blind, firstBlind) {
+				t.Fatalf("%s has %d clips, and %d are blind", name, count(mine), count(blind))
+			}
+			for _, id := range ids {
+				if mine[id] {
+					raters[id]++
+				}
+			}
+		}
+		for _, id := range ids {
+			if raters[id] != perClip {
+				t.Fatalf("%s has %d raters, want %d", id, raters[id], perClip)
+			}
+		}
+	})
+}
+
+func TestPlansThatCannotWork(t *testing.T) {
+	for _, plan := range []rating.Plan{
+		{Blind: 10}, {PerClip: 2}, {Raters: []string{"ana"}}, {Raters: []string{"ana"}, PerClip: 2},
+		{Raters: []string{"ana", "Ana"}, PerClip: 1}, {Raters: []string{"ben"}, PerClip: 1},
+	} {
+		if checkPlan(&plan, "ana") == nil {
+			t.Errorf("%+v is accepted", plan)
+		}
+	}
+}

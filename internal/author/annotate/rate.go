@@ -1,0 +1,229 @@
+package annotate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release/pivots"
+)
+
+// A Person is who works on what, and where their work is kept.
+type Person struct {
+	Build *manifest.Build
+	Name  string
+	Out   string
+}
+
+func (p *Person) check() error {
+	if p.Name = strings.TrimSpace(p.Name); p.Name == "" {
+		return option.Errorf("%s needs a name", raterOption)
+	}
+	return nil
+}
+
+// session is p's, for labels with that header.
+func (p Person) session(mode string, h label.Header, w work) *Session {
+	title := cmp.Or(h.Name, p.Build.Release.Title)
+	about := About{Title: title, Rater: p.Name, Mode: mode, Pipeline: h.Kind, Rubric: h.Rubric}
+	return &Session{about: about, build: p.Build, out: p.Out, work: w}
+}
+
+// RateOptions say what is rated, and how.
+type RateOptions struct {
+	Drafts string // the file; without it, labels are written from nothing
+	// Pipeline and Rubric, a file, are for work with no drafts.
+	Pipeline label.Kind
+	Rubric   string
+	Plan     rating.Plan
+}
+
+// A rater checks drafts, or writes labels.
+type rater struct {
+	*store
+	build   *manifest.Build
+	drafts  map[string]label.Clip
+	blind   map[string]bool
+	stories *label.Stories
+}
+
+// Rate opens a rater's session.
+func Rate(p Person, opts RateOptions) (*Session, error) {
+	if err := p.check(); err != nil {
+		return nil, err
+	}
+	if err := checkPlan(&opts.Plan, p.Name); err != nil {
+		return nil, err
+	}
+	set, err := opts.labels(p.Build)
+	if err != nil {
+		return nil, err
+	}
+	r := &rater{build: p.Build, stories: label.NewStories(p.Build), drafts: map[string]label.Clip{}}
+	var ids []string
+	for _, clip := range set.Clips {
+		if opts.Drafts == "" || !clip.Empty() {
+			clip.Dropped = nil
+			r.drafts[clip.ID], ids = clip, append(ids, clip.ID)
+		}
+	}
+	var notes []string
+	if n := len(set.Clips) - len(ids); n > 0 {
+		notes = append(notes, fmt.Sprintf("left out %s for which drafting kept nothing", plural.Count(n, "clip")))
+	}
+	if opts.Drafts == "" {
+		opts.Plan.Blind = 0
+	}
+	// Clips are dealt out before those that this build lacks are dropped, so that all raters agree.
+	mine, blind := assign(opts.Plan, p.Name, ids)
+	ids, unbuilt, err := built(p.Build, slices.DeleteFunc(ids, func(id string) bool { return !mine[id] }), r.drafts)
+	if err != nil {
+		return nil, err
+	}
+	if set.Build, err = filepath.Abs(p.Build.Dir); err != nil {
+		return nil, err
+	}
+	r.blind = blind
+	if r.store, err = openStore(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
+		return nil, err
+	}
+	s := p.session("rate", set.Header, r)
+	s.Notes = append(notes, unbuilt...)
+	return s.start(ids, r.Latest), nil
+}
+
+func (opts RateOptions) labels(build *manifest.Build) (set *label.Set, err error) {
+	if opts.Drafts != "" {
+		return label.Read(opts.Drafts)
+	}
+	set = &label.Set{Header: label.Header{Kind: cmp.Or(opts.Pipeline, label.Pivots)}}
+	switch {
+	case !slices.Contains(label.Kinds, set.Kind):
+		return nil, option.Errorf("%s is %q, expected one of %q", pipelineOption, set.Kind, label.Kinds)
+	case set.Kind != label.Pivots && opts.Rubric != "":
+		return nil, option.Errorf("%s is for the %s pipeline", rubricOption, label.Pivots)
+	case opts.Rubric != "":
+		if set.Rubric, err = pivots.ReadRubric(opts.Rubric); err != nil {
+			return nil, err
+		}
+		set.Name = set.Rubric.Name
+	case set.Kind == label.Pivots:
+		set.Rubric = pivots.DefaultRubric()
+	}
+	for _, clip := range build.Release.Clips {
+		set.Clips = append(set.Clips, label.NewClip(build, clip))
+	}
+	return set, nil
+}
+
+// built keeps the clips that the build has. Their labels must be about the same spans.
+func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (kept, notes []string, err error) {
+	for _, id := range ids {
+		entry, video := build.Lock.Clip(id), drafts[id].Video
+		if entry == nil || entry.Status != manifest.OK {
+			continue
+		}
+		if video.Start != entry.Start || video.End > entry.End && entry.Video != nil {
+			return nil, nil, fmt.Errorf("clip %s runs from %s to %s s in %s, but its labels are about %s to %s s; "+
+				"name the build that they were made from", records.Quote(id), entry.Start, entry.End, build.Dir, video.Start, video.End)
+		}
+		kept = append(kept, id)
+	}
+	switch {
+	case len(kept) == 0:
+		err = fmt.Errorf("there is nothing to do: of %s for this person, %s has none", plural.Count(len(ids), "clip"), build.Dir)
+	case len(kept) < len(ids):
+		notes = append(notes, fmt.Sprintf("left out %s that %s lacks", plural.Count(len(ids)-len(kept), "clip"), build.Dir))
+	}
+	return kept, notes, err
+}
+
+// begin gives the work on a clip. Once begun, it keeps its draft, even if the drafts are made again.
+func (r *rater) begin(ctx context.Context, id string) (work *rating.Work, err error) {
+	if work := r.Clips[id]; work != nil {
+		return work, nil
+	}
+	clip := r.drafts[id]
+	if r.Labels.Kind == label.Motivations && clip.Story == nil {
+		if clip.Story, err = r.stories.Of(ctx, id); err != nil {
+			return nil, err
+		}
+		r.drafts[id] = clip
+	}
+	return &rating.Work{Draft: clip, Blind: r.blind[id]}, nil
+}
+
+func (r *rater) show(ctx context.Context, view *View) error {
+	work, err := r.begin(ctx, view.ID)
+	if err != nil {
+		return err
+	}
+	draft := rating.NewDraft(work.Draft)
+	view.Media, view.Story = player.Load(r.build, r.build.Lock.Clip(view.ID)), work.Draft.Story
+	view.Blind, view.Offered = work.Blind, offered(draft, work.Blind)
+	view.Order = draft.Keys(view.Offered)
+	return nil
+}
+
+// offered is the draft or, for a blind clip, only what says which labels are wanted: the cast,
+// and questions and behaviours without their answers. A chain would give those away.
+func offered(draft *rating.Draft, blind bool) rating.Sheet {
+	if !blind {
+		return draft.Sheet
+	}
+	sheet := rating.Sheet{}
+	for key, answer := range draft.Sheet {
+		if key.Kind() != rating.OfScore && key.Kind() != rating.OfChain {
+			sheet[key] = answer.Unticked()
+		}
+	}
+	return sheet
+}
+
+func (r *rater) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
+	work := r.Clips[id]
+	if work == nil {
+		return nil, map[rating.Key]string{}, false
+	}
+	draft := rating.NewDraft(work.Draft)
+	faults, sheet := r.faults(work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
+	wanted := slices.AppendSeq(scoreKeys(r.Labels.Rubric, sheet), maps.Keys(sheet))
+	hasContent := slices.ContainsFunc(wanted, func(key rating.Key) bool {
+		return key.Kind() == rating.Asked(r.Labels.Kind) || sheet[key].Rejected
+	})
+	return work.Answers, faults, hasContent && isFinished(wanted, draft.Sheet, work.Answers, faults)
+}
+
+// scoreKeys lists a score for each dimension and each directed pair of the sheet's people.
+func scoreKeys(rubric *pivots.Rubric, sheet rating.Sheet) (keys []rating.Key) {
+	people := slices.DeleteFunc(slices.Collect(maps.Keys(sheet)), func(key rating.Key) bool {
+		return key.Kind() != rating.OfPerson
+	})
+	for i, subject := range people {
+		for _, target := range slices.Concat(people[:i], people[i+1:]) {
+			for _, dimension := range rubric.Keys() {
+				keys = append(keys, rating.OfScore.Key(subject.ID(), target.ID(), dimension))
+			}
+		}
+	}
+	return keys
+}
+
+func (r *rater) save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error {
+	work, err := r.begin(ctx, id)
+	if err != nil {
+		return err
+	}
+	return r.change(work.Draft, work.Blind, changes)
+}

@@ -1,0 +1,142 @@
+package rating
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/model/runner"
+)
+
+// Format is the version of the ratings file that this program writes.
+const Format = 1
+
+// A Header is the first line of a ratings file.
+type Header struct {
+	Format int    `json:"ratings_format"`
+	Rater  string `json:"rater"`
+	// Adjudicates says that the rater saw the others' answers, and has the last word.
+	Adjudicates bool         `json:"adjudicates,omitempty"`
+	Plan        Plan         `json:"plan,omitzero"`
+	Labels      label.Header `json:"labels"`
+}
+
+// A Plan says who rates which clips, and which are shown with no draft. All raters have the same.
+type Plan struct {
+	Seed    uint64   `json:"seed"`
+	Blind   float64  `json:"blind"` // a share of the clips
+	Raters  []string `json:"raters,omitempty"`
+	PerClip int      `json:"per_clip,omitempty"`
+}
+
+// A Change is any later line. A clip's first has its draft, so that merging needs no other file.
+type Change struct {
+	Clip    string          `json:"clip"`
+	Draft   *label.Clip     `json:"draft,omitempty"`
+	Blind   bool            `json:"blind,omitempty"`
+	Answers map[Key]*Answer `json:"answers"` // nil takes an answer back
+}
+
+// A File is one person's work.
+type File struct {
+	Header
+	Path   string
+	Clips  map[string]*Work
+	Latest string // the clip of the last change
+}
+
+// Work is one person's work on one clip.
+type Work struct {
+	Draft   label.Clip
+	Blind   bool
+	Answers Sheet
+}
+
+// Apply adds a change to the work on its clip, which it starts if the change has a draft.
+func (f *File) Apply(change Change) {
+	f.Latest = change.Clip
+	if f.Clips[change.Clip] == nil {
+		f.Clips[change.Clip] = &Work{Draft: *change.Draft, Blind: change.Blind, Answers: Sheet{}}
+	}
+	for key, answer := range change.Answers {
+		if answer == nil {
+			delete(f.Clips[change.Clip].Answers, key)
+		} else {
+			f.Clips[change.Clip].Answers[key] = *answer
+		}
+	}
+}
+
+// IsFile reports whether the file at path starts as a ratings file does.
+func IsFile(path string) bool {
+	for line, err := range records.Named(path).Lines() {
+		var h Header
+		return err == nil && line.Decode(&h) == nil && h.Format != 0
+	}
+	return false
+}
+
+// Read reads a ratings file, but for a last line that its writer did not live to finish. A file
+// with no whole line gives a File whose Format is 0.
+func Read(path string) (*File, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	lines, err := runner.Read[struct {
+		Header
+		Change
+	}](path)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: path, Clips: map[string]*Work{}}
+	for i, line := range lines {
+		if i == 0 {
+			f.Header, err = line.Header, line.Header.check()
+		} else if err = f.check(line.Change); err == nil {
+			f.Apply(line.Change)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+		}
+	}
+	return f, nil
+}
+
+func (h Header) check() error {
+	switch {
+	case h.Format > Format:
+		return fmt.Errorf("the file has format %d, which is newer than this benchcut's; upgrade benchcut", h.Format)
+	case h.Format < 1 || h.Rater == "" || !slices.Contains(label.Kinds, h.Labels.Kind):
+		return fmt.Errorf(`this is no file of ratings, whose first line starts with {"ratings_format":%d`, Format)
+	case h.Labels.Kind != label.Pivots:
+		return nil
+	case h.Labels.Rubric == nil:
+		return fmt.Errorf("the header has no rubric; %s", keepAsWritten)
+	}
+	return h.Labels.Rubric.Check()
+}
+
+const keepAsWritten = "keep each rater's file as 'benchcut annotate' wrote it"
+
+func (f *File) check(change Change) error {
+	if f.Clips[change.Clip] == nil {
+		if change.Draft == nil || change.Draft.ID != change.Clip {
+			return fmt.Errorf("the line is about no clip that has begun; %s", keepAsWritten)
+		}
+		if err := change.Draft.Check(f.Labels); err != nil {
+			return err
+		}
+	}
+	for key, answer := range change.Answers {
+		if answer == nil {
+			continue
+		}
+		if err := CheckForm(f.Labels, key, *answer); err != nil {
+			return fmt.Errorf("%w; %s", err, keepAsWritten)
+		}
+	}
+	return nil
+}

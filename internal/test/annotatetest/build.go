@@ -1,0 +1,42 @@
+package annotatetest
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/release"
+)
+
+// Build builds the release at path, offline, and opens the result. Without opts.Out, it builds in
+// a folder of the test's.
+func Build(t testing.TB, path string, opts benchcut.BuildOptions) *manifest.Build {
+	t.Helper()
+	if opts.Out == "" {
+		opts.Out = filepath.Join(t.TempDir(), "out")
+	}
+	rel, err := benchcut.Open(t.Context(), path, release.Options{})
+	if err == nil {
+		_, err = benchcut.Build(t.Context(), rel, opts)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	build, err := manifest.Open(opts.Out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return build
+}
+
+// DraftsOf is Drafts for all of a build's clips.
+func DraftsOf(t testing.TB, kind label.Kind, build *manifest.Build) string {
+	t.Helper()
+	var clips []label.Clip
+	for _, clip := range build.Release.Clips {
+		clips = append(clips, label.NewClip(build, clip))
+	}
+	return Drafts(t, kind, build.Dir, clips...)
+}
