@@ -1,0 +1,106 @@
+package publish
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+)
+
+//go:embed card.md
+var cardTemplate string
+
+// A card fills card.md.
+type card struct {
+	About                             *about
+	HubLicense, Citation, Withheld    string
+	Footage                           bool
+	Configs                           []config
+	Provenance                        []release.Count
+	Commands, Stats, Agreement, Audit string
+}
+
+type config struct {
+	Name string
+	// Digest changes with the rows. The datasets library caches a folder by its name and its card,
+	// and would otherwise give an earlier version's rows.
+	Digest string
+	Files  []configFile
+}
+
+type configFile struct {
+	Split, Path string
+	Rows        int
+}
+
+func (p *publication) writeCard() error {
+	c := card{
+		About: p.about, HubLicense: "other", Citation: p.about.citation(), Withheld: strings.Join(p.WithholdGold, ", "),
+		Footage: p.footage > 0, Provenance: p.provenance, Commands: p.commands(),
+	}
+	if !isURL(p.about.License) {
+		c.HubLicense = strings.ToLower(string(p.about.License))
+	}
+	for _, tables := range p.configs() {
+		listed := config{Name: tables[0].config, Digest: "rows"}
+		for _, t := range tables {
+			listed.Digest += " " + p.sums[t.file()][:12]
+			listed.Files = append(listed.Files, configFile{t.split, t.file(), t.rows})
+		}
+		c.Configs = append(c.Configs, listed)
+	}
+	var err error
+	for target, write := range map[*string]func(io.Writer) error{&c.Stats: p.stats.Print, &c.Audit: p.audit.Print, &c.Agreement: p.agreement} {
+		var printed strings.Builder
+		if err := write(&printed); err != nil {
+			return err
+		}
+		*target = printed.String()
+	}
+	layout, err := template.New("card").Funcs(template.FuncMap{
+		"quoted": func(value any) string { return quoted(fmt.Sprint(value)) },
+		"prose":  func(value any) string { return prose(fmt.Sprint(value)) },
+		"line":   func(value any) string { return prose(strings.Join(strings.Fields(fmt.Sprint(value)), " ")) },
+		"code":   code,
+	}).Parse(cardTemplate)
+	if err != nil {
+		return err
+	}
+	return p.write("README.md", func(w io.Writer) error { return layout.Execute(w, c) })
+}
+
+// commands are what a user types in the published folder.
+func (p *publication) commands() string {
+	build := fmt.Sprintf("benchcut build . %s ../out", option.Out)
+	found, err := benchmarks.Open(p.dir, release.Options{})
+	if p.named = err != nil || found.Kind != p.release.Kind; p.named {
+		build += fmt.Sprintf(" %s %s", option.Name("benchmark"), p.release.Kind)
+	}
+	if p.footage > 0 {
+		build += fmt.Sprintf(" %s %s", option.Media, footageDir)
+	}
+	return fmt.Sprintf("%s\nbenchcut verify ../out %s %s\n", build, option.Name("against"), manifest.LockName)
+}
+
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&]|(?m)^[#=~-]|\\b_|_\\b")
+
+// prose keeps the author's words from becoming Markdown or HTML.
+func prose(words string) string { return markup.ReplaceAllString(words, `\$0`) }
+
+// code indents every line, which no text can escape from as it can from a fence.
+func code(lines string) string {
+	var block strings.Builder
+	for line := range strings.Lines(lines) {
+		block.WriteString(strings.TrimRight("    "+line, " \r\n") + "\n")
+	}
+	return block.String()
+}
+
+func (p *publication) agreement(io.Writer) error { return nil }

@@ -1,0 +1,206 @@
+package publish
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+	"github.com/benchcut/benchcut/schemas"
+)
+
+const (
+	footageDir = "videos"
+
+	optionWithhold option.Name = "withhold-gold"
+	optionFootage  option.Name = "with-footage"
+)
+
+// copyRelease stages the annotations, and reads them back as a user will.
+func (p *publication) copyRelease(rel *release.Release) (err error) {
+	files := rel.Files
+	if len(p.WithholdGold) > 0 {
+		if files, err = withoutGold(rel, p.WithholdGold); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if isFootage(file.Name) && !p.WithFootage {
+			return option.Errorf("the release's file %s is a picture, a video or captions; give %s if they are yours to publish",
+				file.Name, optionFootage)
+		}
+		err := p.write(file.Name, func(w io.Writer) error {
+			from, err := file.Open()
+			if err != nil {
+				return err
+			}
+			defer from.Close()
+			_, err = io.Copy(w, from)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if p.release, err = benchmarks.Open(p.dir, release.Options{Kind: rel.Kind}); err != nil {
+		return fmt.Errorf("the published copy of the release cannot be read: %w", err)
+	}
+	return p.checkSameItems(rel)
+}
+
+func isFootage(name string) bool {
+	const extensions = ".jpg .jpeg .png .webp .mp4 .mkv .webm .mov .wav .flac .mp3 .vtt .srt"
+	return slices.Contains(strings.Fields(extensions), strings.ToLower(path.Ext(name)))
+}
+
+// checkReadsBack makes sure that the files around the annotations have not changed what they say.
+func (p *publication) checkReadsBack() error {
+	opts := release.Options{}
+	if p.named {
+		opts.Kind = p.release.Kind
+	}
+	again, err := benchmarks.Open(p.dir, opts)
+	if err != nil {
+		return fmt.Errorf("the published folder cannot be read as a release: %w", err)
+	}
+	return p.checkSameItems(again)
+}
+
+// writeLock keeps the build's entries of the release's clips. The build may be the one that the
+// labels were made on, whose release was a clip list with more clips.
+func (p *publication) writeLock() error {
+	header := manifest.Header{Format: manifest.Format, Benchmark: p.release.Kind}
+	if lacking := len(p.release.Clips) - len(p.built); lacking > 0 {
+		p.note("The build lacks %s, which users cannot verify.", plural.Count(lacking, "clip"))
+	}
+	return p.write(manifest.LockName, func(w io.Writer) error {
+		return manifest.Encode(w, header, func(yield func(*manifest.Entry, error) bool) {
+			for _, clip := range p.release.Clips {
+				entry := p.Build.Lock.Clip(clip.ID)
+				if entry == nil {
+					continue
+				}
+				if !yield(p.public(*entry, clip), nil) {
+					return
+				}
+			}
+		})
+	})
+}
+
+// public takes from an entry the name of the author's file, and what tells a withheld answer.
+func (p *publication) public(entry manifest.Entry, clip release.Clip) *manifest.Entry {
+	if entry.Source != nil {
+		entry.Source = new(*entry.Source)
+		entry.Source.Name = ""
+	}
+	if slices.ContainsFunc(clip.Splits, p.withholds) {
+		entry.Warnings = nil
+		entry.Stills = slices.DeleteFunc(slices.Clone(entry.Stills), func(s manifest.Still) bool { return s.Evidence || s.Distractor })
+	}
+	return &entry
+}
+
+// writeSchemas adds the lock's schema and, where the release brings none, those that it was checked by.
+func (p *publication) writeSchemas() error {
+	names := []string{"lock.schema.json"}
+	if !slices.ContainsFunc(p.names(), func(name string) bool { return strings.HasSuffix(name, ".schema.json") }) {
+		own, _ := fs.Glob(schemas.Files, p.release.Kind+"[.-]*json") // a kind has no wildcard in it
+		if len(own) == 0 {
+			own, _ = fs.Glob(schemas.Files, "recipe.*")
+		}
+		names = append(names, own...)
+	}
+	for _, name := range names {
+		content, err := schemas.Files.ReadFile(name)
+		if err == nil {
+			err = p.writeText("schemas/"+name, string(content))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writePrompts shows one request of each task and setting, where the release has no files of prompts.
+func (p *publication) writePrompts() error {
+	if slices.ContainsFunc(p.names(), func(name string) bool { return strings.HasPrefix(name, "prompts/") }) {
+		return nil
+	}
+	first := map[string]release.Item{}
+	for item := range p.release.Items() {
+		if _, seen := first[item.Task]; !seen {
+			first[item.Task] = item
+		}
+	}
+	for _, task := range p.release.Tasks() {
+		item, has := first[task.Name]
+		for i := 0; has && i < len(task.Settings); i++ {
+			prompts, err := p.release.Prompts(task.Name, task.Settings[i], []release.Item{item})
+			if err == nil && len(prompts) > 0 {
+				err = p.writeText(fmt.Sprintf("prompts/%s-%s.txt", slug(task.Name), slug(task.Settings[i])), example(prompts[0]))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// example words a prompt, with a placeholder for whatever comes from the clip.
+func example(prompt release.Prompt) string {
+	placeholders := map[release.PartKind]string{
+		release.Transcript: "{transcript}", release.TimedTranscript: "{timed transcript}", release.Still: "{frame}",
+		release.Context: "{frames}", release.AssetText: "{text}", release.AssetImage: "{image}",
+	}
+	var words strings.Builder
+	for _, part := range prompt.Parts {
+		if part.Kind == release.Text {
+			words.WriteString(part.Text)
+		} else {
+			words.WriteString(part.Before + placeholders[part.Kind] + part.After)
+		}
+	}
+	return words.String() + "\n"
+}
+
+// writeFootage includes the finished clips, and never the recordings that they were cut from.
+func (p *publication) writeFootage() error {
+	left := 0
+	for _, clip := range p.release.Clips {
+		entry := p.built[clip.ID]
+		if clip.YouTubeID != "" || clip.URL != "" || clip.Withheld || entry != nil && len(entry.Assets) > 0 {
+			continue
+		}
+		if !p.WithFootage {
+			left++
+			continue
+		}
+		if entry == nil || entry.Video == nil {
+			return option.Errorf("%s: the build has no video of clip %s; build it first", optionFootage, clip.ID)
+		}
+		files := map[string]*manifest.File{".mp4": &entry.Video.File}
+		if entry.Transcript != nil && entry.Transcript.VTT != nil {
+			files[".en.vtt"] = entry.Transcript.VTT
+		}
+		for extension, file := range files {
+			if err := p.write(footageDir+"/"+clip.ID+extension, func(w io.Writer) error { return p.Build.Copy(w, *file) }); err != nil {
+				return err
+			}
+		}
+		p.footage++
+	}
+	if left > 0 {
+		p.note("Users cannot build %s from your own files; %s includes them.", plural.Count(left, "clip"), optionFootage)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+// Package publish writes the folder that an author uploads: a release that others can build from,
+// with what they need to check, load and cite it.
+package publish
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/benchcut/benchcut/internal/author/audit"
+	"github.com/benchcut/benchcut/internal/author/stats"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/validate"
+)
+
+// Options say what to publish, and where.
+type Options struct {
+	Dir   string
+	Build *manifest.Build
+	About string // the author's file; empty means AboutName in the release's folder
+	// WithholdGold names the splits whose answers stay with the author.
+	WithholdGold []string
+	// WithFootage includes the clips, and their captions, that come from the author's own files.
+	WithFootage bool
+}
+
+// A Summary says what was written.
+type Summary struct {
+	Dir          string
+	Files        int
+	Clips, Items int
+	Notes        []string
+}
+
+// A publication is the folder in the making, and what its card says.
+type publication struct {
+	Options
+	*stage
+	about   *about
+	release *release.Release // as read back from the folder
+	// named says that the folder's files alone do not tell its kind, so that users must name it.
+	named   bool
+	built   map[string]*manifest.Entry
+	footage int // clips included
+	tables  []table
+
+	stats      *stats.Stats
+	audit      *audit.Report
+	provenance []release.Count
+	notes      []string
+}
+
+// Write publishes a release, or else changes nothing in opts.Dir.
+func Write(rel *release.Release, opts Options) (*Summary, error) {
+	p := &publication{Options: opts}
+	var err error
+	p.about, err = readAbout(cmp.Or(opts.About, filepath.Join(rel.Root, AboutName)))
+	if err := errors.Join(checkValid(rel), err); err != nil {
+		return nil, err
+	}
+	if p.built, err = opts.Build.EntriesOf(rel); err != nil {
+		return nil, option.Errorf("%s: %w", option.Name("build"), err)
+	}
+	if p.stage, err = newStage(opts.Dir); err != nil {
+		return nil, err
+	}
+	defer p.discard()
+
+	if err := p.copyRelease(rel); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{
+		p.writeLock, p.writeSchemas, p.writePrompts, p.writeFootage, p.writeTables,
+		p.measure, p.writeCitation, p.writeCard, p.writeCroissant,
+	} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.checkPrivate(rel); err != nil {
+		return nil, err
+	}
+	if err := p.checkReadsBack(); err != nil {
+		return nil, err
+	}
+	if err := p.commit(); err != nil {
+		return nil, err
+	}
+	return &Summary{Dir: opts.Dir, Files: len(p.sums), Clips: len(rel.Clips), Items: p.stats.Items, Notes: p.notes}, nil
+}
+
+func checkValid(rel *release.Release) error {
+	report := validate.Release(rel)
+	for _, f := range report.Findings {
+		if f.Severity == release.Error {
+			return fmt.Errorf("nothing was published, since `benchcut validate` finds %s; the first is %s",
+				plural.Count(report.Errors, "error"), f)
+		}
+	}
+	return nil
+}
+
+func (p *publication) note(format string, args ...any) {
+	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+// measure works on the published release, so that no figure tells of a withheld answer.
+func (p *publication) measure() (err error) {
+	p.stats, p.provenance = stats.Of(p.release), countProvenance(p.release)
+	if p.audit, err = audit.Run(p.release, audit.Options{Build: p.Build}); err != nil {
+		return err
+	}
+	if p.audit.Flagged > 0 {
+		p.note("The audit flags %s, and the card says so.", plural.Count(p.audit.Flagged, "check"))
+	}
+	if !*p.about.Synthetic && hasModelsLabels(p.provenance) {
+		return fmt.Errorf("nothing was published: the author's file says synthetic_data: false, but a model drafted labels of this release")
+	}
+	return nil
+}
+
+// Print writes the summary for the author.
+func (s *Summary) Print(w io.Writer) {
+	for _, note := range s.Notes {
+		fmt.Fprintln(w, release.Printable(note))
+	}
+	fmt.Fprintf(w, "%s holds %s for %s and %s. Nothing was uploaded.\n",
+		s.Dir, plural.Count(s.Files, "file"), plural.Count(s.Clips, "clip"), plural.Count(s.Items, "item"))
+}
