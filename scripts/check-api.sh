@@ -6,7 +6,7 @@ module=$(go list -m)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-apidiff -m -w "$work/now.api" "$module"
+apidiff -m -allow-internal -w "$work/now.api" "$module"
 for release in $releases; do
 	mkdir "$work/$release"
 	git archive "$release" | tar -C "$work/$release" -x
@@ -17,9 +17,17 @@ for release in $releases; do
 		# shellcheck disable=SC2086 # a list of words
 		go list -deps -f '{{.Dir}}' $public >"$work/needed"
 		go list -e -find -f '{{.Dir}}' ./... | grep -vxFf "$work/needed" | while read -r folder; do rm "$folder"/*.go; done
-		apidiff -m -w "$work/$release.api" "$module"
+		# Public functions return types of these two. No program can name them, so their move is no break.
+		mkdir -p internal/format
+		for package in transcript trims; do
+			mv "internal/$package" internal/format/
+			find . -name '*.go' -exec sed -i.moved "s|/internal/$package\"|/internal/format/$package\"|" {} +
+		done
+		apidiff -m -allow-internal -w "$work/$release.api" "$module"
 	)
-	apidiff -m -incompatible "$work/$release.api" "$work/now.api" >"$work/broken" 2>/dev/null
+	apidiff -m -allow-internal -incompatible "$work/$release.api" "$work/now.api" >"$work/changed"
+	awk '!/^- (package )?[^ ]*\/internal\// || /^- [^ :]*(transcript\.[(*]*(Transcript|Cue)|trims\.Table)/' \
+		"$work/changed" >"$work/broken"
 	if [ -s "$work/broken" ]; then
 		echo "These break programs written against $release:" >&2
 		cat "$work/broken" >&2

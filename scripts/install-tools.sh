@@ -27,6 +27,10 @@ from_conda() {
 from_pypi() {
 	base=$1
 	shift
+	if [ "$base" = "$name" ]; then
+		echo "$script names itself as its base. Name another tool, such as python." >&2
+		exit 1
+	fi
 	"$scripts/install-tools.sh" "$tools" "$base"
 	[ -d "$folder" ] || "$tools/$base/bin/python" -m venv --system-site-packages "$folder"
 	"$folder/bin/python" -m pip install -q --no-compile "$@"

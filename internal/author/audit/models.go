@@ -49,7 +49,7 @@ func (r *Report) checkPredictions(sets []*prediction.Set) error {
 func (r *Report) runOf(set *prediction.Set) (*run, error) {
 	records := map[string]*prediction.Record{}
 	for _, record := range set.Records {
-		if _, seen := records[record.ItemID]; record.Answered && !seen {
+		if record.Answered && record.Rotation == 0 {
 			records[record.ItemID] = record
 		}
 	}
@@ -125,12 +125,12 @@ func (t *task) creditOf(a answer) float64 {
 
 // handicap says how a run was kept from watching the clip, if it was.
 func (ru *run) handicap() (check, how, advice string) {
-	switch c := ru.Run.Conditions; {
+	switch c := ru.Run; {
 	case c.NoVideo:
 		return "no-video", "with no video", "Drop or rewrite the items that are solved blind."
-	case isOneFrame(c):
+	case c.Frames == 1:
 		return "one-frame", "from one frame", "Ask about what changes in the clip, which no single frame shows."
-	case isShuffled(c):
+	case c.ShuffleFrames:
 		return "shuffled-frames", "from shuffled frames", "Ask about what depends on the order of events."
 	}
 	return "", "", ""
@@ -245,6 +245,3 @@ func strongest(runs []*run) []*run {
 	}
 	return kept
 }
-
-func isOneFrame(prediction.Conditions) bool { return false }
-func isShuffled(prediction.Conditions) bool { return false }

@@ -31,9 +31,12 @@ func (p *publication) copyRelease(rel *release.Release) (err error) {
 			return err
 		}
 	}
+	if owner, ok := rel.Benchmark.(imageOwner); ok {
+		files = slices.Concat(files, owner.OwnImages())
+	}
 	for _, file := range files {
 		if isFootage(file.Name) && !p.WithFootage {
-			return option.Errorf("the release's file %s is a picture, a video or captions; give %s if they are yours to publish",
+			return option.Errorf("the release is made of pictures, video or captions, such as %s; give %s if they are yours to publish",
 				file.Name, optionFootage)
 		}
 		err := p.write(file.Name, func(w io.Writer) error {
@@ -54,6 +57,9 @@ func (p *publication) copyRelease(rel *release.Release) (err error) {
 	}
 	return p.checkSameItems(rel)
 }
+
+// An imageOwner is a benchmark of stories, whose pictures and words come from its author's footage.
+type imageOwner interface{ OwnImages() []release.File }
 
 func isFootage(name string) bool {
 	const extensions = ".jpg .jpeg .png .webp .mp4 .mkv .webm .mov .wav .flac .mp3 .vtt .srt"

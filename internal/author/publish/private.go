@@ -35,7 +35,7 @@ func (p *publication) checkPrivate(rel *release.Release) error {
 		}
 	}
 	for _, name := range p.names() {
-		if strings.HasPrefix(name, footageDir+"/") || strings.HasPrefix(name, tablesDir+"/") {
+		if isFootage(name) || strings.HasPrefix(name, tablesDir+"/") {
 			continue // the tables hold nothing that the annotations do not
 		}
 		content, err := os.ReadFile(p.path(name))
