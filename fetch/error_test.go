@@ -26,6 +26,7 @@ var unavailable = map[string]struct {
 	"age":       {yt.AgeGated, Blocked, true, "age limit"},
 	"region":    {yt.Regional, Blocked, true, "from a region"},
 	"bot check": {yt.BotCheck, Blocked, false, "bot check"},
+	"sign in":   {yt.SignIn, Blocked, false, "needs an account"},
 	"throttled": {yt.Throttled, Throttled, false, "--pace"},
 }
 

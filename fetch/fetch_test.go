@@ -105,7 +105,7 @@ func TestFileWithoutIndexComesWholeInBoundedRequests(t *testing.T) {
 			t.Errorf("a request for %d bytes", q.Size)
 		}
 	}
-	testenv.Contains(t, r.logged(), id, "downloading the whole", "not an MP4")
+	testenv.Contains(t, r.logged(), id, "downloading the whole", "no usable WebM index")
 }
 
 func TestSpanPastTheEndIsLeftToTheCutter(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	yt "github.com/benchcut/benchcut/internal/test/youtubetest"
+	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
 func picture(itag int, mimeType string, height int) yt.Stream {
@@ -23,6 +24,11 @@ func with(s yt.Stream, change func(*yt.Stream)) yt.Stream {
 	return s
 }
 
+func upright(s yt.Stream) yt.Stream {
+	s.Width, s.Height = s.Height, s.Width
+	return s
+}
+
 func track(s yt.Stream, name string, byDefault bool) yt.Stream {
 	return with(s, func(s *yt.Stream) { s.Track, s.Default = name, byDefault })
 }
@@ -38,8 +44,12 @@ var choices = map[string]struct {
 	"all too tall":      {append(h264, aac), 100, "itag 134 h264 640x360 + itag 140 aac"},
 	"codec over height": {[]yt.Stream{h264[0], picture(247, yt.VP9, 720), aac}, 0, "itag 134 h264 640x360 + itag 140 aac"},
 	"no H.264":          {[]yt.Stream{picture(247, yt.VP9, 720), opus}, 0, "itag 247 vp9 1280x720 + itag 251 opus"},
-	"only combined":     {[]yt.Stream{combined}, 0, "itag 18 h264 640x360 aac"},
-	"silent":            {h264, 0, "itag 136 h264 1280x720"},
+	"portrait": {[]yt.Stream{upright(h264[0]), upright(h264[1]), upright(h264[2]), aac}, 0,
+		"itag 136 h264 720x1280 + itag 140 aac"},
+	"portrait under a given height": {[]yt.Stream{upright(h264[0]), upright(h264[1]), aac}, 720,
+		"itag 134 h264 360x640 + itag 140 aac"},
+	"only combined": {[]yt.Stream{combined}, 0, "itag 18 h264 640x360 aac"},
+	"silent":        {h264, 0, "itag 136 h264 1280x720"},
 	"upscaled": {[]yt.Stream{h264[0], with(h264[1], func(s *yt.Stream) { s.XTags = "sr=1" }), aac}, 0,
 		"itag 134 h264 640x360 + itag 140 aac"},
 	"range-compressed": {[]yt.Stream{h264[1], with(aac, func(s *yt.Stream) { s.DRC = true }), opus}, 0,
@@ -100,5 +110,18 @@ func TestBareAnswerWithOnePlainFile(t *testing.T) {
 			t.Fatalf("%s: %+v, %v", mimeType, source, err)
 		}
 		holdsSpan(t, source.Picture, plainSample(t), 45, 55)
+	}
+}
+
+func TestBetterSoundOfHLSIsTaken(t *testing.T) {
+	offered := []ytdlp.Format{
+		{ID: "233", VCodec: "none"}, {ID: "234", VCodec: "none"},
+		{ID: "232", VCodec: "avc1.4D401F", ACodec: "none", Width: 1280, Height: 720},
+	}
+	for i := range offered {
+		offered[i].URL, offered[i].Protocol = "https://manifest.googlevideo.com/index.m3u8", "m3u8_native"
+	}
+	if chosen, err := choose(fromYtDLP(offered), 0); err != nil || chosen[1].itag != "234" {
+		t.Errorf("%v, %v", chosen, err)
 	}
 }

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
+	"github.com/benchcut/benchcut/internal/format/webmindex"
 	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/release"
 )
 
 // A transfer brings what is needed of one stream into the cache.
@@ -58,25 +60,23 @@ func (t *transfer) span(ctx context.Context, n need) (string, error) {
 			return t.format.ytDLP.download(ctx, t.upload.ref.YouTubeID, t.format, temp)
 		})
 	}
+	var path string
 	err := t.withIndex(ctx, func(movie *mp4index.Movie, err error) error {
-		var ranges []mp4index.Range
-		if err == nil && n.soundOnly {
-			ranges, err = movie.SoundRanges(n.start, n.end)
-		} else if err == nil {
-			ranges, err = movie.Ranges(n.start, n.end)
-		}
-		if errors.Is(err, mp4index.ErrNoIndex) {
-			ranges, err = []mp4index.Range{{Size: t.remote.size}}, t.announceWhole(err)
-		}
-		for _, r := range ranges {
-			if err == nil {
-				err = t.fill(ctx, cache.Extent{Start: r.Offset, End: r.Offset + r.Size})
+		path = t.file.Path
+		if err == nil {
+			err = t.fillSpan(ctx, movie, n)
+		} else if errors.Is(err, mp4index.ErrNoIndex) {
+			if excerpt, webmErr := t.webmSpan(ctx, n); !errors.Is(webmErr, webmindex.ErrNotWebM) {
+				path, err = cmp.Or(excerpt, path), webmErr
 			}
+		}
+		if errors.Is(err, mp4index.ErrNoIndex) || errors.Is(err, webmindex.ErrNoIndex) {
+			return t.fillWhole(ctx, err)
 		}
 		return err
 	})
 	if err == nil {
-		return t.file.Path, nil
+		return path, nil
 	}
 	if !errors.Is(err, errNoRanges) {
 		return "", err
@@ -111,17 +111,64 @@ func (t *transfer) withIndex(ctx context.Context, use func(*mp4index.Movie, erro
 		return err
 	}
 	defer func() { err = cmp.Or(t.file.Close(), err) }()
-	return use(mp4index.Read(indexReader{ctx, t}, r.size))
+	return use(mp4index.Read(&indexReader{ctx, t, readAhead}, r.size))
 }
 
-func (t *transfer) announceWhole(why error) error {
+func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n need) error {
+	list := movie.Ranges
+	if n.soundOnly {
+		list = movie.SoundRanges
+	}
+	ranges, err := list(n.start, n.end)
+	for _, r := range ranges {
+		if err == nil {
+			err = t.fill(ctx, cache.Extent{Start: r.Offset, End: r.Offset + r.Size})
+		}
+	}
+	return err
+}
+
+// webmSpan returns the path of a WebM file that has just the span. It is empty where the span is
+// the whole stream, which t.file then holds.
+func (t *transfer) webmSpan(ctx context.Context, n need) (string, error) {
+	key := fmt.Sprintf("%s %d %d %t", t.remote.version, n.start, n.end, n.soundOnly)
+	if _, err := os.Stat(t.entry.Path(key)); err == nil {
+		return t.entry.Path(key), nil
+	}
+	index, err := webmindex.Read(&indexReader{ctx, t, readAhead}, t.remote.size)
+	if err != nil {
+		return "", err
+	}
+	if n.start <= 0 && n.end >= release.NoEnd {
+		return "", t.fillWhole(ctx, nil)
+	}
+	excerpt, err := index.Excerpt(n.start, n.end, n.soundOnly)
+	if err != nil {
+		return "", err
+	}
+	err = t.entry.Make(key, func(temp string) error {
+		f, err := os.Create(temp)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(excerpt.Write(f), f.Close())
+	})
+	if err != nil {
+		return "", err
+	}
+	return t.entry.Path(key), nil
+}
+
+// fillWhole fetches all of the stream, and says why unless that is what was asked for.
+func (t *transfer) fillWhole(ctx context.Context, why error) error {
 	if t.remote.size > maxFile {
 		return tooLarge()
 	}
-	if _, lacking := t.file.Gap(cache.Extent{End: t.remote.size}); lacking {
+	all := cache.Extent{End: t.remote.size}
+	if _, lacking := t.file.Gap(all); lacking && why != nil {
 		t.sayWhole(why.Error())
 	}
-	return nil
+	return t.fill(ctx, all)
 }
 
 func (t *transfer) sayWhole(why string) {
@@ -187,18 +234,25 @@ func (t *transfer) put(offset int64, data []byte) error {
 type indexReader struct {
 	ctx context.Context
 	*transfer
+	ahead int64 // the least that one request brings
 }
 
 // readAhead is enough for the box that follows a header, as a rule, and saves a request for it.
 const readAhead = 4 << 10
 
-func (r indexReader) ReadAt(p []byte, offset int64) (int, error) {
+// Prefetch also lengthens later requests, so that a few of them reach the true end of a span.
+func (r *indexReader) Prefetch(start, end int64) error {
+	r.ahead = min(max(readAhead, (end-start)/16), maxRequest)
+	return r.fill(r.ctx, cache.Extent{Start: start, End: min(end, r.remote.size)})
+}
+
+func (r *indexReader) ReadAt(p []byte, offset int64) (int, error) {
 	want := cache.Extent{Start: offset, End: offset + int64(len(p))}
 	if offset < 0 || want.End > r.remote.size {
 		return 0, io.ErrUnexpectedEOF
 	}
 	if _, lacking := r.file.Gap(want); lacking {
-		want.End = min(max(want.End, offset+readAhead), r.remote.size)
+		want.End = min(max(want.End, offset+r.ahead), r.remote.size)
 		if err := r.fill(r.ctx, want); err != nil {
 			return 0, err
 		}

@@ -5,6 +5,7 @@ package fetch
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,20 +79,19 @@ func TestYtDLPTakesOverForGood(t *testing.T) {
 			}
 			return f
 		},
-		"403 after the first minute": func(q yt.Request) (f yt.Fault) {
-			if q.Client == yt.Kkdai && q.Itag == 136 && q.Offset+q.Size > int64(len(fixture.video.Streams[0].Data))*6/10 {
-				f.Status = 403
-			}
-			return f
-		},
+		"403 after the first minute": nil,
 	} {
-		r := newYtDLPRig(t, Options{Resolver: Auto})
+		r := newYtDLPRig(t, Options{Resolver: Auto, ClientFile: refusedClient(t)})
 		r.server.Misbehave(refuse)
-		r.fetch(ref, 45, 75)
-		before := r.asked(yt.ForPlayer, yt.Kkdai)
-		r.fetch(r.addVideos(1)[0], 45, 75)
-		if before == 0 || r.asked(yt.ForPlayer, yt.Kkdai) != before || strings.Count(r.logged(), "using yt-dlp from here on") != 1 {
-			t.Errorf("%s: kkdai looked up %d, then %d; log: %s", name, before, r.asked(yt.ForPlayer, yt.Kkdai), r.logged())
+		r.fetchAll(r.addVideos(3))
+		asked := map[string]bool{}
+		for _, q := range r.server.Requests(yt.ForPlayer) {
+			if q.Client == yt.Kkdai {
+				asked[q.ID] = true
+			}
+		}
+		if len(asked) != 1 || strings.Count(r.logged(), "using yt-dlp from here on") != 1 {
+			t.Errorf("%s: kkdai looked up %v; log: %s", name, asked, r.logged())
 		}
 	}
 }
@@ -122,17 +122,22 @@ func TestRefusalOfBothKeepsYouTubesWordsAndNamesAnOldYtDLP(t *testing.T) {
 	}
 }
 
-func TestCookiesReachOnlyYouTube(t *testing.T) {
+func TestCookiesGoOnlyToYouTubeAndOnlyWhereNeeded(t *testing.T) {
 	jar := testenv.WriteFile(t, filepath.Join(t.TempDir(), "cookies.txt"),
 		"# Netscape HTTP Cookie File\n.youtube.com\tTRUE\t/\tTRUE\t4000000000\tSID\t"+yt.Secret+"\n")
 	r := newYtDLPRig(t, Options{Resolver: Auto, Cookies: jar})
 	r.server.Misbehave(func(q yt.Request) (f yt.Fault) {
-		if (q.Kind == yt.ForPlayer || q.Kind == yt.ForWatch) && !strings.Contains(q.Header.Get("Cookie"), "SID="+yt.Secret) {
+		signedIn := strings.Contains(q.Header.Get("Cookie"), "SID="+yt.Secret)
+		if (q.Kind == yt.ForPlayer || q.Kind == yt.ForWatch) && q.ID == id && !signedIn {
 			f.Answer = &yt.Private
+		}
+		if signedIn && strings.HasPrefix(q.ID, "video") {
+			t.Errorf("cookies were used for %s, which needs none", q.ID)
 		}
 		return f
 	})
 	r.fetch(ref, 45, 75)
+	r.fetch(r.addVideos(1)[0], 45, 75)
 	for _, q := range r.server.Requests(yt.ForStream) {
 		if cookie := q.Header.Get("Cookie"); cookie != "" {
 			t.Errorf("the stream's host got %q", cookie)
@@ -144,7 +149,52 @@ func TestCookiesReachOnlyYouTube(t *testing.T) {
 		if err := os.WriteFile(jar, []byte(broken), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		r.restart(Options{Resolver: YtDLP, Cookies: jar})
+		r.restart(Options{Resolver: Auto, Cookies: jar})
 		testenv.Contains(t, r.fail(ref, Failed).Error(), "--cookies")
+	}
+}
+
+func TestBuiltInClientIsTheOneThatYtDLPUses(t *testing.T) {
+	r := newYtDLPRig(t, Options{Resolver: Auto})
+	r.server.Misbehave(on(yt.ForPlayer, 0, 1, yt.Fault{Answer: &yt.Unknown})) // and the page plays it
+	r.fetch(ref, 70, 80)
+	requests := r.server.Requests(yt.ForPlayer)
+	ours := requests[0]
+	if !slices.ContainsFunc(requests[1:], func(q yt.Request) bool {
+		differs := func(name string) bool { return q.Header.Get(name) != ours.Header.Get(name) }
+		return q.App == ours.App &&
+			!slices.ContainsFunc([]string{"User-Agent", "Origin", "X-Youtube-Client-Name", "X-Youtube-Client-Version"}, differs)
+	}) {
+		t.Errorf("yt-dlp %s no longer asks as we do; update client.json:\n%+v", ytdlp.Find().Version(), requests)
+	}
+}
+
+func TestCaptionsThatNeedATokenAreAskedForAgain(t *testing.T) {
+	for _, resolver := range []Resolver{Kkdai, YtDLP} {
+		track := yt.Counting(3)
+		track.NeedsToken = true
+		s := newYtDLPRig(t, Options{Resolver: resolver}).withCaptions(track)
+		if !s.TranscriptMayCome || !strings.Contains(s.NoTranscript, "PO token") {
+			t.Errorf("%s: %+v", resolver, s)
+		}
+	}
+}
+
+func TestYtDLPsThrottledLookUpSlowsAllWorkers(t *testing.T) {
+	r := newYtDLPRig(t, Options{Resolver: YtDLP})
+	r.server.Misbehave(always(yt.ForPlayer, yt.Fault{Status: 429}))
+	r.youtube.losses[lookingUp] = 1 // spares most of the retries
+	if _ = r.fail(ref, Throttled); r.youtube.pace.limiter.Limit() > r.youtube.pace.full/2 {
+		t.Error("the pace has not slowed")
+	}
+}
+
+func TestThoroughClientImprovesOnAPoorStream(t *testing.T) {
+	r := newYtDLPRig(t, Options{Resolver: Auto, Thorough: true})
+	poor := fallbackOnly(t)
+	r.server.Add(id, yt.Video{Length: seconds(100), Streams: []yt.Stream{h264[1], aac}})
+	r.server.Misbehave(on(yt.ForPlayer, 0, 1, yt.Fault{Answer: &poor}))
+	if info, err := r.Resolve(t.Context(), ref); err != nil || !strings.Contains(info.Stream, "1280x720") {
+		t.Errorf("%+v, %v", info, err)
 	}
 }

@@ -111,7 +111,7 @@ func TestThrottledVideoIsNotGone(t *testing.T) {
 		return youtubetest.Fault{Status: http.StatusTooManyRequests, RetryAfter: "86400"}
 	})
 	s.build(0)
-	s.wantStatus("a", manifest.Throttled, "--pace")
+	s.wantStatus("a", manifest.Throttled, "pace")
 	server.Misbehave(nil)
 	s.build(1)
 }

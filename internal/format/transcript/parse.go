@@ -49,6 +49,7 @@ func Parse(data []byte) (*Transcript, error) {
 		return nil, errors.New("the captions hold no words")
 	}
 	slices.SortStableFunc(t.lines, func(a, b line) int { return cmp.Compare(a.start, b.start) })
+	t.dropCopies()
 	for i := range t.lines {
 		l := &t.lines[i]
 		if t.Automatic && i+1 < len(t.lines) {
@@ -57,6 +58,18 @@ func Parse(data []byte) (*Transcript, error) {
 		l.end = max(l.end, l.words[len(l.words)-1].at)
 	}
 	return t, nil
+}
+
+// dropCopies keeps one of the lines that have the same times and words. Styled captions are layered
+// so, and joined segments repeat the cue that spans their border.
+func (t *Transcript) dropCopies() {
+	seen := map[Line]bool{}
+	t.lines = slices.DeleteFunc(t.lines, func(l line) bool {
+		key := Line{l.start, l.end, l.text()}
+		isCopy := seen[key]
+		seen[key] = true
+		return isCopy
+	})
 }
 
 // A segment is a piece of text and its start. It may hold several words, or part of one.

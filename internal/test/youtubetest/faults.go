@@ -27,11 +27,16 @@ const (
 	YtDLP = "yt-dlp"
 )
 
+// RefusedApp is kkdai's own client. YouTube describes videos to it, and then answers 403 to all but
+// the first minute of their streams.
+const RefusedApp = "ANDROID_VR"
+
 // A Request is one that the stand-in got.
 type Request struct {
 	Kind   Kind
 	ID     string // of the video, or the name of the file
 	Client string // who asks the player, or who was given the URL
+	App    string // the name that the player was given, such as VISIONOS; of a stream, that of its URL
 	Itag   int
 	Header http.Header
 	At     time.Time

@@ -12,7 +12,8 @@ import (
 type object = map[string]any
 
 // playerResponse is the JSON that describes a video to a client.
-func playerResponse(id string, v Video, client string, epoch int) []byte {
+func playerResponse(r *Request, v Video, epoch int) []byte {
+	id := r.ID
 	response := object{"playabilityStatus": object{"status": "OK", "playableInEmbed": true}}
 	if v.Status != "" {
 		response["playabilityStatus"] = object{"status": v.Status, "reason": v.Reason, "errorScreen": object{
@@ -21,7 +22,7 @@ func playerResponse(id string, v Video, client string, epoch int) []byte {
 			},
 		}}
 	} else {
-		signed := url.Values{"id": {id}, "c": {client}, "epoch": {strconv.Itoa(epoch)}, "sig": {Secret}}.Encode()
+		signed := url.Values{"id": {id}, "c": {r.Client}, "app": {r.App}, "epoch": {strconv.Itoa(epoch)}, "sig": {Secret}}.Encode()
 		response["videoDetails"] = object{"videoId": id, "title": "Video " + id, "lengthSeconds": strconv.Itoa(int(v.Length.Seconds()))}
 		response["streamingData"] = streamingData(v, signed)
 		if len(v.Captions) > 0 {
@@ -71,6 +72,9 @@ func captionTracks(v Video, signed string) (tracks []object) {
 		}
 		if c.Automatic {
 			track["kind"], track["vssId"] = "asr", "a."+c.Language
+		}
+		if c.NeedsToken {
+			track["baseUrl"] = fmt.Sprint(track["baseUrl"], "&exp=xpe")
 		}
 		tracks = append(tracks, track)
 	}

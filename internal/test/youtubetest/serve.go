@@ -69,6 +69,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 func identify(r *http.Request) *Request {
 	query := r.URL.Query()
 	request := &Request{Kind: ForOther, ID: query.Get("id"), Client: query.Get("c"), Header: r.Header.Clone()}
+	request.App = query.Get("app")
 	request.Itag, _ = strconv.Atoi(query.Get("itag"))
 	body, _ := io.ReadAll(r.Body) // a server notices a hang-up only after this
 	// kkdai is known by the consent cookie that it always sends.
@@ -82,9 +83,13 @@ func identify(r *http.Request) *Request {
 	case r.URL.Path == "/":
 		request.Kind = ForHome
 	case r.URL.Path == "/youtubei/v1/player":
-		var asked struct{ VideoID string }
+		var asked struct {
+			VideoID string
+			Context struct{ Client struct{ ClientName string } }
+		}
 		_ = json.Unmarshal(body, &asked) // no id is an unknown video
 		request.Kind, request.ID, request.Client = ForPlayer, asked.VideoID, asker
+		request.App = asked.Context.Client.ClientName
 	case r.URL.Path == "/watch":
 		request.Kind, request.ID, request.Client = ForWatch, query.Get("v"), asker
 	case r.URL.Path == "/videoplayback":
@@ -120,11 +125,14 @@ func (s *Server) answer(header http.Header, r *http.Request, request *Request, f
 	case ForHome:
 		return reply{http.StatusOK, []byte(home)}
 	case ForPlayer:
-		return reply{http.StatusOK, playerResponse(request.ID, video, request.Client, s.epoch)}
+		return reply{http.StatusOK, playerResponse(request, video, s.epoch)}
 	case ForWatch:
 		return reply{http.StatusOK, fmt.Appendf(nil, "<html><script>var ytInitialPlayerResponse = %s;</script>\n"+
-			"<script>var ytInitialData = {\"contents\":{}};</script></html>", playerResponse(request.ID, video, request.Client, s.epoch))}
+			"<script>var ytInitialData = {\"contents\":{}};</script></html>", playerResponse(request, video, s.epoch))}
 	case ForCaptions:
+		if index < len(video.Captions) && video.Captions[index].NeedsToken {
+			return reply{status: http.StatusOK}
+		}
 		if index < len(video.Captions) {
 			return reply{http.StatusOK, []byte(video.Captions[index].Body)}
 		}
@@ -138,7 +146,12 @@ func (s *Server) answer(header http.Header, r *http.Request, request *Request, f
 		if query.Get("sig") != Secret || query.Get("epoch") != strconv.Itoa(s.epoch) || index >= len(video.Streams) {
 			return reply{status: http.StatusForbidden}
 		}
-		return part(header, r, request, video.Streams[index].Data, fault)
+		data := video.Streams[index].Data
+		reached := float64(request.Offset+cmp.Or(request.Size, int64(len(data)))) / float64(len(data))
+		if request.App == RefusedApp && min(reached, 1)*video.Length.Seconds() > 60 {
+			return reply{status: http.StatusForbidden}
+		}
+		return part(header, r, request, data, fault)
 	}
 	return reply{status: http.StatusNotFound}
 }

@@ -40,6 +40,8 @@ type Captions struct {
 	Language  string
 	Automatic bool
 	Body      string
+	// NeedsToken marks the track as YouTube does one that it sends, without a PO token, as an empty reply.
+	NeedsToken bool
 }
 
 // The usual types of stream.
@@ -58,6 +60,7 @@ var (
 	Private   = Video{Status: "LOGIN_REQUIRED", Reason: "This video is private"}
 	AgeGated  = Video{Status: "LOGIN_REQUIRED", Reason: "Sign in to confirm your age", Subreason: "This video may be inappropriate for some users."}
 	BotCheck  = Video{Status: "LOGIN_REQUIRED", Reason: "Sign in to confirm you’re not a bot"}
+	SignIn    = Video{Status: "LOGIN_REQUIRED", Reason: "Please sign in"}
 	Regional  = Video{Status: "UNPLAYABLE", Reason: "Video unavailable", Subreason: "The uploader has not made this video available in your country"}
 	Throttled = Video{Status: "UNPLAYABLE", Reason: "Video unavailable", Subreason: "This content isn't available, try again later."}
 )
@@ -107,7 +110,7 @@ func (s *Server) Add(id string, v Video) {
 const fileHost = "files.example"
 
 // AddFile serves a file as a plain web server does, and returns its URL. The name trims.json also
-// answers for Social-IQ's.
+// answers for a dataset's table of trims.
 func (s *Server) AddFile(name string, data []byte) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
