@@ -123,14 +123,14 @@ const fruitlessURLs = 3
 // brings new bytes.
 func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 	u := a.upload
-	for fruitless := 0; ; {
+	for fruitless, asked := 0, false; ; {
 		before := u.received
 		if u.listing == nil {
 			l, err := a.lookUp(ctx, r)
 			if err != nil {
 				return err
 			}
-			u.listing = l
+			u.listing, asked = l, true
 			fruitless++
 		}
 		err := a.use(u.listing)
@@ -144,7 +144,8 @@ func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 			return err
 		}
 		// One that was refused for the last video is not given the benefit of the doubt again.
-		if fruitless >= fruitlessURLs || a.standing.refusesStreams(r) && (fruitless > 0 || a.standing.preference() != r) {
+		known := a.standing.refusesStreams(r) && (asked || a.standing.preference() != r)
+		if known || fruitless >= fruitlessURLs {
 			a.standing.setRefusesStreams(r, true)
 			return a.lastResort()
 		}

@@ -10,8 +10,8 @@ import (
 // and an AAC packet needs the one before it.
 const SoundMargin = 200 * time.Millisecond
 
-// seekMargin is how far before a span a cut reads sound that is not AAC, which ffmpeg seeks to.
-const seekMargin = time.Second + SoundMargin
+// seekMargin is how far before a span ffmpeg may aim when it seeks to sound that is not AAC.
+const seekMargin = 1300 * time.Millisecond
 
 // joinBelow is the widest gap that is cheaper to download than to ask around.
 const joinBelow = 32 << 10
@@ -43,7 +43,10 @@ func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, erro
 		case t == m.Video:
 			ranges, from, to = append(ranges, first.Range), start, end
 		case !t.IsAAC():
-			ranges, from = append(ranges, first.Range), start-seekMargin
+			ranges = append(ranges, first.Range)
+			if from, err = m.landing(start - seekMargin); err != nil {
+				return nil, err
+			}
 		}
 		more, err := t.ranges(from, to)
 		if err != nil {
@@ -60,6 +63,19 @@ func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, erro
 		return join(ranges, 0), nil // nothing lies between its samples but what is outside the span
 	}
 	return join(ranges, joinBelow), nil
+}
+
+// landing is the time from which ffmpeg reads sound after a seek to t. It goes to the picture's
+// keyframe even where it decodes no picture, and a hole there would shift the sound that follows.
+func (m *Movie) landing(t time.Duration) (time.Duration, error) {
+	if m.Video == nil {
+		return t, nil
+	}
+	frames, err := m.Video.Samples(t, t)
+	if err != nil || len(frames) == 0 {
+		return 0, err
+	}
+	return min(t, m.Video.At(frames[0].PTS)-slack), nil
 }
 
 func (t *Track) ranges(start, end time.Duration) ([]Range, error) {

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/benchcut/benchcut/internal/author/scout"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/release"
+)
+
+func init() { moreCommands = append(moreCommands, newScoutCommand) }
+
+type scoutFlags struct {
+	options      scout.Options
+	length       string
+	allow        []string
+	model, rules string
+	asJSON       bool
+	network      *networkFlags
+	endpoint     *endpointFlags
+	sampling     *samplingFlags
+}
+
+func newScoutCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scout FOOTAGE... -o CLIPS.csv",
+		Short: "Propose clips from raw footage",
+		Long: `Propose spans of local videos, folders of them or YouTube ids, as a clip list that build takes.
+Spans have speech, start and end at a pause or a shot change, and avoid black, frozen and silent
+stretches and repeated footage. A contact sheet beside the list lets you strike rows out.
+
+With --model, a vision model screens each span: by default for several visible people, no text
+overlay and no news interview.
+
+Exits 1 if no span was found, or if a video could not be read or a span screened.`,
+		Example: `  benchcut scout recordings -o clips.csv
+  benchcut scout talk.mp4 4AmVjblOvy4 -o clips.csv --length 20 --per-video 5
+  benchcut scout recordings -o clips.csv --model gpt-5 --rules rules.txt`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	f := new(scoutFlags)
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&f.options.Out, "out", "o", "", "write the clip list to this CSV `FILE`")
+	flags.StringVar(&f.length, "length", "30", "make spans about this many `SECONDS` long, give or take a fifth")
+	flags.IntVar(&f.options.PerVideo, "per-video", 0, "keep the best `N` spans of each video (default: all)")
+	flags.StringSliceVar(&f.allow, "allow", nil, "let spans hold these `KINDS` of stretch: black, frozen, silent")
+	flags.Var(intFlag{&f.options.Jobs, 1, 1 << 10}, "jobs", "decode `N` videos at once (default: one for every two cores)")
+	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON")
+	flags.StringVar(&f.model, "model", "", "have this vision `MODEL` screen each span")
+	flags.StringVar(&f.rules, "rules", "", "screen by the rules in this text `FILE`")
+	f.endpoint, f.sampling, f.network = addEndpointFlags(cmd), addSamplingFlags(cmd), addNetworkFlags(cmd)
+	_ = cmd.MarkFlagRequired("out")
+	cmd.RunE = f.run
+	return cmd
+}
+
+func (f *scoutFlags) run(cmd *cobra.Command, args []string) (err error) {
+	o := f.options
+	o.Footage, o.Log = args, cmd.ErrOrStderr()
+	if o.Length, err = release.ParseTime(strings.TrimSuffix(f.length, "s")); err != nil {
+		return usagef("--length: %w", err)
+	}
+	for _, kind := range f.allow {
+		o.Allow = append(o.Allow, scout.Defect(kind))
+	}
+	if o.Network, err = f.network.options(cmd); err != nil {
+		return err
+	}
+	if o.Screening, err = f.screening(cmd); err != nil {
+		return err
+	}
+	result, err := scout.Run(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+	if f.asJSON {
+		err = printJSON(cmd, result)
+	} else {
+		printScouted(cmd.OutOrStdout(), result)
+	}
+	if err == nil && !result.Complete() {
+		return errReported
+	}
+	return err
+}
+
+// screening is nil without --model.
+func (f *scoutFlags) screening(cmd *cobra.Command) (*scout.Screening, error) {
+	if f.model == "" {
+		if f.rules != "" || cmd.Flags().Changed("base-url") {
+			return nil, usagef("--rules and --base-url go with --model")
+		}
+		return nil, nil
+	}
+	endpoint, options, err := f.endpoint.resolve("")
+	if err != nil {
+		return nil, err
+	}
+	s := &scout.Screening{Model: f.model, Rules: scout.DefaultRules, Concurrency: options.Concurrency}
+	if f.rules != "" {
+		if s.Rules, err = scout.ReadRules(f.rules); err != nil {
+			return nil, usagef("--rules: %w", err)
+		}
+	}
+	if s.Params, err = f.sampling.params(); err != nil {
+		return nil, err
+	}
+	s.Client = chat.New(endpoint, options)
+	return s, endpoint.Check()
+}
+
+func printScouted(w io.Writer, r *scout.Result) {
+	for _, note := range r.Notes {
+		fmt.Fprintln(w, progress.Plain(note.Video+": "+note.Message))
+	}
+	length := time.Duration(r.Seconds * float64(time.Second)).Round(time.Second)
+	fmt.Fprintf(w, "%s from %s (%v)", plural.Count(r.Clips, "clip"), plural.Count(r.Videos, "video"), length)
+	if r.List == "" {
+		fmt.Fprintln(w, "; nothing was written")
+		return
+	}
+	fmt.Fprintf(w, " in %s\n", r.List)
+	if r.Previous != "" {
+		fmt.Fprintf(w, "The list that was there is now %s\n", r.Previous)
+	}
+	var dropped []string
+	count := func(n int, what string) {
+		if n > 0 {
+			dropped = append(dropped, fmt.Sprint(n, " ", what))
+		}
+	}
+	count(r.Repeated, "as repeated footage")
+	count(r.Rejected, "by the model")
+	count(r.Unscreened, "not screened, which a rerun tries again")
+	if len(dropped) > 0 {
+		fmt.Fprintf(w, "Dropped: %s; the reasons are in %s\n", strings.Join(dropped, ", "), r.Dropped)
+	}
+	build := "benchcut build " + shellWord(r.List) + " -o out"
+	for _, folder := range r.Media {
+		build += " --media " + shellWord(folder)
+	}
+	fmt.Fprintf(w, "Strike rows out in %s, then run: %s\n", r.Sheet, build)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,124 @@
+package frames
+
+import (
+	"image"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/benchcut/benchcut/media"
+)
+
+// A Reel is the hashes of a stretch of video at every media.GlimpseStep. Unlike a Fingerprint it is
+// dense enough to show repeated footage at any offset without the help of sound.
+type Reel []byte
+
+// Add appends the next glimpse.
+func (r *Reel) Add(luma *image.Gray) { *r = hashPicture(luma).append(*r) }
+
+// Cut copies the part from start to end.
+func (r Reel) Cut(start, end time.Duration) Reel {
+	place := func(t time.Duration) int { return min(int(t/media.GlimpseStep)*hashBytes, len(r)) }
+	return slices.Clone(r[place(start+media.GlimpseStep-1):max(place(end), place(start+media.GlimpseStep-1))])
+}
+
+func (r Reel) hashes() []hash {
+	var hashes []hash
+	for packed := range slices.Chunk(r[:len(r)/hashBytes*hashBytes], hashBytes) {
+		hashes = append(hashes, readHash(packed))
+	}
+	return hashes
+}
+
+const (
+	// sharedGlimpses is the least footage that counts as a repeat: 5 s.
+	sharedGlimpses = int(5 * time.Second / media.GlimpseStep)
+	// motionLag is how far apart the glimpses are whose change is compared. Two reels' glimpses can
+	// be half a step out, which must be small beside it.
+	motionLag = 10
+	// leastMotion is a change that rounding alone does not make.
+	leastMotion = 0.3
+	// mostDiscord bounds the mean difference between two reels' changes, as a share of their size. It
+	// is 0 for a copy, about 0.3 for one that is re-encoded and half a step out, and 1 for other footage.
+	mostDiscord = 0.45
+	// indexStride thins the glimpses among which neighbours are sought.
+	indexStride = 3
+)
+
+// SharedFootage finds the pairs of reels that show some of the same moments, as indexes, the lower
+// first and in order.
+func SharedFootage(reels []Reel) [][2]int {
+	type place struct{ reel, glimpse int }
+	var (
+		hashes = make([][]hash, len(reels))
+		all    []indexedFrame
+		places []place  // of each frame
+		owners []string // so that no frame meets one of its own reel
+	)
+	for r, reel := range reels {
+		hashes[r] = reel.hashes()
+		owner := strconv.Itoa(r)
+		for g, h := range hashes[r] {
+			if g%indexStride == 0 && h.size() > flicker { // a blank frame is in many videos
+				all = append(all, indexedFrame{clip: len(all), hash: h, nearest: -1, distance: nearFrames})
+				places, owners = append(places, place{r, g}), append(owners, owner)
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range trees {
+		findNearest(all, owners, random)
+	}
+
+	// Each frame and its nearest propose an offset between their reels.
+	type alignment struct{ a, b, offset int }
+	tried, found := map[alignment]bool{}, map[[2]int]bool{}
+	for _, frame := range all {
+		if frame.nearest < 0 {
+			continue
+		}
+		a, b := places[frame.clip], places[frame.nearest]
+		if a.reel > b.reel {
+			a, b = b, a
+		}
+		pair, ours, theirs := [2]int{a.reel, b.reel}, hashes[a.reel], hashes[b.reel]
+		least := min(sharedGlimpses, min(len(ours), len(theirs))/2)
+		for near := -indexStride / 2; near <= indexStride/2 && !found[pair]; near++ {
+			offset := a.glimpse - b.glimpse + near
+			if proposed := (alignment{a.reel, b.reel, offset}); !tried[proposed] {
+				tried[proposed] = true
+				if runTogether(ours[max(offset, 0):], theirs[max(-offset, 0):], least) {
+					found[pair] = true
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+}
+
+// runTogether reports whether, for least glimpses in a row, two reels show the same and change in the
+// same way. Two moments in one room have only the first in common.
+func runTogether(ours, theirs []hash, least int) bool {
+	lag := max(1, min(motionLag, least/3))
+	window := max(least-lag, 2)
+	// These are running sums. excess is the distance that motion does not account for.
+	excess, discord := []float64{0}, []float64{0}
+	for i := lag; i < min(len(ours), len(theirs)); i++ {
+		ourChange, theirChange := ours[i].minus(ours[i-lag]), theirs[i].minus(theirs[i-lag])
+		share := 1.0
+		if moved := math.Hypot(ourChange.size(), theirChange.size()); moved > leastMotion {
+			share = ourChange.distance(theirChange) / moved
+		}
+		n := len(excess)
+		excess = append(excess, excess[n-1]+ours[i].distance(theirs[i])-ours[i].distance(ours[i-1]))
+		discord = append(discord, discord[n-1]+share)
+		mean := func(sums []float64) float64 { return (sums[n] - sums[n-window]) / float64(window) }
+		if n >= window && mean(excess) <= recoded && mean(discord) <= mostDiscord {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,62 @@
+package scout
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"iter"
+
+	"github.com/benchcut/benchcut/release"
+)
+
+var (
+	//go:embed page/sheet.html
+	sheetHTML string
+	//go:embed page/sheet.js
+	sheetScript string
+)
+
+// A sheetRow is one span on the contact sheet.
+type sheetRow struct {
+	ID, Video, Time, Why, Verdict, Words string
+	Score                                float64
+	Line                                 string // of the list
+	Listed                               bool
+	Pictures                             []template.URL
+}
+
+// writeSheet writes one page that holds its own pictures, so it can be opened or sent on as it is.
+func writeSheet(w io.Writer, listName string, spans []*Span) error {
+	page, err := template.New("sheet").Parse(sheetHTML)
+	if err != nil {
+		return err
+	}
+	rows := func(yield func(sheetRow) bool) {
+		for _, span := range spans {
+			if !yield(span.sheetRow()) {
+				return
+			}
+		}
+	}
+	return page.Execute(w, struct {
+		Name, Header string
+		Rows         iter.Seq[sheetRow]
+		Script       template.JS
+	}{listName, csvLine(columns), rows, template.JS(sheetScript)})
+}
+
+func (span *Span) sheetRow() sheetRow {
+	row := sheetRow{
+		ID: span.id, Video: cmp.Or(span.video.youTubeID, span.video.file()),
+		Time: fmt.Sprintf("%s to %s s", release.Seconds(span.Start), release.Seconds(span.End)),
+		Why:  span.Why, Verdict: span.verdict, Words: span.Words, Score: span.Score,
+		Line: span.row(), Listed: span.state == listed,
+	}
+	for _, picture := range span.Thumbnails {
+		row.Pictures = append(row.Pictures, template.URL("data:image/jpeg;base64,"+base64.StdEncoding.EncodeToString(picture)))
+	}
+	return row
+}

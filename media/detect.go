@@ -1,0 +1,148 @@
+package media
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	ffmpeg "github.com/u2takey/ffmpeg-go"
+)
+
+// What the detectors count as a stretch worth reporting.
+const (
+	leastBlack   = 500 * time.Millisecond
+	leastFrozen  = 2 * time.Second
+	leastSilent  = 3 * time.Second
+	frozenNoise  = "0.001" // the mean difference between frames, as a share of the range
+	silenceLevel = "-50dB"
+)
+
+const (
+	// LevelStep is the time between two of a Detection's levels.
+	LevelStep = 50 * time.Millisecond
+	// GlimpseStep is the time between two calls of DetectOptions.OnGlimpse.
+	GlimpseStep = 100 * time.Millisecond
+
+	lowestLevel   = -100
+	thumbnailSide = 240
+)
+
+// DetectOptions ask for more from the same decode. The zero value asks for nothing more.
+type DetectOptions struct {
+	// OnGlimpse gets the picture at every GlimpseStep from 0 on, GlimpseSize pixels each way. The
+	// image is valid only during the call.
+	OnGlimpse func(*image.Gray)
+	// ThumbnailDir gets a small JPEG for every ThumbnailStep from 0 on: 0.jpg, 1.jpg and so on.
+	ThumbnailDir  string
+	ThumbnailStep time.Duration
+
+	Threads int    // 0 means every core
+	TempDir string // for working files; empty means the system's
+}
+
+// A Stretch is the time from Start up to End.
+type Stretch struct{ Start, End time.Duration }
+
+// A Detection is what ffmpeg's detectors find in a video. Each list is in time order.
+type Detection struct {
+	ShotChanges           []time.Duration // the first frame of each shot but the first
+	Black, Frozen, Silent []Stretch
+	// Levels is the sound's RMS level in dB below full scale, for every LevelStep from 0 on. It is
+	// empty where there is no sound track.
+	Levels []int8
+}
+
+// The working files of a detection.
+const (
+	pictureLog = "picture.log"
+	soundLog   = "sound.log"
+)
+
+// Detect decodes the whole source once. It passes over what cannot be decoded.
+func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error) {
+	dir, err := makeWorkDir(o.TempDir)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if o.ThumbnailDir != "" {
+		if o.ThumbnailDir, err = filepath.Abs(o.ThumbnailDir); err != nil {
+			return nil, err
+		}
+	}
+	cmd := s.ff.transcode(dir, s.detectors(o)...)
+	cmd.lenient = true
+	err = cmd.run(ctx, func(stdout io.Reader) error {
+		glimpse := image.NewGray(image.Rect(0, 0, GlimpseSize, GlimpseSize))
+		for o.OnGlimpse != nil {
+			if _, err := io.ReadFull(stdout, glimpse.Pix); err != nil {
+				break // ffmpeg says whether that is the end
+			}
+			o.OnGlimpse(glimpse)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	d := new(Detection)
+	err = s.readPictureLog(filepath.Join(dir, pictureLog), d)
+	if err == nil && s.sound != nil {
+		err = s.readSoundLog(filepath.Join(dir, soundLog), d)
+	}
+	return d, err
+}
+
+// detectors are the outputs of the one decode. Pictures are shrunk by picking pixels, since
+// averaging them would cost about as much as decoding.
+func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
+	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
+	options := ffmpeg.KwArgs{"threads": strconv.Itoa(o.Threads), "reinit_filter": "0"}
+	picture := s.video.open(options)
+	fromZero := fmt.Sprintf("settb=AVTB,setpts=PTS-round(%s/TB),", seconds(s.video.clock.Zero))
+	output := func(path, filter string, options ffmpeg.KwArgs) *ffmpeg.Stream {
+		options["vf"], options["fps_mode"], options["threads"] = fromZero+filter, "passthrough", "1"
+		return picture.Output(path, options)
+	}
+	every := func(step time.Duration) string {
+		return fmt.Sprintf("fps=1000/%d:start_time=0:round=up,", max(step.Milliseconds(), 1))
+	}
+
+	outputs := []*ffmpeg.Stream{output("pipe:1", strings.Join([]string{
+		"scale=96:54:flags=neighbor,format=yuv420p",
+		"blackdetect=d=" + seconds(leastBlack),
+		"freezedetect=n=" + frozenNoise + ":d=" + seconds(leastFrozen),
+		"format=rgb24,scdet=t=100", // in YUV it would look at brightness alone
+		"metadata=print:file=" + pictureLog,
+	}, ","), ffmpeg.KwArgs{"f": "null"})}
+	if o.OnGlimpse != nil {
+		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area", 2*GlimpseSize, GlimpseSize)
+		outputs = append(outputs, output("pipe:1", every(GlimpseStep)+shrink+",format=gray", ffmpeg.KwArgs{"f": "rawvideo"}))
+	}
+	if o.ThumbnailDir != "" {
+		longer := max(s.Width, s.Height)
+		width, height := max(2, s.Width*thumbnailSide/longer&^1), max(2, s.Height*thumbnailSide/longer&^1)
+		shrink := fmt.Sprintf("scale=%d:%d:flags=neighbor,scale=%d:%d:flags=area", 2*width, 2*height, width, height)
+		names := filepath.Join(strings.ReplaceAll(o.ThumbnailDir, "%", "%%"), "%d.jpg")
+		outputs = append(outputs, output("file:"+names, every(o.ThumbnailStep)+shrink+",format=yuvj420p,setsar=1",
+			ffmpeg.KwArgs{"f": "image2", "start_number": "0", "q:v": "6"}))
+	}
+	if s.sound == nil {
+		return outputs
+	}
+	// Given the same options, ffmpeg-go opens a file once for its picture and its sound.
+	return append(outputs, s.sound.open(options).Output("pipe:1", ffmpeg.KwArgs{"f": "null", "af": strings.Join([]string{
+		fmt.Sprintf("asetpts=PTS-round(%s/TB)", seconds(s.sound.clock.Zero)),
+		fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate),
+		fmt.Sprintf("asetnsamples=%d", SketchRate*LevelStep/time.Second),
+		"silencedetect=n=" + silenceLevel + ":d=" + seconds(leastSilent),
+		"astats=metadata=1:reset=1:measure_perchannel=none:measure_overall=RMS_level",
+		"ametadata=print:file=" + soundLog,
+	}, ",")}))
+}
