@@ -54,6 +54,7 @@ type evalFlags struct {
 	flags    *pflag.FlagSet
 	requests *requestFlags
 	endpoint *endpointFlags
+	judge    *judgeFlags
 	options  eval.Options
 }
 
@@ -65,6 +66,7 @@ func addEvalFlags(cmd *cobra.Command) *evalFlags {
 	flags.IntVar(&f.options.Limit, "limit", 0, "ask only the task's first `N` requests")
 	flags.BoolVar(&f.options.EndpointMoved, "endpoint-moved", false, "go on with a file that was begun at another address of the same server")
 	flags.BoolVar(&f.options.AskRefused, "ask-refused", false, "send again the requests that the service refused")
+	f.judge = addJudgeFlags(cmd)
 	return f
 }
 
@@ -114,6 +116,9 @@ func (f *evalFlags) run(cmd *cobra.Command, dir, out string) error {
 		return err
 	}
 	warnOfUnread(cmd, build.Release)
+	if err := f.judge.check(build, asked); err != nil {
+		return err
+	}
 	env, client := f.endpoint.env, f.endpoint.options
 	result, err := benchcut.Evaluate(cmd.Context(), build, benchcut.EvalOptions{
 		RequestOptions: benchcut.RequestOptions(asked), Out: out, BaseURL: env.BaseURL, APIKeyEnv: env.KeyName,
@@ -126,6 +131,11 @@ func (f *evalFlags) run(cmd *cobra.Command, dir, out string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if result.Answered+result.Earlier > 0 {
+		if err := f.judge.run(cmd, out); err != nil {
+			return err
+		}
 	}
 	if result.Failed > 0 {
 		again := "the same command asks them again"

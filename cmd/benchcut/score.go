@@ -5,8 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut"
 )
 
 func newScoreCommand() *cobra.Command {
@@ -18,43 +17,59 @@ OpenAI batches. Beside each figure stand its 95% interval, chance, and what the 
 answer gets on the same items. Two runs of one task are also compared on their common items.`,
 		Example: `  benchcut score gpt-5.jsonl qwen.jsonl
   benchcut score batch_output.jsonl batch_errors.jsonl --gold requests/gold.jsonl --json
+  benchcut score open.jsonl --judge gpt-5
   benchcut score test.jsonl --submission submission.jsonl --build out`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	var options score.Options
+	var options benchcut.ScoreOptions
 	var asJSON bool
 	var submission, buildDir string
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&options.Gold, "gold", "", "the files are a batch's results, and this `FILE` is its pack's gold.jsonl")
 	flags.BoolVar(&asJSON, "json", false, "print the scores as JSON")
-	flags.Uint64Var(&options.Seed, "seed", 0, "the `SEED` of the bootstrap")
-	flags.BoolVar(&options.Reparse, "reparse", false, "read the raw replies again, instead of trusting each line's pred")
-	flags.StringVar(&submission, "submission", "", "write the answers to items whose gold is kept back to this `FILE`, in the benchmark's format")
+	addScoringFlags(cmd, &options)
+	judging := addJudgeFlags(cmd)
+	flags.StringVar(&submission, "submission", "",
+		"write the answers to items whose gold is kept back to this `FILE`, in the benchmark's format")
 	flags.StringVar(&buildDir, "build", "", "the build, `OUT`, whose questions --submission lists")
 	cmd.MarkFlagsRequiredTogether("submission", "build")
 	_ = cmd.MarkFlagDirname("build")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		result, err := score.Files(args, options)
+		if _, err := judging.resolve(); err != nil {
+			return err
+		}
+		options.Judge = judging.options
+		options.Judge.Progress = cmd.ErrOrStderr()
+		scores, err := benchcut.Score(cmd.Context(), args, options)
 		if err != nil {
 			return err
 		}
-		printNotes(cmd, result.Warnings)
+		printNotes(cmd, scores.Warnings)
 		if submission != "" {
-			build, err := manifest.Open(buildDir)
+			build, err := benchcut.OpenBuild(cmd.Context(), buildDir)
 			if err != nil {
 				return err
 			}
-			answered, wanted, err := result.Submit(build.Release, submission)
+			answered, wanted, err := scores.Submit(build.Release, submission)
 			if err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, with answers to %d of %d questions.\n", submission, answered, wanted)
 		}
 		if asJSON {
-			return printJSON(cmd, result)
+			return printJSON(cmd, scores)
 		}
-		return result.Print(cmd.OutOrStdout())
+		return scores.Print(cmd.OutOrStdout())
 	}
 	return cmd
+}
+
+// addScoringFlags adds the flags that score and report share.
+func addScoringFlags(cmd *cobra.Command, o *benchcut.ScoreOptions) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Gold, "gold", "", "the files are a batch's results, and this `FILE` is its pack's gold.jsonl")
+	flags.StringVar(&o.Subset, "subset", "", "score only the items that this `FILE` lists, as audit writes it")
+	flags.Uint64Var(&o.Seed, "seed", 0, "the `SEED` of the bootstrap")
+	flags.BoolVar(&o.Reparse, "reparse", false, "read the raw replies again, instead of trusting each line's pred")
+	flags.BoolVar(&o.Circular, "circular", false, "score only runs that were asked under every rotation of the options")
 }

@@ -1,7 +1,9 @@
 package score
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/release"
@@ -14,6 +16,8 @@ type Comparison struct {
 	Second      string       `json:"second"`
 	Items       int          `json:"n_common"`
 	Differences []Difference `json:"differences"`
+	// Unlike has what only the first run was asked with, and what only the second.
+	Unlike [2][]string `json:"unlike"`
 }
 
 // A Difference is the second run's figure less the first's.
@@ -26,29 +30,54 @@ type Difference struct {
 }
 
 func compare(first, second *Report, seed uint64) Comparison {
-	others := map[string]*item{}
-	for _, it := range second.items {
-		others[it.ItemID] = it
+	others := map[string]bool{}
+	for _, it := range second.run.Items {
+		others[it.ItemID] = true
 	}
-	common := slices.DeleteFunc(slices.Clone(first.items), func(it *item) bool { return others[it.ItemID] == nil })
-	c := Comparison{Task: first.Task, First: first.File, Second: second.File, Items: len(common), Differences: []Difference{}}
+	c := Comparison{
+		Task: first.Task, First: first.File, Second: second.File,
+		Unlike: unlike(first.run.Run, second.run.Run), Differences: []Difference{},
+	}
+	for _, it := range first.run.Items {
+		if others[it.ItemID] {
+			c.Items++
+		}
+	}
 	if c.First == c.Second {
-		c.First, c.Second = first.set.Run.String(), second.set.Run.String()
+		c.First, c.Second = first.run.String(), second.run.String()
 	}
-	for _, metric := range first.set.Run.Task.Metrics {
-		p := poolOf(metric, common)
-		if len(p) == 0 {
+	for _, metric := range first.run.Metrics {
+		if !slices.Contains(second.run.Metrics, metric) {
 			continue
 		}
-		before := earned(metric)
-		after := worth(func(it *item) float64 { return before(others[it.ItemID]) })
-		change := func(u unit) float64 { return after.of(u) - before.of(u) }
-		c.Differences = append(c.Differences, Difference{
-			Key: metric.Key, First: percent(p.mean(before.of)), Second: percent(p.mean(after.of)),
-			Value: percent(p.mean(change)), Interval: p.interval(change, seed),
-		})
+		before, after := OutcomesOf(metric, first.run.Items), OutcomesOf(metric, second.run.Items)
+		if change := after.Minus(before); change.Len() > 0 {
+			c.Differences = append(c.Differences, Difference{
+				Key: metric.Key, First: *before.On(after).Mean(), Second: *after.On(before).Mean(),
+				Value: *change.Mean(), Interval: change.Interval(seed),
+			})
+		}
 	}
 	return c
+}
+
+// unlike names what only one of two runs has, so that nobody takes a difference for the model's
+// that is the frames' or the prompt's.
+func unlike(first, second *prediction.Run) [2][]string {
+	describe := (*prediction.Run).Identity
+	if first.Wording == "" || second.Wording == "" {
+		describe = (*prediction.Run).String
+	}
+	words := [2][]string{strings.Split(describe(first), ", "), strings.Split(describe(second), ", ")}
+	only := [2][]string{{}, {}}
+	for i := range words {
+		for _, word := range words[i] {
+			if !slices.Contains(words[1-i], word) {
+				only[i] = append(only[i], word)
+			}
+		}
+	}
+	return only
 }
 
 // AcrossTasks is a consistency metric over several tasks at once: a group counts if it is
@@ -68,10 +97,10 @@ func acrossTasks(reports []*Report, seed uint64) []AcrossTasks {
 	var order []family
 	members := map[family][]*Report{}
 	for _, r := range reports {
-		run := *r.set.Run
+		run := *r.run.Run
 		run.Task.Name = ""
 		for _, metric := range run.Task.Metrics {
-			f := family{run.String(), metric}
+			f := family{fmt.Sprint(run.Title, &run, run.Stills, run.Endpoint), metric}
 			repeated := slices.ContainsFunc(members[f], func(other *Report) bool { return other.Task == r.Task })
 			if metric.Pool != release.Consistency || run.Coverage == nil || repeated {
 				continue
@@ -94,22 +123,24 @@ func join(metric release.Metric, reports []*Report, seed uint64) AcrossTasks {
 	size, tasks := map[string]int{}, map[string]int{}
 	for _, r := range reports {
 		across.Tasks = append(across.Tasks, r.Task)
-		whole.Groups[metric.By] = max(whole.Groups[metric.By], r.set.Run.Coverage.Groups[metric.By])
-		for _, g := range groupsOf(r.items, metric.By) {
+		whole.Groups[metric.By] = max(whole.Groups[metric.By], r.run.Run.Coverage.Groups[metric.By])
+		for _, g := range GroupsOf(r.run.Items, metric.By) {
 			size[g.Name] += g.Size
 			tasks[g.Name]++
 		}
 	}
-	var items []*item
+	var items []*Item
 	for _, r := range reports {
-		for _, it := range r.items {
+		for _, it := range r.run.Items {
 			rec := *it.Record
 			rec.Groups = slices.Clone(rec.Groups)
 			for i, g := range rec.Groups {
 				// A task that has no item of the group lacks one at least.
 				rec.Groups[i].Size = size[g.Name] + len(reports) - tasks[g.Name]
 			}
-			items = append(items, &item{&rec, it.pred, it.gold})
+			joined := *it
+			joined.Record = &rec
+			items = append(items, &joined)
 		}
 	}
 	across.Figure = figureOf(metric, items, seed)

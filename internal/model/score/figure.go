@@ -2,7 +2,6 @@ package score
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/release"
@@ -16,9 +15,7 @@ type Figure struct {
 	Value    *Percent    `json:"value"`
 	Interval *[2]Percent `json:"interval"`
 
-	Chance         *Percent `json:"chance"`
-	BestConstant   *Percent `json:"best_constant"`
-	ConstantAnswer string   `json:"constant_answer,omitempty"`
+	Baselines
 
 	// Bounds are the figure over the whole task if all that was not run were wrong, and right.
 	Bounds *[2]Percent `json:"bounds,omitempty"`
@@ -26,35 +23,19 @@ type Figure struct {
 	Incomplete *int `json:"incomplete_groups,omitempty"`
 }
 
-func figureOf(metric release.Metric, items []*item, seed uint64) Figure {
-	p := poolOf(metric, items)
-	f := Figure{Key: metric.Key, N: p.units()}
-	if f.N == 0 {
-		return f
+func figureOf(metric release.Metric, items []*Item, seed uint64) Figure {
+	outcomes := OutcomesOf(metric, items)
+	return Figure{
+		Key: metric.Key, N: outcomes.Len(), Value: outcomes.Mean(), Interval: outcomes.Interval(seed),
+		Baselines: BaselinesOf(metric, items),
 	}
-	f.Value = new(percent(p.mean(earned(metric).of)))
-	f.Interval = p.interval(earned(metric).of, seed)
-	f.Chance = new(percent(p.mean(worth(func(it *item) float64 { return it.chance(creditOf(metric)) }).of)))
-
-	var sum float64
-	var answers []string
-	for _, s := range p {
-		best, mean := s.bestConstant(creditOf(metric))
-		sum += mean
-		answer := best.text(items[0].Run.Task.Answer)
-		if len(p) > 1 {
-			answer = s.name + "=" + answer
-		}
-		answers = append(answers, answer)
-	}
-	f.BestConstant, f.ConstantAnswer = new(percent(sum/float64(len(p)))), strings.Join(answers, " ")
-	return f
 }
 
 // cover sets the figure against the whole task.
-func (f *Figure) cover(metric release.Metric, items []*item, whole *prediction.Coverage) {
+func (f *Figure) cover(metric release.Metric, items []*Item, whole *prediction.Coverage) {
+	items = slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return !it.counts(metric) })
 	// reach gives the bounds of a mean over size items, of which only some are known.
-	reach := func(known []*item, size int) (low, high float64) {
+	reach := func(known []*Item, size int) (low, high float64) {
 		for _, it := range known {
 			low += earned(metric)(it)
 		}
@@ -67,7 +48,7 @@ func (f *Figure) cover(metric release.Metric, items []*item, whole *prediction.C
 		return
 	}
 
-	groups := groupsOf(items, metric.By)
+	groups := GroupsOf(items, metric.By)
 	total := max(whole.Groups[metric.By], len(groups))
 	if total == 0 {
 		return
@@ -76,9 +57,9 @@ func (f *Figure) cover(metric release.Metric, items []*item, whole *prediction.C
 	for _, g := range groups {
 		switch {
 		case metric.Pool == release.GroupMean:
-			least, most := reach(g.items, g.Size)
+			least, most := reach(g.Items, g.Size)
 			low, high = low+least, high+most
-		case slices.ContainsFunc(g.items, func(it *item) bool { return it.pred != it.gold }):
+		case slices.ContainsFunc(g.Items, func(it *Item) bool { return it.credit(release.Exact) < 1 }):
 		case g.complete():
 			low, high = low+1, high+1
 		default:

@@ -1,9 +1,7 @@
 package score
 
 import (
-	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/benchcut/benchcut/release"
@@ -15,28 +13,33 @@ import (
 type (
 	pool    []stratum
 	stratum struct {
-		name  string
-		units []unit
+		name   string
+		units  []unit
+		groups []string // the units' names, where they are groups
 	}
-	unit []*item
+	unit []*Item
 )
 
 // A worth gives an item's credit.
-type worth func(*item) float64
+type worth func(*Item) float64
 
-func poolOf(metric release.Metric, items []*item) pool {
-	singly := func(items []*item) []unit { return slices.Collect(slices.Chunk(unit(items), 1)) }
+func poolOf(metric release.Metric, items []*Item) pool {
+	singly := func(items []*Item) []unit { return slices.Collect(slices.Chunk(unit(items), 1)) }
+	if JudgeOf(metric) != "" {
+		items = slices.DeleteFunc(slices.Clone(items), func(it *Item) bool { return !it.counts(metric) })
+	}
 	var p pool
 	switch metric.Pool {
 	case release.GroupMean:
-		for _, g := range groupsOf(items, metric.By) {
-			p = append(p, stratum{g.Name, singly(g.items)})
+		for _, g := range GroupsOf(items, metric.By) {
+			p = append(p, stratum{name: g.Name, units: singly(g.Items)})
 		}
 	case release.Consistency:
 		p = pool{{}}
-		for _, g := range groupsOf(items, metric.By) {
+		for _, g := range GroupsOf(items, metric.By) {
 			if g.complete() {
-				p[0].units = append(p[0].units, g.items)
+				p[0].units = append(p[0].units, g.Items)
+				p[0].groups = append(p[0].groups, g.Name)
 			}
 		}
 	default:
@@ -47,7 +50,8 @@ func poolOf(metric release.Metric, items []*item) pool {
 
 // earned is the worth of a model's own answers.
 func earned(metric release.Metric) worth {
-	return func(it *item) float64 { return credit(creditOf(metric), it.pred, it.gold) }
+	kind := creditOf(metric)
+	return func(it *Item) float64 { return it.credit(kind) }
 }
 
 // creditOf is the metric's, except that consistency knows no partial credit.
@@ -80,119 +84,6 @@ func (p pool) mean(value func(unit) float64) float64 {
 		sum += s.sum(value) / float64(len(s.units))
 	}
 	return sum / float64(len(p))
-}
-
-func (p pool) units() int {
-	n := 0
-	for _, s := range p {
-		n += len(s.units)
-	}
-	return n
-}
-
-// resamples puts the ends of an interval within a few percent of its width of their true values.
-const resamples = 4000
-
-// interval is the 95% percentile bootstrap of p.mean. Whole clips are drawn, because the items of
-// one clip are not independent. One clip gives no interval.
-func (p pool) interval(value func(unit) float64, seed uint64) *[2]Percent {
-	type cell struct {
-		stratum    int
-		sum, count float64
-	}
-	var clips [][]cell
-	index := map[string]int{}
-	for i, s := range p {
-		for _, u := range s.units {
-			at, known := index[u[0].Clip]
-			if !known {
-				at, index[u[0].Clip] = len(clips), len(clips)
-				clips = append(clips, nil)
-			}
-			if n := len(clips[at]); n == 0 || clips[at][n-1].stratum != i {
-				clips[at] = append(clips[at], cell{stratum: i})
-			}
-			last := &clips[at][len(clips[at])-1]
-			last.sum += value(u)
-			last.count++
-		}
-	}
-	if len(clips) < 2 {
-		return nil
-	}
-
-	random := rand.NewPCG(seed, 0) // a generator's own output, unlike rand.IntN's, is fixed for good
-	means := make([]float64, resamples)
-	totals := make([]cell, len(p))
-	for i := range means {
-		clear(totals)
-		for range clips {
-			for _, c := range clips[(random.Uint64()>>32)*uint64(len(clips))>>32] {
-				totals[c.stratum].sum += c.sum
-				totals[c.stratum].count += c.count
-			}
-		}
-		present := 0.0
-		for _, total := range totals {
-			if total.count > 0 {
-				means[i] += total.sum / total.count
-				present++
-			}
-		}
-		means[i] /= present
-	}
-	slices.Sort(means)
-	const tail = resamples / 40
-	return &[2]Percent{percent(means[tail]), percent(means[resamples-1-tail])}
-}
-
-// bestConstant finds the answer that earns the most in a stratum if it is given to every item,
-// and what it earns.
-func (s stratum) bestConstant(kind release.Credit) (best choice, mean float64) {
-	mean = -1
-	for _, candidate := range s.candidates(kind) {
-		always := worth(func(it *item) float64 { return credit(kind, candidate, it.gold) })
-		if got := s.sum(always.of) / float64(len(s.units)); got > mean {
-			best, mean = candidate, got
-		}
-	}
-	return best, mean
-}
-
-// candidates are the answers of which one is the best constant, without trying every set.
-func (s stratum) candidates(kind release.Credit) []choice {
-	var found []choice
-	n := 0
-	for _, u := range s.units {
-		n = max(n, u[0].values())
-		if kind == release.Exact {
-			found = append(found, u[0].gold)
-		}
-	}
-	// Among answers of one size, partial credit is a sum over their letters: the best letters win.
-	least, most := sizes(s.units[0][0].Run.Task.Answer, n)
-	for k := least; k <= most && kind != release.Exact; k++ {
-		weights := make([]float64, n)
-		order := make([]int, n)
-		for bit := range n {
-			order[bit] = bit
-			for _, u := range s.units {
-				if gold := u[0].gold; gold&(1<<bit) != 0 && kind == release.F1 {
-					weights[bit] += 2 / float64(k+gold.size())
-				} else if gold&(1<<bit) != 0 {
-					weights[bit] += 1 / float64(gold.size())
-				}
-			}
-		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-		var c choice
-		for _, bit := range order[:k] {
-			c |= 1 << bit
-		}
-		found = append(found, c)
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
 }
 
 // A Percent is a figure from 0 to 100, or a difference of two, to two decimals.

@@ -3,8 +3,6 @@ package score
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/release"
@@ -20,6 +18,7 @@ type Report struct {
 
 	File      string `json:"file"`
 	Benchmark string `json:"benchmark"`
+	Title     string `json:"title,omitempty"` // the benchmark's own name
 	Task      string `json:"task"`
 	Model     string `json:"model,omitempty"`
 	prediction.Conditions
@@ -29,12 +28,16 @@ type Report struct {
 	NoTranscript int `json:"transcript_missing"` // items asked without one, since the build has none
 	Unscored     int `json:"answered_without_gold"`
 
+	// Judges are the models whose verdicts on open answers are among the figures.
+	Judges []string `json:"judge_models,omitempty"`
+	// FirstRotation is a circular run's headline on the options' first order alone.
+	FirstRotation *Percent `json:"first_rotation,omitempty"`
+
 	Figures    []Figure    `json:"figures"`
 	Breakdowns []Breakdown `json:"breakdowns"`
 	Coverage   *Coverage   `json:"coverage"` // nil where the file does not tell
 
-	set   *prediction.Set
-	items []*item
+	run *Run
 }
 
 // A Breakdown is the figures of one group's items.
@@ -44,48 +47,36 @@ type Breakdown struct {
 	Figures []Figure `json:"figures"`
 }
 
-// Coverage says how much of a task the scores are over.
-type Coverage struct {
-	Items   int            `json:"items"` // in the release, with a gold answer
-	Scored  int            `json:"scored"`
-	LeftOut map[string]int `json:"left_out"` // the rest, by reason
-	NoGold  int            `json:"no_gold"`
-	// Finished says that every item which could be asked has its reply.
-	Finished bool `json:"finished"`
-}
-
-// The reasons for which an item that could be asked has no reply.
-const (
-	requestFailed = "request_failed"
-	unanswered    = "unanswered"
-)
-
-func reportOf(set *prediction.Set, seed uint64) *Report {
-	run, items := set.Run, itemsOf(set)
+func reportOf(run *Run, seed uint64) *Report {
+	items := run.Items
 	r := &Report{
-		Items: len(items), Unscored: len(set.Records) - len(items),
-		File: set.Name, Benchmark: run.Benchmark, Task: run.Task.Name, Model: run.Model, Conditions: run.Conditions,
-		Breakdowns: []Breakdown{}, set: set, items: items,
+		Items: len(items), Unscored: run.unscored, Judges: run.judges(),
+		File: run.Name, Benchmark: run.Benchmark, Title: run.Title, Task: run.Task.Name, Model: run.Model,
+		Conditions: run.Conditions, Breakdowns: []Breakdown{}, Coverage: run.Covered, run: run,
 	}
 	r.count()
-	for _, metric := range run.Task.Metrics {
+	for _, metric := range run.Metrics {
 		figure := figureOf(metric, items, seed)
-		if run.Coverage != nil && run.Coverage.Items > 0 {
-			figure.cover(metric, items, run.Coverage)
+		if whole := run.whole(metric); whole != nil && whole.Items > 0 {
+			figure.cover(metric, items, whole)
 		}
 		r.Figures = append(r.Figures, figure)
 	}
 	for _, by := range run.Task.Breakdowns {
-		for _, g := range groupsOf(items, by) {
-			row := Breakdown{Group: g.Group.Group, Items: len(g.items)}
-			for _, metric := range run.Task.Metrics {
-				row.Figures = append(row.Figures, figureOf(metric, g.items, seed))
+		for _, g := range GroupsOf(items, by) {
+			row := Breakdown{Group: g.Group.Group, Items: len(g.Items)}
+			for _, metric := range run.Metrics {
+				row.Figures = append(row.Figures, figureOf(metric, g.Items, seed))
 			}
 			r.Breakdowns = append(r.Breakdowns, row)
 		}
 	}
-	if run.Coverage != nil {
-		r.Coverage = coverageOf(run.Coverage, len(items), set.Failed)
+	if run.Circular {
+		var first []*Item
+		for _, it := range items {
+			first = append(first, itemOf(it.Record))
+		}
+		r.FirstRotation = OutcomesOf(run.Metrics[0], first).Mean()
 	}
 	return r
 }
@@ -93,11 +84,11 @@ func reportOf(set *prediction.Set, seed uint64) *Report {
 func (r *Report) count() {
 	clips := map[string]bool{}
 	var extra, missed int
-	for _, it := range r.items {
+	for _, it := range r.run.Items {
 		clips[it.Clip] = true
 		extra += (it.pred &^ it.gold).size()
 		missed += (it.gold &^ it.pred).size()
-		if it.pred == 0 {
+		if it.Unparsed() {
 			r.Unparsed++
 		}
 		if it.CutOff {
@@ -108,28 +99,9 @@ func (r *Report) count() {
 		}
 	}
 	r.Clips = len(clips)
-	if form := r.set.Run.Task.Answer; form.Kind == release.Letters && form.Max != 1 {
+	if form := r.run.Task.Answer; form.Kind == release.Letters && form.Max != 1 {
 		r.FalsePositives, r.FalseNegatives = &extra, &missed
 	}
-}
-
-func coverageOf(whole *prediction.Coverage, scored, failed int) *Coverage {
-	c := &Coverage{Items: max(whole.Items, scored), Scored: scored, LeftOut: map[string]int{}, NoGold: whole.NoGold}
-	rest := c.Items - scored
-	// A clip can be lost after its items were answered, so the reasons may be more than the rest.
-	take := func(reason string, n int) {
-		if n = min(n, rest); n > 0 {
-			c.LeftOut[reason] += n
-			rest -= n
-		}
-	}
-	for _, reason := range slices.Sorted(maps.Keys(whole.LeftOut)) {
-		take(reason, whole.LeftOut[reason])
-	}
-	c.Finished = rest == 0
-	take(requestFailed, failed)
-	take(unanswered, rest)
-	return c
 }
 
 // MarshalJSON puts the benchmark's own keys first: each metric's, and per_<kind> for the
@@ -144,7 +116,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	for _, figure := range r.Figures {
 		member(figure.Key, figure.Value)
 	}
-	for _, by := range r.set.Run.Task.Breakdowns {
+	for _, by := range r.run.Task.Breakdowns {
 		values := map[string]*Percent{}
 		for _, row := range r.Breakdowns {
 			if row.By == by {

@@ -4,24 +4,42 @@ package score
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"github.com/benchcut/benchcut/internal/model/chat"
-	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/benchmarks"
+)
+
+// The options that messages name.
+const (
+	goldOption       option.Name = "gold"
+	reparseOption    option.Name = "reparse"
+	subsetOption     option.Name = "subset"
+	circularOption   option.Name = "circular"
+	judgeOption      option.Name = "judge"
+	submissionOption option.Name = "submission"
 )
 
 // Options are a user's choices in scoring.
 type Options struct {
-	Gold    string // a pack's gold.jsonl, where the files are a batch's results
-	Seed    uint64 // of the bootstrap
-	Reparse bool   // read the raw replies again, instead of trusting each line's pred
+	Gold    string  // a pack's gold.jsonl, where the files are a batch's results
+	Seed    uint64  // of the bootstrap
+	Reparse bool    // read the raw replies again, instead of trusting each line's pred
+	Subset  *Subset // score only these items
+	// Circular refuses a run that was not asked under every rotation. One that was is always
+	// scored so.
+	Circular bool
+	// Judge is asked about the open answers on which it has given no verdict yet. Verdicts that are
+	// stored count without it.
+	Judge *judge.Judge
+	// Recognize tells the lines of a benchmark's own toolkit.
+	Recognize release.Recognizer
 }
 
 // A Result is the scores of all runs in some files.
@@ -33,86 +51,45 @@ type Result struct {
 }
 
 // Files scores predictions files, or with opts.Gold the results of batches.
-func Files(paths []string, opts Options) (*Result, error) {
-	result := &Result{Comparisons: []Comparison{}}
-	sets, err := result.read(paths, opts)
+func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
+	if len(paths) == 0 {
+		return nil, option.Errorf("there is no file to score")
+	}
+	runs, err := Read(ctx, paths, opts)
 	if err != nil {
 		return nil, err
 	}
-	for _, set := range sets {
-		result.reread(set, opts.Reparse)
-		report := reportOf(set, opts.Seed)
-		sameTask := func(r *Report) bool { return r.Benchmark == report.Benchmark && r.Task == report.Task }
-		if i := slices.IndexFunc(result.Reports, sameTask); i >= 0 {
-			result.Comparisons = append(result.Comparisons, compare(result.Reports[i], report, opts.Seed))
+	result := &Result{Comparisons: []Comparison{}}
+	for _, run := range runs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		if c := report.Coverage; c != nil && !c.Finished {
-			result.warn("%s is unfinished: no reply, and so no score, for %d of the items of task %s that could be asked",
-				set.Name, c.LeftOut[requestFailed]+c.LeftOut[unanswered], report.Task)
+		report := reportOf(run, opts.Seed)
+		if i := slices.IndexFunc(result.Reports, func(r *Report) bool { return SameTask(r.run.Run, run.Run) }); i >= 0 {
+			result.Comparisons = append(result.Comparisons, compare(result.Reports[i], report, opts.Seed))
+			result.Warnings = append(result.Warnings, unchosenDifferences(result.Reports[i].run, run)...)
 		}
 		result.Reports = append(result.Reports, report)
+		result.Warnings = append(result.Warnings, run.Warnings...)
 	}
 	result.AcrossTasks = acrossTasks(result.Reports, opts.Seed)
 	return result, nil
 }
 
-func (r *Result) read(paths []string, opts Options) ([]*prediction.Set, error) {
-	if opts.Gold != "" {
-		sets, err := prediction.ReadBatch(opts.Gold, paths)
-		if err == nil && len(sets) == 0 {
-			err = fmt.Errorf("there is no result in %s", strings.Join(paths, ", "))
-		}
-		return sets, err
+// unchosenDifferences warns of what sets two runs apart though no option of theirs shows it.
+func unchosenDifferences(a, b *Run) (warnings []string) {
+	if a.Wording == "" || b.Wording == "" {
+		return nil
 	}
-	var sets []*prediction.Set
-	for _, path := range paths {
-		file, err := prediction.Read(path, benchmarks.Recognize)
-		if err != nil {
-			return nil, err
-		}
-		if len(file.Sets) == 0 {
-			return nil, fmt.Errorf("%s holds no prediction that has a gold answer", path)
-		}
-		if file.Torn > 0 {
-			r.warn("%s:%d: the last line is cut short, and is not scored; the same eval command mends it", path, file.Torn)
-		}
-		for _, set := range file.Sets {
-			if i := slices.IndexFunc(set.Records, func(rec *prediction.Record) bool { return !rec.Answered }); i >= 0 {
-				return nil, fmt.Errorf("%s: item %q has no pred; write null for an unparsed reply, and give a pack's gold.jsonl to --gold", path, set.Records[i].ItemID)
-			}
-		}
-		sets = append(sets, file.Sets...)
+	if a.Stills != b.Stills && a.Stills > 0 && b.Stills > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s saw %d stills of a clip and %s saw %d, so they are not like for like",
+			a.Name, a.Stills, b.Name, b.Stills))
 	}
-	return sets, nil
-}
-
-// reread takes answers from the raw replies if asked to. Otherwise it tells where another tool
-// may have misread them.
-func (r *Result) reread(set *prediction.Set, replace bool) {
-	if !replace && set.Run.Coverage != nil {
-		return
+	if a.Wording != b.Wording && a.Setting == b.Setting && a.Split == b.Split {
+		warnings = append(warnings, fmt.Sprintf("the prompts of %s and %s are worded differently, so they are not like for like",
+			a.Name, b.Name))
 	}
-	form, differing := set.Run.Task.Answer, 0
-	for i, rec := range set.Records {
-		again := *rec
-		again.Answer(chat.Reply{Text: rec.Raw, CutOff: rec.CutOff})
-		// Another tool's line does not say whether its reply answered other items too.
-		if rec.Run.Coverage == nil && again.Pred == nil && (rec.Raw == "" || form.Kind == release.Rating && strings.Contains(rec.Raw, "[")) {
-			continue
-		}
-		if replace {
-			set.Records[i] = &again
-		} else if choiceOf(form, again.Pred) != choiceOf(form, rec.Pred) {
-			differing++
-		}
-	}
-	if differing > 0 {
-		r.warn("%s: benchcut reads %d of the raw replies otherwise than their pred says; pred is scored, unless you add --reparse", set.Name, differing)
-	}
-}
-
-func (r *Result) warn(format string, args ...any) {
-	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+	return warnings
 }
 
 // MarshalJSON gives a single run's report as it is, so that its keys are the benchmark's own.
@@ -128,7 +105,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 // back. It returns how many of those have an answer, and how many there are.
 func (r *Result) Submit(rel *release.Release, path string) (answered, wanted int, err error) {
 	submitter, ok := rel.Benchmark.(release.Submitter)
-	set := r.Reports[0].set
+	set := r.Reports[0].run.set
 	switch {
 	case len(r.Reports) > 1:
 		return 0, 0, fmt.Errorf("a submission is made of one run, and these files hold %d", len(r.Reports))
@@ -137,11 +114,13 @@ func (r *Result) Submit(rel *release.Release, path string) (answered, wanted int
 	case !ok:
 		return 0, 0, fmt.Errorf("%s takes no submissions", cmp.Or(rel.Title, rel.Kind))
 	case r.Reports[0].Unscored == 0:
-		return 0, 0, fmt.Errorf("%s answers no item whose gold is kept back; run eval on the split that has them", set.Name)
+		return 0, 0, fmt.Errorf("%s answers no item whose gold is kept back; ask the split that has them", set.Name)
 	}
 	answers := map[string][]string{}
 	for _, rec := range set.Records {
-		answers[rec.ItemID] = rec.Unshuffled()
+		if rec.Rotation == 0 {
+			answers[rec.ItemID] = rec.Unshuffled()
+		}
 	}
 	for it := range rel.Items() {
 		if it.Task == set.Run.Task.Name && len(it.Gold) == 0 {
@@ -149,5 +128,6 @@ func (r *Result) Submit(rel *release.Release, path string) (answered, wanted int
 			answered += min(1, len(answers[it.ID]))
 		}
 	}
-	return answered, wanted, atomicfile.Write(path, func(w io.Writer) error { return submitter.Submit(w, set.Run.Task.Name, answers) })
+	submit := func(w io.Writer) error { return submitter.Submit(w, set.Run.Task.Name, answers) }
+	return answered, wanted, atomicfile.Write(path, submit)
 }

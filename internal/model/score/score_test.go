@@ -14,6 +14,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 func write(t *testing.T, text string) string {
@@ -27,7 +28,8 @@ func scored(t *testing.T, opts Options, texts ...string) *Result {
 	for _, text := range texts {
 		paths = append(paths, write(t, text))
 	}
-	result, err := Files(paths, opts)
+	opts.Recognize = benchmarks.Recognize
+	result, err := Files(t.Context(), paths, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,20 +186,33 @@ func TestPairedDifference(t *testing.T) {
 // The baselines are worked out by formula. Here every possible answer is tried.
 func TestBaselinesAgainstEveryAnswer(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	const options, answers = 5, 1<<5 - 1
+	const options = 5
 	for range 100 {
-		var items []*item
+		run := setsRun("t", 0)
+		form := &run.Task.Answer
+		form.Min = 1 + random.IntN(3)
+		if random.IntN(2) == 0 {
+			form.Max = form.Min + random.IntN(3)
+		}
+		var answers []choice
+		for answer := choice(1); answer < 1<<options; answer++ {
+			if answer.size() >= form.Min && (form.Max == 0 || answer.size() <= form.Max) {
+				answers = append(answers, answer)
+			}
+		}
+		var items []*Item
 		for range 1 + random.IntN(8) {
-			items = append(items, &item{Record: &prediction.Record{Run: setsRun("t", 0), Item: prediction.Item{Options: options}}, gold: choice(1 + random.IntN(answers))})
+			record := &prediction.Record{Run: run, Item: prediction.Item{Options: options}}
+			items = append(items, &Item{Record: record, gold: answers[random.IntN(len(answers))]})
 		}
 		for _, kind := range []release.Credit{release.Exact, release.Overlap, release.F1} {
 			var best, chance float64
-			for answer := choice(1); answer <= answers; answer++ {
+			for _, answer := range answers {
 				var mean float64
 				for _, it := range items {
 					mean += credit(kind, answer, it.gold) / float64(len(items))
 				}
-				best, chance = max(best, mean), chance+mean/answers
+				best, chance = max(best, mean), chance+mean/float64(len(answers))
 			}
 			f := figureOf(release.Metric{Credit: kind, Pool: release.Mean}, items, 0)
 			if math.Abs(float64(*f.BestConstant)-100*best) > 0.006 || math.Abs(float64(*f.Chance)-100*chance) > 0.006 {
@@ -236,7 +251,7 @@ func TestBadFiles(t *testing.T) {
 		{strings.ReplaceAll(own, `"format":1`, `"format":2`), "use a newer one"},
 		{strings.ReplaceAll(own, `"slot":0`, `"slot":4`), "damaged"},
 	} {
-		if _, err := Files([]string{write(t, c.text)}, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Files(t.Context(), []string{write(t, c.text)}, Options{Recognize: benchmarks.Recognize}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80s: got %v, want %q", c.text, err, c.want)
 		}
 	}
@@ -244,7 +259,7 @@ func TestBadFiles(t *testing.T) {
 
 // People keep predictions for years, and they cost money to make again.
 func TestFormatOneStaysReadable(t *testing.T) {
-	result, err := Files([]string{"testdata/format1.jsonl"}, Options{})
+	result, err := Files(t.Context(), []string{"testdata/format1.jsonl"}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-// fewClips is where a bootstrap's interval starts to be too narrow.
-const fewClips = 20
+// FewClips is where a bootstrap's interval starts to be too narrow.
+const FewClips = 20
 
 // A page is text for people, in paragraphs of lines and aligned rows.
 type page struct{ *tabwriter.Writer }
@@ -61,12 +61,13 @@ func (p page) figure(label string, f Figure) {
 	if f.ConstantAnswer != "" {
 		constant += " (" + f.ConstantAnswer + ")"
 	}
-	p.row(label, fmt.Sprintf("%6d", f.N), f.Value.String(), span(f.Interval, "%6.2f to %6.2f"), f.Chance.String(), constant)
+	interval := span(f.Interval, "%6.2f to %6.2f")
+	p.row(label, fmt.Sprintf("%6d", f.N), f.Value.String(), interval, f.Chance.String(), constant)
 }
 
 func (p page) report(r *Report) {
-	p.line("%s: %s", r.File, r.set.Run.Task.Title)
-	p.line("%s", r.set.Run)
+	p.line("%s: %s", r.File, strings.TrimPrefix(r.Title+", "+r.run.Task.Title, ", "))
+	p.line("%s", r.run.Run)
 	p.line("")
 	if r.Items > 0 {
 		p.row(slices.Clone(heading)...)
@@ -80,10 +81,19 @@ func (p page) report(r *Report) {
 			}
 		}
 		p.line("")
-		p.line("Scored %s of %s; %d unparsed, counted as wrong.", plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
+		p.line("Scored %s of %s; %d unparsed, counted as wrong.",
+			plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
+	}
+	if r.FirstRotation != nil {
+		p.line("Circular: an item is right only if it is right in every rotation. The first alone gives %.2f.",
+			*r.FirstRotation)
+	}
+	for _, judge := range r.Judges {
+		p.line("%s counts the verdicts of the model %s, which no person has checked.", judgedKey+judge, judge)
 	}
 	if r.FalsePositives != nil {
-		p.line("Letters chosen wrongly (false positives): %d. Letters missed (false negatives): %d.", *r.FalsePositives, *r.FalseNegatives)
+		p.line("Letters chosen wrongly (false positives): %d. Letters missed (false negatives): %d.",
+			*r.FalsePositives, *r.FalseNegatives)
 	}
 	for _, note := range []struct {
 		n    int
@@ -91,7 +101,8 @@ func (p page) report(r *Report) {
 	}{
 		{r.CutOff, "The reply to %s ran into the token limit."},
 		{r.NoTranscript, "The model saw no transcript for %s, since the build has none."},
-		{r.Unscored, "The model answered %s whose gold is kept back; --submission writes the file to hand in."},
+		{r.Unscored, "The model answered %s whose gold is kept back; " + submissionOption.String() +
+			" writes the file to hand in."},
 	} {
 		if note.n > 0 {
 			p.line(note.text, plural.Count(note.n, "item"))
@@ -100,7 +111,7 @@ func (p page) report(r *Report) {
 	p.coverage(r)
 	if r.Clips == 1 {
 		p.line("One clip gives no interval.")
-	} else if 0 < r.Clips && r.Clips < fewClips {
+	} else if 0 < r.Clips && r.Clips < FewClips {
 		p.line("With so few clips, the intervals are too narrow.")
 	}
 }
@@ -115,6 +126,9 @@ func (p page) coverage(r *Report) {
 		p.line("Coverage: all %d items that have a gold answer.", c.Items)
 	default:
 		p.line("Coverage: %d of %d items. Left out: %s.", c.Scored, c.Items, prediction.Tally(c.LeftOut))
+		if len(c.Failed) > 0 {
+			p.line("Of those, by the cause for which their request failed: %s.", prediction.Tally(c.Failed))
+		}
 		for _, f := range r.Figures {
 			p.limits(f)
 		}
@@ -135,11 +149,18 @@ func (p page) comparison(c Comparison) {
 		p.line("%s and %s have no item of task %s in common.", c.First, c.Second, c.Task)
 		return
 	}
-	p.line("Paired difference on %s of task %s: %s (second) minus %s (first)", plural.Count(c.Items, "common item"), c.Task, c.Second, c.First)
+	p.line("Paired difference on %s of task %s: %s (second) minus %s (first)",
+		plural.Count(c.Items, "common item"), c.Task, c.Second, c.First)
+	for i, which := range []string{"first", "second"} {
+		if len(c.Unlike[i]) > 0 {
+			p.line("Only the %s: %s", which, strings.Join(c.Unlike[i], ", "))
+		}
+	}
 	p.line("")
 	p.row("", "  first", " second", "difference", "      95% interval")
 	for _, d := range c.Differences {
-		p.row(d.Key, d.First.String(), d.Second.String(), fmt.Sprintf("%+10.2f", d.Value), span(d.Interval, "%+7.2f to %+7.2f"))
+		difference := fmt.Sprintf("%+10.2f", d.Value)
+		p.row(d.Key, d.First.String(), d.Second.String(), difference, span(d.Interval, "%+7.2f to %+7.2f"))
 	}
 }
 

@@ -1,0 +1,130 @@
+package benchcut
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/judge"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+)
+
+// ScoreOptions say how to score. The zero value scores every item by the benchmark's own metrics.
+type ScoreOptions struct {
+	Gold     string // a pack's gold.jsonl, where the files are a batch's results
+	Subset   string // a file that lists the only items to score
+	Seed     uint64 // of the bootstrap
+	Reparse  bool   // read the raw replies again, instead of trusting each line's pred
+	Circular bool   // refuse a run that was not asked under every rotation of its options
+	// Judge, if it names a model, is asked about the open answers on which it has no stored verdict.
+	Judge JudgeOptions
+}
+
+// JudgeOptions name a model that judges open answers. Its endpoint is chosen as in EvalOptions.
+type JudgeOptions struct {
+	Model, BaseURL, APIKeyEnv string
+	Progress                  io.Writer // may be nil
+}
+
+// Scores are those of all runs in some files.
+type Scores struct {
+	Runs     []RunScores
+	Warnings []string
+
+	result *score.Result
+}
+
+// RunScores are one model's on one task, under one set of conditions.
+type RunScores struct {
+	File, Benchmark, Task, Setting, Model string
+	Variations                            []string // such as "no-video"
+
+	Items    int            // that were scored
+	Unparsed int            // of those; they count as wrong
+	LeftOut  map[string]int // the task's other items, by reason; nil where the file does not tell
+
+	Figures []Figure // the headline first
+	Groups  map[release.Group][]Figure
+}
+
+// A Figure is one metric over some items, in percent.
+type Figure struct {
+	Metric string
+	N      int // the items, or for consistency the complete groups
+	// Each of these is nil where there is none: no item, one clip only, or an open answer's chance.
+	Value        *float64
+	Interval     *[2]float64 // 95%
+	Chance       *float64
+	BestConstant *float64
+}
+
+// Score scores predictions files: those of Evaluate, or of a benchmark's own toolkit.
+func Score(ctx context.Context, files []string, opts ScoreOptions) (*Scores, error) {
+	options := score.Options{
+		Gold: opts.Gold, Seed: opts.Seed, Reparse: opts.Reparse, Circular: opts.Circular, Recognize: benchmarks.Recognize,
+	}
+	var err error
+	if opts.Subset != "" {
+		if options.Subset, err = score.ReadSubset(opts.Subset); err != nil {
+			return nil, err
+		}
+	}
+	if j := opts.Judge; j.Model != "" {
+		if options.Judge, err = judge.New(j.Model, chat.Environment{BaseURL: j.BaseURL, KeyName: j.APIKeyEnv}); err != nil {
+			return nil, err
+		}
+		options.Judge.Progress = j.Progress
+	}
+	result, err := score.Files(ctx, files, options)
+	if err != nil {
+		return nil, err
+	}
+	scores := &Scores{Warnings: result.Warnings, result: result}
+	for _, report := range result.Reports {
+		scores.Runs = append(scores.Runs, runScoresOf(report))
+	}
+	return scores, nil
+}
+
+func runScoresOf(r *score.Report) RunScores {
+	run := RunScores{
+		File: r.File, Benchmark: r.Benchmark, Task: r.Task, Setting: r.Setting, Model: r.Model, Variations: r.Variations(),
+		Items: r.Items, Unparsed: r.Unparsed, Figures: figuresOf(r.Figures), Groups: map[release.Group][]Figure{},
+	}
+	if r.Coverage != nil {
+		run.LeftOut = r.Coverage.LeftOut
+	}
+	for _, b := range r.Breakdowns {
+		run.Groups[b.Group] = figuresOf(b.Figures)
+	}
+	return run
+}
+
+func figuresOf(from []score.Figure) []Figure {
+	figures := make([]Figure, len(from))
+	for i, f := range from {
+		figures[i] = Figure{
+			Metric: f.Key, N: f.N,
+			Value: (*float64)(f.Value), Chance: (*float64)(f.Chance), BestConstant: (*float64)(f.BestConstant),
+		}
+		if f.Interval != nil {
+			figures[i].Interval = &[2]float64{float64(f.Interval[0]), float64(f.Interval[1])}
+		}
+	}
+	return figures
+}
+
+// Print writes the scores, and the comparisons between runs, as `benchcut score` does.
+func (s *Scores) Print(w io.Writer) error { return s.result.Print(w) }
+
+// MarshalJSON gives the JSON of `benchcut score`, which has all that Print shows.
+func (s *Scores) MarshalJSON() ([]byte, error) { return json.Marshal(s.result) }
+
+// Submit writes the file in which rel's benchmark takes one run's answers to the items whose gold it
+// keeps back. It returns how many of those have an answer, and how many there are.
+func (s *Scores) Submit(rel *release.Release, path string) (answered, wanted int, err error) {
+	return s.result.Submit(rel, path)
+}
