@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/model/pack"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 )
@@ -19,24 +21,30 @@ func newPackCommand() *cobra.Command {
   openai       input files for OpenAI's Batch API, split at its limits; needs --model
   parquet      a Hugging Face dataset, with its card
   webdataset   tar shards
-  inspect      a JSON Lines dataset for Inspect
+  inspect      a dataset, a task and a scorer for Inspect
+  lmms-eval    a task of lmms-eval for each of the benchmark's
   sharegpt     conversations for fine-tuning with LLaMA-Factory
 
 The gold answers go to DIR/gold.jsonl, which appears last: a folder that has it holds a whole
-pack. Items whose clip is not in the build are left out and counted.`,
+pack. Items whose clip is not in the build are left out and counted.
+
+A dataset that has no questions is packed as its clips, with their labels and captions, as
+parquet or webdataset in video2dataset's layout.`,
 		Example: `  benchcut pack out --format openai --model gpt-5 --task 2 -o requests
   benchcut pack out --format parquet -o dataset
+  benchcut pack out --format lmms-eval --frames 16 -o tasks
   benchcut pack out --format sharegpt --validation 0.05 -o train`,
 		Args: cobra.ExactArgs(1),
 	}
-	var options pack.Options
+	var options benchcut.PackOptions
 	var shardSize string
 	flags := cmd.Flags()
 	flags.StringVar(&options.Format, "format", "", "the `FORMAT`: "+strings.Join(pack.Formats, ", "))
-	flags.StringVarP(&options.Dir, "out", "o", "", "the `DIR` to write to")
+	flags.StringVarP(&options.Out, "out", "o", "", "the `DIR` to write to")
 	requests := addRequestFlags(cmd, "pack only this `TASK` (default: all that the other flags fit)")
 	flags.StringVar(&shardSize, "shard-size", "200MB", "start a new file at this `SIZE` (openai, parquet, webdataset)")
-	flags.Float64Var(&options.Validation, "validation", 0, "keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
+	flags.Float64Var(&options.Validation, "validation", 0,
+		"keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
 	_ = cmd.MarkFlagRequired("format")
 	_ = cmd.MarkFlagRequired("out")
 	_ = cmd.MarkFlagDirname("out")
@@ -44,21 +52,21 @@ pack. Items whose clip is not in the build are left out and counted.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if options.ShardBytes, err = cache.ParseSize(shardSize); err != nil {
 			return usagef("--shard-size: %w", err)
+		} else if options.ShardBytes < 1 {
+			return usagef("--shard-size needs a size above 0")
 		}
-		plans, err := requests.plans(cmd, args[0])
+		asked, err := requests.resolve()
 		if err != nil {
 			return err
 		}
-		options.WithVideo = requests.options.WithVideo
-		if err := options.Check(plans[0].Run); err != nil {
-			return usageError{err}
+		build, err := benchcut.OpenBuild(cmd.Context(), args[0])
+		if err != nil {
+			return err
 		}
-		for _, plan := range plans {
-			printNotes(cmd, plan.Notes)
-			fmt.Fprintln(cmd.OutOrStdout(), plan.Summary())
-		}
-		options.Progress = cmd.ErrOrStderr()
-		result, err := pack.Write(cmd.Context(), plans, options)
+		warnOfUnread(cmd, build.Release)
+		options.RequestOptions, options.Progress = benchcut.RequestOptions(asked), cmd.ErrOrStderr()
+		options.Program, _ = os.Executable() // a harness also looks on its PATH
+		result, err := benchcut.Pack(cmd.Context(), build, options)
 		if err == nil {
 			fmt.Fprintln(cmd.OutOrStdout(), result)
 		}

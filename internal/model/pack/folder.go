@@ -10,9 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/filelock"
 )
 
 // stateDir is hidden in a pack's folder. It has the pack being made, and the list of the names
@@ -22,7 +21,7 @@ const stateDir = ".benchcut-pack"
 // A folder takes a pack's files out of sight, and shows them when all are whole.
 type folder struct {
 	dir, staging string
-	lock         *flock.Flock
+	lock         *filelock.Lock
 	open         []*file
 }
 
@@ -31,11 +30,13 @@ func openFolder(dir string) (*folder, error) {
 	if err := os.MkdirAll(state, 0o777); err != nil {
 		return nil, err
 	}
-	f := &folder{dir: dir, staging: filepath.Join(state, "partial"), lock: flock.New(filepath.Join(state, "lock"))}
-	// Where the file system has no locks, there is an error, and we go on without.
-	if locked, err := f.lock.TryLock(); err == nil && !locked {
+	lock, err := filelock.Try(filepath.Join(state, "lock"))
+	if errors.Is(err, filelock.ErrHeld) {
 		return nil, fmt.Errorf("another pack is being written to %s; wait for it, or choose another folder", dir)
+	} else if err != nil {
+		return nil, err
 	}
+	f := &folder{dir: dir, staging: filepath.Join(state, "partial"), lock: lock}
 	if err := errors.Join(os.RemoveAll(f.staging), os.Mkdir(f.staging, 0o777)); err != nil {
 		f.close()
 		return nil, err
@@ -49,7 +50,7 @@ func (f *folder) close() {
 		_ = open.Close()
 	}
 	_ = os.RemoveAll(f.staging)
-	_ = f.lock.Close()
+	f.lock.Release()
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.staging, filepath.FromSlash(name)) }
@@ -65,7 +66,8 @@ func (f *folder) create(name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.open = append(slices.DeleteFunc(f.open, func(old *file) bool { return old.os == nil }), &file{bufio.NewWriterSize(created, 1<<18), created})
+	f.open = slices.DeleteFunc(f.open, func(old *file) bool { return old.os == nil })
+	f.open = append(f.open, &file{bufio.NewWriterSize(created, 1<<18), created})
 	return f.open[len(f.open)-1], nil
 }
 
@@ -82,8 +84,8 @@ func (f *folder) write(name string, data []byte) error {
 	return atomicfile.WriteBytes(f.path(name), data)
 }
 
-// commit replaces the earlier pack, if any. The gold goes first and comes last.
-func (f *folder) commit() (names []string, replaced bool, err error) {
+// commit replaces the earlier pack, if any. The file named last goes first and comes last.
+func (f *folder) commit(last string) (names []string, replaced bool, err error) {
 	for _, open := range f.open {
 		if err := open.Close(); err != nil {
 			return nil, false, err
@@ -94,8 +96,10 @@ func (f *folder) commit() (names []string, replaced bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, err
 	}
-	earlier := slices.DeleteFunc(strings.Fields(string(list)), func(name string) bool { return name != filepath.Base(name) || name[0] == '.' })
-	names, err = f.staged(earlier)
+	earlier := slices.DeleteFunc(strings.Fields(string(list)), func(name string) bool {
+		return name != filepath.Base(name) || name[0] == '.'
+	})
+	names, err = f.staged(earlier, last)
 	if err != nil {
 		return nil, false, err
 	}
@@ -117,8 +121,8 @@ func (f *folder) commit() (names []string, replaced bool, err error) {
 }
 
 // staged lists the new pack's names in the order to show them in: folders of images before the
-// files that refer to them, and the gold last. None may be a name of the user's own.
-func (f *folder) staged(earlier []string) ([]string, error) {
+// files that refer to them. None may be a name of the user's own.
+func (f *folder) staged(earlier []string, last string) ([]string, error) {
 	entries, err := os.ReadDir(f.staging)
 	if err != nil {
 		return nil, err
@@ -126,14 +130,15 @@ func (f *folder) staged(earlier []string) ([]string, error) {
 	var folders, files []string
 	for _, entry := range entries {
 		name := entry.Name()
-		if _, err := os.Lstat(filepath.Join(f.dir, name)); err == nil && !slices.Contains(earlier, name) {
-			return nil, fmt.Errorf("%s is in the way, and no pack wrote it; move it, or choose another folder", filepath.Join(f.dir, name))
+		path := filepath.Join(f.dir, name)
+		if _, err := os.Lstat(path); err == nil && !slices.Contains(earlier, name) {
+			return nil, fmt.Errorf("%s is in the way, and no pack wrote it; move it, or choose another folder", path)
 		}
 		if entry.IsDir() {
 			folders = append(folders, name)
-		} else if name != goldName {
+		} else if name != last {
 			files = append(files, name)
 		}
 	}
-	return slices.Concat(folders, files, []string{goldName}), nil
+	return slices.Concat(folders, files, []string{last}), nil
 }

@@ -1,14 +1,23 @@
 package pack
 
-import "github.com/benchcut/benchcut/internal/model/request"
+import (
+	"path"
+	"strings"
 
-// inspect writes a dataset for Inspect's json_dataset, which finds images from the file's folder.
+	"github.com/benchcut/benchcut/internal/model/request"
+)
+
+// inspect writes a dataset for Inspect's json_dataset, which finds images from the file's folder,
+// and the task that runs it.
 type inspect struct {
-	dir *folder
-	out *file
+	dir     *folder
+	program string
+	out     *file
 }
 
-func newInspect(dir *folder, _ []*request.Plan, _ Options) format { return &inspect{dir: dir} }
+func newInspect(dir *folder, _ []*request.Plan, opts Options) format {
+	return &inspect{dir: dir, program: opts.Program}
+}
 
 func (d *inspect) add(r *request.Request) (err error) {
 	if d.out == nil {
@@ -16,21 +25,15 @@ func (d *inspect) add(r *request.Request) (err error) {
 			return err
 		}
 	}
-	type message struct {
-		Role    string    `json:"role"`
-		Content []content `json:"content"`
+	messages, err := d.dir.messages(r)
+	if err != nil {
+		return err
 	}
-	user := message{Role: "user"}
-	for _, part := range r.Parts {
-		c := content{Type: "text", Text: part.Text}
-		if part.File != nil {
-			name, err := d.dir.copyIn(r, *part.File, "images")
-			if err != nil {
-				return err
-			}
-			c = content{Type: "image", Image: name}
+	parts := messages[len(messages)-1].Content
+	for i, part := range parts {
+		if parts[i].Format = strings.TrimPrefix(path.Ext(part.Audio+part.Video), "."); part.Image != "" {
+			parts[i].Detail = r.Plan.Run.Detail
 		}
-		user.Content = append(user.Content, c)
 	}
 	// The target is one string: Inspect takes a list to mean that any of its entries is right.
 	a := about(r)
@@ -39,7 +42,7 @@ func (d *inspect) add(r *request.Request) (err error) {
 		Input    []message `json:"input"`
 		Target   string    `json:"target"`
 		Metadata About     `json:"metadata"`
-	}{r.ID, []message{user}, a.Answer, a})
+	}{r.ID, messages, a.Answer, a})
 }
 
-func (*inspect) finish() error { return nil }
+func (d *inspect) finish() error { return d.dir.addScripts("inspect_task.py", "task.py", d.program) }

@@ -10,8 +10,8 @@ import (
 
 // The limits of one input file of OpenAI's Batch API.
 const (
-	batchBytes    = 200_000_000
-	batchRequests = 50_000
+	batchMaxBytes    = 200_000_000
+	batchMaxRequests = 50_000
 )
 
 // batch writes input files for the Batch API.
@@ -27,7 +27,7 @@ func (plain) Close() error { return nil }
 
 func newBatch(dir *folder, _ []*request.Plan, opts Options) format {
 	return &batch{shards: shards[plain]{
-		dir: dir, ext: ".jsonl", maxBytes: min(opts.ShardBytes, batchBytes), maxRecords: batchRequests,
+		dir: dir, ext: ".jsonl", maxBytes: min(opts.ShardBytes, batchMaxBytes), maxRecords: batchMaxRequests,
 		begin: func(w io.Writer) plain { return plain{w} },
 	}}
 }
@@ -43,7 +43,8 @@ func (b *batch) add(r *request.Request) error {
 	}
 	b.line = append(b.line, "}\n"...)
 	if size := int64(len(b.line)); size > b.maxBytes {
-		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; raise --shard-size, or build with a lower --max-height", size, b.maxBytes)
+		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; raise %s, or scale its frames down with %s",
+			size, b.maxBytes, shardSizeOption, maxSideOption)
 	}
 	w, err := b.next("batch", int64(len(b.line)))
 	if err == nil {

@@ -1,8 +1,8 @@
-// Package pack writes a build's requests in the formats that other tools read.
+// Package pack writes a build's requests, or the clips of a dataset that has no questions, in the
+// formats that other tools read.
 package pack
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
@@ -21,33 +22,56 @@ import (
 // that has it holds a whole pack.
 const goldName = "gold.jsonl"
 
-// Options say how to write a pack.
+// DefaultShardBytes is the usual size of the files of a format that has several.
+const DefaultShardBytes = 200_000_000
+
+// The options that messages name.
+const (
+	formatOption     option.Name = "format"
+	shardSizeOption  option.Name = "shard-size"
+	validationOption option.Name = "validation"
+	detailOption     option.Name = "detail"
+	maxSideOption    option.Name = "max-side"
+	noClipsOption    option.Name = "no-clips"
+)
+
+// The formats.
+const (
+	OpenAI     = "openai"
+	Parquet    = "parquet"
+	WebDataset = "webdataset"
+	Inspect    = "inspect"
+	LMMsEval   = "lmms-eval"
+	ShareGPT   = "sharegpt"
+)
+
+// Options say what to pack, and how.
 type Options struct {
+	Requests   request.Options
 	Format     string
 	Dir        string
 	ShardBytes int64   // the most that one file holds, in the formats that have several
-	Validation float64 // for sharegpt: the share of videos kept out of training
-	WithVideo  bool    // for sharegpt: the clip itself in place of its context stills
-	Progress   io.Writer
+	Validation float64 // for ShareGPT: the share of videos kept out of training
+	// Program is the path of a benchcut, with which a harness scores where there is none on its PATH.
+	Program  string
+	Progress io.Writer
 }
 
-// Check refuses options that do not fit the format, or would have no effect in it.
-func (o Options) Check(run *prediction.Run) error {
+// check refuses options that do not fit the format, or would have no effect in it.
+func (o Options) check() error {
 	switch {
 	case !slices.Contains(Formats, o.Format):
-		return fmt.Errorf("there is no format %q; --format is one of %s", o.Format, strings.Join(Formats, ", "))
+		return option.Errorf("there is no format %q; %s is one of %s", o.Format, formatOption, strings.Join(Formats, ", "))
 	case o.Dir == "" || o.ShardBytes < 1:
-		return errors.New("-o needs a folder, and --shard-size a size above 0")
-	case o.Format == "openai" && run.Model == "":
-		return errors.New("each request of a batch names its model; add --model, such as --model gpt-5")
-	case o.Format != "openai" && len(run.Sampling) > 0:
-		return errors.New("sampling options are for --format openai, the only one that holds whole requests")
-	case o.Format != "sharegpt" && (o.Validation != 0 || o.WithVideo):
-		return errors.New("--validation and --with-video are for --format sharegpt")
+		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
+	case o.Format != OpenAI && len(o.Requests.Sampling) > 0:
+		return option.Errorf("sampling options are for %s openai, the only one that holds whole requests", formatOption)
+	case o.Format != ShareGPT && o.Validation != 0:
+		return option.Errorf("%s is for %s sharegpt", validationOption, formatOption)
 	case !(o.Validation >= 0 && o.Validation < 1):
-		return errors.New("--validation is a share from 0 to below 1, such as 0.1")
-	case o.Format != "openai" && (run.WithAudio || run.System != ""):
-		return errors.New("sound and a system message are for --format openai")
+		return option.Errorf("%s is a share from 0 to below 1, such as 0.1", validationOption)
+	case o.Requests.Detail != "" && (o.Format == ShareGPT || o.Format == LMMsEval):
+		return option.Errorf("%s has no place for %s", o.Format, detailOption)
 	}
 	return nil
 }
@@ -59,7 +83,8 @@ type format interface {
 }
 
 var formats = map[string]func(*folder, []*request.Plan, Options) format{
-	"openai": newBatch, "parquet": newParquet, "webdataset": newWebDataset, "inspect": newInspect, "sharegpt": newShareGPT,
+	OpenAI: newBatch, Parquet: newParquet, WebDataset: newWebDataset,
+	Inspect: newInspect, LMMsEval: newLMMsEval, ShareGPT: newShareGPT,
 }
 
 // Formats names the formats.
@@ -68,73 +93,125 @@ var Formats = slices.Sorted(maps.Keys(formats))
 // errNoLesson is a format's way to pass over a request that it cannot use without a gold answer.
 var errNoLesson = errors.New("no gold answer")
 
-// A Result says what was written.
+// A Result says what was written. benchcut.PackResult documents the fields, and converts from this type.
 type Result struct {
-	Dir      string
-	Files    []string // in Dir
-	Replaced bool     // an earlier pack was there
-	NoGold   int      // requests left out of a training set, for want of a gold answer
+	Dir       string
+	Files     []string
+	Replaced  bool
+	Samples   int
+	NoGold    int
+	Summaries []string
 }
 
-func (r *Result) String() string {
+func (r Result) String() string {
 	const mostShown = 6
 	files := r.Files
 	if len(files) > mostShown {
-		files = []string{files[0], fmt.Sprintf("%d more files", len(files)-2), goldName}
+		files = []string{files[0], fmt.Sprintf("%d more files", len(files)-2), files[len(files)-1]}
 	}
 	text := fmt.Sprintf("Wrote %s: %s", r.Dir, strings.Join(files, ", "))
 	if r.Replaced {
 		text += "; they replace an earlier pack"
 	}
 	if r.NoGold > 0 {
-		text += fmt.Sprintf("\nLeft out for want of a gold answer to train on: %s", plural.Count(r.NoGold, "request"))
+		text += "\nLeft out for want of a gold answer to train on: " + plural.Count(r.NoGold, "request")
 	}
-	return text
+	return strings.Join(append(slices.Clone(r.Summaries), text), "\n")
 }
 
-// Write packs the plans' requests, with options that passed Check. It streams, and the same
-// build gives the same bytes.
-func Write(ctx context.Context, plans []*request.Plan, opts Options) (*Result, error) {
-	total := 0
-	for _, plan := range plans {
-		total += plan.Len()
+// Write packs a build. It streams, and the same build gives the same bytes.
+func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
+	if err := opts.check(); err != nil {
+		return Result{}, err
 	}
-	if total == 0 {
-		return nil, errors.New("there is nothing to pack, since every item is left out; `benchcut status` says what the build lacks")
+	if len(b.Release.Tasks()) == 0 {
+		return writeClips(ctx, b, opts)
+	}
+	if opts.Format == OpenAI && opts.Requests.Model == "" {
+		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5", option.Model)
+	}
+	plans, skipped, err := request.Plans(b, opts.Requests)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, why := range skipped {
+		fmt.Fprintln(opts.Progress, "benchcut: left out:", why)
+	}
+	var summaries []string
+	for _, plan := range plans {
+		for _, note := range plan.Notes {
+			fmt.Fprintln(opts.Progress, "benchcut: warning:", note)
+		}
+		summaries = append(summaries, plan.Summary())
+		if plan.Len() == 0 && plan.LeftOut["video_not_built"] > 0 {
+			return Result{}, fmt.Errorf("task %s needs the clips themselves, and %s holds none; build it again without %s",
+				plan.Run.Task.Name, b.Dir, noClipsOption)
+		}
+	}
+	if !slices.ContainsFunc(plans, func(p *request.Plan) bool { return p.Len() > 0 }) {
+		return Result{}, fmt.Errorf("there is nothing to pack (%s); `benchcut status` says what the build lacks",
+			strings.Join(summaries, ". "))
+	}
+	result, err := writeRequests(ctx, plans, opts)
+	result.Summaries = summaries
+	return result, err
+}
+
+// A place is one request of a plan.
+type place struct {
+	plan  *request.Plan
+	index int
+}
+
+func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Result, error) {
+	var places []place
+	for _, plan := range plans {
+		for i := range plan.Len() {
+			places = append(places, place{plan, i})
+		}
+	}
+	if opts.Format == WebDataset {
+		if err := widestFirst(places); err != nil {
+			return Result{}, err
+		}
 	}
 	dir, err := openFolder(opts.Dir)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	defer dir.close()
 	out := formats[opts.Format](dir, plans, opts)
 	gold, err := dir.create(goldName)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 
-	meter := progress.New(opts.Progress, "requests", total)
+	meter := progress.New(opts.Progress, "requests", len(places))
 	defer meter.Close()
-	noGold := 0
-	for _, plan := range plans {
-		for i := range plan.Len() {
-			if err := cmp.Or(ctx.Err(), packOne(ctx, plan, i, out, gold)); errors.Is(err, errNoLesson) {
-				noGold++
-			} else if err != nil {
-				return nil, err
-			}
-			meter.Step("")
+	result := Result{Dir: opts.Dir}
+	for _, p := range places {
+		switch err := packOne(ctx, p, out, gold); {
+		case errors.Is(err, errNoLesson):
+			result.NoGold++
+		case err != nil:
+			return Result{}, err
+		default:
+			result.Samples++
 		}
+		meter.Step("")
 	}
 	if err := out.finish(); err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	files, replaced, err := dir.commit()
-	return &Result{opts.Dir, files, replaced, noGold}, err
+	result.Files, result.Replaced, err = dir.commit(goldName)
+	return result, err
 }
 
-func packOne(ctx context.Context, plan *request.Plan, i int, out format, gold io.Writer) error {
-	r, err := plan.Request(ctx, i)
+func packOne(ctx context.Context, p place, out format, gold io.Writer) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r, err := p.plan.Request(ctx, p.index)
 	if err != nil {
 		return err
 	}

@@ -5,13 +5,15 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/release"
 )
 
 // About is what the formats for datasets say of a request, besides its message.
@@ -21,60 +23,107 @@ type About struct {
 	Setting string   `json:"setting" parquet:"setting"`
 	ClipID  string   `json:"clip_id" parquet:"clip_id"`
 	ItemIDs []string `json:"item_ids" parquet:"item_ids,list"`
-	// Answer is the right reply: values between commas, with unknown for one that has no gold.
+	// Answer is the gold values between commas, with unknown for one that has no gold. Of an open
+	// answer's texts, it is the first.
 	Answer string `json:"answer" parquet:"answer"`
+	// Labels is the clip's, as the text of a JSON object: each dataset has others, and a column has one type.
+	Labels   string   `json:"labels,omitempty" parquet:"labels"`
+	Captions []string `json:"captions,omitempty" parquet:"captions,list"`
 }
 
 const unknown = "?"
 
 func about(r *request.Request) About {
-	a := About{ID: r.ID, Task: r.Plan.Run.Task.Name, Setting: r.Plan.Run.Setting, ClipID: r.Clip.ID}
+	run := r.Plan.Run
+	a := About{
+		ID: r.ID, Task: run.Task.Name, Setting: run.Setting, ClipID: r.Clip.ID,
+		Labels: string(r.Clip.Labels), Captions: r.Clip.Captions,
+	}
 	answers := slices.Repeat([]string{unknown}, r.Records[0].Slots)
 	for _, record := range r.Records {
+		gold := record.Gold
+		if run.Task.Answer.Kind == release.Open {
+			gold = gold[:min(1, len(gold))]
+		}
 		a.ItemIDs = append(a.ItemIDs, record.ItemID)
-		answers[record.Slot] = cmp.Or(strings.Join(record.Gold, ","), unknown)
+		answers[record.Slot] = cmp.Or(strings.Join(gold, ","), unknown)
 	}
 	a.Answer = strings.Join(answers, ",")
 	return a
 }
 
-// A content is a part of a message as chat templates take it. An image stands for the next of
-// the sample's images.
+// A content is a part of a message as chat templates take it. In Parquet, an image stands for the
+// next of the sample's images. Elsewhere a part names its file, under the key that is its type.
 type content struct {
-	Type  string `json:"type" parquet:"type"`
-	Text  string `json:"text,omitempty" parquet:"text"`
-	Image string `json:"image,omitempty" parquet:"-"` // its name, where it is a file
+	Type   string `json:"type" parquet:"type"`
+	Text   string `json:"text,omitempty" parquet:"text"`
+	Image  string `json:"image,omitempty" parquet:"-"`
+	Audio  string `json:"audio,omitempty" parquet:"-"`
+	Video  string `json:"video,omitempty" parquet:"-"`
+	Format string `json:"format,omitempty" parquet:"-"` // of sound or video, for Inspect
+	Detail string `json:"detail,omitempty" parquet:"-"` // of an image, for Inspect
 }
 
-// An image is laid out as the datasets library stores one. It takes a column for images only if
-// every level of it is optional.
-type image struct {
+// typeOf is a kind of part as other tools call it.
+func typeOf(kind chat.Kind) string {
+	if kind == chat.Sound {
+		return "audio"
+	}
+	return string(kind)
+}
+
+// contentOf describes a part whose file, if it has one, goes by name.
+func contentOf(part request.Part, name string) content {
+	c := content{Type: typeOf(part.Kind), Text: part.Text}
+	switch part.Kind {
+	case chat.Image:
+		c.Image = name
+	case chat.Sound:
+		c.Audio = name
+	case chat.Video:
+		c.Video = name
+	}
+	return c
+}
+
+// A blob is a file as the datasets library stores one. It takes a column for images only if every
+// level of it is optional.
+type blob struct {
 	Bytes []byte `parquet:"bytes,optional"`
 	Path  string `parquet:"path,optional"`
 }
 
-// A sample is a request with its images read.
+// A sample is a request with its files read.
 type sample struct {
 	About
+	System  string    `json:"system,omitempty" parquet:"system"`
+	Detail  string    `json:"detail,omitempty" parquet:"detail"`
 	Prompt  string    `json:"prompt" parquet:"prompt"` // the text alone
 	Content []content `json:"content" parquet:"content,list"`
-	Images  []image   `json:"-" parquet:"images,list,optional" parquet-element:",optional"`
+	Images  []blob    `json:"-" parquet:"images,list,optional" parquet-element:",optional"`
+	Audio   *blob     `json:"-" parquet:"audio,optional"`
+	Video   *blob     `json:"-" parquet:"video,optional"`
 }
 
 func load(r *request.Request) (s sample, size int64, err error) {
-	s.About, s.Images = about(r), []image{} // nil would be null
+	s = sample{About: about(r), System: r.System, Detail: r.Plan.Run.Detail, Images: []blob{}} // nil would be null
 	for _, part := range r.Parts {
-		if part.File == nil {
-			s.Prompt += part.Text
-			s.Content = append(s.Content, content{Type: "text", Text: part.Text})
+		s.Prompt += part.Text
+		if s.Content = append(s.Content, contentOf(part, "")); part.File == nil {
 			continue
 		}
 		data, err := r.Plan.Build.Read(*part.File)
 		if err != nil {
 			return s, 0, err
 		}
-		s.Content = append(s.Content, content{Type: "image"})
-		s.Images = append(s.Images, image{data, filepath.Base(part.File.Path)})
+		switch file := (blob{data, path.Base(part.File.Path)}); part.Kind {
+		case chat.Sound:
+			s.Audio = &file
+		case chat.Video:
+			s.Video = &file
+		default:
+			s.Images = append(s.Images, file)
+		}
 		size += part.File.Size
 	}
 	return s, size + 2*int64(len(s.Prompt)), nil
@@ -87,10 +136,10 @@ func splitName(r *request.Request) string {
 	return notInName.ReplaceAllString(cmp.Or(r.Split, "test"), "_")
 }
 
-// copyIn copies a file of the build below a folder of the pack, once, and returns its name there.
-func (f *folder) copyIn(r *request.Request, file manifest.File, below string) (string, error) {
-	_, rest, _ := strings.Cut(file.Path, "/")
-	name := below + "/" + rest
+// copyIn copies a part's file into the pack's folder for its kind, once, and returns its name there.
+func (f *folder) copyIn(r *request.Request, part request.Part) (string, error) {
+	_, rest, _ := strings.Cut(part.File.Path, "/")
+	name := typeOf(part.Kind) + "s/" + rest
 	if _, err := os.Stat(f.path(name)); err == nil {
 		return name, nil
 	}
@@ -101,7 +150,33 @@ func (f *folder) copyIn(r *request.Request, file manifest.File, below string) (s
 	if err != nil {
 		return "", err
 	}
-	return name, cmp.Or(r.Plan.Build.Copy(to, file), to.Close())
+	return name, cmp.Or(r.Plan.Build.Copy(to, *part.File), to.Close())
+}
+
+// A message is one turn, whose parts name files of the pack.
+type message struct {
+	Role    string    `json:"role"`
+	Content []content `json:"content"`
+}
+
+// messages copies a request's files into the pack. The user's message comes last.
+func (f *folder) messages(r *request.Request) ([]message, error) {
+	var messages []message
+	if r.System != "" {
+		messages = append(messages, message{"system", []content{{Type: "text", Text: r.System}}})
+	}
+	user := message{Role: "user"}
+	for _, part := range r.Parts {
+		var name string
+		if part.File != nil {
+			var err error
+			if name, err = f.copyIn(r, part); err != nil {
+				return nil, err
+			}
+		}
+		user.Content = append(user.Content, contentOf(part, name))
+	}
+	return append(messages, user), nil
 }
 
 func writeLine(w io.Writer, v any) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -13,22 +12,23 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // shareGPT writes conversations for fine-tuning, as LLaMA-Factory reads them.
 type shareGPT struct {
-	dir       *folder
-	name      string
-	withVideo bool
-	split     string          // the benchmark's, which all requests must share
-	heldOut   map[string]bool // by upload
-	files     map[string]*file
-	columns   map[string]string
+	dir     *folder
+	name    string
+	asked   request.Options
+	split   string          // the benchmark's, which all requests must share
+	heldOut map[string]bool // by upload
+	files   map[string]*file
+	columns map[string]string
 }
 
 func newShareGPT(dir *folder, plans []*request.Plan, opts Options) format {
 	return &shareGPT{
-		dir: dir, name: plans[0].Run.Benchmark, withVideo: opts.WithVideo, heldOut: holdOut(plans, opts.Validation),
+		dir: dir, name: plans[0].Run.Benchmark, asked: opts.Requests, heldOut: holdOut(plans, opts.Validation),
 		files: map[string]*file{}, columns: map[string]string{"messages": "messages"},
 	}
 }
@@ -47,7 +47,8 @@ func holdOut(plans []*request.Plan, share float64) map[string]bool {
 	})
 	held := map[string]bool{}
 	if share > 0 {
-		for _, upload := range uploads[:min(max(1, int(math.Round(share*float64(len(uploads))))), len(uploads)-1)] {
+		wanted := int(math.Round(share * float64(len(uploads))))
+		for _, upload := range uploads[:min(max(1, wanted), len(uploads)-1)] {
 			held[upload] = true
 		}
 	}
@@ -57,46 +58,62 @@ func holdOut(plans []*request.Plan, share float64) map[string]bool {
 // defuse keeps text from being counted among the placeholders for media.
 var defuse = strings.NewReplacer("<image>", "< image >", "<video>", "< video >", "<audio>", "< audio >")
 
-func (d *shareGPT) add(r *request.Request) error {
-	type message struct {
-		Role    string `json:"role"`
-		Content string `json:"content"`
-	}
-	var row struct {
-		ID       string     `json:"id"`
-		Messages [2]message `json:"messages"`
-		Images   []string   `json:"images"`
-		Videos   []string   `json:"videos,omitzero"`
-	}
-	if row.Images = []string{}; d.withVideo { // a declared column has to be in every row
+type turn struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// A conversation is a row. A column that is declared has to be in every row, if only empty.
+type conversation struct {
+	ID       string   `json:"id"`
+	Messages []turn   `json:"messages"`
+	Images   []string `json:"images"`
+	Videos   []string `json:"videos,omitzero"`
+	Audios   []string `json:"audios,omitzero"`
+}
+
+func (d *shareGPT) conversation(r *request.Request, answer string) (conversation, error) {
+	row := conversation{ID: r.ID, Images: []string{}}
+	if d.asked.WithVideo {
 		row.Videos = []string{}
 	}
-	answer := about(r).Answer
-	if strings.Contains(answer, unknown) {
-		return errNoLesson
+	if d.asked.WithAudio {
+		row.Audios = []string{}
 	}
-	if d.split = cmp.Or(d.split, r.Split); r.Split != d.split {
-		return fmt.Errorf("the splits %s and %s would be trained on together; choose one with --split", d.split, r.Split)
+	if r.System != "" {
+		row.Messages = append(row.Messages, turn{"system", defuse.Replace(r.System)})
 	}
+	lists := map[chat.Kind]*[]string{chat.Image: &row.Images, chat.Video: &row.Videos, chat.Sound: &row.Audios}
 	var text strings.Builder
 	for _, part := range r.Parts {
-		media, tag, column, list := part.File, "<image>", "images", &row.Images
-		if part.Kind == chat.Video {
-			tag, column, list = "<video>", "videos", &row.Videos
-		}
-		if media == nil {
+		if part.File == nil {
 			text.WriteString(defuse.Replace(part.Text))
 			continue
 		}
-		name, err := d.dir.copyIn(r, *media, column)
+		name, err := d.dir.copyIn(r, part)
 		if err != nil {
-			return err
+			return row, err
 		}
-		text.WriteString(tag)
-		*list, d.columns[column] = append(*list, name), column
+		kind := typeOf(part.Kind)
+		text.WriteString("<" + kind + ">")
+		*lists[part.Kind], d.columns[kind+"s"] = append(*lists[part.Kind], name), kind+"s"
 	}
-	row.ID, row.Messages = r.ID, [2]message{{"user", text.String()}, {"assistant", answer}}
+	row.Messages = append(row.Messages, turn{"user", text.String()}, turn{"assistant", defuse.Replace(answer)})
+	return row, nil
+}
 
+func (d *shareGPT) add(r *request.Request) error {
+	answer, err := target(r)
+	if err != nil {
+		return err
+	}
+	if d.split = cmp.Or(d.split, r.Split); r.Split != d.split {
+		return fmt.Errorf("the splits %s and %s would be trained on together; choose one with %s", d.split, r.Split, option.Split)
+	}
+	row, err := d.conversation(r, answer)
+	if err != nil {
+		return err
+	}
 	split := "train"
 	if d.heldOut[r.Upload] {
 		split = "validation"
@@ -113,7 +130,7 @@ func (d *shareGPT) add(r *request.Request) error {
 
 func (d *shareGPT) finish() error {
 	if len(d.files) == 0 {
-		return errors.New("no request has its whole gold answer, so there is nothing to train on; choose another --task")
+		return fmt.Errorf("no request has its whole gold answer, so there is nothing to train on; choose another %s", option.Task)
 	}
 	type entry struct {
 		FileName   string            `json:"file_name"`
@@ -121,7 +138,9 @@ func (d *shareGPT) finish() error {
 		Columns    map[string]string `json:"columns"`
 		Tags       map[string]string `json:"tags"`
 	}
-	tags := map[string]string{"role_tag": "role", "content_tag": "content", "user_tag": "user", "assistant_tag": "assistant"}
+	tags := map[string]string{
+		"role_tag": "role", "content_tag": "content", "user_tag": "user", "assistant_tag": "assistant", "system_tag": "system",
+	}
 	info := map[string]entry{}
 	for split := range d.files {
 		info[fmt.Sprint(d.name, "_", split)] = entry{split + ".jsonl", "sharegpt", d.columns, tags}

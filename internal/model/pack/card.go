@@ -1,0 +1,76 @@
+package pack
+
+import (
+	"fmt"
+	"hash"
+	"html"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A card is the README.md from which the datasets library learns a folder's files.
+type card struct {
+	Release  *release.Release
+	Category string
+	// Digest stands for the rows. The library caches a folder by its base name and its card, and
+	// would otherwise give an earlier pack's.
+	Digest   hash.Hash
+	Splits   [][2]string // a name, and the pattern of its files
+	Features string      // as YAML, where the files do not tell them all
+	Body     string
+}
+
+func requestsCard(plans []*request.Plan, splits []string, ext string, digest hash.Hash) card {
+	c := card{Release: plans[0].Build.Release, Category: "visual-question-answering", Digest: digest}
+	for _, split := range splits {
+		c.Splits = append(c.Splits, [2]string{split, split + "-*-of-*" + ext})
+	}
+	c.Body = "Requests rebuilt by benchcut from the benchmark's annotations, one in each row.\n\n"
+	for _, plan := range plans {
+		c.Body += "    " + oneLine(plan.Summary()) + "\n"
+	}
+	c.Body += requestColumns
+	return c
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (c card) write(dir *folder) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "---\npretty_name: %q\nlicense: other\ntask_categories:\n- %s\n", c.Release.Title, c.Category)
+	fmt.Fprintf(&text, "configs:\n- config_name: default\n  description: rows %.8x\n  data_files:\n", c.Digest.Sum(nil))
+	for _, split := range c.Splits {
+		fmt.Fprintf(&text, "  - split: %q\n    path: %q\n", split[0], split[1])
+	}
+	if c.Features != "" {
+		fmt.Fprintf(&text, "dataset_info:\n  features:\n%s", c.Features)
+	}
+	plain := strings.NewReplacer("&#39;", "'", "[", `\[`)
+	title := plain.Replace(html.EscapeString(oneLine(c.Release.Title)))
+	licence := plain.Replace(html.EscapeString(oneLine(c.Release.Licence)))
+	fmt.Fprintf(&text, "---\n\n# %s\n\n%s\n## Licence\n\n%s\n%s", title, c.Body, licence, limitsOfUse)
+	return dir.write("README.md", []byte(text.String()))
+}
+
+const requestColumns = `
+| Field | Holds |
+|---|---|
+| id | The request's id, which gold.jsonl calls custom_id |
+| task, setting, clip_id, item_ids | What it asks about |
+| labels, captions | What the dataset says of the clip; labels is a JSON object as text |
+| system, prompt | The text of the system message, if any, and of the user's |
+| content | The user's text and files as they alternate |
+| images, audio, video | In Parquet, those files; each part of type image is the next of images |
+| answer | The gold, with ? for a value that has none. Never show it to the model |
+`
+
+const limitsOfUse = `
+## Limits of use
+
+- The pictures, sound and transcripts come from videos that stay under their owners' terms. Do not
+  redistribute them, and so do not make this dataset public.
+- The annotations have their own licence, named above.
+- The benchmark measures models. It is not for scoring real people without their knowledge.
+`

@@ -1,0 +1,77 @@
+//go:build peers
+
+package pack
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+// The real libraries must find in a dataset the same text and frames as a batch has. Every
+// folder has the same name, by which the datasets library caches.
+func TestPacksLoadInPython(t *testing.T) {
+	t.Setenv("HF_HOME", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	t.Setenv("HF_DATASETS_OFFLINE", "1")
+	out := modeltest.Build(t, 160, 90)
+	args := []string{"testdata/read_pack.py"}
+	var wanted []map[string]standin.Message
+	// The first has all three tasks, whose requests have 8, 13 and 1 images.
+	for _, opts := range []Options{{ShardBytes: 400_000}, {Requests: request.Options{NoVideo: true}}} {
+		want := batchRequests(t, packed(t, out, OpenAI, opts.Requests))
+		opts.Format = Parquet
+		table := packedWith(t, out, opts)
+		testenv.Contains(t, packFiles(t, table)["README.md"], "## Licence", "## Limits of use", "11 withheld")
+		opts.Format = WebDataset
+		shards := packedWith(t, out, opts)
+		args = append(args, "folder", table, "folder", shards, "tars", shards, "webdataset", shards)
+		wanted = append(wanted, want, want, want, want)
+	}
+	clips := recipeBuild(t, "", build.Options{})
+	args = append(args, "clips", packed(t, clips, Parquet, request.Options{}), "clips", packed(t, clips, WebDataset, request.Options{}))
+
+	type sample struct {
+		ID, Prompt, Answer string
+		Frames             []int
+	}
+	loaded := decodeEach[[]sample](t, string(testenv.Run(t, testenv.Python(t), args...)), false)
+	for i, want := range wanted {
+		how := args[1+2*i]
+		chef := slices.IndexFunc(loaded[i], func(s sample) bool { return strings.HasPrefix(s.ID, "task-1") && strings.HasSuffix(s.ID, chefOnPower) })
+		if len(loaded[i]) != len(want) || chef < 0 || loaded[i][chef].Answer != "1" {
+			t.Fatalf("%d, %s: %d samples, want %d", i, how, len(loaded[i]), len(want))
+		}
+		for _, s := range loaded[i] {
+			if wantNumbers(t, how+" "+s.ID, s.Frames, want[s.ID].Frames); s.Prompt != want[s.ID].Text {
+				t.Errorf("%s %s: the prompt is %q", how, s.ID, s.Prompt)
+			}
+		}
+	}
+	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(testenv.ReadFile(t, filepath.Join(clips, "videos", "b.mp4")))))
+	for _, samples := range [][]sample{loaded[len(wanted)], loaded[len(wanted)+1]} {
+		if len(samples) != 2 || samples[1].ID != digest || samples[1].Prompt != "A boat" || samples[1].Answer != "rowing" {
+			t.Errorf("the clips are loaded as %+v", samples)
+		}
+	}
+}
+
+func TestBatchIsSplitAtFiftyThousandRequests(t *testing.T) {
+	out := modeltest.Build(t, 160, 90)
+	modeltest.Crowd(t, out, 8334) // 50,004 scores
+	files := packFiles(t, packed(t, out, OpenAI, request.Options{NoVideo: true}))
+	for name, want := range map[string]int{"batch-00000-of-00002.jsonl": 50_000, "batch-00001-of-00002.jsonl": 4} {
+		if got := strings.Count(files[name], "\n"); got != want {
+			t.Errorf("%s has %d requests, want %d", name, got, want)
+		}
+	}
+}
