@@ -1,0 +1,140 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+)
+
+// significance is the level of every test, after its correction.
+const significance = 0.05
+
+// A pair is the first row less the second, on their common items.
+type pair struct {
+	first, second *row
+	tests         []*score.Test // by column; nil where they have no item in common
+}
+
+func pairOf(first, second *row) pair {
+	p := pair{first, second, make([]*score.Test, len(first.figures))}
+	for i, f := range first.figures {
+		if other := second.figures[i]; f != nil && other != nil {
+			p.tests[i] = f.outcomes.Minus(other.outcomes).Test()
+		}
+	}
+	return p
+}
+
+// correct replaces the p-values of each column with Holm's, so that the chance of any false
+// difference in a column is at most the level at which they are read.
+func correct(pairs []pair, columns int) {
+	for column := range columns {
+		var tests []*score.Test
+		for _, p := range pairs {
+			if p.tests[column] != nil {
+				tests = append(tests, p.tests[column])
+			}
+		}
+		slices.SortFunc(tests, func(a, b *score.Test) int { return cmp.Compare(a.P, b.P) })
+		var floor float64
+		for rank, test := range tests {
+			floor = max(floor, min(1, test.P*float64(len(tests)-rank)))
+			test.P = floor
+		}
+	}
+}
+
+// compare tests all pairs of rows, which are all models so far, and marks the best.
+func (t *table) compare() {
+	for i, first := range t.rows {
+		for _, second := range t.rows[i+1:] {
+			t.pairs = append(t.pairs, pairOf(first, second))
+		}
+	}
+	correct(t.pairs, len(t.columns))
+	for column := range t.columns {
+		t.markBest(column)
+	}
+}
+
+func (t *table) markBest(column int) {
+	beatenBy := map[*row][]*row{}
+	compared := false
+	for _, p := range t.pairs {
+		compared = compared || p.tests[column] != nil
+		switch test := p.tests[column]; {
+		case test == nil || test.P >= significance:
+		case test.Value > 0:
+			beatenBy[p.second] = append(beatenBy[p.second], p.first)
+		default:
+			beatenBy[p.first] = append(beatenBy[p.first], p.second)
+		}
+	}
+	// The highest figure is not the best if it is over easier items, and loses on the common ones.
+	var best *row
+	for _, r := range t.rows {
+		f := r.figures[column]
+		if f != nil && beatenBy[r] == nil && (best == nil || f.value > best.figures[column].value) {
+			best = r
+		}
+	}
+	for _, r := range t.rows {
+		if f := r.figures[column]; f != nil && compared && best != nil {
+			f.best = !slices.Contains(beatenBy[r], best)
+		}
+	}
+}
+
+// An ablationTable sets each model's other conditions against its full setting.
+type ablationTable struct {
+	metric     release.Metric
+	columns    []column
+	pairs      []pair
+	conditions map[*row]*condition
+}
+
+// ablationsOf takes a metric's tables, the full setting's first. A model's full setting is the
+// first that it has a row in.
+func ablationsOf(tables []*table) *ablationTable {
+	a := &ablationTable{conditions: map[*row]*condition{}}
+	var full []*row
+	others := map[*row][]*row{}
+	for _, t := range tables {
+		a.metric, a.columns = t.metric, t.columns
+		earlier := full
+		for _, r := range t.rows {
+			if r.kind != modelRow || r.entrant.repeats[0].Model == "" {
+				continue
+			}
+			a.conditions[r] = t.condition
+			if reference := referenceOf(r, earlier); reference != nil {
+				others[reference] = append(others[reference], r)
+			} else {
+				full = append(full, r)
+			}
+		}
+	}
+	for _, reference := range full {
+		for _, r := range others[reference] {
+			a.pairs = append(a.pairs, pairOf(r, reference))
+		}
+	}
+	if len(a.pairs) == 0 {
+		return nil
+	}
+	correct(a.pairs, len(a.columns))
+	return a
+}
+
+// referenceOf finds the same model, asked at the same endpoint with the same sampling. Any other
+// difference would be taken for the condition's.
+func referenceOf(r *row, full []*row) *row {
+	for _, candidate := range full {
+		if candidate.entrant.repeats[0].sameModel(r.entrant.repeats[0]) {
+			return candidate
+		}
+	}
+	return nil
+}

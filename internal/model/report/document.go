@@ -1,0 +1,312 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A document is a report in words, as Markdown, LaTeX and the page all show it. Its text is plain,
+// and each of them escapes it.
+type document struct {
+	Title    string
+	Sections []section
+	Legend   string
+	Methods  []string // a paragraph for each benchmark
+}
+
+type section struct {
+	Heading string
+	Grids   []*grid
+}
+
+// A grid is a table as it is shown.
+type grid struct {
+	Caption string
+	// Headings stand above runs of Labels, where the columns are grouped.
+	Headings []heading
+	Labels   []string
+	Names    int      // how many columns at the left hold names
+	Blocks   [][]line // with a rule between them
+	Notes    []string
+	Detail   bool // a page may keep it folded
+
+	// What it shows, if that can be plotted.
+	table     *table
+	ablations *ablationTable
+}
+
+type heading struct {
+	Text string
+	Span int
+}
+
+type line []cell
+
+type cell struct {
+	Text string
+	// Detail has the parts of the small print: the interval, and the coverage if it is short.
+	Detail []string
+	Bold   bool
+
+	// What its items are, if it has any.
+	runs           []*run
+	column, metric string
+}
+
+func (r *Report) document() *document {
+	benchmarks := distinct(r.tasks, (*task).benchmark)
+	d := &document{Title: "Results on " + list(benchmarks), Legend: r.legend()}
+	for _, t := range r.tasks {
+		s := section{Heading: t.String()}
+		if len(benchmarks) > 1 {
+			s.Heading = t.benchmark() + ", " + s.Heading
+		}
+		var rest []*grid
+		for _, tab := range t.tables {
+			if tab.condition == t.conditions[0] {
+				s.Grids = append(s.Grids, tab.grids()...)
+			} else {
+				rest = append(rest, tab.grids()...)
+			}
+		}
+		for _, a := range t.ablations {
+			s.Grids = append(s.Grids, a.grid())
+		}
+		s.Grids = append(s.Grids, rest...)
+		d.Sections = append(d.Sections, s)
+	}
+	for _, name := range benchmarks {
+		d.Methods = append(d.Methods, r.methods(name))
+	}
+	return d
+}
+
+func (r *Report) legend() string {
+	text := "Figures are percentages, with their 95% intervals in brackets. A figure is over the items that the row " +
+		"Items counts, unless its own count follows it. Bold marks a column's best model and those that cannot be told " +
+		"from it."
+	if slices.ContainsFunc(r.tasks, func(t *task) bool { return len(t.ablations) > 0 }) {
+		text += " A star marks an ablation that differs from the full setting."
+	}
+	return text
+}
+
+func metricName(metric release.Metric) string {
+	if judge := score.JudgeOf(metric); judge != "" {
+		return "accuracy as judged by the model " + judge
+	}
+	return metric.Key
+}
+
+func newGrid(caption string, names []string, columns []column) *grid {
+	g := &grid{Caption: caption, Labels: names, Names: len(names)}
+	headings := []heading{{Span: len(names)}}
+	for _, c := range columns {
+		g.Labels = append(g.Labels, c.label)
+		if last := &headings[len(headings)-1]; last.Text == c.heading {
+			last.Span++
+		} else {
+			headings = append(headings, heading{c.heading, 1})
+		}
+	}
+	if len(headings) > 1 {
+		g.Headings = headings
+	}
+	return g
+}
+
+func (t *table) grids() []*grid {
+	g := newGrid(fmt.Sprintf("%s (%s)", metricName(t.metric), t.condition), []string{"Model"}, t.columns)
+	g.table = t
+	counts := line{{Text: "Items"}}
+	if t.metric.Pool == release.Consistency {
+		counts[0].Text = "Items (whole groups)"
+	}
+	sizes := make([]int, len(t.columns))
+	for i := range t.columns {
+		n, total := t.size(i)
+		sizes[i], counts = n, append(counts, cell{Text: coverage(n, total)})
+	}
+	for i, r := range t.rows {
+		if i == 0 || r.kind != t.rows[i-1].kind {
+			g.Blocks = append(g.Blocks, nil)
+		}
+		cells := line{{Text: r.label}}
+		for column, f := range r.figures {
+			cells = append(cells, f.cell(sizes[column]).about(r, t.columns[column], t.metric))
+		}
+		g.Blocks[len(g.Blocks)-1] = append(g.Blocks[len(g.Blocks)-1], cells)
+	}
+	g.Blocks, g.Notes = append(g.Blocks, []line{counts}), t.notes()
+	if len(t.pairs) == 0 {
+		return []*grid{g}
+	}
+	return []*grid{g, t.pairsGrid()}
+}
+
+func coverage(n, total int) string {
+	if total == 0 {
+		return fmt.Sprint(n, " of ?")
+	}
+	return fmt.Sprint(n, " of ", total)
+}
+
+const none = "–"
+
+// cell states the figure's own count only if it is below the column's size.
+func (f *figure) cell(size int) cell {
+	if f == nil {
+		return cell{Text: none}
+	}
+	c := cell{Text: fmt.Sprintf("%.2f", float64(f.value)), Bold: f.best}
+	if f.repeats > 1 {
+		c.Text += fmt.Sprintf(" ± %.2f", f.spread)
+	}
+	if f.interval != nil {
+		c.Detail = append(c.Detail, fmt.Sprintf("[%.1f, %.1f]", float64(f.interval[0]), float64(f.interval[1])))
+	}
+	if 0 < f.n && f.n < size {
+		c.Detail = append(c.Detail, fmt.Sprint("n=", f.n))
+	}
+	return c
+}
+
+func (c cell) about(r *row, col column, metric release.Metric) cell {
+	if r.entrant != nil && c.Text != none {
+		c.runs, c.column, c.metric = r.entrant.repeats, col.key, metric.Key
+	}
+	return c
+}
+
+func (t *table) notes() []string {
+	var notes, unparsed, repeated []string
+	leftOut := map[string][]string{} // the rows, by what they lack
+	var lacks []string
+	models, clips, published := 0, 0, false
+	for _, r := range t.rows {
+		if published = published || r.kind == publishedRow; r.kind != modelRow {
+			continue
+		}
+		models++
+		unread := 0
+		for _, run := range r.entrant.repeats {
+			unread, clips = unread+run.unparsed, max(clips, run.clips)
+			if c := run.covered; c != nil && len(c.LeftOut) > 0 {
+				lack := prediction.Tally(c.LeftOut)
+				if len(c.Failed) > 0 {
+					lack += " (failed requests: " + prediction.Tally(c.Failed) + ")"
+				}
+				if leftOut[lack] == nil {
+					lacks = append(lacks, lack)
+				}
+				leftOut[lack] = slices.Compact(append(leftOut[lack], r.label))
+			}
+		}
+		if unread > 0 {
+			unparsed = append(unparsed, fmt.Sprint(r.label, " ", unread))
+		}
+		if n := len(r.entrant.repeats); n > 1 {
+			repeated = append(repeated, fmt.Sprint(r.label, " ", n))
+		}
+	}
+	for _, lack := range lacks {
+		if len(leftOut[lack]) == models {
+			notes = append(notes, "Left out: "+lack+".")
+		} else {
+			notes = append(notes, "Left out for "+list(leftOut[lack])+": "+lack+".")
+		}
+	}
+	if unparsed != nil {
+		notes = append(notes, "Unparsed, and counted as wrong: "+strings.Join(unparsed, ", ")+".")
+	}
+	if repeated != nil {
+		notes = append(notes, "Mean ± standard deviation over seeds: "+strings.Join(repeated, ", ")+".")
+	}
+	if clips < score.FewClips {
+		notes = append(notes, "With only "+plural.Count(clips, "clip")+", the intervals are too narrow.")
+	}
+	if published {
+		notes = append(notes, "Published figures are the benchmark's authors', on their own items and prompts.")
+	}
+	return notes
+}
+
+func (t *table) pairsGrid() *grid {
+	g := &grid{
+		Caption: fmt.Sprintf("Paired differences in %s (%s)", metricName(t.metric), t.condition),
+		Labels:  []string{"Model", "Minus", "Difference", "Common items", "p (Holm)"},
+		Names:   2, Blocks: [][]line{nil}, Detail: true,
+	}
+	for _, p := range t.pairs {
+		cells := line{{Text: p.first.label}, {Text: p.second.label}, {Text: none}, {Text: "0"}, {Text: none}}
+		if test := p.tests[0]; test != nil {
+			cells[2], cells[3].Text, cells[4].Text = differenceCell(test), fmt.Sprint(test.N), pValue(test.P)
+		}
+		g.Blocks[0] = append(g.Blocks[0], cells)
+	}
+	return g
+}
+
+func differenceCell(test *score.Test) cell {
+	c := cell{Text: fmt.Sprintf("%+.2f", float64(test.Value))}
+	if test.Interval != nil {
+		c.Detail = []string{fmt.Sprintf("[%+.1f, %+.1f]", float64(test.Interval[0]), float64(test.Interval[1]))}
+	}
+	return c
+}
+
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "< 0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
+}
+
+func (a *ablationTable) grid() *grid {
+	caption := "Ablations: paired differences in " + metricName(a.metric) + " from the full setting"
+	g := newGrid(caption, []string{"Model", "Condition"}, a.columns)
+	g.ablations = a
+	for i, p := range a.pairs {
+		if i == 0 || p.second != a.pairs[i-1].second {
+			cells := line{{Text: p.second.label}, {Text: a.conditions[p.second].String() + " (full)"}}
+			for column, f := range p.second.figures {
+				c := f.cell(0).about(p.second, a.columns[column], a.metric)
+				if c.Bold = false; f != nil {
+					c.Detail = append(c.Detail, fmt.Sprint("n=", f.n))
+				}
+				cells = append(cells, c)
+			}
+			g.Blocks = append(g.Blocks, []line{cells})
+		}
+		cells := line{{Text: p.first.label}, {Text: a.conditions[p.first].String()}}
+		for column, test := range p.tests {
+			c := cell{Text: none}
+			if test != nil {
+				if c = differenceCell(test); test.P < significance {
+					c.Text += "*"
+				}
+				if test.N < p.second.figures[column].n {
+					c.Detail = append(c.Detail, fmt.Sprint("n=", test.N))
+				}
+			}
+			cells = append(cells, c.about(p.first, a.columns[column], a.metric))
+		}
+		g.Blocks[len(g.Blocks)-1] = append(g.Blocks[len(g.Blocks)-1], cells)
+	}
+	return g
+}
+
+// list joins words as a sentence does: "a, b and c".
+func list(words []string) string {
+	if len(words) < 2 {
+		return cmp.Or(words...)
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}

@@ -1,0 +1,206 @@
+package report
+
+import (
+	"bufio"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/plot"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+)
+
+var (
+	//go:embed page/page.html
+	pageHTML string
+	//go:embed page/page.css
+	pageCSS string
+	//go:embed page/page.js
+	pageJS string
+)
+
+// A page is a document with what only a browser can show.
+type page struct {
+	*document
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string // the page's policy lets no other script run
+	Runs       []pageRun
+	Shown      []template.JS
+
+	numbers map[*run]int
+}
+
+type pageRun struct {
+	Title   string
+	Shown   int // its place in page.Shown, or -1
+	Answers template.JS
+}
+
+func (r *Report) writeHTML(w io.Writer) error {
+	sum := sha256.Sum256([]byte(pageJS))
+	p := &page{
+		document: r.document(), Style: template.CSS(pageCSS), Script: template.JS(pageJS),
+		ScriptHash: base64.StdEncoding.EncodeToString(sum[:]), numbers: map[*run]int{},
+	}
+	var shown []*shown
+	for i, run := range r.runs {
+		if run.shown != nil && !slices.Contains(shown, run.shown) {
+			shown, p.Shown = append(shown, run.shown), append(p.Shown, template.JS(run.shown.packed))
+		}
+		p.numbers[run] = i
+		p.Runs = append(p.Runs, pageRun{run.String(), slices.Index(shown, run.shown), template.JS(run.answers)})
+	}
+	t, err := template.New("page").Funcs(template.FuncMap{"link": p.link}).Parse(pageHTML)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	if err := t.Execute(out, p); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// A link leads from a cell to its items.
+type link struct{ Runs, Column, Metric string }
+
+func (p *page) link(c cell) *link {
+	if c.runs == nil {
+		return nil
+	}
+	var numbers []string
+	for _, r := range c.runs {
+		numbers = append(numbers, strconv.Itoa(p.numbers[r]))
+	}
+	return &link{strings.Join(numbers, " "), c.column, c.metric}
+}
+
+// Plot draws the column of all items, or an ablation's differences in it.
+func (g *grid) Plot() template.HTML {
+	chart := plot.Bars{Title: g.Caption}
+	if g.table != nil {
+		for _, r := range g.table.rows {
+			switch f := r.figures[0]; {
+			case f == nil:
+			case r.kind == baselineRow && r.label == chanceLabel:
+				chart.Reference = &plot.Line{Label: r.label, Value: float64(f.value)}
+			default:
+				chart.Bars = append(chart.Bars, barOf(r.label, f.value, f.interval, f.best))
+			}
+		}
+	}
+	if g.ablations != nil {
+		for _, p := range g.ablations.pairs {
+			if test := p.tests[0]; test != nil {
+				label := p.first.label + ": " + g.ablations.conditions[p.first].String()
+				chart.Bars = append(chart.Bars, barOf(label, test.Value, test.Interval, test.P < significance))
+			}
+		}
+	}
+	if chart.Bars == nil {
+		return ""
+	}
+	return chart.SVG()
+}
+
+func barOf(label string, value score.Percent, interval *[2]score.Percent, marked bool) plot.Bar {
+	bar := plot.Bar{Label: label, Value: float64(value), Marked: marked}
+	if interval != nil {
+		bar.Interval = &[2]float64{float64(interval[0]), float64(interval[1])}
+	}
+	return bar
+}
+
+// A confusion counts a run's ratings by the gold, then by the answer. The last answer is any that
+// is unparsed or off the scale.
+type confusion struct {
+	lowest int
+	counts [][]int
+}
+
+func confusionOf(run *score.Run) *confusion {
+	form := run.Task.Answer
+	if form.Kind != release.Rating {
+		return nil
+	}
+	points := form.Max - form.Min + 1
+	c := &confusion{lowest: form.Min}
+	for range points {
+		c.counts = append(c.counts, make([]int, points+1))
+	}
+	place := func(values []string) int {
+		if len(values) == 1 {
+			if n, err := strconv.Atoi(values[0]); err == nil && form.Min <= n && n <= form.Max {
+				return n - form.Min
+			}
+		}
+		return points
+	}
+	for _, it := range run.Items {
+		if gold := place(it.Gold); gold < points {
+			c.counts[gold][place(it.Pred)]++
+		}
+	}
+	return c
+}
+
+// A matrix is a confusion as the page shows it, summed over repeats.
+type matrix struct {
+	Model  string
+	Points []int
+	Rows   []matrixRow
+}
+
+type matrixRow struct {
+	Gold  int
+	Cells []matrixCell
+}
+
+type matrixCell struct {
+	Count int
+	Shade string // its share of the row, from 0 to 1
+	Right bool
+}
+
+// Matrices gives a confusion matrix for each model of a table of ratings.
+func (g *grid) Matrices() []matrix {
+	if g.table == nil {
+		return nil
+	}
+	var matrices []matrix
+	for _, r := range g.table.rows {
+		if r.entrant != nil && r.entrant.repeats[0].confusion != nil {
+			matrices = append(matrices, matrixOf(r.entrant))
+		}
+	}
+	return matrices
+}
+
+func matrixOf(e *entrant) matrix {
+	first := e.repeats[0].confusion
+	m := matrix{Model: e.label}
+	for gold := range first.counts {
+		row := matrixRow{first.lowest + gold, make([]matrixCell, len(first.counts)+1)}
+		total := 0
+		for _, r := range e.repeats {
+			for answer, n := range r.confusion.counts[gold] {
+				row.Cells[answer].Count += n
+				total += n
+			}
+		}
+		for answer, c := range row.Cells {
+			row.Cells[answer].Shade = fmt.Sprintf("%.2f", float64(c.Count)/float64(max(total, 1)))
+		}
+		row.Cells[gold].Right = true
+		m.Points, m.Rows = append(m.Points, row.Gold), append(m.Rows, row)
+	}
+	return m
+}

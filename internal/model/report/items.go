@@ -1,0 +1,231 @@
+package report
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/model/score"
+)
+
+// pageReplyBytes is how much of all replies a page holds, before they are packed. Beyond it, the
+// longest lose their middles.
+const pageReplyBytes = 200 << 20
+
+// pack gives a value as page.js unpacks it: JSON, gzipped, as a JSON string of base64.
+func pack(value any) string {
+	var packed bytes.Buffer
+	zipped, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
+	_ = json.NewEncoder(zipped).Encode(value)                 // our own types, into memory
+	_ = zipped.Close()
+	return `"` + base64.StdEncoding.EncodeToString(packed.Bytes()) + `"`
+}
+
+// The types of page.js, which describes them.
+type (
+	pageAnswers struct {
+		Columns []string   `json:"columns"`
+		Metrics []string   `json:"metrics"`
+		Items   []pageItem `json:"items"`
+	}
+	pageItem struct {
+		ID      string       `json:"id"`
+		In      []int        `json:"in"`
+		Earned  []*float64   `json:"earned"`
+		Askings []pageAsking `json:"askings"`
+	}
+	pageAsking struct {
+		Gold  string `json:"gold"`
+		Pred  string `json:"pred,omitempty"`
+		Said  string `json:"said,omitempty"`
+		Stale bool   `json:"stale,omitempty"`
+	}
+	pageShown struct {
+		Lines    []string           `json:"lines"`
+		Parts    []pagePart         `json:"parts"`
+		Requests map[string][][]int `json:"requests"`
+	}
+	pagePart struct {
+		Kind  chat.Kind `json:"kind"`
+		Lines []int     `json:"lines,omitempty"`
+		Link  string    `json:"link,omitempty"`
+	}
+)
+
+func packAnswers(run *score.Run, selections []selection, shown *shown, replyBytes int) string {
+	var answers pageAnswers
+	columns := make(map[*score.Item][]int, len(run.Items))
+	for i, s := range selections {
+		answers.Columns = append(answers.Columns, s.key)
+		for _, it := range s.items {
+			columns[it] = append(columns[it], i)
+		}
+	}
+	for _, metric := range run.Metrics {
+		answers.Metrics = append(answers.Metrics, metric.Key)
+	}
+	longest := max(200, replyBytes/len(run.Items))
+	for _, it := range run.Items {
+		item := pageItem{ID: it.ItemID, In: columns[it], Earned: make([]*float64, len(run.Metrics))}
+		for i, metric := range run.Metrics {
+			if credit, known := it.Earned(metric); known {
+				item.Earned[i] = &credit
+			}
+		}
+		for _, asked := range append([]*score.Item{it}, it.Rotations...) {
+			said := asked.Raw
+			if asked.Reasoning != "" && asked.Reasoning != said {
+				said = "[reasoning]\n" + asked.Reasoning + "\n\n[reply]\n" + said
+			}
+			item.Askings = append(item.Askings, pageAsking{
+				Gold: strings.Join(asked.Gold, ", "), Pred: strings.Join(asked.Pred, ", "), Said: shorten(said, longest),
+				Stale: shown != nil && shown.digests[asked.Key()] != asked.Digest,
+			})
+		}
+		answers.Items = append(answers.Items, item)
+	}
+	return pack(answers)
+}
+
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	const gap = "\n[… the predictions file has the whole reply …]\n"
+	return strings.ToValidUTF8(text[:most/2]+gap+text[len(text)-most/2:], "")
+}
+
+// A shown is the requests of one condition, made again from the build. All models share it.
+type shown struct {
+	packed  string
+	digests map[prediction.Key]string
+}
+
+// A shownCache makes each condition's requests once.
+type shownCache struct {
+	build *manifest.Build
+	dir   string // of the page
+
+	mu       sync.Mutex
+	made     map[string]func() *shown
+	failures map[string]bool
+}
+
+func newShownCache(opts Options) *shownCache {
+	return &shownCache{build: opts.Build, dir: opts.Dir, made: map[string]func() *shown{}, failures: map[string]bool{}}
+}
+
+// of is nil where the requests cannot be made, which does not keep a report from being written.
+func (c *shownCache) of(ctx context.Context, run *prediction.Run) *shown {
+	if c.build == nil || run.Coverage == nil || run.Benchmark != c.build.Release.Kind {
+		return nil
+	}
+	options := request.OptionsOf(run)
+	options.Model, options.Sampling = "", nil
+	key, _ := json.Marshal(options) // it is made to be
+	c.mu.Lock()
+	once := c.made[string(key)]
+	if once == nil {
+		once = sync.OnceValue(func() *shown {
+			s, err := c.make(ctx, options)
+			if err != nil {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.failures[fmt.Sprintf("the page cannot show the requests of task %s: %v", options.Task, err)] = true
+			}
+			return s
+		})
+		c.made[string(key)] = once
+	}
+	c.mu.Unlock()
+	return once()
+}
+
+func (c *shownCache) warnings() []string { return slices.Sorted(maps.Keys(c.failures)) }
+
+func (c *shownCache) make(ctx context.Context, options request.Options) (*shown, error) {
+	plans, _, err := request.Plans(c.build, options)
+	if err != nil {
+		return nil, err
+	}
+	base, err := linkTo(c.build.Dir, c.dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &shown{digests: map[prediction.Key]string{}}
+	parts := partTable{base: base, lines: map[string]int{}, parts: map[string]int{}}
+	parts.Requests = map[string][][]int{}
+	for i := range plans[0].Len() {
+		r, err := plans[0].Request(ctx, i)
+		if err != nil {
+			return nil, err
+		}
+		numbers := make([]int, len(r.Parts))
+		for i, part := range r.Parts {
+			numbers[i] = parts.number(part)
+		}
+		for _, rec := range r.Records {
+			s.digests[rec.Key()] = rec.Digest
+			rotations := parts.Requests[rec.ItemID]
+			for len(rotations) <= rec.Rotation {
+				rotations = append(rotations, nil)
+			}
+			rotations[rec.Rotation], parts.Requests[rec.ItemID] = numbers, rotations
+		}
+	}
+	s.packed = pack(parts.pageShown)
+	return s, nil
+}
+
+// linkTo gives the path of a folder as a page in dir links it.
+func linkTo(folder, dir string) (string, error) {
+	from, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	to, err := filepath.Abs(folder)
+	if err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(from, to)
+	return "./" + filepath.ToSlash(relative), err
+}
+
+// A partTable keeps each file and each line of text once, since requests are mostly alike.
+type partTable struct {
+	pageShown
+	base         string
+	lines, parts map[string]int
+}
+
+func (t *partTable) number(part request.Part) int {
+	if part.File == nil {
+		var lines []int
+		for text := range strings.Lines(part.Text) {
+			if _, known := t.lines[text]; !known {
+				t.lines[text], t.Lines = len(t.Lines), append(t.Lines, text)
+			}
+			lines = append(lines, t.lines[text])
+		}
+		t.Parts = append(t.Parts, pagePart{Kind: chat.Text, Lines: lines})
+		return len(t.Parts) - 1
+	}
+	if _, known := t.parts[part.File.Path]; !known {
+		link := url.URL{Path: t.base + "/" + part.File.Path}
+		t.parts[part.File.Path], t.Parts = len(t.Parts), append(t.Parts, pagePart{Kind: part.Kind, Link: link.EscapedPath()})
+	}
+	return t.parts[part.File.Path]
+}

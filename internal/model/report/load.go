@@ -1,0 +1,150 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A run is what a report keeps of a score.Run, whose records would fill the memory in a large
+// study.
+type run struct {
+	*prediction.Run
+	file    string
+	order   [2]int // its file's place among the files, and its own in that file
+	metrics []release.Metric
+	covered *score.Coverage
+	kinds   []string // of the groups that its items are in
+	columns []column
+	// measures has a figure for each metric and column.
+	measures               map[measureKey]measure
+	items, clips, unparsed int
+
+	confusion *confusion // of ratings
+	answers   string     // for the page, packed
+	shown     *shown
+	// full is kept for the widest run of each condition, on whose items the baselines are given.
+	full *score.Run
+}
+
+type measureKey struct{ metric, column string }
+
+// A measure is one run's figure in one cell.
+type measure struct {
+	outcomes score.Outcomes
+	interval *[2]score.Percent
+	total    int // the units that a whole run has; 0 if that is not known
+}
+
+func (r *Report) load(ctx context.Context, paths []string) error {
+	batches := slices.Collect(slices.Chunk(paths, 1))
+	if r.opts.Score.Gold != "" {
+		batches = [][]string{paths} // the files of a batch make one run together
+	}
+	l := &loader{
+		opts: r.opts, shown: r.shown, census: newCensus(r.opts),
+		replyBytes: pageReplyBytes / len(paths), widest: map[string]*run{},
+	}
+	runs, warnings := make([][]*run, len(batches)), make([][]string, len(batches))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, batch := range batches {
+		group.Go(func() error {
+			read, err := score.Read(ctx, batch, r.opts.Score)
+			for j, full := range read {
+				if warnings[i] = append(warnings[i], full.Warnings...); len(full.Items) > 0 {
+					runs[i] = append(runs[i], l.reduce(ctx, full, [2]int{i, j}))
+				} else if r.opts.Score.Subset == nil {
+					warning := fmt.Sprintf("%s has no scored item of task %s, and is left out", full.Name, full.Task.Name)
+					warnings[i] = append(warnings[i], warning)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	r.runs, r.Warnings = slices.Concat(runs...), slices.Concat(warnings...)
+	if len(r.runs) == 0 {
+		return errors.New("there is nothing to report: " + strings.Join(r.Warnings, "; "))
+	}
+	return nil
+}
+
+// A loader reduces runs, from several goroutines.
+type loader struct {
+	opts       Options
+	shown      *shownCache
+	census     *census
+	replyBytes int // of one run, on the page
+
+	mu     sync.Mutex
+	widest map[string]*run
+}
+
+func (l *loader) reduce(ctx context.Context, full *score.Run, order [2]int) *run {
+	r := &run{
+		Run: full.Run, file: full.Name, order: order, metrics: full.Metrics, covered: full.Covered,
+		items: len(full.Items), measures: map[measureKey]measure{},
+	}
+	clips := map[string]bool{}
+	for _, it := range full.Items {
+		clips[it.Clip] = true
+		if it.Unparsed() {
+			r.unparsed++
+		}
+		for _, group := range it.Groups {
+			if !slices.Contains(r.kinds, group.By) {
+				r.kinds = append(r.kinds, group.By)
+			}
+		}
+	}
+	r.clips = len(clips)
+
+	selections := selectionsOf(full, l.opts.By)
+	for _, s := range selections {
+		r.columns = append(r.columns, s.column)
+		for _, metric := range full.Metrics {
+			outcomes := score.OutcomesOf(metric, s.items)
+			r.measures[measureKey{metric.Key, s.key}] = measure{
+				outcomes, outcomes.Interval(l.opts.Score.Seed), l.census.total(full, metric, s),
+			}
+		}
+	}
+	if l.opts.Page {
+		r.confusion = confusionOf(full)
+		r.shown = l.shown.of(ctx, full.Run)
+		r.answers = packAnswers(full, selections, r.shown, l.replyBytes)
+	}
+	l.keepIfWidest(r, full)
+	return r
+}
+
+func (l *loader) keepIfWidest(r *run, full *score.Run) {
+	key := fmt.Sprint([]any{r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording})
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if old := l.widest[key]; old != nil {
+		if !r.wider(old) {
+			return
+		}
+		old.full = nil
+	}
+	r.full, l.widest[key] = full, r
+}
+
+// wider is a strict order, so that the choice does not depend on which file was read first.
+func (r *run) wider(other *run) bool {
+	return r.items > other.items || r.items == other.items && slices.Compare(r.order[:], other.order[:]) < 0
+}

@@ -1,0 +1,216 @@
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/release"
+)
+
+const clips = 100
+
+// predictions writes a run on 100 clips, with a rating of P and of I on each. The first 60 are from
+// Social-IQ. The gold is 1 in every other clip and -2 in the rest; knows says which clips a model
+// gets right, and it leaves out those from last on.
+func predictions(t *testing.T, model string, knows func(clip int) bool, last int, change func(*prediction.Run)) string {
+	t.Helper()
+	run := &prediction.Run{
+		Benchmark: "pivots", Title: "PIVOTSBench", Model: model, Conditions: prediction.Conditions{Setting: "separate"},
+		Stills: 8, Wording: "0badcafe", Lock: "0123456789abcdef", Version: "v9",
+		Task: prediction.Task{
+			Name: "1", Title: "Scores", DefaultSetting: "separate", Breakdowns: []string{"dimension", "source"},
+			Answer:  release.Answer{Kind: release.Rating, Min: -2, Max: 2},
+			Metrics: []release.Metric{{Key: "avg", Credit: release.Exact, Pool: release.GroupMean, By: "dimension"}},
+		},
+		Coverage: &prediction.Coverage{Items: 2 * clips, Groups: map[string]int{"dimension": 2, "source": 2}},
+	}
+	if change != nil {
+		change(run)
+	}
+	var text []byte
+	for clip := range last {
+		source := prediction.Group{Group: release.Group{By: "source", Name: "social_iq_2.0"}, Size: 120}
+		if clip >= 60 {
+			source = prediction.Group{Group: release.Group{By: "source", Name: "youtube"}, Size: 80, Rank: 1}
+		}
+		gold, said := []string{"1", "-2"}[clip%2], "0"
+		if knows(clip) {
+			said = gold
+		}
+		for rank, name := range []string{"P", "I"} {
+			dimension := prediction.Group{Group: release.Group{By: "dimension", Name: name}, Size: clips, Rank: rank}
+			rec := prediction.Record{ItemID: fmt.Sprint("c", clip, name), Gold: []string{gold}, Run: run}
+			rec.Item = prediction.Item{Clip: fmt.Sprint("c", clip), Slots: 1, Groups: []prediction.Group{dimension, source}}
+			rec.Answer(chat.Reply{Text: "###" + said + "###"})
+			text = rec.Append(text)
+		}
+	}
+	return testenv.WriteFile(t, filepath.Join(t.TempDir(), "p.jsonl"), string(text))
+}
+
+func tenths(n int) func(int) bool { return func(clip int) bool { return clip%10 < n } }
+
+func made(t *testing.T, opts Options, paths ...string) *Report {
+	t.Helper()
+	r, err := Make(t.Context(), paths, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func text(t *testing.T, r *Report, format Format) string {
+	t.Helper()
+	var out strings.Builder
+	if err := r.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// figures reads the CSV, by "model|variation|group|metric|versus".
+type figures map[string]map[string]string
+
+func figuresOf(t *testing.T, r *Report) figures {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(text(t, r, CSV))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := figures{}
+	for _, row := range rows[1:] {
+		cells := map[string]string{}
+		for i, name := range rows[0] {
+			cells[name] = row[i]
+		}
+		all[strings.Join([]string{cells["model"], cells["variation"], cells["group"], cells["metric"], cells["versus"]}, "|")] = cells
+	}
+	return all
+}
+
+// want takes cells as "name=value".
+func (f figures) want(t *testing.T, key string, cells ...string) {
+	t.Helper()
+	for _, cell := range cells {
+		if name, value, _ := strings.Cut(cell, "="); f[key] == nil || f[key][name] != value {
+			t.Errorf("%s: want %s in %v", key, cell, f[key])
+		}
+	}
+}
+
+var sourceAndDimension = Options{By: []string{"source", "dimension"}}
+
+func TestMainTable(t *testing.T) {
+	strong := predictions(t, "strong", tenths(8), clips, nil)
+	r := made(t, sourceAndDimension, strong,
+		predictions(t, "near", func(clip int) bool { return tenths(8)(clip) && clip != 0 }, clips, nil),
+		predictions(t, "weak", tenths(3), 80, nil))
+	f := figuresOf(t, r)
+	f.want(t, "strong||all|avg|", "value=80.00", "n=200", "total=200", "best=true")
+	f.want(t, "near||source=social_iq_2.0,dimension=I|avg|", "value=78.33", "n=60", "best=true")
+	f.want(t, "weak||source=youtube|avg|", "value=30.00", "n=40", "total=80", "best=false")
+	f.want(t, "weak||source=social_iq_2.0,dimension=P|avg|", "n=60", "total=60")
+	f.want(t, "strong||all|avg_difference|weak", "value=50.00", "n=160")
+	f.want(t, "strong||all|avg_difference|near", "value=1.00", "low=-0.98", "high=2.98", "p=0.32")
+	f.want(t, "chance||all|avg|", "value=20.00")
+	f.want(t, "best constant||all|avg|", "value=50.00", "low=40.00", "high=59.00")
+	f.want(t, "GPT-5 (published)||source=social_iq_2.0|avg|", "value=56.91", "kind=published")
+	f.want(t, "Qwen3-32B-VL (published)||source=youtube,dimension=I|avg|", "value=32.38")
+
+	// An interval is the one that score gives.
+	result, err := score.Files(t.Context(), []string{strong}, score.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ends := result.Reports[0].Figures[0].Interval
+	f.want(t, "strong||all|avg|", "low="+decimal(ends[0]), "high="+decimal(ends[1]))
+
+	testenv.Contains(t, text(t, r, Markdown), "| youtube: P", "| **80.00** [", "] n=160", "| 200 of 200",
+		"Left out for weak: 40 unanswered.", "begins with 0123456789abcdef", "asked with benchcut v9",
+		"8 evenly spaced frames; prompts 0badcafe")
+	testenv.Contains(t, text(t, r, LaTeX), `\multicolumn{3}{c}{social\_iq\_2.0}`, `\textbf{80.00}`, `\toprule`)
+}
+
+func TestHolm(t *testing.T) {
+	var pairs []pair
+	for _, p := range []float64{0.04, 0.01, 0.03, 0.6} {
+		pairs = append(pairs, pair{tests: []*score.Test{{P: p}}})
+	}
+	correct(pairs, 1)
+	for i, want := range []string{"0.090", "0.040", "0.090", "0.600"} {
+		if got := pValue(pairs[i].tests[0].P); got != want {
+			t.Errorf("test %d has p = %s, want %s", i, got, want)
+		}
+	}
+}
+
+// The partial run has the higher figure, but only because it stopped before the hard clips.
+func TestBestIsJudgedOnCommonItems(t *testing.T) {
+	f := figuresOf(t, made(t, Options{},
+		predictions(t, "partial", tenths(7), 50, nil),
+		predictions(t, "whole", func(clip int) bool { return clip < 50 }, clips, nil)))
+	f.want(t, "partial||all|avg|", "value=70.00", "best=false")
+	f.want(t, "whole||all|avg|", "value=50.00", "best=true")
+}
+
+func TestAblationsAndRepeats(t *testing.T) {
+	seeded := func(seed string) func(*prediction.Run) {
+		return func(r *prediction.Run) { r.Sampling = map[string]json.RawMessage{"seed": []byte(seed)} }
+	}
+	r := made(t, Options{NoPublished: true},
+		predictions(t, "m", tenths(2), clips, func(r *prediction.Run) { r.NoVideo, r.Stills = true, 0 }),
+		predictions(t, "m", tenths(5), clips, seeded("1")),
+		predictions(t, "m", tenths(6), clips, seeded("2")),
+		predictions(t, "m", tenths(7), clips, seeded("3")))
+	f := figuresOf(t, r)
+	f.want(t, "m||all|avg|", "value=60.00", "sd=10.00", "repeats=3", "n=200")
+	f.want(t, "m|no-video|all|avg_ablation|separate", "value=-40.00")
+	page := text(t, r, Markdown)
+	if testenv.Contains(t, page, "60.00 ± 10.00", "-40.00* ["); strings.Contains(page, "published") {
+		t.Error("published figures are shown")
+	}
+}
+
+func TestUnlikeRunsAreKeptApart(t *testing.T) {
+	at := func(endpoint string) func(*prediction.Run) { return func(r *prediction.Run) { r.Endpoint = endpoint } }
+	r := made(t, Options{},
+		predictions(t, "m", tenths(1), clips, at("http://a")),
+		predictions(t, "m", tenths(2), clips, at("http://b")),
+		predictions(t, "more", tenths(3), clips, func(r *prediction.Run) { r.Stills = 16 }),
+		predictions(t, "own", tenths(4), clips, func(r *prediction.Run) { r.Title = "MyBench" }))
+	f := figuresOf(t, r)
+	f.want(t, "m (http://b)|stills-8|all|avg|", "value=20.00")
+	f.want(t, "more|stills-16|all|avg|", "value=30.00", "best=false")
+	f.want(t, "own||all|avg|", "benchmark=MyBench")
+	for key, cells := range f {
+		if cells["benchmark"] == "MyBench" && cells["kind"] == "published" || slices.Contains([]string{"more", "own"}, cells["versus"]) {
+			t.Errorf("there is a row %s", key)
+		}
+	}
+}
+
+const hostile = `=cmd|x <img src=x onerror=alert(1)> \input{/dev/null} [a](b) *&%$#_^~" é 模型`
+
+func TestNamesStayText(t *testing.T) {
+	r := made(t, Options{Page: true}, predictions(t, hostile, tenths(5), clips, nil))
+	figuresOf(t, r).want(t, "'"+hostile+"||all|avg|", "value=50.00")
+	testenv.Contains(t, text(t, r, Markdown), `=cmd\|x \<img src=x onerror=alert(1)\> \\input{/dev/null} \[a\](b) \*\&`)
+	testenv.Contains(t, text(t, r, LaTeX), `\textbackslash{}input\{/dev/null\}`, `\'{e} {[}U+6A21{]}`)
+	if page := text(t, r, HTML); strings.Contains(page, "<img src=x") {
+		t.Error("a model's name became markup")
+	}
+}
+
+func TestUnknownGrouping(t *testing.T) {
+	_, err := Make(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{By: []string{"sorce"}})
+	testenv.Contains(t, fmt.Sprint(err), `"sorce"`, "takes dimension, source")
+}

@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A table is one metric of the models that were asked under one condition.
+type table struct {
+	condition *condition
+	metric    release.Metric
+	columns   []column
+	rows      []*row
+	pairs     []pair
+}
+
+type rowKind string
+
+const (
+	modelRow     rowKind = "model"
+	baselineRow  rowKind = "baseline"
+	publishedRow rowKind = "published"
+)
+
+const chanceLabel = "chance"
+
+type row struct {
+	kind    rowKind
+	label   string
+	entrant *entrant  // of a model
+	figures []*figure // by column; nil where there is none
+}
+
+type figure struct {
+	value    score.Percent
+	interval *[2]score.Percent
+	n, total int // total is 0 where it is not known
+	// spread is the standard deviation over so many repeats.
+	spread  float64
+	repeats int
+	best    bool // the best of its column, or not to be told from it
+
+	outcomes score.Outcomes
+}
+
+// tabulate makes the task's tables, and returns what a reader should be warned of.
+func (t *task) tabulate(opts Options) (warnings []string) {
+	for _, metric := range t.metrics {
+		var tables []*table
+		for _, c := range t.conditions {
+			tab := t.tableOf(c, metric, opts.Score.Seed)
+			if len(tab.rows) == 0 {
+				continue
+			}
+			tab.compare()
+			tab.addBaselines(opts)
+			if !opts.NoPublished && opts.Score.Subset == nil {
+				tab.addPublished(t)
+			}
+			tables = append(tables, tab)
+		}
+		t.tables = append(t.tables, tables...)
+		if a := ablationsOf(tables); a != nil {
+			t.ablations = append(t.ablations, a)
+		}
+	}
+	if locks := distinct(t.runs, func(r *run) string { return r.Lock }); len(locks) > 1 {
+		warnings = append(warnings, fmt.Sprintf("the runs of task %s were asked of builds with %d different locks, "+
+			"which the methods list", t.runs[0].Task.Name, len(locks)))
+	}
+	return warnings
+}
+
+func (t *task) tableOf(c *condition, metric release.Metric, seed uint64) *table {
+	tab := &table{condition: c, metric: metric}
+	for _, col := range t.columns {
+		// Consistency has nothing in a column that cuts across its groups.
+		if slices.ContainsFunc(t.runs, func(r *run) bool { return r.measures[measureKey{metric.Key, col.key}].outcomes.Len() > 0 }) {
+			tab.columns = append(tab.columns, col)
+		}
+	}
+	for _, e := range c.entrants {
+		r := &row{kind: modelRow, label: e.label, entrant: e}
+		for _, col := range tab.columns {
+			r.figures = append(r.figures, e.figure(measureKey{metric.Key, col.key}, seed))
+		}
+		tab.add(r)
+	}
+	return tab
+}
+
+// add adds a row unless it is empty.
+func (t *table) add(r *row) {
+	if slices.ContainsFunc(r.figures, func(f *figure) bool { return f != nil }) {
+		t.rows = append(t.rows, r)
+	}
+}
+
+// figure is, for repeats, their mean on the units that all of them have.
+func (e *entrant) figure(key measureKey, seed uint64) *figure {
+	first := e.repeats[0].measures[key]
+	f := &figure{outcomes: first.outcomes, interval: first.interval, repeats: len(e.repeats)}
+	var repeats []score.Outcomes
+	for _, r := range e.repeats {
+		repeats = append(repeats, r.measures[key].outcomes)
+		f.total = max(f.total, r.measures[key].total)
+	}
+	f.outcomes = score.Average(repeats)
+	if f.n = f.outcomes.Len(); f.n == 0 {
+		return nil
+	}
+	f.value = *f.outcomes.Mean()
+	if len(repeats) > 1 {
+		var values []float64
+		for _, repeat := range repeats {
+			values = append(values, float64(*repeat.On(f.outcomes).Mean()))
+		}
+		f.interval, f.spread = f.outcomes.Interval(seed), stat.StdDev(values, nil)
+	}
+	return f
+}
+
+// addBaselines gives them on the items of the table's widest run.
+func (t *table) addBaselines(opts Options) {
+	var widest *run
+	for _, e := range t.condition.entrants {
+		for _, r := range e.repeats {
+			if r.full != nil && (widest == nil || r.wider(widest)) {
+				widest = r
+			}
+		}
+	}
+	if widest == nil {
+		return
+	}
+	chance := &row{kind: baselineRow, label: chanceLabel, figures: make([]*figure, len(t.columns))}
+	constant := &row{kind: baselineRow, label: "best constant", figures: make([]*figure, len(t.columns))}
+	for _, s := range selectionsOf(widest.full, opts.By) {
+		i := slices.IndexFunc(t.columns, func(c column) bool { return c.key == s.key })
+		if i < 0 {
+			continue
+		}
+		b, m := score.BaselinesOf(t.metric, s.items), widest.measures[measureKey{t.metric.Key, s.key}]
+		if b.Chance != nil {
+			chance.figures[i] = &figure{value: *b.Chance, n: m.outcomes.Len(), total: m.total}
+		}
+		if b.BestConstant != nil {
+			interval := b.Constant.Interval(opts.Score.Seed)
+			constant.figures[i] = &figure{value: *b.BestConstant, interval: interval, n: m.outcomes.Len(), total: m.total}
+		}
+	}
+	t.add(chance)
+	t.add(constant)
+}
+
+// size gives the most units that any row has in a column, and those of a whole run if known.
+func (t *table) size(column int) (n, total int) {
+	for _, r := range t.rows {
+		if f := r.figures[column]; f != nil {
+			n, total = max(n, f.n), max(total, f.total)
+		}
+	}
+	return n, total
+}
+
+// distinct lists the values that are not zero, each once and in order of appearance.
+func distinct[T any, V cmp.Ordered](list []T, value func(T) V) []V {
+	var values []V
+	var zero V
+	for _, member := range list {
+		if v := value(member); v != zero && !slices.Contains(values, v) {
+			values = append(values, v)
+		}
+	}
+	return values
+}

@@ -1,0 +1,215 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A task is all runs on one set of questions.
+type task struct {
+	runs []*run
+	// conditions has the full setting first.
+	conditions []*condition
+	columns    []column
+	metrics    []release.Metric
+
+	tables    []*table
+	ablations []*ablationTable
+}
+
+// A condition is one way of asking a task. Only models that were asked alike share a table.
+type condition struct {
+	setting    string
+	variations []string
+	entrants   []*entrant
+}
+
+// An entrant is a model under one condition: one run, or repeats that differ in a seed alone.
+type entrant struct {
+	label   string
+	repeats []*run
+}
+
+func (c *condition) String() string {
+	words := slices.Concat([]string{c.setting}, c.variations)
+	return cmp.Or(strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), ", "), "setting not recorded")
+}
+
+func (t *task) benchmark() string {
+	for _, r := range t.runs {
+		if r.Title != "" {
+			return r.Title
+		}
+	}
+	return t.runs[0].Benchmark
+}
+
+func (t *task) String() string {
+	first := t.runs[0]
+	text := "Task " + first.Task.Name
+	if first.Task.Title != "" {
+		text += ": " + first.Task.Title
+	}
+	if first.Split != "" {
+		text += " (split " + first.Split + ")"
+	}
+	return text
+}
+
+func tasksOf(runs []*run) []*task {
+	var tasks []*task
+	for _, r := range runs {
+		i := slices.IndexFunc(tasks, func(t *task) bool {
+			return !slices.ContainsFunc(t.runs, func(o *run) bool { return !score.SameTask(o.Run, r.Run) || o.Split != r.Split })
+		})
+		if i < 0 {
+			i, tasks = len(tasks), append(tasks, &task{})
+		}
+		tasks[i].runs = append(tasks[i].runs, r)
+	}
+	slices.SortStableFunc(tasks, func(a, b *task) int {
+		return cmp.Or(strings.Compare(a.benchmark(), b.benchmark()), strings.Compare(a.runs[0].Task.Name, b.runs[0].Task.Name))
+	})
+	for _, t := range tasks {
+		t.arrange()
+	}
+	return tasks
+}
+
+func (t *task) arrange() {
+	columns := map[string]column{}
+	var usual string
+	for _, r := range t.runs {
+		usual = cmp.Or(usual, r.Task.DefaultSetting)
+		for _, c := range r.columns {
+			columns[c.key] = c
+		}
+		for _, metric := range r.metrics {
+			if !slices.Contains(t.metrics, metric) {
+				t.metrics = append(t.metrics, metric)
+			}
+		}
+		t.conditionOf(r).enter(r)
+	}
+	t.columns = slices.SortedFunc(maps.Values(columns), compareColumns)
+
+	distance := func(c *condition) int {
+		if c.setting == cmp.Or(usual, t.runs[0].Setting) {
+			return min(len(c.variations), 1)
+		}
+		return 1
+	}
+	slices.SortStableFunc(t.conditions, func(a, b *condition) int { return distance(a) - distance(b) })
+	for _, c := range t.conditions {
+		c.label()
+	}
+}
+
+// variationsOf leaves out the seed of a shuffle, which makes a repeat and not another condition.
+func variationsOf(r *prediction.Run) []string {
+	c := r.Conditions
+	if c.Shuffle = nil; r.Shuffle != nil {
+		return append(c.Variations(), "shuffled")
+	}
+	return c.Variations()
+}
+
+func (t *task) conditionOf(r *run) *condition {
+	variations := variationsOf(r.Run)
+	// A build's stills and wording are no choice of the run's. They are named where they differ.
+	var otherStills, otherWording bool
+	for _, o := range t.runs {
+		if o.Setting == r.Setting && slices.Equal(variationsOf(o.Run), variations) {
+			otherStills = otherStills || o.Wording != "" && r.Wording != "" && o.Stills != r.Stills
+			otherWording = otherWording || o.Wording != "" && r.Wording != "" && o.Wording != r.Wording
+		}
+	}
+	if otherStills {
+		variations = append(variations, fmt.Sprint("stills-", r.Stills))
+	}
+	if otherWording {
+		variations = append(variations, "wording-"+r.Wording)
+	}
+	for _, c := range t.conditions {
+		if c.setting == r.Setting && slices.Equal(c.variations, variations) {
+			return c
+		}
+	}
+	t.conditions = append(t.conditions, &condition{setting: r.Setting, variations: variations})
+	return t.conditions[len(t.conditions)-1]
+}
+
+// sampling leaves out the seed.
+func (r *run) sampling() []string {
+	var params []string
+	for _, name := range slices.Sorted(maps.Keys(r.Sampling)) {
+		if name != "seed" {
+			params = append(params, name+"="+string(r.Sampling[name]))
+		}
+	}
+	return params
+}
+
+// traits tell models of one name apart.
+func (r *run) traits() []string {
+	if r.Endpoint == "" {
+		return r.sampling()
+	}
+	return append(r.sampling(), r.Endpoint)
+}
+
+func (r *run) sameModel(other *run) bool {
+	return r.Model == other.Model && slices.Equal(r.traits(), other.traits())
+}
+
+func (r *run) seeds() string {
+	seeds := string(r.Sampling["seed"])
+	if r.Shuffle != nil {
+		seeds += fmt.Sprint(" shuffle ", *r.Shuffle)
+	}
+	return seeds
+}
+
+func (c *condition) enter(r *run) {
+	for _, e := range c.entrants {
+		sameSeeds := func(o *run) bool { return o.seeds() == r.seeds() }
+		if e.repeats[0].sameModel(r) && !slices.ContainsFunc(e.repeats, sameSeeds) {
+			e.repeats = append(e.repeats, r)
+			return
+		}
+	}
+	c.entrants = append(c.entrants, &entrant{repeats: []*run{r}})
+}
+
+// label names each entrant by its model, and by as much more as tells it from the others.
+func (c *condition) label() {
+	for _, e := range c.entrants {
+		first := e.repeats[0]
+		if first.Model == "" {
+			e.label = first.file
+			continue
+		}
+		var more []string
+		twin := false
+		for _, other := range c.entrants {
+			if o := other.repeats[0]; other != e && o.Model == first.Model {
+				twin = twin || o.sameModel(first)
+				more = append(more, slices.DeleteFunc(first.traits(), func(t string) bool { return slices.Contains(o.traits(), t) })...)
+			}
+		}
+		slices.Sort(more)
+		if more = slices.Compact(more); twin {
+			more = append(more, first.file)
+		}
+		if e.label = first.Model; len(more) > 0 {
+			e.label += " (" + strings.Join(more, ", ") + ")"
+		}
+	}
+}
