@@ -11,8 +11,8 @@ func newDemoCommand() *cobra.Command {
 		Use:   "demo [DIR]",
 		Short: "Run the whole job offline, on generated video",
 		Long: `Write a small invented release and generated video to DIR (default: benchcut-demo), then
-validate, build, review and pack it, and score a stand-in model. Each command is shown as it
-runs. Nothing is downloaded, and no real model is asked.`,
+validate, build, review and pack it, score a stand-in model, and run a study that ends in a
+report. Each command is shown as it runs. Nothing is downloaded, and no real model is asked.`,
 		Example: "  benchcut demo",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -17,7 +17,8 @@ func TestDemo(t *testing.T) {
 		t.Errorf("16.2 s after 5 s is frame 636, and the still shows %d", got)
 	}
 	testenv.Contains(t, testenv.ReadFile(t, in("requests/batch-00000-of-00001.jsonl")), `What is said:\nDad said this wheel`)
-	testenv.Contains(t, runBenchcut(t, 0, "demo", dir).stdout, "6 answered earlier", " 83.33 ")
+	testenv.Contains(t, runBenchcut(t, 0, "demo", dir).stdout, "6 answered earlier", " 83.33 ", "| best constant")
+	testenv.Contains(t, testenv.ReadFile(t, in("out/report/report.csv")), ",2,,stand-in,separate,,all,accuracy,model,,83.33,")
 
 	testenv.Contains(t, runBenchcut(t, 1, "demo", in("out")).stderr, "name a new or empty folder")
 	without := command(t, "demo", t.TempDir())

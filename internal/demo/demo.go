@@ -7,18 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/media"
-	"github.com/benchcut/benchcut/release"
 )
 
 // Run runs the demo in dir. benchcut runs one command line, as the program itself would.
@@ -41,11 +36,16 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 	if err := prepare(ctx, ffmpeg, dir); err != nil {
 		return err
 	}
-	address, stop, err := serve(ctx)
+	observer, stopObserver, err := serve(ctx, observe)
 	if err != nil {
 		return err
 	}
-	defer stop()
+	defer stopObserver()
+	guesser, stopGuesser, err := serve(ctx, guess)
+	if err != nil {
+		return err
+	}
+	defer stopGuesser()
 
 	step := func(args ...string) error {
 		fmt.Fprintf(w, "\n$ benchcut %s\n", commandLine(args))
@@ -57,25 +57,51 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 		{"build", in(releaseDir), "-o", out, "--media", in(uploadsDir), "--offline"},
 		{"review", out},
 		{"pack", out, "--format", "openai", "--model", "gpt-5", "-o", in("requests")},
-		{"eval", out, "--model", "stand-in", "--base-url", address, "--task", "2", "-o", predictions},
+		{"eval", out, "--model", "stand-in", "--base-url", observer, "--endpoint-moved", "--task", "2", "-o", predictions},
+		{"score", predictions},
 	} {
 		if err := step(args...); err != nil {
 			return err
 		}
 	}
-	fmt.Fprintf(w, closing, in("out/review.html"), in("out/sheets"), in("out/benchcut.lock"), in("requests"))
-	return step("score", predictions)
+
+	text := fmt.Sprintf(study, releaseDir, uploadsDir, observer, guesser)
+	if err := os.WriteFile(in("study.yaml"), []byte(text), 0o666); err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "\nOne file asks for all of that, for several models and settings. This is %s:\n\n%s", in("study.yaml"), text)
+	if err := step("run", in("study.yaml")); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, closing,
+		in("out/report/report.html"), in("out/review.html"), in("out/sheets"), in("out/benchcut.lock"), in("requests"))
+	return err
 }
 
+// study says that the endpoints have moved, since the stand-ins get new ports each time.
+const study = `release: %s
+out: out
+build: {media: %s, offline: true}
+models:
+  - {model: stand-in, base-url: %q, endpoint-moved: true}
+  - {model: guesser, base-url: %q, endpoint-moved: true}
+runs:
+  - {task: [1, 2, 3]}
+  - {task: 1, setting: joint}
+  - {task: 1, no-video: true}
+report: {no-published: true}
+`
+
 const closing = `
+Each score is a stand-in model's, not a real one's. One reads the number on each option's frame
+and picks the middle one in time, and the other guesses.
+
 Open these:
-  %s: each clip with its stills, transcript and questions, in a browser
+  %s: the tables, with plots and each item's answer, in a browser
+  %s: each clip with its stills, transcript and questions
   %s: each clip's stills on one sheet; the strip along a frame's top is its number
   %s: what became of every clip
   %s: an OpenAI batch, and its gold answers
-
-The score below is a stand-in model's, not a real one's. The stand-in reads the number on each
-option's frame and picks the middle one in time.
 `
 
 func commandLine(args []string) string {
@@ -103,26 +129,4 @@ func claim(dir string) error {
 		return errors.New(dir + " has files that no demo wrote; name a new or empty folder")
 	}
 	return os.WriteFile(filepath.Join(dir, marker), nil, 0o666)
-}
-
-// serve starts the stand-in model on loopback, and returns its base URL.
-func serve(ctx context.Context) (address string, stop func(), err error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", nil, fmt.Errorf("the stand-in model cannot listen on loopback: %w", err)
-	}
-	server := &http.Server{Handler: standin.Model(middleOption), ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }() // a failure shows in eval
-	return "http://" + listener.Addr().String() + "/v1", func() { _ = server.Close() }, nil
-}
-
-// middleOption does well on Task 2, whose distractors mostly lie on both sides of the evidence.
-func middleOption(m standin.Message) string {
-	const options = 5
-	if len(m.Frames) < options {
-		return "I see no options."
-	}
-	shown := m.Frames[:options]
-	middle := slices.Sorted(slices.Values(shown))[options/2]
-	return fmt.Sprintf("The options are frames %v, and %d is the middle one.\n###%s###", shown, middle, release.Letter(slices.Index(shown, middle)))
 }

@@ -1,0 +1,207 @@
+package study
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/release"
+)
+
+// The folders of OUT that a study writes.
+const (
+	predictionsDir = "predictions"
+	reportDir      = "report"
+)
+
+// A run is one model on one task under one set of conditions.
+type run struct {
+	Asking
+	identity prediction.Run
+	line     int
+	output   string
+	price    *price
+
+	left eval.Estimate // what is yet to be sent
+}
+
+// job plans the run's requests. They are not kept, since a study can have millions.
+func (r *run) job(b *manifest.Build) (eval.Job, error) {
+	plans, _, err := request.Plans(b, r.Request)
+	if err != nil {
+		return eval.Job{}, err
+	}
+	return eval.Job{Plan: plans[0], Output: r.output}, nil
+}
+
+func (r *run) condition() string {
+	words := append([]string{r.identity.Setting}, r.identity.Variations()...)
+	if r.identity.Split != "" {
+		words = append(words, "split-"+r.identity.Split)
+	}
+	if seed := r.identity.Sampling["seed"]; seed != nil {
+		words = append(words, "seed-"+string(seed))
+	}
+	return strings.Join(words, "+")
+}
+
+// plan makes the runs, and checks each against the release.
+func (l *loader) plan(models, entries []entry) error {
+	if len(models)*len(entries) > maxRuns {
+		return faultf(0, "%d models on %d runs each are more than the %d that a study may have", len(models), len(entries), maxRuns)
+	}
+	preview, remove, err := previewOf(l.Release, l.build)
+	if err != nil {
+		return err
+	}
+	defer remove()
+	p := &planner{loader: l, preview: preview, tasks: map[string]checked{}, endpoints: map[string][]string{}}
+	asked := make([]bool, len(entries))
+	for _, model := range models {
+		for i, e := range entries {
+			if e.names == nil || slices.ContainsFunc(e.names, func(name string) bool { return slices.Contains(model.names, name) }) {
+				asked[i] = true
+				l.ok(p.add(model, e))
+			}
+		}
+	}
+	for i, e := range entries {
+		if !asked[i] {
+			l.warn(e.line, "no model has the name or tag "+strings.Join(e.names, " or ")+", so this run is left out")
+		}
+	}
+	if len(l.runs) == 0 && l.faults == nil {
+		return faultf(0, "no run is for any of the models")
+	}
+	return nil
+}
+
+func (s *Study) warn(line int, text string) {
+	if text = s.at(line) + asKeys(text); !slices.Contains(s.Warnings, text) {
+		s.Warnings = append(s.Warnings, text)
+	}
+}
+
+type planner struct {
+	*loader
+	preview   *manifest.Build
+	tasks     map[string]checked  // by the options, whatever the model
+	endpoints map[string][]string // by a file's name, those that have claimed it
+}
+
+// checked is what some options ask of each task that they fit.
+type checked struct {
+	runs    []prediction.Run
+	skipped []string
+	err     error
+}
+
+func (p *planner) add(model, e entry) error {
+	// The model's own faults are found apart, so that they are put at its line.
+	own, err := resolve(p.commands.Eval(), slices.Concat(model.settings, e.settings), e.line, p.Release.Kind)
+	if err != nil {
+		if _, alone := resolve(p.commands.Eval(), model.settings, model.line, p.Release.Kind); alone != nil {
+			return alone
+		}
+		return err
+	}
+	if err := own.Eval.Endpoint.Check(); err != nil && p.needKeys {
+		return blame(err, nil, model.line)
+	} else if err != nil {
+		p.warn(model.line, err.Error())
+	}
+	c := p.check(own.Request)
+	if c.err != nil {
+		return blame(c.err, slices.Concat(model.settings, e.settings), max(e.line, model.line))
+	}
+	for _, why := range c.skipped {
+		p.warn(max(e.line, model.line), "left out: "+why)
+	}
+	judged := false
+	for _, identity := range c.runs {
+		r := &run{Asking: own, identity: identity, line: max(e.line, model.line), price: model.price}
+		r.Request.Task, r.Request.WithVideo = identity.Task.Name, identity.WithVideo
+		r.identity.Model, r.identity.Sampling = own.Request.Model, own.Request.Sampling
+		if identity.Task.Answer.Kind != release.Open {
+			r.Judge = nil
+		}
+		if judged = judged || r.Judge != nil; p.name(r) {
+			p.runs = append(p.runs, r)
+		}
+	}
+	switch {
+	case own.Judge == nil:
+	case !judged:
+		return faultf(max(e.line, model.line), "this run has no open answers, so judge does not apply")
+	case p.needKeys && own.Judge.Endpoint.Check() != nil:
+		return faultf(max(e.line, model.line), "the judge: %s", asKeys(own.Judge.Endpoint.Check().Error()))
+	}
+	return nil
+}
+
+func (p *planner) check(options request.Options) checked {
+	options.Model, options.Sampling = "", nil
+	key, _ := json.Marshal(options) // it is made to be
+	c, known := p.tasks[string(key)]
+	if !known {
+		var plans []*request.Plan
+		plans, c.skipped, c.err = request.Plans(p.preview, options)
+		for _, plan := range plans {
+			c.runs = append(c.runs, *plan.Run)
+			if lack := p.neverBuilt(options); lack != nil {
+				c.err = lack
+			}
+		}
+		p.tasks[string(key)] = c
+	}
+	return c
+}
+
+// neverBuilt refuses a run that needs what the study's build leaves out.
+func (p *planner) neverBuilt(o request.Options) error {
+	switch b := p.build; {
+	case b.NoClips && (o.WithVideo || o.WithAudio && b.Audio == nil):
+		return fmt.Errorf("the build has no-clips, so with-video and with-audio have nothing to send")
+	case b.NoSound && o.WithAudio:
+		return fmt.Errorf("the build has no-sound, so with-audio has nothing to send")
+	}
+	return nil
+}
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9.+_-]+`)
+
+// name gives a run its file, and reports whether no earlier run is the same. The name depends on
+// the run alone, so that it stays when models and runs are added. It leaves out the endpoint, so
+// that a server which has moved is noticed, and not asked everything again.
+func (p *planner) name(r *run) (isNew bool) {
+	clean := func(text string, most int) string {
+		text = strings.TrimLeft(notInName.ReplaceAllString(text, "_"), ".-")
+		return text[:min(len(text), most)]
+	}
+	name := fmt.Sprintf("%s.task-%s.%s.%.3x", clean(r.identity.Model, 60), clean(r.identity.Task.Name, 30),
+		clean(r.condition(), 80), sha256.Sum256([]byte(r.identity.String())))
+	endpoint, others := r.Eval.Endpoint.URL.String(), p.endpoints[name]
+	if slices.Contains(others, endpoint) {
+		return false
+	}
+	if p.endpoints[name] = append(others, endpoint); len(others) > 0 {
+		name += fmt.Sprintf(".%.3x", sha256.Sum256([]byte(endpoint)))
+	}
+	r.output = filepath.Join(p.out, predictionsDir, name+".jsonl")
+	return true
+}
+
+// hasAnswers reports whether the run's file holds anything to report.
+func (r *run) hasAnswers() bool {
+	info, err := os.Stat(r.output)
+	return err == nil && info.Size() > 0
+}

@@ -1,0 +1,109 @@
+package study
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/benchcut/benchcut/frames"
+	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/release"
+)
+
+// What a preview assumes of a video that it has not seen.
+const (
+	assumedWidth, assumedHeight = 1280, 720
+	assumedLength               = time.Minute // of a whole video
+)
+
+// previewOf gives the build that a release would make if every clip could be had. Runs are checked
+// and sized on it before anything is built. It has no transcripts, and its other files are empty.
+func previewOf(rel *release.Release, opts build.Options) (b *manifest.Build, remove func(), err error) {
+	dir, err := os.MkdirTemp("", "benchcut-preview-")
+	if err != nil {
+		return nil, nil, err
+	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	assets, err := emptyAssets(rel, dir)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, manifest.LockName), nil, 0o666)); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	lock := &manifest.Lock{}
+	for _, clip := range rel.Clips {
+		chosen := opts.Splits == nil || slices.ContainsFunc(clip.Splits, func(s string) bool { return slices.Contains(opts.Splits, s) })
+		if chosen && (opts.Limit == 0 || len(lock.Clips) < opts.Limit) {
+			entry := previewEntry(clip, opts)
+			entry.Assets = assets[clip.ID]
+			lock.Clips = append(lock.Clips, entry)
+		}
+	}
+	return &manifest.Build{Dir: dir, Lock: lock, Release: rel}, remove, nil
+}
+
+func previewEntry(clip release.Clip, opts build.Options) manifest.Entry {
+	if clip.Withheld {
+		return manifest.Entry{ID: clip.ID, Status: manifest.Withheld}
+	}
+	length := clip.End - clip.Start
+	if clip.End == release.NoEnd {
+		length = assumedLength
+	}
+	height := assumedHeight
+	if opts.MaxHeight > 0 {
+		height = min(height, opts.MaxHeight)
+	}
+	entry := manifest.Entry{ID: clip.ID, Status: manifest.OK, End: release.Seconds(length), Video: &manifest.Video{
+		Length: release.Seconds(length), Width: assumedWidth * height / assumedHeight, Height: height, Sound: true,
+	}}
+	for _, at := range frames.Uniform(length, opts.Frames) {
+		entry.Stills = append(entry.Stills, manifest.Still{At: release.Seconds(at), Context: true})
+	}
+	for _, at := range slices.Concat(clip.Evidence, clip.Distractors) {
+		entry.Stills = append(entry.Stills, manifest.Still{At: release.Seconds(at)})
+	}
+	return entry
+}
+
+// emptyAssets gives each clip the assets that its prompts name, where clips are made of assets.
+func emptyAssets(rel *release.Release, dir string) (map[string][]manifest.File, error) {
+	if _, restores := rel.Benchmark.(release.Restorer); !restores {
+		return nil, nil
+	}
+	byTask := map[string][]release.Item{}
+	for item := range rel.Items() {
+		byTask[item.Task] = append(byTask[item.Task], item)
+	}
+	assets, written := map[string][]manifest.File{}, map[string]bool{}
+	empty := fmt.Sprintf("%x", sha256.Sum256(nil))
+	for _, task := range rel.Tasks() {
+		prompts, err := rel.Prompts(task.Name, task.Settings[0], byTask[task.Name])
+		if err != nil {
+			return nil, err
+		}
+		for _, prompt := range prompts {
+			for _, part := range prompt.Parts {
+				if part.Kind != release.AssetText && part.Kind != release.AssetImage {
+					continue
+				}
+				file := manifest.File{Path: "assets/" + filepath.Base(part.Text), SHA256: empty}
+				if !slices.Contains(assets[prompt.ClipID], file) {
+					assets[prompt.ClipID] = append(assets[prompt.ClipID], file)
+				}
+				if part.Kind == release.AssetText {
+					written[file.Path] = true
+				}
+			}
+		}
+	}
+	err := os.Mkdir(filepath.Join(dir, "assets"), 0o777)
+	for path := range written {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, filepath.FromSlash(path)), nil, 0o666))
+	}
+	return assets, err
+}
