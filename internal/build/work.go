@@ -79,18 +79,17 @@ type started struct {
 	*task
 	result *outcome
 	began  time.Time
-	hide   func() // takes its name from the meter
 }
 
 // Do builds a batch. Its error is one that ends the build.
 func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
+	defer w.meter.Begin(w.release.Clips[batch[0].Clip].ID)()
 	var works []*cut.Work
 	var requests []source.Request
 	inHand := map[*cut.Work]started{}
 	defer func() {
-		for work, s := range inHand {
+		for _, work := range works {
 			work.Stage.Discard()
-			s.hide()
 		}
 	}()
 	for _, job := range batch {
@@ -102,7 +101,7 @@ func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
 			Clip: t.clip, Old: t.old, Stale: t.stale, Sought: w.finder.Sought(t.clip),
 			From: &source.Origin{}, Stage: w.out.NewStage(),
 		}
-		inHand[work] = started{t, &w.outcomes[job.Clip], time.Now(), w.meter.Begin(t.clip.ID)}
+		inHand[work] = started{t, &w.outcomes[job.Clip], time.Now()}
 		works, requests = append(works, work), append(requests, source.Request{Clip: t.clip, Files: t.files})
 	}
 	done := func(work *cut.Work) error { return w.conclude(ctx, inHand[work], work) }
@@ -127,7 +126,6 @@ func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
 // conclude commits a clip's files, or notes why there are none. Its error is one that ends the build.
 func (b *builder) conclude(ctx context.Context, s started, work *cut.Work) error {
 	b.cutter.Cores.Settled()
-	defer s.hide()
 	err := work.Err
 	if err == nil {
 		work.Next.Inputs = b.inputs(s.clip)

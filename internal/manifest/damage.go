@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -17,6 +18,10 @@ func NoteDamage(dir string, ids []string) error {
 	data, err := json.Marshal(ids)
 	if err != nil {
 		return err
+	}
+	// A build may come from a stranger.
+	if info, err := os.Lstat(filepath.Join(dir, StateDir)); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a link or a file", StateDir)
 	}
 	return atomicfile.WriteBytes(filepath.Join(dir, DamageNote), data)
 }

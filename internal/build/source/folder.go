@@ -35,7 +35,7 @@ type folder struct {
 	below    []string // the names of folders, and of links that may lead to one
 	isBuild  bool
 
-	// dataset is set for a folder of excerpts: the folder with their trims and captions.
+	// dataset is set where the folder lies in a dataset of excerpts: the folder with its trims.
 	dataset string
 	// doubtful marks a folder that is taken to hold excerpts only because a trims file is near.
 	doubtful bool

@@ -57,7 +57,7 @@ func openLibrary(opts *Options, rel *release.Release) (*library, error) {
 				"give another folder with %s", option.Media, dir, option.Out)
 		}
 		if !restores { // which searches its datasets itself
-			l.media = append(l.media, l.readTree(top, opts.Out, func(f *folder) { l.addExcerpts(f, false) }))
+			l.media = append(l.media, l.readTree(top, opts.Out, l.noteDataset))
 		}
 	}
 	if rel.Cuts != "" {
@@ -99,10 +99,21 @@ func (l *library) listNamed(as option.Name, dir string) (*folder, error) {
 	return f, err
 }
 
+// noteDataset finds out whether a folder of a media tree belongs to a dataset of excerpts. Those
+// deeper within one are not searched for excerpts, but their files are not trusted as uploads either.
+func (l *library) noteDataset(f *folder) {
+	if l.addExcerpts(f, false) {
+		return
+	}
+	if above := l.listed[[2]string{filepath.Dir(f.dir), ""}].folder; above != nil {
+		f.dataset = above.dataset
+	}
+}
+
 // addExcerpts adds the excerpts in a folder that the user has declared to hold some, or that has a
 // trims file in it or beside it. It reports whether it found a trims file or a folder of videos.
 func (l *library) addExcerpts(f *folder, declared bool) (found bool) {
-	if f.dataset != "" {
+	if f.dataset != "" && slices.Contains(l.excerpts, f) {
 		return true
 	}
 	hasTrims := func(dir string) bool { return records.In(dir, l.set.TrimsFile).Exists() }

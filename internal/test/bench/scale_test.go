@@ -41,13 +41,17 @@ func BenchmarkPlan(b *testing.B) {
 // holds few or many.
 func BenchmarkFinishClip(b *testing.B) {
 	const fresh = 40
-	media := filepath.Dir(testenv.Video{}.Make(b, filepath.Join(b.TempDir(), footageID+".mp4")))
+	// Each has an upload of its own, since clips that share one are cut together.
+	media, video := b.TempDir(), testenv.ReadFile(b, testenv.Video{}.Make(b, filepath.Join(b.TempDir(), "video.mp4")))
+	for n := range fresh {
+		testenv.WriteFile(b, filepath.Join(media, fmt.Sprintf("upload___%02d.mp4", n)), video)
+	}
 	for _, done := range []int{1, 20000} {
 		b.Run(fmt.Sprint(done, "done"), func(b *testing.B) {
 			out := b.TempDir()
 			rows := plantClips(b, out, done)
 			for n := range fresh {
-				rows += fmt.Sprintf("fresh%02d,%s,1,4\n", n, footageID)
+				rows += fmt.Sprintf("fresh%02d,upload___%02[1]d,1,4\n", n)
 			}
 			list := testenv.WriteFile(b, filepath.Join(b.TempDir(), "videos.csv"), rows)
 			cmd := exec.Command(binary(b), "build", list, "-o", out, "--media", media, "--offline", "--frames", "0")
