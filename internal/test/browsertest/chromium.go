@@ -1,4 +1,4 @@
-// Package browsertest opens pages on disk in a real Chromium that has no network.
+// Package browsertest opens pages, on disk or on loopback, in a real browser that has no network.
 package browsertest
 
 import (
@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"net/url"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -37,9 +40,11 @@ func Start(t testing.TB, width, height int64) *Tab {
 		chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("disable-quic", true),
+		chromedp.NoFirstRun,
 		chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // it refuses to start otherwise
 	}
@@ -52,7 +57,9 @@ func Start(t testing.TB, width, height int64) *Tab {
 			if err != nil {
 				return
 			}
-			if m.Type == chromedp.ConsoleException || m.Type == "error" {
+			// A page is tested with a server that refuses, and the browser logs each such reply.
+			refused := strings.Contains(m.URL, "/api/") && strings.HasPrefix(m.Text, "Failed to load resource")
+			if m.Type == chromedp.ConsoleException || m.Type == "error" && !refused {
 				t.Errorf("the page logged: %s (%s:%d)", m.Text, m.URL, m.Line+1)
 			}
 		}
@@ -62,6 +69,9 @@ func Start(t testing.TB, width, height int64) *Tab {
 	tab.Resize(width, height)
 	return tab
 }
+
+// For is the same tab, failing another test: one of several that share a browser.
+func (tab *Tab) For(t testing.TB) *Tab { return &Tab{t, tab.ctx} }
 
 func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
 	tab.t.Helper()
@@ -83,8 +93,29 @@ func (tab *Tab) Resize(width, height int64) {
 // Open loads a file, at the fragment if that is not empty.
 func (tab *Tab) Open(path, fragment string) {
 	tab.t.Helper()
+	tab.Visit(FileURL(path, fragment))
+}
+
+// Visit loads an address anew.
+func (tab *Tab) Visit(address string) {
+	tab.t.Helper()
 	run(tab, "leave the page", chromedp.Navigate("about:blank"))
-	run(tab, "open "+path, chromedp.Navigate((&url.URL{Scheme: "file", Path: path, Fragment: fragment}).String()))
+	run(tab, "open "+address, chromedp.Navigate(address))
+}
+
+// Leave runs JavaScript that leads to another document, such as history.back(), and waits until
+// that is shown.
+func (tab *Tab) Leave(script string) {
+	tab.t.Helper()
+	was := tab.Value("performance.timeOrigin")
+	tab.Value("setTimeout(() => " + script + ")")
+	arrived := chromedp.Evaluate[bool](`performance.timeOrigin != ` + was + ` && document.readyState == "complete"`)
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if there, _ := chromedp.Run(tab.ctx, arrived); there { // there is an error between two documents
+			return
+		}
+	}
+	tab.t.Fatalf("%s leads nowhere", script)
 }
 
 // Click clicks the middle of the first element that matches, with the mouse.
@@ -121,6 +152,12 @@ func (tab *Tab) Type(keys string) {
 	}
 }
 
+// ShiftTab moves the focus backwards.
+func (tab *Tab) ShiftTab() {
+	tab.t.Helper()
+	run(tab, "press Shift+Tab", chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(kb.ModifierShift)))
+}
+
 // Value gives a JavaScript expression as text.
 func (tab *Tab) Value(expression string) string {
 	tab.t.Helper()
@@ -136,13 +173,7 @@ func Await[T any](tab *Tab, promise string) T {
 // Want waits until an expression, as text, has that value.
 func (tab *Tab) Want(expression, want string) {
 	tab.t.Helper()
-	deadline := time.Now().Add(patience / 3)
-	for got := tab.Value(expression); got != want; got = tab.Value(expression) {
-		if time.Now().After(deadline) {
-			tab.t.Fatalf("%s is %q, want %q", expression, got, want)
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
+	await(tab.t, tab, expression, want)
 }
 
 // Texts is an expression for the words of each visible element that matches, joined by "|".
@@ -158,4 +189,34 @@ func (tab *Tab) Picture(selector string) image.Image {
 		tab.t.Fatal(err)
 	}
 	return picture
+}
+
+// Screenshot saves the window as NAME.png in the folder that BENCHCUT_SCREENSHOTS names, if it
+// names one, for someone to look at.
+func (tab *Tab) Screenshot(name string) {
+	tab.t.Helper()
+	if dir := os.Getenv("BENCHCUT_SCREENSHOTS"); dir != "" {
+		content := run(tab, "take a screenshot", chromedp.CaptureScreenshot())
+		testenv.WriteFile(tab.t, filepath.Join(dir, name+".png"), string(content))
+	}
+}
+
+// Unnamed lists the roles of the controls and pictures for which a screen reader has no name.
+func (tab *Tab) Unnamed() (roles []string) {
+	tab.t.Helper()
+	tree, err := chromedp.Call(tab.ctx, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+	needNames := []string{"button", "link", "textbox", "searchbox", "combobox", "image", "dialog", "progressbar"}
+	for _, node := range tree.Nodes {
+		if node.Ignored || node.Role == nil {
+			continue
+		}
+		role := strings.Trim(string(node.Role.Value), `"`)
+		if slices.Contains(needNames, role) && (node.Name == nil || string(node.Name.Value) == `""`) {
+			roles = append(roles, role)
+		}
+	}
+	return roles
 }

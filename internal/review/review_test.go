@@ -1,4 +1,4 @@
-package main
+package review_test
 
 import (
 	"encoding/json"
@@ -9,10 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/data"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/review"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/verify"
 )
 
 // markupRationale would end the page's data, run, or be filled in, if it were taken for anything but text.
@@ -21,7 +25,7 @@ const markupRationale = `</script><!-- <img src=x onerror="document.title='ran'"
 // buildToReview builds the demo release with something wrong in each clip. The kitchen's picture
 // freezes from 12 to 17.6 s, the workshop's is black, and the garden is withheld. The folder's name
 // needs escaping in a URL.
-func buildToReview(t *testing.T) (out string) {
+func buildToReview(t *testing.T) *manifest.Build {
 	t.Helper()
 	dir := t.TempDir()
 	release, media, out := filepath.Join(dir, "release"), filepath.Join(dir, "media"), filepath.Join(dir, "out #1 100%")
@@ -35,21 +39,21 @@ func buildToReview(t *testing.T) (out string) {
 	testenv.Video{Seconds: 30, Rate: "5", Options: testenv.H264 + " -vf select='not(between(n,61,87))',fps=5"}.Make(t, filepath.Join(media, "demoKitchen.mp4"))
 	testenv.Video{Seconds: 35, Rate: "5", Options: testenv.H264 + " -an -vf drawbox=c=black:t=fill"}.Make(t, filepath.Join(media, "-demoShop01.mp4"))
 	testenv.WriteFile(t, filepath.Join(media, "demoKitchen.en.vtt"),
-		"WEBVTT\n\n00:01.000 --> 00:03.000\nMind the saffron.\n\n00:20.000 --> 00:24.000\nIs 1 &lt; 2, chef?\n")
-	runBenchcut(t, 0, "build", release, "-o", out, "--media", media, "--offline")
-	return out
+		"WEBVTT\n\n00:01.000 --> 00:03.000\nMind the saffron, it doesn't keep.\n\n00:20.000 --> 00:24.000\nIs 1 &lt; 2, chef?\n")
+	return annotatetest.Build(t, release, benchcut.BuildOptions{Out: out, Media: []string{media}, Frames: 8})
 }
 
 func TestBuildWarnsOfItemsThatCannotBeAnswered(t *testing.T) {
 	t.Parallel()
-	out := buildToReview(t)
+	build := buildToReview(t)
+	out := build.Dir
 	want := []manifest.Warning{
 		{Rule: "look-alike", Item: "kitchen_0_30s__chef__apprentice__P", Message: "the distractor at 17.4 s is nearly the same picture as the evidence frame at 12.4 s"},
 	}
-	if got := lockedClip(t, out, "kitchen_0_30s").Warnings; !slices.Equal(got, want) {
+	if got := build.Lock.Clip("kitchen_0_30s").Warnings; !slices.Equal(got, want) {
 		t.Errorf("the kitchen's warnings are %+v, want %+v", got, want)
 	}
-	workshop := lockedClip(t, out, "workshop_5_35s")
+	workshop := build.Lock.Clip("workshop_5_35s")
 	blank := slices.DeleteFunc(workshop.Warnings, func(w manifest.Warning) bool { return w.Rule != "blank-evidence" })
 	evidence := slices.DeleteFunc(workshop.Stills, func(s manifest.Still) bool { return !s.Evidence })
 	if len(blank) == 0 || len(blank) != len(evidence) {
@@ -64,9 +68,9 @@ func TestBuildWarnsOfItemsThatCannotBeAnswered(t *testing.T) {
 
 func reviewPage(t *testing.T, out string) string {
 	t.Helper()
-	path := filepath.Join(out, "review.html")
-	if printed := runBenchcut(t, 0, "review", out).stdout; printed != path+"\n" {
-		t.Errorf("review printed %q, want %s", printed, path)
+	path, err := review.Write(out)
+	if err != nil || path != filepath.Join(out, "review.html") {
+		t.Fatalf("wrote %s: %v", path, err)
 	}
 	return testenv.ReadFile(t, path)
 }
@@ -94,36 +98,41 @@ var benchmarkBuilds = map[string]benchmarkBuild{
 	},
 }
 
-func (b benchmarkBuild) make(t *testing.T) (out string) {
+func (b benchmarkBuild) make(t *testing.T) *manifest.Build {
 	t.Helper()
-	media, out := t.TempDir(), t.TempDir()
+	media := t.TempDir()
 	b.media(t, media)
-	runBenchcut(t, 1, "build", b.release(t), "-o", out, "--media", media, "--offline")
-	return out
+	return annotatetest.Build(t, b.release(t), benchcut.BuildOptions{Media: []string{media}, Frames: 8})
 }
 
 func TestVerifyAndReviewServeEveryBenchmark(t *testing.T) {
 	t.Parallel()
 	for name, b := range benchmarkBuilds {
 		t.Run(name, func(t *testing.T) {
-			out := b.make(t)
+			build := b.make(t)
+			out := build.Dir
 			page := reviewPage(t, out)
 			testenv.Contains(t, page, b.shows...)
 			if strings.Contains(page, out) || regexp.MustCompile(`(src|href)="(https?:)?//`).MatchString(page) {
 				t.Error("the page names a place outside the build, so it cannot be moved with it")
 			}
 
-			wantVerdicts(t, 0, []string{out, "--against", out}, b.clip+" identical")
-			other := strings.ReplaceAll(testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), lockedClip(t, out, b.clip).Files()[0].SHA256, strings.Repeat("0", 64))
-			code, verdict := 0, " same"
-			if lockedClip(t, out, b.clip).Video == nil {
-				code, verdict = 1, " different" // restored files have no fingerprint
+			entry := build.Lock.Clip(b.clip)
+			wantVerdict(t, out, out, "identical")
+			other := strings.ReplaceAll(testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), entry.Files()[0].SHA256, strings.Repeat("0", 64))
+			verdict := verify.Verdict("same")
+			if entry.Video == nil {
+				verdict = "different" // restored files have no fingerprint
 			}
-			wantVerdicts(t, code, []string{out, "--against", testenv.WriteFile(t, filepath.Join(t.TempDir(), manifest.LockName), other)}, b.clip+verdict)
+			wantVerdict(t, out, testenv.WriteFile(t, filepath.Join(t.TempDir(), manifest.LockName), other), verdict)
 		})
 	}
 }
 
-func TestReviewNeedsABuild(t *testing.T) {
-	testenv.Contains(t, runBenchcut(t, 1, "review", t.TempDir()).stderr, "no build", "benchcut build -o")
+func wantVerdict(t *testing.T, out, against string, want verify.Verdict) {
+	t.Helper()
+	report, err := verify.Run(t.Context(), out, verify.Options{Against: against, Quick: true})
+	if err != nil || len(report.Clips) != 1 || report.Counts[want] != 1 || report.Passed != (want != "different") {
+		t.Errorf("verify gives %+v, want one clip %s: %v", report, want, err)
+	}
 }

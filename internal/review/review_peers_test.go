@@ -1,6 +1,6 @@
 //go:build peers
 
-package main
+package review_test
 
 import (
 	"fmt"
@@ -12,9 +12,12 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/demo/numbered"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/browsertest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/release"
 )
 
 const (
@@ -37,15 +40,18 @@ func wantFrame(t *testing.T, tab *browsertest.Tab, want int) {
 }
 
 func TestReviewInChromium(t *testing.T) {
-	built := buildToReview(t)
+	build := buildToReview(t)
+	built := build.Dir
 	reviewPage(t, built)
 	out := built + " moved"
 	if err := os.Rename(built, out); err != nil {
 		t.Fatal(err)
 	}
 	texts := browsertest.Texts
+	browser := browsertest.Start(t, 1280, 900)
 	open := func(t *testing.T, clip string) *browsertest.Tab {
-		tab := browsertest.Start(t, 1280, 900)
+		tab := browser.For(t)
+		tab.Resize(1280, 900)
 		tab.Open(filepath.Join(out, "review.html"), clip)
 		return tab
 	}
@@ -53,7 +59,7 @@ func TestReviewInChromium(t *testing.T) {
 	t.Run("overview, filters, search and keys", func(t *testing.T) {
 		tab := open(t, "")
 		tab.Want(texts("h1"), "2 of 3 clips built")
-		testenv.Contains(t, tab.Value(texts(".card")), "withheld", lockedClip(t, out, "garden_withheld").Reason, "look-alike", "blank-evidence", "no-transcript")
+		testenv.Contains(t, tab.Value(texts(".card")), "withheld", build.Lock.Clip("garden_withheld").Reason, "look-alike", "blank-evidence", "no-transcript")
 
 		for _, c := range []struct{ filter, keys, want string }{
 			{"#status", "with", "garden_withheld"},
@@ -61,9 +67,13 @@ func TestReviewInChromium(t *testing.T) {
 			{"#warning", "blank", "workshop_5_35s"},
 			{"#search", "SAFFRON mind", "kitchen_0_30s"},
 			{"#search", "corrections nod", "kitchen_0_30s"},
+			{"#search", "doesn’t", "kitchen_0_30s"},
 			{"#search", "saffron garden", ""},
+			// These are benchcut's words about every clip, and no clip's own.
+			{"#search", "rationale", ""},
+			{"#search", "frames", ""},
 		} {
-			tab.Open(filepath.Join(out, "review.html"), "")
+			tab.Value("setFilters({})")
 			tab.Value(fmt.Sprintf("document.querySelector(%q).focus()", c.filter))
 			tab.Type(c.keys)
 			tab.Want(texts(listedClips), c.want)
@@ -77,6 +87,75 @@ func TestReviewInChromium(t *testing.T) {
 		}
 		tab.Value("history.back()")
 		tab.Want(texts("h1"), "2 of 3 clips built")
+		tab.Click("#clear")
+		tab.Screenshot("review overview")
+	})
+
+	t.Run("filters last", func(t *testing.T) {
+		tab := open(t, "")
+		for filter, keys := range map[string]string{"#status": "built", "#warning": "blank"} {
+			tab.Value(fmt.Sprintf("document.querySelector(%q).focus()", filter))
+			tab.Type(keys)
+		}
+		other := browsertest.FileURL(testenv.WriteFile(t, filepath.Join(t.TempDir(), "other.html"), "other"), "")
+		for _, way := range [][]string{{"location.reload()"}, {fmt.Sprintf("location = %q", other), "history.back()"}} {
+			for _, script := range way {
+				tab.Leave(script)
+			}
+			tab.Want(texts(listedClips), "workshop_5_35s")
+			tab.Want(`[$("status").value, $("warning").value]`, "ok,blank-evidence")
+		}
+		tab.Click("#clear")
+	})
+
+	t.Run("the address and the title name the clip", func(t *testing.T) {
+		tab := open(t, "nowhere")
+		tab.Want(texts("[role=alert]"), "This build has no clip called “nowhere”.")
+		tab.Screenshot("review unknown")
+		tab.Type("jj")
+		tab.Want(`document.title.split(" · ")[0]`, "kitchen_0_30s")
+		tab.Click(".candidates figcaption button")
+		tab.Screenshot("review enlarged")
+		tab.Click("#zoom button")
+		tab.Want(`$("zoom").open`, "false")
+		tab.Click(".candidates figcaption button")
+		tab.Value("history.back()")
+		tab.Want(texts("h1, #zoom"), "garden_withheld")
+	})
+
+	t.Run("the keyboard reaches the questions", func(t *testing.T) {
+		tab := open(t, "")
+		tab.Click(".row:nth-child(2)")
+		tab.Want(texts("h1"), "kitchen_0_30s")
+		tab.Screenshot("review clip")
+		tab.Type(kb.PageDown)
+		tab.Want(`$("main").scrollTop > 200`, "true")
+		tab.Value(`document.querySelector(".strip .shot").focus()`)
+		for range 25 {
+			tab.ShiftTab()
+			tab.Want(`document.activeElement.getBoundingClientRect().top >= player.node.getBoundingClientRect().bottom`, "true")
+		}
+		if roles := tab.Unnamed(); len(roles) > 0 {
+			t.Errorf("a screen reader has no name for %v", roles)
+		}
+	})
+
+	t.Run("a moment is shown paused, and the nearest mark is meant", func(t *testing.T) {
+		tab := open(t, "kitchen_0_30s")
+		tab.Type("a")
+		for _, show := range []func(){func() { tab.Click(".answer .link") }, func() { tab.Type("]") }} {
+			tab.Type(" ")
+			tab.Want(playerState+".paused", "false")
+			show()
+			tab.Want(playerState+".paused", "true")
+			wantFrame(t, tab, browsertest.Await[int](tab, "Promise.resolve(Math.floor(player.time * 5))"))
+			tab.Want("player.timeline.marks.some((mark) => mark.at == player.time)", "true")
+		}
+		tab.Value(`player.timeline.setMarks([{at: 10, role: "context"}, {at: 10.2, role: "evidence"}, {at: 10.4, role: "distractor"}])`)
+		for role, frame := range map[string]int{"context": 50, "evidence": 51, "distractor": 52} {
+			tab.Click(".mark." + role)
+			wantFrame(t, tab, frame)
+		}
 	})
 
 	t.Run("seeking shows the very frame", func(t *testing.T) {
@@ -126,7 +205,7 @@ func TestReviewInChromium(t *testing.T) {
 		tab.Type("a")
 		testenv.Contains(t, tab.Value(texts(".answer dd")), markupRationale, "The chef stands over the board")
 		tab.Want(`document.querySelectorAll(".answer img, .answer b").length`, "0")
-		tab.Want(`document.title`, "PIVOTSBench · benchcut review")
+		tab.Want(`document.title`, "kitchen_0_30s · "+build.Release.Title+" · benchcut review")
 		tab.Type("a")
 		tab.Want(texts(".answer"), "")
 
@@ -141,7 +220,7 @@ func TestReviewInChromium(t *testing.T) {
 func TestReviewOfEveryBenchmarkInChromium(t *testing.T) {
 	tab := browsertest.Start(t, 1280, 900)
 	for name, b := range benchmarkBuilds {
-		out := b.make(t)
+		out := b.make(t).Dir
 		reviewPage(t, out)
 		tab.Open(filepath.Join(out, "review.html"), b.clip)
 		tab.Want(browsertest.Texts("h1"), b.clip)
@@ -161,8 +240,7 @@ func TestReviewOfThousandsOfClipsDrawsOnlyThoseInView(t *testing.T) {
 	for i := range 3000 {
 		fmt.Fprintf(&list, "clip%04d,upload%05d,0,30\n", i, i)
 	}
-	out := t.TempDir()
-	runBenchcut(t, 1, "build", testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), list.String()), "-o", out, "--offline")
+	out := annotatetest.Build(t, testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), list.String()), benchcut.BuildOptions{}).Dir
 	reviewPage(t, out)
 
 	tab := browsertest.Start(t, 1280, 900)
@@ -174,4 +252,41 @@ func TestReviewOfThousandsOfClipsDrawsOnlyThoseInView(t *testing.T) {
 	tab.Want(`document.querySelectorAll("body *:not(script)").length < 400`, "true")
 	tab.Type("/upload01234")
 	tab.Want(browsertest.Texts(listedClips), "clip1234")
+}
+
+func TestReviewOfAnyDatasetInChromium(t *testing.T) {
+	dir, tab, texts := t.TempDir(), browsertest.Start(t, 1280, 900), browsertest.Texts
+	testenv.Video{Seconds: 3, Rate: "25"}.Make(t, filepath.Join(dir, "take.mp4"))
+	data := testenv.WriteFile(t, filepath.Join(dir, "data.csv"), "video,sport,question,answer\ntake,curling,What slides?,a stone\n")
+	const clips = "name: sports\nfiles:\n  main: {path: data.csv, format: csv}\n" +
+		"clip:\n  id: .video\n  file: .video\n  labels: '{sport: .sport}'\n"
+	const questions = "item:\n  id: .video\n  question: .question\n  answer: .answer\n"
+	open := func(recipe string, opts benchcut.BuildOptions) {
+		recipe, opts.Out = testenv.WriteFile(t, filepath.Join(t.TempDir(), "sports.yaml"), recipe), t.TempDir()
+		rel, err := benchcut.Open(t.Context(), data, release.Options{Recipe: recipe})
+		if err == nil {
+			_, err = benchcut.Build(t.Context(), rel, opts)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		reviewPage(t, opts.Out)
+		tab.Open(filepath.Join(opts.Out, "review.html"), "take")
+		tab.Want(texts(".labels > *"), "sport|curling")
+		tab.Want(texts(".clock")+`.endsWith("/ 3 s")`, "true")
+	}
+
+	open(clips+questions, benchcut.BuildOptions{Frames: 2})
+	testenv.Contains(t, tab.Value(texts("main")), "the whole video", "What slides?", "Show answer")
+	tab.Type("a]]")
+	tab.Want(texts(".answer dd, .scale"), "a stone")
+	wantFrame(t, tab, 50)
+	tab.Screenshot("review open answer")
+
+	open(clips, benchcut.BuildOptions{Audio: &benchcut.AudioFormat{}})
+	tab.Type(" ")
+	tab.Want(`document.querySelector("audio").currentTime > 0.2`, "true")
+	tab.Type("/curling")
+	tab.Want(texts(".row .label"), "curling")
+	tab.Screenshot("review sound only")
 }

@@ -1,0 +1,1 @@
+from_debian firefox-esr
