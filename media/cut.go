@@ -196,7 +196,7 @@ func attempt(ctx context.Context, cutters []*cutter, how strategy) ([]*Result, e
 func (c *cutter) finish(d *decoder) (result *Result, err error) {
 	result = &Result{Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height}
 	zero, _ := c.span.bounds()
-	result.Late = max(0, zero-c.span.start)
+	result.Zero = zero - c.span.start
 	if c.job.Clip != "" {
 		if err := c.writeClip(result); err != nil {
 			return nil, err

@@ -69,9 +69,9 @@ type Result struct {
 	Length        time.Duration // End - Start, or less where End is a limit
 	Frames        int
 	Width, Height int
-	// Late is how long after Start the clip's time 0 lies. It is 0 unless the source's picture
-	// begins just after Start.
-	Late time.Duration
+	// Zero is how long after Start the clip's time 0 lies, within 50 ms either way. It is negative
+	// where Start falls inside a frame.
+	Zero time.Duration
 
 	Method Method // empty without a clip
 	Why    string // the reason for Encode

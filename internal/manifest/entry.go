@@ -116,8 +116,8 @@ type Video struct {
 	Width  int             `json:"width"`
 	Height int             `json:"height"`
 	Sound  bool            `json:"sound"`
-	// Late is how long after the span's start the first frame comes. It is nearly always 0.
-	Late release.Seconds `json:"late_sec,omitempty"`
+	// Zero is for Entry.Zero, and is left out where that can do without it.
+	Zero release.Seconds `json:"zero_sec,omitempty"`
 }
 
 // Audio is the clip's sound alone, as WAV or FLAC.

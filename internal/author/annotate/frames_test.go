@@ -62,7 +62,7 @@ func proveFrames(t *testing.T, page browsertest.Page) {
 		list += fmt.Sprintf("%s,%[1]s-source.mp4,%s\n", name, source.span)
 	}
 	build := annotatetest.Build(t, testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), list), benchcut.BuildOptions{Frames: 2})
-	if late := build.Lock.Clip("late").Video.Late; late.String() != "0.04" {
+	if late := build.Lock.Clip("late").Video.Zero; late.String() != "0.04" {
 		t.Errorf("the late picture starts at %s s", late)
 	}
 	ana := person(t, build, "ana")

@@ -146,8 +146,13 @@ func (c *Cutter) enterPicture(p *pictureJob, result *media.Result) (err error) {
 	built.Video = &manifest.Video{
 		Method: string(result.Method), Why: result.Why,
 		Frames: result.Frames, Length: release.Seconds(result.Length),
-		Width: result.Width, Height: result.Height, Sound: result.Sound, Late: release.Seconds(result.Late),
+		Width: result.Width, Height: result.Height, Sound: result.Sound,
 	}
+	times, err := media.FrameTimes(p.job.Clip)
+	if err != nil {
+		return err
+	}
+	built.Video.SetZero(result.Zero, times)
 	p.Next.Decoded = c.Check
 	built.Video.File, err = p.Stage.Take(state.VideoName(p.Clip), p.job.Clip)
 	return err

@@ -61,9 +61,10 @@ func (c *Cache) Frames(ctx context.Context, entry *manifest.Entry, moments []tim
 		if err != nil {
 			return err
 		}
-		times, ahead := slices.Clone(moments), lead(entry, timestamps)
+		zero, _ := entry.Zero(timestamps) // where the lock does not tell, it is within 50 ms of 0
+		times := slices.Clone(moments)
 		for i := range times {
-			times[i] = max(0, min(times[i]+ahead, source.Length))
+			times[i] = max(0, min(times[i]-zero+time.Microsecond, source.Length))
 		}
 		frames, err := source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: maxSide})
 		for i := 0; i < len(frames) && err == nil; i++ {
@@ -71,32 +72,6 @@ func (c *Cache) Frames(ctx context.Context, entry *manifest.Entry, moments []tim
 		}
 		return err
 	})
-}
-
-// lead is how much later a frame comes in a clip's file than it does in the clip's span. The file
-// begins with the whole of the frame that is on screen at the span's start, so without this a
-// moment could fall on the frame before the one that the source shows then.
-//
-// Where the source's picture begins just after the span does, the lead is negative. Otherwise it is
-// found from a still, whose timestamp in the source the lock has.
-func lead(entry *manifest.Entry, timestamps []time.Duration) time.Duration {
-	const rounding, most = time.Microsecond, 50 * time.Millisecond
-	if entry.Video.Late > 0 || entry.Source == nil {
-		return rounding - entry.Video.Late.Duration()
-	}
-	start := entry.Start + entry.Source.Offset
-	for _, still := range entry.Stills {
-		inSpan := (still.SourceTime - start).Duration()
-		i, _ := slices.BinarySearch(timestamps, inSpan-rounding)
-		if start == 0 { // nothing precedes the source's start, and older locks do not record Late
-			i, _ = slices.BinarySearch(timestamps, inSpan+rounding)
-			i--
-		}
-		if inSpan > 0 && i >= 0 && i < len(timestamps) && (timestamps[i]-inSpan).Abs() <= most+rounding {
-			return timestamps[i] - inSpan + rounding
-		}
-	}
-	return rounding
 }
 
 // Sound gives the sound of a clip that has a SoundSource, as WAV.

@@ -1,7 +1,6 @@
 package player
 
 import (
-	"slices"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -36,7 +35,7 @@ func loadVideo(dir string, entry *manifest.Entry) (*Video, error) {
 	}
 	times := index.frameTimes()
 	video.First, video.Runs = release.Seconds(times[0]), runsOf(times)
-	if zero, found := findZero(entry, times); found {
+	if zero, found := entry.Zero(times); found {
 		video.Zero = new(release.Seconds(zero))
 	}
 	return video, nil
@@ -54,60 +53,4 @@ func runsOf(times []time.Duration) []Run {
 		runs[len(runs)-1].Length += release.Seconds(gap)
 	}
 	return runs
-}
-
-// The rules of cutting that findZero relies on; docs/time.md states them.
-const (
-	maxDrift  = 50 * time.Millisecond  // between a span's start and its clip's time 0
-	rounding  = 200 * time.Microsecond // of a frame's time in a clip
-	tolerance = time.Microsecond       // a time this close before a frame's own names that frame
-)
-
-// findZero works out Video.Zero from the stills, each of which has its frame's time in the source.
-// At an even frame rate those fit one frame earlier or later as well. But only one choice has the
-// first frame on screen at the span's start and the last one at its end.
-func findZero(entry *manifest.Entry, times []time.Duration) (zero time.Duration, found bool) {
-	start := entry.Start
-	if entry.Source != nil {
-		start += entry.Source.Offset
-	}
-	if late := entry.Video.Late; late > 0 || len(entry.Stills) == 0 {
-		return late.Duration(), late > 0 || start == 0
-	}
-	var stills []time.Duration
-	for _, still := range entry.Stills {
-		stills = append(stills, (still.SourceTime - start).Duration())
-	}
-	choices := []time.Duration{0}
-	for _, at := range times {
-		if zero := stills[len(stills)-1] - at; zero.Abs() <= maxDrift {
-			choices = append(choices, zero)
-		}
-	}
-	choices = slices.DeleteFunc(choices, func(zero time.Duration) bool {
-		fitsStart := zero+start.Duration() > -tolerance && (len(times) == 1 || zero+times[1] > tolerance)
-		fitsEnd := zero+times[len(times)-1] < entry.Video.Length.Duration()
-		return !fitsStart || !fitsEnd || !allOnFrames(stills, times, zero)
-	})
-	if len(choices) == 0 {
-		return 0, false
-	}
-	// A source that ends a little early leaves room for later choices too, which are wrong unless
-	// there is no other.
-	slices.Sort(choices)
-	notLate, _ := slices.BinarySearch(choices, tolerance+1)
-	return choices[max(notLate-1, 0)], true
-}
-
-// allOnFrames reports whether each still has the time of a frame. The first frame may have been
-// shortened, so a still from before time 0 is that one.
-func allOnFrames(stills, times []time.Duration, zero time.Duration) bool {
-	for _, still := range stills {
-		at := max(still-zero, times[0])
-		i, _ := slices.BinarySearch(times, at-rounding)
-		if i == len(times) || times[i] > at+rounding {
-			return false
-		}
-	}
-	return true
 }

@@ -59,7 +59,7 @@ class Frames {
     const from = frame === 0 ? 0 : this.starts[frame] + this.zero;
     const to = frame === this.last ? this.length : this.starts[frame + 1] + this.zero;
     const middle = (from + to) / 2;
-    const rounded = Math.floor(middle * 1000) / 1000;
+    const rounded = Math.floor((middle + Frames.tolerance) * 1000) / 1000;
     return this.at(rounded) === frame ? rounded : +middle.toFixed(6);
   }
 }
