@@ -33,9 +33,17 @@ func (c *cutter) encoder() (filter string, options ffmpeg.KwArgs) {
 		// ffmpeg 7.1 gives the last packet no duration, and an edit list would then hide its frame.
 		"use_editlist": "0",
 	}
-	if c.plan.hurried {
-		// This preset lets busy frames fall further, so the quantiser is capped.
-		maps.Copy(options, ffmpeg.KwArgs{"preset": "ultrafast", "coder": "1", "8x8dct": "1", "deblock": "0:0", "qmax": strconv.Itoa(max(crf-1, 1))})
+	// The fastest preset, with the three tools back on that save most bytes for their time.
+	fastest := ffmpeg.KwArgs{"preset": "ultrafast", "coder": "1", "8x8dct": "1", "deblock": "0:0"}
+	switch {
+	case !c.plan.copies():
+		maps.Copy(options, fastest)
+		// Motion in quarter pixels and a steadier quantiser each give more quality for the same bytes.
+		// One thread keeps up with the decoder, and does less work in all than two.
+		maps.Copy(options, ffmpeg.KwArgs{"subq": "1", "qcomp": "0.85", "threads": "1"})
+	case c.plan.smallShare:
+		maps.Copy(options, fastest)
+		options["qmax"] = strconv.Itoa(max(crf-1, 1)) // the preset lets busy frames fall further
 	}
 	return filter, options
 }

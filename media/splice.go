@@ -15,8 +15,9 @@ type plan struct {
 	why     string // nothing is copied
 	setID   uint   // for the encoder's parameter sets
 	profile string
-	// hurried encodes in half the time, for up to twice the bytes, and without B-frames.
-	hurried bool
+	// smallShare says that so few frames are encoded that their bytes hardly count. They then take
+	// half the time, up to twice the bytes, and no B-frames.
+	smallShare bool
 }
 
 func (p plan) copies() bool { return p.copyTo > p.copyFrom }
@@ -75,7 +76,7 @@ func planSplice(sp *span, source *coded, whole bool) (plan, error) {
 	}
 	// A decoder that is not told how far the source reorders its frames would drop some in finding out.
 	toldOfReordering := sps.VUI != nil && sps.VUI.BitstreamRestrictionFlag
-	p.hurried = toldOfReordering && 5*(len(p.head)+len(p.tail)) <= len(sp.frames)
+	p.smallShare = toldOfReordering && 5*(len(p.head)+len(p.tail)) <= len(sp.frames)
 	return p, nil
 }
 
