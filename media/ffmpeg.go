@@ -54,7 +54,7 @@ func (f *FFmpeg) Version(ctx context.Context) (string, error) {
 func (f *FFmpeg) Lacks(ctx context.Context) ([]string, error) {
 	var lacking []string
 	for list, needed := range map[string][]string{
-		"-encoders": {"libx264", "aac"},
+		"-encoders": {"libx264", "aac", "mjpeg", "flac"},
 		"-filters":  {"select", "metadata", "scale", "setparams", "lut3d", "aresample"},
 	} {
 		words, err := f.ask(ctx, list)

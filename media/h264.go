@@ -46,7 +46,10 @@ func parameterSets(config *avc.DecConfRec) [][]byte {
 	return slices.Concat(config.SPSnalus, config.PPSnalus)
 }
 
-const nalLengthSize = 4 // mp4ff reads no track with another
+const (
+	nalLengthSize = 4 // mp4ff reads no track with another
+	largestPacket = 1 << 28
+)
 
 // from is the packets from the i-th on.
 func (c *coded) from(i int) *coded {
@@ -62,8 +65,7 @@ func (c *coded) unit(i int) (accessUnit, error) {
 		return u, nil
 	}
 	packet := c.packets[i]
-	const largest = 1 << 28
-	if packet.Size > largest {
+	if packet.Size > largestPacket {
 		return accessUnit{}, c.damaged(i)
 	}
 	c.buffer = slices.Grow(c.buffer[:0], int(packet.Size))[:packet.Size]

@@ -1,15 +1,19 @@
 package media
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"image/jpeg"
+	"io"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
+	"sync"
 	"time"
 
+	ffmpeg "github.com/u2takey/ffmpeg-go"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -45,20 +49,10 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([]JPEG, error) {
 	slices.Sort(times)
 	times = slices.Compact(times)
 
-	// Several decoders with a thread each do less work than one with several threads.
-	taken := make([]JPEG, len(times))
-	threads := cmp.Or(job.Threads, runtime.GOMAXPROCS(0))
-	const leastWorthADecoder = 8 // frames
-	decoders := min(threads, (len(times)+leastWorthADecoder-1)/leastWorthADecoder)
-	group, ctx := errgroup.WithContext(ctx)
-	for i := range decoders {
-		from, to := i*len(times)/decoders, (i+1)*len(times)/decoders
-		group.Go(func() error { return s.takeJPEGs(ctx, job, threads/decoders, times[from:to], taken[from:to]) })
-	}
-	if err := group.Wait(); err != nil {
+	taken, err := s.takeJPEGs(ctx, job, times)
+	if err != nil {
 		return nil, err
 	}
-
 	frames := make([]JPEG, len(job.Times))
 	for i, at := range job.Times {
 		found, _ := slices.BinarySearch(times, min(at, s.Length))
@@ -68,17 +62,92 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([]JPEG, error) {
 	return frames, nil
 }
 
-// takeJPEGs fills taken with the frames at times, which ascend.
-func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, threads int, times []time.Duration, taken []JPEG) error {
-	c := s.newCutter(Job{Whole: true, Stills: times, Threads: threads, TempDir: job.TempDir})
-	c.width, c.height = s.picture.sizeWithin(job.MaxSide)
-	c.job.OnStill = func(still Still) error {
-		var data bytes.Buffer
-		err := jpeg.Encode(&data, still.Image, &jpeg.Options{Quality: cmp.Or(job.Quality, defaultJPEGQuality)})
-		taken[0] = JPEG{SourceTime: still.SourceTime, Width: c.width, Height: c.height, Data: data.Bytes()}
-		taken = taken[1:]
+// takeJPEGs takes the frames at times, which ascend. ffmpeg compresses them, several times as fast as
+// package image/jpeg, but only after they have been checked and given their colours as stills are.
+func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Duration) ([]JPEG, error) {
+	if len(times) == 0 {
+		return nil, nil
+	}
+	dir, err := makeWorkDir(job.TempDir)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	width, height := s.picture.sizeWithin(job.MaxSide)
+
+	// Frames arrive from several decoders, and the n-th to arrive becomes the file n.jpg.
+	var arrived []Still
+	var arriving sync.Mutex
+	raw, toCompressor := io.Pipe()
+	compress := func(still Still) error {
+		arriving.Lock()
+		defer arriving.Unlock()
+		arrived = append(arrived, Still{At: still.At, SourceTime: still.SourceTime})
+		_, err := toCompressor.Write(slices.Concat(still.Image.Y, still.Image.Cb, still.Image.Cr))
 		return err
 	}
-	_, err := c.cut(ctx)
-	return err
+	group, ctx := errgroup.WithContext(ctx)
+	context.AfterFunc(ctx, func() { _ = raw.Close() })
+	group.Go(func() error {
+		cmd := s.ff.compressor(dir, width, height, cmp.Or(job.Quality, defaultJPEGQuality))
+		cmd.stdin = raw
+		return cmd.run(ctx, nil)
+	})
+	group.Go(func() error {
+		stills := Job{Whole: true, Stills: times, OnStill: compress, Threads: job.Threads, TempDir: dir}
+		if err := s.decodeSideBySide(ctx, stills, width, height); err != nil {
+			return err
+		}
+		return toCompressor.Close()
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	taken := make([]JPEG, len(times))
+	for n, still := range arrived {
+		data, err := os.ReadFile(filepath.Join(dir, fmt.Sprint(n, ".jpg")))
+		if err != nil {
+			return nil, err
+		}
+		i, _ := slices.BinarySearch(times, still.At)
+		taken[i] = JPEG{SourceTime: still.SourceTime, Width: width, Height: height, Data: data}
+	}
+	return taken, nil
+}
+
+// decodeSideBySide shares a job's stills among decoders, since several with a thread each do less work
+// than one with several threads.
+func (s *Source) decodeSideBySide(ctx context.Context, job Job, width, height int) error {
+	const leastWorthADecoder = 8 // stills
+	threads, count := cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), len(job.Stills)
+	decoders := min(threads, (count+leastWorthADecoder-1)/leastWorthADecoder)
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range decoders {
+		c := s.newCutter(job)
+		c.job.Stills, c.job.Threads = job.Stills[i*count/decoders:(i+1)*count/decoders], threads/decoders
+		c.width, c.height = width, height
+		group.Go(func() error {
+			_, err := c.cut(ctx)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// compressor makes the files 0.jpg, 1.jpg and so on in dir, of raw frames that have JPEG's colours.
+func (f *FFmpeg) compressor(dir string, width, height, quality int) command {
+	// A quality scales libjpeg's tables to this percentage. ffmpeg's scale is about a tenth of that.
+	percent := 200 - 2*quality
+	if quality < 50 {
+		percent = 5000 / max(quality, 1)
+	}
+	scale := strconv.Itoa(min(max(percent/10, 1), 31))
+	raw := ffmpeg.Input("pipe:0", ffmpeg.KwArgs{
+		"f": "rawvideo", "pix_fmt": "yuvj420p", "s": fmt.Sprintf("%dx%d", width, height), "probesize": "32",
+	})
+	return f.transcode(dir, raw.Output("%d.jpg", ffmpeg.KwArgs{
+		"c:v": "mjpeg", "q:v": scale, "qmin": scale, "qmax": scale, "threads": "1", "flags": "+bitexact",
+		"fps_mode": "passthrough", "start_number": "0",
+	}))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"image/png"
 	"path/filepath"
 	"strings"
@@ -37,8 +38,17 @@ func barsVideo(t *testing.T, name, options string, bars []color.RGBA) string {
 func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 	t.Helper()
 	job := Job{Start: 400 * time.Millisecond, End: 1800 * time.Millisecond, Stills: []time.Duration{0}, Clip: filepath.Join(t.TempDir(), "clip")}
-	result, stills := cut(t, open(t, Input{Picture: path}), job)
-	pictures := []image.Image{stills[0].Image}
+	source := open(t, Input{Picture: path})
+	result, stills := cut(t, source, job)
+	frames, err := source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{0}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	compressed, err := jpeg.Decode(bytes.NewReader(frames[0].Data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pictures := []image.Image{stills[0].Image, compressed}
 	// ffmpeg reads the clip by its tags, so this also tells whether those are true.
 	for _, at := range []string{"0.1", "1"} {
 		shown, err := png.Decode(bytes.NewReader(testenv.FFmpeg(t, "-i", job.Clip, "-ss", at, "-frames:v", "1",
@@ -53,7 +63,7 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 			got := color.RGBAModel.Convert(picture.At(32*i+16, 32)).(color.RGBA)
 			off := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
 			if max(off(got.R, w.R), off(got.G, w.G), off(got.B, w.B)) > 4 {
-				t.Errorf("%s: bar %d is %v, want %v", []string{"still", "clip's start", "clip's middle"}[n], i, got, w)
+				t.Errorf("%s: bar %d is %v, want %v", []string{"still", "JPEG", "clip's start", "clip's middle"}[n], i, got, w)
 			}
 		}
 	}

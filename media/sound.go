@@ -20,15 +20,14 @@ func (c *cutter) cutSound(ctx context.Context) (*track, error) {
 		return nil, nil
 	}
 	zero, end := c.span.bounds()
-	if c.sound.track == nil || !c.sound.track.IsAAC() {
-		source := c.sound.open(c.sound.seekTo(zero))
-		return c.encodeSound(ctx, source, zero+c.sound.clock.Zero, end-zero)
-	}
-	packets, err := c.sound.track.Samples(zero-aacOverlap, end)
+	aac, err := c.copiedSound(ctx, zero, end)
 	if err != nil {
 		return nil, err
 	}
-	t := soundTrack(&coded{file: c.sound.file, track: c.sound.track, packets: packets}, zero, end)
+	if aac == nil {
+		return c.encodeSound(ctx, c.sound.open(c.sound.seekTo(zero)), zero+c.sound.clock.Zero, end-zero)
+	}
+	t := soundTrack(aac, zero, end)
 	if t == nil || !t.hasGaps() {
 		return t, nil
 	}
@@ -38,6 +37,34 @@ func (c *cutter) cutSound(ctx context.Context) (*track, error) {
 		return nil, err
 	}
 	return c.encodeSound(ctx, input(uneven, nil).Get("a:0"), 0, end-zero)
+}
+
+// copiedSound is the AAC packets around a span, or nil where the sound has to be encoded. Outside MP4,
+// getting at the packets is worth its cost only for a whole video.
+func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*coded, error) {
+	if t := c.sound.track; t != nil && t.IsAAC() {
+		packets, err := t.Samples(zero-aacOverlap, end)
+		return &coded{file: c.sound.file, track: t, packets: packets}, err
+	}
+	if !c.job.Whole || !c.sound.isAAC {
+		return nil, nil
+	}
+	const name = "remuxed.m4a"
+	offset := seconds(-c.sound.clock.Zero)
+	output := c.sound.open(nil).Output(name, ffmpeg.KwArgs{"c": "copy", "f": "mp4", "output_ts_offset": offset})
+	var remuxed *coded
+	err := c.ff.transcode(c.dir, output).run(ctx, nil)
+	if err == nil {
+		remuxed, err = openCoded(filepath.Join(c.dir, name))
+	}
+	if err != nil && mendable(err) {
+		return nil, ctx.Err() // decoding can skip the packets that copying stumbled on
+	} else if err != nil {
+		return nil, err
+	}
+	c.opened = append(c.opened, remuxed.file)
+	remuxed.track.Zero = 0 // the file's times are the source's, even if its sound starts late
+	return remuxed, nil
 }
 
 // maxGap is how far sound may stray from its timestamps before it is put right.

@@ -1,7 +1,6 @@
 package media
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +35,8 @@ type stream struct {
 
 	skipBytes  int64         // at the file's start, which no decoder can use
 	seekOrigin time.Duration // the time from which ffmpeg counts a seek
-	exactTimes bool          // after a seek, timestamps still name the very sample of sound
+	isAAC      bool
+	exactTimes bool // after a seek, timestamps still name the very sample of sound
 
 	// An MP4 file's own index gives a track. For other files ffprobe lists the picture's packets.
 	track *mp4index.Track
@@ -129,25 +129,11 @@ func (s *Source) takeMovie(ctx context.Context, file *os.File, movie *mp4index.M
 	}
 	s.video, s.Length = trackStream(file, t), t.Length()
 
-	// ffprobe gets the first frame alone: it would parse a long index again, and a fetched file
-	// has only the span's bytes.
-	first, err := t.First()
+	info, err := s.ff.describeTrack(ctx, file, t)
 	if err != nil {
 		return err
 	}
-	var excerpt bytes.Buffer
-	single, _ := excerptTrack(t, file, []mp4index.Sample{first})
-	if err := writeMovie(&excerpt, single); err != nil {
-		return err
-	}
-	infos, err := s.ff.streams(ctx, "pipe:0", excerpt.Bytes())
-	if err != nil {
-		return err
-	}
-	if len(infos) == 0 {
-		return errors.New("ffprobe finds no picture in it")
-	}
-	s.picture, err = newPicture(infos[0])
+	s.picture, err = newPicture(info)
 	return err
 }
 
@@ -160,7 +146,7 @@ func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool
 	newStream := func(info streamInfo) *stream {
 		return &stream{
 			file: file, which: strconv.Itoa(info.Index), clock: mp4index.Clock{Timescale: info.TimeBase.den, Zero: zero},
-			exactTimes: slices.Contains([]string{"wav", "flac", "mpegts"}, info.Container),
+			isAAC: info.Codec == "aac", exactTimes: slices.Contains([]string{"wav", "flac", "mpegts"}, info.Container),
 		}
 	}
 	if info, found := defaultStream(infos, "audio"); found {

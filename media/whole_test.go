@@ -15,7 +15,7 @@ import (
 )
 
 func TestWholeH264IsCopied(t *testing.T) {
-	for _, name := range firstOf(t, 1, "open-gop.mp4", "h264.mp4", "h264.mkv", "interlaced.mp4") {
+	for _, name := range firstOf(t, 1, "open-gop.mp4", "h264.mp4", "h264.mkv", "late-start.ts", "interlaced.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
@@ -24,7 +24,7 @@ func TestWholeH264IsCopied(t *testing.T) {
 			counted, runs := countingRuns(t, source)
 			result, stills := cut(t, counted, job)
 			got := truthOfKind(t, name).judge(t, job.Clip, 0, source.Length.Seconds())
-			if result.Method != Splice || runs("libx264") > 0 || numbered.Read(stills[0].Image) != slices.Max(got.numbers) {
+			if result.Method != Splice || runs("libx264")+runs("aac_coder") > 0 || numbered.Read(stills[0].Image) != slices.Max(got.numbers) {
 				t.Errorf("got %+v and a last still of frame %d, want a copy", result, numbered.Read(stills[0].Image))
 			}
 		})
