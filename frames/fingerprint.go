@@ -127,7 +127,8 @@ func (f *Fingerprint) read() (*reading, error) {
 		return nil, errors.New("there is no fingerprint")
 	}
 	if f.Method != method {
-		return nil, fmt.Errorf("the fingerprint has method %.40q, and this benchcut reads %q; use the benchcut that wrote the lock", f.Method, method)
+		return nil, fmt.Errorf("the fingerprint has method %.40q, and this benchcut reads %q; "+
+			"use the benchcut that wrote the lock", f.Method, method)
 	}
 	damaged := errors.New("the fingerprint is damaged; get the lock again")
 	count := len(f.Picture) / sampleBytes
@@ -136,7 +137,8 @@ func (f *Fingerprint) read() (*reading, error) {
 	}
 	r := &reading{length: readTime(f.Picture)}
 	if r.length > longestClip {
-		return nil, fmt.Errorf("the fingerprint is of a clip longer than %.0f hours, which is more than can be searched", longestClip.Hours())
+		return nil, fmt.Errorf("the fingerprint is of a clip longer than %.0f hours, which is more than can be searched",
+			longestClip.Hours())
 	}
 	var last time.Duration
 	for b := range slices.Chunk(f.Picture[timeBytes:], sampleBytes) {

@@ -52,7 +52,9 @@ func (s show) picture(t time.Duration, encoder *rand.Rand) *image.Gray {
 	for i := 0; s.face != 0 && i < 36; i++ {
 		x, y := i%6, i/6
 		feature := y/2*3 + x/2
-		luma.Pix[(20+y)*luma.Stride+30+x] = byte(60 + (scramble(s.face, 9*n+feature)*(100-part)+scramble(s.face, 9*n+9+feature)*part)/100)
+		luma.Pix[(20+y)*luma.Stride+30+x] = byte(
+			60 + (scramble(s.face, 9*n+feature)*(100-part)+scramble(s.face, 9*n+9+feature)*part)/100,
+		)
 	}
 	return luma
 }
@@ -108,7 +110,10 @@ func TestFingerprintIsTheSameEverywhere(t *testing.T) {
 		for p := range luma.Pix {
 			luma.Pix[p] = byte(p * p * (i + 1) / 97)
 		}
-		sketch.Glimpses = append(sketch.Glimpses, media.Glimpse{At: time.Duration(i) * 150 * time.Millisecond, Luma: luma})
+		sketch.Glimpses = append(
+			sketch.Glimpses,
+			media.Glimpse{At: time.Duration(i) * 150 * time.Millisecond, Luma: luma},
+		)
 	}
 	for i := range 9 * media.SketchRate {
 		sketch.Sound = append(sketch.Sound, int16(i*i%251*(i/700%90)))

@@ -45,7 +45,8 @@ func hashPicture(luma *image.Gray) hash {
 	const (
 		pixels = 4 // in a cell
 		cells  = hashSide * hashSide
-		_      = uint(media.GlimpseSize-2*hashSide) + uint(2*hashSide-media.GlimpseSize) // compiles only if they are equal
+		// This compiles only if a glimpse is two pixels to a cell each way.
+		_ = uint(media.GlimpseSize-2*hashSide) + uint(2*hashSide-media.GlimpseSize)
 	)
 	var sums [hashSums]int64
 	var total, squares int64

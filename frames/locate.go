@@ -109,8 +109,9 @@ func (c *comparison) rank(search Search) []fit {
 			fits = append(fits, fit{start, cost})
 		}
 	}
+	distance := func(f fit) time.Duration { return (f.start - search.Expected).Abs() }
 	slices.SortFunc(fits, func(a, b fit) int {
-		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare((a.start-search.Expected).Abs(), (b.start-search.Expected).Abs()))
+		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(distance(a), distance(b)))
 	})
 	return fits
 }
@@ -152,7 +153,8 @@ func (c *comparison) contenders(fits []fit) []fit {
 		}
 		tried = append(tried, f)
 		// Of two showings of the same footage, one may fit far better because it was encoded alike.
-		repeat := len(agreed) > 0 && f.cost < min(convincing, agreed[0].cost*3/4) && !slices.ContainsFunc(fits[:i], near)
+		repeat := len(agreed) > 0 && f.cost < min(convincing, agreed[0].cost*3/4) &&
+			!slices.ContainsFunc(fits[:i], near)
 		if (len(agreed) == 0 || repeat || f.cost < agreed[0].cost+clearly) && c.objection(f.start) == "" {
 			agreed = append(agreed, f)
 		}

@@ -70,7 +70,8 @@ func (p *pictureFit) cost(start time.Duration) float64 {
 		count++
 		sum += float64(p.costs[i][frame])
 		if before >= 0 {
-			theirs, ours := s.hash.minus(p.samples[i-1].hash), p.trace.frames[frame].hash.minus(p.trace.frames[before].hash)
+			theirs := s.hash.minus(p.samples[i-1].hash)
+			ours := p.trace.frames[frame].hash.minus(p.trace.frames[before].hash)
 			sum += math.Log((theirs.distance(ours) + grain) / (math.Hypot(theirs.size(), ours.size()) + grain))
 		}
 		before = frame

@@ -120,7 +120,8 @@ func (s *soundFit) objection(start time.Duration) string {
 	case len(wrong) > (len(differences)-width)/2:
 		return "the sound differs"
 	default:
-		return "the sound differs " + during(time.Duration(wrong[0])*cell, time.Duration(wrong[len(wrong)-1]+width)*cell)
+		from, to := wrong[0], wrong[len(wrong)-1]+width
+		return "the sound differs " + during(time.Duration(from)*cell, time.Duration(to)*cell)
 	}
 }
 

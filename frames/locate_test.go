@@ -82,7 +82,8 @@ func TestTraceInPiecesIsOneTrace(t *testing.T) {
 	for start := time.Duration(0); start < 12*time.Second; start += 4 * time.Second {
 		trace.Add(talk.sketch(start, 4*time.Second, frame))
 	}
-	m, err := talk.fingerprint(3300*time.Millisecond, 7*time.Second, frame).Locate(&trace, Search{Reach: time.Minute, Whole: true})
+	m, err := talk.fingerprint(3300*time.Millisecond, 7*time.Second, frame).
+		Locate(&trace, Search{Reach: time.Minute, Whole: true})
 	if want := (Match{Found: true, Moved: true, Start: 3300 * time.Millisecond}); err != nil || m != want {
 		t.Errorf("%+v, %v; want %+v", m, err, want)
 	}

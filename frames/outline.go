@@ -48,8 +48,10 @@ func (p power) extend(sound []int16, length time.Duration) power {
 			previous = v
 		}
 		sound = sound[n:]
-		last := p[len(p)-1]
-		p = append(p, [bands]uint64{last[0] + uint64(whole)/uint64(tickSamples), last[1] + uint64(treble)/uint64(tickSamples)})
+		sums := p[len(p)-1]
+		sums[0] += uint64(whole) / uint64(tickSamples)
+		sums[1] += uint64(treble) / uint64(tickSamples)
+		p = append(p, sums)
 	}
 	return p
 }

@@ -32,7 +32,9 @@ func TestRepeatsOfRealFootage(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "clip.mp4")
 		args := strings.Fields("-preset ultrafast -s 320x240 " + clip.options)
-		testenv.FFmpeg(t, slices.Concat([]string{"-i", testenv.Folder(t, "BENCHCUT_FOOTAGE", clip.footage)}, args, []string{path})...)
+		testenv.FFmpeg(
+			t,
+			slices.Concat([]string{"-i", testenv.Folder(t, "BENCHCUT_FOOTAGE", clip.footage)}, args, []string{path})...)
 		source, err := ffmpeg.Open(t.Context(), media.Input{Picture: path})
 		if err != nil {
 			t.Fatal(err)

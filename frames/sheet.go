@@ -78,7 +78,8 @@ func ContactSheet(w io.Writer, title string, tiles []Tile) error {
 			role = "distractor"
 		}
 		picture := tile.Thumbnail
-		draw.Draw(sheet, picture.Rect.Add(corner).Add(image.Pt((size.X-picture.Rect.Dx())/2, 0)), picture, image.Point{}, draw.Src)
+		centred := picture.Rect.Add(corner).Add(image.Pt((size.X-picture.Rect.Dx())/2, 0))
+		draw.Draw(sheet, centred, picture, image.Point{}, draw.Src)
 		write(fmt.Sprintf("%.3f s", tile.At.Seconds()), timeInk, cell.Min.X+sheetBorder, cell.Max.Y)
 		write(role, roleInk, cell.Max.X-sheetBorder-font.MeasureString(face, role).Ceil(), cell.Max.Y)
 	}

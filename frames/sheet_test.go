@@ -32,7 +32,8 @@ func TestFormatsKeepSizeAndColour(t *testing.T) {
 			t.Fatal(err)
 		}
 		still, kind, err := image.Decode(&file)
-		if err != nil || kind != want || still.Bounds().Size() != image.Pt(33, 17) || colourDistance(still.At(32, 16), teal) > 2 {
+		if err != nil || kind != want || still.Bounds().Size() != image.Pt(33, 17) ||
+			colourDistance(still.At(32, 16), teal) > 2 {
 			t.Errorf("%s: got %s, %v, %v, %v", want, kind, still.Bounds(), still.At(32, 16), err)
 		}
 	}
@@ -54,7 +55,11 @@ func TestContactSheetOrdersTilesAndMarksEvidence(t *testing.T) {
 	shade := func(i int) color.RGBA { return color.RGBA{0, uint8(30 * i), 200, 255} }
 	tiles := make([]Tile, 7)
 	for i := range tiles {
-		tiles[i] = Tile{Thumbnail: Thumbnail(plainPicture(640, 360, shade(i))), At: time.Duration(i) * time.Second, Evidence: i == 5}
+		tiles[i] = Tile{
+			Thumbnail: Thumbnail(plainPicture(640, 360, shade(i))),
+			At:        time.Duration(i) * time.Second,
+			Evidence:  i == 5,
+		}
 	}
 	var file bytes.Buffer
 	if err := ContactSheet(&file, "clip", tiles); err != nil {

@@ -67,8 +67,9 @@ func (t *Trace) sound(ticks int) []cell {
 	for first := 0; first <= (len(t.cells)-1)*own; first++ {
 		var between cell
 		i, part := first/own, first%own
+		before, after := t.cells[i], t.cells[min(i+1, len(t.cells)-1)]
 		for band := range between {
-			between[band] = uint8((int(t.cells[i][band])*(own-part) + int(t.cells[min(i+1, len(t.cells)-1)][band])*part) / own)
+			between[band] = uint8((int(before[band])*(own-part) + int(after[band])*part) / own)
 		}
 		cells = append(cells, between)
 	}

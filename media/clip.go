@@ -112,7 +112,8 @@ func (c *cutter) sampleEntry(parts []part) mp4.Box {
 	config.TrailingBytes = nil
 	if len(parts) > 1 {
 		other := parts[1].config()
-		config.SPSnalus, config.PPSnalus = slices.Concat(config.SPSnalus, other.SPSnalus), slices.Concat(config.PPSnalus, other.PPSnalus)
+		config.SPSnalus = slices.Concat(config.SPSnalus, other.SPSnalus)
+		config.PPSnalus = slices.Concat(config.PPSnalus, other.PPSnalus)
 		config.AVCLevelIndication = max(config.AVCLevelIndication, other.AVCLevelIndication)
 		config.ProfileCompatibility &= other.ProfileCompatibility
 	}
@@ -167,7 +168,8 @@ func checkClip(path string, sp *span, withSound bool) error {
 	}
 	shown := inDisplayOrder(packets)
 	if len(shown) != len(sp.frames) || len(packets) != len(shown) {
-		return fmt.Errorf("the clip shows %d of its %d frames, and the span has %d", len(shown), len(packets), len(sp.frames))
+		return fmt.Errorf("the clip shows %d of its %d frames, and the span has %d",
+			len(shown), len(packets), len(sp.frames))
 	}
 	const rounding = 200 * time.Microsecond
 	zero, end := sp.bounds()

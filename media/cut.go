@@ -104,7 +104,8 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 	c.stills = slices.Compact(slices.Sorted(slices.Values(c.job.Stills)))
 	for _, at := range c.stills {
 		if at < 0 || at > length {
-			return fmt.Errorf("the still at %s s lies outside the span, which is %s s long", seconds(at), seconds(length))
+			return fmt.Errorf("the still at %s s lies outside the span, which is %s s long",
+				seconds(at), seconds(length))
 		}
 	}
 	if c.dir, err = makeWorkDir(c.job.TempDir); err != nil {

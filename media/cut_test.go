@@ -33,19 +33,23 @@ type kind struct {
 }
 
 var kinds = map[string]kind{
-	"h264.mp4":          {video: testenv.Video{Rate: "30000/1001"}},
-	"h264-25.mp4":       {video: testenv.Video{Rate: "25", Options: h264 + " -bf 2"}},
-	"h264-60.mp4":       {video: testenv.Video{Rate: "60000/1001"}},
-	"h264-10.mp4":       {video: testenv.Video{Rate: "10", Options: h264 + " -g 15"}},
-	"baseline.mp4":      {video: testenv.Video{Options: h264 + " -profile:v baseline"}},
-	"slices.mp4":        {video: testenv.Video{Options: h264 + " -preset medium -x264-params slices=3:ref=6:bframes=8:aud=1:sps-id=3"}},
-	"h264.mov":          {},
-	"h264.mkv":          {},
-	"h264.flv":          {video: testenv.Video{Options: h264 + " -ar 44100"}},
-	"late-start.ts":     {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
-	"late-start.mkv":    {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
-	"late-start.mp4":    {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
-	"vfr.mp4":           {video: testenv.Video{Options: h264 + " -vf select=lt(mod(n\\,90)\\,45)+not(mod(n\\,3)) -fps_mode vfr"}},
+	"h264.mp4":     {video: testenv.Video{Rate: "30000/1001"}},
+	"h264-25.mp4":  {video: testenv.Video{Rate: "25", Options: h264 + " -bf 2"}},
+	"h264-60.mp4":  {video: testenv.Video{Rate: "60000/1001"}},
+	"h264-10.mp4":  {video: testenv.Video{Rate: "10", Options: h264 + " -g 15"}},
+	"baseline.mp4": {video: testenv.Video{Options: h264 + " -profile:v baseline"}},
+	"slices.mp4": {
+		video: testenv.Video{Options: h264 + " -preset medium -x264-params slices=3:ref=6:bframes=8:aud=1:sps-id=3"},
+	},
+	"h264.mov":       {},
+	"h264.mkv":       {},
+	"h264.flv":       {video: testenv.Video{Options: h264 + " -ar 44100"}},
+	"late-start.ts":  {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
+	"late-start.mkv": {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
+	"late-start.mp4": {video: testenv.Video{Options: h264 + " -output_ts_offset 12.5"}},
+	"vfr.mp4": {
+		video: testenv.Video{Options: h264 + " -vf select=lt(mod(n\\,90)\\,45)+not(mod(n\\,3)) -fps_mode vfr"},
+	},
 	"silent.mp4":        {video: testenv.Video{Options: h264 + " -an"}},
 	"opus.mp4":          {video: testenv.Video{Options: h264 + " -c:a libopus"}},
 	"fragments.mp4":     {video: testenv.Video{Options: h264 + fragmented + "+global_sidx"}},
@@ -61,9 +65,15 @@ var kinds = map[string]kind{
 	"hevc.ts":           {testenv.Video{Options: hevc}, "hevc"},
 	"vp9.webm":          {testenv.Video{Options: vp9}, "vp9"},
 	"av1.mp4":           {testenv.Video{Options: "-c:v libsvtav1 -preset 12 -pix_fmt yuv420p -g 50 -c:a aac"}, "av1"},
-	"mpeg4.avi":         {testenv.Video{Rate: "24000/1001", Options: "-c:v mpeg4 -q:v 4 -g 50 -c:a libmp3lame"}, "mpeg4"},
+	"mpeg4.avi": {
+		testenv.Video{Rate: "24000/1001", Options: "-c:v mpeg4 -q:v 4 -g 50 -c:a libmp3lame"},
+		"mpeg4",
+	},
 	"no-timestamps.avi": {testenv.Video{Options: h264 + " -c:a pcm_s16le"}, "no timestamps"},
-	"mpeg2-b-frames.ts": {testenv.Video{Rate: "25", Options: "-c:v mpeg2video -q:v 4 -g 15 -bf 2 -c:a mp2"}, "mpeg2video"},
+	"mpeg2-b-frames.ts": {
+		testenv.Video{Rate: "25", Options: "-c:v mpeg2video -q:v 4 -g 15 -bf 2 -c:a mp2"},
+		"mpeg2video",
+	},
 	"all-keyframes.mkv": {testenv.Video{Options: "-c:v mjpeg -q:v 4 -c:a flac"}, "mjpeg"},
 }
 
@@ -118,7 +128,8 @@ func TestSpliceCopiesAllItCan(t *testing.T) {
 	path := testenv.Video{Options: h264 + " -x264-params b-adapt=0"}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
 	tr, source := examine(t, path), open(t, Input{Picture: path})
 	hashes := func(path string) []string {
-		return regexp.MustCompile(`(?m)[0-9a-f]{32}$`).FindAllString(string(testenv.FFmpeg(t, "-i", path, "-an", "-f", "framemd5", "-")), -1)
+		return regexp.MustCompile(`(?m)[0-9a-f]{32}$`).
+			FindAllString(string(testenv.FFmpeg(t, "-i", path, "-an", "-f", "framemd5", "-")), -1)
 	}
 	want := hashes(path)
 	// Keyframes are at 50, 100 and 150, and every fourth frame after one is a P-frame.

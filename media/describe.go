@@ -125,7 +125,8 @@ func (c colourCodes) mayBeChangedBy(box mp4.Box) bool {
 		return box.HSpacing != box.VSpacing
 	case *mp4.ColrBox:
 		return c != colourCodes{
-			uint(box.ColorPrimaries), uint(box.TransferCharacteristics), uint(box.MatrixCoefficients), box.FullRangeFlag,
+			primaries: uint(box.ColorPrimaries), transfer: uint(box.TransferCharacteristics),
+			matrix: uint(box.MatrixCoefficients), fullRange: box.FullRangeFlag,
 		}
 	}
 	return true
@@ -144,7 +145,8 @@ func isPlainKeyframe(packet []byte, config *avc.DecConfRec) bool {
 		}
 		messages, err := sei.ExtractSEIData(bytes.NewReader(unit[1:]))
 		harmless := []uint{sei.SEIBufferingPeriodType, sei.SEIPicTimingType, sei.SEIUserDataUnregisteredType}
-		if err != nil || slices.ContainsFunc(messages, func(m sei.SEIData) bool { return !slices.Contains(harmless, m.Type()) }) {
+		unknown := func(m sei.SEIData) bool { return !slices.Contains(harmless, m.Type()) }
+		if err != nil || slices.ContainsFunc(messages, unknown) {
 			return false
 		}
 	}

@@ -35,10 +35,11 @@ func excerptFeed(dir string, source *coded, packets []int) (feed, error) {
 		chosen[i] = source.packets[p]
 	}
 	t, times := excerptTrack(source.track, source.file, chosen)
-	f := feed{path: filepath.Join(dir, "excerpt.mp4"), which: "v:0", options: ffmpeg.KwArgs{}, pts: func(frame int) int64 {
+	f := feed{path: filepath.Join(dir, "excerpt.mp4"), which: "v:0", options: ffmpeg.KwArgs{}}
+	f.pts = func(frame int) int64 {
 		i, _ := slices.BinarySearch(packets, frame)
 		return times[i]
-	}}
+	}
 	return f, writeMovieFile(f.path, t)
 }
 
@@ -53,11 +54,13 @@ func excerptTrack(source *mp4index.Track, file *os.File, packets []mp4index.Samp
 	for rank, i := range order {
 		delay = max(delay, i-rank)
 	}
-	t := &track{kind: "video", timescale: 30, entry: source.Entry, header: *source.Header, samples: make([]sample, len(packets))}
+	t := &track{kind: "video", timescale: 30, entry: source.Entry, header: *source.Header}
+	t.samples = make([]sample, len(packets))
 	times := make([]int64, len(packets))
 	for rank, i := range order {
 		times[i] = int64(rank + delay)
-		t.samples[i] = sample{from: file, Range: packets[i].Range, duration: 1, shift: times[i] - int64(i), key: packets[i].Key}
+		p := packets[i]
+		t.samples[i] = sample{from: file, Range: p.Range, duration: 1, shift: times[i] - int64(i), key: p.Key}
 	}
 	return t, times
 }
@@ -122,9 +125,10 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*coded, error
 		}
 	}
 	wanted := sp.packets[:slices.Max(sp.frames)+1]
+	hasTime := func(p mp4index.Sample, pts int64) bool { return p.PTS == pts }
 	first := slices.Index(times, wanted[0].PTS)
 	if first < 0 || len(times) != len(copied.packets) || len(times)-first < len(wanted) ||
-		!slices.EqualFunc(wanted, times[first:][:len(wanted)], func(p mp4index.Sample, pts int64) bool { return p.PTS == pts }) {
+		!slices.EqualFunc(wanted, times[first:][:len(wanted)], hasTime) {
 		return nil, errors.Join(errNotRemuxed, copied.file.Close())
 	}
 	copied.packets = copied.packets[first:][:len(wanted)]

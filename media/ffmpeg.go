@@ -61,7 +61,11 @@ func (f *FFmpeg) Lacks(ctx context.Context) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		lacking = append(lacking, slices.DeleteFunc(needed, func(name string) bool { return slices.Contains(words, name) })...)
+		for _, name := range needed {
+			if !slices.Contains(words, name) {
+				lacking = append(lacking, name)
+			}
+		}
 	}
 	slices.Sort(lacking)
 	return lacking, nil
@@ -85,7 +89,8 @@ const containers = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,nut,mxf,ivf,dv,rm,a
 
 // input opens a local file, whatever its name looks like.
 func input(path string, options ffmpeg.KwArgs) *ffmpeg.Stream {
-	return ffmpeg.Input("file:"+path, options, ffmpeg.KwArgs{"protocol_whitelist": "file", "format_whitelist": containers})
+	onlyThisFile := ffmpeg.KwArgs{"protocol_whitelist": "file", "format_whitelist": containers}
+	return ffmpeg.Input("file:"+path, options, onlyThisFile)
 }
 
 // seconds writes a time as ffmpeg reads it; ffmpeg-go would print small ones with an exponent.

@@ -32,7 +32,11 @@ func TestRealFootageIsCutExactly(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(folder, file.Name())
 			source := open(t, Input{Picture: path})
-			job := Job{Start: source.Length * 3 / 10, Stills: []time.Duration{0}, Clip: filepath.Join(t.TempDir(), "clip")}
+			job := Job{
+				Start:  source.Length * 3 / 10,
+				Stills: []time.Duration{0},
+				Clip:   filepath.Join(t.TempDir(), "clip"),
+			}
 			job.End = job.Start + min(source.Length/2, 4*time.Second)
 			result, _ := cut(t, source, job)
 			before, err := source.locate(0, job.Start+2*tolerance, false, 0)
@@ -51,8 +55,21 @@ func TestRealFootageIsCutExactly(t *testing.T) {
 				}
 			}
 			best := slices.Min(distances)
-			if got, want := slices.Index(distances, best), len(before.frames)-1; got != want || len(clip) != result.Frames || best > 2*64*48*len(clip) {
-				t.Errorf("%d frames fit best from frame %d, with an error of %d; want %d from frame %d", len(clip), got, best, result.Frames, want)
+			if got, want := slices.Index(
+				distances,
+				best,
+			), len(
+				before.frames,
+			)-1; got != want || len(clip) != result.Frames ||
+				best > 2*64*48*len(clip) {
+				t.Errorf(
+					"%d frames fit best from frame %d, with an error of %d; want %d from frame %d",
+					len(clip),
+					got,
+					best,
+					result.Frames,
+					want,
+				)
 			}
 		})
 	}

@@ -42,7 +42,8 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([]JPEG, error) {
 	times := make([]time.Duration, len(job.Times))
 	for i, at := range job.Times {
 		if at < 0 || at > s.Length+MaxShortfall {
-			return nil, fmt.Errorf("there is no frame at %.3f s: the video is %.3f s long", at.Seconds(), s.Length.Seconds())
+			return nil, fmt.Errorf("there is no frame at %.3f s: the video is %.3f s long",
+				at.Seconds(), s.Length.Seconds())
 		}
 		times[i] = min(at, s.Length)
 	}

@@ -68,7 +68,9 @@ func (f *FFmpeg) listPackets(ctx context.Context, path string, info streamInfo) 
 }
 
 // listFrames decodes the stream to learn its frames' times.
-func (f *FFmpeg) listFrames(ctx context.Context, path string, info streamInfo, decodeTimes []int64) ([]mp4index.Sample, error) {
+func (f *FFmpeg) listFrames(
+	ctx context.Context, path string, info streamInfo, decodeTimes []int64,
+) ([]mp4index.Sample, error) {
 	var times []int64
 	_, err := f.list(ctx, path, info.Index, "frame", "best_effort_timestamp", func(cells []string) {
 		at, err := strconv.ParseInt(cells[0], 10, 64)

@@ -20,7 +20,8 @@ func newMoov(tracks []*track, chunks []chunk, offset uint64, large bool) *mp4.Mo
 		offsets[c.track] = append(offsets[c.track], offset)
 		layout := &layouts[c.track]
 		if n := len(layout.Entries); n == 0 || int(layout.Entries[n-1].SamplesPerChunk) != len(c.samples) {
-			_ = layout.AddEntry(uint32(len(offsets[c.track])), uint32(len(c.samples)), 1) // fails only if the first chunk is not 1
+			// This fails only if the first chunk is not 1.
+			_ = layout.AddEntry(uint32(len(offsets[c.track])), uint32(len(c.samples)), 1)
 		}
 		for _, s := range c.samples {
 			offset += uint64(s.size())
@@ -61,9 +62,11 @@ func (t *track) newTrak(id uint32, movieTimescale int64, table *mp4.StblBox) *mp
 		header.Duration = inMovieTime(t.delay) + inMovieTime(t.length)
 		edits := &mp4.ElstBox{Version: boxVersion(header.Duration)}
 		if t.delay > 0 {
-			edits.Entries = append(edits.Entries, mp4.ElstEntry{SegmentDuration: inMovieTime(t.delay), MediaTime: -1, MediaRateInteger: 1})
+			wait := mp4.ElstEntry{SegmentDuration: inMovieTime(t.delay), MediaTime: -1, MediaRateInteger: 1}
+			edits.Entries = append(edits.Entries, wait)
 		}
-		edits.Entries = append(edits.Entries, mp4.ElstEntry{SegmentDuration: inMovieTime(t.length), MediaTime: t.skip, MediaRateInteger: 1})
+		play := mp4.ElstEntry{SegmentDuration: inMovieTime(t.length), MediaTime: t.skip, MediaRateInteger: 1}
+		edits.Entries = append(edits.Entries, play)
 		edts := &mp4.EdtsBox{}
 		edts.AddChild(edits)
 		trak.AddChild(edts)
@@ -80,7 +83,8 @@ func (t *track) newTable(layout *mp4.StscBox, offsets []uint64, large bool) *mp4
 	var shiftCounts []uint32
 	var shifts []int32
 	for i, s := range t.samples {
-		times.SampleCount, times.SampleTimeDelta = extendRuns(times.SampleCount, times.SampleTimeDelta, uint32(s.duration))
+		duration := uint32(s.duration)
+		times.SampleCount, times.SampleTimeDelta = extendRuns(times.SampleCount, times.SampleTimeDelta, duration)
 		shiftCounts, shifts = extendRuns(shiftCounts, shifts, int32(s.shift))
 		sizes.SampleSize = append(sizes.SampleSize, uint32(s.size()))
 		if s.key {

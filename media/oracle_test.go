@@ -32,14 +32,33 @@ func TestOracleJudgesEveryKindExact(t *testing.T) {
 				oracle(t, "make", kind, path, "20", "160x120")
 				source := open(t, Input{Picture: path})
 				for _, span := range [][2]float64{{0, 7}, {3, 15}, {7.58, 19.31}} {
-					job := Job{Start: duration(span[0]), End: duration(span[1]), Stills: []time.Duration{6667 * time.Millisecond}, Clip: path + ".clip.mp4"}
+					job := Job{
+						Start:  duration(span[0]),
+						End:    duration(span[1]),
+						Stills: []time.Duration{6667 * time.Millisecond},
+						Clip:   path + ".clip.mp4",
+					}
 					_, stills := cut(t, source, job)
 					var still bytes.Buffer
 					if err := png.Encode(&still, stills[0].Image); err != nil {
 						t.Fatal(err)
 					}
-					testenv.Contains(t, oracle(t, "clip", path, fmt.Sprint(span[0]), fmt.Sprint(span[1]), job.Clip), "exact")
-					testenv.Contains(t, oracle(t, "still", path, seconds(job.Start+stills[0].At), testenv.WriteFile(t, path+".png", still.String())), "exact")
+					testenv.Contains(
+						t,
+						oracle(t, "clip", path, fmt.Sprint(span[0]), fmt.Sprint(span[1]), job.Clip),
+						"exact",
+					)
+					testenv.Contains(
+						t,
+						oracle(
+							t,
+							"still",
+							path,
+							seconds(job.Start+stills[0].At),
+							testenv.WriteFile(t, path+".png", still.String()),
+						),
+						"exact",
+					)
 				}
 			})
 		}

@@ -110,10 +110,12 @@ func (p picture) colours() (matrix, levels string) {
 // that writeToneMap makes.
 func (p picture) filter(width, height int, levels string) string {
 	scale := fmt.Sprintf("scale=%d:%d:in_range=%s", width, height, p.codedRange())
-	toBT709 := ":out_color_matrix=bt709:out_range=" + levels + ",format=yuv420p,setsar=1,setparams=colorspace=bt709:range=" + levels
+	toBT709 := ":out_color_matrix=bt709:out_range=" + levels +
+		",format=yuv420p,setsar=1,setparams=colorspace=bt709:range=" + levels
 	switch {
 	case p.toneMapped():
-		return scale + ",format=gbrp16le,lut3d=" + toneMapFile + ",setparams=color_primaries=bt709:color_trc=bt709,scale=iw:ih" + toBT709
+		return scale + ",format=gbrp16le,lut3d=" + toneMapFile +
+			",setparams=color_primaries=bt709:color_trc=bt709,scale=iw:ih" + toBT709
 	case p.isRGB():
 		return fmt.Sprintf("scale=%d:%d", width, height) + toBT709
 	}

@@ -28,7 +28,14 @@ func barsVideo(t *testing.T, name, options string, bars []color.RGBA) string {
 	if err := png.Encode(&encoded, picture); err != nil {
 		t.Fatal(err)
 	}
-	still, path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "bars.png"), encoded.String()), filepath.Join(t.TempDir(), name)
+	still, path := testenv.WriteFile(
+		t,
+		filepath.Join(t.TempDir(), "bars.png"),
+		encoded.String(),
+	), filepath.Join(
+		t.TempDir(),
+		name,
+	)
 	args := []string{"-loop", "1", "-i", still, "-t", "2", "-c:v", "libx264", "-qp", "4", "-g", "20"}
 	testenv.FFmpeg(t, append(append(args, strings.Fields(options)...), path)...)
 	return path
@@ -37,7 +44,12 @@ func barsVideo(t *testing.T, name, options string, bars []color.RGBA) string {
 // checkBars cuts a clip and holds a still of the source, and stills of both halves of the clip, to want.
 func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 	t.Helper()
-	job := Job{Start: 400 * time.Millisecond, End: 1800 * time.Millisecond, Stills: []time.Duration{0}, Clip: filepath.Join(t.TempDir(), "clip")}
+	job := Job{
+		Start:  400 * time.Millisecond,
+		End:    1800 * time.Millisecond,
+		Stills: []time.Duration{0},
+		Clip:   filepath.Join(t.TempDir(), "clip"),
+	}
 	source := open(t, Input{Picture: path})
 	result, stills := cut(t, source, job)
 	frames, err := source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{0}})
@@ -63,7 +75,13 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 			got := color.RGBAModel.Convert(picture.At(32*i+16, 32)).(color.RGBA)
 			off := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
 			if max(off(got.R, w.R), off(got.G, w.G), off(got.B, w.B)) > 4 {
-				t.Errorf("%s: bar %d is %v, want %v", []string{"still", "JPEG", "clip's start", "clip's middle"}[n], i, got, w)
+				t.Errorf(
+					"%s: bar %d is %v, want %v",
+					[]string{"still", "JPEG", "clip's start", "clip's middle"}[n],
+					i,
+					got,
+					w,
+				)
 			}
 		}
 	}
@@ -71,7 +89,13 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 }
 
 func tagged(matrix, tag, levels, format string) string {
-	return fmt.Sprintf("-vf scale=out_color_matrix=%s:out_range=%s:flags=accurate_rnd,format=%s,setparams=colorspace=%s:range=%[2]s", matrix, levels, format, tag)
+	return fmt.Sprintf(
+		"-vf scale=out_color_matrix=%s:out_range=%s:flags=accurate_rnd,format=%s,setparams=colorspace=%s:range=%[2]s",
+		matrix,
+		levels,
+		format,
+		tag,
+	)
 }
 
 func TestColoursDoNotShift(t *testing.T) {
@@ -108,7 +132,12 @@ func TestHDRIsToneMapped(t *testing.T) {
 	for transfer, white := range someOf(t, map[string]uint8{transferHLG: 191, transferPQ: 148}, transferHLG) {
 		t.Run(transfer, func(t *testing.T) {
 			t.Parallel()
-			options := tagged("bt2020", "bt2020nc", "tv", "yuv420p10le") + ":color_primaries=bt2020:color_trc=" + transfer
+			options := tagged(
+				"bt2020",
+				"bt2020nc",
+				"tv",
+				"yuv420p10le",
+			) + ":color_primaries=bt2020:color_trc=" + transfer
 			path := barsVideo(t, "hdr.mp4", options, []color.RGBA{grey(0), grey(97), grey(white)})
 			checkBars(t, path, []color.RGBA{grey(0), grey(108), grey(232)})
 		})
@@ -136,17 +165,34 @@ func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 	}, "90 degrees") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			path := testenv.Video{Seconds: 4, Options: h264 + " -movflags faststart -vf " + c.stored}.Make(t, filepath.Join(t.TempDir(), "phone.mp4"))
+			path := testenv.Video{
+				Seconds: 4,
+				Options: h264 + " -movflags faststart -vf " + c.stored,
+			}.Make(
+				t,
+				filepath.Join(t.TempDir(), "phone.mp4"),
+			)
 			// ffmpeg's option for this tag differs between versions, so it is written by hand.
 			content := []byte(testenv.ReadFile(t, path))
 			for i, field := range []int{0, 1, 3, 4} {
-				binary.BigEndian.PutUint32(content[bytes.Index(content, []byte("tkhd"))+44+4*field:], uint32(c.matrix[i]))
+				binary.BigEndian.PutUint32(
+					content[bytes.Index(content, []byte("tkhd"))+44+4*field:],
+					uint32(c.matrix[i]),
+				)
 			}
 			testenv.WriteFile(t, path, string(content))
 
-			job := Job{Start: time.Second, End: 3 * time.Second, Stills: []time.Duration{time.Second}, Clip: filepath.Join(t.TempDir(), "clip")}
+			job := Job{
+				Start:  time.Second,
+				End:    3 * time.Second,
+				Stills: []time.Duration{time.Second},
+				Clip:   filepath.Join(t.TempDir(), "clip"),
+			}
 			_, stills := cut(t, open(t, Input{Picture: path}), job)
-			if size, n := stills[0].Image.Rect.Size(), numbered.Read(stills[0].Image); size != image.Pt(160, 90) || n != 60 {
+			if size, n := stills[0].Image.Rect.Size(), numbered.Read(
+				stills[0].Image,
+			); size != image.Pt(160, 90) ||
+				n != 60 {
 				t.Errorf("the still is %v and shows %d, want 160x90 and 60", size, n)
 			}
 			got := examine(t, path).judge(t, job.Clip, 1, 3)
@@ -163,8 +209,10 @@ func TestSourceThatChangesItsSize(t *testing.T) {
 	whole := testenv.Video{Seconds: 6}.Make(t, filepath.Join(dir, "whole.mp4"))
 	var joined []byte
 	for _, filter := range []string{"trim=end=3", "trim=start=3,scale=320:180"} {
-		joined = append(joined, testenv.FFmpeg(t, "-copyts", "-i", whole, "-an", "-vf", filter, "-fps_mode", "passthrough",
-			"-c:v", "libx264", "-preset", "ultrafast", "-g", "40", "-f", "mpegts", "-")...)
+		joined = append(
+			joined,
+			testenv.FFmpeg(t, "-copyts", "-i", whole, "-an", "-vf", filter, "-fps_mode", "passthrough",
+				"-c:v", "libx264", "-preset", "ultrafast", "-g", "40", "-f", "mpegts", "-")...)
 	}
 	path := testenv.WriteFile(t, filepath.Join(dir, "joined.ts"), string(joined))
 	tr := examine(t, whole)

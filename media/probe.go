@@ -50,7 +50,8 @@ func (r ratio) known() bool { return r.num > 0 && r.den > 0 }
 
 func (f *FFmpeg) probe(url string, args ...string) command {
 	protocol, _, _ := strings.Cut(url, ":")
-	return command{program: f.ffprobe, args: append(args, "-protocol_whitelist", protocol, "-format_whitelist", containers, url)}
+	args = append(args, "-protocol_whitelist", protocol, "-format_whitelist", containers, url)
+	return command{program: f.ffprobe, args: args}
 }
 
 // streams describes the streams at url, which is a file or, for "pipe:0", content.
@@ -82,7 +83,9 @@ const maxPackets = 5_000_000
 
 // list calls row with the chosen fields of each packet or frame of one stream, in ffprobe's order.
 // It reports whether ffprobe met errors on the way.
-func (f *FFmpeg) list(ctx context.Context, path string, stream int, section, fields string, row func([]string)) (stumbled bool, err error) {
+func (f *FFmpeg) list(
+	ctx context.Context, path string, stream int, section, fields string, row func([]string),
+) (stumbled bool, err error) {
 	cmd := f.probe("file:"+path, "-v", "level+warning", "-threads", "0",
 		"-select_streams", strconv.Itoa(stream), "-of", "csv", "-show_entries", section+"="+fields)
 	cmd.log, cmd.lenient = new(complaints), section == "packet"

@@ -17,7 +17,13 @@ func TestFrameRateMatrix(t *testing.T) {
 	}{{"24", 24}, {"25", 25}, {"30", 30}, {"30000/1001", 30000.0 / 1001}, {"50", 50}} {
 		t.Run(rate.name, func(t *testing.T) {
 			t.Parallel()
-			video := testenv.Video{Seconds: 90 / rate.perSecond, Width: 64, Height: 60, Rate: rate.name, Options: h264 + " -g 25"}
+			video := testenv.Video{
+				Seconds: 90 / rate.perSecond,
+				Width:   64,
+				Height:  60,
+				Rate:    rate.name,
+				Options: h264 + " -g 25",
+			}
 			source := open(t, Input{Picture: video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))})
 			// At 24 and 30 frames a second, every third frame starts on a whole millisecond. One of these
 			// spans has such a frame as the last that is encoded, whichever way it is cut.
@@ -26,8 +32,13 @@ func TestFrameRateMatrix(t *testing.T) {
 			for last := 70; last <= 72; last++ {
 				for _, encode := range []bool{false, true} {
 					jobs = append(jobs, Job{
-						Start: duration((first + 0.5) / rate.perSecond), End: duration((float64(last) + 0.5) / rate.perSecond),
-						Encode: encode, Clip: filepath.Join(t.TempDir(), "clip.mp4"), Sketch: []time.Duration{0},
+						Start: duration(
+							(first + 0.5) / rate.perSecond,
+						),
+						End:    duration((float64(last) + 0.5) / rate.perSecond),
+						Encode: encode,
+						Clip:   filepath.Join(t.TempDir(), "clip.mp4"),
+						Sketch: []time.Duration{0},
 					})
 				}
 			}

@@ -36,7 +36,10 @@ func TestUsersReadersGetTheRightFramesOfASplice(t *testing.T) {
 			if result.Method != Splice {
 				t.Fatalf("made by %s (%s), want a splice", result.Method, result.Why)
 			}
-			want := reading{Played: testenv.Sequence(first, 163), Sought: []int{163, 49, 50, 51, 75, 100, 156, 158, 159, 161, 162}}
+			want := reading{
+				Played: testenv.Sequence(first, 163),
+				Sought: []int{163, 49, 50, 51, 75, 100, 156, 158, 159, 161, 162},
+			}
 			var seeks []int
 			args := []string{clip}
 			for _, number := range want.Sought {
@@ -46,16 +49,28 @@ func TestUsersReadersGetTheRightFramesOfASplice(t *testing.T) {
 			got := map[string]reading{}
 			for _, reader := range []string{"opencv", "pyav"} {
 				var r reading
-				if err := json.Unmarshal(testenv.Run(t, testenv.Python(t), append([]string{"testdata/read_clip.py", reader}, args...)...), &r); err != nil {
+				if err := json.Unmarshal(
+					testenv.Run(t, testenv.Python(t), append([]string{"testdata/read_clip.py", reader}, args...)...),
+					&r,
+				); err != nil {
 					t.Fatal(err)
 				}
 				got[reader] = r
 			}
-			call, err := json.Marshal([]any{base64.StdEncoding.EncodeToString([]byte(testenv.ReadFile(t, clip))), examine(t, clip).times, seeks})
+			call, err := json.Marshal(
+				[]any{
+					base64.StdEncoding.EncodeToString([]byte(testenv.ReadFile(t, clip))),
+					examine(t, clip).times,
+					seeks,
+				},
+			)
 			if err != nil {
 				t.Fatal(err)
 			}
-			shown := browsertest.Await[reading](browsertest.Start(t, 640, 480), fmt.Sprintf("(%s)(...%s)", testenv.ReadFile(t, "testdata/read_clip.js"), call))
+			shown := browsertest.Await[reading](
+				browsertest.Start(t, 640, 480),
+				fmt.Sprintf("(%s)(...%s)", testenv.ReadFile(t, "testdata/read_clip.js"), call),
+			)
 			if slices.Max(shown.Played[50-first:]) < 0 {
 				t.Error("Chromium played nothing past the first join")
 			}

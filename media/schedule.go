@@ -34,7 +34,8 @@ type decoder struct {
 func newDecoder(cutters []*cutter, how strategy) (d *decoder, err error) {
 	first := cutters[0]
 	if how == decodeLeadIn {
-		if first.span, err = first.locate(first.job.Start, first.job.End, first.job.EndIsLimit, longLeadIn); err != nil {
+		job := first.job
+		if first.span, err = first.locate(job.Start, job.End, job.EndIsLimit, longLeadIn); err != nil {
 			return nil, err
 		}
 	}

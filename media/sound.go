@@ -104,7 +104,8 @@ func soundTrack(source *coded, zero, end time.Duration) *track {
 		if len(t.samples) == 0 {
 			begins = from
 		}
-		t.samples, ends = append(t.samples, sample{from: source.file, Range: p.Range, duration: p.Duration, key: true}), to
+		t.samples = append(t.samples, sample{from: source.file, Range: p.Range, duration: p.Duration, key: true})
+		ends = to
 	}
 	ticks := func(d time.Duration) int64 {
 		return mp4index.Rescale(int64(max(d, 0)), int64(time.Second), t.timescale)
@@ -122,7 +123,9 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 	// aresample fills gaps and drops overlaps, which would otherwise move all the sound after them.
 	filter := fmt.Sprintf("asetpts=PTS-(%s)/TB,atrim=start=0:end=%s,aresample=async=1:min_hard_comp=%s:first_pts=0,"+
 		"aformat=sample_rates=48000|44100:channel_layouts=stereo|mono", seconds(zero), seconds(length), seconds(maxGap))
-	output := source.Output(name, ffmpeg.KwArgs{"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4"})
+	output := source.Output(name, ffmpeg.KwArgs{
+		"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4",
+	})
 	if err := c.ff.transcode(c.dir, output).skippingBadSound().run(ctx, nil); err != nil {
 		return nil, fmt.Errorf("cutting the sound: %w", err)
 	}
@@ -141,7 +144,7 @@ func (f *FFmpeg) ExportSound(ctx context.Context, from, to, format string, rate 
 	if format != "mp3" && format != "wav" {
 		return fmt.Errorf("sound can be written as mp3 or wav, not %q", format)
 	}
-	return f.transcode("", input(from, nil).Get("a:0").Output("file:"+to, ffmpeg.KwArgs{
-		"ac": "1", "ar": fmt.Sprint(rate), "f": format, "fflags": "+bitexact", "flags": "+bitexact", "map_metadata": "-1",
-	})).run(ctx, nil)
+	options := bare(format)
+	options["ac"], options["ar"] = "1", fmt.Sprint(rate)
+	return f.transcode("", input(from, nil).Get("a:0").Output("file:"+to, options)).run(ctx, nil)
 }

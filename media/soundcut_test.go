@@ -141,7 +141,8 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 			t.Errorf("%s: got %+v and %+v, want %+v", path, got[0].Result, got[1].Result, want)
 		}
 		both := decodeSounds(t, "", jobs[0].Path, jobs[1].Path)
-		if !strings.HasPrefix(testenv.ReadFile(t, jobs[1].Path), "fLaC") || len(both[1]) != 96000 || furthest(both[0], both[1]) > 0 {
+		if !strings.HasPrefix(testenv.ReadFile(t, jobs[1].Path), "fLaC") || len(both[1]) != 96000 ||
+			furthest(both[0], both[1]) > 0 {
 			t.Errorf("%s: the FLAC file does not hold the WAV file's samples", path)
 		}
 		if n := len(wavSamples(t, []byte(testenv.ReadFile(t, jobs[2].Path)))); n != 52320 {
@@ -178,7 +179,13 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 		}
 		inClip, alone := beepsIn(decodeSounds(t, "-ar 8000", job.Clip)[0]), beepsIn(wavSamples(t, wav))
 		if len(inClip) != 3 || len(alone) != len(tr.beeps) {
-			t.Errorf("%s: the clip beeps at %v and the sound alone at %v, want 3 and %d", name, inClip, alone, len(tr.beeps))
+			t.Errorf(
+				"%s: the clip beeps at %v and the sound alone at %v, want 3 and %d",
+				name,
+				inClip,
+				alone,
+				len(tr.beeps),
+			)
 		}
 	}
 }

@@ -145,7 +145,8 @@ func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool
 	zero := startOfPlayback(infos)
 	newStream := func(info streamInfo) *stream {
 		return &stream{
-			file: file, which: strconv.Itoa(info.Index), clock: mp4index.Clock{Timescale: info.TimeBase.den, Zero: zero},
+			file: file, which: strconv.Itoa(info.Index),
+			clock: mp4index.Clock{Timescale: info.TimeBase.den, Zero: zero},
 			isAAC: info.Codec == "aac", exactTimes: slices.Contains([]string{"wav", "flac", "mpegts"}, info.Container),
 		}
 	}

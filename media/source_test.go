@@ -25,7 +25,13 @@ func TestAnyFileNameIsJustAName(t *testing.T) {
 			if err := os.MkdirAll(name, 0o777); err != nil {
 				t.Fatal(err)
 			}
-			job := Job{Start: time.Second, End: 2 * time.Second, Clip: name + ".clip", TempDir: name, Sketch: []time.Duration{0}}
+			job := Job{
+				Start:   time.Second,
+				End:     2 * time.Second,
+				Clip:    name + ".clip",
+				TempDir: name,
+				Sketch:  []time.Duration{0},
+			}
 			cut(t, open(t, Input{Picture: name + ext}), job)
 			tr.judge(t, job.Clip, 1, 2)
 			if left, _ := os.ReadDir(name); len(left) > 0 {
@@ -53,7 +59,9 @@ func TestWhatIsNotVideoIsRefusedByName(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err = ff.Open(t.Context(), Input{Picture: testenv.WriteFile(t, filepath.Join(dir, name), content)})
-		if err == nil || !strings.HasPrefix(err.Error(), name+" is not a video") || strings.Contains(err.Error(), dir) || strings.Contains(err.Error(), "0x") {
+		if err == nil || !strings.HasPrefix(err.Error(), name+" is not a video") ||
+			strings.Contains(err.Error(), dir) ||
+			strings.Contains(err.Error(), "0x") {
 			t.Errorf("%s: got %v, want a refusal with no folder or address in it", name, err)
 		}
 	}
@@ -62,7 +70,15 @@ func TestWhatIsNotVideoIsRefusedByName(t *testing.T) {
 func TestDamagedSourceFailsInsteadOfGivingAPatchedFrame(t *testing.T) {
 	t.Parallel()
 	for _, name := range firstOf(t, 1, "source.mp4", "source.mkv", "source.ts") {
-		path := testenv.Video{Seconds: 6, Width: 320, Height: 180, Options: h264 + " -an -movflags faststart"}.Make(t, filepath.Join(t.TempDir(), name))
+		path := testenv.Video{
+			Seconds: 6,
+			Width:   320,
+			Height:  180,
+			Options: h264 + " -an -movflags faststart",
+		}.Make(
+			t,
+			filepath.Join(t.TempDir(), name),
+		)
 		whole := testenv.ReadFile(t, path)
 		middle := len(whole) / 2
 		noise := make([]byte, 20_000)
@@ -131,12 +147,21 @@ func TestASpansRangesGiveTheSameClipAsTheWholeFile(t *testing.T) {
 				sparse, share := onlyRanges(t, path, duration(start), duration(start+5))
 				var clips []string
 				for _, path := range []string{path, sparse} {
-					job := Job{Start: duration(start), End: duration(start + 5), Clip: filepath.Join(t.TempDir(), "clip")}
+					job := Job{
+						Start: duration(start),
+						End:   duration(start + 5),
+						Clip:  filepath.Join(t.TempDir(), "clip"),
+					}
 					cut(t, open(t, Input{Picture: path}), job)
 					clips = append(clips, testenv.ReadFile(t, job.Clip))
 				}
 				if clips[0] != clips[1] || share > 0.45 {
-					t.Errorf("from %v s: the same clip: %v, from %.0f%% of the file", start, clips[0] == clips[1], 100*share)
+					t.Errorf(
+						"from %v s: the same clip: %v, from %.0f%% of the file",
+						start,
+						clips[0] == clips[1],
+						100*share,
+					)
 				}
 			}
 		})

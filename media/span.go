@@ -56,7 +56,8 @@ func (s *Source) locate(start, end time.Duration, endIsLimit bool, leadIn time.D
 	}
 	if s.video.stumbled {
 		if at, found := findHole(packets, shown, last); found {
-			return nil, fmt.Errorf("the source is %w: frames are missing after %.3f s", ErrDamaged, sp.clock.At(at).Seconds())
+			hole := sp.clock.At(at).Seconds()
+			return nil, fmt.Errorf("the source is %w: frames are missing after %.3f s", ErrDamaged, hole)
 		}
 	}
 	return sp, nil

@@ -58,7 +58,8 @@ func (p picture) toneMap(signal rgb) rgb {
 	}
 	// Highlights are squeezed by one factor for all three channels, which keeps their hue.
 	squeeze := 1.0
-	if peak := max(light[0], light[1], light[2]); peak > knee && (p.Transfer == transferPQ || p.Transfer == transferHLG) {
+	hdr := p.Transfer == transferPQ || p.Transfer == transferHLG
+	if peak := max(light[0], light[1], light[2]); hdr && peak > knee {
 		over := (peak - knee) / (1 - knee)
 		squeeze = (knee + (1-knee)*over/(1+over)) / peak
 	}

@@ -24,7 +24,8 @@ func TestWholeH264IsCopied(t *testing.T) {
 			counted, runs := countingRuns(t, source)
 			result, stills := cut(t, counted, job)
 			got := truthOfKind(t, name).judge(t, job.Clip, 0, source.Length.Seconds())
-			if result.Method != Splice || runs("libx264")+runs("aac_coder") > 0 || numbered.Read(stills[0].Image) != slices.Max(got.numbers) {
+			if result.Method != Splice || runs("libx264")+runs("aac_coder") > 0 ||
+				numbered.Read(stills[0].Image) != slices.Max(got.numbers) {
 				t.Errorf("got %+v and a last still of frame %d, want a copy", result, numbered.Read(stills[0].Image))
 			}
 		})
@@ -35,7 +36,13 @@ func TestWholeH264IsCopied(t *testing.T) {
 func TestLongWholeVideoIsDecodedOnlyNearItsStills(t *testing.T) {
 	t.Parallel()
 	for _, gops := range firstOf(t, 1, "open-gop=0", "open-gop=1:b-adapt=0") {
-		video := testenv.Video{Seconds: 130, Width: 64, Height: 60, Rate: "10", Options: h264 + " -an -x264-params " + gops}
+		video := testenv.Video{
+			Seconds: 130,
+			Width:   64,
+			Height:  60,
+			Rate:    "10",
+			Options: h264 + " -an -x264-params " + gops,
+		}
 		path := video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
 		for _, at := range []float64{22, 52, 72, 122} {
 			scramble(t, path, at)
@@ -74,11 +81,23 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 					t.Fatal(err)
 				}
 				want := tr.onScreen(job.Times[i].Seconds())
-				if n := numbered.Read(picture); n != tr.numbers[want] || math.Abs(frame.SourceTime.Seconds()-tr.times[want]) > 1e-5 {
+				if n := numbered.Read(
+					picture,
+				); n != tr.numbers[want] ||
+					math.Abs(frame.SourceTime.Seconds()-tr.times[want]) > 1e-5 {
 					t.Errorf("at %v: frame %d of %v, want %d", job.Times[i], n, frame.SourceTime, tr.numbers[want])
 				}
-				if size := picture.Bounds().Size(); size.X != 128 || size.Y != 72 || frame.Width != 128 || frame.At != job.Times[i] {
-					t.Errorf("at %v: a picture of %v, described as %dx%d at %v", job.Times[i], size, frame.Width, frame.Height, frame.At)
+				if size := picture.Bounds().
+					Size(); size.X != 128 || size.Y != 72 || frame.Width != 128 ||
+					frame.At != job.Times[i] {
+					t.Errorf(
+						"at %v: a picture of %v, described as %dx%d at %v",
+						job.Times[i],
+						size,
+						frame.Width,
+						frame.Height,
+						frame.At,
+					)
 				}
 			}
 			_, err = source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{time.Minute}})

@@ -35,8 +35,12 @@ func footageRelease(b *testing.B, starts ...float64) string {
 	dir, clips, items := b.TempDir(), "video_id,source,youtube_id,start_sec,end_sec\n", ""
 	for i, start := range starts {
 		clips += fmt.Sprintf("clip%d,youtube,%s,%.2f,%.2f\n", i, footageID, start, start+spanSeconds)
-		items += fmt.Sprintf(`{"item_id":"clip%d__a__b__P","video":{"video_id":"clip%[1]d"},"subject":"A","target":"B",`+
-			`"dimension":"P","score":1,"options_sec":[%s],"answer":"C"}`+"\n", i, strings.Join(optionStills, ","))
+		items += fmt.Sprintf(
+			`{"item_id":"clip%d__a__b__P","video":{"video_id":"clip%[1]d"},"subject":"A","target":"B",`+
+				`"dimension":"P","score":1,"options_sec":[%s],"answer":"C"}`+"\n",
+			i,
+			strings.Join(optionStills, ","),
+		)
 	}
 	testenv.WriteFile(b, filepath.Join(dir, "data", "videos.csv"), clips)
 	testenv.WriteFile(b, filepath.Join(dir, "data", "task2_keyframe.jsonl"), items)
@@ -72,7 +76,24 @@ func BenchmarkBuildOneClip(b *testing.B) {
 					return measure(b, buildFootage(b, release, source, out)).wall
 				})
 				bare := medianOf(func() time.Duration {
-					return measure(b, exec.Command("ffmpeg", "-v", "error", "-ss", from, "-i", source, "-t", "30", "-an", "-f", "null", "-")).wall
+					return measure(
+						b,
+						exec.Command(
+							"ffmpeg",
+							"-v",
+							"error",
+							"-ss",
+							from,
+							"-i",
+							source,
+							"-t",
+							"30",
+							"-an",
+							"-f",
+							"null",
+							"-",
+						),
+					).wall
 				})
 				usual, _ := usualScript(b, source, start, "null")
 
@@ -80,9 +101,25 @@ func BenchmarkBuildOneClip(b *testing.B) {
 				first := checkBuilt(b, out, clip, start)
 				mean, worst := psnr(b, clip, source, first, "null")
 				grown := float64(len(testenv.ReadFile(b, clip))) / spanBytes(b, source, start)
-				b.Logf("from %5.2f s: build %.2f s, script %.2f s (%.1fx), decode %.2f s (%.2fx); %.1f dB, worst frame %.1f dB; size %.2fx",
-					start, built, usual, usual/built, bare, built/bare, mean, worst, grown)
-				ours, script, decode, size, quality = ours+built, script+usual, decode+bare, max(size, grown), min(quality, mean)
+				b.Logf(
+					"from %5.2f s: build %.2f s, script %.2f s (%.1fx), decode %.2f s (%.2fx); %.1f dB, worst frame %.1f dB; size %.2fx",
+					start,
+					built,
+					usual,
+					usual/built,
+					bare,
+					built/bare,
+					mean,
+					worst,
+					grown,
+				)
+				ours, script, decode, size, quality = ours+built, script+usual, decode+bare, max(
+					size,
+					grown,
+				), min(
+					quality,
+					mean,
+				)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(ours/float64(len(starts)), "s/clip")
@@ -138,8 +175,13 @@ func psnr(b *testing.B, clip, source string, first int, filter string) (mean, wo
 // frameLevels is the PSNR of each frame that differs, from a frame of the clip and one of the source on.
 func frameLevels(b *testing.B, clip, source string, inClip, inSource int, filter string) (levels []float64) {
 	b.Helper()
-	graph := fmt.Sprintf("[0:v]trim=start_frame=%d,settb=1,setpts=N[a];[1:v]trim=start_frame=%d,%s,settb=1,setpts=N[b];"+
-		"[a][b]psnr=f=-:shortest=1", inClip, inSource, filter)
+	graph := fmt.Sprintf(
+		"[0:v]trim=start_frame=%d,settb=1,setpts=N[a];[1:v]trim=start_frame=%d,%s,settb=1,setpts=N[b];"+
+			"[a][b]psnr=f=-:shortest=1",
+		inClip,
+		inSource,
+		filter,
+	)
 	report := testenv.FFmpeg(b, "-i", clip, "-i", source, "-an", "-lavfi", graph, "-f", "null", "-")
 	for _, found := range regexp.MustCompile(`psnr_avg:([\d.]+)`).FindAllStringSubmatch(string(report), -1) {
 		levels = append(levels, number(b, found[1]))
@@ -150,7 +192,17 @@ func frameLevels(b *testing.B, clip, source string, inClip, inSource int, filter
 // spanBytes is the size of the source's packets, picture and sound, within the span.
 func spanBytes(b *testing.B, source string, start float64) (total float64) {
 	b.Helper()
-	packets := testenv.Run(b, "ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries", "packet=pts_time,size", source)
+	packets := testenv.Run(
+		b,
+		"ffprobe",
+		"-v",
+		"error",
+		"-of",
+		"csv=p=0",
+		"-show_entries",
+		"packet=pts_time,size",
+		source,
+	)
 	for _, packet := range strings.Fields(string(packets)) {
 		cells := strings.Split(packet, ",")
 		if at := number(b, cells[0]); at >= start && at < start+spanSeconds {

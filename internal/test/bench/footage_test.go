@@ -53,7 +53,11 @@ type encoding struct{ name, ext, options string }
 
 var (
 	asH264 = encoding{"h264", ".mp4", "-c:v libx264 -preset veryfast -sc_threshold 0 -bf 3 -c:a aac"}
-	asVP9  = encoding{"vp9", ".webm", "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -b:v 1500k -c:a libopus"}
+	asVP9  = encoding{
+		"vp9",
+		".webm",
+		"-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -b:v 1500k -c:a libopus",
+	}
 	asAV1  = encoding{"av1", ".mp4", "-c:v libsvtav1 -preset 11 -crf 32 -c:a aac"}
 	asHEVC = encoding{"hevc", ".mp4", "-c:v libx265 -preset ultrafast -crf 24 -x265-params log-level=none -c:a aac"}
 )
