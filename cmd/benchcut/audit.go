@@ -64,7 +64,7 @@ luck cannot explain its lead, so a sound release is seldom flagged.`,
 			}
 			opts.Predictions = append(opts.Predictions, file.Sets...)
 		}
-		report, err := audit.Run(rel, opts)
+		report, err := audit.Run(cmd.Context(), rel, opts)
 		if err != nil {
 			return err
 		}

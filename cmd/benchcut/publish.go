@@ -42,7 +42,7 @@ knows. Fill it in and run the command again. Nothing is uploaded.`,
 		if opts.Build, err = manifest.Open(build); err != nil {
 			return err
 		}
-		summary, err := publish.Write(rel, opts)
+		summary, err := publish.Write(cmd.Context(), rel, opts)
 		if err == nil {
 			summary.Print(cmd.OutOrStdout())
 		}

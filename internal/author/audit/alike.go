@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image"
 	"image/color"
@@ -15,26 +16,38 @@ import (
 
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/release"
 )
 
 // lookAlikeOptions finds the items with a wrong option that cannot be told from a right one. It
 // looks at the stills themselves, since the items may be newer than the build's own warnings.
-func (t *task) lookAlikeOptions(build *manifest.Build, built map[string]*manifest.Entry) (*Check, error) {
-	items := slices.DeleteFunc(t.stillItems(), func(it *item) bool { return !hasStills(built[it.ClipID], it) })
-	tr := trial{outcomes: make([]outcome, len(items))}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+func (t *task) lookAlikeOptions(ctx context.Context, build *manifest.Build, built map[string]*manifest.Entry) (*Check, error) {
+	items := slices.DeleteFunc(t.stillItems(), func(it *item) bool {
+		entry := built[it.ClipID]
+		return entry == nil || entry.Video == nil && !hasStills(entry, it)
+	})
+	byClip := map[string][]int{}
 	for n, it := range items {
-		group.Go(func() (err error) {
-			looks := make([]frames.Look, len(it.Options))
-			for i, o := range it.Options {
-				if looks[i], err = readLook(build, stillAt(built[it.ClipID], o.At).File); err != nil {
-					return err
+		byClip[it.ClipID] = append(byClip[it.ClipID], n)
+	}
+	tr := trial{outcomes: make([]outcome, len(items))}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for clip, indexes := range byClip {
+		group.Go(func() error {
+			var moments []time.Duration
+			for _, n := range indexes {
+				for _, o := range items[n].Options {
+					moments = append(moments, o.At)
 				}
 			}
-			tr.outcomes[n] = it.confusable(func(a, b int) bool { return looks[a].Alike(looks[b]) })
-			return nil
+			looks, err := looksAt(ctx, build, built[clip], slices.Compact(slices.Sorted(slices.Values(moments))))
+			for _, n := range indexes {
+				options := items[n].Options
+				tr.outcomes[n] = items[n].confusable(func(a, b int) bool { return looks[options[a].At].Alike(looks[options[b].At]) })
+			}
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -65,7 +78,7 @@ func (it *item) confusable(alike func(a, b int) bool) outcome {
 }
 
 func hasStills(entry *manifest.Entry, it *item) bool {
-	return entry != nil && !slices.ContainsFunc(it.Options, func(o release.Option) bool { return stillAt(entry, o.At) == nil })
+	return !slices.ContainsFunc(it.Options, func(o release.Option) bool { return stillAt(entry, o.At) == nil })
 }
 
 func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
@@ -75,6 +88,30 @@ func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
 		}
 	}
 	return nil
+}
+
+// looksAt reads a clip's stills. A build that was made before the items lacks them, and then they
+// are decoded from its video.
+func looksAt(ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration) (map[time.Duration]frames.Look, error) {
+	var files []manifest.File
+	for _, at := range moments {
+		if still := stillAt(entry, at); still != nil {
+			files = append(files, still.File)
+		}
+	}
+	var err error
+	if len(files) < len(moments) {
+		if files, err = inputs.NewCache(build).Frames(ctx, entry, moments, 0); err != nil {
+			return nil, err
+		}
+	}
+	looks := map[time.Duration]frames.Look{}
+	for i, file := range files {
+		if looks[moments[i]], err = readLook(build, file); err != nil {
+			return nil, err
+		}
+	}
+	return looks, nil
 }
 
 func readLook(build *manifest.Build, file manifest.File) (frames.Look, error) {

@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"context"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -75,7 +76,7 @@ const (
 )
 
 // Run applies every check that the release and the options allow.
-func Run(rel *release.Release, opts Options) (*Report, error) {
+func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, error) {
 	tasks, err := readTasks(rel, opts.Split)
 	if err != nil {
 		return nil, err
@@ -92,7 +93,7 @@ func Run(rel *release.Release, opts Options) (*Report, error) {
 	}
 	r.add(sharedVideos(rel), sharedQuestions(rel))
 	if opts.Build != nil {
-		if err := r.checkBuild(rel, opts.Build); err != nil {
+		if err := r.checkBuild(ctx, rel, opts.Build); err != nil {
 			return nil, err
 		}
 	}

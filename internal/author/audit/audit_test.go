@@ -139,7 +139,7 @@ func TestRepeatsAndSharedVideosAreNamed(t *testing.T) {
 	if only := b.audit(t, Options{Split: "train"}); only.Items != 10 {
 		t.Errorf("the train split has %d items", only.Items)
 	}
-	_, err := Run(b.release(), Options{Split: "val"})
+	_, err := Run(t.Context(), b.release(), Options{Split: "val"})
 	testenv.Contains(t, fmt.Sprint(err), "no such split; it has train, test")
 }
 

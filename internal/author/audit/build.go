@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 )
 
 // checkBuild adds the checks that need transcripts, stills and fingerprints.
-func (r *Report) checkBuild(rel *release.Release, build *manifest.Build) error {
+func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *manifest.Build) error {
 	built, err := build.EntriesOf(rel)
 	if err != nil {
 		return option.Errorf("%s: %w", option.Name("build"), err)
@@ -33,7 +34,7 @@ func (r *Report) checkBuild(rel *release.Release, build *manifest.Build) error {
 		}
 	}
 	for _, t := range r.tasks {
-		alike, err := t.lookAlikeOptions(build, built)
+		alike, err := t.lookAlikeOptions(ctx, build, built)
 		if err != nil {
 			return err
 		}

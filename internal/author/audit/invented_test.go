@@ -104,7 +104,7 @@ func rightOption(it *release.Item) *release.Option { return &it.Options[it.Gold[
 
 func (b *invented) audit(t *testing.T, opts Options) *Report {
 	t.Helper()
-	report, err := Run(b.release(), opts)
+	report, err := Run(t.Context(), b.release(), opts)
 	if err != nil {
 		t.Fatal(err)
 	}

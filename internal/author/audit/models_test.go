@@ -104,6 +104,6 @@ func TestShuffledAnswersAreReadInTheReleasesLettersAndStaleOnesRefused(t *testin
 		t.Errorf("it scores %.1f", c.Score)
 	}
 	set.Records[7].Shown = ""
-	_, err := Run(b.release(), Options{Predictions: []*prediction.Set{set}})
+	_, err := Run(t.Context(), b.release(), Options{Predictions: []*prediction.Set{set}})
 	testenv.Contains(t, fmt.Sprint(err), "m.jsonl", "item q7 had another right answer")
 }

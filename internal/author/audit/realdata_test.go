@@ -15,7 +15,7 @@ func TestSocialIQsLongestOption(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Run(rel, Options{})
+	report, err := Run(t.Context(), rel, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

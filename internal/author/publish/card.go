@@ -2,6 +2,7 @@ package publish
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -56,14 +57,15 @@ func (p *publication) writeCard() error {
 		}
 		c.Configs = append(c.Configs, listed)
 	}
+	var stats, audit strings.Builder
 	var err error
-	for target, write := range map[*string]func(io.Writer) error{&c.Stats: p.stats.Print, &c.Audit: p.audit.Print, &c.Agreement: p.agreement} {
-		var printed strings.Builder
-		if err := write(&printed); err != nil {
-			return err
-		}
-		*target = printed.String()
+	if c.Agreement, err = p.agreement(); err != nil {
+		return err
 	}
+	if err := errors.Join(p.stats.Print(&stats), p.audit.Print(&audit)); err != nil {
+		return err
+	}
+	c.Stats, c.Audit = stats.String(), audit.String()
 	layout, err := template.New("card").Funcs(template.FuncMap{
 		"quoted": func(value any) string { return quoted(fmt.Sprint(value)) },
 		"prose":  func(value any) string { return prose(fmt.Sprint(value)) },
@@ -102,5 +104,3 @@ func code(lines string) string {
 	}
 	return block.String()
 }
-
-func (p *publication) agreement(io.Writer) error { return nil }

@@ -1,11 +1,16 @@
 package publish
 
 import (
+	"encoding/json"
+	"io"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/author/merge"
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -52,4 +57,25 @@ func hasModelsLabels(counts []release.Count) bool {
 		return c.Name == statusMeanings[label.ModelLabelled] || c.Name == statusMeanings[label.Confirmed] ||
 			c.Name == statusMeanings[label.Changed]
 	})
+}
+
+// writeLabelling keeps merge's figures, which name no rater.
+func (p *publication) writeLabelling() error {
+	if p.labelling == nil {
+		return nil
+	}
+	return p.write(merge.SummaryFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(p.labelling) })
+}
+
+// agreement is what merge measured, or else the release's own table of it, or empty.
+func (p *publication) agreement() (string, error) {
+	if p.labelling != nil {
+		return p.labelling.String(), nil
+	}
+	for _, name := range p.names() {
+		if path.Base(name) == "agreement.csv" {
+			return records.In(p.dir, name).Text()
+		}
+	}
+	return "", nil
 }

@@ -4,12 +4,14 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 
 	"github.com/benchcut/benchcut/internal/author/audit"
+	"github.com/benchcut/benchcut/internal/author/merge"
 	"github.com/benchcut/benchcut/internal/author/stats"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -52,11 +54,12 @@ type publication struct {
 	stats      *stats.Stats
 	audit      *audit.Report
 	provenance []release.Count
+	labelling  *merge.Summary // nil unless merge wrote the release
 	notes      []string
 }
 
 // Write publishes a release, or else changes nothing in opts.Dir.
-func Write(rel *release.Release, opts Options) (*Summary, error) {
+func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, error) {
 	p := &publication{Options: opts}
 	var err error
 	p.about, err = readAbout(cmp.Or(opts.About, filepath.Join(rel.Root, AboutName)))
@@ -74,11 +77,14 @@ func Write(rel *release.Release, opts Options) (*Summary, error) {
 	if err := p.copyRelease(rel); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{
-		p.writeLock, p.writeSchemas, p.writePrompts, p.writeFootage, p.writeTables,
-		p.measure, p.writeCitation, p.writeCard, p.writeCroissant,
+	if err := p.measure(ctx, rel); err != nil {
+		return nil, err
+	}
+	for _, write := range []func() error{
+		p.writeLock, p.writeSchemas, p.writePrompts, p.writeFootage, p.writeTables, p.writeLabelling,
+		p.writeCitation, p.writeCard, p.writeCroissant, ctx.Err,
 	} {
-		if err := step(); err != nil {
+		if err := write(); err != nil {
 			return nil, err
 		}
 	}
@@ -110,9 +116,12 @@ func (p *publication) note(format string, args ...any) {
 }
 
 // measure works on the published release, so that no figure tells of a withheld answer.
-func (p *publication) measure() (err error) {
+func (p *publication) measure(ctx context.Context, rel *release.Release) (err error) {
+	if p.labelling, err = merge.ReadSummary(rel.Root); err != nil {
+		return err
+	}
 	p.stats, p.provenance = stats.Of(p.release), countProvenance(p.release)
-	if p.audit, err = audit.Run(p.release, audit.Options{Build: p.Build}); err != nil {
+	if p.audit, err = audit.Run(ctx, p.release, audit.Options{Build: p.Build}); err != nil {
 		return err
 	}
 	if p.audit.Flagged > 0 {

@@ -95,7 +95,7 @@ func (d *desk) build(rel *release.Release, media ...string) *manifest.Build {
 // publish returns the published files by name.
 func (d *desk) publish() map[string]string {
 	d.Helper()
-	if _, err := Write(d.open(d.root), d.opts); err != nil {
+	if _, err := Write(d.Context(), d.open(d.root), d.opts); err != nil {
 		d.Fatal(err)
 	}
 	files := map[string]string{}
@@ -113,7 +113,7 @@ func (d *desk) publish() map[string]string {
 
 func (d *desk) refused(wanted ...string) {
 	d.Helper()
-	_, err := Write(d.open(d.root), d.opts)
+	_, err := Write(d.Context(), d.open(d.root), d.opts)
 	testenv.Contains(d, fmt.Sprint(err), wanted...)
 }
 
