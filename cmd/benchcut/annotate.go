@@ -12,8 +12,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
-func init() { moreCommands = append(moreCommands, newAnnotateCommand, newMergeCommand) }
-
 type annotateFlags struct {
 	person annotate.Person
 	listen string

@@ -12,8 +12,6 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
-func init() { moreCommands = append(moreCommands, newAuditCommand) }
-
 func newAuditCommand() *cobra.Command {
 	var (
 		opts                audit.Options

@@ -4,22 +4,17 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-func TestAuthoringPageWordForWord(t *testing.T) {
-	script := `benchcut() { "$0" "$@"; }` + "\n"
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(testenv.ReadFile(t, "../../docs/authoring.md"), -1) {
-		script += block[1]
-	}
-	dir, shell := t.TempDir(), command(t)
-	shell.Args = []string{"sh", "-ec", script, shell.Path}
-	shell.Path, shell.Dir = testenv.Tool(t, "sh"), dir
-	testenv.Contains(t, finish(t, 0, shell).stdout, "items for 3 of 12 scores", "items for 2 of 12 scores", "Fleiss's kappa", "0 errors, 0 warnings in 1 clip, 17 items")
+func TestRecordsPageWordForWord(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	said := finish(t, 0, shell(t, dir, strings.Join(shellBlocks(t, "records.md"), "")))
+	testenv.Contains(t, said.stdout, "items for 3 of 12 scores", "items for 2 of 12 scores", "Fleiss's kappa", "0 errors, 0 warnings in 1 clip, 17 items")
 
 	bench, media, out := filepath.Join(dir, "my-bench"), filepath.Join(dir, "media"), filepath.Join(dir, "out")
 	testenv.Video{Seconds: 36, Rate: "10"}.Make(t, filepath.Join(media, "exampleDesk.mp4"))

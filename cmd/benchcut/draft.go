@@ -15,8 +15,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
-func init() { moreCommands = append(moreCommands, newDraftCommand) }
-
 type draftFlags struct {
 	draft.Options
 	pipeline, rubric, name string

@@ -27,6 +27,7 @@ func TestEveryReleasedCommandAndFlagExists(t *testing.T) {
 			t.Errorf("%s is gone", path)
 			continue
 		}
+		cmd.InitDefaultVersionFlag()
 		flags := cmd.Flags()
 		flags.AddFlagSet(cmd.InheritedFlags())
 		for i, word := range words[depth:] {

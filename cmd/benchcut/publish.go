@@ -7,8 +7,6 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 )
 
-func init() { moreCommands = append(moreCommands, newPublishCommand) }
-
 func newPublishCommand() *cobra.Command {
 	var (
 		opts  publish.Options

@@ -9,8 +9,6 @@ import (
 	"github.com/benchcut/benchcut/release/recipe"
 )
 
-func init() { moreCommands = append(moreCommands, newRecipesCommand) }
-
 func newRecipesCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

@@ -17,8 +17,6 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
-func init() { moreCommands = append(moreCommands, newReportCommand) }
-
 func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report PREDICTIONS.jsonl...",

@@ -2,34 +2,31 @@ package main
 
 import "github.com/spf13/cobra"
 
-// moreCommands make the commands that belong to no group.
-var moreCommands []func() *cobra.Command
+// Help lists each group in the order of its journey.
+func init() { cobra.EnableCommandSorting = false }
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "benchcut",
-		Short: "Rebuild a video benchmark from its annotations, exactly, and score models on it",
-		Example: `  benchcut validate pivots-bench
-  benchcut build pivots-bench -o out
-  benchcut pack out --format openai --model gpt-5 --task 2 -o requests`,
+		Short: "Rebuild a video benchmark exactly and score models on it, or make one of your own",
+		Example: `  benchcut demo
+  benchcut run --example pivots > study.yaml && benchcut run study.yaml
+  benchcut build kinetics-400_val.csv -o out --limit 20
+  benchcut scout footage -o clips.csv`,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Rebuild a benchmark:", newValidateCommand(), newResolveCommand(), newBuildCommand(), newSubmitCommand(), newStatusCommand())
-
-	addGroup(root, "Check a build:", newVerifyCommand(), newReviewCommand())
-
-	addGroup(root, "Score a model:", newPackCommand(), newEvalCommand(), newScoreCommand())
-
-	addGroup(root, "Publish a benchmark:", newCandidatesCommand(), newStatsCommand(), newAgreementCommand())
-
+	addGroup(root, "Use a benchmark (run does it all; the others are its steps):",
+		newRunCommand(), newRecipesCommand(), newValidateCommand(), newResolveCommand(), newBuildCommand(),
+		newTranscribeCommand(), newPackCommand(), newEvalCommand(), newScoreCommand(), newReportCommand())
+	addGroup(root, "Make a benchmark (build comes after scout):",
+		newScoutCommand(), newDraftCommand(), newAnnotateCommand(), newMergeCommand(), newCandidatesCommand(),
+		newStatsCommand(), newAgreementCommand(), newAuditCommand(), newPublishCommand())
+	addGroup(root, "Follow and check a build:",
+		newStatusCommand(), newVerifyCommand(), newReviewCommand(), newSubmitCommand())
 	addGroup(root, "Work with one video:", newCutCommand(), newFramesCommand())
-
 	addGroup(root, "Check the set-up:", newDemoCommand(), newDoctorCommand(), newCacheCommand())
 
-	for _, newCommand := range moreCommands {
-		root.AddCommand(newCommand())
-	}
 	addVersion(root)
 	endHelpWithExamples(root)
 	return root

@@ -12,8 +12,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/study"
 )
 
-func init() { moreCommands = append(moreCommands, newRunCommand) }
-
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run STUDY.yaml",

@@ -16,8 +16,6 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-func init() { moreCommands = append(moreCommands, newScoutCommand) }
-
 type scoutFlags struct {
 	options      scout.Options
 	length       string

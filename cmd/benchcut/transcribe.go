@@ -8,8 +8,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/transcribe"
 )
 
-func init() { moreCommands = append(moreCommands, newTranscribeCommand) }
-
 func newTranscribeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "transcribe OUT --model NAME",

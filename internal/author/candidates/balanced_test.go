@@ -45,7 +45,7 @@ func anywhere(random *rand.Rand) float64 { return float64(random.IntN(30000)) / 
 
 func flagged(t *testing.T, dir string) (names []string) {
 	t.Helper()
-	report, err := audit.Run(releasetest.Open(t, pivots.Adapter, dir, release.Options{}), audit.Options{})
+	report, err := audit.Run(t.Context(), releasetest.Open(t, pivots.Adapter, dir, release.Options{}), audit.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

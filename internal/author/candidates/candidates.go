@@ -5,6 +5,7 @@ package candidates
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -85,7 +86,7 @@ func shortcut(draft pivots.Draft, balanced bool) (line string, err error) {
 	if draft.Items == 0 {
 		return "", nil
 	}
-	report, err := audit.Run(draft.Release, audit.Options{})
+	report, err := audit.Run(context.Background(), draft.Release, audit.Options{})
 	if err != nil {
 		return "", err
 	}
