@@ -55,7 +55,8 @@ func TestOnlyTheCommandLineSpellsFlags(t *testing.T) {
 		if err == nil && entry.IsDir() && slices.Contains(exempt, entry.Name()) {
 			return fs.SkipDir
 		}
-		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") ||
+			strings.HasPrefix(entry.Name(), "ytdlp") { // which has flags of its own
 			return err
 		}
 		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)

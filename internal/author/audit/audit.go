@@ -100,6 +100,7 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, erro
 	if err := r.checkPredictions(opts.Predictions); err != nil {
 		return nil, err
 	}
+	r.sortByTask()
 	r.flag()
 	r.Unsolved = len(r.unsolved())
 	return r, nil
@@ -108,4 +109,13 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, erro
 // add leaves out the checks that had nothing to work on, which are nil.
 func (r *Report) add(checks ...*Check) {
 	r.Checks = append(r.Checks, slices.DeleteFunc(checks, func(c *Check) bool { return c == nil })...)
+}
+
+// sortByTask puts the checks of no task last.
+func (r *Report) sortByTask() {
+	place := map[string]int{"": len(r.tasks)}
+	for i, t := range r.tasks {
+		place[t.Name] = i
+	}
+	slices.SortStableFunc(r.Checks, func(a, b *Check) int { return place[a.Task] - place[b.Task] })
 }

@@ -110,9 +110,9 @@ func TestTheIntervalCountsClipsAndNotItems(t *testing.T) {
 		}
 		return all
 	}
-	// Wilson's interval for 30 of 100 is 21.9 to 39.6.
+	// Wilson's interval for 30 of 100, with t = 1.984, is 21.8 to 39.8.
 	for _, perClip := range []int{1, 20} {
-		if got := figureOf(outcomes(perClip)).Interval; math.Abs(got[0]-21.9) > 0.1 || math.Abs(got[1]-39.6) > 0.1 {
+		if got := figureOf(outcomes(perClip)).Interval; math.Abs(got[0]-21.8) > 0.1 || math.Abs(got[1]-39.8) > 0.1 {
 			t.Errorf("with %d equal items a clip, the interval is %v", perClip, got)
 		}
 	}

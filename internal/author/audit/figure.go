@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/mathext"
 )
 
 const (
@@ -12,8 +14,6 @@ const (
 	falseAlarms = 0.01
 	// leastLead, in points, keeps a very large release from being flagged for what does not matter.
 	leastLead = 2
-	// confidence is the normal quantile of a 95% interval.
-	confidence = 1.959964
 )
 
 // An outcome is how a shortcut did on one item, from 0 to 1.
@@ -92,7 +92,9 @@ func figureOf(outcomes []outcome) Figure {
 		variance := squares / (n * n) * clips / (clips - 1)
 		worth = score * (1 - score) / variance
 	}
-	pull := confidence * confidence / worth
+	// The square of Student's 95% quantile, which allows for how little a few clips say of their spread.
+	x := mathext.InvRegIncBeta(max(clips-1, 1)/2, 0.5, 0.05)
+	pull := max(clips-1, 1) * (1 - x) / x / worth
 	centre := (score + pull/2) / (1 + pull)
 	reach := math.Sqrt(pull*score*(1-score)+pull*pull/4) / (1 + pull)
 	return Figure{

@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -20,7 +20,8 @@ import (
 func (s *Stats) WriteDistribution(w io.Writer) error {
 	i := slices.IndexFunc(s.Tasks, func(t *Task) bool { return t.rated && len(t.Breakdowns) > 0 })
 	if i < 0 {
-		return errors.New("the release has no task whose answers are scores, so it has no score distribution; --json gives the spread of its answers")
+		return fmt.Errorf("the release has no task whose answers are scores, so it has no score distribution; "+
+			"%s gives the spread of its answers", option.Name("json"))
 	}
 	b := s.Tasks[i].Breakdowns[0]
 	rows := [][]string{append(append([]string{b.By}, names(s.Tasks[i].Answers)...), "total")}
