@@ -1,6 +1,7 @@
 package pivots
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,10 +50,19 @@ func (c *checker) checkTemplate(task int, pos release.Position, text string) {
 	}
 }
 
-// checkDefinition notices a definition that was left over from another rubric.
+// checkDefinition notices wording that was left over from another rubric.
 func (c *checker) checkDefinition() {
 	if !c.ownRubric {
 		return
+	}
+	if scale := c.rubric.Scale; scale.Min >= 0 {
+		for _, name := range templateFiles[scoring] {
+			if score := negativeScore.FindStringSubmatch(c.texts[name]); score != nil {
+				c.add(release.Position{File: promptsFolder + name}.Warnf("stale-definition", "",
+					"it speaks of the score %s, and the rubric's scale is %d to %d; rewrite it, or remove it",
+					score[1], scale.Min, scale.Max))
+			}
+		}
 	}
 	text := strings.ToLower(c.texts[definitionFile])
 	for _, d := range c.rubric.Dimensions {
@@ -64,6 +74,8 @@ func (c *checker) checkDefinition() {
 		}
 	}
 }
+
+var negativeScore = regexp.MustCompile(`[\s\[#,(]([-−]\d+)`)
 
 const ruleStatistics = "stale-statistics"
 

@@ -80,13 +80,19 @@ func TestRecordsAreHeldToTheRubric(t *testing.T) {
 		`"warmth":{"score":2,"cues":["A"]},"trust":{"score":1}`:    `found "A", expected a cue of the vocabulary: face`,
 	} {
 		rel := releasetest.Open(t, Adapter, ownRelease(t, scores, nil), release.Options{})
-		says := func(f release.Finding) bool { return f.Severity == release.Error && strings.Contains(f.String(), want) }
+		says := func(f release.Finding) bool {
+			return f.Severity == release.Error && strings.Contains(f.String(), want)
+		}
 		if found := slices.Concat(rel.Findings, rel.Check()); !slices.ContainsFunc(found, says) {
 			t.Errorf("%s gives %v, want %s", scores, found, want)
 		}
 	}
-	dir := ownRelease(t, ownScores, map[string]string{"prompts/pivots_definition.md": "Power, Valence and Warmth"})
-	releasetest.WantFindings(t, releasetest.Open(t, Adapter, dir, release.Options{}), "warning stale-definition")
+	dir := ownRelease(t, ownScores, map[string]string{
+		"prompts/pivots_definition.md": "Power, Valence and Warmth",
+		"prompts/task1_separate.txt":   "{question} Reply from -2 to 2.",
+	})
+	releasetest.WantFindings(t, releasetest.Open(t, Adapter, dir, release.Options{}),
+		"warning stale-definition prompts/pivots_definition.md", "warning stale-definition prompts/task1_separate.txt")
 }
 
 func TestReadRubric(t *testing.T) {
@@ -126,7 +132,8 @@ func TestARecordNamesItsVideoByURLOrFile(t *testing.T) {
 			strings.ReplaceAll(testenv.ReadFile(t, path), `"start_sec"`, reference+`,"start_sec"`))
 		rel := releasetest.Open(t, Adapter, dir, release.Options{})
 		releasetest.WantFindings(t, rel)
-		if c := rel.Clips[0]; c.URL != want.URL || c.YouTubeID != want.YouTubeID || c.LocalFile != want.LocalFile || c.Withheld {
+		c := rel.Clips[0]
+		if c.URL != want.URL || c.YouTubeID != want.YouTubeID || c.LocalFile != want.LocalFile || c.Withheld {
 			t.Errorf("%s gives %+v", reference, c)
 		}
 	}

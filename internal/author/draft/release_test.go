@@ -44,7 +44,8 @@ func rightText(item release.Item) string { return item.Options[item.Gold[0][0]-'
 func TestScoresOnOwnFootageAndRubricBecomeARelease(t *testing.T) {
 	tr := newTrial(t, "pivots", drafttest.Good)
 	err := tr.Pipeline.UseRubric(testenv.WriteFile(t, filepath.Join(t.TempDir(), "rubric.json"),
-		`{"scale": {"min": 1, "max": 7}, "dimensions": [{"key": "warmth", "name": "Warmth", "low": "cold", "high": "warm"}]}`))
+		`{"scale": {"min": 1, "max": 7},
+		"dimensions": [{"key": "warmth", "name": "Warmth", "low": "cold", "high": "warm"}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
