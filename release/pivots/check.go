@@ -19,6 +19,9 @@ func (c *checker) add(found ...release.Finding) { c.findings = append(c.findings
 
 // Check holds the records against the schemas and against each other.
 func (b *benchmark) Check() []release.Finding {
+	if b.badRubric {
+		return nil
+	}
 	c := checker{b, slices.Clone(b.noticed)}
 	for task, name := range taskFiles {
 		if file := b.dataFile(name); file.Exists() {

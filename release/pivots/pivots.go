@@ -68,6 +68,7 @@ type benchmark struct {
 	layout
 	rubric    *Rubric
 	ownRubric bool // the release has a rubric's file, so it is not PIVOTSBench itself
+	badRubric bool // that file is unusable, and so no record was read: each would seem wrong
 	schemas   [taskCount]*records.Schema
 	texts     map[string]string // the files of prompts/, by name
 	questions questions

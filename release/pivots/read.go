@@ -60,15 +60,9 @@ func (l layout) read(opts release.Options) *release.Release {
 		benchmark: &benchmark{layout: l, unworded: opts.Unworded, rubric: DefaultRubric(), byPair: map[pairKey]*pair{}},
 		noID:      map[*release.Clip]release.Position{},
 	}
-	r.readRubric()
-	r.readSchemas()
-	r.readPrompts()
-	r.have(r.dataFile(distributionFile))
-	r.have(r.dataFile(agreementFile))
-	readTask(&r, scoring, r.addPair)
-	readTask(&r, keyFrame, r.addKeyFrame)
-	readTask(&r, causal, r.addCausal)
-	r.readVideos()
+	if r.readRubric(); !r.badRubric {
+		r.readRecords()
+	}
 	clips := r.clips.Clips()
 	slices.SortFunc(r.files, func(a, b release.File) int { return strings.Compare(a.Name, b.Name) })
 	return &release.Release{
@@ -76,6 +70,17 @@ func (l layout) read(opts release.Options) *release.Release {
 		Root: l.root, Files: slices.Compact(r.files), Clips: clips,
 		Findings: append(r.findings, r.clips.Findings...), Benchmark: r.benchmark,
 	}
+}
+
+func (r *reader) readRecords() {
+	r.readSchemas()
+	r.readPrompts()
+	r.have(r.dataFile(distributionFile))
+	r.have(r.dataFile(agreementFile))
+	readTask(r, scoring, r.addPair)
+	readTask(r, keyFrame, r.addKeyFrame)
+	readTask(r, causal, r.addCausal)
+	r.readVideos()
 }
 
 // have reports whether the release has a file that can be opened, and lists it if so. A file that
@@ -122,9 +127,14 @@ func (r *reader) readRubric() {
 	if r.only != "" { // a task's file means nothing without the rubric beside it
 		file = records.In(r.root, rubricFile)
 	}
-	if r.ownRubric = r.have(file); r.ownRubric {
+	if r.ownRubric = file.Exists(); !r.ownRubric {
+		return
+	}
+	known := len(r.findings)
+	if r.have(file) {
 		r.findings = append(r.findings, r.rubric.read(file)...)
 	}
+	r.badRubric = len(r.findings) > known
 }
 
 func (r *reader) readVocabularies() {

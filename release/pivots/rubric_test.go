@@ -95,6 +95,12 @@ func TestRecordsAreHeldToTheRubric(t *testing.T) {
 		"warning stale-definition prompts/pivots_definition.md", "warning stale-definition prompts/task1_separate.txt")
 }
 
+func TestABadRubricIsTheOnlyFinding(t *testing.T) {
+	dir := ownRelease(t, ownScores, map[string]string{"data/rubric.json": strings.Replace(ownRubric, "7", `"7"`, 1)})
+	releasetest.WantFindings(t, releasetest.Open(t, Adapter, dir, release.Options{}),
+		"error schema data/rubric.json:2: scale.max")
+}
+
 func TestReadRubric(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rubric.json")
 	rubric, err := ReadRubric(testenv.WriteFile(t, path, "\ufeff{\"name\": \"Mine\"}\r\n"))

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
@@ -57,6 +59,17 @@ func TestMotivesSeeOnlyTheShotsSoFar(t *testing.T) {
 	if b.Picture != 2 || len(b.Reiss) != 16 || !b.Maslow[1].Applies || !strings.HasPrefix(b.Maslow[2].Option,
 		"For Love & Belonging") {
 		t.Errorf("got %+v", b)
+	}
+}
+
+func TestAStoryHasAPictureForEachShot(t *testing.T) {
+	dir := t.TempDir()
+	testenv.FFmpeg(t, "-f", "lavfi", "-i", "testsrc2=s=160x90:r=10:d=2[a];smptebars=s=160x90:r=10:d=4[b];[a][b]concat",
+		"-preset", "ultrafast", filepath.Join(dir, "cut.mp4"))
+	list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,start_sec,end_sec,file\ncut,0,6,cut.mp4\n")
+	story, err := label.NewStories(drafttest.Build(t, list)).Of(t.Context(), "cut")
+	if err != nil || len(story) != 2 || story[0].At.String() != "1" || story[1].At.String() != "4" {
+		t.Errorf("got %+v, %v", story, err)
 	}
 }
 

@@ -26,7 +26,7 @@ func shotStory(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 		return nil, err
 	}
 	defer source.Close()
-	cuts, err := shotChanges(ctx, source)
+	detected, err := source.Detect(ctx, media.DetectOptions{})
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func shotStory(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 	if err != nil {
 		return nil, err
 	}
-	bounds := shotBounds(cuts, min(source.Length, entry.Video.Length.Duration()))
+	bounds := shotBounds(detected.ShotChanges, min(source.Length, entry.Video.Length.Duration()))
 	story := make([]Picture, len(bounds)-1)
 	for i := range story {
 		var said []string
@@ -91,25 +91,4 @@ func shotBounds(cuts []time.Duration, length time.Duration) []time.Duration {
 		bounds = slices.Delete(bounds, i, i+1)
 	}
 	return bounds
-}
-
-func shotChanges(ctx context.Context, source *media.Source) (cuts []time.Duration, err error) {
-	sketch, err := source.Scan(ctx, 0, source.Length)
-	if err != nil {
-		return nil, err
-	}
-	const jump = 25 // in the mean difference of brightness from one frame to the next
-	before := 0
-	for i := 1; i < len(sketch.Glimpses); i++ {
-		a, b := sketch.Glimpses[i-1].Luma.Pix, sketch.Glimpses[i].Luma.Pix
-		sum := 0
-		for p := range a {
-			sum += int(max(a[p], b[p]) - min(a[p], b[p]))
-		}
-		if sum/len(a)-before > jump {
-			cuts = append(cuts, sketch.Glimpses[i].At)
-		}
-		before = sum / len(a)
-	}
-	return cuts, nil
 }
