@@ -56,8 +56,6 @@ func (s *Survey) shapeOf(file records.File) shape {
 	found, source := shape{file: file.Name}, &source{Comment: "#"}
 	rows := s.sample(source, file, nil)
 	switch format := source.formatOf(file); {
-	case len(rows) == 0:
-		return found
 	case format == formatJSON:
 		found.options = ", each: true"
 		if key := s.wrapperKey(file); key != "" {
@@ -65,7 +63,7 @@ func (s *Survey) shapeOf(file records.File) shape {
 			rows = s.sample(source, file, nil)
 		}
 	case format == formatCSV || format == formatTSV:
-		if slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), isData) {
+		if len(rows) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), isData) {
 			source.Header, found.options = new(false), ", header: false"
 			rows = s.sample(source, file, nil)
 		}
@@ -74,6 +72,9 @@ func (s *Survey) shapeOf(file records.File) shape {
 		}
 	}
 	for _, row := range rows {
+		if cells, _ := row.([]any); len(cells) > 0 && !slices.ContainsFunc(rows, hasData) {
+			break // a header with nothing under it
+		}
 		found.addRow(row)
 	}
 	return found
@@ -82,6 +83,11 @@ func (s *Survey) shapeOf(file records.File) shape {
 // isData tells a cell that is unlikely to be a column's name.
 func isData(cell string) bool {
 	return timeLike.MatchString(cell) || strings.Contains(cell, "://") || videoExtension.MatchString(cell)
+}
+
+func hasData(row any) bool {
+	cells, _ := textsOf(row)
+	return slices.ContainsFunc(cells, isData)
 }
 
 // wrapperKey is the key of a file such as {"version": 1, "videos": [...]} that holds its rows.

@@ -33,7 +33,7 @@ func Parse(text string) (any, error) {
 type parser struct{ rest string }
 
 var (
-	number    = regexp.MustCompile(`^(-?\d{1,1000})(\.\d{0,1000})?([eE][-+]?\d{1,3})?`)
+	number    = regexp.MustCompile(`^(-?(?:0|[1-9]\d{0,999}))(\.\d{0,1000})?([eE][-+]?\d{1,3})?`)
 	constants = map[string]any{"True": true, "False": false, "None": nil, "nan": nil}
 )
 
