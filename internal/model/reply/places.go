@@ -25,7 +25,7 @@ func (f Form) marked(text string) []claim {
 		inside = markedLabel.ReplaceAllString(strings.Join(strings.Fields(inside), " "), "")
 		inside = spacedSign.ReplaceAllString(inside, "$1$2")
 		if values := f.only(inside); values != nil {
-			claims = append(claims, claim{values: values, start: start, end: end})
+			claims = append(claims, claim{values: values, start: start, end: end, marked: true})
 		} else if c, ok := f.statement(inside, 0); ok && c.hedged && !strings.Contains(text[start:end], "\n") {
 			claims = append(claims, claim{start: start, end: end, hedged: true})
 		}
@@ -54,7 +54,8 @@ func (f Form) joinMarked(text string, claims []claim) []claim {
 				f.several() && len(c.values) == 1 && (conjunction.MatchString(between) ||
 					len(last.values) < f.Max && !lastWord.MatchString(between) && !instructed.MatchString(before(text, last.start)))
 			if or := alternative.MatchString(between); or || piece {
-				*last = claim{append(last.values, c.values...), last.start, c.end, or || last.hedged || c.hedged}
+				last.values, last.end = append(last.values, c.values...), c.end
+				last.hedged = or || last.hedged || c.hedged
 				continue
 			}
 		}
@@ -136,9 +137,11 @@ func (f Form) labelledLines(text string, at int) (claim, bool) {
 		return claim{}, false
 	}
 	c := claim{start: at, end: at}
-	opensReply, labels := at == 0, 0
+	opensReply, labels, saysNo := at == 0, 0, false
+	next := at
 	for line := range strings.Lines(text[at:min(len(text), at+4000)]) {
-		content := strings.TrimRight(line, " \n")
+		content, lineAt := strings.TrimRight(line, " \n"), next
+		next += len(line)
 		m := labelLine.FindStringSubmatchIndex(content)
 		if m == nil {
 			if labels == 0 || content != "" && !opensReply {
@@ -154,15 +157,45 @@ func (f Form) labelledLines(text string, at int) (claim, bool) {
 			return claim{}, false
 		}
 		labels++
-		c.values, c.end = append(c.values, entry.values...), at+len(content)
-		c.hedged = c.hedged || entry.hedged || labels > 1 && rejection.MatchString(content) || dismissed.MatchString(content[m[3]:])
+		c.values, c.end = append(c.values, entry.values...), lineAt+entry.end
+		after := content[m[3]:]
+		saysNo = saysNo || optionNo.MatchString(after)
+		c.hedged = c.hedged || entry.hedged || labels > 1 && rejection.MatchString(content) ||
+			dismissed.MatchString(after) && !optionNo.MatchString(after)
 	}
+	// Alone, "B. No" quotes an option. Among others, it dismisses one.
+	c.hedged = c.hedged || saysNo && labels > 1
 	// A walk through more options than may be chosen is no choice.
 	c.hedged = c.hedged || labels > 1 && (labels >= f.Options || f.Max > 0 && labels > f.Max)
 	return c, labels > 0
 }
 
 var (
+	conclusion = regexp.MustCompile(`(?i)\b(?:therefore|thus|hence|so|based on|correct|closest|best|most)\b[^.!?\n]{0,200}?` +
+		`\b(?:is|be|choose|select|pick)(?::\s*| )` + noun + `?(?-i:(\([A-Z]\))|\n([A-Z][.)] ))`)
+	negative = regexp.MustCompile(`(?i)\b(?:least|not|wrong|incorrect|worst|if|whether|unless|might|could|may)\b|n't`)
+)
+
+// concluded finds an option that ends the last sentence of an argument: "So the point that
+// matches is:\n(C) Point C".
+func (f Form) concluded(text string) []claim {
+	all := conclusion.FindAllStringSubmatchIndex(text, -1)
+	if f.Kind != release.Letters || f.several() || all == nil {
+		return nil
+	}
+	m := all[len(all)-1]
+	at := max(m[2], m[4])
+	sentence := text[strings.LastIndexAny(text[:m[0]], ".!?\n")+1 : at]
+	c, ok := f.statement(text, at)
+	if !ok || negative.MatchString(sentence) || strings.Contains(text[c.end:], "\n") ||
+		slices.ContainsFunc(f.mentions(text[c.end:]), func(m claim) bool { return m.values[0] != c.values[0] }) {
+		return nil
+	}
+	return []claim{c}
+}
+
+var (
+	optionNo  = regexp.MustCompile(`(?i)^(?:\. no\.?$|\)\.? no(?:\.|$))`)
 	dismissed = regexp.MustCompile(`(?i)^[ ).:-]*(?:no\W*$|no[,.;]|(?:is |are |seems? )?(?:not\b|incorrect|wrong|unlikely|irrelevant|ruled out)|isn't|aren't|does(?:n't| not))`)
 	// The ways to come to an answer without calling it one.
 	lead = regexp.MustCompile(`(?i)(?:\b(?:it|that|this)(?: is|'s| must be| would be)(?-i: an?)? |` +

@@ -9,9 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/benchcut/benchcut/release"
 )
@@ -23,15 +20,21 @@ type Form struct {
 	Items   int // how many items the one reply answers
 }
 
-// Read returns each item's answer: option letters in alphabetical order, or one rating such as
-// "-2". It returns nil for a reply that is unparsed.
+// Read returns each item's answer: option letters in alphabetical order, one rating such as "-2",
+// or the text of an open answer. It returns nil for a reply that is unparsed.
 func (f Form) Read(text string) [][]string {
-	return f.read(text, f.marked, f.whole, f.declared, f.alone, f.labelled, f.implied)
+	if f.Kind == release.Open {
+		return readOpen(text, markedText, declaredText, wholeText)
+	}
+	return f.read(text, f.marked, f.whole, f.declared, f.alone, f.labelled, f.concluded, f.implied)
 }
 
 // ReadCutOff is Read for a reply that ran into the token limit. Its reasoning may have been about
 // to turn, and its list to go on, so only an answer that is visibly finished counts.
 func (f Form) ReadCutOff(text string) [][]string {
+	if f.Kind == release.Open {
+		return readOpen(text, markedText)
+	}
 	if f.several() {
 		return f.read(text, f.marked)
 	}
@@ -42,7 +45,7 @@ func (f Form) read(text string, places ...func(string) []claim) [][]string {
 	text = normalize(text)
 	for _, place := range places {
 		if claims := place(text); len(claims) > 0 {
-			return f.answers(settle(text, claims))
+			return f.answers(f.settle(text, claims))
 		}
 	}
 	return nil
@@ -56,6 +59,7 @@ type claim struct {
 	values     []string
 	start, end int
 	hedged     bool // as in "B or C"
+	marked     bool // it stands between marks, as the reply was asked to put its answer
 }
 
 var (
@@ -65,16 +69,16 @@ var (
 
 // settle picks the answer among claims of one kind. They must agree, unless the last one says
 // that it replaces the others.
-func settle(text string, claims []claim) []string {
-	// Models repeat the prompt's example of the format.
+func (f Form) settle(text string, claims []claim) []string {
+	// Models repeat the prompt's example of the format, and name answers in order to dismiss them.
 	claims = slices.DeleteFunc(claims, func(c claim) bool {
-		return len(claims) > 1 && instructed.MatchString(before(text, c.start))
+		return len(claims) > 1 && instructed.MatchString(before(text, c.start)) || isOnlyRaised(text, c)
 	})
 	if len(claims) == 0 {
 		return nil
 	}
 	last := claims[len(claims)-1]
-	if last.hedged {
+	if last.hedged || f.isWithdrawn(text, last) {
 		return nil
 	}
 	for i := len(claims) - 2; i >= 0; i-- {
@@ -124,29 +128,4 @@ func (f Form) outOfRange(value string) bool {
 	}
 	n, err := strconv.Atoi(value)
 	return err != nil || n < f.Min || n > f.Max
-}
-
-// longest is how much of a reply's end is read. An answer stands there, or the reply is a model
-// stuck in a loop.
-const longest = 64 << 10
-
-var (
-	thought     = regexp.MustCompile(`(?is)^.*(?:</(?:think|thinking|thought|reasoning)>|\[/think\]|◁/think▷)`)
-	openThought = regexp.MustCompile(`(?is)(?:<(?:think|thinking|thought|reasoning)>|\[think\]|◁think▷).*`)
-	texWrapper  = regexp.MustCompile(`\\(?:text|textbf|mathbf|mathrm)\{([^{}]*)\}`)
-	stressed    = regexp.MustCompile(`(?:\*\*|__)([A-Z]|[-+]?\d)(?:\*\*|__)`)
-	spelledSign = regexp.MustCompile(`(?i)\b(?:minus|negative) (\d)`)
-
-	signs  = strings.NewReplacer("−", "-", "–", "-", "‐", "-", "‒", "-", "’", "'", "‘", "'", "“", `"`, "”", `"`, "\r", "", "。", ".", "、", ",")
-	markup = strings.NewReplacer("*", "", "__", "", "`", "", "$", "", `\(`, "", `\)`, "", `\[`, "", `\]`, "", `\#`, "#", `\-`, "-")
-)
-
-// normalize drops a reply's thinking and its typography.
-func normalize(text string) string {
-	text = openThought.ReplaceAllString(thought.ReplaceAllString(text, ""), "")
-	text = signs.Replace(norm.NFKC.String(text[max(0, len(text)-longest):]))
-	text = texWrapper.ReplaceAllString(text, "$1")
-	// Bold sets a letter apart from the words around it, as brackets do.
-	text = markup.Replace(stressed.ReplaceAllString(text, "($1)"))
-	return strings.TrimSpace(spelledSign.ReplaceAllString(text, "-$1"))
 }

@@ -25,6 +25,8 @@ var (
 	nextWord   = regexp.MustCompile(`^(?:[ \t]+|'|-)(\pL+)`)
 	connective = regexp.MustCompile(`^(?:[A-Z]|(?i:and|or|because|since|as|given|is|are|seems|fits|best|for|on|in|to|out|based|due|here|only|but|with|which))$`)
 	sentenceOn = regexp.MustCompile(`^(?:[ \t]*\pL|['.]\pL)`)
+	// These are sentences and formulas, though a connective or no word follows the letter.
+	notALetter = regexp.MustCompile(`^(?:I (?:only|based|for one)\b|A (?:best|given) (?:guess|estimate|value)|. ?[=^] ?[-\w\\])`)
 	lettersOn  = regexp.MustCompile(`^ (?:and |or )?[a-zA-Z]\b`)
 )
 
@@ -43,6 +45,8 @@ func (f Form) value(text string) (value, rest string, ok bool) {
 	switch word := nextWord.FindStringSubmatch(rest); {
 	case value != upper && sentenceOn.MatchString(rest) && !lettersOn.MatchString(rest):
 		return "", text, false // "a dog", "e.g."
+	case f.Kind == release.Letters && notALetter.MatchString(value+rest[:min(len(rest), 20)]):
+		return "", text, false
 	case word != nil && !connective.MatchString(word[1]) && (value == "A" || value == "I" || f.Kind == release.Rating):
 		return "", text, false // "A dog", "I'm", "2 people"
 	}
@@ -110,12 +114,21 @@ func evenRows(text string) bool {
 var (
 	hedge = regexp.MustCompile(`^(?:\?|(?: \([^()\n]*\))?[ ,(]*(?:(?i:or|and/or|to|out of|maybe|perhaps|possibly|vs\.?)(?i: maybe| perhaps| possibly| even)? ` +
 		noun + `?|/ ?|- ?)\(?(?:[A-Z]|[-+]?\d+)(?:[^\w ']|$| [^a-z]| (?:is|are|would|could|because|since|as|depending)\b))`)
+	negativeNumber = regexp.MustCompile(`^ ?- ?\d`)
+	// "(A)(D)", or "(A) the second image or (B) the third"
+	otherOption = regexp.MustCompile(`^\([A-Z]\)|^[^.!?\n]{0,120}\bor (?:option )?\([A-Z]\)`)
 	// An explanation, or the next sentence, may speak of options that were not chosen.
 	explanation = regexp.MustCompile(`(?i)\n|[.!?] |\b(?:because|since|not|rather|while|whereas|unlike)\b`)
 	loneLetter  = regexp.MustCompile(`\b[A-Z]\b`)
 	inlineLabel = regexp.MustCompile(`(?:[,;.]| and) \(?([A-Z])[.:)] `)
 	isLabel     = regexp.MustCompile(`^[.:]? `)
 )
+
+// isHedge reports whether the text after a value offers another: "B or C", "1-2", "B?". After a
+// letter, a number is the option's text, as in "(G) -0.02 m".
+func (f Form) isHedge(rest string) bool {
+	return hedge.MatchString(rest) && (f.Kind != release.Letters || !negativeNumber.MatchString(rest))
+}
 
 // statement reads an answer that starts at a position and may have more words after it.
 func (f Form) statement(text string, at int) (claim, bool) {
@@ -125,8 +138,9 @@ func (f Form) statement(text string, at int) (claim, bool) {
 		return claim{}, false
 	}
 	c := claim{values: values, start: at, end: at + len(line) - len(rest)}
-	c.hedged = hedge.MatchString(rest) || !evenRows(text[at:c.end])
+	c.hedged = f.isHedge(rest) || !evenRows(text[at:c.end])
 	if !f.several() {
+		c.hedged = c.hedged || f.Kind == release.Letters && otherOption.MatchString(rest)
 		return c, true
 	}
 	if labels := inlineLabel.FindAllStringSubmatch(rest, -1); labels != nil && isLabel.MatchString(rest) {
