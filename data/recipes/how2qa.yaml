@@ -17,8 +17,10 @@ clip:
   end: .end
 item:
   question: .question
-  # In the file's order the right answer would always be the last.
-  options: .wrong + [.right] | sort_by(ascii_downcase)
+  # In the file's order the right answer would always be the last, so a hash shuffles them.
+  options: |
+    .question as $question
+    | .wrong + [.right] | sort_by(reduce (. + $question | explode[]) as $c (0; (. * 257 + $c) % 1000003))
   answer: .right
 # The authors' model scores each option and has no prompt.
 prompts:

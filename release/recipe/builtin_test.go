@@ -87,7 +87,7 @@ bbbbbbbbbbb bbbbbbbbbbb whole {"clip_name":"M","imdbid":"tt1","outro_removed":fa
 	}, "-abcDEF1234_video -abcDEF1234 40-70\nqa qa_1 on -abcDEF1234_video: Q it's/y = A type:T video_duration:30s",
 		"other text.\n<frames>Given the video, answer the question below.\nQuestion: Q\nChoices: [\"A. it's\", 'B. y']"},
 	{"how2qa", files{"how2QA_val_release.csv": "-abcDEF1234,[7.2:18.0],White,grey,Red,Which?,Pink\n"},
-		"-abcDEF1234_7.2_18 -abcDEF1234 7.2-18\nqa how2QA_val_release_1 on -abcDEF1234_7.2_18: Which? grey/Pink/Red/White = B", ""},
+		"-abcDEF1234_7.2_18 -abcDEF1234 7.2-18\nqa how2QA_val_release_1 on -abcDEF1234_7.2_18: Which? Red/White/Pink/grey = C", ""},
 	{"activitynet-qa", files{
 		"test_q.json": `[{"video_name":"-abcDEF1234","question":"is it red","question_id":"v_-abcDEF1234_3"}]`,
 		"test_a.json": `[{"answer":"no","type":3,"question_id":"v_-abcDEF1234_3"}]`,

@@ -40,7 +40,8 @@ var (
 
 	// chosenAfter and chosenBefore stand around a letter that a reply comes down on.
 	chosenAfter = regexp.MustCompile(`(?i)^\)?(?: (?:is|seems)(?: to be)?(?: \w+ly)? (?:correct|right|better|best|` +
-		`more (?:likely|accurate|plausible)|the (?:answer|best|better|correct|right))\b| (?:\w+ ){1,2}(?:best|better)[.,!\n])`)
+		`more (?:likely|accurate|plausible)|the (?:answer|best|better|correct|right (?:answer|option|choice|one)))\b|` +
+		` (?:\w+ ){1,2}(?:best|better)[.,!\n])`)
 	chosenBefore = regexp.MustCompile(`(?i)\b(?:points? to|supports?|favou?rs?|go with|choose|pick|select|prefer|switch to|` +
 		`(?:it|answer)(?: is|'s| must be| should be| has to be)(?: actually| really)?|make that|I meant?) (?:option |choice )?\(?$`)
 	setAside = regexp.MustCompile(`(?i)^\)?(?: (?:is|are|seems?|could|would|might|may) (?:also|only|too|less)\b|'s\b)`)
