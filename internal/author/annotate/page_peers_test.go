@@ -160,7 +160,7 @@ func (d desk) chains() {
 	d.Type("u")
 	d.look("chain")
 	d.Type("\rCe Really?\r")
-	d.Want(texts(".node.lit small"), "n3 · desire|n2 · belief|n4 · event")
+	d.Want(texts(".node.lit small"), "n2 · belief|n3 · desire|n4 · event")
 	d.look("question")
 	d.Type("\rx")
 	d.look("rejected question")

@@ -31,13 +31,18 @@ function chainGraph(chain, subject) {
   return graph;
 }
 
-/** Each node's longest way from a first cause. A chain that is being edited may have a cycle. @param {Chain} chain */
+/** Each node's row. A chain that is being edited may have a cycle. @param {Chain} chain */
 function depths(chain) {
   const depth = new Map(chain.nodes.map((node) => [node.id, 0]));
   for (let round = 0; round < chain.nodes.length; round++) {
     for (const { causes, result } of chain.subchains) {
       depth.set(result, Math.max(depth.get(result) ?? 0, ...causes.map((cause) => (depth.get(cause) ?? 0) + 1)));
     }
+  }
+  // A first cause stands right above its earliest result, which keeps its arrow short.
+  for (const { id } of chain.nodes.filter((node) => depth.get(node.id) === 0)) {
+    const results = chain.subchains.filter(({ causes }) => causes.includes(id)).map(({ result }) => result);
+    if (results.length) depth.set(id, Math.min(...results.map((result) => depth.get(result) ?? 1)) - 1);
   }
   return depth;
 }

@@ -52,10 +52,11 @@ async function openClip(id, fromAddress) {
 
 /** @param {number} opening */
 async function prepareNext(opening) {
+  await outbox.sending;
   const id = view.status.finished ? view.next : (view.status.unfinished ?? view.next);
-  if (!id || id === view.id || outbox.waiting.length) return;
+  if (!id || id === view.id) return;
   const next = await fetchView(id).catch(() => undefined); // opening it tells why
-  if (!next || opening !== openings) return;
+  if (!next || opening !== openings || ready) return;
   ready = { view: next, player: playerFor(next) };
   for (const { kind, path } of next.parts ?? []) if (kind === "image" && path) new Image().src = fileURL(path);
 }

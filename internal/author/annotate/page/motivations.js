@@ -17,7 +17,10 @@ function addBehaviour() {
 }
 
 labelKinds.behaviour = {
-  heading: (key) => `Behaviour ${keysOf("behaviour").indexOf(key) + 1}`,
+  heading(key) {
+    const { character, behaviour } = valueOf(key).behaviour ?? view.offered[key]?.behaviour ?? {};
+    return behaviour ? `${character}: ${behaviour}` : "A new behaviour";
+  },
   chip: (key) => `${keysOf("behaviour").indexOf(key) + 1} ${valueOf(key).behaviour?.character ?? ""}`,
   moment: (key) => view.story?.[(valueOf(key).behaviour?.picture ?? 1) - 1]?.at_sec,
   brief(answer) {

@@ -29,6 +29,7 @@ function drawAroundEditor() {
   $("labels").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   if (selected) {
     const fault = view.status.faults[selected];
+    $("heading").textContent = labelKinds[kindOf(selected)].heading(selected);
     $("state").className = `state ${stateOf(selected)}`;
     $("state").textContent = isOpen(selected) && hasDraft(selected) ? "draft" : stateWords[stateOf(selected)];
     setNotice("fault", fault && `Not finished: ${fault}.`);
