@@ -52,7 +52,8 @@ predictions for 'benchcut score'.`,
 	flags.SortFlags = false
 	flags.StringVar(&f.person.Name, "rater", "", "the `NAME` of the person at the page")
 	flags.StringVarP(&f.person.Out, "out", "o", "", "keep their work in this `FILE`")
-	flags.StringVar(&f.listen, "listen", "", "listen at this loopback `ADDRESS`, such as 127.0.0.1:8765 (default: a free port)")
+	flags.StringVar(&f.listen, "listen", "",
+		"listen at this loopback `ADDRESS`, such as 127.0.0.1:8765 (default: a free port)")
 
 	flags.StringVar(&f.rate.Drafts, "drafts", "", "check the drafts in this `FILE`")
 	flags.StringVar((*string)(&f.rate.Pipeline), "pipeline", "",

@@ -47,7 +47,9 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 func rubricScale(cells []cell) *Scale {
 	rubric := pivots.DefaultRubric()
 	keys := rubric.Keys()
-	foreign := slices.ContainsFunc(cells, func(c cell) bool { return !slices.Contains(keys, strings.ToUpper(c.dimension)) })
+	foreign := slices.ContainsFunc(cells, func(c cell) bool {
+		return !slices.Contains(keys, strings.ToUpper(c.dimension))
+	})
 	if foreign || !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
 		return nil
 	}

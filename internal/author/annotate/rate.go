@@ -136,13 +136,15 @@ func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (k
 		}
 		if video.Start != entry.Start || video.End > entry.End && entry.Video != nil {
 			return nil, nil, fmt.Errorf("clip %s runs from %s to %s s in %s, but its labels are about %s to %s s; "+
-				"name the build that they were made from", records.Quote(id), entry.Start, entry.End, build.Dir, video.Start, video.End)
+				"name the build that they were made from",
+				records.Quote(id), entry.Start, entry.End, build.Dir, video.Start, video.End)
 		}
 		kept = append(kept, id)
 	}
 	switch {
 	case len(kept) == 0:
-		err = fmt.Errorf("there is nothing to do: of %s for this person, %s has none", plural.Count(len(ids), "clip"), build.Dir)
+		err = fmt.Errorf("there is nothing to do: of %s for this person, %s has none",
+			plural.Count(len(ids), "clip"), build.Dir)
 	case len(kept) < len(ids):
 		notes = append(notes, fmt.Sprintf("left out %s that %s lacks", plural.Count(len(ids)-len(kept), "clip"), build.Dir))
 	}

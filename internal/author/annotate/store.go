@@ -47,7 +47,8 @@ func openStore(path string, header rating.Header) (*store, error) {
 func (s *store) checkSameWork(h rating.Header) error {
 	switch {
 	case s.Rater != h.Rater:
-		return option.Errorf("%s holds the work of %s; give each rater their own %s", s.Path, records.Quote(s.Rater), option.Out)
+		return option.Errorf("%s holds the work of %s; give each rater their own %s",
+			s.Path, records.Quote(s.Rater), option.Out)
 	case s.Adjudicates != h.Adjudicates:
 		return option.Errorf("%s cannot hold both ratings and an adjudication; give %s a new file", s.Path, option.Out)
 	case s.Labels.Kind != h.Labels.Kind || !reflect.DeepEqual(s.Labels.Rubric, h.Labels.Rubric):

@@ -99,7 +99,9 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		if released {
 			set.Clips = append(set.Clips, clip)
 		}
-		maps.DeleteFunc(provenance, func(key rating.Key, _ label.Provenance) bool { return !released || !o.Sheet.Stands(key) })
+		maps.DeleteFunc(provenance, func(key rating.Key, _ label.Provenance) bool {
+			return !released || !o.Sheet.Stands(key)
+		})
 		figures.add(o, provenance)
 	}
 	result.Summary = figures.finish()

@@ -13,7 +13,9 @@ import (
 // Markup would run, or change the page, if it were taken for anything but text.
 const Markup = `</textarea></script><img src=x onerror="document.title='ran'"> <b>&amp;</b>`
 
-var drafted = label.Provenance{Status: label.ModelLabelled, Step: label.Step{Model: "stand-in", Stage: "draft", Prompt: "0"}}
+var drafted = label.Provenance{
+	Status: label.ModelLabelled, Step: label.Step{Model: "stand-in", Stage: "draft", Prompt: "0"},
+}
 
 // Drafts writes the same invented labels for each of the clips, which last 2 s or more, and gives
 // the file's path. build is their folder.

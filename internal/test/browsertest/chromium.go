@@ -178,7 +178,8 @@ func (tab *Tab) Want(expression, want string) {
 
 // Texts is an expression for the words of each visible element that matches, joined by "|".
 func Texts(selector string) string {
-	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((node) => node.checkVisibility()).map((node) => node.innerText).join("|")`, selector)
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)]
+		.filter((node) => node.checkVisibility()).map((node) => node.innerText).join("|")`, selector)
 }
 
 // Picture is what an element shows on screen.

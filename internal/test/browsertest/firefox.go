@@ -139,7 +139,8 @@ func (f *Firefox) Type(keys string) {
 	f.t.Helper()
 	var actions []members
 	for _, key := range webDriverKeys.Replace(keys) {
-		actions = append(actions, members{"type": "keyDown", "value": string(key)}, members{"type": "keyUp", "value": string(key)})
+		actions = append(actions, members{"type": "keyDown", "value": string(key)})
+		actions = append(actions, members{"type": "keyUp", "value": string(key)})
 	}
 	keyboard := members{"type": "key", "id": "keyboard", "actions": actions}
 	f.call("input.performActions", members{"context": f.tab, "actions": []members{keyboard}}, new(struct{}))
@@ -153,7 +154,8 @@ func (f *Firefox) Value(expression string) string {
 		ExceptionDetails *struct{ Text string }
 	}
 	f.call("script.evaluate", members{
-		"expression": "Promise.resolve(" + expression + ").then(String)", "awaitPromise": true, "target": members{"context": f.tab},
+		"expression":   "Promise.resolve(" + expression + ").then(String)",
+		"awaitPromise": true, "target": members{"context": f.tab},
 	}, &evaluated)
 	if evaluated.ExceptionDetails != nil {
 		f.t.Fatalf("%s: %s", expression, evaluated.ExceptionDetails.Text)

@@ -56,7 +56,7 @@ function acceptAll() {
 /** A label that this person added goes altogether. */
 function reject() {
   const isOwn = !view.offered[selected] && kindOf(selected) !== "score";
-  if (valueOf(selected).rejected) change({ [selected]: null });
+  if (labelOf(selected).rejected) change({ [selected]: null });
   else change({ [selected]: isOwn ? null : { rejected: true } });
 }
 
@@ -93,12 +93,13 @@ function actionButtons() {
   const undoButton = Object.assign(button("u", "Undo", undo), { disabled: !undoSteps.length });
   if (about.mode === "baseline") return [onward, undoButton];
   if (view.answers.clip?.rejected) return [onward, button("r", "Keep the clip", rejectClip), undoButton];
-  const { rejected } = valueOf(selected);
+  const { rejected } = labelOf(selected);
+  const rejection = kindOf(selected) === "score" ? "No score" : "Reject";
   const canReject = selected && selected !== "clip" && (!rejected || view.answers[selected]);
   return [
     onward,
     about.mode === "rate" && acceptable().length > 0 && button("a", "Accept the rest", acceptAll),
-    Boolean(canReject) && button("x", rejected ? "Restore" : kindOf(selected) === "score" ? "No score" : "Reject", reject),
+    Boolean(canReject) && button("x", rejected ? "Restore" : rejection, reject),
     ...addButtons(),
     button("r", "Reject the clip", rejectClip),
     undoButton,

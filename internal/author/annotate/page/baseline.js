@@ -5,10 +5,10 @@
 const formOf = (key) => /** @type {Form} */ (view.items?.[key]);
 
 function messageView() {
-  const parts = (view.parts ?? []).map(({ kind, text, path = "" }, i, all) => {
+  let images = 0;
+  const parts = (view.parts ?? []).map(({ kind, text, path = "" }) => {
     if (kind === "text") return el("p", {}, text?.trim());
-    const images = all.slice(0, i + 1).filter((part) => part.kind === "image");
-    if (kind === "image") return el("a", { href: fileURL(path), target: "_blank" }, picture(path, `Image ${images.length}`));
+    if (kind === "image") return el("a", { href: fileURL(path), target: "_blank" }, picture(path, `Image ${++images}`));
     return el(kind === "video" ? "video" : "audio", { src: fileURL(path), controls: true });
   });
   return el("article.message", { ariaLabel: "The question", tabIndex: 0 }, parts);
@@ -19,11 +19,11 @@ const reply = (values, field) => change({ [selected]: values.join("") ? { reply:
 
 labelKinds.item = {
   heading: (key) => formOf(key).name,
-  chip: (key) => (formOf(key).kind === "open" ? "" : valueOf(key).reply?.join(", ")) || formOf(key).name,
+  chip: (key) => (formOf(key).kind === "open" ? "" : labelOf(key).reply?.join(", ")) || formOf(key).name,
   brief: (answer) => answer.reply?.join(", "),
   editor(key) {
     const form = formOf(key);
-    const given = valueOf(key).reply ?? [];
+    const given = labelOf(key).reply ?? [];
     if (form.kind === "rating") {
       return scaleControl(form, given.length ? Number(given[0]) : undefined, (value) => reply([String(value)]));
     }

@@ -8,7 +8,7 @@ const chainOf = (answer) => /** @type {Chain} */ (answer.chain);
 const questionOf = (answer) => /** @type {Question} */ (answer.question);
 
 /** The chain that a question is about. A blind clip has none. @param {string} key */
-const chainKeyOf = (key) => `chain/${(valueOf(key).question ?? view.offered[key]?.question)?.chain}`;
+const chainKeyOf = (key) => `chain/${(labelOf(key).question ?? view.offered[key]?.question)?.chain}`;
 
 /** @returns {Group[]} */
 function chainGroups() {
@@ -16,7 +16,7 @@ function chainGroups() {
   const questions = keysOf("question");
   const rows = chains.map((key, i) => ({
     title: `Chain ${i + 1}`,
-    keys: [key, ...questions.filter((question) => chainKeyOf(question) === key && !valueOf(key).rejected)],
+    keys: [key, ...questions.filter((question) => chainKeyOf(question) === key && !labelOf(key).rejected)],
   }));
   const loose = questions.filter((question) => view.offered[question] && !chains.includes(chainKeyOf(question)));
   return loose.length ? [...rows, { title: "Questions", keys: loose }] : rows;
@@ -29,7 +29,7 @@ function addChain() {
 
 /** The chain that is selected, or that the selected question is about. */
 function selectedChain() {
-  const answer = valueOf(kindOf(selected) === "chain" ? selected : chainKeyOf(selected));
+  const answer = labelOf(kindOf(selected) === "chain" ? selected : chainKeyOf(selected));
   return answer.rejected ? undefined : answer.chain;
 }
 
@@ -58,10 +58,10 @@ labelKinds.chain = {
   chip: () => "Graph",
   brief: (answer) => chainGraph(chainOf(answer)),
   editor(key) {
-    const chain = chainOf(valueOf(key));
+    const chain = chainOf(labelOf(key));
     const graph = el("div", {}, chainGraph(chain));
     const nodes = section("Nodes", chain.nodes.map(nodeRow), button("N", "Add a node", () => editSelected(addNode)));
-    nodes.addEventListener("input", () => fill(graph, chainGraph(chainOf(valueOf(key)))));
+    nodes.addEventListener("input", () => fill(graph, chainGraph(chainOf(labelOf(key)))));
     const links = chain.subchains.map((subchain, i) => subchainRow(chain, subchain, i));
     return [graph, nodes, section("Subchains", links, button("S", "Add a subchain", () => editSelected(addSubchain)))];
   },
@@ -93,7 +93,9 @@ function removeNode(chain, id) {
 
 /** @param {string} id @param {(chain: Chain) => void} remove */
 function removeButton(id, remove) {
-  return Object.assign(button("", "×", () => editSelected((answer) => remove(chainOf(answer)))), { ariaLabel: `Remove ${id}` });
+  const node = button("", "×", () => editSelected((answer) => remove(chainOf(answer))));
+  node.ariaLabel = `Remove ${id}`;
+  return node;
 }
 
 /** @param {ChainNode} node @param {number} i */
@@ -127,18 +129,19 @@ function editedQuestion(answer) {
 
 labelKinds.question = {
   heading: (key) => `Question ${keysOf("question").indexOf(key) + 1}`,
-  chip: (key) => `${keysOf("question").indexOf(key) + 1} ${valueOf(key).question?.type ?? ""}`,
+  chip: (key) => `${keysOf("question").indexOf(key) + 1} ${labelOf(key).question?.type ?? ""}`,
   brief(answer) {
     const { question, options, answer: right } = questionOf(answer);
     const others = options.filter((_, i) => i !== right).map((option) => option.text);
-    return [question, " ", el("b", {}, `${letter(right)}. ${options[right].text}`), el("p.quiet", {}, others.join(" · "))];
+    const chosen = el("b", {}, `${letter(right)}. ${options[right].text}`);
+    return [question, " ", chosen, el("p.quiet", {}, others.join(" · "))];
   },
   editor(key) {
-    const question = questionOf(valueOf(key));
-    const chain = valueOf(chainKeyOf(key)).chain;
+    const question = questionOf(labelOf(key));
+    const chain = labelOf(chainKeyOf(key)).chain;
     return [
       textField("Question", question.question, (answer, text) => (editedQuestion(answer).question = text)),
-      section("The right option", question.options.map((option, i) => optionRow(option.text, i, i === question.answer))),
+      section("The right option", question.options.map(({ text }, i) => optionRow(text, i, i === question.answer))),
       chain && section("About", subjectMenu(chain, question), chainGraph(chain, question.about)),
     ];
   },
@@ -159,7 +162,8 @@ function optionRow(text, i, isRight) {
 /** @param {Chain} chain @param {Question} question */
 function subjectMenu(chain, question) {
   const choices = subjects(chain).map(([type, id, text]) => [JSON.stringify([type, id]), `${type}: ${text}`]);
-  return menu("What the question is about", choices, JSON.stringify([question.type, question.about]), (answer, value) => {
+  const chosen = JSON.stringify([question.type, question.about]);
+  return menu("What the question is about", choices, chosen, (answer, value) => {
     const edited = editedQuestion(answer);
     [edited.type, edited.about] = JSON.parse(value);
   });

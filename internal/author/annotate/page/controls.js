@@ -37,12 +37,12 @@ const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", 
  * @param {{min: number, max: number}} scale
  * @param {number | undefined} chosen
  * @param {(value: number) => void} choose
- * @param {(value: number) => string | undefined} [wording]
+ * @param {Record<string, string>} [meanings] by value
  */
-function scaleControl({ min, max }, chosen, choose, wording) {
+function scaleControl({ min, max }, chosen, choose, meanings) {
   const name = min < 0 ? signed : String;
   const values = range(min, max).map((value, i) => {
-    const content = [el("b", {}, name(value)), " ", el("small", {}, wording?.(value))];
+    const content = [el("b", {}, name(value)), " ", el("small", {}, meanings?.[value])];
     return toggle(i < 9 ? String(i + 1) : "", content, value === chosen, () => choose(value));
   });
   /** @param {number} by */

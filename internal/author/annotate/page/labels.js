@@ -25,7 +25,7 @@ const idOf = (key) => key.slice(key.indexOf("/") + 1);
 const newID = () => "w" + Date.now().toString(36) + Math.random().toString(36).slice(2, 5);
 
 /** A label as it now stands. @param {string} key @returns {Answer} */
-const valueOf = (key) => view.answers[key] ?? view.offered[key] ?? {};
+const labelOf = (key) => view.answers[key] ?? view.offered[key] ?? {};
 
 /** The keys of one kind: those offered, then those added. @param {string} kind */
 function keysOf(kind) {
@@ -35,13 +35,15 @@ function keysOf(kind) {
 
 /** The same text for equal values, whatever the order of their keys. @param {Answer | Sheet} value */
 function canonical(value) {
-  return JSON.stringify(value, (_, part) =>
-    (part?.constructor === Object ? Object.fromEntries(Object.keys(part).sort().map((key) => [key, part[key]])) : part));
+  return JSON.stringify(value, (_, part) => {
+    if (part?.constructor !== Object) return part;
+    return Object.fromEntries(Object.keys(part).sort().map((key) => [key, part[key]]));
+  });
 }
 
 /** @returns {Group[]} */
 function groups() {
-  if (valueOf("clip").rejected) return [{ title: "Clip", keys: ["clip"] }];
+  if (labelOf("clip").rejected) return [{ title: "Clip", keys: ["clip"] }];
   const own = { pivots: pairGroups, chains: chainGroups, motivations: behaviourGroups };
   const all = about.pipeline ? own[about.pipeline]() : [{ title: "Answers", keys: keysOf("item") }];
   return view.disputed?.includes("clip") ? [{ title: "Clip", keys: ["clip"] }, ...all] : all;
@@ -63,7 +65,7 @@ function stateOf(key) {
   const answer = view.answers[key];
   if (isOpen(key)) return "open";
   if (view.status.faults[key]) return "unfinished";
-  if (valueOf(key).rejected) return "rejected";
+  if (labelOf(key).rejected) return "rejected";
   if (!answer) return "settled";
   if (!hasDraft(key)) return "given";
   return canonical(answer) === canonical(view.offered[key]) ? "accepted" : "changed";
@@ -99,7 +101,7 @@ function send(changes, delay) {
  * @param {string} [field]
  */
 function editSelected(edit, field) {
-  const answer = structuredClone(valueOf(selected));
+  const answer = structuredClone(labelOf(selected));
   edit(answer);
   change({ [selected]: answer }, field);
 }

@@ -2,12 +2,12 @@
 // The pivots pipeline: a cast, and a score on each dimension for each directed pair.
 
 /** @param {string} id */
-const personName = (id) => valueOf(`person/${id}`).name || "(no name)";
+const personName = (id) => labelOf(`person/${id}`).name || "(no name)";
 
 /** @returns {Group[]} */
 function pairGroups() {
   const cast = keysOf("person");
-  const ids = cast.filter((key) => !valueOf(key).rejected).map(idOf);
+  const ids = cast.filter((key) => !labelOf(key).rejected).map(idOf);
   const pairs = ids.flatMap((subject) => ids.filter((target) => target !== subject).map((target) => ({
     title: `${personName(subject)} → ${personName(target)}`,
     keys: about.rubric.dimensions.map((dimension) => `score/${subject}/${target}/${dimension.key}`),
@@ -19,10 +19,10 @@ const addPerson = () => addLabel("person", () => ({ name: "" }));
 
 labelKinds.person = {
   heading: () => "Person",
-  chip: (key) => valueOf(key).name || view.offered[key]?.name || "(no name)",
+  chip: (key) => labelOf(key).name || view.offered[key]?.name || "(no name)",
   brief: (answer) => answer.name,
   editor: (key) => section("Name them by what one sees, such as “woman in yellow”",
-    textField("Name", valueOf(key).name, (answer, text) => (answer.name = text))),
+    textField("Name", labelOf(key).name, (answer, text) => (answer.name = text))),
 };
 
 /** @param {string} key */
@@ -34,32 +34,34 @@ function dimensionOf(key) {
 const scoreOf = (answer) => (answer.score ??= {});
 
 /** @param {Score | undefined} score */
-const scoreText = (score) => (score?.value === undefined ? "" : (about.rubric.scale.min < 0 ? signed : String)(score.value));
+function scoreText(score) {
+  if (score?.value === undefined) return "";
+  return about.rubric.scale.min < 0 ? signed(score.value) : String(score.value);
+}
 
 labelKinds.score = {
   heading(key) {
     const [, subject, target] = key.split("/");
     return `${dimensionOf(key).name}: ${personName(subject)} → ${personName(target)}`;
   },
-  chip: (key) => `${dimensionOf(key).key} ${scoreText(valueOf(key).score)}`,
-  moment: (key) => valueOf(key).score?.at_sec,
+  chip: (key) => `${dimensionOf(key).key} ${scoreText(labelOf(key).score)}`,
+  moment: (key) => labelOf(key).score?.at_sec,
   brief: ({ score }) => [
     el("b", {}, scoreText(score)), " ", evidenceLink("", score?.at_sec), " ",
     score?.cues?.map((cue) => about.rubric.cues?.[cue]).join(", "), el("p.quiet", {}, score?.rationale),
   ],
-  editor: (key) => scoreEditor(dimensionOf(key), valueOf(key).score ?? {}),
+  editor: (key) => scoreEditor(dimensionOf(key), labelOf(key).score ?? {}),
 };
 
 /** @param {Dimension} dimension @param {Score} score */
 function scoreEditor(dimension, score) {
   const { scale } = about.rubric;
-  /** @param {number} value */
-  const wording = (value) => dimension.levels?.[value] ?? { [scale.min]: dimension.low, [scale.max]: dimension.high }[value];
+  const levels = { [scale.min]: dimension.low, [scale.max]: dimension.high, ...dimension.levels };
   const cues = Object.entries(about.rubric.cues ?? {}).map(([cue, name], i) =>
     toggle(letterKey(i), name, Boolean(score.cues?.includes(cue)), () => toggleCue(cue)));
   return [
     el("p.quiet", {}, dimension.definition),
-    scaleControl(scale, score.value, (value) => editSelected((answer) => (scoreOf(answer).value = value)), wording),
+    scaleControl(scale, score.value, (value) => editSelected((answer) => (scoreOf(answer).value = value)), levels),
     section("Evidence", el("div.choices", {},
       button("m", "Mark this frame", markEvidence),
       score.at_sec !== undefined && [

@@ -35,7 +35,7 @@ function drawAroundEditor() {
     setNotice("fault", fault && `Not finished: ${fault}.`);
   }
   const marks = allKeys().flatMap((key) => {
-    const at = valueOf(key).rejected ? undefined : valueOf(key).score?.at_sec;
+    const at = labelOf(key).rejected ? undefined : labelOf(key).score?.at_sec;
     return at === undefined ? [] : [{ at, role: key === selected ? "evidence" : "other" }];
   });
   player?.timeline.setMarks(marks.filter((mark, i) =>
@@ -104,7 +104,7 @@ function editorView() {
     return [el("h2", { id: "heading" }, "Nothing yet"), el("p.quiet", {}, "Add the first label with a button below.")];
   }
   const kind = labelKinds[kindOf(selected)];
-  const { rejected, reason } = valueOf(selected);
+  const { rejected, reason } = labelOf(selected);
   return [
     el("header", {}, el("h2", { id: "heading" }, kind.heading(selected)), el("span", { id: "state" })),
     el("p.notice.warn", { id: "fault", role: "status", hidden: true }),

@@ -3,7 +3,7 @@
 
 labelKinds.clip = {
   heading: () => "The whole clip",
-  chip: (key) => (isOpen(key) ? "Keep or reject?" : valueOf(key).rejected ? "Rejected" : "Kept"),
+  chip: (key) => (isOpen(key) ? "Keep or reject?" : labelOf(key).rejected ? "Rejected" : "Kept"),
   brief: () => "kept",
   editor: () => [
     el("p", {}, "As many raters kept this clip as rejected it."),
