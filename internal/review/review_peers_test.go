@@ -262,16 +262,10 @@ func TestReviewOfAnyDatasetInChromium(t *testing.T) {
 		"clip:\n  id: .video\n  file: .video\n  labels: '{sport: .sport}'\n"
 	const questions = "item:\n  id: .video\n  question: .question\n  answer: .answer\n"
 	open := func(recipe string, opts benchcut.BuildOptions) {
-		recipe, opts.Out = testenv.WriteFile(t, filepath.Join(t.TempDir(), "sports.yaml"), recipe), t.TempDir()
-		rel, err := benchcut.Open(t.Context(), data, release.Options{Recipe: recipe})
-		if err == nil {
-			_, err = benchcut.Build(t.Context(), rel, opts)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		reviewPage(t, opts.Out)
-		tab.Open(filepath.Join(opts.Out, "review.html"), "take")
+		read := release.Options{Recipe: testenv.WriteFile(t, filepath.Join(t.TempDir(), "sports.yaml"), recipe)}
+		out := annotatetest.BuildWith(t, data, read, opts).Dir
+		reviewPage(t, out)
+		tab.Open(filepath.Join(out, "review.html"), "take")
 		tab.Want(texts(".labels > *"), "sport|curling")
 		tab.Want(texts(".clock")+`.endsWith("/ 3 s")`, "true")
 	}

@@ -88,6 +88,32 @@ var sessionTests = map[string]func(*testing.T, *manifest.Build){
 	"adjudication, then baseline": testAdjudicationAndBaseline,
 }
 
+func TestBaselineOfOpenAnswers(t *testing.T) {
+	dir := t.TempDir()
+	testenv.Video{Seconds: 1, Rate: "5"}.Make(t, filepath.Join(dir, "take.mp4"))
+	data := testenv.WriteFile(t, filepath.Join(dir, "data.csv"), "video,question,answer\ntake,What slides?,a stone\n")
+	recipe := testenv.WriteFile(t, filepath.Join(t.TempDir(), "r.yaml"), "name: sports\nfiles:\n  main: {path: data.csv}\n"+
+		"clip:\n  file: .video\nitem:\n  id: .video\n  question: .question\n  answer: .answer\n")
+	dee := person(t, annotatetest.BuildWith(t, data, release.Options{Recipe: recipe}, benchcut.BuildOptions{Frames: 1}), "dee")
+	for _, typed := range []string{"2", "The stone, I think "} {
+		session, err := annotate.Baseline(dee, request.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		page := annotatetest.Serve(t, session)
+		if status := page.Save(page.About().Resume, rating.Sheet{"item/1": {Reply: []string{typed}}}); !status.Finished {
+			t.Errorf("the status is %+v", status)
+		}
+		if err := session.Close(); err != nil {
+			t.Fatal(err)
+		}
+		file, err := prediction.Read(dee.Out, nil)
+		if err != nil || strings.TrimSpace(strings.Join(file.Sets[0].Records[0].Pred, "|")) != strings.TrimSpace(typed) {
+			t.Errorf("the predictions are %s: %v", testenv.ReadFile(t, dee.Out), err)
+		}
+	}
+}
+
 func TestSessions(t *testing.T) {
 	build := buildClips(t)
 	for name, test := range sessionTests {

@@ -25,6 +25,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/browsertest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
@@ -182,6 +183,17 @@ func (d desk) motivations() {
 	if b := page.View("first").Answers["behaviour/bA"].Behaviour; !b.Maslow[0].Applies || !b.Maslow[1].Applies || !b.Reiss[15].Applies {
 		d.t.Errorf("the behaviour is %+v", b)
 	}
+
+	media := d.t.TempDir()
+	releasetest.SSID(d.t, media)
+	stories := releasetest.Multivation(d.t, releasetest.Stories())
+	page, _ = rate(d.t, person(d.t, annotatetest.Build(d.t, stories, benchcut.BuildOptions{Media: []string{media}}), "ana"),
+		annotate.RateOptions{Pipeline: label.Motivations})
+	d.Visit(page.URL + "#7")
+	d.Want(texts("#story")+`.includes("Kite scene 2.") && document.images[0].naturalWidth > 0`, "true")
+	d.Type("i")
+	d.look("story")
+	d.Want("document.images.length", "1")
 }
 
 func (d desk) blind() {

@@ -18,6 +18,9 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
+	"github.com/benchcut/benchcut/validate"
 )
 
 // RuleOption is the option that chooses the Rule.
@@ -49,7 +52,7 @@ type Result struct {
 
 // Write writes the release, without the labels that are in dispute.
 func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
-	if err := cmp.Or(opts.Rule.Check(), checkOut(opts.Out)); err != nil {
+	if err := cmp.Or(opts.Rule.Check(), in.checkOut(opts.Out)); err != nil {
 		return nil, err
 	}
 	set, result := in.merge(opts.Rule)
@@ -57,26 +60,42 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 		return result, nil
 	}
 	set.Name = cmp.Or(opts.Name, set.Name)
-	// The summary comes first, since it is what lets a later merge finish or replace this one.
-	summary, err := json.MarshalIndent(result.Summary, "", "  ")
-	if err == nil {
-		err = atomicfile.WriteBytes(filepath.Join(opts.Out, SummaryFile), append(summary, '\n'))
-	}
+	notes, err := set.WriteRelease(ctx, opts.Out)
 	if err != nil {
 		return nil, err
 	}
-	notes, err := set.WriteRelease(ctx, opts.Out)
-	result.Notes, result.Written = append(result.Notes, notes...), true
-	return result, err
+	result.Notes, result.Written = slices.Concat(result.Notes, notes, validationNotes(opts.Out)), true
+	summary, err := json.MarshalIndent(result.Summary, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	return result, atomicfile.WriteBytes(filepath.Join(opts.Out, SummaryFile), append(summary, '\n'))
 }
 
-// checkOut keeps a merge from writing over what no merge wrote.
-func checkOut(dir string) error {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read fails when it is written
-	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == SummaryFile }) {
-		return option.Errorf("%s has files that no merge wrote; give %s a new folder", dir, option.Out)
+// checkOut keeps a merge from writing over anything but a merge of the same pipeline.
+func (in *Input) checkOut(dir string) error {
+	entries, _ := os.ReadDir(dir)  // a folder that cannot be read fails when it is written
+	earlier, _ := ReadSummary(dir) // one that is damaged is as good as none
+	if len(entries) > 0 && (earlier == nil || earlier.Pipeline != in.Header.Kind) {
+		return option.Errorf("%s has files, and they are no earlier merge of %s labels; give %s a new folder",
+			dir, in.Header.Kind, option.Out)
 	}
 	return nil
+}
+
+// validationNotes tells of what validate finds in the folder as it now is, with whatever files were
+// made from an earlier merge.
+func validationNotes(dir string) []string {
+	rel, err := benchmarks.Open(dir, release.Options{})
+	if err != nil {
+		return []string{err.Error()}
+	}
+	findings := validate.Release(rel).Findings
+	if len(findings) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("'benchcut validate' has %s in the release, such as %s",
+		plural.Count(len(findings), "finding"), findings[0])}
 }
 
 func (in *Input) merge(rule Rule) (*label.Set, *Result) {

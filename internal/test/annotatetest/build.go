@@ -14,10 +14,16 @@ import (
 // a folder of the test's.
 func Build(t testing.TB, path string, opts benchcut.BuildOptions) *manifest.Build {
 	t.Helper()
+	return BuildWith(t, path, release.Options{}, opts)
+}
+
+// BuildWith is Build for a release that needs options, such as a recipe.
+func BuildWith(t testing.TB, path string, read release.Options, opts benchcut.BuildOptions) *manifest.Build {
+	t.Helper()
 	if opts.Out == "" {
 		opts.Out = filepath.Join(t.TempDir(), "out")
 	}
-	rel, err := benchcut.Open(t.Context(), path, release.Options{})
+	rel, err := benchcut.Open(t.Context(), path, read)
 	if err == nil {
 		_, err = benchcut.Build(t.Context(), rel, opts)
 	}
