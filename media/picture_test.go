@@ -71,10 +71,14 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 		pictures = append(pictures, shown)
 	}
 	for n, picture := range pictures {
+		limit := uint8(4)
+		if picture == compressed {
+			limit += 2 // what JPEG itself loses near an edge
+		}
 		for i, w := range want {
 			got := color.RGBAModel.Convert(picture.At(32*i+16, 32)).(color.RGBA)
 			off := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
-			if max(off(got.R, w.R), off(got.G, w.G), off(got.B, w.B)) > 4 {
+			if max(off(got.R, w.R), off(got.G, w.G), off(got.B, w.B)) > limit {
 				t.Errorf(
 					"%s: bar %d is %v, want %v",
 					[]string{"still", "JPEG", "clip's start", "clip's middle"}[n],

@@ -18,6 +18,7 @@ type streamInfo struct {
 	Codec       string `json:"codec_name"`
 	TimeBase    ratio  `json:"time_base"`
 	Start       *int64 `json:"start_pts"`
+	Duration    int64  `json:"duration_ts"`
 	Disposition struct {
 		Cover   int `json:"attached_pic"`
 		Default int

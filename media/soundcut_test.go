@@ -84,6 +84,9 @@ func TestSoundIsCutToTheSample(t *testing.T) {
 	var jobs []SoundJob
 	for _, path := range paths {
 		sound := openSound(t, path)
+		if strings.HasSuffix(path, ".wav") && sound.Length != 8*time.Second {
+			t.Errorf("the WAV file is %v long, want 8 s", sound.Length)
+		}
 		for _, span := range spans {
 			jobs = append(jobs, SoundJob{
 				From: sound, Start: duration(span[0]), End: duration(span[1]), Rate: rate, Channels: 1,

@@ -41,7 +41,7 @@ func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	sound := &Sound{ff: f, stream: s.sound}
+	sound := &Sound{ff: f, stream: s.sound, Length: max(s.sound.clock.At(s.sound.end), 0)}
 	if sound.track != nil {
 		sound.Length = sound.track.Length()
 	}

@@ -152,6 +152,9 @@ func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool
 	}
 	if info, found := defaultStream(infos, "audio"); found {
 		s.sound = newStream(info)
+		if info.Container == "wav" || info.Container == "flac" { // the others' lengths are estimates
+			s.sound.end = info.Duration * info.TimeBase.num
+		}
 	}
 	info, found := defaultStream(infos, "video")
 	if !found || !wantPicture {

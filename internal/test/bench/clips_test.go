@@ -34,7 +34,7 @@ func listedName(i int) string { return fmt.Sprintf("clip%04d", i) }
 // buildListed builds clips whose files lie in one folder.
 func buildListed(b *testing.B, clips []listedClip, flags ...string) (out string, took cost) {
 	b.Helper()
-	list := "id,file,start,end\n"
+	list := "video_id,file,start_sec,end_sec\n"
 	for i, c := range clips {
 		list += fmt.Sprintf("%s,%s,%.2f,%.2f\n", listedName(i), filepath.Base(c.file), c.start, c.end)
 	}
