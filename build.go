@@ -45,7 +45,7 @@ type BuildOptions struct {
 	Jobs    int           // clips cut at once; 0 means one for each core
 	Timeout time.Duration // ffmpeg's time for one clip; 0 means a limit that grows with its length
 
-	Log io.Writer // for progress
+	Progress io.Writer // gets the progress, and what a rerun will redo
 }
 
 type (

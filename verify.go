@@ -9,9 +9,9 @@ import (
 
 // VerifyOptions say what a build is held against.
 type VerifyOptions struct {
-	Against string    // the authors' lock, or their build; with none, only the build's own lock
-	Quick   bool      // do not decode the clips, which finds damage that was copied from a source
-	Log     io.Writer // for progress and advice
+	Against  string    // the authors' lock, or their build; with none, only the build's own lock
+	Quick    bool      // do not decode the clips, which finds damage that was copied from a source
+	Progress io.Writer // gets the progress, and advice
 }
 
 type (

@@ -34,31 +34,41 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 	o, flags := &f.options, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&o.Out, "out", "o", "", "the `DIR` to build in")
-	flags.StringArrayVar(&o.Media, "media", nil, "a `DIR` of finished clips or whole videos, searched with its subfolders (repeatable)")
+	flags.StringArrayVar(&o.Media, "media", nil,
+		"a `DIR` of finished clips or whole videos, searched with its subfolders (repeatable)")
 	flags.StringVar(&o.Excerpts, "siq2", "", "Social-IQ 2.0's `DIR`, with its 60 s cuts in video/")
 	flags.StringVar(&o.Trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts")
-	flags.StringArrayVar(&f.offsets, "offset", nil, "`ID=SECONDS` to add to the span of a clip or upload, in place of its trim (repeatable)")
+	flags.StringArrayVar(&f.offsets, "offset", nil,
+		"`ID=SECONDS` to add to the span of a clip or upload, in place of its trim (repeatable)")
 	flags.StringVar(&f.match, "match", "", "cut each clip where the one in the authors' `LOCK` is found")
 	addSelectionFlags(flags, o)
 	flags.BoolVar(&o.Clamp, "clamp", false, "take what there is of a span that runs past its video's end")
 	flags.Var(intFlag{&o.Frames, 0, build.MaxStills}, "frames", "take `N` evenly spaced context stills of each clip")
 	flags.BoolVar(&o.NoClips, "no-clips", false, "write stills and transcripts, and no video")
-	flags.BoolVar(&f.audioOnly, "audio-only", false, "write each clip's sound to OUT/audio as WAV, and no video or stills")
+	flags.BoolVar(&f.audioOnly, "audio-only", false,
+		"write each clip's sound to OUT/audio as WAV, and no video or stills")
 	flags.BoolVar(&f.audio.FLAC, "flac", false, "with --audio-only, write FLAC")
-	flags.Var(intFlag{&f.audio.Rate, 1000, 384000}, "sample-rate", "with --audio-only, write `N` samples a second (default: the source's)")
-	flags.Var(intFlag{&f.audio.Channels, 1, 8}, "channels", "with --audio-only, write `N` channels (default: the source's)")
-	flags.BoolVar(&o.Check, "check", false, "also decode the frames that are only copied, and fail a clip with damage in them")
-	flags.BoolVar(&o.Layout, "layout", false, "also write OUT/layout, the folder that the benchmark's own code reads (Social-IQ 2.0)")
-	flags.BoolVar(&o.Retry, "retry", false, "also try again the clips that were gone, private, restricted, short or unmatched, or had a poor stream")
+	flags.Var(intFlag{&f.audio.Rate, 1000, 384000}, "sample-rate",
+		"with --audio-only, write `N` samples a second (default: the source's)")
+	flags.Var(intFlag{&f.audio.Channels, 1, 8}, "channels",
+		"with --audio-only, write `N` channels (default: the source's)")
+	flags.BoolVar(&o.Check, "check", false,
+		"also decode the frames that are only copied, and fail a clip with damage in them")
+	flags.BoolVar(&o.Layout, "layout", false,
+		"also write OUT/layout, the folder that the benchmark's own code reads (Social-IQ 2.0)")
+	flags.BoolVar(&o.Retry, "retry", false,
+		"also try again the clips that were gone, private, restricted, short or unmatched, or had a poor stream")
 	flags.VarP(intFlag{&o.Jobs, 0, 1024}, "jobs", "j", "cut `N` clips at once (default: one for each core)")
-	flags.DurationVar(&o.Timeout, "timeout", 0, "stop ffmpeg after this long on one clip (default: 2m plus ten times the clip's length)")
+	flags.DurationVar(&o.Timeout, "timeout", 0,
+		"stop ffmpeg after this long on one clip (default: 2m plus ten times the clip's length)")
 	f.source = addSourceFlags(cmd)
 	f.source.addClipFlags(cmd)
 	f.source.addStillFlags(cmd)
 	f.release = addReleaseFlags(cmd)
 	_ = cmd.MarkFlagRequired("out")
 	cmd.MarkFlagsMutuallyExclusive("layout", "no-clips")
-	for _, name := range strings.Fields("layout no-clips frames check max-height crf no-sound reencode still-quality png") {
+	const ofPicture = "layout no-clips frames check max-height crf no-sound reencode still-quality png"
+	for name := range strings.FieldsSeq(ofPicture) {
 		cmd.MarkFlagsMutuallyExclusive("audio-only", name)
 	}
 	for _, name := range []string{"out", "media", "siq2"} {
@@ -70,14 +80,15 @@ func addBuildFlags(cmd *cobra.Command) *buildFlags {
 // addSelectionFlags adds the flags that choose some of a release's clips.
 func addSelectionFlags(flags *pflag.FlagSet, o *build.Options) {
 	flags.StringSliceVar(&o.Splits, "split", nil, "take only the clips of this `SPLIT` (repeatable)")
-	flags.StringArrayVar(&o.Labels, "label", nil, "take only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
+	flags.StringArrayVar(&o.Labels, "label", nil,
+		"take only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
 	flags.Var(intFlag{&o.Limit, 1, math.MaxInt32}, "limit", "take only the first `N` of the clips, by id")
 }
 
 // resolve checks the flags, and reads the lock that they may name.
 func (f *buildFlags) resolve(cmd *cobra.Command) (o build.Options, err error) {
 	o = f.options
-	o.Quality, o.Log, o.Offsets = f.source.Quality, cmd.ErrOrStderr(), map[string]time.Duration{}
+	o.Quality, o.Progress, o.Offsets = f.source.Quality, cmd.ErrOrStderr(), map[string]time.Duration{}
 	if o.Out == "" || o.Timeout < 0 {
 		return o, usagef("-o needs a folder, and --timeout a time above 0")
 	}
@@ -138,9 +149,12 @@ withhold is no failure.`,
 	flags := addBuildFlags(cmd)
 	var together int
 	var asJSON bool
-	cmd.Flags().Var(&flags.options.Shard, "shard", "build only part `I/N`, with I from 0; a build without --shard then writes the lock")
-	cmd.Flags().Var(intFlag{&together, 0, 1 << 20}, "concurrent-shards", "divide --pace among `N` shards that run at once (default: all of them)")
-	cmd.Flags().BoolVar(&flags.options.Merge, "merge", false, "build nothing; write the lock from what shards with the same flags have built")
+	cmd.Flags().Var(&flags.options.Shard, "shard",
+		"build only part `I/N`, with I from 0; a build without --shard then writes the lock")
+	cmd.Flags().Var(intFlag{&together, 0, 1 << 20}, "concurrent-shards",
+		"divide --pace among `N` shards that run at once (default: all of them)")
+	cmd.Flags().BoolVar(&flags.options.Merge, "merge", false,
+		"build nothing; write the lock from what shards with the same flags have built")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the summary as JSON")
 	cmd.MarkFlagsMutuallyExclusive("shard", "merge")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

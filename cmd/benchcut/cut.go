@@ -71,7 +71,8 @@ SOURCE is a file, a YouTube id or URL, or the URL of a video file. Times are wri
 
 func checkSpan(start, end time.Duration) error {
 	if end <= start {
-		return usagef("--end %s is not after --start %s; it is a time in the source, not a length", release.Seconds(end), release.Seconds(start))
+		return usagef("--end %s is not after --start %s; it is a time in the source, not a length",
+			release.Seconds(end), release.Seconds(start))
 	}
 	return nil
 }

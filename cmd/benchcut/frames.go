@@ -97,7 +97,8 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 		fmt.Fprintln(cmd.OutOrStdout(), path)
 	}
 	for _, at := range taken.Outside {
-		fmt.Fprintf(cmd.ErrOrStderr(), "benchcut: no still at %s s: it is outside the source, which is %.3f s long\n", release.Seconds(at), taken.Length.Seconds())
+		fmt.Fprintf(cmd.ErrOrStderr(), "benchcut: no still at %s s: it is outside the source, which is %.3f s long\n",
+			release.Seconds(at), taken.Length.Seconds())
 		if slices.Contains(needed, at) {
 			err = errReported
 		}

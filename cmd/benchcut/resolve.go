@@ -38,8 +38,10 @@ Exits 1 if some clip cannot be had. A clip whose id the authors withhold is no f
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&f.options.Trims, "trims", "", "Social-IQ's trims.json, a `FILE` that says where each cut starts (default: download it)")
-	cmd.Flags().StringArrayVar(&f.options.Media, "media", nil, "a `DIR` of the videos that a release names by file (repeatable)")
+	cmd.Flags().StringVar(&f.options.Trims, "trims", "",
+		"Social-IQ's trims.json, a `FILE` that says where each cut starts (default: download it)")
+	cmd.Flags().StringArrayVar(&f.options.Media, "media", nil,
+		"a `DIR` of the videos that a release names by file (repeatable)")
 	addSelectionFlags(cmd.Flags(), &f.chosen)
 	f.network, f.release = addNetworkFlags(cmd), addReleaseFlags(cmd)
 	return cmd

@@ -25,20 +25,23 @@ type sourceFlags struct {
 func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	f := &sourceFlags{network: addNetworkFlags(cmd)}
 	cmd.Flags().BoolVar(&f.offline, "offline", false, "never use the network")
-	cmd.Flags().Var(intFlag{&f.MaxHeight, 2, 1 << 15}, "max-height", "scale a taller picture down to `N` pixels, and fetch no taller stream")
+	cmd.Flags().Var(intFlag{&f.MaxHeight, 2, 1 << 15}, "max-height",
+		"scale a taller picture down to `N` pixels, and fetch no taller stream")
 	return f
 }
 
 func (f *sourceFlags) addClipFlags(cmd *cobra.Command) {
 	f.CRF = media.DefaultCRF
-	cmd.Flags().Var(intFlag{&f.CRF, 1, 51}, "crf", "x264's quality `N` for the frames that are re-encoded, from 1 (best) to 51")
+	cmd.Flags().Var(intFlag{&f.CRF, 1, 51}, "crf",
+		"x264's quality `N` for the frames that are re-encoded, from 1 (best) to 51")
 	cmd.Flags().BoolVar(&f.NoSound, "no-sound", false, "leave the sound out of clips")
 	cmd.Flags().BoolVar(&f.Reencode, "reencode", false, "re-encode every frame, even where a splice is safe")
 }
 
 func (f *sourceFlags) addStillFlags(cmd *cobra.Command) {
 	f.Stills.Quality = frames.DefaultQuality
-	cmd.Flags().Var(intFlag{&f.Stills.Quality, 1, 100}, "still-quality", "the JPEG quality `N` of stills, from 1 to 100")
+	cmd.Flags().Var(intFlag{&f.Stills.Quality, 1, 100}, "still-quality",
+		"the JPEG quality `N` of stills, from 1 to 100")
 	cmd.Flags().BoolVar(&f.Stills.PNG, "png", false, "write stills as PNG")
 	cmd.MarkFlagsMutuallyExclusive("still-quality", "png")
 }

@@ -36,7 +36,8 @@ they have ended. It changes nothing, and exits 0 whatever became of the clips.`,
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&list, "list", "", "print the id and reason of every clip with this `STATUS`, such as missing")
+	cmd.Flags().StringVar(&list, "list", "",
+		"print the id and reason of every clip with this `STATUS`, such as missing")
 	cmd.MarkFlagsMutuallyExclusive("json", "list")
 	return cmd
 }

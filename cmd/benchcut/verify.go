@@ -34,7 +34,7 @@ Exits 1 unless every clip that the lock has as built is identical or the same.`,
 			if cmd.Flags().Changed("against") && options.Against == "" {
 				return usagef("--against needs the path of a lock")
 			}
-			options.Log = cmd.ErrOrStderr()
+			options.Progress = cmd.ErrOrStderr()
 			report, err := benchcut.Verify(cmd.Context(), args[0], options)
 			if err != nil {
 				return err
@@ -51,7 +51,8 @@ Exits 1 unless every clip that the lock has as built is identical or the same.`,
 		},
 	}
 	cmd.Flags().StringVar(&options.Against, "against", "", "the authors' `LOCK`")
-	cmd.Flags().BoolVar(&options.Quick, "quick", false, "do not decode the clips to look for damage that came from their sources")
+	cmd.Flags().BoolVar(&options.Quick, "quick", false,
+		"do not decode the clips to look for damage that came from their sources")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the verdicts as JSON")
 	return cmd
 }

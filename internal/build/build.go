@@ -97,7 +97,7 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 	}
 	summary, err := b.finish(ctx)
 	if err == nil && b.Layout && b.Shard.Of() == 1 {
-		summary.layout, err = layout.Write(ctx, b.Out, b.Log)
+		summary.layout, err = layout.Write(ctx, b.Out, b.Progress)
 	}
 	return summary, err
 }
@@ -105,7 +105,7 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 // newBuilder does all that can be done without touching the build's folder.
 func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *builder, err error) {
 	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
-	opts.Log = cmp.Or(opts.Log, io.Discard)
+	opts.Progress = cmp.Or(opts.Progress, io.Discard)
 	b = &builder{Options: opts, release: rel, outcomes: make([]outcome, len(rel.Clips))}
 	b.restorer, _ = rel.Benchmark.(release.Restorer)
 	if err := opts.check(rel); err != nil {
@@ -150,7 +150,8 @@ func checkFFmpeg(ctx context.Context, ffmpeg *media.FFmpeg) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute) // one that hangs is not known to lack anything
 	defer cancel()
 	if lacks, _ := ffmpeg.Lacks(ctx); len(lacks) > 0 {
-		return miss.Stop(fmt.Errorf("this ffmpeg was built without %s: %w", strings.Join(lacks, ", "), media.ErrNoFFmpeg))
+		err := fmt.Errorf("this ffmpeg was built without %s: %w", strings.Join(lacks, ", "), media.ErrNoFFmpeg)
+		return miss.Stop(err)
 	}
 	return nil
 }

@@ -171,7 +171,7 @@ func TestRerunSaysWhatItWillRedoFirst(t *testing.T) {
 	s.build(2)
 	s.wantFrames("b", 75, 119)
 	s.Frames, s.CRF, s.Offsets = 2, 0, nil
-	s.Options.Log = &noticeFirst{site: s, path: videoA, content: s.read(videoA), want: []string{
+	s.Progress = &noticeFirst{site: s, path: videoA, content: s.read(videoA), want: []string{
 		"will redo the stills of 1 clip: the last run had --frames 3, and this one has --frames 2.",
 		"will redo the video of 1 clip: the last run had --crf 40, and this one has no --crf.",
 		"will redo 1 clip: the last run had --offset, and this one has not.",

@@ -251,9 +251,6 @@ func (s *site) count(program string) func() int {
 	return func() int { return len(testenv.ReadFile(s, log)) }
 }
 
-// Log is the test's, which Options would otherwise hide.
-func (s *site) Log(args ...any) { s.T.Log(args...) }
-
 // recordOf finds the file that holds a built clip's record.
 func (s *site) recordOf(id string) string {
 	s.Helper()

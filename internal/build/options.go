@@ -69,7 +69,7 @@ type Options struct {
 	Jobs    int           // clips cut at once; 0 means one for each core
 	Timeout time.Duration // for one clip; 0 means a limit that grows with its length
 
-	Log io.Writer // for progress; nil means none
+	Progress io.Writer // nil means none
 }
 
 func (o *Options) forCut() cut.Options {
@@ -101,7 +101,8 @@ func (o *Options) check(rel *release.Release) error {
 	case o.Frames < 0 || o.Frames > MaxStills:
 		return option.Errorf("%s takes a number from 0 to %d", option.Name("frames"), MaxStills)
 	case o.Jobs < 0 || o.Limit < 0 || o.Timeout < 0:
-		return option.Errorf("%s, %s and %s cannot be negative", option.Name("jobs"), option.Name("limit"), option.Timeout)
+		return option.Errorf("%s, %s and %s cannot be negative",
+			option.Name("jobs"), option.Name("limit"), option.Timeout)
 	case o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Of():
 		return option.Errorf("%s counts from 0 to %d", optionShard, o.Shard.Of()-1)
 	case len(unused) > 0:

@@ -38,7 +38,7 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 					b.outcomes[job.Clip].miss, job.Clip = why, settled
 					continue
 				}
-				if was := t.old.Built; job.Remote && was != nil && t.stale != 0 && was.Source != nil && was.Source.Name != "" {
+				if job.Remote && t.stale != 0 && wasLocal(t.old.Built) {
 					t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
 				}
 				notice.add(t.changes)
@@ -49,8 +49,12 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	notice.print(b.Log)
+	notice.print(b.Progress)
 	return slices.DeleteFunc(jobs, func(job schedule.Job) bool { return job.Clip == settled }), nil
+}
+
+func wasLocal(built *manifest.Entry) bool {
+	return built != nil && built.Source != nil && built.Source.Name != ""
 }
 
 // dealJobs lists this shard's clips. Uploads are dealt to the shards in turn, which is as even as

@@ -144,7 +144,8 @@ func (t *labelTerm) refusal(rel *release.Release) error {
 	case len(names) == 0:
 		return option.Errorf("this release has no labels; leave %s out", optionLabel)
 	case len(values) == 0:
-		return option.Errorf("%s %s: this release has no label %q; it has %s", optionLabel, t.text, t.name, someOf(names))
+		return option.Errorf("%s %s: this release has no label %q; it has %s",
+			optionLabel, t.text, t.name, someOf(names))
 	case len(alike) > 0:
 		values = alike
 	}

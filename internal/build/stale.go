@@ -205,7 +205,8 @@ func (n *redoNotice) print(w io.Writer) {
 	}
 	var lines []string
 	for c, clips := range n.counts {
-		lines = append(lines, fmt.Sprintf("This run will redo %s%s: %s.\n", what[c.parts], plural.Count(clips, "clip"), c.why))
+		count := plural.Count(clips, "clip")
+		lines = append(lines, fmt.Sprintf("This run will redo %s%s: %s.\n", what[c.parts], count, c.why))
 	}
 	slices.Sort(lines)
 	fmt.Fprint(w, strings.Join(lines, ""))

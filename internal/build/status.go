@@ -76,7 +76,8 @@ func statusOfLock(out string, see func(*manifest.Entry)) (*Summary, error) {
 	for entry, err := range manifest.Entries(filepath.Join(out, manifest.LockName), new(manifest.Header)) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; "+
-				"give the folder that 'benchcut build' got as %s, or run that again", out, manifest.LockName, option.Out)
+				"give the folder that 'benchcut build' got as %s, or run that again",
+				out, manifest.LockName, option.Out)
 		}
 		if err != nil {
 			return nil, err

@@ -101,7 +101,8 @@ func (s *Summary) addOutcome(entry *manifest.Entry, result outcome) {
 		s.group(&s.Warnings, entry.ID, "source-unusable", reason, why.Next)
 	}
 	if files := result.rivals; len(files) > 0 {
-		reason := fmt.Sprintf("it was cut from %s, though %s could be its video too", files[0], strings.Join(files[1:], " or "))
+		reason := fmt.Sprintf("it was cut from %s, though %s could be its video too",
+			files[0], strings.Join(files[1:], " or "))
 		s.group(&s.Warnings, entry.ID, "two-files", reason, "")
 	}
 }
@@ -117,7 +118,8 @@ func (s *Summary) Print(w io.Writer) {
 	printGroups(w, misses, "", maxMisses)
 	if len(misses) > maxMisses || slices.ContainsFunc(misses, func(g *Group) bool { return g.Count > maxPrinted }) {
 		const list option.Name = "list"
-		fmt.Fprintf(w, "'benchcut status %s %s %s' lists every clip with that status.\n\n", s.out, list, largest(misses).Kind)
+		fmt.Fprintf(w, "'benchcut status %s %s %s' lists every clip with that status.\n\n",
+			s.out, list, largest(misses).Kind)
 	}
 	printShards(w, s.Shards)
 	if s.layout != nil {

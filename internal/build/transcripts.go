@@ -60,7 +60,8 @@ func (t *Transcripts) takeUp() {
 		if entry.Status != manifest.OK || len(entry.Transcript.Files()) > 0 {
 			continue
 		}
-		if built := t.out.Load(entry.ID).Built; built != nil && built.Transcript != nil && built.Transcript.Model != "" {
+		built := t.out.Load(entry.ID).Built
+		if built != nil && built.Transcript != nil && built.Transcript.Model != "" {
 			entry.Transcript = built.Transcript
 			t.changed.Store(true)
 		}

@@ -23,7 +23,7 @@ func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
 		return err
 	}
 	defer b.journal.Close()
-	b.meter = progress.New(b.Log, "clips", len(jobs))
+	b.meter = progress.New(b.Progress, "clips", len(jobs))
 	defer b.meter.Close()
 	b.announcePace(jobs)
 

@@ -93,7 +93,8 @@ type NewerError struct {
 }
 
 func (e *NewerError) Error() string {
-	return fmt.Sprintf("%s has format %d, which is newer than this benchcut's format %d; upgrade benchcut", e.Path, e.Format, Format)
+	return fmt.Sprintf("%s has format %d, which is newer than this benchcut's format %d; upgrade benchcut",
+		e.Path, e.Format, Format)
 }
 
 func (h *Header) read(line records.Record) error {
@@ -102,7 +103,8 @@ func (h *Header) read(line records.Record) error {
 		Format int `json:"format"`
 	}
 	if err := line.Decode(&version); err != nil || version.Format < 1 {
-		return fmt.Errorf(`%s:%d: this is no %s, whose first line is a header such as {"format":%d}`, line.Pos.File, line.Pos.Line, LockName, Format)
+		return fmt.Errorf(`%s:%d: this is no %s, whose first line is a header such as {"format":%d}`,
+			line.Pos.File, line.Pos.Line, LockName, Format)
 	}
 	if version.Format > Format {
 		return &NewerError{line.Pos.File, version.Format}
@@ -121,7 +123,8 @@ func readEntry(line records.Record, seen map[string]int) (*Entry, error) {
 		err = fmt.Errorf("clip %s is on line %d already", records.Quote(entry.ID), first)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s:%d: %w; use the lock as 'benchcut build' wrote it", line.Pos.File, line.Pos.Line, err)
+		return nil, fmt.Errorf("%s:%d: %w; use the lock as 'benchcut build' wrote it",
+			line.Pos.File, line.Pos.Line, err)
 	}
 	seen[entry.ID] = line.Pos.Line
 	return &entry, nil

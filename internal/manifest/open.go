@@ -37,7 +37,8 @@ func Open(dir string) (*Build, error) {
 	}
 	rel, err := benchmarks.Open(filepath.Join(dir, ReleaseDir), release.Options{Kind: l.Benchmark})
 	if err != nil {
-		return nil, fmt.Errorf("the build's copy of its release cannot be read, and `benchcut build` restores it: %w", err)
+		return nil, fmt.Errorf("the build's copy of its release cannot be read, and `benchcut build` restores it: %w",
+			err)
 	}
 	return &Build{Dir: dir, Lock: l, Release: rel}, nil
 }

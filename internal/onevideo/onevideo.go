@@ -166,7 +166,9 @@ func around(moments []time.Duration) (start, end time.Duration) {
 	return max(0, moments[0]-margin), max(0, moments[len(moments)-1]) + margin
 }
 
-func (v *Video) take(ctx context.Context, source *media.Source, moments []time.Duration, dir string, taken *Taken) error {
+func (v *Video) take(
+	ctx context.Context, source *media.Source, moments []time.Duration, dir string, taken *Taken,
+) error {
 	var inside []time.Duration
 	for _, at := range moments {
 		if at < 0 || at > source.Length {

@@ -38,7 +38,8 @@ type Options struct {
 // Link is the release that stands for an id or URL alone. It needs the video to reach the link's time.
 func Link(ref fetch.Reference) *release.Release {
 	return &release.Release{Clips: []release.Clip{{
-		ID: ref.String(), YouTubeID: ref.YouTubeID, URL: ref.URL, Start: ref.Start, End: release.NoEnd, EndIsLimit: true,
+		ID: ref.String(), YouTubeID: ref.YouTubeID, URL: ref.URL,
+		Start: ref.Start, End: release.NoEnd, EndIsLimit: true,
 	}}}
 }
 
@@ -192,8 +193,8 @@ func judge(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
 	case info.Length+info.Slack < least:
 		r.Status = manifest.Short
 		r.Reason = fmt.Sprintf("the upload is %s s long, and the span needs %s s", r.Length, r.Needed)
-		r.Next = fmt.Sprintf("check the span; if the upload has been shortened, build with a full copy in a %s folder, "+
-			"or with %s", option.Media, option.Name("clamp"))
+		r.Next = fmt.Sprintf("check the span; if the upload has been shortened, "+
+			"build with a full copy in a %s folder, or with %s", option.Media, option.Name("clamp"))
 	case noTrim != nil:
 		set := clip.Cuts()
 		r.Note = fmt.Sprintf("its trim is not known, so the upload may be too short; pass %s's %s with %s",

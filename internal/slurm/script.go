@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // A Build is one `benchcut build`, to be run in shards.
@@ -48,11 +49,13 @@ func (b *Build) Check() error {
 	// sbatch takes lines of a script for directives even where the shell sees a quoted string.
 	for _, text := range slices.Concat([]string{b.Program, b.Dir, b.Release}, b.Flags, b.Options) {
 		if strings.ContainsFunc(text, unicode.IsControl) {
-			return fmt.Errorf("%q has a line break or another control character, which a batch script cannot hold safely", text)
+			return fmt.Errorf("%q has a line break or another control character, which a batch script cannot hold safely",
+				text)
 		}
 	}
 	if strings.Contains(b.LogDir(), `\`) {
-		return fmt.Errorf(`sbatch cannot write logs below %s, since it drops a \ from a file's name; give another folder with -o`, b.Out)
+		return fmt.Errorf(`sbatch cannot write logs below %s, since it drops a \ from a file's name; `+
+			"give another folder with %s", b.Out, option.Out)
 	}
 	mayBeValue := false
 	for _, word := range b.Options {
@@ -82,7 +85,8 @@ func (b *Build) concurrent() int {
 // SBATCH_PARTITION would override an #SBATCH line. Of two that clash, the later counts.
 func (b *Build) options(name, log string) []string {
 	logs := strings.ReplaceAll(b.LogDir(), "%", "%%")
-	return append([]string{"--parsable", "--job-name=" + name, "--output=" + filepath.Join(logs, log), "--open-mode=append"}, b.Options...)
+	own := []string{"--parsable", "--job-name=" + name, "--output=" + filepath.Join(logs, log), "--open-mode=append"}
+	return append(own, b.Options...)
 }
 
 func (b *Build) arrayOptions() []string {
@@ -113,7 +117,8 @@ if [ -n "$%[4]s" ]; then
 	exec %[5]s build --shard "$%[4]s/%[6]d" --concurrent-shards %[7]d --jobs "${SLURM_CPUS_ON_NODE:-0}" %[8]s
 fi
 exec %[5]s build --merge --jobs "${SLURM_CPUS_ON_NODE:-0}" %[8]s
-`, quote(b.arrayOptions()...), quote(b.mergeOptions("ARRAY_JOB_ID")...), quote(b.Dir), taskVariable, quote(b.Program), b.Shards, b.concurrent(), rest)
+`, quote(b.arrayOptions()...), quote(b.mergeOptions("ARRAY_JOB_ID")...),
+		quote(b.Dir), taskVariable, quote(b.Program), b.Shards, b.concurrent(), rest)
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

@@ -17,7 +17,8 @@ import (
 )
 
 // ErrNoSlurm means that this machine cannot submit jobs.
-var ErrNoSlurm = errors.New("sbatch is not on PATH; run this on the cluster's login node, or see the script with --dry-run")
+var ErrNoSlurm = errors.New("sbatch is not on PATH; " +
+	"run this on the cluster's login node, or see the script with --dry-run")
 
 // Jobs are what a Build was submitted as.
 type Jobs struct {
@@ -28,7 +29,8 @@ type Jobs struct {
 }
 
 func (j *Jobs) String() string {
-	return fmt.Sprintf("Job array %s builds the shards, and job %s then merges the lock.\nTheir logs go to %s.\n", j.Array, j.Merge, j.Logs)
+	return fmt.Sprintf("Job array %s builds the shards, and job %s then merges the lock.\nTheir logs go to %s.\n",
+		j.Array, j.Merge, j.Logs)
 }
 
 func (j *Jobs) clusterOptions() []string {
@@ -92,10 +94,11 @@ func (b *Build) checkIdle(ctx context.Context, record string) error {
 	}
 	ids := strings.Fields(last.Array + " " + last.Merge)
 	options := []string{"--noheader", "--format=%F", "--states=PENDING,RUNNING,SUSPENDED", "--jobs=" + strings.Join(ids, ",")}
-	out, _ := exec.CommandContext(ctx, "squeue", append(options, last.clusterOptions()...)...).Output() // it fails on ids that Slurm has forgotten
+	// It fails on ids that Slurm has forgotten.
+	out, _ := exec.CommandContext(ctx, "squeue", append(options, last.clusterOptions()...)...).Output()
 	if slices.ContainsFunc(strings.Fields(string(out)), func(id string) bool { return slices.Contains(ids, id) }) {
-		return fmt.Errorf("the jobs last submitted for %s have not ended; wait for them, or stop them with 'scancel %s'",
-			b.Out, quote(append(last.clusterOptions(), ids...)...))
+		const format = "the jobs last submitted for %s have not ended; wait for them, or stop them with 'scancel %s'"
+		return fmt.Errorf(format, b.Out, quote(append(last.clusterOptions(), ids...)...))
 	}
 	return nil
 }

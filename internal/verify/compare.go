@@ -36,7 +36,8 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
 	sameVideo := ours.Video != nil && theirs.Video != nil && ours.Video.SHA256 == theirs.Video.SHA256
 	sameStillsOnly := ours.Video == nil && theirs.Video == nil &&
-		stills.equal > 0 && stills.equal == len(theirs.Stills) && reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
+		stills.equal > 0 && stills.equal == len(theirs.Stills) &&
+		reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
 	if !sameVideo && !sameStillsOnly {
 		var err error
 		if clip, err = compareMoments(ctx, out, ours, theirs); err != nil || !clip.passes() {

@@ -82,7 +82,7 @@ type verified struct {
 func wantVerdicts(t *testing.T, out string, opts Options, want ...string) verified {
 	t.Helper()
 	var printed, log strings.Builder
-	opts.Log = &log
+	opts.Progress = &log
 	report, err := Run(t.Context(), out, opts)
 	if err != nil {
 		t.Fatal(err)

@@ -25,9 +25,9 @@ import (
 
 // Options are those that the root package publishes.
 type Options struct {
-	Against string // the authors' lock, or their build, or empty
-	Quick   bool   // decode no clip to look for damage
-	Log     io.Writer
+	Against  string // the authors' lock, or their build, or empty
+	Quick    bool   // decode no clip to look for damage
+	Progress io.Writer
 }
 
 // A verifier is one run.
@@ -39,7 +39,7 @@ type verifier struct {
 
 // Run checks the build in out. It leaves the next build a note of the clips with bad files.
 func Run(ctx context.Context, out string, opts Options) (*Report, error) {
-	against, log := opts.Against, cmp.Or(opts.Log, io.Discard)
+	against, log := opts.Against, cmp.Or(opts.Progress, io.Discard)
 	ours, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build' wrote",
@@ -47,7 +47,9 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	report := &Report{Passed: true, Counts: map[Verdict]int{}, Unchecked: []Unchecked{}, against: "the build's own lock"}
+	report := &Report{
+		Passed: true, Counts: map[Verdict]int{}, Unchecked: []Unchecked{}, against: "the build's own lock",
+	}
 	var authors *manifest.Lock
 	if against != "" {
 		if info, err := os.Stat(against); err == nil && info.IsDir() {
@@ -91,7 +93,8 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 
 func readAuthors(path string) (*manifest.Lock, error) {
 	authors, err := manifest.ReadLock(path)
-	if err == nil && !slices.ContainsFunc(authors.Clips, func(e manifest.Entry) bool { return e.Status == manifest.OK }) {
+	isBuilt := func(e manifest.Entry) bool { return e.Status == manifest.OK }
+	if err == nil && !slices.ContainsFunc(authors.Clips, isBuilt) {
 		err = fmt.Errorf("%s has no built clip, so there is nothing to verify against", path)
 	}
 	return authors, err
@@ -159,7 +162,7 @@ func (r *Report) conclude(out string, log io.Writer) {
 	if len(redo) > 0 {
 		// A build that cannot be written to can still be judged.
 		if err := manifest.NoteDamage(out, redo); err != nil {
-			const format = "The bad files could not be noted (%v); delete them, and 'benchcut build' makes them again.\n"
+			const format = "The bad files could not be noted (%v); delete them, and the next build makes them again.\n"
 			fmt.Fprintf(log, format, err)
 		} else {
 			fmt.Fprintf(log, "Run the same 'benchcut build' again to redo the bad files of %s.\n",

@@ -47,7 +47,9 @@ func (c *Cutter) Restore(ctx context.Context, w *Work, from release.Restorer, di
 	return nil
 }
 
-func (c *Cutter) middleFrame(ctx context.Context, out io.Writer, asset release.Asset, temp string, dirs []string) error {
+func (c *Cutter) middleFrame(
+	ctx context.Context, out io.Writer, asset release.Asset, temp string, dirs []string,
+) error {
 	var video *media.Source
 	err := c.Timeout.Indexing(ctx, asset.Video, func(ctx context.Context) (err error) {
 		video, err = c.FFmpeg.Open(ctx, media.Input{Picture: asset.Video})

@@ -85,7 +85,8 @@ func (w *writer) derive(ctx context.Context, d release.Derived, from *manifest.F
 		err = w.writeFrames(ctx, d, source, entry.Video.Length.Duration(), stamp+".partial")
 	default:
 		// A link saves a second copy of every video.
-		if d.Kind != release.DerivedVideo || errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Link(source, to)) != nil {
+		link := func() error { return errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Link(source, to)) }
+		if d.Kind != release.DerivedVideo || link() != nil {
 			err = atomicfile.Write(to, func(out io.Writer) error { return w.build.Copy(out, *from) })
 		}
 	}
@@ -125,9 +126,12 @@ func frameTimes(length time.Duration, rate int) (times []time.Duration) {
 }
 
 // writeFrames fills the folder temp, and then gives it its name.
-func (w *writer) writeFrames(ctx context.Context, d release.Derived, video string, length time.Duration, temp string) error {
+func (w *writer) writeFrames(
+	ctx context.Context, d release.Derived, video string, length time.Duration, temp string,
+) error {
 	to := w.path(d.Name)
-	if err := errors.Join(os.RemoveAll(temp), os.MkdirAll(temp, 0o777), os.MkdirAll(filepath.Dir(to), 0o777)); err != nil {
+	err := errors.Join(os.RemoveAll(temp), os.MkdirAll(temp, 0o777), os.MkdirAll(filepath.Dir(to), 0o777))
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(temp)
@@ -141,7 +145,9 @@ func (w *writer) writeFrames(ctx context.Context, d release.Derived, video strin
 		End: length, Stills: times, Threads: 1,
 		OnStill: func(still media.Still) error {
 			name := d.Frame(slices.Index(times, still.At) + 1)
-			return atomicfile.Write(filepath.Join(temp, name), func(out io.Writer) error { return frames.Format{}.Encode(out, still.Image) })
+			return atomicfile.Write(filepath.Join(temp, name), func(out io.Writer) error {
+				return frames.Format{}.Encode(out, still.Image)
+			})
 		},
 	})
 	if err != nil {

@@ -68,11 +68,15 @@ func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
 	if err := Check(b.Release); err != nil {
 		return nil, err
 	}
-	w := writer{build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir), work: filepath.Join(out, manifest.StateDir, Dir)}
+	w := writer{
+		build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir), work: filepath.Join(out, manifest.StateDir, Dir),
+	}
 	if w.ffmpeg, err = media.Find(); err != nil {
 		return nil, err
 	}
-	clips := slices.DeleteFunc(slices.Clone(b.Release.Clips), func(c release.Clip) bool { return b.Lock.Clip(c.ID) == nil })
+	clips := slices.DeleteFunc(slices.Clone(b.Release.Clips), func(c release.Clip) bool {
+		return b.Lock.Clip(c.ID) == nil
+	})
 	outcomes := make([]outcome, len(clips))
 	meter := progress.New(log, "clips laid out", len(clips))
 	w.sweep()

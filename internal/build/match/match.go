@@ -53,7 +53,8 @@ func Find(ctx context.Context, source Source, authors *manifest.Entry, stated ti
 			return 0, err
 		}
 		// It is the trace's ends that bound the search.
-		m, err := authors.Fingerprint.Locate(trace, frames.Search{Expected: stated - from, Reach: 2 * reach, Whole: true})
+		search := frames.Search{Expected: stated - from, Reach: 2 * reach, Whole: true}
+		m, err := authors.Fingerprint.Locate(trace, search)
 		before, after := -m.Start, m.Start+length-trace.Length()
 		switch {
 		case err != nil:

@@ -84,7 +84,9 @@ func NoTrim(excerpt time.Duration, download error) *Error {
 
 // LinkLeadsOut is for a file of the release's that may not be read.
 func LinkLeadsOut(err error, isExcerpt bool) *Error {
-	e := &Error{Status: manifest.Failed, Reason: err.Error(), Next: "if the file is yours, name its folder with --media"}
+	e := &Error{
+		Status: manifest.Failed, Reason: err.Error(), Next: "if the file is yours, name its folder with --media",
+	}
 	if isExcerpt {
 		e.Next = "if the file is yours, name its folder with --siq2"
 	}
@@ -162,5 +164,6 @@ func (f File) MayBeExcerpt(excerpt time.Duration, youTubeID string, trim release
 		why  = "so it may be the dataset's %s s cut already, to which the trim of %s s must not be added"
 		next = "if it is the cut, give its folder to --siq2; if it is the whole upload, add --offset %s=%s"
 	)
-	return f.unfit(manifest.Failed, fmt.Sprintf(why, release.Seconds(excerpt), trim), fmt.Sprintf(next, youTubeID, trim))
+	return f.unfit(manifest.Failed, fmt.Sprintf(why, release.Seconds(excerpt), trim),
+		fmt.Sprintf(next, youTubeID, trim))
 }

@@ -20,7 +20,9 @@ const (
 type Timeout time.Duration
 
 // Decoding runs work, which has ffmpeg decode so many clips of this length in all.
-func (t Timeout) Decoding(ctx context.Context, clips int, length time.Duration, work func(context.Context) error) error {
+func (t Timeout) Decoding(
+	ctx context.Context, clips int, length time.Duration, work func(context.Context) error,
+) error {
 	return within(ctx, cmp.Or(time.Duration(t)*time.Duration(clips), baseTimeout+spanFactor*length), work)
 }
 

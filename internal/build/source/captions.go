@@ -43,7 +43,9 @@ func (l *library) localCaptions(c Candidate, clip *release.Clip, o *Origin) Capt
 	switch {
 	case len(paths) > 0:
 	case c.kind == manifest.FromExcerpt:
-		return Captions{Missing: "the cut has no captions; they are read from " + l.set.CaptionsDir + "/<youtube_id>.vtt"}
+		return Captions{
+			Missing: "the cut has no captions; they are read from " + l.set.CaptionsDir + "/<youtube_id>.vtt",
+		}
 	default:
 		return Captions{
 			Missing: "no captions lie beside the video; they are read from <its name>.en.vtt, .srt, .srv3 or .json3",

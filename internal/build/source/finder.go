@@ -161,7 +161,8 @@ func (f *Finder) News(clip *release.Clip, files []Candidate, old *state.Record) 
 		switch {
 		case sameName && (old.LastTried() == "" || old.LastTried() == file.Stamp()):
 			paths, _ := f.library.captionFiles(file, clip)
-			return len(paths) > 0 && state.Stamp(paths...) != old.Captions, true // if they have gone, the transcript stays
+			// If the captions have gone, the transcript stays.
+			return len(paths) > 0 && state.Stamp(paths...) != old.Captions, true
 		case rank(file.kind) <= rank(source.Kind) && !slices.Contains(old.Tried, file.Stamp()):
 			return true, false
 		}

@@ -180,7 +180,8 @@ func (l *library) candidates(clip *release.Clip) []Candidate {
 		finished = t.add(finished, manifest.FromClip, asFinished)
 		switch {
 		case clip.YouTubeID != "":
-			uploads = t.add(uploads, manifest.FromUpload, slices.Concat(t.byStem[clip.YouTubeID], t.byID[clip.YouTubeID]))
+			byID := slices.Concat(t.byStem[clip.YouTubeID], t.byID[clip.YouTubeID])
+			uploads = t.add(uploads, manifest.FromUpload, byID)
 		case clip.URL == "" && clip.LocalFile == "" && !clip.Withheld:
 			uploads = t.add(uploads, manifest.FromUpload, own)
 		}

@@ -84,7 +84,8 @@ func (s *Session) openLocal(ctx context.Context, r Request, o *Origin) (found bo
 		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: r.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
 		if err := file.folder.allows(file.name); err != nil {
-			if file.kind == manifest.FromUpload && slices.ContainsFunc(r.Files, func(c Candidate) bool { return c.tree != nil }) {
+			inMedia := func(c Candidate) bool { return c.tree != nil }
+			if file.kind == manifest.FromUpload && slices.ContainsFunc(r.Files, inMedia) {
 				continue // the user has named a folder that has it
 			}
 			return false, miss.LinkLeadsOut(err, file.kind == manifest.FromExcerpt)

@@ -85,7 +85,9 @@ func (f *Finder) measure(ctx context.Context, path string, sound *media.Sound) (
 		return 0, err
 	}
 	defer os.RemoveAll(dir)
-	job := media.SoundJob{From: sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir}
+	job := media.SoundJob{
+		From: sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
+	}
 	err = f.opts.Timeout.Indexing(ctx, path, func(ctx context.Context) error {
 		outcome := f.opts.FFmpeg.CutSounds(ctx, []media.SoundJob{job})[0]
 		if outcome.Err == nil {

@@ -29,7 +29,8 @@ func (in Inputs) Digest() string {
 	if in.Sought != nil {
 		f := in.Sought.Fingerprint
 		sought = []string{
-			fmt.Sprintf("frames.Fingerprint{Method:%q, Picture:%s, Sound:%s}", f.Method, octets(f.Picture), octets(f.Sound)),
+			fmt.Sprintf("frames.Fingerprint{Method:%q, Picture:%s, Sound:%s}",
+				f.Method, octets(f.Picture), octets(f.Sound)),
 			nanoseconds(in.Sought.Start.Duration()),
 		}
 	}

@@ -116,7 +116,9 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 
 // FindClip gives the index of a release's clip.
 func FindClip(rel *release.Release, id string) (int, bool) {
-	return slices.BinarySearchFunc(rel.Clips, id, func(c release.Clip, id string) int { return strings.Compare(c.ID, id) })
+	return slices.BinarySearchFunc(rel.Clips, id, func(c release.Clip, id string) int {
+		return strings.Compare(c.ID, id)
+	})
 }
 
 // compareRelease finds the files that the folder's copy lacks or has in another version.
