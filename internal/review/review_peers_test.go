@@ -74,6 +74,7 @@ func TestReviewInChromium(t *testing.T) {
 			{"#search", "frames", ""},
 		} {
 			tab.Value("setFilters({})")
+			tab.Value("focusMain()") // or a menu would add these keys to the last ones
 			tab.Value(fmt.Sprintf("document.querySelector(%q).focus()", c.filter))
 			tab.Type(c.keys)
 			tab.Want(texts(listedClips), c.want)
@@ -148,8 +149,8 @@ func TestReviewInChromium(t *testing.T) {
 			tab.Want(playerState+".paused", "false")
 			show()
 			tab.Want(playerState+".paused", "true")
-			wantFrame(t, tab, browsertest.Await[int](tab, "Promise.resolve(Math.floor(player.time * 5))"))
-			tab.Want("player.timeline.marks.some((mark) => mark.at == player.time)", "true")
+			still := tab.Value("player.clip.stills.find((still) => still.at == player.time).path")
+			wantFrame(t, tab, testenv.StillNumber(t, filepath.Join(out, still)))
 		}
 		tab.Value(`player.timeline.setMarks([{at: 10, role: "context"}, {at: 10.2, role: "evidence"}, {at: 10.4, role: "distractor"}])`)
 		for role, frame := range map[string]int{"context": 50, "evidence": 51, "distractor": 52} {
