@@ -101,7 +101,7 @@ func TestFromFootageToAPublishedBenchmarkAndBack(t *testing.T) {
 		}
 	}
 	score := fmt.Sprintf("%.1f", 100*float64(rightA)/float64(items))
-	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(user, "rebuilt", "report", "report.md")), "Kitchen Talk", "gpt-5", score)
+	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(user, "rebuilt", "report", "report.md")), "Kitchen Talk", "my-model", score)
 }
 
 // acceptEveryDraft plays a rater, against the real server.
