@@ -20,7 +20,7 @@ PEER_TAGS := peers$(if $(BENCHCUT_SHARED),$(comma)realdata)
 TEST := $(if $(PEERS),$(WITH_TOOLS)) go test -vet=off -timeout 30m $(if $(PEERS),-tags $(PEER_TAGS))
 CONCURRENT = $(if $(RACE),$(shell scripts/concurrent-packages.sh))
 
-.PHONY: build install demo test test-peers test-ffmpegs test-full lint check-api bench dist ffmpeg tools all-tools
+.PHONY: build install demo test test-ffmpegs test-full lint check-api bench dist ffmpeg tools all-tools
 
 build:
 	$(BUILD) -o bin/benchcut ./cmd/benchcut
@@ -37,9 +37,6 @@ test: ffmpeg $(if $(PEERS),tools)
 ifdef RACE
 	CGO_ENABLED=1 $(TEST) -race $(CONCURRENT)
 endif
-
-test-peers:
-	$(MAKE) test PEERS=1
 
 # The system's own ffmpeg runs this with all the other tests.
 FFMPEGS ?= 7.1 newest
@@ -73,7 +70,7 @@ ffmpeg:
 	@scripts/install-ffmpeg.sh
 
 tools: ffmpeg
-	@$(INSTALL) browser slurm time lint python javascript apidiff footage
+	@$(INSTALL) browser slurm time latex lint python javascript apidiff footage
 
 all-tools: ffmpeg
 	@$(INSTALL) $(basename $(notdir $(wildcard scripts/tools/*.sh)))
