@@ -44,13 +44,29 @@ const (
 	// mostDiscord bounds the mean difference between two reels' changes, as a share of their size. It
 	// is 0 for a copy, about 0.3 for one that is re-encoded and half a step out, and 1 for other footage.
 	mostDiscord = 0.45
+	// codingNoise is how far two encodings of one frame, with the same settings, are apart.
+	codingNoise = 2.0
 	// indexStride thins the glimpses among which neighbours are sought.
 	indexStride = 3
 )
 
+// Loops reports whether the reel's start comes round three times in a row, as an animated backdrop does.
+func (r Reel) Loops() bool {
+	hashes := r.hashes()
+	start := hashes[:min(2*sharedGlimpses, len(hashes))]
+	for period := motionLag; 2*period < len(hashes); period++ {
+		if runTogether(start, hashes[period:], sharedGlimpses, false) &&
+			runTogether(start, hashes[2*period:], sharedGlimpses, false) {
+			return true
+		}
+	}
+	return false
+}
+
 // SharedFootage finds the pairs of reels that show some of the same moments, as indexes, the lower
-// first and in order.
-func SharedFootage(reels []Reel) [][2]int {
+// first and in order. The pairs for which exact is true must have the very same frames: where a
+// backdrop loops, moving alike proves nothing.
+func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
 	type place struct{ reel, glimpse int }
 	var (
 		hashes = make([][]hash, len(reels))
@@ -90,7 +106,7 @@ func SharedFootage(reels []Reel) [][2]int {
 			offset := a.glimpse - b.glimpse + near
 			if proposed := (alignment{a.reel, b.reel, offset}); !tried[proposed] {
 				tried[proposed] = true
-				if runTogether(ours[max(offset, 0):], theirs[max(-offset, 0):], least) {
+				if runTogether(ours[max(offset, 0):], theirs[max(-offset, 0):], least, exact(a.reel, b.reel)) {
 					found[pair] = true
 				}
 			}
@@ -101,10 +117,10 @@ func SharedFootage(reels []Reel) [][2]int {
 
 // runTogether reports whether, for least glimpses in a row, two reels show the same and change in the
 // same way. Two moments in one room have only the first in common.
-func runTogether(ours, theirs []hash, least int) bool {
+func runTogether(ours, theirs []hash, least int, exact bool) bool {
 	lag := max(1, min(motionLag, least/3))
 	window := max(least-lag, 2)
-	// These are running sums. excess is the distance that motion does not account for.
+	// These are running sums. excess is the distance that coding and motion do not account for.
 	excess, discord := []float64{0}, []float64{0}
 	for i := lag; i < min(len(ours), len(theirs)); i++ {
 		ourChange, theirChange := ours[i].minus(ours[i-lag]), theirs[i].minus(theirs[i-lag])
@@ -113,10 +129,14 @@ func runTogether(ours, theirs []hash, least int) bool {
 			share = ourChange.distance(theirChange) / moved
 		}
 		n := len(excess)
-		excess = append(excess, excess[n-1]+ours[i].distance(theirs[i])-ours[i].distance(ours[i-1]))
+		allowed := codingNoise
+		if !exact {
+			allowed = recoded + ours[i].distance(ours[i-1])
+		}
+		excess = append(excess, excess[n-1]+ours[i].distance(theirs[i])-allowed)
 		discord = append(discord, discord[n-1]+share)
 		mean := func(sums []float64) float64 { return (sums[n] - sums[n-window]) / float64(window) }
-		if n >= window && mean(excess) <= recoded && mean(discord) <= mostDiscord {
+		if n >= window && mean(excess) <= 0 && mean(discord) <= mostDiscord {
 			return true
 		}
 	}

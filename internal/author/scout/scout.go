@@ -85,6 +85,7 @@ type Span struct {
 	Words      string
 	Thumbnails [][]byte // JPEG files
 	Reel       frames.Reel
+	Loops      bool // the picture around it moves in a cycle
 
 	id      string
 	video   *video
@@ -210,10 +211,11 @@ func dropRepeats(spans []*Span) {
 	for i, span := range spans {
 		reels[i] = span.Reel
 	}
+	inOneLoop := func(a, b int) bool { return spans[a].video == spans[b].video && (spans[a].Loops || spans[b].Loops) }
 	// A span is matched with its nearest, which need not be the first. So what is left is looked at again.
 	for found := true; found; {
 		found = false
-		for _, pair := range frames.SharedFootage(reels) {
+		for _, pair := range frames.SharedFootage(reels, inOneLoop) {
 			if first, again := spans[pair[0]], spans[pair[1]]; first.state != repeated && again.state != repeated {
 				again.state, again.verdict = repeated, "it repeats footage of "+first.id
 				reels[pair[1]], found = nil, true

@@ -32,9 +32,12 @@ type survey struct {
 }
 
 // surveyMethod changes whenever the same footage would give another survey.
-const surveyMethod = "scout 1"
+const surveyMethod = "scout 2"
 
-const thumbnailsPerSpan = 4
+const (
+	thumbnailsPerSpan = 4
+	loopWindow        = 40 * time.Second // in which a cycle must show three times
+)
 
 func (s *scout) surveyAll(ctx context.Context) error {
 	meter := progress.New(s.Log, "videos", len(s.videos))
@@ -150,6 +153,8 @@ func (s *scout) decode(ctx context.Context, in input) (survey, error) {
 	}
 	for _, span := range result.Spans {
 		span.Reel = reel.Cut(span.Start, span.End)
+		from := max(0, min(span.Start, source.Length-loopWindow))
+		span.Loops = reel.Cut(from, from+loopWindow).Loops()
 		if in.words != nil {
 			span.Words = strings.Join(strings.Fields(string(in.words.Cut(span.Start, span.End).Text())), " ")
 		}

@@ -51,7 +51,8 @@ func parseCues(text string) (*Transcript, error) {
 }
 
 // splitCues starts a cue at each timing line, not after each blank one: rolling captions have
-// blank rows inside their cues, and older ones have none between them.
+// blank rows inside their cues, and older ones have none between them. That is why go-astisub is not
+// used: it drops the words after such a row, and refuses joined segments.
 func splitCues(text string) ([]cue, error) {
 	isVTT := strings.HasPrefix(strings.TrimSpace(text), "WEBVTT")
 	lines := strings.Split(newlines.Replace(text), "\n")

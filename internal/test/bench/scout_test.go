@@ -57,7 +57,7 @@ type edited struct {
 	cuts []int
 }
 
-// montage joins pieces of real recordings. Half of its cuts jump within one recording, where the
+// montage joins pieces of real recordings. Four of its cuts jump within one recording, where the
 // background stays.
 func montage(b *testing.B) edited {
 	const rate, framesEach = 20, 40

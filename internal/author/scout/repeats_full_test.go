@@ -1,4 +1,4 @@
-//go:build peers
+//go:build full
 
 package scout
 
@@ -13,7 +13,7 @@ import (
 )
 
 // The street is one fixed view in which only the passers-by change, and the bird moves fast.
-func TestRealFootageRepeatsOnlyInItsCopies(t *testing.T) {
+func TestFullRealFootageRepeatsOnlyInItsCopies(t *testing.T) {
 	dir := t.TempDir()
 	var footage []string
 	for name, cut := range map[string]struct{ from, length string }{"vtest.avi": {"23.35", "12"}, "cockatoo.mp4": {"3.35", "7"}} {
