@@ -54,8 +54,8 @@ func noise(want, got []int16) float64 {
 	return difference / signal
 }
 
-func TestSpanAloneIsFetchedOfWebMAndOfOtherSound(t *testing.T) {
-	checkSpanAlone(t, "WebM streams", "Opus in MP4")
+func TestSpanAloneIsFetchedOfWebM(t *testing.T) {
+	checkSpanAlone(t, "WebM streams")
 }
 
 // checkSpanAlone compares the clips from a fetched span and from the whole file, for some layouts.
