@@ -26,7 +26,7 @@ func Read(path string) (*Set, error) {
 			return nil, err
 		}
 		if set.Format == 0 {
-			if err := set.Header.read(line); err != nil {
+			if err := set.read(line); err != nil {
 				return nil, err
 			}
 			continue

@@ -99,7 +99,7 @@ type Step struct {
 func (p Provenance) String() string {
 	parts := []string{string(p.Status)}
 	if p.Model != "" {
-		parts = append(parts, "drafted by "+p.Step.words())
+		parts = append(parts, "drafted by "+p.words())
 	}
 	for _, review := range p.Reviews {
 		parts = append(parts, "reviewed by "+review.words())
