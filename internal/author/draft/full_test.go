@@ -5,6 +5,7 @@ package draft
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
@@ -41,43 +42,68 @@ func TestFullEachPipelineOnASmallRealModel(t *testing.T) {
 	testenv.WriteFile(t, filepath.Join(dir, "dinner.en.vtt"), dinnerCaptions)
 	build := drafttest.Build(t, testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
 		"video_id,file,start_sec,end_sec\nlate,dinner.avi,0.2,5.5\nflowers,dinner.avi,5.5,11\n"))
-	server := modeltest.LlamaCpp(t, true)
+	server := modeltest.Transformers(t)
+	small := Model{server.Model, client(t, server.URL, 1)}
+	params := chat.Params{chat.TokenLimit: []byte("100")}
 
 	for _, pipeline := range []string{"pivots", "chains", "motivations"} {
 		t.Run(pipeline, func(t *testing.T) {
 			tr := &trial{T: t, build: build}
-			tr.Options = Options{
-				Out: filepath.Join(t.TempDir(), "drafts.jsonl"), Repairs: 1, MaxSide: 256,
-				Drafter: Model{server.Model, client(t, server.URL, 1)},
-				Params:  chat.Params{chat.TokenLimit: []byte("1200"), "seed": []byte("1")},
-			}
+			tr.Options = Options{Repairs: 1, MaxSide: 256, Drafter: small, Params: params}
 			tr.load(pipeline)
-			summary := tr.run()
-			var yield strings.Builder
-			if err := summary.Print(&yield); err != nil || summary.Drafted+summary.SetAside != 2 {
-				t.Fatalf("%v\n%s", err, &yield)
-			}
-			t.Logf("\n%s\n%s", &yield, testenv.ReadFile(t, JournalPath(tr.Out)))
-			set := tr.drafts()
-			for _, clip := range set.Clips {
-				if clip.Empty() && (len(clip.Dropped) == 0 || clip.Dropped[0].Reason == "") {
-					t.Errorf("%s is set aside with no reason", clip.ID)
+			tr.yieldsCleanly("The model alone")
+
+			// The model seldom gets past the first stage, so a script now takes over from it after
+			// one reply to each.
+			var met sync.Map
+			tr.serve(func(c drafttest.Call) drafttest.Response {
+				if _, known := met.LoadOrStore(c.Stage, true); known {
+					return drafttest.Good(c)
 				}
-			}
-			if summary.Drafted == 0 {
-				return
-			}
-			bench := t.TempDir()
-			if _, err := set.WriteRelease(t.Context(), bench); err != nil {
-				t.Fatal(err)
-			}
-			rel, err := benchmarks.Open(bench, release.Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if found := validate.Release(rel).Findings; len(found) > 0 {
-				t.Errorf("the release has %v", found)
-			}
+				var parts []chat.Part
+				for _, image := range c.Images {
+					parts = append(parts, chat.ImagePart(image))
+				}
+				message := chat.User(append(parts, chat.TextPart(c.Text))...)
+				request := chat.Request{Model: small.Name, Messages: []chat.Message{message}, Params: params}
+				reply, err := small.Client.Ask(t.Context(), request)
+				if err != nil {
+					t.Error(err)
+				}
+				return drafttest.Response{Text: reply.Text, CutOff: reply.CutOff}
+			})
+			tr.yieldsCleanly("With a script that repairs")
 		})
+	}
+}
+
+func (t *trial) yieldsCleanly(title string) {
+	t.Helper()
+	t.Out = filepath.Join(t.TempDir(), "drafts.jsonl")
+	summary := t.run()
+	var yield strings.Builder
+	if err := summary.Print(&yield); err != nil || summary.Drafted+summary.SetAside != summary.Clips {
+		t.Fatalf("%v\n%s", err, &yield)
+	}
+	t.Logf("%s:\n%s", title, &yield)
+	set := t.drafts()
+	for _, clip := range set.Clips {
+		if clip.Empty() && (len(clip.Dropped) == 0 || clip.Dropped[0].Reason == "") {
+			t.Errorf("%s is set aside with no reason", clip.ID)
+		}
+	}
+	if summary.Drafted == 0 {
+		return
+	}
+	bench := t.TempDir()
+	if _, err := set.WriteRelease(t.Context(), bench); err != nil {
+		t.Fatal(err)
+	}
+	rel, err := benchmarks.Open(bench, release.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := validate.Release(rel).Findings; len(found) > 0 {
+		t.Errorf("the release has %v", found)
 	}
 }

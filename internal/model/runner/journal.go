@@ -100,17 +100,26 @@ func (j *Journal) Append(lines []byte) error {
 		keys = append(keys, j.key(line))
 	}
 	j.mu.Lock()
-	defer j.mu.Unlock()
 	if j.err == nil {
 		j.err = j.write(lines)
 	}
 	for _, key := range keys {
 		j.added[key] = true
 	}
-	if j.err == nil && time.Since(j.synced) > 5*time.Second {
-		j.synced, j.err = time.Now(), j.file.Sync()
+	file, err := j.file, j.err
+	due := err == nil && time.Since(j.synced) > 5*time.Second
+	if due {
+		j.synced = time.Now()
 	}
-	return j.err
+	j.mu.Unlock()
+	if !due {
+		return err
+	}
+	// A busy disk can take seconds, for which the other writers need not wait. They may close the file.
+	if err := file.Sync(); !errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	return nil
 }
 
 // Sync returns once the lines that were added would outlast a power cut.
