@@ -27,9 +27,11 @@ knows. Fill it in and run the command again. Nothing is uploaded.`,
 	flags := cmd.Flags()
 	flags.StringVar(&build, "build", "", "take the lock from the build in `OUT`")
 	flags.StringVarP(&opts.Dir, "out", "o", "", "write the folder `DIR`")
-	flags.StringVar(&opts.About, "about", "", "read the licence, creators and limits from `FILE` (default RELEASE/"+publish.AboutName+")")
+	flags.StringVar(&opts.About, "about", "",
+		"read the licence, creators and limits from `FILE` (default RELEASE/"+publish.AboutName+")")
 	flags.StringSliceVar(&opts.WithholdGold, "withhold-gold", nil, "leave out the answers of `SPLIT`; may be repeated")
-	flags.BoolVar(&opts.WithFootage, "with-footage", false, "include the clips that come from your own files, and their captions")
+	flags.BoolVar(&opts.WithFootage, "with-footage", false,
+		"include the clips that come from your own files, and their captions")
 	_ = cmd.MarkFlagRequired("build")
 	_ = cmd.MarkFlagRequired("out")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -18,7 +18,8 @@ func newStatsCommand() *cobra.Command {
 	reading := addReleaseFlags(cmd)
 	reading.Unworded = true
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the statistics as JSON")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "write only the scores per dimension, as a release's score_distribution.csv")
+	cmd.Flags().BoolVar(&asCSV, "csv", false,
+		"write only the scores per dimension, as a release's score_distribution.csv")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rel, err := reading.open(args[0])

@@ -22,7 +22,9 @@ import (
 
 // lookAlikeOptions finds the items with a wrong option that cannot be told from a right one. It
 // looks at the stills themselves, since the items may be newer than the build's own warnings.
-func (t *task) lookAlikeOptions(ctx context.Context, build *manifest.Build, built map[string]*manifest.Entry) (*Check, error) {
+func (t *task) lookAlikeOptions(
+	ctx context.Context, build *manifest.Build, built map[string]*manifest.Entry,
+) (*Check, error) {
 	items := slices.DeleteFunc(t.stillItems(), func(it *item) bool {
 		entry := built[it.ClipID]
 		return entry == nil || entry.Video == nil && !hasStills(entry, it)
@@ -45,7 +47,9 @@ func (t *task) lookAlikeOptions(ctx context.Context, build *manifest.Build, buil
 			looks, err := looksAt(ctx, build, built[clip], slices.Compact(slices.Sorted(slices.Values(moments))))
 			for _, n := range indexes {
 				options := items[n].Options
-				tr.outcomes[n] = items[n].confusable(func(a, b int) bool { return looks[options[a].At].Alike(looks[options[b].At]) })
+				tr.outcomes[n] = items[n].confusable(func(a, b int) bool {
+					return looks[options[a].At].Alike(looks[options[b].At])
+				})
 			}
 			return err
 		})
@@ -92,7 +96,9 @@ func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
 
 // looksAt reads a clip's stills. A build that was made before the items lacks them, and then they
 // are decoded from its video.
-func looksAt(ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration) (map[time.Duration]frames.Look, error) {
+func looksAt(
+	ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration,
+) (map[time.Duration]frames.Look, error) {
 	var files []manifest.File
 	for _, at := range moments {
 		if still := stillAt(entry, at); still != nil {
@@ -134,7 +140,8 @@ func asYCbCr(picture image.Image) *image.YCbCr {
 	rgb := imaging.Clone(picture)
 	converted := image.NewYCbCr(rgb.Rect, image.YCbCrSubsampleRatio444)
 	for i := range converted.Y {
-		converted.Y[i], converted.Cb[i], converted.Cr[i] = color.RGBToYCbCr(rgb.Pix[4*i], rgb.Pix[4*i+1], rgb.Pix[4*i+2])
+		pixel := rgb.Pix[4*i:]
+		converted.Y[i], converted.Cb[i], converted.Cr[i] = color.RGBToYCbCr(pixel[0], pixel[1], pixel[2])
 	}
 	return converted
 }

@@ -20,7 +20,7 @@ func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *ma
 		return option.Errorf("%s: %w", option.Name("build"), err)
 	}
 	if lacking := len(rel.Clips) - len(built); lacking > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, whose transcripts and footage are not checked.",
+		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, whose content is not checked.",
 			lacking, plural.Count(len(rel.Clips), "clip")))
 	}
 	spoken := map[string]string{}
@@ -91,7 +91,9 @@ func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check 
 	for i := range rel.Clips {
 		clip := &rel.Clips[i]
 		if entry := built[clip.ID]; entry != nil && entry.Fingerprint != nil {
-			clips, prints, videos = append(clips, clip), append(prints, entry.Fingerprint), append(videos, videoOf(clip))
+			clips = append(clips, clip)
+			prints = append(prints, entry.Fingerprint)
+			videos = append(videos, videoOf(clip))
 		}
 	}
 	var pairs []Pair

@@ -21,13 +21,15 @@ func (t *task) learnedChecks() []*Check {
 		})}
 	}
 	checks := []*Check{crossValidate(t.textItems(), t.optionWords).measure(Check{
-		Name: "option-words", Task: t.Name, Message: "Pick the option whose words mark right options in the other videos.",
-		Advice: "Write right and wrong options in the same style, or reuse right options of other videos as wrong ones.",
+		Name: "option-words", Task: t.Name,
+		Message: "Pick the option whose words mark right options in the other videos.",
+		Advice:  "Write right and wrong options in one style, or reuse other videos' right options as wrong ones.",
 	})}
 	if t.DistinctOptions {
 		checks = append(checks, crossValidate(t.textItems(), t.commonestCues).measure(Check{
-			Name: "commonest-cues", Task: t.Name, Message: "Pick the cues that are most often right in the other videos.",
-			Advice: "Draw each cue as a distractor as often as it is right; `benchcut candidates` can balance them.",
+			Name: "commonest-cues", Task: t.Name,
+			Message: "Pick the cues that are most often right in the other videos.",
+			Advice:  "Draw each cue as a distractor as often as it is right; `benchcut candidates` can balance them.",
 		}))
 	}
 	return checks

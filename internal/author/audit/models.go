@@ -56,7 +56,8 @@ func (r *Report) runOf(set *prediction.Set) (*run, error) {
 	ru := &run{Set: set}
 	i := slices.IndexFunc(r.tasks, func(t *task) bool { return t.Name == set.Run.Task.Name })
 	if i < 0 || set.Run.Benchmark != r.Benchmark {
-		return nil, fmt.Errorf("it answers task %s of %s, which this release does not have", set.Run.Task.Name, set.Run.Benchmark)
+		return nil, fmt.Errorf("it answers task %s of %s, which this release does not have",
+			set.Run.Task.Name, set.Run.Benchmark)
 	}
 	ru.task = r.tasks[i]
 	for _, it := range ru.task.items {
@@ -68,7 +69,8 @@ func (r *Report) runOf(set *prediction.Set) (*run, error) {
 		if ru.task.Answer.Kind == release.Letters {
 			asked := prediction.Record{Item: record.Item, Pred: record.Gold}
 			if a.given = record.Unshuffled(); !sameSet(asked.Unshuffled(), it.Gold) {
-				return nil, fmt.Errorf("item %s had another right answer when it was asked; evaluate the release as it is now",
+				return nil, fmt.Errorf("item %s had another right answer when it was asked; "+
+					"evaluate the release as it is now",
 					release.Printable(it.ID))
 			}
 		}
@@ -172,7 +174,9 @@ func (ru *run) positionBias() *Check {
 			excess[letter] -= creditIf(len(a.record.Pred) > 0)
 		}
 	}
-	favourite := slices.MaxFunc(slices.Sorted(maps.Keys(excess)), func(a, b string) int { return cmp.Compare(excess[a], excess[b]) })
+	favourite := slices.MaxFunc(slices.Sorted(maps.Keys(excess)), func(a, b string) int {
+		return cmp.Compare(excess[a], excess[b])
+	})
 	tr := trial{tries: positions}
 	for _, a := range ru.answers {
 		if pred, gold := a.record.Pred, a.record.Gold; len(pred) > 0 {
@@ -195,11 +199,11 @@ func (t *task) likelyLabelErrors(runs []*run) *Check {
 	if len(strong) < 2 {
 		return nil
 	}
-	given, allWrong := map[*item][][]string{}, 1.0
+	given, allWrong := map[*item][]string{}, 1.0
 	for _, ru := range strong {
 		allWrong *= 1 - figureOf(ru.scores().outcomes).Score/100
 		for _, a := range ru.answers {
-			given[a.item] = append(given[a.item], a.given)
+			given[a.item] = append(given[a.item], t.spell(a.given))
 		}
 	}
 	var tr trial
@@ -208,21 +212,28 @@ func (t *task) likelyLabelErrors(runs []*run) *Check {
 		if len(answers) < len(strong) {
 			continue
 		}
-		same := func(a, b []string) bool { return sameSet(wordSet(strings.Join(a, " ")), wordSet(strings.Join(b, " "))) }
-		wrong := !slices.Contains(t.answers(it), plain(strings.Join(answers[0], " ")))
-		wrongAnswers := 1.0
+		agree := answers[0] != "" && len(slices.Compact(answers)) == 1
+		wrong, ways := !slices.Contains(t.answers(it), answers[0]), 1
 		if t.Answer.Kind != release.Open {
-			same, wrong = sameSet, !sameSet(answers[0], it.Gold)
-			wrongAnswers = float64(cmp.Or(len(it.Options), t.Answer.Max-t.Answer.Min+1) - 1)
+			wrong = answers[0] != t.spell(it.Gold)
+			ways = cmp.Or(len(it.Options), t.Answer.Max-t.Answer.Min+1) - 1
 		}
-		agree := len(answers[0]) > 0 && !slices.ContainsFunc(answers, func(other []string) bool { return !same(answers[0], other) })
-		tr.outcomes = append(tr.outcomes, it.outcome(creditIf(agree && wrong), allWrong/math.Pow(wrongAnswers, float64(len(strong)-1))))
+		chance := allWrong / math.Pow(float64(ways), float64(len(strong)-1))
+		tr.outcomes = append(tr.outcomes, it.outcome(creditIf(agree && wrong), chance))
 	}
 	return tr.measure(Check{
 		Name: "likely-label-errors", Task: t.Name, kind: tendency,
 		Message: fmt.Sprintf("Count the items on which %d strong models agree against the gold answer.", len(strong)),
 		Advice:  "Have a person check the listed items; models can also share a mistake.",
 	})
+}
+
+// spell gives equal answers the same text.
+func (t *task) spell(answer []string) string {
+	if t.Answer.Kind == release.Open {
+		return plain(strings.Join(answer, " "))
+	}
+	return strings.Join(slices.Sorted(slices.Values(answer)), ",")
 }
 
 // strongest picks each model's best run with the whole clip, if that is clearly above chance and has

@@ -49,8 +49,9 @@ func (r *Report) section(task, heading string) section {
 		}
 		s.Checks = append(s.Checks, c)
 		if c.kind != fault {
-			bar := plot.Bar{Label: c.Label(), Value: c.Score, Interval: &c.Interval, Reference: &c.Chance, Marked: c.Flagged}
-			chart.Bars = append(chart.Bars, bar)
+			chart.Bars = append(chart.Bars, plot.Bar{
+				Label: c.Label(), Value: c.Score, Interval: &c.Interval, Reference: &c.Chance, Marked: c.Flagged,
+			})
 		}
 	}
 	if len(chart.Bars) > 0 {

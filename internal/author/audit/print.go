@@ -50,7 +50,8 @@ func (r *Report) Print(w io.Writer) error {
 			chance += "  flagged"
 		}
 		fmt.Fprintf(out, "%s\t%s\t%5.1f\t%4.1f to %4.1f\t%s\n",
-			release.Printable(cmp.Or(c.Task, "-")), release.Printable(c.Label()), c.Score, c.Interval[0], c.Interval[1], chance)
+			release.Printable(cmp.Or(c.Task, "-")), release.Printable(c.Label()),
+			c.Score, c.Interval[0], c.Interval[1], chance)
 	}
 	for _, c := range r.Checks {
 		if !c.Flagged {

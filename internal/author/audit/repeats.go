@@ -98,15 +98,17 @@ func sharedQuestions(rel *release.Release) *Check {
 			firstSplit[asked] = split
 		}
 		splits[split] = true
-		repeats += int(creditIf(firstSplit[asked] != split))
-		tr.outcomes = append(tr.outcomes, outcome{id: it.ID, clip: it.ClipID, credit: creditIf(firstSplit[asked] != split)})
+		repeated := creditIf(firstSplit[asked] != split)
+		repeats += int(repeated)
+		tr.outcomes = append(tr.outcomes, outcome{id: it.ID, clip: it.ClipID, credit: repeated})
 	}
 	if len(splits) < 2 {
 		return nil
 	}
 	return tr.measure(Check{
 		Name: "shared-questions", kind: fault,
-		Message: fmt.Sprintf("Found %s that another split asks of the same video too.", plural.Count(repeats, "question")),
-		Advice:  "Keep each question in one split, since a model can learn its answer from the other.",
+		Message: fmt.Sprintf("Found %s that another split asks of the same video too.",
+			plural.Count(repeats, "question")),
+		Advice: "Keep each question in one split, since a model can learn its answer from the other.",
 	})
 }

@@ -82,8 +82,9 @@ func (t *task) answerPosition() *Check {
 	tr := t.guess(t.items, func(_ *item, option int) float64 { return -float64(slices.Index(order, option)) })
 	tr.tries = len(counts) * t.picks
 	return tr.measure(Check{
-		Name: "answer-position", Task: t.Name, Message: fmt.Sprintf("Always answer %s.", strings.Join(letters, " and ")),
-		Advice: "Shuffle each item's options, so that every position is right equally often.",
+		Name: "answer-position", Task: t.Name,
+		Message: fmt.Sprintf("Always answer %s.", strings.Join(letters, " and ")),
+		Advice:  "Shuffle each item's options, so that every position is right equally often.",
 	})
 }
 

@@ -68,7 +68,8 @@ func (t *text) UnmarshalYAML(node ast.Node) error {
 	case ast.ScalarNode:
 		*t = text(strings.TrimSpace(node.GetToken().Value))
 	default:
-		return &yaml.SyntaxError{Message: "expected text; put it in quotes if it has a colon or brackets", Token: node.GetToken()}
+		const message = "expected text; put it in quotes if it has a colon or brackets"
+		return &yaml.SyntaxError{Message: message, Token: node.GetToken()}
 	}
 	return nil
 }
@@ -80,7 +81,8 @@ func readAbout(path string) (*about, error) {
 		if err := atomicfile.WriteBytes(path, aboutTemplate); err != nil {
 			return nil, fmt.Errorf("the template for the author's details cannot be written: %w", err)
 		}
-		return nil, fmt.Errorf("nothing is published yet: fill in %s, which was just written, and run the same command again", path)
+		return nil, fmt.Errorf("nothing is published yet: fill in %s, which was just written, "+
+			"and run the same command again", path)
 	}
 	content, err := file.Text()
 	if err != nil {
@@ -141,7 +143,8 @@ func (a *about) faults() (faults []fault) {
 	filled("version", a.Version)
 	need("date", a.Date, badDate == nil, "year-month-day, such as 2027-01-31")
 	need("url", a.URL, isURL(a.URL), "an address that starts with https://")
-	need("license", a.License, isURL(a.License) || spdxID.MatchString(string(a.License)), "an SPDX id such as CC-BY-4.0, or a URL")
+	need("license", a.License, isURL(a.License) || spdxID.MatchString(string(a.License)),
+		"an SPDX id such as CC-BY-4.0, or a URL")
 	if len(a.Creators) == 0 || slices.ContainsFunc(a.Creators, func(c creator) bool { return c.Name == "" }) {
 		faults = append(faults, fault{"creators", "needs a name for each"})
 	}
@@ -163,5 +166,6 @@ func (a *about) faults() (faults []fault) {
 
 func isURL(value text) bool {
 	u, err := url.Parse(string(value))
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" && !strings.ContainsAny(string(value), " <>")
+	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Host != "" &&
+		!strings.ContainsAny(string(value), " <>")
 }

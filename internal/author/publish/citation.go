@@ -16,7 +16,8 @@ func quoted[Text ~string](value Text) string {
 func (p *publication) writeCitation() error {
 	a := p.about
 	var cff strings.Builder
-	fmt.Fprintf(&cff, "cff-version: 1.2.0\nmessage: If you use this benchmark, please cite it as below.\ntype: dataset\n")
+	cff.WriteString("cff-version: 1.2.0\ntype: dataset\n")
+	cff.WriteString("message: If you use this benchmark, please cite it as below.\n")
 	fmt.Fprintf(&cff, "title: %s\nversion: %s\ndate-released: %s\nurl: %s\nabstract: %s\n",
 		quoted(a.Name), quoted(a.Version), quoted(a.Date), quoted(a.URL), quoted(a.Description))
 	if isURL(a.License) {

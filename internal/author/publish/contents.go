@@ -36,7 +36,8 @@ func (p *publication) copyRelease(rel *release.Release) (err error) {
 	}
 	for _, file := range files {
 		if isFootage(file.Name) && !p.WithFootage {
-			return option.Errorf("the release is made of pictures, video or captions, such as %s; give %s if they are yours to publish",
+			return option.Errorf("the release is made of pictures, video or captions, such as %s; "+
+				"give %s if they are yours to publish",
 				file.Name, optionFootage)
 		}
 		err := p.write(file.Name, func(w io.Writer) error {
@@ -109,7 +110,9 @@ func (p *publication) public(entry manifest.Entry, clip release.Clip) *manifest.
 	}
 	if slices.ContainsFunc(clip.Splits, p.withholds) {
 		entry.Warnings = nil
-		entry.Stills = slices.DeleteFunc(slices.Clone(entry.Stills), func(s manifest.Still) bool { return s.Evidence || s.Distractor })
+		entry.Stills = slices.DeleteFunc(slices.Clone(entry.Stills), func(s manifest.Still) bool {
+			return s.Evidence || s.Distractor
+		})
 	}
 	return &entry
 }
@@ -152,7 +155,8 @@ func (p *publication) writePrompts() error {
 		for i := 0; has && i < len(task.Settings); i++ {
 			prompts, err := p.release.Prompts(task.Name, task.Settings[i], []release.Item{item})
 			if err == nil && len(prompts) > 0 {
-				err = p.writeText(fmt.Sprintf("prompts/%s-%s.txt", slug(task.Name), slug(task.Settings[i])), example(prompts[0]))
+				name := fmt.Sprintf("prompts/%s-%s.txt", slug(task.Name), slug(task.Settings[i]))
+				err = p.writeText(name, example(prompts[0]))
 			}
 			if err != nil {
 				return err
@@ -199,14 +203,16 @@ func (p *publication) writeFootage() error {
 			files[".en.vtt"] = entry.Transcript.VTT
 		}
 		for extension, file := range files {
-			if err := p.write(footageDir+"/"+clip.ID+extension, func(w io.Writer) error { return p.Build.Copy(w, *file) }); err != nil {
+			name := footageDir + "/" + clip.ID + extension
+			if err := p.write(name, func(w io.Writer) error { return p.Build.Copy(w, *file) }); err != nil {
 				return err
 			}
 		}
 		p.footage++
 	}
 	if left > 0 {
-		p.note("Users cannot build %s from your own files; %s includes them.", plural.Count(left, "clip"), optionFootage)
+		p.note("Users cannot build %s from your own files; %s includes them.",
+			plural.Count(left, "clip"), optionFootage)
 	}
 	return nil
 }

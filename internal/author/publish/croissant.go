@@ -128,13 +128,15 @@ func (p *publication) writeCroissant() error {
 }
 
 func (p *publication) fileObject(name, format string) fileObject {
-	return fileObject{node: node{Type: "cr:FileObject", ID: name, Name: name}, URL: name, Format: format, SHA256: p.sums[name]}
+	file := node{Type: "cr:FileObject", ID: name, Name: name}
+	return fileObject{node: file, URL: name, Format: format, SHA256: p.sums[name]}
 }
 
 func recordSetOf(t table) recordSet {
 	set := recordSet{node: node{Type: "cr:RecordSet", ID: t.name(), Name: t.name()}}
 	for _, c := range t.columns {
-		f := field{node: node{Type: "cr:Field", ID: t.name() + "/" + c.name, Name: c.name, Description: c.meaning}, DataType: c.dataType}
+		f := field{DataType: c.dataType}
+		f.node = node{Type: "cr:Field", ID: t.name() + "/" + c.name, Name: c.name, Description: c.meaning}
 		if c.list {
 			f.IsArray, f.Shape = true, "-1"
 		}

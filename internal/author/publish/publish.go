@@ -128,7 +128,8 @@ func (p *publication) measure(ctx context.Context, rel *release.Release) (err er
 		p.note("The audit flags %s, and the card says so.", plural.Count(p.audit.Flagged, "check"))
 	}
 	if !*p.about.Synthetic && hasModelsLabels(p.provenance) {
-		return fmt.Errorf("nothing was published: the author's file says synthetic_data: false, but a model drafted labels of this release")
+		return errors.New("nothing was published: the author's file says synthetic_data: false, " +
+			"but a model drafted labels of this release")
 	}
 	return nil
 }

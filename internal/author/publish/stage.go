@@ -137,6 +137,7 @@ func (s *stage) earlierFiles(root *os.Root) (map[string]string, error) {
 }
 
 func (s *stage) inTheWay(name string) error {
-	return fmt.Errorf("nothing was published: %s was edited, or not written by publish, and would be lost; move it, or choose another folder",
+	return fmt.Errorf("nothing was published: %s was edited, or not written by publish, and would be lost; "+
+		"move it, or choose another folder",
 		filepath.Join(s.target, name))
 }

@@ -71,8 +71,8 @@ var itemColumns = []column{
 	{"clip_id", "sc:Text", false, "The clip that it asks about."},
 	{"question", "sc:Text", false, "The question."},
 	{"options", "sc:Text", true, "The options from A on, where they are words."},
-	{"options_sec", "sc:Float", true, "The options from A on, where they are frames, in seconds from the clip's start."},
-	{"answer", "sc:Text", true, "The right letters, the rating, or the accepted texts. It is empty where it is withheld."},
+	{"options_sec", "sc:Float", true, "The options from A on, where they are frames, in seconds into the clip."},
+	{"answer", "sc:Text", true, "The right letters, the rating, or the accepted texts. It is empty if withheld."},
 	{"evidence_sec", "sc:Float", true, "The moments that support the answer."},
 	{"groups", "sc:Text", true, "The groups that it is scored in, each as kind=name."},
 	{"provenance", "sc:Text", false, "How its label was made, or empty."},
@@ -91,7 +91,8 @@ func (p *publication) writeTables() error {
 		items[in] = append(items[in], rowOf(item))
 	}
 	for _, in := range parts {
-		if err := writeTable(p, table{config: "task_" + slug(in.task), split: slug(in.split), columns: itemColumns}, items[in]); err != nil {
+		t := table{config: "task_" + slug(in.task), split: slug(in.split), columns: itemColumns}
+		if err := writeTable(p, t, items[in]); err != nil {
 			return err
 		}
 	}
@@ -110,7 +111,8 @@ func (p *publication) writeTables() error {
 }
 
 func rowOf(item release.Item) itemRow {
-	row := itemRow{ID: item.ID, ClipID: item.ClipID, Question: item.Question, Answer: item.Gold, Provenance: provenanceOf(item)}
+	row := itemRow{ID: item.ID, ClipID: item.ClipID, Question: item.Question, Answer: item.Gold}
+	row.Provenance = provenanceOf(item)
 	for _, option := range item.Options {
 		if option.IsStill {
 			row.OptionTimes = append(row.OptionTimes, option.At.Seconds())

@@ -62,11 +62,12 @@ func (p *publication) checkSameItems(other *release.Release) error {
 			item.Gold = nil
 		}
 		if wording(ours) != wording(item) || !slices.Equal(ours.Gold, item.Gold) {
-			return fmt.Errorf("nothing was published, since item %s would read differently in the published folder", release.Printable(item.ID))
+			return fmt.Errorf("nothing was published, since item %s would read differently in the published folder",
+				release.Printable(item.ID))
 		}
 	}
 	if count != len(published) || len(other.Clips) != len(p.release.Clips) {
-		return fmt.Errorf("nothing was published, since the published folder would have other items or clips than the release")
+		return fmt.Errorf("nothing was published, since the folder would have other items or clips than the release")
 	}
 	if toldElsewhere > 0 {
 		p.note("Another split gives the answer to %s that you withhold.", plural.Count(toldElsewhere, "item"))
