@@ -10,7 +10,8 @@ recognize:
   fields: [video, duration, question, candidates, answer, question_type]
   when: has("QID") | not
 clip:
-  file: .video
+  # The authors have a folder for each task, and some videos are in two of them.
+  file: ($file | rtrimstr(".json")) + "/" + .video
 item:
   question: .question
   options: .candidates

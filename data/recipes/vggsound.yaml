@@ -8,7 +8,8 @@ files:
 recognize:
   when: |
     length == 2 and (.[0] | test("^[-\\w]{11}_\\d{6}\\.mp4$"))
-    or length == 4 and (.[0] | length == 11) and (.[1] | test("^\\d+$")) and (.[3] | IN("train", "test"))
+    or length == 4 and (.[0] | length == 11) and (.[1] | test("^\\d+$")) and (.[2] | test("[a-z]"))
+      and (.[3] | IN("train", "test"))
 # vggsound.csv has id, start, label and split. train.csv and test.csv have ID_START.mp4 and label.
 records: |
   if length == 4 then {id: .[0], start: .[1], label: .[2], split: .[3]}

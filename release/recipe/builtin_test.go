@@ -29,11 +29,13 @@ var samples = []struct {
 }{
 	{"kinetics", files{"kinetics-400_val.csv": "label,youtube_id,time_start,time_end,split\n\"a b\",-abcDEF1234,7,17,val\n"},
 		`-abcDEF1234_000007_000017 -abcDEF1234 7-17 val {"label":"a b"}`, ""},
+	{"kinetics", files{"test.csv": "youtube_id,time_start,time_end,split\n-abcDEF1234,7,17,test\n"},
+		"-abcDEF1234_000007_000017 -abcDEF1234 7-17 test", ""},
 	{"audioset", files{
 		"eval_segments.csv":        "# YTID, start_seconds\n-abcDEF1234, 20.000, 29.000, \"/m/a,/t/b\"\n",
 		"class_labels_indices.csv": "index,mid,display_name\n0,/m/a,\"Dog, big\"\n1,/t/b,Cat\n",
 	}, `-abcDEF1234_20_29 -abcDEF1234 20-29 eval {"label":["Dog, big","Cat"],"mid":["/m/a","/t/b"]}`, ""},
-	{"vggsound", files{"test.csv": "_abc_EF1234_000030.mp4,bell\n"}, `_abc_EF1234_000030 _abc_EF1234 30-40 test {"label":"bell"}`, ""},
+	{"vggsound", files{"test.csv": "_abc_EF1234_000030.mp4,bell,,\n"}, `_abc_EF1234_000030 _abc_EF1234 30-40 test {"label":"bell"}`, ""},
 	{"vggsound", files{"vggsound.csv": "_abc_EF1234,30,bell,test\n"}, `_abc_EF1234_000030 _abc_EF1234 30-40 test {"label":"bell"}`, ""},
 	{"audiocaps", files{"val.csv": "audiocap_id,youtube_id,start_time,caption\n1,-abcDEF1234,30,x\n2,-abcDEF1234,30,y\n"},
 		`-abcDEF1234_30_40 -abcDEF1234 30-40 val {"audiocap_id":["1","2"]} x|y`, ""},
@@ -74,7 +76,7 @@ bbbbbbbbbbb bbbbbbbbbbb whole {"clip_name":"M","imdbid":"tt1","outro_removed":fa
 		"subset_answers.json": `{"u": 3}`,
 	}, "u u.mp4 whole subset\nqa u on u: Q a/b/c/d/e = D split:subset", ""},
 	{"mlvu", files{"4_count.json": `[{"video":"c_1.mp4","duration":9,"question":"Q","candidates":["2","1"],"answer":"1","question_type":"count"}]`},
-		"c_1 c_1.mp4 whole\nqa 4_count_1 on c_1: Q 2/1 = B task:count",
+		"4_count_c_1 4_count/c_1.mp4 whole\nqa 4_count_1 on 4_count_c_1: Q 2/1 = B task:count",
 		"Carefully watch this video and pay attention to every detail. Based on your observations, select the best option that " +
 			"accurately addresses the question.\n<frames>Question: Q\nOptions:\n(A) 2\n(B) 1\nOnly give the best option."},
 	{"longvideobench", files{"lvb_val.json": `[{"id":"@a-1_0","video_id":"@a-1","video_path":"1.mp4","question":"Q","candidates":["x","y","z"],

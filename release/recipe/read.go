@@ -192,7 +192,10 @@ func (rd *reader) report(at record, clipID string, err error) error {
 		}
 	}
 	finding.Clip = clipID
-	rd.release.Findings = append(rd.release.Findings, finding)
+	// The records of one row often share its fault.
+	if all := rd.release.Findings; len(all) == 0 || all[len(all)-1] != finding {
+		rd.release.Findings = append(all, finding)
+	}
 	return nil
 }
 

@@ -20,6 +20,7 @@ type Table struct {
 	body      string // the text below the header
 	above     int    // the lines above body
 	comment   rune
+	width int // without a header, how many columns the first rows fill
 }
 
 // A Row is one row of a table, with no padding, and as many cells as the header if there is one.
@@ -92,6 +93,7 @@ func (f File) headless(text, delimiters string, comment rune) (best *Table) {
 		for range headerReach {
 			if row, err := reader.Read(); err == nil {
 				cells += len(row) - 1
+				t.width = max(t.width, len(withoutEmptyEnd(row, 0)))
 			}
 		}
 		if cells > most {
@@ -225,7 +227,8 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 			case filled == 0 || slices.Equal(cells, t.Header): // joined files repeat the header
 				continue
 			case t.Header == nil:
-				row.Cells, row.Written = cells, len(cells)
+				row.Cells = withoutEmptyEnd(cells, t.width)
+				row.Written = len(row.Cells)
 			case len(cells) > len(t.Header) && trim(cells[len(t.Header):]) > 0:
 				err = errorAt(row.Pos, RuleSyntax, "the row has %d cells and the header %d; put quotes around a cell with %q in it", len(cells), len(t.Header), t.delimiter)
 			default:
@@ -255,6 +258,14 @@ func trim(cells []string) (filled int) {
 		}
 	}
 	return filled
+}
+
+// withoutEmptyEnd drops the empty cells that a spreadsheet adds after a row, but keeps the first few.
+func withoutEmptyEnd(cells []string, keep int) []string {
+	for len(cells) > keep && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
 }
 
 func rowTooLong(pos release.Position) error {
