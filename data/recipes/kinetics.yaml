@@ -12,6 +12,6 @@ clip:
   start: .time_start
   end: .time_end
   # The name that the official crawler gives the clip, so that such a file is used as it is.
-  id: '[.youtube_id, (.time_start, .time_end | "00000" + (seconds | tostring) | .[-6:])] | join("_")'
+  id: '"\(.youtube_id)_\(.time_start | seconds | padded(6))_\(.time_end | seconds | padded(6))"'
   split: .split
   labels: '{label: .label}'

@@ -20,6 +20,6 @@ clip:
   youtube: .id
   start: .start
   end: (.start | seconds) + 10
-  id: .id + "_" + ("00000" + .start)[-6:]
+  id: .id + "_" + (.start | padded(6))
   split: .split
   labels: '{label: .label}'

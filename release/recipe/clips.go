@@ -19,7 +19,7 @@ import (
 type clipSet struct {
 	clips  []*release.Clip
 	byID   map[string]*release.Clip
-	bySpan map[string]*release.Clip // only where the recipe gives ids; else a span has one id
+	bySpan map[span]*release.Clip // only where the recipe gives ids; else a span has one id
 	labels labelSet
 }
 
@@ -157,15 +157,25 @@ func defaultID(clip *release.Clip) string {
 	return id + "_" + release.Seconds(clip.Start).String() + "_" + release.Seconds(clip.End).String()
 }
 
-func spanKey(clip *release.Clip) string {
-	return fmt.Sprint(clip.YouTubeID, "\x00", clip.URL, "\x00", clip.LocalFile, "\x00", int64(clip.Start), int64(clip.End))
+// A span is the part of a video that a clip is.
+type span struct {
+	video      string
+	start, end time.Duration
+}
+
+func spanKey(clip *release.Clip) span {
+	video := clip.YouTubeID
+	if clip.URL != "" || clip.LocalFile != "" {
+		video += "\x00" + clip.URL + "\x00" + clip.LocalFile
+	}
+	return span{video, clip.Start, clip.End}
 }
 
 // intern gives the clip that an earlier record made of the same span, or else adds this one.
 func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
 	set := &rd.clips
 	if set.byID == nil {
-		set.byID, set.bySpan = map[string]*release.Clip{}, map[string]*release.Clip{}
+		set.byID, set.bySpan = map[string]*release.Clip{}, map[span]*release.Clip{}
 	}
 	if known := set.byID[clip.ID]; known != nil {
 		if spanKey(known) == spanKey(clip) {

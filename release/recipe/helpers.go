@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/itchyny/gojq"
@@ -35,6 +36,7 @@ func goHelpers() []gojq.CompilerOption {
 	return []gojq.CompilerOption{
 		gojq.WithFunction("frompython", 0, 0, fromPython),
 		gojq.WithFunction("seconds", 0, 0, toSeconds),
+		gojq.WithFunction("padded", 1, 1, padded),
 	}
 }
 
@@ -59,4 +61,14 @@ func toSeconds(input any, _ []any) any {
 		return err
 	}
 	return t.Seconds()
+}
+
+// padded writes a text or a number with zeros in front, up to a width.
+func padded(input any, args []any) any {
+	text, isText := textOf(input)
+	width, isWhole := args[0].(int)
+	if !isText || !isWhole || width > 100 {
+		return fmt.Errorf("cannot pad %s to %s digits", show(input), show(args[0]))
+	}
+	return strings.Repeat("0", max(0, width-len(text))) + text
 }

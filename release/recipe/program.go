@@ -19,11 +19,12 @@ type program struct {
 	text      string
 	pos       release.Position
 	variables []string
+	shortcut  shortcut // may be nil
 	code      func() (*gojq.Code, error)
 }
 
 func newProgram(key, text string, pos release.Position, variables []string) *program {
-	p := &program{key: key, text: text, pos: pos, variables: variables}
+	p := &program{key: key, text: text, pos: pos, variables: variables, shortcut: shortcutOf(text)}
 	p.code = sync.OnceValues(p.compile)
 	return p
 }
@@ -43,7 +44,8 @@ func (p *program) compile() (*gojq.Code, error) {
 	if len(query.Imports) > 0 {
 		return nil, failure(p.pos, RuleRecipe, p.key, "a recipe imports no file; name data under files")
 	}
-	query.FuncDefs = slices.Concat(jqHelpers(), query.FuncDefs)
+	unused := func(def *gojq.FuncDef) bool { return !strings.Contains(p.text, def.Name) }
+	query.FuncDefs = append(slices.DeleteFunc(slices.Clone(jqHelpers()), unused), query.FuncDefs...)
 	// With no loader of modules, inputs or the environment, gojq gives a program none of them.
 	code, err := gojq.Compile(query, append(goHelpers(), gojq.WithVariables(p.variables))...)
 	if err != nil {

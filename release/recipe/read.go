@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -255,10 +254,13 @@ func (rd *reader) addRecord(rec record) error {
 // totalOf finds the label of a row that a spreadsheet's user may have put under a table.
 func totalOf(value any) (label string, found bool) {
 	cells, _ := value.([]any)
-	if object, ok := value.(map[string]any); ok {
-		cells = slices.AppendSeq(make([]any, 0, len(object)), maps.Values(object))
-	}
 	for _, cell := range cells {
+		if text, _ := cell.(string); records.IsTotal(text) {
+			return text, true
+		}
+	}
+	object, _ := value.(map[string]any)
+	for _, cell := range object {
 		if text, _ := cell.(string); records.IsTotal(text) {
 			return text, true
 		}

@@ -113,6 +113,11 @@ func (s *sandbox) rest() { s.running.Store(nil) }
 
 // each gives use every value that p makes of input, until use returns an error.
 func (s *sandbox) each(p *program, input any, variables []any, use func(any) error) error {
+	if p.shortcut != nil {
+		if value, done := p.shortcut(input); done {
+			return use(value)
+		}
+	}
 	code, err := p.code()
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ type Table struct {
 	body      string // the text below the header
 	above     int    // the lines above body
 	comment   rune
-	width int // without a header, how many columns the first rows fill
+	width     int // without a header, how many columns the first rows fill
 }
 
 // A Row is one row of a table, with no padding, and as many cells as the header if there is one.

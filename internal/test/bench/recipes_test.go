@@ -15,7 +15,7 @@ import (
 // BenchmarkRecipePlan recognises, reads, checks and plans tables in Kinetics' layout, up to the size
 // of Kinetics-700, and writes their locks. No clip has a source, so that is all the build does.
 func BenchmarkRecipePlan(b *testing.B) {
-	for _, n := range []int{65000, 325000, 650000} {
+	for _, n := range []int{65000, 650000} {
 		b.Run(fmt.Sprint(n, "rows"), func(b *testing.B) {
 			rows := []byte("label,youtube_id,time_start,time_end,split\n")
 			for i := range n {
