@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"os/exec"
@@ -53,11 +54,15 @@ func buildFootage(b *testing.B, release, source, out string, flags ...string) *e
 	return exec.CommandContext(b.Context(), binary(b), append(args, flags...)...)
 }
 
-// medianOf runs something three times.
+var runs = flag.Int("runs", 3, "how many runs a median is taken of")
+
 func medianOf(run func() time.Duration) float64 {
-	times := []time.Duration{run(), run(), run()}
+	times := make([]time.Duration, *runs)
+	for i := range times {
+		times[i] = run()
+	}
 	slices.Sort(times)
-	return times[1].Seconds()
+	return times[len(times)/2].Seconds()
 }
 
 // BenchmarkBuildOneClip times the whole of a build of one clip, beside the usual script and a bare
