@@ -123,7 +123,8 @@ func fromKkdai(k *youtube.Format, answer *playerAnswer) *format {
 		f.url = cipher.Get("url")
 	}
 	details := answer.details(k)
-	if f.url == "" || details.TargetDurationSec > 0 || details.Type == "FORMAT_STREAM_TYPE_OTF" || len(details.DRMFamilies) > 0 {
+	inSegments := details.TargetDurationSec > 0 || details.Type == "FORMAT_STREAM_TYPE_OTF"
+	if f.url == "" || inSegments || len(details.DRMFamilies) > 0 {
 		return nil
 	}
 	f.altered = details.IsDRC || details.IsVB || strings.Contains(k.QualityLabel, "Premium")

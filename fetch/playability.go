@@ -21,7 +21,8 @@ var (
 	oldAppWords   = regexp.MustCompile(`on this app|in this application|latest version of youtube|needs to be reloaded`)
 	privateWords  = regexp.MustCompile(`video is private|private video|` +
 		`members.only|join this channel|channel's members|requires payment|premium members`)
-	ageWords     = regexp.MustCompile(`confirm your age|age.restricted|inappropriate|age_(?:verification|check)_required`)
+	ageWords = regexp.MustCompile(`confirm your age|age.restricted|inappropriate|` +
+		`age_(?:verification|check)_required`)
 	regionWords  = regexp.MustCompile(`your (?:country|region|location)|geo.restrict`)
 	signInWords  = regexp.MustCompile(`\bsign in\b|^login_required`)
 	removedWords = regexp.MustCompile(`been (?:removed|deleted|terminated|closed)|no longer available|` +

@@ -70,7 +70,8 @@ func (b *watchedBody) Close() error {
 func newRequest(address string, header http.Header) (*http.Request, error) {
 	req, err := http.NewRequest(http.MethodGet, address, nil)
 	if err != nil || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
-		return nil, &Error{Kind: Failed, Reason: "the address is not an http or https URL", Next: ownCopy(), refusal: ofThisVideo}
+		const reason = "the address is not an http or https URL"
+		return nil, &Error{Kind: Failed, Reason: reason, Next: ownCopy(), refusal: ofThisVideo}
 	}
 	if header != nil {
 		req.Header = header.Clone()
@@ -91,7 +92,8 @@ func (c *Client) read(ctx context.Context, req *http.Request, limit int64) ([]by
 			return data, err
 		}
 	}
-	return nil, &Error{Kind: Failed, Reason: fmt.Sprintf("the answer is larger than the limit of %d MiB", limit>>20), Next: ownCopy()}
+	reason := fmt.Sprintf("the answer is larger than the limit of %d MiB", limit>>20)
+	return nil, &Error{Kind: Failed, Reason: reason, Next: ownCopy()}
 }
 
 // get is read with retries.

@@ -140,7 +140,8 @@ func fromYtDLP(offered []ytdlp.Format) []*format {
 			continue
 		}
 		f := &format{
-			width: y.Width, height: y.Height, fps: int(math.Round(y.FPS)), channels: y.Channels, bitrate: int(y.Bitrate * 1000),
+			width: y.Width, height: y.Height, fps: int(math.Round(y.FPS)),
+			channels: y.Channels, bitrate: int(y.Bitrate * 1000),
 			hdr: y.DynamicRange != "" && y.DynamicRange != "SDR", altered: alteredNote.MatchString(y.ID + " " + y.Note),
 			url: y.URL, header: http.Header{}, size: y.Size, available: time.Unix(int64(y.AvailableAt), 0),
 			ytDLPID: y.ID, segmented: y.Protocol != "" && y.Protocol != "https" && y.Protocol != "http",

@@ -123,7 +123,8 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 	}, ","), ffmpeg.KwArgs{"f": "null"})}
 	if o.OnGlimpse != nil {
 		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area", 2*GlimpseSize, GlimpseSize)
-		outputs = append(outputs, output("pipe:1", every(GlimpseStep)+shrink+",format=gray", ffmpeg.KwArgs{"f": "rawvideo"}))
+		filter := every(GlimpseStep) + shrink + ",format=gray"
+		outputs = append(outputs, output("pipe:1", filter, ffmpeg.KwArgs{"f": "rawvideo"}))
 	}
 	if o.ThumbnailDir != "" {
 		longer := max(s.Width, s.Height)
@@ -137,7 +138,8 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		return outputs
 	}
 	// Given the same options, ffmpeg-go opens a file once for its picture and its sound.
-	return append(outputs, s.sound.open(options).Output("pipe:1", ffmpeg.KwArgs{"f": "null", "af": strings.Join([]string{
+	sound := s.sound.open(options)
+	return append(outputs, sound.Output("pipe:1", ffmpeg.KwArgs{"f": "null", "af": strings.Join([]string{
 		fmt.Sprintf("asetpts=PTS-round(%s/TB)", seconds(s.sound.clock.Zero)),
 		fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate),
 		fmt.Sprintf("asetnsamples=%d", SketchRate*LevelStep/time.Second),

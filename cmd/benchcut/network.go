@@ -22,8 +22,10 @@ func addNetworkFlags(cmd *cobra.Command) *networkFlags {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&n.fetch.Resolver), "resolver", string(fetch.Auto),
 		"how to look up YouTube ids: auto (kkdai, then yt-dlp), kkdai or yt-dlp")
-	flags.IntVar(&n.fetch.Pace, "pace", fetch.DefaultPace, "look up at most `N` YouTube videos an hour, after a first burst")
-	flags.StringVar(&n.fetch.Cookies, "cookies", "", "pass this cookie `FILE` to yt-dlp, where a video needs an account")
+	flags.IntVar(&n.fetch.Pace, "pace", fetch.DefaultPace,
+		"look up at most `N` YouTube videos an hour, after a first burst")
+	flags.StringVar(&n.fetch.Cookies, "cookies", "",
+		"pass this cookie `FILE` to yt-dlp, where a video needs an account")
 	flags.StringVar(&n.fetch.CookiesFromBrowser, "cookies-from-browser", "",
 		"have yt-dlp take the cookies of this `BROWSER`")
 	flags.StringVar(&n.fetch.ClientFile, "youtube-client", "",

@@ -51,7 +51,8 @@ Exits 1 if no span was found, or if a video could not be read or a span screened
 	flags.StringVar(&f.length, "length", "30", "make spans about this many `SECONDS` long, give or take a fifth")
 	flags.IntVar(&f.options.PerVideo, "per-video", 0, "keep the best `N` spans of each video (default: all)")
 	flags.StringSliceVar(&f.allow, "allow", nil, "let spans hold these `KINDS` of stretch: black, frozen, silent")
-	flags.Var(intFlag{&f.options.Jobs, 1, 1 << 10}, "jobs", "decode `N` videos at once (default: one for every two cores)")
+	flags.Var(intFlag{&f.options.Jobs, 1, 1 << 10}, "jobs",
+		"decode `N` videos at once (default: one for every two cores)")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON")
 	flags.StringVar(&f.model, "model", "", "have this vision `MODEL` screen each span")
 	flags.StringVar(&f.rules, "rules", "", "screen by the rules in this text `FILE`")

@@ -16,7 +16,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-var columns = []string{"video_id", "file", "youtube_id", "url", "start_sec", "end_sec", "score", "why", "verdict", "words"}
+var columns = []string{
+	"video_id", "file", "youtube_id", "url", "start_sec", "end_sec", "score", "why", "verdict", "words",
+}
 
 // beside names a file after the list.
 func (s *scout) beside(suffix string) string {

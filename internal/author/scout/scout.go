@@ -202,7 +202,8 @@ func (r *Result) count(videos []*video) {
 			counts[span.state]++
 		}
 	}
-	r.Clips, r.Repeated, r.Rejected, r.Unscreened = counts[listed], counts[repeated], counts[rejected], counts[unscreened]
+	r.Clips, r.Repeated = counts[listed], counts[repeated]
+	r.Rejected, r.Unscreened = counts[rejected], counts[unscreened]
 }
 
 // dropRepeats keeps the first of the spans that share footage.

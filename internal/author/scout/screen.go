@@ -79,8 +79,8 @@ type verdict struct {
 const (
 	verdictSchema = `{"type":"object","properties":{"reason":{"type":"string"},"keep":{"type":"boolean"}},` +
 		`"required":["reason","keep"],"additionalProperties":false}`
-	verdictForm = `Reply with one JSON object and nothing else: {"reason": "what you see, and any rule that it breaks", ` +
-		`"keep": true or false}`
+	verdictForm = `Reply with one JSON object and nothing else: ` +
+		`{"reason": "what you see, and any rule that it breaks", "keep": true or false}`
 )
 
 // A screener asks about the spans that its journal has no verdict on.
@@ -158,7 +158,8 @@ func (s *screener) key(span *Span) string {
 }
 
 func (s *screener) question(span *Span) string {
-	question := fmt.Sprintf("These frames are evenly spaced through a video clip of %.0f seconds.\n\n", (span.End - span.Start).Seconds())
+	length := (span.End - span.Start).Seconds()
+	question := fmt.Sprintf("These frames are evenly spaced through a video clip of %.0f seconds.\n\n", length)
 	if span.Words != "" {
 		question += "What is said in it:\n" + span.Words + "\n\n"
 	}
@@ -216,7 +217,8 @@ func readVerdict(answer chat.Reply) (verdict, error) {
 	case strings.TrimSpace(said.Reason) == "":
 		return verdict{}, errors.New(`the reply gives no "reason"`)
 	}
-	return verdict{Keep: *said.Keep, Reason: fmt.Sprintf("%.2000s", strings.Join(strings.Fields(said.Reason), " "))}, nil
+	reason := strings.Join(strings.Fields(said.Reason), " ")
+	return verdict{Keep: *said.Keep, Reason: fmt.Sprintf("%.2000s", reason)}, nil
 }
 
 // A sharedVideo is open from when the first of its spans needs frames until the last has them.

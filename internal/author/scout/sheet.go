@@ -56,7 +56,8 @@ func (span *Span) sheetRow() sheetRow {
 		Line: span.row(), Listed: span.state == listed,
 	}
 	for _, picture := range span.Thumbnails {
-		row.Pictures = append(row.Pictures, template.URL("data:image/jpeg;base64,"+base64.StdEncoding.EncodeToString(picture)))
+		address := "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(picture)
+		row.Pictures = append(row.Pictures, template.URL(address))
 	}
 	return row
 }

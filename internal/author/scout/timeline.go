@@ -171,7 +171,8 @@ func (t *timeline) usable() (stretches [][2]edge) {
 	from := edge{0, atPause, "at the video's start"}
 	for _, f := range flaws {
 		if f.Start > from.at {
-			stretches = append(stretches, [2]edge{from, {min(f.Start, t.length), atPause, "before a " + string(f.kind) + " stretch"}})
+			to := edge{min(f.Start, t.length), atPause, "before a " + string(f.kind) + " stretch"}
+			stretches = append(stretches, [2]edge{from, to})
 		}
 		if f.End > from.at {
 			from = edge{f.End, atPause, "after a " + string(f.kind) + " stretch"}

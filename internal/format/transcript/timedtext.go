@@ -60,7 +60,8 @@ func fromEvents(events []event) (*Transcript, error) {
 			t.Automatic = t.Automatic || p.Confidence != nil
 		}
 		if !inRange {
-			return nil, fmt.Errorf("the caption at %v ms has a time that is negative or past %.0f hours", e.Start, maxTime.Hours())
+			return nil, fmt.Errorf("the caption at %v ms has a time that is negative or past %.0f hours",
+				e.Start, maxTime.Hours())
 		}
 		t.add(start, start+length, segments)
 	}

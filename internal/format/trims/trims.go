@@ -44,7 +44,8 @@ func Read(file records.File) (Table, error) {
 			continue
 		}
 		if earlier, ok := table[member.Key]; ok && earlier != trim.Duration() {
-			return nil, records.BadValue(member.Pos, "", fmt.Errorf("%s has two different trims; keep one", records.Quote(member.Key)))
+			err := fmt.Errorf("%s has two different trims; keep one", records.Quote(member.Key))
+			return nil, records.BadValue(member.Pos, "", err)
 		}
 		table[member.Key] = trim.Duration()
 	}

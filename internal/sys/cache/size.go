@@ -32,5 +32,6 @@ func FormatSize(bytes int64) string {
 	for ; number >= 999.95 && power < len(prefixes)-1; power++ {
 		number /= 1000
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", number), ".0") + " " + strings.TrimSpace(prefixes[power:power+1]) + "B"
+	unit := strings.TrimSpace(prefixes[power:power+1]) + "B"
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", number), ".0") + " " + unit
 }

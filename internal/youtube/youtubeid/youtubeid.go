@@ -18,6 +18,9 @@ func Valid(id string) bool {
 	})
 }
 
+// beforeID are the parts of a path that an id follows.
+var beforeID = []string{"embed", "shorts", "live", "v", "e", "watch"}
+
 // FromURL reports whether text is a URL on YouTube, with or without its scheme, and gives what
 // stands where its id should. That may be empty, as in a channel's URL, or malformed.
 func FromURL(text string) (id string, onYouTube bool) {
@@ -36,7 +39,7 @@ func FromURL(text string) (id string, onYouTube bool) {
 		return id, true
 	case !strings.HasSuffix(host, ".youtube.com") && !strings.HasSuffix(host, ".youtube-nocookie.com"):
 		return "", false
-	case slices.Contains([]string{"embed", "shorts", "live", "v", "e", "watch"}, first) && rest != "" && rest != "videoseries":
+	case slices.Contains(beforeID, first) && rest != "" && rest != "videoseries":
 		return rest, true
 	}
 	return u.Query().Get("v"), true
