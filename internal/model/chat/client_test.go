@@ -1,0 +1,180 @@
+package chat
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+// A script answers calls in place of a network.
+type script struct {
+	respond func(body string, w http.ResponseWriter)
+	bodies  []string
+}
+
+func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(r.Body)
+	s.bodies = append(s.bodies, string(body))
+	w := httptest.NewRecorder()
+	s.respond(string(body), w)
+	return w.Result(), err
+}
+
+func scripted(t *testing.T, opts Options, respond func(body string, w http.ResponseWriter)) (*Client, *script) {
+	endpoint, err := Environment{BaseURL: "http://127.0.0.1:1/v1", Get: func(string) string { return "" }}.Endpoint()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, s := New(endpoint, opts), &script{respond: respond}
+	c.http.Transport = s
+	return c, s
+}
+
+func answer(w io.Writer, promptTokens int) {
+	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":"C"}}],"usage":{"prompt_tokens":%d}}`, promptTokens)
+}
+
+var (
+	soundPart = Part{Kind: Sound, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")}
+	videoPart = Part{Kind: Video, Data: []byte("video")}
+)
+
+func asking(parts ...Part) Request {
+	return Request{Model: "m", Messages: []Message{User(append([]Part{TextPart("Which one is it?")}, parts...)...)}}
+}
+
+func TestWaits(t *testing.T) {
+	const quota = `{"error":{"code":"insufficient_quota","message":"You exceeded your current quota."}}`
+	for name, c := range map[string]struct {
+		retryAfter, body string
+		limited          time.Duration
+		want             Cause
+		said             string
+	}{
+		"as asked":          {"300", "", 300 * time.Second, "", "waiting 300 s"},
+		"not for a day":     {"86400", "", 24 * time.Hour, LongWait, ""},
+		"a minute's quota":  {"", quota, time.Minute, "", ""},
+		"a quota that ends": {"", quota, 24 * time.Hour, NoCredit, ""},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			began, said := time.Now(), ""
+			opts := Options{Retries: DefaultRetries, Printf: func(format string, args ...any) { said += fmt.Sprintf(format, args...) }}
+			client, s := scripted(t, opts, func(_ string, w http.ResponseWriter) {
+				if time.Since(began) >= c.limited {
+					answer(w, 1)
+					return
+				}
+				w.Header().Set("Retry-After", c.retryAfter)
+				http.Error(w, c.body, http.StatusTooManyRequests)
+			})
+			_, err := client.Ask(t.Context(), asking())
+			if CauseOf(err) != c.want || !strings.Contains(said, c.said) || c.retryAfter != "" && len(s.bodies) > 2 {
+				t.Errorf("%s: got %v after %d calls, and said %q", name, err, len(s.bodies), said)
+			}
+		})
+	}
+}
+
+func TestAnAbortedReplyIsAskedAgainAndBilled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		calls := 0
+		client, _ := scripted(t, Options{Retries: 1}, func(_ string, w http.ResponseWriter) {
+			if calls++; calls > 1 {
+				answer(w, 7)
+				return
+			}
+			fmt.Fprint(w, `{"choices":[{"finish_reason":"abort","message":{"content":"A"}}],"usage":{"prompt_tokens":7}}`)
+		})
+		if got, err := client.Ask(t.Context(), asking()); err != nil || got.Text != "C" || got.Usage.Prompt != 14 {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	})
+}
+
+// Each server refuses a body that has one thing, and the client then keeps to another.
+func TestDialects(t *testing.T) {
+	r := asking(soundPart, videoPart)
+	r.Params, r.Schema = Params{TokenLimit: []byte("5")}, []byte(`{"type":"object"}`)
+	for _, c := range []struct{ refused, message, want string }{
+		{"nothing", "", `"max_completion_tokens":5,"max_tokens":5,"response_format":{"type":"json_schema"`},
+		{`"max_tokens"`, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", `"max_completion_tokens":5`},
+		{`"max_completion_tokens"`, "Extra inputs are not permitted: max_completion_tokens", `"max_tokens":5`},
+		{`}},"messages"`, "This model only support stream mode", `"stream":true`},
+		{"response_format", "response_format is unavailable", `"max_tokens":5,"messages"`},
+		{"video_url", "unsupported content[].type", `{"type":"input_video","input_video":{"data":"dmlkZW8="}}`},
+		{"input_audio", "Input should be 'audio_url'", `{"url":"data:audio/wav;base64,UklGR`},
+	} {
+		client, s := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
+			if strings.Contains(body, c.refused) {
+				http.Error(w, c.message, http.StatusBadRequest)
+				return
+			}
+			answer(w, 1)
+		})
+		_, first := client.Ask(t.Context(), r)
+		s.bodies = nil
+		if _, err := client.Ask(t.Context(), r); first != nil || err != nil || len(s.bodies) != 1 {
+			t.Fatalf("%s: got %v, then %v after %d calls", c.message, first, err, len(s.bodies))
+		}
+		testenv.Contains(t, s.bodies[0], c.want)
+	}
+}
+
+func TestPartsThatNeverReachTheModel(t *testing.T) {
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 640, 480))); err != nil {
+		t.Fatal(err)
+	}
+	still := ImagePart(picture.Bytes())
+	for name, c := range map[string]struct {
+		image, sound, context int // tokens
+		fingerprint           string
+		doubt                 bool
+		want                  Cause
+	}{
+		"all arrive":           {image: 300, sound: 50, context: 9000},
+		"sound is ignored":     {image: 300, context: 9000, want: UnsupportedPart},
+		"images are ignored":   {sound: 50, context: 9000, want: UnsupportedPart},
+		"a context too small":  {image: 300, sound: 50, context: 200, doubt: true},
+		"Ollama drops one":     {image: 300, sound: 50, context: 1000, fingerprint: "fp_ollama", doubt: true},
+		"Ollama has room":      {image: 300, sound: 50, context: 9000, fingerprint: "fp_ollama"},
+		"one count for all":    {image: 300, sound: 50, context: 10, doubt: true},
+		"no count of any kind": {image: 300, sound: 50},
+	} {
+		client, _ := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
+			tokens := 10 + 20*strings.Count(body, "Which") + c.image*strings.Count(body, "data:image")
+			if tokens = min(tokens, c.context); c.context > 10 {
+				tokens += c.sound * strings.Count(body, `"wav"`)
+			}
+			fmt.Fprintf(w, `{"system_fingerprint":%q,"choices":[{"message":{"content":"C"}}],"usage":{"prompt_tokens":%d}}`, c.fingerprint, tokens)
+		})
+		r := asking(still, still, still, still, soundPart)
+		reply, err := client.Ask(t.Context(), r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if doubt, err := client.CheckReceived(t.Context(), r, reply); (doubt != "") != c.doubt || CauseOf(err) != c.want {
+			t.Errorf("%s: got %q, %v", name, doubt, err)
+		}
+	}
+}
+
+func TestNoRedirectToAnotherServer(t *testing.T) {
+	client, s := scripted(t, Options{}, func(_ string, w http.ResponseWriter) {
+		w.Header().Set("Location", "http://127.0.0.1:2/v1/chat/completions")
+		w.WriteHeader(http.StatusTemporaryRedirect)
+	})
+	if _, err := client.Ask(t.Context(), asking()); CauseOf(err) != WrongAddress || len(s.bodies) != 1 {
+		t.Errorf("got %v after %d calls", err, len(s.bodies))
+	}
+}

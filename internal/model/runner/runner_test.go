@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+// jobsOf makes 40 jobs for each clip, which end with the error that the clip has.
+func jobsOf(clips ...error) []Job {
+	var jobs []Job
+	for clip, err := range clips {
+		jobs = append(jobs, slices.Repeat([]Job{{Group: fmt.Sprint("clip ", clip), Do: func(context.Context) error { return err }}}, 40)...)
+	}
+	return jobs
+}
+
+func TestWhatEndsARun(t *testing.T) {
+	outage, refused, key := &chat.Error{Cause: chat.Outage}, &chat.Error{Cause: chat.Refused}, &chat.Error{Cause: chat.WrongKey}
+	budget := errors.New("the budget is spent")
+	for name, c := range map[string]struct {
+		clips            []error
+		done, mostFailed int
+		want             error
+	}{
+		"a bad clip":      {[]error{outage, nil, nil}, 80, 40, ErrDown},
+		"three bad clips": {[]error{outage, outage, outage, nil}, 40, 120, ErrDown},
+		"refusals":        {[]error{refused, nil}, 40, 40, nil},
+		"an outage":       {slices.Repeat([]error{outage}, 50), 0, 50, ErrDown},
+		"a wrong key":     {[]error{key, nil}, 0, 8, key},
+		"a budget":        {[]error{nil, Stop(budget), nil}, 40, 0, budget},
+	} {
+		for _, concurrency := range []int{1, 8} {
+			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency})
+			// Beside others, a job that was admitted just before a stop may be missing or extra.
+			exact := concurrency == 1 || c.want != budget
+			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failures() > c.mostFailed {
+				t.Errorf("%s, %d at once: got %+v, %v", name, concurrency, got, err)
+			}
+		}
+	}
+}
+
+type entry struct{ ID, Text string }
+
+func openWith(t *testing.T, content string) (*Journal, string) {
+	t.Helper()
+	path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "journal.jsonl"), content)
+	j, err := OpenJournal(path, func(line []byte) string { id, _, _ := strings.Cut(string(line), ","); return id })
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = j.Close() })
+	return j, path
+}
+
+func wantEntries(t *testing.T, path string, want ...entry) {
+	t.Helper()
+	if got, err := Read[entry](path); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+const earlier = `{"ID":"old","Text":""}`
+
+func TestJournalMendsItsEnd(t *testing.T) {
+	for _, content := range []string{earlier, earlier + "\r\n", "\ufeff" + earlier + "\n", earlier + "\n" + `{"ID":"to`} {
+		j, path := openWith(t, content)
+		wantEntries(t, path, entry{ID: "old"})
+		if _, err := OpenJournal(path, nil); !errors.Is(err, ErrBusy) {
+			t.Errorf("a second writer got %v", err)
+		}
+		if err := errors.Join(j.Add(entry{ID: "new"}), j.Close()); err != nil {
+			t.Fatal(err)
+		}
+		wantEntries(t, path, entry{ID: "old"}, entry{ID: "new"})
+	}
+}
+
+func TestJournalFollowsItsName(t *testing.T) {
+	replace := func(content string) func(string) error {
+		return func(path string) error { return os.Rename(testenv.WriteFile(t, path+".new", content), path) }
+	}
+	old, a, b := entry{ID: "old"}, entry{ID: "a"}, entry{ID: "b"}
+	for name, c := range map[string]struct {
+		change func(path string) error
+		want   []entry
+	}{
+		"removed":               {os.Remove, []entry{old, a, b}},
+		"edited":                {replace(`{"ID":"a","Text":"edited"}`), []entry{{"a", "edited"}, b}},
+		"replaced by an older":  {replace(earlier + "\n"), []entry{old, a, b}},
+		"overwritten, in place": {func(path string) error { return os.WriteFile(path, []byte(earlier), 0o666) }, []entry{old, b}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j, path := openWith(t, earlier+"\n")
+			if err := errors.Join(j.Add(a), c.change(path), j.Add(b), j.Close()); err != nil || !j.Changed() {
+				t.Fatalf("changed: %v, %v", j.Changed(), err)
+			}
+			wantEntries(t, path, c.want...)
+		})
+	}
+	j, path := openWith(t, "")
+	if err := errors.Join(j.Add(a), os.Remove(path), j.Close()); err != nil {
+		t.Fatal(err)
+	}
+	wantEntries(t, path, a)
+}
