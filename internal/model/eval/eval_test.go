@@ -179,8 +179,8 @@ func TestOneBadClipHoldsUpNoOther(t *testing.T) {
 		}
 		modeltest.Reply(w, "1")
 	})
-	got, _ := Run(t.Context(), jobOf(t, releasedBuild, request.Options{Task: "1"}, newFile(t)), at(t, e.URL))
-	if got.Answered != 12 || got.Failed < 8 {
+	got := mustRun(t, jobOf(t, releasedBuild, request.Options{Task: "1"}, newFile(t)), at(t, e.URL))
+	if got.Answered != 12 || got.Failed != 12 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -128,7 +128,11 @@ func wantBeeps(t *testing.T, m standin.Message) {
 }
 
 func TestInputsThatABuildLacks(t *testing.T) {
-	for _, asked := range []request.Options{{WithVideo: true}, {WithAudio: true}, {Frames: 5}} {
+	noClips := jobOf(t, releasedBuild, request.Options{Task: "2"}, "").Plan.Build
+	if _, _, err := request.Plans(noClips, request.Options{WithVideo: true}); err == nil {
+		t.Error("requests with video were planned on a build without clips")
+	}
+	for _, asked := range []request.Options{{WithAudio: true}, {Frames: 5}} {
 		asked.Task = "2"
 		job := jobOf(t, releasedBuild, asked, newFile(t))
 		if _, err := Run(t.Context(), job, at(t, "http://127.0.0.1:1/v1")); err == nil || job.Plan.LeftOut["video_not_built"] != 6 {

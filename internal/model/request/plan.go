@@ -74,6 +74,10 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 	if len(plans) == 0 {
 		return nil, nil, option.Errorf("%s", strings.Join(skipped, "; "))
 	}
+	if opts.WithVideo && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.Run.WithVideo && p.Len() > 0 }) {
+		return nil, nil, fmt.Errorf("%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each",
+			b.Dir, withVideo, maxMedia>>20)
+	}
 	return plans, skipped, nil
 }
 

@@ -75,6 +75,8 @@ const (
 	suspectAfter = 2
 	// While there are other groups to try, outages must touch this many to end the run.
 	downGroups = 4
+	// If the endpoint has answered others, up to this many postponed jobs all get their try.
+	fewPostponed = 200
 	// Further failures of one cause are counted, but not shown.
 	maxShown = 20
 )
@@ -89,6 +91,7 @@ func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	}
 	r.pass(ctx, jobs)
 	r.lastPass = true
+	r.tryAll = r.result.Done > 0 && len(r.postponed) <= fewPostponed
 	r.pass(ctx, r.postponed)
 	return r.result, cmp.Or(ctx.Err(), r.stop)
 }
@@ -104,7 +107,8 @@ func (Silent) Printf(string, ...any) {}
 
 type run struct {
 	Options
-	lastPass bool
+	lastPass bool // only postponed jobs are left
+	tryAll   bool // and no number of outages ends the run
 
 	mu        sync.Mutex
 	result    Result
@@ -200,7 +204,7 @@ func (r *run) countOutage(job Job) {
 	if r.outages[group]++; r.outages[group] >= suspectAfter {
 		r.suspects[group] = true
 	}
-	if r.inARow < max(8, 2*r.Concurrency) || !r.lastPass && len(r.outages) < downGroups {
+	if r.tryAll || r.inARow < max(8, 2*r.Concurrency) || !r.lastPass && len(r.outages) < downGroups {
 		return
 	}
 	var doubt string

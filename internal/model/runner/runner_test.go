@@ -31,12 +31,13 @@ func TestWhatEndsARun(t *testing.T) {
 		done, mostFailed int
 		want             error
 	}{
-		"a bad clip":      {[]error{outage, nil, nil}, 80, 40, ErrDown},
-		"three bad clips": {[]error{outage, outage, outage, nil}, 40, 120, ErrDown},
-		"refusals":        {[]error{refused, nil}, 40, 40, nil},
-		"an outage":       {slices.Repeat([]error{outage}, 50), 0, 50, ErrDown},
-		"a wrong key":     {[]error{key, nil}, 0, 8, key},
-		"a budget":        {[]error{nil, Stop(budget), nil}, 40, 0, budget},
+		"nothing but a bad clip": {[]error{outage}, 0, 40, ErrDown},
+		"a bad clip":             {[]error{outage, nil, nil}, 80, 40, nil},
+		"three bad clips":        {[]error{outage, outage, outage, nil}, 40, 120, nil},
+		"refusals":               {[]error{refused, nil}, 40, 40, nil},
+		"an outage":              {slices.Repeat([]error{outage}, 50), 0, 50, ErrDown},
+		"a wrong key":            {[]error{key, nil}, 0, 8, key},
+		"a budget":               {[]error{nil, Stop(budget), nil}, 40, 0, budget},
 	} {
 		for _, concurrency := range []int{1, 8} {
 			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency})
