@@ -59,14 +59,14 @@ type Client struct {
 	dialect dialect
 	resume  time.Time // the server has asked for no request before then
 
-	received received
+	received *received
 }
 
 // New makes a client. It connects to nothing yet.
 func New(endpoint Endpoint, opts Options) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
-	c := &Client{endpoint: endpoint, opts: opts, dialect: dialect{limit: bothNames, stream: opts.Stream}}
+	c := &Client{endpoint: endpoint, opts: opts, received: newReceived(), dialect: dialect{limit: bothNames, stream: opts.Stream}}
 	c.http = &http.Client{Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost}
 	if endpoint.URL.Hostname() == openAIHost {
 		c.dialect.limit = newName

@@ -169,6 +169,23 @@ func TestPartsThatNeverReachTheModel(t *testing.T) {
 	}
 }
 
+func TestABare500IsTracedToTheVideo(t *testing.T) {
+	client, _ := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
+		if strings.Contains(body, "video_url") {
+			http.Error(w, "Internal Server Error", http.StatusInternalServerError)
+			return
+		}
+		answer(w, 20)
+	})
+	for i, want := range []Cause{Outage, Outage, Outage, UnsupportedPart} {
+		r := asking(Part{Kind: Video, Data: []byte{"aabc"[i]}})
+		_, err := client.Ask(t.Context(), r)
+		if err = client.Diagnose(t.Context(), r, err); CauseOf(err) != want || !strings.Contains(err.Error(), "without") {
+			t.Errorf("request %d: got %v, want %s", i, err, want)
+		}
+	}
+}
+
 func TestNoRedirectToAnotherServer(t *testing.T) {
 	client, s := scripted(t, Options{}, func(_ string, w http.ResponseWriter) {
 		w.Header().Set("Location", "http://127.0.0.1:2/v1/chat/completions")

@@ -3,6 +3,7 @@ package chat
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"image"
 	_ "image/jpeg" // for the sizes of images
@@ -25,8 +26,14 @@ const (
 // received is what a Client has found out about the parts that reach the model.
 type received struct {
 	mu          sync.Mutex
-	verdicts    map[Kind]error
-	imageTokens int // what an image costs, where that was measured
+	taken       map[Kind]bool              // some request with such a part was answered
+	verdicts    map[Kind]error             // of checkKind
+	blamed      map[[sha256.Size]byte]bool // by file: a request that failed with it was answered without it
+	imageTokens int                        // what an image costs, where that was measured
+}
+
+func newReceived() *received {
+	return &received{taken: map[Kind]bool{}, verdicts: map[Kind]error{}, blamed: map[[sha256.Size]byte]bool{}}
 }
 
 // CheckReceived tells from a reply's count of prompt tokens whether the model was given all of
@@ -38,11 +45,14 @@ type received struct {
 // one whose images seem to cost nothing. A count that is merely too low is a doubt, worded for the user.
 func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (doubt string, err error) {
 	got, chars := reply.Usage.Prompt, r.textLength()
+	c.received.mu.Lock() // no reply passes while the first is being checked
+	defer c.received.mu.Unlock()
+	for part := range r.parts() {
+		c.received.taken[part.Kind] = true
+	}
 	if got == 0 || r.Count(Image)+r.Count(Sound)+r.Count(Video) == 0 {
 		return "", nil
 	}
-	c.received.mu.Lock() // no reply passes while the first is being checked
-	defer c.received.mu.Unlock()
 	least := chars / mostCharsPerToken
 	for _, kind := range []Kind{Image, Sound, Video} {
 		plainlySeen := kind == Image && got > chars/leastCharsPerToken+templateTokens
@@ -67,6 +77,42 @@ func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (dou
 		"images or text; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH), or send fewer or smaller frames", got, least), nil
 }
 
+// Diagnose finds out whether a failure of Ask that names no cause, such as a bare 500, is due to
+// the request's sound or video. If the server has taken none yet, it sends the request once without.
+// When that helps for three different files, the error that it returns has a fatal cause.
+func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
+	const enough = 3
+	if cause := CauseOf(failure); cause != Outage && cause != Rejected {
+		return failure
+	}
+	c.received.mu.Lock()
+	defer c.received.mu.Unlock()
+	for part := range r.parts() {
+		if part.Kind != Sound && part.Kind != Video || c.received.taken[part.Kind] {
+			continue
+		}
+		file := sha256.Sum256(part.Data)
+		if _, tried := c.received.blamed[file]; !tried {
+			c.received.blamed[file] = c.countTokens(ctx, r, r.without(part.Kind)) > 0
+		}
+		if !c.received.blamed[file] {
+			continue
+		}
+		blamed := 0
+		for _, helped := range c.received.blamed {
+			if helped {
+				blamed++
+			}
+		}
+		if blamed < enough {
+			return fmt.Errorf("%w; without its %s, the request is answered", failure, part.Kind)
+		}
+		return &Error{Cause: UnsupportedPart, message: fmt.Sprintf("%s fails on the %s of %d clips, has taken none, and answers without it; "+
+			"its log may say why, or choose a model that takes %[2]s: %[4]v", c.endpoint.URL.Host, part.Kind, blamed, failure)}
+	}
+	return failure
+}
+
 func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Reply) error {
 	verdict, known := c.received.verdicts[kind]
 	if known {
@@ -84,9 +130,6 @@ func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Repl
 		verdict = &Error{Cause: UnsupportedPart, Partial: reply, message: fmt.Sprintf(
 			"%s ignores the %s in a request: it counts %d prompt tokens with it and %d without; choose a model that takes it",
 			c.endpoint.URL.Host, kind, got, without)}
-	}
-	if c.received.verdicts == nil {
-		c.received.verdicts = map[Kind]error{}
 	}
 	c.received.verdicts[kind] = verdict
 	return verdict

@@ -32,7 +32,7 @@ func TestFullRealServers(t *testing.T) {
 	}
 	wantStop := func(t *testing.T, server modeltest.Real, asked request.Options) {
 		got, file, err := ask(t, server, asked, "4", false)
-		if t.Log(err); chat.CauseOf(err) != chat.UnsupportedPart || got.Failed != 1 || testenv.ReadFile(t, file) != "" {
+		if t.Log(err); chat.CauseOf(err) != chat.UnsupportedPart || got.Answered != 0 || testenv.ReadFile(t, file) != "" {
 			t.Errorf("%+v: got %+v, %v", asked, got, err)
 		}
 	}

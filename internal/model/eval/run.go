@@ -77,7 +77,7 @@ func (r *run) ask(ctx context.Context, i int) error {
 	if err == nil {
 		doubt, err = r.client.CheckReceived(ctx, call, reply)
 	} else if failure, ok := errors.AsType[*chat.Error](err); ok {
-		reply = failure.Partial
+		reply, err = failure.Partial, r.client.Diagnose(ctx, call, err)
 	}
 	if r.After != nil {
 		r.After(reply.Usage, err)

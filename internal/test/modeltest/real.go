@@ -55,7 +55,8 @@ func serveTransformers(t testing.TB, model string) Real {
 func LlamaCpp(t testing.TB, vision bool) Real {
 	t.Helper()
 	dir := prepared(t, "gguf")
-	args := []string{"--model", filepath.Join(dir, "text.gguf"), "--ctx-size", "8192", "--parallel", "1"}
+	// Several threads wait for each other by spinning, which takes minutes on a busy machine.
+	args := []string{"--model", filepath.Join(dir, "text.gguf"), "--ctx-size", "8192", "--parallel", "1", "--threads", "1"}
 	if vision {
 		args = append(args, "--mmproj", filepath.Join(dir, "vision.gguf"))
 	}
@@ -88,8 +89,7 @@ func start(t testing.TB, program string, args ...string) (baseURL string) {
 	}
 	server := exec.CommandContext(t.Context(), program, append(args, "--host", host, "--port", port)...)
 	server.Stdout, server.Stderr = log, log
-	// Threads that spin make a busy machine crawl.
-	server.Env = append(os.Environ(), "OMP_WAIT_POLICY=PASSIVE", "KMP_BLOCKTIME=0")
+	server.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1")
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
