@@ -24,11 +24,13 @@ var speeches = []string{
 }
 
 func TestFullWhisper(t *testing.T) {
-	dir, rows := t.TempDir(), "silence,silence.mp4,,\n"
+	dir, rows := t.TempDir(), "silence,silence.mp4,0,8\n"
 	video(t, dir, "silence.mp4", "anoisesrc=a=0.001:d=8:seed=1")
 	for i, speech := range speeches {
-		video(t, dir, fmt.Sprint(i, ".mp4"), fmt.Sprintf("flite=voice=slt:text='%s',apad=pad_dur=1", strings.ReplaceAll(speech, ",", "")))
-		rows += fmt.Sprintf("speech%d,%[1]d.mp4,,\n", i)
+		seconds := 2 + len(speech)/14 // more than the voice takes
+		voice := fmt.Sprintf("flite=voice=slt:text='%s',apad=whole_dur=%d", strings.ReplaceAll(speech, ",", ""), seconds)
+		video(t, dir, fmt.Sprint(i, ".mp4"), voice)
+		rows += fmt.Sprintf("speech%d,%[1]d.mp4,0,%d\n", i, seconds)
 	}
 	out, server := buildClips(t, dir, rows), modeltest.Whisper(t)
 	result, err := Run(t.Context(), out, options(server.URL, server.Model))

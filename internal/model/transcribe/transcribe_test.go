@@ -21,8 +21,8 @@ import (
 
 // video makes a video in dir with the sound of a filter graph.
 func video(t *testing.T, dir, name, sound string) {
-	testenv.FFmpeg(t, "-f", "lavfi", "-i", "color=s=32x32:r=2:d=120", "-f", "lavfi", "-i", sound,
-		"-pix_fmt", "yuv420p", "-shortest", filepath.Join(dir, name))
+	testenv.FFmpeg(t, "-f", "lavfi", "-i", "color=s=32x32:r=2:d=60", "-f", "lavfi", "-i", sound,
+		"-pix_fmt", "yuv420p", filepath.Join(dir, name))
 }
 
 func buildClips(t *testing.T, dir, rows string) (out string) {

@@ -40,9 +40,9 @@ def for_transformers(model: Path, out: Path) -> None:
 
 def finish(writer: gguf.GGUFWriter, tensors: Tensors, names: gguf.TensorNameMap) -> None:
     for name, tensor in tensors.items():
-        whole = tensor.dim() != 2 or "position_embedding" in name
-        data = tensor.float() if whole else tensor.half()
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight", ".bias")), data.contiguous().numpy())
+        # conda-forge's llama.cpp has no instructions for half precision, which makes that very slow.
+        data = tensor.float().contiguous().numpy()
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight", ".bias")), data)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
