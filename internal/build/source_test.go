@@ -176,14 +176,16 @@ func TestUnreadableCaptionsDoNotFailTheClip(t *testing.T) {
 func TestSourceIsIndexedOnce(t *testing.T) {
 	probes := func(rows ...string) int {
 		s := newSite(t, rows...)
-		s.upload(talk)
-		s.upload(other)
+		for _, id := range []string{talk, other} { // an MP4 file needs no ffprobe
+			s.put("media/"+id+".mkv", testenv.Video{Seconds: 20, Rate: "2", Options: testenv.H264 + " -an"})
+		}
 		runs := s.count("ffprobe")
 		s.build(len(rows))
 		return runs()
 	}
 	two := probes("a,"+talk+",0,1", "b,"+other+",0,1")
-	if five := probes("a,"+talk+",0,1", "b,"+other+",0,1", "c,"+talk+",2,3", "d,"+other+",2,3", "e,"+talk+",4,5"); five != two || two == 0 {
+	five := probes("a,"+talk+",0,1", "b,"+other+",0,1", "c,"+talk+",2,3", "d,"+other+",2,3", "e,"+talk+",18,19")
+	if five != two || two == 0 {
 		t.Errorf("ffprobe ran %d times for two clips of two uploads, and %d times for five", two, five)
 	}
 }
