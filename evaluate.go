@@ -109,14 +109,17 @@ func (o EvalOptions) forEval(benchmark string) (eval.Options, error) {
 	retries := *cmp.Or(o.Retries, new(chat.DefaultRetries))
 	switch {
 	case o.Model == "" || o.Out == "":
-		return eval.Options{}, option.Errorf("name the model with %s, and the predictions file with %s", option.Model, option.Out)
+		return eval.Options{}, option.Errorf("name the model with %s, and the predictions file with %s",
+			option.Model, option.Out)
 	case o.Concurrency < 0 || retries < 0 || o.Timeout < 0 || o.Limit < 0:
-		return eval.Options{}, option.Errorf("the concurrency, the retries, the timeout and the limit cannot be negative")
+		return eval.Options{}, option.Errorf(
+			"the concurrency, the retries, the timeout and the limit cannot be negative")
 	}
 	endpoint, err := chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv, Benchmark: benchmark}.Endpoint()
 	return eval.Options{
 		Endpoint: endpoint,
 		Client:   chat.Options{Concurrency: o.Concurrency, Retries: retries, Timeout: o.Timeout, Stream: o.Stream},
-		Limit:    o.Limit, EndpointMoved: o.EndpointMoved, AskRefused: o.AskRefused, Log: cmp.Or(o.Progress, io.Discard),
+		Limit:    o.Limit, EndpointMoved: o.EndpointMoved, AskRefused: o.AskRefused,
+		Log: cmp.Or(o.Progress, io.Discard),
 	}, err
 }

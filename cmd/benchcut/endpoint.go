@@ -22,7 +22,8 @@ func addEndpointFlags(cmd *cobra.Command) *endpointFlags {
 	f := new(endpointFlags)
 	flags := cmd.Flags()
 	flags.StringVar(&f.env.BaseURL, "base-url", "", "the endpoint's `URL`, such as http://localhost:8000/v1")
-	flags.StringVar(&f.env.KeyName, "api-key-env", "", "take the key from this environment `VARIABLE`, whatever the host")
+	flags.StringVar(&f.env.KeyName, "api-key-env", "",
+		"take the key from this environment `VARIABLE`, whatever the host")
 	flags.IntVar(&f.options.Concurrency, "concurrency", runner.DefaultConcurrency, "keep `N` requests under way")
 	flags.IntVar(&f.options.Retries, "retries", chat.DefaultRetries,
 		"try a request `N` more times after a 429, a 5xx or a broken connection")
@@ -70,7 +71,8 @@ func addSamplingFlags(cmd *cobra.Command) *samplingFlags {
 // params checks the flags, and gives those that were set.
 func (f *samplingFlags) params() (chat.Params, error) {
 	given := f.flags.Changed
-	if !(f.temperature >= 0 && f.temperature <= 100 && f.topP >= 0 && f.topP <= 1) || given("max-tokens") && f.maxTokens == 0 {
+	if !(f.temperature >= 0 && f.temperature <= 100 && f.topP >= 0 && f.topP <= 1) ||
+		given("max-tokens") && f.maxTokens == 0 {
 		return nil, usagef("--temperature is from 0, --top-p from 0 to 1, and --max-tokens from 1")
 	}
 	pairs := f.others

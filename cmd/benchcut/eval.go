@@ -62,9 +62,11 @@ func addEvalFlags(cmd *cobra.Command) *evalFlags {
 	flags := cmd.Flags()
 	f := &evalFlags{flags: flags, requests: addRequestFlags(cmd, "the `TASK` to ask, if the benchmark has several")}
 	f.endpoint = addEndpointFlags(cmd)
-	flags.BoolVar(&f.endpoint.options.Stream, "stream", false, "ask for replies as streams (default: only if the server insists)")
+	flags.BoolVar(&f.endpoint.options.Stream, "stream", false,
+		"ask for replies as streams (default: only if the server insists)")
 	flags.IntVar(&f.options.Limit, "limit", 0, "ask only the task's first `N` requests")
-	flags.BoolVar(&f.options.EndpointMoved, "endpoint-moved", false, "go on with a file that was begun at another address of the same server")
+	flags.BoolVar(&f.options.EndpointMoved, "endpoint-moved", false,
+		"go on with a file that was begun at another address of the same server")
 	flags.BoolVar(&f.options.AskRefused, "ask-refused", false, "send again the requests that the service refused")
 	f.judge = addJudgeFlags(cmd)
 	return f

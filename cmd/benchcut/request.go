@@ -35,7 +35,8 @@ func addRequestFlags(cmd *cobra.Command, taskUsage string) *requestFlags {
 
 	flags.IntVar(&o.Frames, "frames", 0, "show `N` evenly spaced frames of the clip (default: the build's stills)")
 	flags.Float64Var(&o.FPS, "fps", 0, "show the clip at this `RATE` of frames a second")
-	flags.IntVar(&o.MaxFrames, "max-frames", 0, "with --fps, show `N` evenly spaced frames of a clip that would have more")
+	flags.IntVar(&o.MaxFrames, "max-frames", 0,
+		"with --fps, show `N` evenly spaced frames of a clip that would have more")
 	flags.IntVar(&o.MaxSide, "max-side", 0, "scale the clip's frames down to a longest side of `PX`")
 	flags.BoolVar(&o.Timestamps, "timestamps", false, "put each frame's time before it")
 	flags.StringVar(&o.Detail, "detail", "", "ask for images at this `DETAIL`: low, high or auto (default: left out)")

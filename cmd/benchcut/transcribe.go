@@ -26,7 +26,8 @@ are found as for eval. Exits 1 if some clip failed.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&options.Model, "model", "", "the `NAME` of the speech model, as its endpoint knows it")
-	flags.StringVar(&options.Language, "language", "", "the `CODE` of the spoken language, such as en (default: the model tells)")
+	flags.StringVar(&options.Language, "language", "",
+		"the `CODE` of the spoken language, such as en (default: the model tells)")
 	endpoint := addEndpointFlags(cmd)
 	flags.IntVar(&options.Limit, "limit", 0, "transcribe only the first `N` clips that lack a transcript")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "count the clips and their minutes, and send nothing")

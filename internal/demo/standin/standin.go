@@ -100,7 +100,8 @@ func Completion(reply string) []byte { return Billed(reply, 10) }
 // Billed is Completion with another count of prompt tokens.
 func Billed(reply string, promptTokens int) []byte {
 	text, _ := json.Marshal(reply) // a string always can be
-	return fmt.Appendf(nil, `{"object":"chat.completion","model":"stand-in","choices":[{"index":0,"finish_reason":"stop",`+
+	return fmt.Appendf(nil, `{"object":"chat.completion","model":"stand-in","choices":[{"index":0,`+
+		`"finish_reason":"stop",`+
 		`"message":{"role":"assistant","content":%s}}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
 		text, promptTokens, len(bytes.Fields(text)))
 }

@@ -66,8 +66,13 @@ type Client struct {
 func New(endpoint Endpoint, opts Options) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
-	c := &Client{endpoint: endpoint, opts: opts, received: newReceived(), dialect: dialect{limit: bothNames, stream: opts.Stream}}
-	c.http = &http.Client{Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost}
+	c := &Client{
+		endpoint: endpoint, opts: opts, received: newReceived(),
+		dialect: dialect{limit: bothNames, stream: opts.Stream},
+		http: &http.Client{
+			Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost,
+		},
+	}
 	if endpoint.URL.Hostname() == openAIHost {
 		c.dialect.limit = newName
 	}
@@ -127,7 +132,8 @@ func (c *Client) askInDialect(ctx context.Context, r Request) (Reply, error) {
 // post makes one attempt, and returns the body of a success. If the connection broke, it returns
 // what had come along with the error.
 func (c *Client) post(ctx context.Context, path, contentType string, content []byte) ([]byte, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.URL.JoinPath(path).String(), bytes.NewReader(content))
+	address := c.endpoint.URL.JoinPath(path).String()
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(content))
 	if err != nil {
 		return nil, err
 	}
@@ -163,7 +169,8 @@ var neverWorks = anyOf(`tls: `, `HTTP response to HTTPS client`, `invalid header
 
 func (c *Client) brokenConnection(err error) *Error {
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		return &Error{Cause: TimedOut, err: err, message: fmt.Sprintf("no reply in time, which %s sets: %v", option.Timeout, err)}
+		message := fmt.Sprintf("no reply in time, which %s sets: %v", option.Timeout, err)
+		return &Error{Cause: TimedOut, err: err, message: message}
 	}
 	op, ok := errors.AsType[*net.OpError](err)
 	if !c.reached.Load() && (ok && op.Op != "read" && op.Op != "write" || neverWorks.MatchString(err.Error())) {
@@ -182,11 +189,13 @@ func (c *Client) advice(cause Cause, model string) string {
 		return fmt.Sprintf("the model %q is not there; check %s", model, option.Model)
 	case WrongKey:
 		if c.endpoint.key == "" {
-			return fmt.Sprintf("the endpoint wants a key; set %s, or name a variable with %s", c.endpoint.keyFrom, KeyOption)
+			return fmt.Sprintf("the endpoint wants a key; set %s, or name a variable with %s",
+				c.endpoint.keyFrom, KeyOption)
 		}
 		return fmt.Sprintf("the key in %s is refused", c.endpoint.keyFrom)
 	case WrongAddress:
-		return fmt.Sprintf("the model %q or the address %s is wrong; a base URL mostly ends in /v1", model, c.endpoint.URL)
+		return fmt.Sprintf("the model %q or the address %s is wrong; a base URL mostly ends in /v1",
+			model, c.endpoint.URL)
 	case WrongParam:
 		return "the model refuses a sampling option; leave it out"
 	case UnsupportedPart:
@@ -194,7 +203,8 @@ func (c *Client) advice(cause Cause, model string) string {
 	case TooManyImages:
 		return "the request has more images than the server takes; raise the server's limit, or show fewer frames"
 	case LongWait:
-		return fmt.Sprintf("the server asks for a wait of more than %.0f minutes; the same command resumes later", maxWait.Minutes())
+		return fmt.Sprintf("the server asks for a wait of more than %.0f minutes; the same command resumes later",
+			maxWait.Minutes())
 	}
 	return ""
 }

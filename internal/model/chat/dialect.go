@@ -26,17 +26,19 @@ const (
 )
 
 var (
-	wantsStream     = regexp.MustCompile(`(?i)only supports? stream|stream(?:ing)?.{0,30}(?:must be|is required|required)|enable the stream|non-stream`)
+	wantsStream = anyOf(`only supports? stream`, `stream(?:ing)?.{0,30}(?:must be|required)`, `enable the stream`,
+		`non-stream`)
 	namesLimit      = regexp.MustCompile(`max_(?:completion_)?tokens`)
 	namesSchema     = regexp.MustCompile(`(?i)response_format|json.?schema|structured.output|grammar`)
 	expectsAudioURL = regexp.MustCompile(`should be .{0,2}audio_url`)
-	unknownParam    = regexp.MustCompile(`(?i)unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
+	unknownParam    = anyOf(`unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
 )
 
 // adapted is the dialect in which r may succeed after this failure. It is d if there is none.
 func (d dialect) adapted(r Request, failure *Error) dialect {
 	switch status := failure.Status; {
-	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity && status != http.StatusInternalServerError:
+	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity &&
+		status != http.StatusInternalServerError:
 	case !d.stream && wantsStream.MatchString(failure.body):
 		d.stream = true
 	case r.Params[TokenLimit] != nil && namesLimit.MatchString(failure.body) && unknownParam.MatchString(failure.body):

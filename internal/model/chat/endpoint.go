@@ -57,7 +57,8 @@ func (env Environment) Endpoint() (Endpoint, error) {
 	paired := base == ""
 	address, err := url.Parse(strings.TrimSpace(cmp.Or(base, env.Get("OPENAI_BASE_URL"), openAIURL)))
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return Endpoint{}, option.Errorf("the base URL is no http or https address; it looks like http://localhost:8000/v1")
+		return Endpoint{}, option.Errorf(
+			"the base URL is no http or https address; it looks like http://localhost:8000/v1")
 	}
 	if address.User != nil || address.RawQuery != "" {
 		return Endpoint{}, option.Errorf(
@@ -69,7 +70,8 @@ func (env Environment) Endpoint() (Endpoint, error) {
 	}
 	if env.KeyName != "" {
 		if keyNames = []string{env.KeyName}; env.Get(env.KeyName) == "" {
-			return Endpoint{}, option.Errorf("the variable that %s names is not set; give its name, not the key", KeyOption)
+			return Endpoint{}, option.Errorf("the variable that %s names is not set; give its name, not the key",
+				KeyOption)
 		}
 	}
 	for _, name := range keyNames {
@@ -83,7 +85,8 @@ func (env Environment) Endpoint() (Endpoint, error) {
 // Check refuses to start where every request is bound to fail.
 func (e Endpoint) Check() error {
 	if e.key == "" && e.URL.Hostname() == openAIHost {
-		return option.Errorf("there is no key for OpenAI: set %s, or name another endpoint with %s", openAIKey, URLOption)
+		return option.Errorf("there is no key for OpenAI: set %s, or name another endpoint with %s",
+			openAIKey, URLOption)
 	}
 	return nil
 }

@@ -82,15 +82,20 @@ func anyOf(patterns ...string) *regexp.Regexp {
 
 // How servers word their errors.
 var (
-	noCredit = anyOf(`billing_hard_limit`, `credit balance is too low`, `"arrearage"`, `free (?:allocated quota|tier of the model)`)
+	noCredit = anyOf(`billing_hard_limit`, `credit balance is too low`, `"arrearage"`,
+		`free (?:allocated quota|tier of the model)`)
 	// OpenAI's insufficient_quota is the end of the credit, and DashScope's is a limit per minute.
-	quota       = anyOf(`insufficient_quota`)
-	finalQuota  = anyOf(`platform\.openai\.com`)
-	wrongKey    = anyOf(`invalid.api.key`, `api.key.not.valid`, `incorrect api key`, `valid api key`)
-	wrongModel  = anyOf(`model_not_found`, `(?:invalid|unknown|not a valid|no such) model`, `\bmodel\b.{0,120}(?:not found|not exist)`)
-	wrongParam  = anyOf(`unsupported.(?:parameter|value|fields)`, `(?:unknown|unrecognized|unexpected).(?:request.)?(?:parameter|argument|fields|keys)`)
-	filtered    = anyOf(`content_filter`, `content.(?:management.)?policy`, `moderation`, `data_?inspection_?failed`, `prohibited_content`)
-	manyImages  = anyOf(`at most [1-9]\d* image`, `too many images`, `image count \d+ exceeds`, `(?:up to|maximum(?: of)?) \d+ images`)
+	quota      = anyOf(`insufficient_quota`)
+	finalQuota = anyOf(`platform\.openai\.com`)
+	wrongKey   = anyOf(`invalid.api.key`, `api.key.not.valid`, `incorrect api key`, `valid api key`)
+	wrongModel = anyOf(`model_not_found`, `(?:invalid|unknown|not a valid|no such) model`,
+		`\bmodel\b.{0,120}(?:not found|not exist)`)
+	wrongParam = anyOf(`unsupported.(?:parameter|value|fields)`,
+		`(?:unknown|unrecognized|unexpected).(?:request.)?(?:parameter|argument|fields|keys)`)
+	filtered = anyOf(`content_filter`, `content.(?:management.)?policy`, `moderation`, `data_?inspection_?failed`,
+		`prohibited_content`)
+	manyImages = anyOf(`at most [1-9]\d* image`, `too many images`, `image count \d+ exceeds`,
+		`(?:up to|maximum(?: of)?) \d+ images`)
 	unsupported = anyOf(
 		`(?:image|audio|video) input is not supported`, // llama.cpp
 		`unsupported content\[\]\.type`,

@@ -73,8 +73,9 @@ func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (dou
 	if got >= least {
 		return "", nil
 	}
-	return fmt.Sprintf("the server counted %d prompt tokens for a request that needs at least %d, so it may have dropped "+
-		"images or text; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH), or send fewer or smaller frames", got, least), nil
+	return fmt.Sprintf("the server counted %d prompt tokens for a request that needs at least %d, "+
+		"so it may have dropped images or text; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH), "+
+		"or send fewer or smaller frames", got, least), nil
 }
 
 // Diagnose finds out whether a failure of Ask that names no cause, such as a bare 500, is due to
@@ -107,8 +108,10 @@ func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 		if blamed < enough {
 			return fmt.Errorf("%w; without its %s, the request is answered", failure, part.Kind)
 		}
-		return &Error{Cause: UnsupportedPart, message: fmt.Sprintf("%s fails on the %s of %d clips, has taken none, and answers without it; "+
-			"its log may say why, or choose a model that takes %[2]s: %[4]v", c.endpoint.URL.Host, part.Kind, blamed, failure)}
+		return &Error{Cause: UnsupportedPart, message: fmt.Sprintf(
+			"%s fails on the %s of %d clips, has taken none, and answers without it; "+
+				"its log may say why, or choose a model that takes %[2]s: %[4]v",
+			c.endpoint.URL.Host, part.Kind, blamed, failure)}
 	}
 	return failure
 }
@@ -126,9 +129,11 @@ func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Repl
 	// Joining the texts around a part may change the count a little. A server that gives one count
 	// for every prompt says nothing.
 	const slack = 3
-	if without > 0 && max(got-without, without-got) <= slack && c.countTokens(ctx, r, []Message{User(TextPart("Hi"))}) != without {
+	same := without > 0 && max(got-without, without-got) <= slack
+	if same && c.countTokens(ctx, r, []Message{User(TextPart("Hi"))}) != without {
 		verdict = &Error{Cause: UnsupportedPart, Partial: reply, message: fmt.Sprintf(
-			"%s ignores the %s in a request: it counts %d prompt tokens with it and %d without; choose a model that takes it",
+			"%s ignores the %s in a request: it counts %d prompt tokens with it and %d without; "+
+				"choose a model that takes it",
 			c.endpoint.URL.Host, kind, got, without)}
 	}
 	c.received.verdicts[kind] = verdict
@@ -164,7 +169,9 @@ func (c *Client) countTokens(ctx context.Context, r Request, messages []Message)
 func (r Request) without(kind Kind) []Message {
 	messages := slices.Clone(r.Messages)
 	for i, message := range messages {
-		messages[i].Parts = slices.DeleteFunc(slices.Clone(message.Parts), func(part Part) bool { return part.Kind == kind })
+		messages[i].Parts = slices.DeleteFunc(slices.Clone(message.Parts), func(part Part) bool {
+			return part.Kind == kind
+		})
 	}
 	return messages
 }

@@ -129,14 +129,17 @@ func isSet(value json.RawMessage) bool {
 
 // The values of finish_reason, over all servers. Any other means that the reply was broken off.
 var (
-	finished = regexp.MustCompile(`(?i)^(?:stop|eos|eos_token|end_turn|stop_sequence|complete|tool_calls|function_call)$`)
-	cutOff   = regexp.MustCompile(`(?i)^(?:length|max_tokens|model_length|model_context_window_exceeded|repetition)$`)
-	blocked  = regexp.MustCompile(`(?i)content_filter|safety|recitation|prohibited|block|spii|sensitive|refusal|guardrail`)
+	finished = anyOf(`^(?:stop|eos|eos_token|end_turn|stop_sequence|complete|tool_calls|function_call)$`)
+	cutOff   = anyOf(`^(?:length|max_tokens|model_length|model_context_window_exceeded|repetition)$`)
+	blocked  = anyOf(`content_filter|safety|recitation|prohibited|block|spii|sensitive|refusal|guardrail`)
 )
 
 // reply judges what was gathered from body. whole says that the response came to its proper end.
 func (a *assembly) reply(body []byte, whole bool) (Reply, error) {
-	r := Reply{Model: a.model, Text: a.text.String(), Reasoning: a.reasoning.String(), Usage: a.usage, fromOllama: a.fromOllama}
+	r := Reply{
+		Model: a.model, Text: a.text.String(), Reasoning: a.reasoning.String(),
+		Usage: a.usage, fromOllama: a.fromOllama,
+	}
 	if strings.TrimSpace(r.Text) == "" {
 		r.Text = cmp.Or(a.spoken.String(), r.Text)
 	}

@@ -123,7 +123,8 @@ func (r Request) AppendBody(buf []byte) ([]byte, error) {
 func (r Request) appendHead(buf []byte, d dialect) []byte {
 	params := map[string]json.RawMessage{}
 	if r.Schema != nil && !d.noSchema {
-		params["response_format"] = fmt.Appendf(nil, `{"type":"json_schema","json_schema":{"name":"reply","schema":%s}}`, r.Schema)
+		params["response_format"] = fmt.Appendf(nil,
+			`{"type":"json_schema","json_schema":{"name":"reply","schema":%s}}`, r.Schema)
 	}
 	if d.stream {
 		params["stream"], params["stream_options"] = []byte("true"), []byte(`{"include_usage":true}`)

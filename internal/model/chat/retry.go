@@ -90,7 +90,8 @@ func (c *Client) pause(failure *Error) {
 	}
 	c.mu.Unlock()
 	if failure.wait >= notableWait && longer >= notableWait {
-		c.opts.Printf("waiting %.0f s, as %s asks with Retry-After (%s)", failure.wait.Seconds(), c.endpoint.URL.Host, failure.message)
+		c.opts.Printf("waiting %.0f s, as %s asks with Retry-After (%s)", failure.wait.Seconds(), c.endpoint.URL.Host,
+			failure.message)
 	}
 }
 

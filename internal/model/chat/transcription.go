@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"mime/multipart"
-	"net/http"
 	"net/textproto"
-	"strings"
 )
 
 // A Transcription is what a model heard.
@@ -25,12 +23,16 @@ type Segment struct {
 	LogProb    float64 `json:"avg_logprob"`
 }
 
+var namesFormat = anyOf(`verbose_json`, `response_format`)
+
 // Transcribe sends a WAV file to the endpoint's /audio/transcriptions. language is a code such as
 // "en", or empty to let the model tell. A failure of the call is an *Error.
 func (c *Client) Transcribe(ctx context.Context, model, language string, wav []byte) (Transcription, error) {
 	var heard Transcription
 	send := func(format string) error {
-		contentType, form := transcriptionForm(wav, [][2]string{{"model", model}, {"language", language}, {"response_format", format}})
+		contentType, form := transcriptionForm(wav, [][2]string{
+			{"model", model}, {"language", language}, {"response_format", format},
+		})
 		body, err := c.post(ctx, "audio/transcriptions", contentType, form)
 		if err == nil {
 			heard, err = decodeTranscription(body)
@@ -41,7 +43,7 @@ func (c *Client) Transcribe(ctx context.Context, model, language string, wav []b
 		if !c.noSegments.Load() {
 			err := send("verbose_json")
 			failure, ok := errors.AsType[*Error](err)
-			if !ok || !strings.Contains(failure.body, "verbose_json") && !strings.Contains(failure.body, "response_format") {
+			if !ok || !namesFormat.MatchString(failure.body) {
 				return err
 			}
 			c.noSegments.Store(true)
@@ -78,7 +80,7 @@ func decodeTranscription(body []byte) (Transcription, error) {
 	case err == nil && isSet(wire.Error):
 		return Transcription{}, statusError(statusInside(body), body)
 	case err != nil || wire.Text == nil && len(wire.Segments) == 0:
-		return Transcription{}, &Error{Cause: Outage, Status: http.StatusOK, message: "the response is no transcription: " + gist(body)}
+		return Transcription{}, &Error{Cause: Outage, message: "the response is no transcription: " + gist(body)}
 	case wire.Text == nil:
 		wire.Text = new("")
 	}

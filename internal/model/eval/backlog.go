@@ -84,8 +84,10 @@ func (b *backlog) reconcile(job Job, i int, done map[prediction.Key]*prediction.
 			continue
 		}
 		if old.Digest != record.Digest {
-			return false, fmt.Errorf("%s answers %s as it was asked with other stills or text, so the build or the prompts have changed; "+
-				"give %s a new file, or remove the lines that are to be asked again", job.Output, record.ItemID, option.Out)
+			return false, fmt.Errorf(
+				"%s answers %s as it was asked with other stills or text, so the build or the prompts have changed; "+
+					"give %s a new file, or remove the lines that are to be asked again",
+				job.Output, record.ItemID, option.Out)
 		}
 		known = old
 	}
@@ -106,7 +108,8 @@ func storedRun(job Job, opts Options) (*prediction.Set, error) {
 	if job.Output == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is no regular file, which a run needs in order to resume; give %s a file's name", job.Output, option.Out)
+		return nil, fmt.Errorf("%s is no regular file, which a run needs in order to resume; give %s a file's name",
+			job.Output, option.Out)
 	}
 	file, err := prediction.Read(job.Output, nil)
 	if err != nil {

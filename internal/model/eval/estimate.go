@@ -128,9 +128,10 @@ func DryRun(ctx context.Context, w io.Writer, job Job, opts Options) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s would be sent, with %d characters of text and %s (%s%.1f MB), roughly %d prompt tokens; "+
-		"%d answered earlier. Nothing was sent.\n",
-		plural.Count(all.Requests, "request"), all.Characters, all.media(), about, float64(size)/1e6, all.PromptTokens, all.Earlier)
+	_, err = fmt.Fprintf(w, "%s would be sent, with %d characters of text and %s (%s%.1f MB), "+
+		"roughly %d prompt tokens; %d answered earlier. Nothing was sent.\n",
+		plural.Count(all.Requests, "request"), all.Characters, all.media(), about, float64(size)/1e6, all.PromptTokens,
+		all.Earlier)
 	return err
 }
 

@@ -52,7 +52,8 @@ func Run(ctx context.Context, job Job, opts Options) (Result, error) {
 func RunAll(ctx context.Context, jobs []Job, opts Options) ([]Result, error) {
 	results := make([]Result, len(jobs))
 	if !slices.ContainsFunc(jobs, func(job Job) bool { return job.Plan.Len() > 0 }) {
-		return results, errors.New("there is nothing to ask, since every item is left out; `benchcut status` says what the build lacks")
+		return results, errors.New(
+			"there is nothing to ask, since every item is left out; `benchcut status` says what the build lacks")
 	}
 	if err := opts.Endpoint.Check(); err != nil {
 		return results, err

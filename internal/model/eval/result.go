@@ -37,11 +37,13 @@ func (r Result) String() string {
 			r.CutOff, option.Name("max-tokens"))
 	}
 	if r.Doubtful > 0 {
-		text += fmt.Sprintf("\nFor %d of the replies the server counted too few prompt tokens, so the model may not have seen all",
+		text += fmt.Sprintf(
+			"\nFor %d of the replies the server counted too few prompt tokens, so the model may not have seen all",
 			r.Doubtful)
 	}
 	if r.RefusedEarlier > 0 {
-		text += fmt.Sprintf("\nThe service refused %s earlier; %s sends them again", plural.Count(r.RefusedEarlier, "request"), AskRefused)
+		text += fmt.Sprintf("\nThe service refused %s earlier; %s sends them again",
+			plural.Count(r.RefusedEarlier, "request"), AskRefused)
 	}
 	return text
 }

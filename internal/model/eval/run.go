@@ -36,7 +36,8 @@ func (e *evaluation) open(job Job, result *Result) (*run, error) {
 	fresh := errors.Is(err, fs.ErrNotExist)
 	r := &run{Job: job, evaluation: e, result: result}
 	if r.predictions, err = runner.OpenJournal(job.Output, prediction.KeyOf); errors.Is(err, runner.ErrBusy) {
-		return nil, fmt.Errorf("another eval is writing %s; wait for it, or give %s another file", job.Output, option.Out)
+		return nil, fmt.Errorf("another eval is writing %s; wait for it, or give %s another file",
+			job.Output, option.Out)
 	} else if err != nil {
 		return nil, err
 	}
@@ -214,11 +215,13 @@ func (r *run) close() error {
 		}
 	}
 	if lost > 0 {
-		return fmt.Errorf("%s was overwritten during the run, and lacks %s that the run had written; the same command asks again",
+		return fmt.Errorf(
+			"%s was overwritten during the run, and lacks %s that the run had written; the same command asks again",
 			r.Output, plural.Count(lost, "line"))
 	}
 	if r.Progress != nil {
-		r.Progress.Printf("warning: %s was removed or changed during the run; it has all of this run's replies", r.Output)
+		r.Progress.Printf("warning: %s was removed or changed during the run; it has all of this run's replies",
+			r.Output)
 	}
 	return nil
 }

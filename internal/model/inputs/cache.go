@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/singleflight"
@@ -71,8 +70,10 @@ func (c *Cache) stored(dir string) []manifest.File {
 	if err != nil || json.Unmarshal(index, &files) != nil || len(files) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(files, func(f manifest.File) bool { return path.Dir(f.Path) != dir || c.build.Copy(io.Discard, f) != nil }) {
-		return nil
+	for _, file := range files {
+		if path.Dir(file.Path) != dir || c.build.Copy(io.Discard, file) != nil {
+			return nil
+		}
 	}
 	return files
 }
@@ -104,7 +105,8 @@ func (c *Cache) make(ctx context.Context, source manifest.File, dir string, fill
 	}
 	var files []manifest.File
 	err = fill(ff, clip, func(name string, data []byte) error {
-		file := manifest.File{Path: dir + "/" + name, Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}
+		hash := fmt.Sprintf("%x", sha256.Sum256(data))
+		file := manifest.File{Path: dir + "/" + name, Size: int64(len(data)), SHA256: hash}
 		files = append(files, file)
 		return root.WriteFile(file.Path, data, 0o666)
 	})

@@ -44,7 +44,9 @@ func SoundSource(entry *manifest.Entry) *manifest.File {
 func SoundSize(entry *manifest.Entry) int64 { return int64(Length(entry).Seconds() * SoundRate * 2) }
 
 // Frames gives the clip's frame at each moment as JPEG, no larger than maxSide unless that is 0.
-func (c *Cache) Frames(ctx context.Context, entry *manifest.Entry, moments []time.Duration, maxSide int) ([]manifest.File, error) {
+func (c *Cache) Frames(
+	ctx context.Context, entry *manifest.Entry, moments []time.Duration, maxSide int,
+) ([]manifest.File, error) {
 	choice := sha256.New()
 	fmt.Fprintln(choice, maxSide)
 	for _, at := range moments {

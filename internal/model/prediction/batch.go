@@ -83,11 +83,13 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 		}
 		at := fmt.Sprintf("%s:%d", path, record.Pos.Line)
 		if l.CustomID == "" || l.Response == nil && l.Error == nil && l.Reply == nil {
-			return nil, fmt.Errorf("%s: this is no result of a batch, which has a custom_id and a response or an error; "+
-				"%s is for a batch's output and error files only", at, goldOption)
+			return nil, fmt.Errorf(
+				"%s: this is no result of a batch, which has a custom_id and a response or an error; "+
+					"%s is for a batch's output and error files only", at, goldOption)
 		}
 		if _, asked := failed[l.CustomID]; !asked {
-			return nil, fmt.Errorf("%s: %s has no request %s; use the gold.jsonl of the pack that this batch was sent from",
+			return nil, fmt.Errorf(
+				"%s: %s has no request %s; use the gold.jsonl of the pack that this batch was sent from",
 				at, goldPath, records.Quote(l.CustomID))
 		}
 		var completion chat.Reply
@@ -101,7 +103,8 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 			continue
 		}
 		if _, repeated := file.replies[l.CustomID]; repeated {
-			return nil, fmt.Errorf("%s: request %s has a reply already; keep two runs in two files", at, records.Quote(l.CustomID))
+			return nil, fmt.Errorf("%s: request %s has a reply already; keep two runs in two files",
+				at, records.Quote(l.CustomID))
 		}
 		file.replies[l.CustomID], file.model = completion, completion.Model
 	}

@@ -103,7 +103,8 @@ type seenKey struct {
 func (r *reader) add(l *line, number int) error {
 	switch {
 	case l.ItemID == "" && l.CustomID != "":
-		return fmt.Errorf("this is a batch's file, not predictions; score its results with %s and the pack's gold.jsonl", goldOption)
+		return fmt.Errorf(
+			"this is a batch's file, not predictions; score its results with %s and the pack's gold.jsonl", goldOption)
 	case l.ItemID == "":
 		return errors.New("the line has no item_id, so it is no prediction")
 	case l.Gold == nil && l.Answer == nil:
@@ -149,7 +150,8 @@ func (r *reader) add(l *line, number int) error {
 
 func (r *reader) own(rec *Record, o *own) error {
 	if o.Format > Format {
-		return fmt.Errorf("the line has format %d, and this benchcut reads up to format %d; use a newer one", o.Format, Format)
+		return fmt.Errorf("the line has format %d, and this benchcut reads up to format %d; use a newer one",
+			o.Format, Format)
 	}
 	if rec.Run = r.runs[string(o.Run)]; rec.Run == nil {
 		if err := (records.Record{Data: o.Run}).Decode(&rec.Run); err != nil || rec.Run == nil || o.Format < 1 {
@@ -173,7 +175,8 @@ func (r *reader) foreign(rec *Record, dimension string) error {
 	}
 	kind, task, item, ok := r.recognize(rec.ItemID, dimension, rec.Gold)
 	if !ok {
-		return fmt.Errorf("neither benchcut nor the toolkit of a benchmark that it knows wrote this prediction for %s", records.Quote(rec.ItemID))
+		return fmt.Errorf("neither benchcut nor the toolkit of a benchmark that it knows wrote this prediction for %s",
+			records.Quote(rec.ItemID))
 	}
 	key := kind + " " + task.Name
 	if r.runs[key] == nil {
@@ -193,7 +196,8 @@ func (r *reader) foreign(rec *Record, dimension string) error {
 func (r *reader) keep(rec *Record, number int) error {
 	set := r.setOf(rec.Run)
 	if first, repeated := r.seen[seenKey{set, rec.Key()}]; repeated {
-		return fmt.Errorf("item %s is on line %d too; keep one, or keep two runs in two files", records.Quote(rec.ItemID), first)
+		return fmt.Errorf("item %s is on line %d too; keep one, or keep two runs in two files",
+			records.Quote(rec.ItemID), first)
 	}
 	r.seen[seenKey{set, rec.Key()}] = number
 	if rec.Run.Wording != "" || set.Run.Wording == "" {

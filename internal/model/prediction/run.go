@@ -132,7 +132,8 @@ func (r *Run) Identity() string {
 	if r.Wording == "" {
 		return r.String()
 	}
-	return fmt.Sprintf("%s, %d context stills, wording %s, endpoint %s", r, r.Stills, r.Wording, cmp.Or(r.Endpoint, "none"))
+	return fmt.Sprintf("%s, %d context stills, wording %s, endpoint %s", r, r.Stills, r.Wording,
+		cmp.Or(r.Endpoint, "none"))
 }
 
 // String words what the user chose: the task, the model and the conditions.

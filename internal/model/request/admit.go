@@ -57,7 +57,8 @@ func (p *Plan) admit(task release.Task, prompts []prompt) error {
 		}
 		n := len(p.moments(entry))
 		if n > mostFrames {
-			return option.Errorf("%s takes %d frames of the clip %s, and a request may have %d; set %s", fps, n, entry.ID, mostFrames, maxFrames)
+			return option.Errorf("%s takes %d frames of the clip %s, and a request may have %d; set %s",
+				fps, n, entry.ID, mostFrames, maxFrames)
 		}
 		if p.opts.Frames == 0 && p.opts.FPS == 0 {
 			p.Run.Stills = max(p.Run.Stills, n)

@@ -40,7 +40,8 @@ func (p *Plan) scoredIn(item release.Item) []release.Group {
 	task := p.Run.Task
 	var groups []release.Group
 	for _, group := range item.Groups {
-		used := slices.Contains(task.Breakdowns, group.By) || slices.ContainsFunc(task.Metrics, func(m release.Metric) bool { return m.By == group.By })
+		used := slices.Contains(task.Breakdowns, group.By) ||
+			slices.ContainsFunc(task.Metrics, func(m release.Metric) bool { return m.By == group.By })
 		if used && !slices.Contains(groups, group) {
 			groups = append(groups, group)
 		}

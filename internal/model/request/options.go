@@ -81,14 +81,16 @@ func (o Options) Check() error {
 	case o.Frames > 0 && o.FPS > 0:
 		return option.Errorf("choose one of %s and %s", frameCount, fps)
 	case o.MaxFrames > 0 && o.FPS == 0:
-		return option.Errorf("%s limits the frames that %s takes; for a fixed number, use %s", maxFrames, fps, frameCount)
+		return option.Errorf("%s limits the frames that %s takes; for a fixed number, use %s",
+			maxFrames, fps, frameCount)
 	case o.NoVideo && o.WithVideo:
 		return option.Errorf("choose one of %s and %s", withVideo, noVideo)
 	case o.NoVideo && framing != "":
 		return option.Errorf("%s shows no frames, so %s does not apply", noVideo, framing)
 	case o.WithVideo && framing != "":
-		return option.Errorf("under %s the server chooses the frames, so %s does not apply; vLLM takes their number from %s "+
-			`media_io_kwargs={"video":{"num_frames":N}}`, withVideo, framing, param)
+		return option.Errorf(
+			"under %s the server chooses the frames, so %s does not apply; vLLM takes their number from %s "+
+				`media_io_kwargs={"video":{"num_frames":N}}`, withVideo, framing, param)
 	case o.ShuffleFrames && o.Timestamps:
 		return option.Errorf("%s would give away the order that %s hides", timestamps, shuffleFrames)
 	case o.ShuffleFrames && (o.Frames == 1 || o.MaxFrames == 1):
@@ -140,7 +142,8 @@ func (o Options) conditions(setting string, redactor *Redactor) prediction.Condi
 func OptionsOf(r *prediction.Run) Options {
 	return Options{
 		Model: r.Model, Sampling: r.Sampling, Task: r.Task.Name, Setting: r.Setting, Split: r.Split,
-		NoVideo: r.NoVideo, NoTranscript: r.NoTranscript, Redact: r.Redact != "", Shuffle: r.Shuffle, Circular: r.Circular,
+		NoVideo: r.NoVideo, NoTranscript: r.NoTranscript, Redact: r.Redact != "",
+		Shuffle: r.Shuffle, Circular: r.Circular,
 		Frames: r.Frames, FPS: r.FPS, MaxFrames: r.MaxFrames, MaxSide: r.MaxSide, Timestamps: r.Timestamps,
 		ShuffleFrames: r.ShuffleFrames, Detail: r.Detail, WithAudio: r.WithAudio, WithVideo: r.WithVideo,
 	}

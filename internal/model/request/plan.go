@@ -75,7 +75,8 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 		return nil, nil, option.Errorf("%s", strings.Join(skipped, "; "))
 	}
 	if opts.WithVideo && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.Run.WithVideo && p.Len() > 0 }) {
-		return nil, nil, fmt.Errorf("%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each",
+		return nil, nil, fmt.Errorf(
+			"%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each",
 			b.Dir, withVideo, maxMedia>>20)
 	}
 	return plans, skipped, nil
@@ -131,7 +132,8 @@ func taskNames(tasks []release.Task) string {
 func (p *Plan) make(task release.Task, among bool) error {
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
-		return option.Errorf("task %s has no setting %q, only %s", task.Name, setting, strings.Join(task.Settings, ", "))
+		return option.Errorf("task %s has no setting %q, only %s", task.Name, setting,
+			strings.Join(task.Settings, ", "))
 	}
 	items, err := p.choose(task)
 	if err != nil {
@@ -147,7 +149,8 @@ func (p *Plan) make(task release.Task, among bool) error {
 	}
 	p.Run = &prediction.Run{
 		Benchmark: p.Build.Release.Kind, Title: p.Build.Release.Title, Task: prediction.TaskOf(task),
-		Model: p.opts.Model, Sampling: p.opts.Sampling, Conditions: p.opts.conditions(setting, p.redactor), Wording: wording(plain),
+		Model: p.opts.Model, Sampling: p.opts.Sampling, Conditions: p.opts.conditions(setting, p.redactor),
+		Wording: wording(plain),
 	}
 	if err := p.checkAblations(plain); err != nil {
 		return err
@@ -175,7 +178,8 @@ func wording(prompts []release.Prompt) string {
 // partNames keep stored digests from depending on the order of constants.
 var partNames = map[release.PartKind]string{
 	release.Text: "text", release.Transcript: "transcript", release.TimedTranscript: "timed transcript",
-	release.Still: "still", release.Context: "context", release.AssetText: "asset text", release.AssetImage: "asset image",
+	release.Still: "still", release.Context: "context", release.AssetText: "asset text",
+	release.AssetImage: "asset image",
 }
 
 // choose gives the task's items in the chosen split.
@@ -201,7 +205,8 @@ func (p *Plan) choose(task release.Task) ([]release.Item, error) {
 	slices.Sort(others)
 	switch {
 	case len(items) == 0 && len(others) > 0:
-		return nil, option.Errorf("task %s has no split %q, only %s", task.Name, p.opts.Split, strings.Join(slices.Compact(others), ", "))
+		return nil, option.Errorf("task %s has no split %q, only %s", task.Name, p.opts.Split,
+			strings.Join(slices.Compact(others), ", "))
 	case len(items) == 0 && p.opts.Split != "":
 		return nil, option.Errorf("task %s has no splits", task.Name)
 	case len(items) == 0:
@@ -238,7 +243,8 @@ func (p *Plan) clip(id string) release.Clip {
 func (p *Plan) checkAblations(prompts []release.Prompt) error {
 	has := func(kinds ...release.PartKind) bool { return anyShows(prompts, kinds...) }
 	refuse := func(lacking string, name option.Name) error {
-		return option.Errorf("task %s, setting %s, shows no %s, so %s does not apply", p.Run.Task.Name, p.Run.Setting, lacking, name)
+		return option.Errorf("task %s, setting %s, shows no %s, so %s does not apply",
+			p.Run.Task.Name, p.Run.Setting, lacking, name)
 	}
 	words := has(release.Transcript, release.TimedTranscript, release.AssetText)
 	images := has(release.Still, release.AssetImage) || has(release.Context) && !p.opts.WithVideo

@@ -53,7 +53,8 @@ func NewRedactor(path string) (*Redactor, error) {
 		case heading.MatchString(text):
 			replacement = text
 		case first == "" || !strings.HasPrefix(text, first) || strings.ContainsAny(line, ",;=") || len(text) > 200:
-			return nil, fmt.Errorf("%s:%d: %s is not one term; write a term on each line, below a line such as [PERSON] or [TITLE]", path, i+1, records.Quote(text))
+			return nil, fmt.Errorf("%s:%d: %s is not one term; write a term on each line, "+
+				"below a line such as [PERSON] or [TITLE]", path, i+1, records.Quote(text))
 		default:
 			r.add(strings.ToLower(first), text, replacement)
 			fmt.Fprintln(hash, replacement, text)

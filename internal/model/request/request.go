@@ -210,7 +210,8 @@ func (r *Request) say(text string) {
 
 // sayOnLine is say, and keeps the text from running into the text before it.
 func (r *Request) sayOnLine(text string) {
-	if last := len(r.Parts) - 1; last >= 0 && r.Parts[last].Kind == chat.Text && !strings.HasSuffix(r.Parts[last].Text, "\n") {
+	last := len(r.Parts) - 1
+	if last >= 0 && r.Parts[last].Kind == chat.Text && !strings.HasSuffix(r.Parts[last].Text, "\n") {
 		text = "\n" + text
 	}
 	r.say(text)
@@ -256,11 +257,13 @@ func isTranscript(part release.Part) bool {
 func fileOf(part release.Part, entry *manifest.Entry) *manifest.File {
 	switch t := entry.Transcript; {
 	case part.Kind == release.Still:
-		if i := slices.IndexFunc(entry.Stills, func(s manifest.Still) bool { return s.At.Duration() == part.At }); i >= 0 {
+		i := slices.IndexFunc(entry.Stills, func(s manifest.Still) bool { return s.At.Duration() == part.At })
+		if i >= 0 {
 			return &entry.Stills[i].File
 		}
 	case part.Kind == release.AssetText || part.Kind == release.AssetImage:
-		if i := slices.IndexFunc(entry.Assets, func(f manifest.File) bool { return path.Base(f.Path) == part.Text }); i >= 0 {
+		i := slices.IndexFunc(entry.Assets, func(f manifest.File) bool { return path.Base(f.Path) == part.Text })
+		if i >= 0 {
 			return &entry.Assets[i]
 		}
 	case part.Kind == release.Transcript && t != nil:

@@ -77,7 +77,8 @@ func openToAppend(path string) (*os.File, error) {
 	}
 	head := make([]byte, 4)
 	if n, _ := f.ReadAt(head, 0); bytes.IndexByte(head[:n], 0) >= 0 {
-		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to go on with it", path), f.Close())
+		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to go on with it",
+			path), f.Close())
 	}
 	return f, nil
 }

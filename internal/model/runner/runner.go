@@ -85,7 +85,10 @@ const (
 // what was done.
 func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	opts.Concurrency = cmp.Or(opts.Concurrency, DefaultConcurrency)
-	r := &run{Options: opts, result: Result{Failed: map[chat.Cause]int{}}, outages: map[string]int{}, suspects: map[string]bool{}}
+	r := &run{
+		Options: opts, result: Result{Failed: map[chat.Cause]int{}},
+		outages: map[string]int{}, suspects: map[string]bool{},
+	}
 	if r.Progress == nil {
 		r.Progress = Silent{}
 	}

@@ -41,7 +41,8 @@ func (s sound) wav() []byte {
 	const headerRest, formatSize, pcm, channels = 36, 16, 1, 1
 	file := []byte{}
 	for _, field := range []any{
-		[]byte("RIFF"), uint32(headerRest + len(s)), []byte("WAVEfmt "), uint32(formatSize), uint16(pcm), uint16(channels),
+		[]byte("RIFF"), uint32(headerRest + len(s)), []byte("WAVEfmt "), uint32(formatSize), uint16(pcm),
+		uint16(channels),
 		uint32(inputs.SoundRate), uint32(inputs.SoundRate * sampleBytes), uint16(sampleBytes), uint16(8 * sampleBytes),
 		[]byte("data"), uint32(len(s)), []byte(s),
 	} {

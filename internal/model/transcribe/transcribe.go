@@ -47,7 +47,8 @@ type Result struct {
 
 // String words the counts of a run.
 func (r Result) String() string {
-	return fmt.Sprintf("%s transcribed (%d with no speech), %d failed; %s", plural.Count(r.Transcribed, "clip"), r.Speechless, r.Failed, r.passedOver())
+	return fmt.Sprintf("%s transcribed (%d with no speech), %d failed; %s",
+		plural.Count(r.Transcribed, "clip"), r.Speechless, r.Failed, r.passedOver())
 }
 
 // Planned words the counts of a dry run.
@@ -111,7 +112,8 @@ func (t *transcriber) plan() []runner.Job {
 		case t.Limit == 0 || len(jobs) < t.Limit:
 			t.result.Lacking++
 			t.result.Length += entry.Length()
-			jobs = append(jobs, runner.Job{Name: entry.ID, Do: func(ctx context.Context) error { return t.clip(ctx, entry) }})
+			do := func(ctx context.Context) error { return t.clip(ctx, entry) }
+			jobs = append(jobs, runner.Job{Name: entry.ID, Do: do})
 		}
 	}
 	return jobs
@@ -140,7 +142,8 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 			return err
 		}
 		for _, line := range spoken(heard, piece) {
-			lines = append(lines, transcript.Line{Start: from + line.Start, End: from + line.End, Text: progress.Plain(line.Text)})
+			line.Start, line.End, line.Text = from+line.Start, from+line.End, progress.Plain(line.Text)
+			lines = append(lines, line)
 		}
 	}
 	if err := t.store.Put(entry.ID, transcript.FromLines(lines), t.Model); err != nil {
@@ -165,7 +168,8 @@ func spoken(heard chat.Transcription, piece sound) []transcript.Line {
 		segments = []chat.Segment{{Start: from.Seconds(), End: to.Seconds(), Text: heard.Text}}
 	}
 	within := func(seconds float64) time.Duration {
-		return time.Duration(max(0, min(seconds, piece.length().Seconds())) * float64(time.Second)).Round(time.Millisecond)
+		seconds = max(0, min(seconds, piece.length().Seconds()))
+		return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond)
 	}
 	var lines []transcript.Line
 	for _, segment := range segments {

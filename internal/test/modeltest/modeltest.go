@@ -31,14 +31,16 @@ func Build(t testing.TB, width, height int) string {
 		t.Fatal(err)
 	}
 	video := testenv.Video{Seconds: 36, Rate: "10", Width: width, Height: height, Options: testenv.H264 + " -an"}
-	testenv.WriteFile(t, filepath.Join(uploads, "-demoShop01.mp4"), testenv.ReadFile(t, video.Make(t, filepath.Join(uploads, "demoKitchen.mp4"))))
+	kitchen := video.Make(t, filepath.Join(uploads, "demoKitchen.mp4"))
+	testenv.WriteFile(t, filepath.Join(uploads, "-demoShop01.mp4"), testenv.ReadFile(t, kitchen))
 	testenv.WriteFile(t, filepath.Join(uploads, "demoKitchen.en.vtt"),
 		"WEBVTT\n\n00:00:01.000 --> 00:00:05.000\n"+strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(Speech)+"\n")
 	rel, err := benchmarks.Open(root, release.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	summary, err := build.Run(t.Context(), rel, build.Options{Out: out, Media: []string{uploads}, Frames: build.DefaultFrames})
+	opts := build.Options{Out: out, Media: []string{uploads}, Frames: build.DefaultFrames}
+	summary, err := build.Run(t.Context(), rel, opts)
 	if err != nil || summary.Failed() {
 		t.Fatalf("%v: %+v", err, summary)
 	}
@@ -67,7 +69,8 @@ func Crowd(t testing.TB, out string, cooks int) {
 	chef, _, _ := strings.Cut(string(records), "\n")
 	var text strings.Builder
 	for i := range cooks {
-		fmt.Fprintln(&text, strings.NewReplacer("__chef__", fmt.Sprintf("__cook_%d__", i), `"Chef"`, fmt.Sprintf(`"Cook %d"`, i)).Replace(chef))
+		cook := strings.NewReplacer("__chef__", fmt.Sprintf("__cook_%d__", i), `"Chef"`, fmt.Sprintf(`"Cook %d"`, i))
+		fmt.Fprintln(&text, cook.Replace(chef))
 	}
 	testenv.WriteFile(t, path, text.String())
 }

@@ -56,7 +56,8 @@ func LlamaCpp(t testing.TB, vision bool) Real {
 	t.Helper()
 	dir := prepared(t, "gguf")
 	// Several threads wait for each other by spinning, and conda-forge's build is slow at half precision.
-	args := strings.Fields("--ctx-size 8192 --parallel 1 --threads 1 --flash-attn off --cache-type-k f32 --cache-type-v f32")
+	args := strings.Fields(
+		"--ctx-size 8192 --parallel 1 --threads 1 --flash-attn off --cache-type-k f32 --cache-type-v f32")
 	args = append(args, "--model", filepath.Join(dir, "text.gguf"))
 	if vision {
 		args = append(args, "--mmproj", filepath.Join(dir, "vision.gguf"))
