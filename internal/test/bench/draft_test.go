@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
 )
 
@@ -17,10 +18,14 @@ import (
 // fixed time, and gives the mean share of the allowed requests that were under way, from the
 // process's start to its end. One reply in ten needs a repair.
 func BenchmarkDraftKeepsTheEndpointBusy(b *testing.B) {
-	const clips, concurrency, latency = 1000, 32, 200 * time.Millisecond
+	const clips, latency = 1000, 200 * time.Millisecond
 	out := drafttest.Crowd(b, drafttest.Build(b, drafttest.Footage(b, b.TempDir())), clips).Dir
-	for _, pipeline := range []string{"pivots", "chains"} {
-		b.Run(pipeline, func(b *testing.B) {
+	for _, c := range []struct {
+		pipeline    string
+		concurrency int
+	}{{"pivots", runner.DefaultConcurrency}, {"pivots", 32}, {"chains", 32}} {
+		pipeline, concurrency := c.pipeline, c.concurrency
+		b.Run(fmt.Sprint(pipeline, "/", concurrency), func(b *testing.B) {
 			var mu sync.Mutex
 			var calls, underWay, most int
 			var busy time.Duration
@@ -51,7 +56,7 @@ func BenchmarkDraftKeepsTheEndpointBusy(b *testing.B) {
 			if most > concurrency {
 				b.Errorf("%d requests were under way at once", most)
 			}
-			b.ReportMetric(100*busy.Seconds()/wall.Seconds()/concurrency, "%busy")
+			b.ReportMetric(100*busy.Seconds()/wall.Seconds()/float64(concurrency), "%busy")
 			b.ReportMetric(float64(calls)/float64(b.N), "requests")
 			b.ReportMetric(1000*cpu.Seconds()/float64(calls), "cpu-ms/request")
 			b.ReportMetric(peak, "peak-MB")
