@@ -60,7 +60,8 @@ predictions for 'benchcut score'.`,
 		"with no drafts, write labels of this `KIND`: pivots (the default), chains or motivations")
 	flags.StringVar(&f.rate.Rubric, "rubric", "", "with no drafts, score by the rubric in this `FILE`")
 	flags.Float64Var(&f.rate.Plan.Blind, "blind", 0.1, "show this `SHARE` of the clips with no draft")
-	flags.StringSliceVar(&f.rate.Plan.Raters, "raters", nil, "split the work between these `NAMES`, with commas between")
+	flags.StringSliceVar(&f.rate.Plan.Raters, "raters", nil,
+		"split the work between these `NAMES`, with commas between")
 	flags.IntVar(&f.rate.Plan.PerClip, "per-clip", 0, "with --raters, give each clip to `K` of them")
 	flags.Uint64Var(&f.rate.Plan.Seed, "seed", 0, "choose the blind clips and the split by this `SEED`")
 

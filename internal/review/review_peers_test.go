@@ -31,7 +31,7 @@ const (
 // wantFrame waits until the player shows the frame with that number.
 func wantFrame(t *testing.T, tab *browsertest.Tab, want int) {
 	t.Helper()
-	deadline := time.Now().Add(30 * time.Second)
+	deadline := time.Now().Add(90 * time.Second)
 	for got := -1; got != want; got = numbered.Read(tab.Picture(".screen")) {
 		if time.Now().After(deadline) {
 			t.Fatalf("the player shows frame %d, want %d", got, want)

@@ -48,7 +48,9 @@ const dimensionColumn = "dimension"
 var (
 	raterName = regexp.MustCompile(`(?i)^(a[ _-]?\d+|annotator.*|rater[ _-]?\d+)$`)
 	// A long table has a row for each rating, with one of each of these two.
-	raterColumnNames = []string{"annotator_id", "rater_id", "annotator_name", "rater_name", "annotator", "rater", "coder"}
+	raterColumnNames = []string{
+		"annotator_id", "rater_id", "annotator_name", "rater_name", "annotator", "rater", "coder",
+	}
 	scoreColumnNames = []string{"annotator_score", "rater_score", "score", "annotator_rating", "rating", "value"}
 	// One of these tells items apart; a clip's columns only help to.
 	itemColumnNames = []string{"item_id", "item", "id", "question_id", "unit", "subject"}
@@ -170,6 +172,9 @@ func (r *reader) add(row records.Row, column int, c cell) {
 	var err error
 	c.pos, c.column = row.Pos, r.table.Header[column]
 	if c.value, err = parseRating(row.Cell(column)); err != nil {
+		if c.rater == c.column {
+			err = fmt.Errorf("%w; if this column is no rater's, list the raters in %s", err, Raters)
+		}
 		r.fault(row, c.column, "%w", err)
 		return
 	}
@@ -228,7 +233,8 @@ func raterColumns(table *records.Table, rows []records.Row, names []string) (col
 	for _, name := range names {
 		column := table.Column(name)
 		if slices.Contains(columns, column) {
-			return nil, fmt.Errorf("%s: the rater %s stands twice; give each rater one column", table.Pos, records.Quote(name))
+			return nil, fmt.Errorf("%s: the rater %s stands twice; give each rater one column",
+				table.Pos, records.Quote(name))
 		}
 		columns = append(columns, column)
 	}
@@ -257,8 +263,7 @@ func parseRating(text string) (float64, error) {
 	}
 	plain := plainSigns.Replace(text)
 	if !number.MatchString(plain) {
-		return 0, fmt.Errorf("found %s, expected a number such as -2, or a blank; "+
-			"if this column is no rater's, list the raters in %s", records.Quote(text), Raters)
+		return 0, fmt.Errorf("found %s, expected a number such as -2, or a blank", records.Quote(text))
 	}
 	return strconv.ParseFloat(strings.Replace(plain, ",", ".", 1), 64)
 }

@@ -19,7 +19,8 @@ func ParseScale(text string) (*Scale, error) {
 	low, lowErr := parseRating(lowText)
 	high, highErr := parseRating(highText)
 	if lowErr != nil || highErr != nil || !(low < high) {
-		return nil, fmt.Errorf("found %s, expected the lowest and the highest rating, such as -2:2", records.Quote(text))
+		return nil, fmt.Errorf("found %s, expected the lowest and the highest rating, such as -2:2",
+			records.Quote(text))
 	}
 	return &Scale{low, high}, nil
 }

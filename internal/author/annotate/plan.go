@@ -52,7 +52,8 @@ func assign(plan rating.Plan, rater string, ids []string) (mine, blind map[strin
 		lot := sha256.Sum256(fmt.Append(nil, plan.Seed, " ", id))
 		lots[id] = string(lot[:])
 	}
-	shuffled := slices.SortedFunc(slices.Values(ids), func(a, b string) int { return strings.Compare(lots[a], lots[b]) })
+	byLot := func(a, b string) int { return strings.Compare(lots[a], lots[b]) }
+	shuffled := slices.SortedFunc(slices.Values(ids), byLot)
 	seat, seats := slices.Index(plan.Raters, strings.ToLower(rater)), len(plan.Raters)
 	mine, blind = map[string]bool{}, map[string]bool{}
 	for i, id := range shuffled {

@@ -146,7 +146,7 @@ func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (k
 		err = fmt.Errorf("there is nothing to do: of %s for this person, %s has none",
 			plural.Count(len(ids), "clip"), build.Dir)
 	case len(kept) < len(ids):
-		notes = append(notes, fmt.Sprintf("left out %s that %s lacks", plural.Count(len(ids)-len(kept), "clip"), build.Dir))
+		notes = []string{fmt.Sprintf("left out %s that %s lacks", plural.Count(len(ids)-len(kept), "clip"), build.Dir)}
 	}
 	return kept, notes, err
 }

@@ -67,21 +67,34 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 // addVotes reports whether the rater has answered something, and kept the clip.
 func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
 	seen := rating.NewDraft(work.Draft).Sheet
-	sheet, answers := seen.With(work.Answers), work.Answers
-	if rejection := answers[rating.WholeClip]; rejection.Rejected {
-		answers = rating.Sheet{rating.WholeClip: rejection}
+	sheet := seen.With(work.Answers)
+	if rejection := work.Answers[rating.WholeClip]; rejection.Rejected {
+		o.Votes[rating.WholeClip] = append(o.Votes[rating.WholeClip], Vote{Rater: rater, Answer: rejection})
+		return false
 	}
-	for key, answer := range answers {
+	for key, answer := range work.Answers {
 		switch {
-		case key != rating.WholeClip && sheet.Fault(o.header, work.Draft, key) != nil:
+		case key == rating.WholeClip: // only an adjudicator votes to keep it
+		case sheet.Fault(o.header, work.Draft, key) != nil:
 			o.Unfinished++
-		case answer.Rejected && (key == rating.WholeClip || seen.Has(key)) || key != rating.WholeClip && sheet.Stands(key):
+		case sheet.Stands(key) || answer.Rejected && canReject(key, seen, sheet):
 			common := o.commonKey(key, seen, sheet)
-			o.Votes[common] = append(o.Votes[common], Vote{rater, o.tidy(common, answer), work.Blind || !seen.Has(key)})
-			kept = key != rating.WholeClip
+			vote := Vote{Rater: rater, Answer: o.tidy(common, answer), Blind: work.Blind || !seen.Has(key)}
+			o.Votes[common] = append(o.Votes[common], vote)
+			kept = true
 		}
 	}
 	return kept
+}
+
+// canReject reports whether rejecting a label is a vote: it was drafted, or is a score of two people
+// whom the rater kept. What a rater added and then rejected was never there.
+func canReject(key rating.Key, seen, sheet rating.Sheet) bool {
+	if key.Kind() == rating.OfScore {
+		subject, target, _ := key.Pair()
+		return sheet.Has(subject) && sheet.Has(target)
+	}
+	return seen.Has(key)
 }
 
 // addRulings needs no commonKey, since an adjudicator's page shows the merged labels.
@@ -102,7 +115,8 @@ func (o *Outcome) commonKey(key rating.Key, seen, sheet rating.Sheet) rating.Key
 	switch {
 	case key.Kind() == rating.OfScore:
 		subject, target, dimension := key.Pair()
-		return rating.OfScore.Key(o.commonKey(subject, seen, sheet).ID(), o.commonKey(target, seen, sheet).ID(), dimension)
+		subject, target = o.commonKey(subject, seen, sheet), o.commonKey(target, seen, sheet)
+		return rating.OfScore.Key(subject.ID(), target.ID(), dimension)
 	case key.Kind() != rating.OfPerson || seen.Has(key):
 		return key
 	}

@@ -115,7 +115,8 @@ func (in *Input) add(path string, header label.Header, clips []label.Clip) error
 		clip.Dropped = nil
 		known, found := in.drafts[clip.ID]
 		if found && !compatible(known, clip) {
-			return fmt.Errorf("%s and %s have different drafts or spans of clip %s; give only files that come from one draft",
+			return fmt.Errorf("%s and %s have different drafts or spans of clip %s; "+
+				"give only files that come from one draft",
 				in.from[clip.ID], path, records.Quote(clip.ID))
 		}
 		if !found || isUndrafted(known) {

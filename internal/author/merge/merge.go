@@ -130,8 +130,8 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 			fmt.Sprintf("left out %s that the annotation page shows as unfinished", plural.Count(unfinished, "answer")))
 	}
 	if understaffed > 0 {
-		result.Notes = append(result.Notes,
-			fmt.Sprintf("fewer than %d raters have worked on %s", in.ratersPerClip(), plural.Count(understaffed, "clip")))
+		result.Notes = append(result.Notes, fmt.Sprintf("fewer than %d raters have worked on %s",
+			in.ratersPerClip(), plural.Count(understaffed, "clip")))
 	}
 	return set, result
 }

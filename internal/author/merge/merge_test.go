@@ -211,6 +211,15 @@ func TestPeopleAreMatchedAcrossRaters(t *testing.T) {
 	}
 }
 
+func TestNoScoreIsAVoteWhereThereWasNoDraftToo(t *testing.T) {
+	const added = rating.Key("score/w/1/P")
+	gives := func(answer rating.Answer) rating.Sheet { return rating.Sheet{"person/w": {Name: "boy"}, added: answer} }
+	o := newStudy(t, label.Pivots).rate(gives(score(1)), gives(rejected), gives(rejected)).read().Decide("kitchen", merge.Majority)
+	if !o.Sheet["score/+boy/1/P"].Rejected {
+		t.Errorf("two of three gave no score, and the outcome is %v", o.Sheet["score/+boy/1/P"])
+	}
+}
+
 func TestRejectingAClip(t *testing.T) {
 	no := rating.Sheet{rating.WholeClip: rejected}
 	if r, _, _ := newStudy(t, label.Pivots).rate(no, no, nil).merge(); r.ClipsRejected != 1 || r.Written || r.Disputed > 0 {

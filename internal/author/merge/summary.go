@@ -86,7 +86,8 @@ func (s *Summary) String() string {
 	for _, f := range []*agreement.Figures{s.Assisted, s.Blind} {
 		if f != nil {
 			fmt.Fprintf(&text, "Agreement with the draft, %s: %s%% of %s, Cohen's kappa %s\n",
-				f.Dimension, agreement.Decimal(f.Exact, 2), plural.Count(f.Compared, "rating"), agreement.Decimal(f.Kappa, 4))
+				f.Dimension, agreement.Decimal(f.Exact, 2), plural.Count(f.Compared, "rating"),
+				agreement.Decimal(f.Kappa, 4))
 		}
 	}
 	if len(s.Agreement) > 0 {

@@ -43,7 +43,8 @@ func (t *tally) add(o *Outcome, released map[rating.Key]label.Provenance) {
 		}
 	}
 	for key, drafted := range o.Draft.Sheet {
-		if answer, decided := o.Sheet[key]; decided && key.Kind() == asked && len(o.Votes[key])+len(o.rulings[key]) > 0 {
+		checked := len(o.Votes[key])+len(o.rulings[key]) > 0
+		if answer, decided := o.Sheet[key]; decided && checked && key.Kind() == asked {
 			t.drafts.Checked++
 			if answer.Rejected {
 				t.drafts.Rejected++

@@ -33,7 +33,8 @@ func CheckForm(h label.Header, key Key, a Answer) error {
 		fits = !strings.Contains(key.ID(), "/")
 	case OfScore:
 		subject, target, dimension := key.Pair()
-		fits = (fits || a.Score != nil) && subject != target && h.Rubric != nil && slices.Contains(h.Rubric.Keys(), dimension)
+		inRubric := h.Rubric != nil && slices.Contains(h.Rubric.Keys(), dimension)
+		fits = (fits || a.Score != nil) && subject != target && inRubric
 	case OfChain:
 		fits = fits || a.Chain != nil && a.Chain.ID == key.ID()
 	case OfQuestion:

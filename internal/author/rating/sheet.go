@@ -180,7 +180,8 @@ func (d *Draft) Assemble(sheet Sheet, provenance map[Key]label.Provenance) label
 		}
 		switch answer := sheet[key]; key.Kind() {
 		case OfPerson:
-			clip.Cast = append(clip.Cast, label.Person{Name: strings.TrimSpace(answer.Name), Provenance: provenance[key]})
+			person := label.Person{Name: strings.TrimSpace(answer.Name), Provenance: provenance[key]}
+			clip.Cast = append(clip.Cast, person)
 		case OfScore:
 			subject, target, dimension := key.Pair()
 			score := answer.Score.label()

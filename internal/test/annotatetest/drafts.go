@@ -54,7 +54,8 @@ func addPairs(clip *label.Clip) {
 		clip.Pairs[i].Scores = map[string]label.Score{}
 		for d, key := range pivots.DefaultRubric().Keys() {
 			clip.Pairs[i].Scores[key] = label.Score{
-				Value: 1 - 2*i, At: at(250 * (d + 1)), Cues: []string{"E", "G"}, Rationale: rationale, Provenance: drafted,
+				Value: 1 - 2*i, At: at(250 * (d + 1)), Cues: []string{"E", "G"},
+				Rationale: rationale, Provenance: drafted,
 			}
 		}
 	}

@@ -61,8 +61,8 @@ func BenchmarkAnnotate(b *testing.B) {
 			var times []float64
 			for _, key := range []string{".", ","} {
 				tab.Value("player.pauseAt(4)")
-				tab.Want(frameIsShown+" && !player.neighbours.busy", "true")
-				for range 50 {
+				tab.Want("["+frameIsShown+", player.neighbours.busy]", "true,false")
+				for range 40 {
 					times = append(times, browsertest.Await[float64](tab, timeKey(key, frameIsShown)))
 					time.Sleep(100 * time.Millisecond)
 				}

@@ -185,7 +185,8 @@ func Texts(selector string) string {
 // Picture is what an element shows on screen.
 func (tab *Tab) Picture(selector string) image.Image {
 	tab.t.Helper()
-	picture, err := png.Decode(bytes.NewReader(run(tab, "look at "+selector, chromedp.Screenshot(chromedp.CSS(selector)))))
+	shot := run(tab, "look at "+selector, chromedp.Screenshot(chromedp.CSS(selector)))
+	picture, err := png.Decode(bytes.NewReader(shot))
 	if err != nil {
 		tab.t.Fatal(err)
 	}

@@ -137,7 +137,7 @@ var webDriverKeys = strings.NewReplacer(
 // Type is as for a Tab.
 func (f *Firefox) Type(keys string) {
 	f.t.Helper()
-	var actions []members
+	actions := []members{}
 	for _, key := range webDriverKeys.Replace(keys) {
 		actions = append(actions, members{"type": "keyDown", "value": string(key)})
 		actions = append(actions, members{"type": "keyUp", "value": string(key)})

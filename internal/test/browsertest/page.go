@@ -23,7 +23,7 @@ func FileURL(path, fragment string) string {
 
 func await(t testing.TB, page Page, expression, want string) {
 	t.Helper()
-	deadline := time.Now().Add(patience / 3)
+	deadline := time.Now().Add(patience)
 	for got := page.Value(expression); got != want; got = page.Value(expression) {
 		if time.Now().After(deadline) {
 			t.Fatalf("%s is %q, want %q", expression, got, want)

@@ -75,7 +75,8 @@ class Neighbours {
   async read(packets) {
     const first = Math.min(...packets.map((packet) => packet.offset));
     const end = Math.max(...packets.map((packet) => packet.offset + packet.size));
-    const response = await fetch(this.videoURL, { headers: { Range: `bytes=${first}-${end - 1}` } });
+    // Through the browser's cache, this would wait for the video element's own request to end.
+    const response = await fetch(this.videoURL, { cache: "no-store", headers: { Range: `bytes=${first}-${end - 1}` } });
     const bytes = await response.arrayBuffer();
     return packets.map(({ offset, size, frame, key }) => {
       const data = new Uint8Array(bytes, offset - first, size);
