@@ -38,6 +38,8 @@ func fillDisk(t *testing.T, path string) (free func()) {
 func testFullDisk(t *testing.T, build *manifest.Build) {
 	ana := person(t, build, "ana")
 	page, _ := rate(t, ana, annotate.RateOptions{})
+	// The limit holds for each file of the process, so this one must be larger than the log that go test keeps.
+	page.Save("second", rating.Sheet{rating.WholeClip: {Rejected: true, Reason: strings.Repeat("long ", 200_000)}})
 	page.Save("first", rating.Sheet{"person/a": {Name: "chef"}})
 
 	save := annotate.Save{Clip: "first", Answers: map[rating.Key]*rating.Answer{"person/b": {Name: "boy"}}}
