@@ -27,7 +27,8 @@ func Clips(rel *release.Release) map[string][]release.Finding {
 		clip := &rel.Clips[i]
 		for _, at := range slices.Concat(clip.Evidence, clip.Distractors) {
 			if outside(clip, at) {
-				c.block(clip, "time-outside-clip", "", "an item wants the still at %s s of a clip of %s s; 'benchcut validate' names the item",
+				c.block(clip, "time-outside-clip", "",
+					"an item wants the still at %s s of a clip of %s s; 'benchcut validate' names the item",
 					release.Seconds(at), release.Seconds(clip.End-clip.Start))
 			}
 		}
@@ -77,7 +78,8 @@ func (c *checker) checkClips() {
 		case clip.Start < 0:
 			c.block(clip, "bad-span", "start_sec", "found %s, expected 0 or later", release.Seconds(clip.Start))
 		case clip.End <= clip.Start:
-			c.block(clip, "bad-span", "end_sec", "found %s, expected a time after the start, %s; it is an end, not a length", release.Seconds(clip.End), release.Seconds(clip.Start))
+			c.block(clip, "bad-span", "end_sec", "found %s, expected a time after the start, %s; it is an end, "+
+				"not a length", release.Seconds(clip.End), release.Seconds(clip.Start))
 		}
 	}
 }
@@ -107,7 +109,8 @@ func (c *checker) checkName(clip *release.Clip, field, name string) {
 // checkLocalFile keeps a stranger's release from naming a file outside the user's folders.
 func (c *checker) checkLocalFile(clip *release.Clip) {
 	name := clip.LocalFile
-	if name != "" && (!filepath.IsLocal(name) || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl)) {
+	if name != "" &&
+		(!filepath.IsLocal(name) || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl)) {
 		c.block(clip, "unsafe-name", "file", `found %s, expected a path within the release's folder or a %s folder, `+
 			`with "/" between its parts and no ".."`, records.Quote(name), option.Media)
 	}
@@ -128,7 +131,8 @@ func (c *checker) claim(taken claims, clip *release.Clip, field, name string) bo
 		return true
 	}
 	for _, pair := range [][2]*release.Clip{{clip, other}, {other, clip}} {
-		c.block(pair[0], "file-clash", field, "clips %s and %s (%s) both claim the name %s, letter case aside; give each its own",
+		c.block(pair[0], "file-clash", field,
+			"clips %s and %s (%s) both claim the name %s, letter case aside; give each its own",
 			records.Quote(pair[0].ID), records.Quote(pair[1].ID), pair[1].Pos, records.Quote(name))
 	}
 	return false
@@ -145,9 +149,11 @@ func (c *checker) checkReference(clip *release.Clip) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		// What follows "?" or precedes "@" may be a secret.
 		shown, _, _ := strings.Cut(clip.URL[strings.LastIndex(clip.URL, "@")+1:], "?")
-		c.block(clip, "bad-url", "url", "found %s, expected a YouTube URL or the http or https URL of a video file; files of your own go in a %s folder", records.Quote(shown), option.Media)
+		c.block(clip, "bad-url", "url", "found %s, expected a YouTube URL or the http or https URL of a video "+
+			"file; files of your own go in a %s folder", records.Quote(shown), option.Media)
 	} else if _, onYouTube := youtubeid.FromURL(clip.URL); onYouTube {
-		c.block(clip, "bad-url", "url", "found a YouTube URL with no video in it, expected one such as https://www.youtube.com/watch?v=ID")
+		c.block(clip, "bad-url", "url",
+			"found a YouTube URL with no video in it, expected one such as https://www.youtube.com/watch?v=ID")
 	}
 }
 
@@ -163,7 +169,8 @@ func (c *checker) warnOfClips() {
 	for i := range c.rel.Clips {
 		clip := &c.rel.Clips[i]
 		if clip.Withheld {
-			c.add(clip.Pos.Warnf("withheld", c.field("youtube_id", clip.Pos, nil), "clip %s has no YouTube id or URL, so only those who have its file can build it", records.Quote(clip.ID)))
+			c.add(clip.Pos.Warnf("withheld", c.field("youtube_id", clip.Pos, nil), "clip %s has no YouTube id or "+
+				"URL, so only those who have its file can build it", records.Quote(clip.ID)))
 		}
 		if clip.TranscriptFile == "" {
 			continue
@@ -171,7 +178,8 @@ func (c *checker) warnOfClips() {
 		key := folded(clip.TranscriptFile)
 		if transcripts[key] = cmp.Or(transcripts[key], clip); transcripts[key] != clip {
 			c.add(clip.Pos.Warnf("shared-transcript", c.field("transcript_file", clip.Pos, nil),
-				"clip %s also claims %s, so a build writes this clip's transcript only under its own id", records.Quote(transcripts[key].ID), records.Quote(clip.TranscriptFile)))
+				"clip %s also claims %s, so a build writes this clip's transcript only under its own id",
+				records.Quote(transcripts[key].ID), records.Quote(clip.TranscriptFile)))
 		}
 	}
 }

@@ -46,7 +46,8 @@ func (c *checker) checkItems() (items, unscored int) {
 		t := tallies[item.Task]
 		hash := maphash.String(seed, item.ID)
 		if line, seen := t.lines[hash]; seen {
-			c.flag(&item, release.Error, "repeated-id", "item_id", "%s is also the id of the item on line %d; each item needs an id of its own", records.Quote(item.ID), line)
+			c.flag(&item, release.Error, "repeated-id", "item_id", "%s is also the id of the item on line %d; "+
+				"each item needs an id of its own", records.Quote(item.ID), line)
 		} else {
 			t.lines[hash] = int32(item.Pos.Line)
 		}
@@ -71,7 +72,9 @@ func (c *checker) checkItems() (items, unscored int) {
 }
 
 func (c *checker) clip(id string) *release.Clip {
-	i, found := slices.BinarySearchFunc(c.rel.Clips, id, func(clip release.Clip, id string) int { return strings.Compare(clip.ID, id) })
+	i, found := slices.BinarySearchFunc(c.rel.Clips, id, func(clip release.Clip, id string) int {
+		return strings.Compare(clip.ID, id)
+	})
 	if !found {
 		return nil
 	}
@@ -93,7 +96,8 @@ func (c *checker) checkTimes(item *release.Item, clip *release.Clip) {
 		if clip.Start > 0 && at >= clip.Start && at <= clip.End {
 			hint = "; times count from the clip's start, not the video's"
 		}
-		c.flag(item, release.Error, "time-outside-clip", field, "found %s, expected a time within the clip, 0 to %s%s", release.Seconds(at), release.Seconds(clip.End-clip.Start), hint)
+		c.flag(item, release.Error, "time-outside-clip", field, "found %s, expected a time within the clip, 0 to %s%s",
+			release.Seconds(at), release.Seconds(clip.End-clip.Start), hint)
 	}
 	for _, at := range item.Evidence {
 		if !slices.Contains(item.Options, release.Option{IsStill: true, At: at}) {
@@ -120,14 +124,17 @@ func (c *checker) checkOptions(item *release.Item, t *taskTally) {
 			if option.IsStill {
 				shown = release.Seconds(option.At).String() + " s"
 			}
-			c.flag(item, severity, rule, "options", "options %s and %s are both %s; expected all to differ", release.Letter(j), release.Letter(i), shown)
+			c.flag(item, severity, rule, "options", "options %s and %s are both %s; expected all to differ",
+				release.Letter(j), release.Letter(i), shown)
 			break
 		}
 		first[option] = i
 	}
 	if len(item.Options) > 2 && item.Options[0].IsStill {
 		t.stills++
-		if slices.IsSortedFunc(item.Options, func(a, b release.Option) int { return int((a.At - b.At).Milliseconds()) }) {
+		if slices.IsSortedFunc(item.Options, func(a, b release.Option) int {
+			return int((a.At - b.At).Milliseconds())
+		}) {
 			t.inOrder++
 		}
 	}
@@ -144,10 +151,12 @@ func (c *checker) checkAnswer(item *release.Item, t *taskTally) {
 	for _, letter := range item.Gold {
 		switch i := optionIndex(letter); {
 		case i < 0 || i >= len(right):
-			c.flag(item, release.Error, "answer-not-an-option", "answer", "found %s, expected the position of an option, A to %s", records.Quote(letter), release.Letter(len(right)-1))
+			c.flag(item, release.Error, "answer-not-an-option", "answer", "found %s, expected the position of an "+
+				"option, A to %s", records.Quote(letter), release.Letter(len(right)-1))
 			return
 		case right[i]:
-			c.flag(item, release.Error, "repeated-answer", "answer", "found %s twice, expected different letters", letter)
+			c.flag(item, release.Error, "repeated-answer", "answer", "found %s twice, expected different letters",
+				letter)
 			return
 		default:
 			right[i] = true
@@ -185,7 +194,8 @@ func (c *checker) checkBalance(t *taskTally) {
 	// Shuffling leaves one list of five in 120 in order. A single item proves nothing.
 	if t.inOrder >= 2 && t.inOrder*4 >= t.stills {
 		c.add(t.first.Warnf("options-in-time-order", c.field("options", file, nil),
-			"%d of the %d items of task %s list their stills in time order, which gives the evidence's place away; expected them shuffled", t.inOrder, t.stills, t.Name))
+			"%d of the %d items of task %s list their stills in time order, which gives the evidence's place away; "+
+				"expected them shuffled", t.inOrder, t.stills, t.Name))
 	}
 	for i, p := range t.positions {
 		chance := p.expected / float64(p.items)
@@ -195,7 +205,8 @@ func (c *checker) checkBalance(t *taskTally) {
 		always := p.right == p.items && p.items == t.positions[0].items && math.Pow(chance, float64(p.items)) < 0.05
 		if unlikely || always {
 			c.add(t.first.Warnf("answer-position", c.field("answer", file, nil),
-				"%s is right in %d of the %d items of task %s (%s), expected about %s; shuffle the options", release.Letter(i), p.right, p.items, t.Name, percent(share), percent(chance)))
+				"%s is right in %d of the %d items of task %s (%s), expected about %s; shuffle the options",
+				release.Letter(i), p.right, p.items, t.Name, percent(share), percent(chance)))
 		}
 	}
 }
@@ -206,7 +217,8 @@ func percent(share float64) string { return strconv.Itoa(int(math.Round(100*shar
 func binomialTail(n, k int, p float64) (tail float64) {
 	logFactorial := func(n int) float64 { value, _ := math.Lgamma(float64(n + 1)); return value }
 	for i := k; i <= n; i++ {
-		tail += math.Exp(logFactorial(n) - logFactorial(i) - logFactorial(n-i) + float64(i)*math.Log(p) + float64(n-i)*math.Log1p(-p))
+		tail += math.Exp(logFactorial(n) - logFactorial(i) - logFactorial(n-i) +
+			float64(i)*math.Log(p) + float64(n-i)*math.Log1p(-p))
 	}
 	return tail
 }

@@ -100,7 +100,8 @@ func (r *Report) verdict(strict bool) string {
 	if r.Unscored > 0 {
 		size += fmt.Sprintf(" (%d without a gold answer)", r.Unscored)
 	}
-	return fmt.Sprintf("%s: %s, %s in %s.", verdict, plural.Count(r.Errors, "error"), plural.Count(r.Warnings, "warning"), size)
+	return fmt.Sprintf("%s: %s, %s in %s.", verdict, plural.Count(r.Errors, "error"),
+		plural.Count(r.Warnings, "warning"), size)
 }
 
 // The escapes of a workflow command, as in command.ts of actions/toolkit.
@@ -118,7 +119,8 @@ func annotation(f release.Finding) string {
 		place += fmt.Sprintf("line=%d,", f.Line)
 	}
 	text := release.Finding{Field: f.Field, Message: f.Message}.String()
-	return fmt.Sprintf("::%s %stitle=%s::%s", f.Severity, place, escapeProperty.Replace(f.Rule), escapeData.Replace(text))
+	return fmt.Sprintf("::%s %stitle=%s::%s", f.Severity, place,
+		escapeProperty.Replace(f.Rule), escapeData.Replace(text))
 }
 
 // inRepository is a path from the root of the checkout, which GitHub needs wherever a step runs.

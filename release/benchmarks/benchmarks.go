@@ -31,12 +31,14 @@ func Open(path string, opts release.Options) (*release.Release, error) {
 	}
 	if opts.Mapping != "" {
 		if opts.Kind != "" && opts.Kind != r3.Adapter.Kind {
-			return nil, fmt.Errorf("a mapping is for the tables of %s, and %s has fixed fields", r3.Adapter.Kind, opts.Kind)
+			return nil, fmt.Errorf("a mapping is for the tables of %s, and %s has fixed fields",
+				r3.Adapter.Kind, opts.Kind)
 		}
 		opts.Kind = r3.Adapter.Kind // its columns are unknown, so no adapter could recognise it
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w; name a benchmark's folder, a dataset's file or a clip list", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w; name a benchmark's folder, a dataset's file or a clip list",
+			path, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, err
 	}
@@ -64,7 +66,8 @@ func chosenRecipe(path string, opts release.Options) (chosen *recipe.Recipe, err
 		err = option.Errorf("%s: %w", optionRecipe, err)
 	}
 	if chosen != nil && slices.Contains(Kinds(), chosen.Name) {
-		return nil, fmt.Errorf("the recipe's name, %s, is that of a benchmark with an adapter; give it another", chosen.Name)
+		return nil, fmt.Errorf("the recipe's name, %s, is that of a benchmark with an adapter; give it another",
+			chosen.Name)
 	}
 	return chosen, err
 }
@@ -72,7 +75,9 @@ func chosenRecipe(path string, opts release.Options) (chosen *recipe.Recipe, err
 // detect lets the files decide. The built-in recipes are asked before the adapters that take any
 // table, and after all others.
 func detect(path string, opts release.Options) (*release.Release, error) {
-	takesAnyTable := func(a release.Adapter) bool { return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind }
+	takesAnyTable := func(a release.Adapter) bool {
+		return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind
+	}
 	for _, a := range slices.DeleteFunc(Adapters(), takesAnyTable) {
 		if a.Detect(path) {
 			return a.Read(path, opts)
@@ -105,7 +110,8 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 				return nil, withAdvice(err, survey)
 			}
 			if !slices.ContainsFunc(rel.Clips, func(clip release.Clip) bool { return clip.End > 0 }) {
-				return nil, withAdvice(fmt.Errorf("%s is not a clip list, which has video_id, start_sec and end_sec", path), survey)
+				return nil, withAdvice(fmt.Errorf("%s is not a clip list, which has video_id, start_sec and end_sec",
+					path), survey)
 			}
 		}
 		return rel, err

@@ -87,11 +87,13 @@ func read(path string, _ release.Options) (*release.Release, error) {
 		err = set.ReadTable(file)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nA clip list is a table or JSON Lines with video_id, youtube_id or url, start_sec and end_sec", err)
+		return nil, fmt.Errorf(
+			"%w\nA clip list is a table or JSON Lines with video_id, youtube_id or url, start_sec and end_sec", err)
 	}
 	clips := set.Clips()
 	if len(clips) == 0 && len(set.Findings) == 0 {
-		set.Findings = append(set.Findings, release.Position{File: file.Name}.Errorf("empty", "", "the list has no clips"))
+		set.Findings = append(set.Findings,
+			release.Position{File: file.Name}.Errorf("empty", "", "the list has no clips"))
 	}
 	return &release.Release{
 		Kind: kind, Title: "Clip list", Root: root, Files: []release.File{file.Listed()},

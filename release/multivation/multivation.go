@@ -113,8 +113,9 @@ func (s *story) item(p *point, task int) release.Item {
 			{By: "length", Name: lengthBucket(len(s.images))},
 			{By: "dataset", Name: s.dataset},
 		},
-		Notes: []release.Note{{Label: "Story shown", Text: fmt.Sprintf("%d of %d images, and %s", len(p.images), len(s.images), p.contextAsset())}},
-		Pos:   p.pos,
+		Notes: []release.Note{{Label: "Story shown",
+			Text: fmt.Sprintf("%d of %d images, and %s", len(p.images), len(s.images), p.contextAsset())}},
+		Pos: p.pos,
 	}
 	if p.provenance != "" {
 		item.Notes = append(item.Notes, release.Note{Label: release.ProvenanceNote, Text: p.provenance})
@@ -147,7 +148,8 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 			return nil, fmt.Errorf("there is no behaviour point %q", item.ID)
 		}
 		prompts[i] = choice.Prompt(item, p.shown(setting),
-			"One option or several may apply. Reply with the letters of all that do, separated by commas, and nothing else.")
+			"One option or several may apply. Reply with the letters of all that do, separated by commas, "+
+				"and nothing else.")
 	}
 	return prompts, nil
 }
@@ -156,11 +158,13 @@ func (p *point) shown(setting string) []release.Part {
 	parts := []release.Part{{Text: "Here is a story, up to something that a character does. Judge why they do it.\n\n"}}
 	if setting != textOnly {
 		for n, place := range p.images {
-			parts = append(parts, release.Part{Kind: release.AssetImage, Text: imageAsset(place), Before: fmt.Sprintf("Image %d:\n", n+1), After: "\n"})
+			parts = append(parts, release.Part{Kind: release.AssetImage, Text: imageAsset(place),
+				Before: fmt.Sprintf("Image %d:\n", n+1), After: "\n"})
 		}
 	}
 	if setting != imageOnly {
-		parts = append(parts, release.Part{Kind: release.AssetText, Text: p.contextAsset(), Before: "The story so far:\n", After: "\n\n"})
+		parts = append(parts,
+			release.Part{Kind: release.AssetText, Text: p.contextAsset(), Before: "The story so far:\n", After: "\n\n"})
 	}
 	if p.character != "" {
 		parts = append(parts, release.Part{Text: "Character: " + p.character + "\n"})

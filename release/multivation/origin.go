@@ -58,9 +58,11 @@ func (r *reader) readOrigins(file records.File, dataset string) map[string]*orig
 			r.unreadable(records.Finding(err))
 		case !r.decode(record, schema, o):
 		case o.Dataset != dataset:
-			r.unreadable(o.pos.Errorf(records.RuleBadValue, "dataset", "found %q, expected %q in this file", o.Dataset, dataset))
+			r.unreadable(o.pos.Errorf(records.RuleBadValue, "dataset", "found %q, expected %q in this file",
+				o.Dataset, dataset))
 		case len(o.Numbers) != len(o.Orders):
-			r.unreadable(o.pos.Errorf(records.RuleBadValue, "benchmark_image_orders", "found %d, expected one for each of the %d source_image_numbers", len(o.Orders), len(o.Numbers)))
+			r.unreadable(o.pos.Errorf(records.RuleBadValue, "benchmark_image_orders",
+				"found %d, expected one for each of the %d source_image_numbers", len(o.Orders), len(o.Numbers)))
 		default:
 			order := map[int]int{}
 			for i, number := range o.Numbers {

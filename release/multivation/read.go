@@ -19,7 +19,8 @@ const mainName = "multivationbench.json"
 func findMain(at string) (root string, main records.File, found bool) {
 	if info, err := os.Stat(at); err == nil && !info.IsDir() {
 		name := strings.ToLower(filepath.Base(at))
-		return filepath.Dir(at), records.Named(at).As(filepath.Base(at)), strings.HasPrefix(name, "multivation") && path.Ext(name) == ".json"
+		return filepath.Dir(at), records.Named(at).As(filepath.Base(at)),
+			strings.HasPrefix(name, "multivation") && path.Ext(name) == ".json"
 	}
 	for _, name := range []string{"data/" + mainName, mainName} {
 		if main = records.In(at, name); main.Exists() {
@@ -44,11 +45,13 @@ func read(at string, _ release.Options) (*release.Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{benchmark: &benchmark{byID: map[string]*story{}, points: map[string]*point{}}, origins: map[string]map[string]*origin{}}
+	r := reader{benchmark: &benchmark{byID: map[string]*story{}, points: map[string]*point{}},
+		origins: map[string]map[string]*origin{}}
 	folder := path.Dir(main.Name)
 	r.release = &release.Release{
 		Kind: "multivation", Title: "MultivationBench",
-		Licence: "The annotations are under their authors' release terms; the stories' text and images are under the licences " +
+		Licence: "The annotations are under their authors' release terms; " +
+			"the stories' text and images are under the licences " +
 			"of SSID, StoryReasoning and MovieBench, and are not to be redistributed.",
 		Root: root, Files: []release.File{main.As(path.Join(folder, mainName)).Listed()}, Benchmark: r.benchmark,
 	}

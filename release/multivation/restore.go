@@ -51,7 +51,8 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 		shown = append(shown, p.images...)
 	}
 	for place, text := range s.texts {
-		assets = append(assets, release.Asset{Name: fmt.Sprintf("text-%02d.txt", place+1), Data: append([]byte{}, text...)})
+		assets = append(assets,
+			release.Asset{Name: fmt.Sprintf("text-%02d.txt", place+1), Data: append([]byte{}, text...)})
 		shown = append(shown, place)
 	}
 	slices.Sort(shown)

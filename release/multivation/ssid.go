@@ -69,7 +69,8 @@ func (c *copies) ssidStory(o *origin) (story upstream, err error) {
 		story.passages = append(story.passages, passage{a.number(), strings.TrimSpace(a.Text)})
 	}
 	if !slices.Equal(imageIDs, o.ImageIDs) {
-		return story, fmt.Errorf("story %s of %s has the images %.200v, and the mapping expects %v; this is another version of SSID", o.StoryID, name, imageIDs, o.ImageIDs)
+		return story, fmt.Errorf("story %s of %s has the images %.200v, and the mapping expects %v; "+
+			"this is another version of SSID", o.StoryID, name, imageIDs, o.ImageIDs)
 	}
 	return story, nil
 }

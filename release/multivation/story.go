@@ -74,10 +74,12 @@ func (r *reader) addStory(record records.Record, written *storyRecord) {
 		}
 	case s.dataset != ssid && s.dataset != storyReasoning:
 		r.unreadable(record.Pos.Errorf(records.RuleBadValue, "story_text",
-			"missing; only stories of %s and %s are restored, and this one's dataset is %s", ssid, storyReasoning, records.Quote(written.Dataset)))
+			"missing; only stories of %s and %s are restored, and this one's dataset is %s",
+			ssid, storyReasoning, records.Quote(written.Dataset)))
 		return
 	default:
-		r.unreadable(record.Pos.Errorf(ruleDangling, "global_id", "%s has no readable entry for story %s", mappingName(s.dataset), s.id))
+		r.unreadable(record.Pos.Errorf(ruleDangling, "global_id", "%s has no readable entry for story %s",
+			mappingName(s.dataset), s.id))
 		return
 	}
 	// The record has passed its schema, so its parts can be walked.
@@ -115,7 +117,8 @@ func (r *reader) addPoint(s *story, record records.Record, frames []frameRecord)
 		reject(records.Finding(err))
 		return
 	}
-	p := &point{id: record.Key, character: strings.TrimSpace(written.Character), context: written.Context, pos: record.Pos}
+	p := &point{id: record.Key, character: strings.TrimSpace(written.Character),
+		context: written.Context, pos: record.Pos}
 	p.provenance = written.Provenance
 	if finding := r.place(s, p, written.Paths); finding != nil {
 		reject(*finding)
@@ -146,7 +149,8 @@ func (r *reader) place(s *story, p *point, paths []string) *release.Finding {
 	for _, path := range paths {
 		place := slices.Index(s.images, baseName(path))
 		if place < 0 {
-			return p.errorf(ruleDangling, "image_paths", "%s is not among the story's images, %s", records.Quote(path), records.Quote(strings.Join(s.images, ", ")))
+			return p.errorf(ruleDangling, "image_paths", "%s is not among the story's images, %s",
+				records.Quote(path), records.Quote(strings.Join(s.images, ", ")))
 		}
 		p.images = append(p.images, place)
 	}
@@ -162,7 +166,8 @@ func (r *reader) place(s *story, p *point, paths []string) *release.Finding {
 		return p.errorf(ruleDangling, "story_context", "missing, and %s has no recipe for it", s.origin.pos)
 	}
 	if slices.ContainsFunc(recipe.Positions, func(n int) bool { return n >= len(p.images) }) {
-		return p.errorf(ruleDangling, "image_paths", "found %d, but the recipe at %s takes text from a later image", len(p.images), s.origin.pos)
+		return p.errorf(ruleDangling, "image_paths", "found %d, but the recipe at %s takes text from a later image",
+			len(p.images), s.origin.pos)
 	}
 	return nil
 }
@@ -171,7 +176,8 @@ func (r *reader) place(s *story, p *point, paths []string) *release.Finding {
 func (q *question) tidy(p *point, field string) *release.Finding {
 	options, lettered := choice.Unletter(q.options)
 	if !lettered || len(options) < 2 || len(options) > choice.MaxOptions {
-		return p.errorf(records.RuleBadValue, field+"_options", `found %s, expected 2 to %d options that start with "A:", "B:" and so on`,
+		return p.errorf(records.RuleBadValue, field+"_options",
+			`found %s, expected 2 to %d options that start with "A:", "B:" and so on`,
 			records.Quote(strings.Join(q.options, " | ")), choice.MaxOptions)
 	}
 	if len(q.gold) == 0 {
@@ -179,7 +185,8 @@ func (q *question) tidy(p *point, field string) *release.Finding {
 	}
 	for i, letter := range q.gold {
 		if q.gold[i] = strings.ToUpper(strings.TrimSpace(letter)); choice.Index(q.gold[i], len(options)) < 0 {
-			return p.errorf(records.RuleBadValue, field+"_answer", "found %s, expected a letter from A to %s", records.Quote(letter), release.Letter(len(options)-1))
+			return p.errorf(records.RuleBadValue, field+"_answer", "found %s, expected a letter from A to %s",
+				records.Quote(letter), release.Letter(len(options)-1))
 		}
 	}
 	slices.Sort(q.gold)
@@ -191,7 +198,8 @@ func (q *question) tidy(p *point, field string) *release.Finding {
 func (p *point) checkOrder(frames []frameRecord) (findings []release.Finding) {
 	for n, place := range p.images {
 		if place != n {
-			findings = append(findings, p.pos.Warnf("story-gap", p.field("image_paths"), "its image %d is the story's image %d: one is left out or repeated", n+1, place+1))
+			findings = append(findings, p.pos.Warnf("story-gap", p.field("image_paths"),
+				"its image %d is the story's image %d: one is left out or repeated", n+1, place+1))
 			break
 		}
 	}
@@ -202,8 +210,10 @@ func (p *point) checkOrder(frames []frameRecord) (findings []release.Finding) {
 	told := slices.Max(p.images) + 1
 	for n, later := range frames[told:] {
 		toldBefore := func(earlier frameRecord) bool { return strings.Contains(earlier.Text, later.Text) }
-		if len(later.Text) >= telling && strings.Contains(*p.context, later.Text) && !slices.ContainsFunc(frames[:told], toldBefore) {
-			return append(findings, p.pos.Warnf("story-ahead", p.field("story_context"), "it has the text of image %d, which comes after the behaviour", told+n+1))
+		if len(later.Text) >= telling && strings.Contains(*p.context, later.Text) &&
+			!slices.ContainsFunc(frames[:told], toldBefore) {
+			return append(findings, p.pos.Warnf("story-ahead", p.field("story_context"),
+				"it has the text of image %d, which comes after the behaviour", told+n+1))
 		}
 	}
 	return findings

@@ -95,8 +95,9 @@ func (c *copies) reasoningStory(o *origin) (story upstream, err error) {
 	case !found && c.reasoning.damaged != nil:
 		return story, lackf("StoryReasoning's story %s was not found, and may be in %v", o.StoryID, c.reasoning.damaged)
 	case !found:
-		return story, lackf("StoryReasoning's story %s was not found; download the Parquet files of daniel3303/StoryReasoning "+
-			"from Hugging Face, train and test, and name their folder with %s", o.StoryID, option.Media)
+		return story, lackf(
+			"StoryReasoning's story %s was not found; download the Parquet files of daniel3303/StoryReasoning "+
+				"from Hugging Face, train and test, and name their folder with %s", o.StoryID, option.Media)
 	}
 	columns, err := readColumns(at.path, at.row, at.row+1, storyColumn, imagesColumn)
 	if err != nil {
@@ -105,7 +106,8 @@ func (c *copies) reasoningStory(o *origin) (story upstream, err error) {
 	texts, images := splitStory(columns[0][0][0]), columns[1][0]
 	for _, number := range o.Numbers {
 		if number > len(images) {
-			return story, fmt.Errorf("story %s has %d images, and the mapping expects an image %d; this is another version of StoryReasoning", o.StoryID, len(images), number)
+			return story, fmt.Errorf("story %s has %d images, and the mapping expects an image %d; "+
+				"this is another version of StoryReasoning", o.StoryID, len(images), number)
 		}
 		story.passages = append(story.passages, passage{number, texts[number]})
 		story.images = append(story.images, images[number-1])
@@ -124,7 +126,8 @@ func splitStory(tagged string) map[int]string {
 	texts := map[int]string{}
 	for _, span := range imageSpan.FindAllStringSubmatch(tagged, -1) {
 		if number, err := strconv.Atoi(span[1]); err == nil {
-			texts[number] = strings.TrimSpace(blankLines.ReplaceAllString(groundingTag.ReplaceAllString(span[2], ""), "\n\n"))
+			texts[number] = strings.TrimSpace(blankLines.ReplaceAllString(groundingTag.ReplaceAllString(span[2], ""),
+				"\n\n"))
 		}
 	}
 	return texts

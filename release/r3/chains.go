@@ -57,7 +57,8 @@ func (r *reader) readChains(file records.File) {
 			l.set = cmp.Or(r.set("dx"), r.sets[0])
 		}
 		if l.set == nil {
-			r.findings = append(r.findings, l.pos.Errorf(ruleDangling, "task", "no table has the task %s", records.Quote(l.Task)))
+			r.findings = append(r.findings,
+				l.pos.Errorf(ruleDangling, "task", "no table has the task %s", records.Quote(l.Task)))
 			continue
 		}
 		if seen[l.set] == nil { // the chains replace what the table's columns say
@@ -67,7 +68,8 @@ func (r *reader) readChains(file records.File) {
 			}
 		}
 		if first, repeated := seen[l.set][l.ID]; repeated {
-			r.findings = append(r.findings, l.pos.Errorf("repeated-id", "id", "%s is also the id on line %d", quote(l.ID), first.Line))
+			r.findings = append(r.findings,
+				l.pos.Errorf("repeated-id", "id", "%s is also the id on line %d", quote(l.ID), first.Line))
 			continue
 		}
 		seen[l.set][l.ID] = l.pos
@@ -77,7 +79,8 @@ func (r *reader) readChains(file records.File) {
 	for _, s := range r.sets {
 		for _, q := range s.questions {
 			if seen[s] != nil && len(q.groups) == 0 {
-				r.findings = append(r.findings, q.pos.Warnf("unchained", "", "no chain has question %s, so it counts for accuracy alone", records.Quote(q.id)))
+				r.findings = append(r.findings, q.pos.Warnf("unchained", "",
+					"no chain has question %s, so it counts for accuracy alone", records.Quote(q.id)))
 			}
 		}
 	}
@@ -137,7 +140,8 @@ func (l *linker) link() {
 		}
 	}
 	if cycle := l.findCycle(); cycle != nil {
-		l.errorf("cycle", "subchains", "a node is among its own causes: %s", records.Quote(strings.Join(texts(cycle), " -> ")))
+		l.errorf("cycle", "subchains", "a node is among its own causes: %s",
+			records.Quote(strings.Join(texts(cycle), " -> ")))
 	}
 }
 
@@ -160,10 +164,12 @@ func (l *linker) checkQuestions(field string, ids []records.ID, kind string) {
 			continue
 		}
 		if l.Video != "" && q.video != stem(l.Video) {
-			l.errorf("chain-mismatch", field, "question %s (%s) is on video %s, and the chain on %s", quote(id), q.pos, records.Quote(q.video), records.Quote(l.Video))
+			l.errorf("chain-mismatch", field, "question %s (%s) is on video %s, and the chain on %s",
+				quote(id), q.pos, records.Quote(q.video), records.Quote(l.Video))
 		}
 		if q.kind = cmp.Or(q.kind, kind); q.kind != kind {
-			l.errorf("chain-mismatch", field, "question %s (%s) is of type %s, expected %s here", quote(id), q.pos, records.Quote(q.kind), kind)
+			l.errorf("chain-mismatch", field, "question %s (%s) is of type %s, expected %s here",
+				quote(id), q.pos, records.Quote(q.kind), kind)
 		}
 	}
 }

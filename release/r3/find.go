@@ -24,7 +24,9 @@ func detect(at string) bool {
 	named, files := downloadName.MatchString(filepath.ToSlash(abs)), []records.File{records.Named(at)}
 	if isFolder(at) {
 		if downloadName.MatchString(filepath.Base(abs)) ||
-			slices.ContainsFunc([]string{mappingName, videosName}, func(name string) bool { return records.In(at, name).Exists() }) {
+			slices.ContainsFunc([]string{mappingName, videosName}, func(name string) bool {
+				return records.In(at, name).Exists()
+			}) {
 			return true
 		}
 		files = findTables(at, ".", 2)

@@ -40,7 +40,8 @@ func (r *reader) readQuestions(file records.File, m tableMapping) error {
 	}
 	if i := t.header.Column(pickleColumn); i >= 0 {
 		r.findings = append(r.findings, t.header.Pos.Warnf("pickled-subtitles", rr.header[i],
-			"these are pickles, which can run any code and are never loaded; subtitles come from NAME.en.vtt beside each video, or from YouTube"))
+			"these are pickles, which can run any code and are never loaded; "+
+				"subtitles come from NAME.en.vtt beside each video, or from YouTube"))
 	}
 	r.list(file)
 
@@ -91,7 +92,8 @@ func (r *reader) addQuestion(s *set, rr *rowReader, row row) error {
 
 func (q *question) check(rr *rowReader) (findings []release.Finding) {
 	if len(q.options) != 5 {
-		findings = append(findings, q.pos.Warnf("option-count", rr.header[rr.columns.of(fieldOptions)], "found %d options, and R3's questions have 5", len(q.options)))
+		findings = append(findings, q.pos.Warnf("option-count", rr.header[rr.columns.of(fieldOptions)],
+			"found %d options, and R3's questions have 5", len(q.options)))
 	}
 	if q.kind != "" && !slices.Contains([]string{typeEvent, typeMind, typeWhy, typeHow}, q.kind) {
 		findings = append(findings, q.pos.Warnf("question-type", rr.header[rr.columns.of(fieldType)],
@@ -104,7 +106,8 @@ func (q *question) check(rr *rowReader) (findings []release.Finding) {
 func (rr *rowReader) readChoices(r row, q *question) (err error) {
 	for _, f := range []field{fieldID, fieldVideo, fieldQuestion, fieldAnswer} {
 		if rr.text(r, f) == "" {
-			return rr.bad(r, f, "found nothing, expected the question's %s as text or a number", strings.Replace(string(f), "question", "wording", 1))
+			return rr.bad(r, f, "found nothing, expected the question's %s as text or a number",
+				strings.Replace(string(f), "question", "wording", 1))
 		}
 	}
 	written, err := rr.options(r)
@@ -136,7 +139,8 @@ func (rr *rowReader) options(r row) (options []string, err error) {
 		options = c.list
 	default:
 		if options, err = parseList(c.text); err != nil {
-			return nil, rr.bad(r, fieldOptions, "found %s, expected a list such as ['yes', 'no']: %v", records.Quote(c.text), err)
+			return nil, rr.bad(r, fieldOptions, "found %s, expected a list such as ['yes', 'no']: %v",
+				records.Quote(c.text), err)
 		}
 	}
 	for i := range options {
@@ -163,7 +167,8 @@ func (rr *rowReader) readAnswer(r row, written, options []string) (int, error) {
 		index, expected = byText, "the text of an option"
 	case "":
 		if notNumber == nil {
-			return 0, rr.bad(r, fieldAnswer, `found %s, and a number may count from 0 or from 1; say which in a mapping: {"answer": "index0"} or {"answer": "index1"}`, text)
+			return 0, rr.bad(r, fieldAnswer, `found %s, and a number may count from 0 or from 1; `+
+				`say which in a mapping: {"answer": "index0"} or {"answer": "index1"}`, text)
 		}
 		if letter < 0 {
 			index, expected = byText, expected+" or the text of an option"

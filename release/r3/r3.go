@@ -69,7 +69,8 @@ func (b *benchmark) Tasks() []release.Task {
 		}
 		for _, by := range []string{byChain, bySubchain} {
 			if s.hasGroups(by) {
-				task.Metrics = append(task.Metrics, release.Metric{Key: by + "_consistency", Credit: release.Exact, Pool: release.Consistency, By: by})
+				task.Metrics = append(task.Metrics,
+					release.Metric{Key: by + "_consistency", Credit: release.Exact, Pool: release.Consistency, By: by})
 			}
 		}
 		tasks = append(tasks, task)
@@ -116,12 +117,14 @@ func (s *set) item(q *question) release.Item {
 
 const (
 	plainOpening = "Answer a question about a video.\n\n"
-	mindOpening  = "Answer a question about a video. Before you choose, work out in silence what happens, and what each " +
+	mindOpening  = "Answer a question about a video. Before you choose, work out in silence what happens, " +
+		"and what each " +
 		"person believes, intends, wants and feels, including what they do not say.\n\n"
 )
 
 func (*benchmark) Prompts(_, setting string, items []release.Item) ([]release.Prompt, error) {
-	subtitles := release.Part{Kind: release.TimedTranscript, Before: "Subtitles, each with its start and end in seconds:\n", After: "\n\n"}
+	subtitles := release.Part{Kind: release.TimedTranscript,
+		Before: "Subtitles, each with its start and end in seconds:\n", After: "\n\n"}
 	shown, known := map[string][]release.Part{
 		"subtitles":        {{Text: plainOpening}, choice.Frames, subtitles},
 		"no_subtitles":     {{Text: plainOpening}, choice.Frames},

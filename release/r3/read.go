@@ -23,8 +23,9 @@ func read(at string, opts release.Options) (*release.Release, error) {
 	r := reader{benchmark: &benchmark{}, videos: map[string]*video{}}
 	r.release = &release.Release{
 		Kind: "r3", Title: "R3",
-		Licence: "R3-FDT's annotations are under CC BY-NC 4.0, and R3-Bench's under terms that are not known; the videos remain their owners'.",
-		Root:    at, Benchmark: r.benchmark,
+		Licence: "R3-FDT's annotations are under CC BY-NC 4.0, and R3-Bench's under terms that are not known; " +
+			"the videos remain their owners'.",
+		Root: at, Benchmark: r.benchmark,
 	}
 	if !isFolder(at) {
 		r.release.Root = filepath.Dir(at)
@@ -112,7 +113,8 @@ func (r *reader) readTables(at string, others ...string) error {
 		}
 	}
 	if len(r.sets) == 0 {
-		return cmp.Or(errors.Join(errs...), fmt.Errorf("%s has no table of questions (Parquet, CSV, TSV or JSON Lines); name the table itself", at))
+		return cmp.Or(errors.Join(errs...),
+			fmt.Errorf("%s has no table of questions (Parquet, CSV, TSV or JSON Lines); name the table itself", at))
 	}
 	for _, err := range errs {
 		r.unreadable(err)

@@ -98,7 +98,8 @@ func openJSON(file records.File, all iter.Seq2[records.Record, error]) (*table, 
 			}
 			if _, known := columns[member.Key]; !known {
 				if len(columns) == maxColumns {
-					return r, failure(r.pos, records.RuleLimit, "the table has more than the limit of %d columns", maxColumns)
+					return r, failure(r.pos, records.RuleLimit, "the table has more than the limit of %d columns",
+						maxColumns)
 				}
 				columns[member.Key] = len(columns)
 				t.header.Header, r.cells = append(t.header.Header, member.Key), append(r.cells, cell{})

@@ -59,7 +59,8 @@ func (r *reader) readVideos(file records.File) error {
 			return rr.bad(row, fieldVideo, "found nothing, expected the video's name")
 		}
 		if strings.HasPrefix(name, "#") || strings.HasPrefix(name, "=") {
-			return rr.bad(row, fieldVideo, "found %s; a spreadsheet probably took an id that starts with - for a formula", records.Quote(name))
+			return rr.bad(row, fieldVideo,
+				"found %s; a spreadsheet probably took an id that starts with - for a formula", records.Quote(name))
 		}
 		ref, err := rr.reference(row)
 		if err != nil {
@@ -129,8 +130,10 @@ func (r *reader) state(name string, ref reference, pos release.Position) error {
 	other := func(a, b string) bool { return a != "" && b != "" && a != b }
 	differs := func(a, b time.Duration) bool { return a != 0 && b != 0 && a != b }
 	if differs(v.start, ref.start) || differs(v.end, ref.end) || v.end != 0 && ref.end != 0 && v.start != ref.start ||
-		other(v.youTubeID, ref.youTubeID) || other(v.url, ref.url) || other(v.file, ref.file) || other(v.source, ref.source) {
-		return failure(pos, "clip-conflict", "video %s has another YouTube id or span at %s; give each clip a name of its own", records.Quote(name), v.stated)
+		other(v.youTubeID, ref.youTubeID) || other(v.url, ref.url) ||
+		other(v.file, ref.file) || other(v.source, ref.source) {
+		return failure(pos, "clip-conflict", "video %s has another YouTube id or span at %s; "+
+			"give each clip a name of its own", records.Quote(name), v.stated)
 	}
 	v.reference = reference{
 		youTubeID: cmp.Or(v.youTubeID, ref.youTubeID), url: cmp.Or(v.url, ref.url), file: cmp.Or(v.file, ref.file),
@@ -159,7 +162,8 @@ func (r *reader) clips(hasDurations bool) (clips []release.Clip) {
 		if v.asked.File == "" {
 			continue
 		}
-		clip := release.Clip{ID: name, Source: "local", YouTubeID: v.youTubeID, Start: v.start, End: v.end, Pos: v.asked}
+		clip := release.Clip{ID: name, Source: "local", YouTubeID: v.youTubeID,
+			Start: v.start, End: v.end, Pos: v.asked}
 		if v.youTubeID != "" {
 			clip.Source = "youtube"
 		} else {
@@ -172,7 +176,8 @@ func (r *reader) clips(hasDurations bool) (clips []release.Clip) {
 			// An upload of R3-FDT goes on into an advertisement, so it cannot be taken whole.
 			if hasDurations && v.youTubeID == "" {
 				r.findings = append(r.findings, v.asked.Warnf("no-duration", "",
-					"the table of videos has no duration for %s, so it can be built only from a local file, taken whole", records.Quote(name)))
+					"the table of videos has no duration for %s, so it can be built only from a local file, "+
+						"taken whole", records.Quote(name)))
 			}
 		}
 		clips = append(clips, clip)

@@ -80,7 +80,8 @@ func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
 	switch {
 	case records.IsSpreadsheetError(stem(file)):
 		clip.ID = file
-		return &valueError{rd.clip.file, "spreadsheet-id", "found " + records.Quote(file) + ": " + records.SpreadsheetAdvice}
+		return &valueError{rd.clip.file, "spreadsheet-id",
+			"found " + records.Quote(file) + ": " + records.SpreadsheetAdvice}
 	case youTube != "" && !youtubeid.Valid(youTube):
 		clip.ID = youTube
 		return &valueError{cmp.Or(rd.clip.youTube, rd.clip.url), "bad-youtube-id", records.NoYouTubeID(youTube)}

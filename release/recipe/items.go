@@ -79,7 +79,8 @@ func (rd *reader) itemID(rec record) (string, error) {
 	}
 	if first, taken := rd.items.byID[id]; taken {
 		return "", &valueError{cmp.Or(p, rd.item.question), "repeated-id",
-			fmt.Sprintf("%s is also the id of the item at %s; each item needs an id of its own", records.Quote(id), first)}
+			fmt.Sprintf("%s is also the id of the item at %s; each item needs an id of its own",
+				records.Quote(id), first)}
 	}
 	return id, nil
 }

@@ -58,7 +58,8 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 func defaultPrompts(items []release.Item, transcript bool) []release.Prompt {
 	shown := []release.Part{{Text: "Answer a question about a video.\n\n"}, choice.Frames}
 	if transcript {
-		shown = append(shown, release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
+		shown = append(shown,
+			release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
 	}
 	prompts := make([]release.Prompt, len(items))
 	for i, item := range items {

@@ -146,10 +146,13 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 // nothingRead is the first fault, since with no good row the recipe is more likely wrong than the data.
 func (rd *reader) nothingRead(mains []records.File) error {
 	if len(rd.release.Findings) == 0 {
-		return failure(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it", rd.Name)
+		return failure(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it",
+			rd.Name)
 	}
 	first := rd.release.Findings[len(rd.release.Findings)-1]
-	if i := slices.IndexFunc(rd.release.Findings, func(f release.Finding) bool { return f.File == mains[0].Name }); i >= 0 {
+	if i := slices.IndexFunc(rd.release.Findings, func(f release.Finding) bool {
+		return f.File == mains[0].Name
+	}); i >= 0 {
 		first = rd.release.Findings[i]
 	}
 	return fmt.Errorf("%w\nThe recipe %s can read no record of this release", &records.Error{Finding: first}, rd.Name)
@@ -215,7 +218,8 @@ func (rd *reader) readMain(file records.File) error {
 			if number++; number-before > baseRecords+row.size {
 				return rd.exceeded(rd.records, "it gave more than the limit of %d records", baseRecords+row.size)
 			}
-			return rd.addRecord(record{release.Position{File: file.Name, Line: cmp.Or(row.pos.Line, number)}, number, value})
+			return rd.addRecord(record{release.Position{File: file.Name, Line: cmp.Or(row.pos.Line, number)},
+				number, value})
 		}
 		rd.startRow(row.pos.Line, row.size)
 		switch {
@@ -240,7 +244,8 @@ func (rd *reader) addRecord(rec record) error {
 	if label, isTotal := totalOf(rec.value); isTotal {
 		if _, err := rd.clipOf(rec); err != nil || rd.clip.file != nil && rd.namesFile(rec, label) {
 			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
-				"the row %s sums up the table and names no video, so it is not a clip; delete it", records.Quote(label)))
+				"the row %s sums up the table and names no video, so it is not a clip; delete it",
+				records.Quote(label)))
 			return nil
 		}
 	}

@@ -105,7 +105,8 @@ func wholeRows(table *records.Table) iter.Seq2[records.Row, error] {
 		}
 		if short != nil {
 			yield(*short, failure(short.Pos, records.RuleSyntax, "",
-				"the last row, %s, has %d of %d cells, so the file was probably cut short; get it again, or complete the row",
+				"the last row, %s, has %d of %d cells, so the file was probably cut short; get it again, "+
+					"or complete the row",
 				records.Quote(strings.Join(short.Cells[:short.Written], ",")), short.Written, wider))
 		}
 	}

@@ -234,8 +234,10 @@ func (w *starter) writeClip() {
 	default:
 		w.field("file", cmp.Or(file, ".COLUMN"), "a video in a media folder; or youtube: or url:")
 	}
-	w.field("start", firstPath(w.named(`(time|clip)?(start|begin|from)(s|sec|secs|seconds|time)?|t0`)), "seconds or a clock time")
-	w.field("end", firstPath(w.named(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`)), "with neither, the whole video")
+	w.field("start", firstPath(w.named(`(time|clip)?(start|begin|from)(s|sec|secs|seconds|time)?|t0`)),
+		"seconds or a clock time")
+	w.field("end", firstPath(w.named(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`)),
+		"with neither, the whole video")
 	if label := firstPath(w.named(`labels?|class|category|action|tags?`)); label != "" {
 		w.field("labels", "{label: "+label+"}", "kept in the lock and in packs")
 	}

@@ -38,7 +38,8 @@ func convertYAML(fileName, text string) (*converted, error) {
 	pos := release.Position{File: fileName}
 	if len(text) > maxRecipe || strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
 		return nil, failure(pos, records.RuleLimit, "",
-			"a recipe has at most %d KiB and %d opening brackets; is this the recipe's file?", maxRecipe>>10, maxBrackets)
+			"a recipe has at most %d KiB and %d opening brackets; is this the recipe's file?",
+			maxRecipe>>10, maxBrackets)
 	}
 	parsed, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
@@ -47,7 +48,8 @@ func convertYAML(fileName, text string) (*converted, error) {
 			pos.Line, message = located.GetToken().Position.Line, located.GetMessage()
 		}
 		return nil, failure(pos, records.RuleSyntax, "",
-			`not valid YAML: %s; put single quotes around a program that has ": " in it, or starts with [, { or "`, message)
+			`not valid YAML: %s; put single quotes around a program that has ": " in it, or starts with [, { or "`,
+			message)
 	}
 	if len(parsed.Docs) != 1 || parsed.Docs[0].Body == nil {
 		return nil, failure(pos, records.RuleSyntax, "", "expected one YAML document, with name, files and clip")

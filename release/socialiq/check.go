@@ -46,7 +46,8 @@ func (q *question) checkAnswer(labelled bool) (findings []release.Finding) {
 	pos := q.record.Pos
 	if q.Answer == nil {
 		if labelled {
-			findings = append(findings, pos.Errorf("no-answer", "answer_idx", "missing, though other rows of the split have one"))
+			findings = append(findings,
+				pos.Errorf("no-answer", "answer_idx", "missing, though other rows of the split have one"))
 		}
 		return findings
 	}
@@ -55,7 +56,8 @@ func (q *question) checkAnswer(labelled bool) (findings []release.Finding) {
 			records.Quote(*q.AnswerText), *q.Answer, records.Quote(gold)))
 	}
 	if q.Origins != nil && q.Origins[*q.Answer] != "corr" {
-		findings = append(findings, pos.Errorf("answer-mismatch", "idx_types", `found %q at answer_idx %d, expected "corr"`, q.Origins[*q.Answer], *q.Answer))
+		findings = append(findings, pos.Errorf("answer-mismatch", "idx_types",
+			`found %q at answer_idx %d, expected "corr"`, q.Origins[*q.Answer], *q.Answer))
 	}
 	return findings
 }
@@ -79,7 +81,8 @@ func (b *benchmark) checkVideo(q *question) (findings []release.Finding) {
 	// The challenge's own cuts run over by a few frames.
 	_, endText, _ := strings.Cut(q.Span, "-")
 	if end, err := release.ParseTime(endText); err != nil || end > cutLength+time.Second {
-		findings = append(findings, pos.Warnf("past-the-cut", "ts", "found %s, which ends after the 60 s that are built", records.Quote(q.Span)))
+		findings = append(findings, pos.Warnf("past-the-cut", "ts",
+			"found %s, which ends after the 60 s that are built", records.Quote(q.Span)))
 	}
 	return findings
 }
@@ -102,7 +105,8 @@ func (b *benchmark) checkOverlap() (findings []release.Finding) {
 	for _, q := range test.questions {
 		if pos, found := labelled[key{q.QID, q.Text}]; found {
 			findings = append(findings, q.record.Pos.Warnf("split-overlap", "qid",
-				"this test question is also asked at %s; that answer is not carried over, as the options may differ", pos))
+				"this test question is also asked at %s; that answer is not carried over, as the options may differ",
+				pos))
 		}
 	}
 	return findings
@@ -110,5 +114,6 @@ func (b *benchmark) checkOverlap() (findings []release.Finding) {
 
 // FieldName gives validate the names in a row.
 func (*benchmark) FieldName(neutral string, _ release.Position, _ []release.Group) string {
-	return map[string]string{"video_id": "vid_name", "youtube_id": "vid_name", "item_id": "qid", "answer": "answer_idx"}[neutral]
+	return map[string]string{"video_id": "vid_name", "youtube_id": "vid_name",
+		"item_id": "qid", "answer": "answer_idx"}[neutral]
 }

@@ -35,7 +35,9 @@ func (b *benchmark) Indexes(whole func(clipID string) bool) (map[string][]byte, 
 	for subset, splits := range b.subsets.Videos {
 		current.Videos[subset] = map[string][]string{}
 		for split, videos := range splits {
-			current.Videos[subset][split] = slices.DeleteFunc(append([]string{}, videos...), func(id string) bool { return !whole(id) })
+			current.Videos[subset][split] = slices.DeleteFunc(append([]string{}, videos...), func(id string) bool {
+				return !whole(id)
+			})
 		}
 	}
 	data, err := json.Marshal(current)

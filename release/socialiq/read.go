@@ -27,7 +27,9 @@ func questionFile(root, split string) records.File {
 func findRoot(path string) string {
 	candidates := []string{path, filepath.Join(path, "siq2")}
 	if abs, err := filepath.Abs(path); err == nil {
-		if slices.ContainsFunc(splitNames, func(split string) bool { return filepath.Base(abs) == "qa_"+split+".json" }) {
+		if slices.ContainsFunc(splitNames, func(split string) bool {
+			return filepath.Base(abs) == "qa_"+split+".json"
+		}) {
 			abs = filepath.Dir(abs)
 		}
 		if filepath.Base(abs) == "qa" {
@@ -72,7 +74,8 @@ func (q *question) options() []string { return []string{q.A0, q.A1, q.A2, q.A3} 
 func read(path string, _ release.Options) (*release.Release, error) {
 	root := findRoot(path)
 	if root == "" {
-		return nil, fmt.Errorf("%s has no qa/qa_train.json, qa_val.json or qa_test.json; name Social-IQ's siq2 folder", path)
+		return nil, fmt.Errorf("%s has no qa/qa_train.json, qa_val.json or qa_test.json; name Social-IQ's siq2 folder",
+			path)
 	}
 	b := &benchmark{}
 	rel := &release.Release{

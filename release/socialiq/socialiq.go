@@ -91,10 +91,12 @@ func (b *benchmark) item(split string, q *question) release.Item {
 }
 
 func (*benchmark) Prompts(_, setting string, items []release.Item) ([]release.Prompt, error) {
-	shown := []release.Part{{Text: "Answer a question about the people in a video and how they relate to each other.\n\n"}, choice.Frames}
+	shown := []release.Part{{Text: "Answer a question about the people in a video and how they relate to each " +
+		"other.\n\n"}, choice.Frames}
 	switch setting {
 	case withTranscript:
-		shown = append(shown, release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
+		shown = append(shown,
+			release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
 	case withoutTranscript:
 	default:
 		return nil, fmt.Errorf("there is no setting %q", setting)

@@ -117,7 +117,8 @@ func (f File) open() (*os.File, error) {
 	info, err := root.Stat(f.below)
 	if err != nil {
 		if _, outside := os.Stat(f.path); outside == nil {
-			return nil, errors.New("a link or its name leads out of the folder; put a copy of the file there (cp -RL copies what links lead to)")
+			return nil, errors.New("a link or its name leads out of the folder; " +
+				"put a copy of the file there (cp -RL copies what links lead to)")
 		}
 		return nil, err
 	}

@@ -32,7 +32,8 @@ func (f File) Lines() iter.Seq2[Record, error] {
 			}
 			if errors.Is(scanner.Err(), bufio.ErrTooLong) {
 				return errorAt(f.at(number+1), RuleLimit,
-					"the line is longer than the limit of %d MiB, so the rest of the file was not read; write one record a line", MaxLine>>20)
+					"the line is longer than the limit of %d MiB, so the rest of the file was not read; "+
+						"write one record a line", MaxLine>>20)
 			}
 			return scanner.Err()
 		})
@@ -82,7 +83,8 @@ func (f File) recordLines() iter.Seq2[Record, error] {
 		first := true
 		for record, err := range f.Lines() {
 			if first && string(record.Data) == "[" {
-				err = errorAt(record.Pos, RuleSyntax, "this is a JSON array, not JSON Lines with a record a line; jq -c '.[]' converts it")
+				err = errorAt(record.Pos, RuleSyntax,
+					"this is a JSON array, not JSON Lines with a record a line; jq -c '.[]' converts it")
 			}
 			if first = false; !yield(record, err) || err != nil {
 				return

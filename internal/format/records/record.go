@@ -153,7 +153,8 @@ func (r Record) checkDepth() error {
 			depth--
 		case c == '{' || c == '[':
 			if depth++; depth > MaxDepth {
-				return errorAt(r.at(int64(i)), RuleLimit, "arrays and objects are nested deeper than the limit of %d", MaxDepth)
+				return errorAt(r.at(int64(i)), RuleLimit, "arrays and objects are nested deeper than the limit of %d",
+					MaxDepth)
 			}
 		}
 	}
@@ -184,7 +185,8 @@ func (r Record) explain(err error) error {
 		found = string(meaning.JSONValue)
 	}
 	e := errorAt(r.at(meaning.ByteOffset), RuleBadValue, "found %s, expected %s", found, typeName(meaning.GoType))
-	if meaning.Err != nil && meaning.GoType != nil && reflect.PointerTo(meaning.GoType).Implements(reflect.TypeFor[json.Unmarshaler]()) {
+	if meaning.Err != nil && meaning.GoType != nil &&
+		reflect.PointerTo(meaning.GoType).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		e.Message = meaning.Err.Error()
 	}
 	e.Field = fieldPath(meaning.JSONPointer.Tokens())
@@ -198,17 +200,20 @@ func (r Record) explainSyntax(err *jsontext.SyntacticError) error {
 	}
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		e := errorAt(pos, RuleDuplicateKey, "the key %s stands twice in one object, and programs differ on which counts; keep one", Quote(err.JSONPointer.LastToken()))
+		e := errorAt(pos, RuleDuplicateKey, "the key %s stands twice in one object, "+
+			"and programs differ on which counts; keep one", Quote(err.JSONPointer.LastToken()))
 		e.Field = fieldPath(err.JSONPointer.Tokens())
 		return e
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return errorAt(pos, RuleSyntax, "not valid JSON: it ends too early; it was cut short, or a record of JSON Lines runs over several lines")
+		return errorAt(pos, RuleSyntax,
+			"not valid JSON: it ends too early; it was cut short, or a record of JSON Lines runs over several lines")
 	}
 	before := r.Data[:min(err.ByteOffset, int64(len(r.Data)))]
 	rest := r.Data[len(before):]
 	hint := ""
 	switch {
-	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("None")), bytes.HasPrefix(rest, []byte("Infinity")):
+	case bytes.HasPrefix(rest, []byte("NaN")), bytes.HasPrefix(rest, []byte("None")),
+		bytes.HasPrefix(rest, []byte("Infinity")):
 		hint = "; write null for a value that is missing"
 	case bytes.HasPrefix(rest, []byte("'")):
 		hint = "; JSON has double quotes"

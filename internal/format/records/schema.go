@@ -96,7 +96,9 @@ func (l *schemaLoader) find(address string) (File, error) {
 	}
 	name, err := url.PathUnescape(name)
 	if err != nil || !local || !filepath.IsLocal(name) {
-		return File{}, fmt.Errorf("it refers to %s, and nothing is read from the network or from outside the schema's folder; put a copy in that folder and refer to it by its name", Quote(address))
+		return File{}, fmt.Errorf("it refers to %s, "+
+			"and nothing is read from the network or from outside the schema's folder; "+
+			"put a copy in that folder and refer to it by its name", Quote(address))
 	}
 	if l.main.within != nil {
 		return Embedded(l.main.within, name), nil

@@ -106,10 +106,12 @@ func describe(failure *jsonschema.ValidationError, root any) string {
 		}
 		if len(reasons) > 0 {
 			slices.Sort(reasons)
-			return fmt.Sprintf("fits none of the schema's alternatives (%.400s)", strings.Join(slices.Compact(reasons), "; "))
+			return fmt.Sprintf("fits none of the schema's alternatives (%.400s)",
+				strings.Join(slices.Compact(reasons), "; "))
 		}
 	}
-	return fmt.Sprintf("found %s: %.400s", found(), strings.ReplaceAll(failure.ErrorKind.LocalizedString(english), schemaFolder, ""))
+	return fmt.Sprintf("found %s: %.400s", found(),
+		strings.ReplaceAll(failure.ErrorKind.LocalizedString(english), schemaFolder, ""))
 }
 
 func valueAt(value any, steps []string) any {

@@ -116,7 +116,8 @@ func (f File) findHeader(text, delimiters string, dialect Dialect, known []strin
 		}
 		offset += len(line)
 		for _, delimiter := range delimiters {
-			t := &Table{Pos: f.at(number), delimiter: delimiter, body: text[offset:], above: number, comment: dialect.Comment}
+			t := &Table{Pos: f.at(number), delimiter: delimiter,
+				body: text[offset:], above: number, comment: dialect.Comment}
 			t.Header, _ = t.reader(line, true).Read() // a line that is no row has no cells
 			filled := trim(t.Header)
 			rank := []int{0, filled}
@@ -185,7 +186,8 @@ func (t *Table) Require(names ...string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return errorAt(t.Pos, RuleHeader, "the header lacks %s; it has %s", strings.Join(missing, ", "), Quote(strings.Join(t.Header, ", ")))
+	return errorAt(t.Pos, RuleHeader, "the header lacks %s; it has %s",
+		strings.Join(missing, ", "), Quote(strings.Join(t.Header, ", ")))
 }
 
 var joiners = strings.NewReplacer("_", "", "-", "", " ", "", "\u00a0", "")
@@ -223,14 +225,16 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 				yield(row, rowTooLong(row.Pos))
 				return
 			case err != nil:
-				err = errorAt(row.Pos, RuleSyntax, `a cell that opens with a quote does not end with one; close it, and write a quote inside it as ""`)
+				err = errorAt(row.Pos, RuleSyntax,
+					`a cell that opens with a quote does not end with one; close it, and write a quote inside it as ""`)
 			case filled == 0 || slices.Equal(cells, t.Header): // joined files repeat the header
 				continue
 			case t.Header == nil:
 				row.Cells = withoutEmptyEnd(cells, t.width)
 				row.Written = len(row.Cells)
 			case len(cells) > len(t.Header) && trim(cells[len(t.Header):]) > 0:
-				err = errorAt(row.Pos, RuleSyntax, "the row has %d cells and the header %d; put quotes around a cell with %q in it", len(cells), len(t.Header), t.delimiter)
+				err = errorAt(row.Pos, RuleSyntax, "the row has %d cells and the header %d; "+
+					"put quotes around a cell with %q in it", len(cells), len(t.Header), t.delimiter)
 			default:
 				row.Written = min(len(cells), len(t.Header))
 				row.Cells = append(cells, make([]string, max(0, len(t.Header)-len(cells)))...)[:len(t.Header)]
@@ -269,5 +273,6 @@ func withoutEmptyEnd(cells []string, keep int) []string {
 }
 
 func rowTooLong(pos release.Position) error {
-	return errorAt(pos, RuleLimit, "the row is longer than the limit of %d MiB, so the rest of the file was not read", MaxLine>>20)
+	return errorAt(pos, RuleLimit, "the row is longer than the limit of %d MiB, so the rest of the file was not read",
+		MaxLine>>20)
 }

@@ -20,7 +20,7 @@ var reasoningMarks = []reasoningMark{
 	{`\[think\]`, `\[/think\]`}, // Magistral
 	{`◁think▷`, `◁/think▷`},     // Kimi
 	{`<\|channel\|>analysis`, `<\|channel\|>final\s*(?:<\|constrain\|>\w+)?<\|message\|>`}, // gpt-oss
-	{`^\s*(?-i:analysis[^a-z\s:])`, `assistantfinal`},                                      // the same, less its special tokens
+	{`^\s*(?-i:analysis[^a-z\s:])`, `assistantfinal`},                                      // as plain text
 	{`<\|channel>thought`, `<channel\|>`},                                                  // Gemma
 	{`<unused94>`, `<unused95>`},                                                           // MedGemma
 	{`<\|begin_of_thought\|>`, `<\|end_of_thought\|>`},                                     // OpenThinker
@@ -41,7 +41,8 @@ var reasoning, openReasoning = func() (*regexp.Regexp, *regexp.Regexp) {
 		regexp.MustCompile(`(?is)(?:` + strings.Join(opens, "|") + `).*`)
 }()
 
-const turnEnds = `<\|(?:im_end|eot_id|eom_id|eot|endoftext|end_of_text|end_of_turn|END_OF_TURN_TOKEN|end▁of▁sentence|return)\|>|` +
+const turnEnds = `<\|(?:im_end|eot_id|eom_id|eot|endoftext|end_of_text|end_of_turn|END_OF_TURN_TOKEN|` +
+	`end▁of▁sentence|return)\|>|` +
 	`<(?:/s|(?:seed:)?eos|end_of_turn|end_of_utterance|turn\|)>`
 
 var (

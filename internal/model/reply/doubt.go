@@ -13,28 +13,33 @@ const (
 	sameSentence = `[^.!?\n]*`
 	// isWrong follows the thing that it rejects.
 	isWrong = `(?:(?: (?:is|are|was|seems?|looks?|would be|must be|turns out)|'s)(?: to be)?(?: \w+ly| also)? ` +
-		`(?:wrong|incorrect|false|mistaken|misleading|unlikely|implausible|impossible|unsupported|ruled out|eliminated|` +
+		`(?:wrong|incorrect|false|mistaken|misleading|unlikely|implausible|impossible|unsupported|ruled out|` +
+		`eliminated|` +
 		`a (?:trap|mistake|distractor)|not(?: (?:quite|really))?(?: (?:right|correct|true|it|so|supported|likely|` +
 		`the (?:case|answer|best|right|correct))\b|[.,;]|$))|` +
-		`(?: (?:is|are|was|does|do|would|can|could))(?:n't|'t| ?not) (?:be )?(?:right|correct|true|fit|match|hold|work|the (?:case|answer))\b|` +
+		`(?: (?:is|are|was|does|do|would|can|could))(?:n't|'t| ?not) (?:be )?(?:right|correct|true|fit|match|hold|` +
+		`work|the (?:case|answer))\b|` +
 		` (?:can|should|must) be (?:ruled out|eliminated|rejected|excluded))`
 )
 
 var (
 	// raised introduces an answer as someone else's, or as one to be examined.
-	raised = regexp.MustCompile(`(?i)(?:\b(?:one|you|some|someone|people|many|others|a \w+) (?:might|may|could|would) ` +
-		`(?:\w+ )?(?:think|say|argue|guess|assume|believe|conclude|expect|suppose|pick|choose)|` +
-		`\btempt\w+|\b(?:I|we) (?:first|initially|originally) (?:thought|guessed|assumed))[^.,;!?\n]*$|` +
-		`\b(?:suppose|assume|assuming)(?: that)?(?: the)?(?: correct)? $|` +
-		`\b(?:naive|wrong|incorrect|worst|least likely) $`)
+	raised = regexp.MustCompile(
+		`(?i)(?:\b(?:one|you|some|someone|people|many|others|a \w+) (?:might|may|could|would) ` +
+			`(?:\w+ )?(?:think|say|argue|guess|assume|believe|conclude|expect|suppose|pick|choose)|` +
+			`\btempt\w+|\b(?:I|we) (?:first|initially|originally) (?:thought|guessed|assumed))[^.,;!?\n]*$|` +
+			`\b(?:suppose|assume|assuming)(?: that)?(?: the)?(?: correct)? $|` +
+			`\b(?:naive|wrong|incorrect|worst|least likely) $`)
 	// provisional introduces one that stands only if the reply does not turn.
 	provisional = regexp.MustCompile(`(?i)(?:\b(?:at first|initially|on the surface|superficially)\b` + sameSentence +
 		`|\b(?:obvious|intuitive|initial|first|apparent|common|popular|possible|plausible|tentative) )$`)
 
 	rejectedAtOnce = regexp.MustCompile(`(?i)^(?: \([^()\n]*\))?(?:, (?:which|however,))?` + isWrong)
-	takenBack      = regexp.MustCompile(`(?i)(?:\b(?:but|however|yet|though|actually|wait|no|hmm)\b[,.]? (?:no, )?(?:I think )?` +
-		`(?:that|this|it|that answer|this answer)` + isWrong + `|\b(?:wait|actually|hmm)[,.]* no[,.!]|` +
-		`\b(?:scratch that|I was wrong|I take that back|I retract)\b)|^[.!] (?:that|this)(?: answer)?` + isWrong + `|^\? no\b`)
+	takenBack      = regexp.MustCompile(
+		`(?i)(?:\b(?:but|however|yet|though|actually|wait|no|hmm)\b[,.]? (?:no, )?(?:I think )?` +
+			`(?:that|this|it|that answer|this answer)` + isWrong + `|\b(?:wait|actually|hmm)[,.]* no[,.!]|` +
+			`\b(?:scratch that|I was wrong|I take that back|I retract)\b)|^[.!] (?:that|this)(?: answer)?` +
+			isWrong + `|^\? no\b`)
 	turn = regexp.MustCompile(`(?i)\b(?:but|however|yet|actually|wait|instead|correction|in fact|` +
 		`on (?:second thought|reflection|closer \w+)|looking (?:again|closer))\b`)
 
@@ -42,8 +47,10 @@ var (
 	chosenAfter = regexp.MustCompile(`(?i)^\)?(?: (?:is|seems)(?: to be)?(?: \w+ly)? (?:correct|right|better|best|` +
 		`more (?:likely|accurate|plausible)|the (?:answer|best|better|correct|right (?:answer|option|choice|one)))\b|` +
 		` (?:\w+ ){1,2}(?:best|better)[.,!\n])`)
-	chosenBefore = regexp.MustCompile(`(?i)\b(?:points? to|supports?|favou?rs?|go with|choose|pick|select|prefer|switch to|` +
-		`(?:it|answer)(?: is|'s| must be| should be| has to be)(?: actually| really)?|make that|I meant?) (?:option |choice )?\(?$`)
+	chosenBefore = regexp.MustCompile(
+		`(?i)\b(?:points? to|supports?|favou?rs?|go with|choose|pick|select|prefer|switch to|` +
+			`(?:it|answer)(?: is|'s| must be| should be| has to be)(?: actually| really)?|make that|` +
+			`I meant?) (?:option |choice )?\(?$`)
 	setAside = regexp.MustCompile(`(?i)^\)?(?: (?:is|are|seems?|could|would|might|may) (?:also|only|too|less)\b|'s\b)`)
 )
 
@@ -89,4 +96,5 @@ func (f Form) isWithdrawn(text string, c claim) bool {
 }
 
 // namedThing stands before a letter that is a name in the picture, and no option.
-var namedThing = regexp.MustCompile(`(?i)\b(?:person|point|box|angle|side|line|figure|table|part|plan|vitamin|type|and|than) \(?$`)
+var namedThing = regexp.MustCompile(
+	`(?i)\b(?:person|point|box|angle|side|line|figure|table|part|plan|vitamin|type|and|than) \(?$`)

@@ -21,7 +21,8 @@ var (
 	emphasis      = strings.NewReplacer("**", "", "`", "", "\r", "")
 	betweenHashes = regexp.MustCompile(`###([^#\n]+)###`)
 	answerLabel   = regexp.MustCompile(
-		`(?im)(?:^[ \t#]*|[.!?] +)(?:(?:so|thus|therefore),? )?(?:the |my )?(?:final |correct |short )?answer(?: is\b:?| ?:)\s*(.+)`)
+		`(?im)(?:^[ \t#]*|[.!?] +)(?:(?:so|thus|therefore),? )?(?:the |my )?(?:final |correct |` +
+			`short )?answer(?: is\b:?| ?:)\s*(.+)`)
 )
 
 // markedText is the last text between marks.

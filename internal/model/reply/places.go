@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	hashes      = regexp.MustCompile(`#{3,}`)
-	boxed       = regexp.MustCompile(`(?is)\\boxed\{([^{}]*)\}|<answer>(.*?)</answer>|<\|begin_of_box\|>(.*?)<\|end_of_box\|>`)
+	hashes = regexp.MustCompile(`#{3,}`)
+	boxed  = regexp.MustCompile(
+		`(?is)\\boxed\{([^{}]*)\}|<answer>(.*?)</answer>|<\|begin_of_box\|>(.*?)<\|end_of_box\|>`)
 	markedLabel = regexp.MustCompile(`(?i)^(?:final )?(?:answers?|scores?) ?:? ?`)
 	spacedSign  = regexp.MustCompile(`^([-+]) (\d)$`)
 	alternative = regexp.MustCompile(`(?i)^\W*(?:or|/)\W*$`)
@@ -50,9 +51,11 @@ func (f Form) joinMarked(text string, claims []claim) []claim {
 		if n := len(joined) - 1; n >= 0 {
 			last := &joined[n]
 			between := text[min(last.end, c.start):c.start]
-			piece := f.Items > 1 && len(last.values)+len(c.values) <= f.Items && len(last.values)%max(1, len(c.values)) == 0 ||
+			piece := f.Items > 1 && len(last.values)+len(c.values) <= f.Items &&
+				len(last.values)%max(1, len(c.values)) == 0 ||
 				f.several() && len(c.values) == 1 && (conjunction.MatchString(between) ||
-					len(last.values) < f.Max && !lastWord.MatchString(between) && !instructed.MatchString(before(text, last.start)))
+					len(last.values) < f.Max && !lastWord.MatchString(between) &&
+						!instructed.MatchString(before(text, last.start)))
 			if or := alternative.MatchString(between); or || piece {
 				last.values, last.end = append(last.values, c.values...), c.end
 				last.hedged = or || last.hedged || c.hedged
@@ -73,13 +76,18 @@ func (f Form) whole(text string) []claim {
 }
 
 var (
-	declaration = regexp.MustCompile(`(?i)(?:\b(?:answers?|scores?|ratings?|output|selection)|\b(?:correct|best|final|my|chosen|selected|relevant|two) ` +
+	declaration = regexp.MustCompile(`(?i)(?:\b(?:answers?|scores?|ratings?|output|selection)|\b(?:correct|best|` +
+		`final|my|chosen|selected|relevant|two) ` +
 		`(?:options?|choices?|cues?|letters?|frame|image)|答案)["']?(?: ?\([^()\n]*\))?` +
-		`(?:(?: (?:for|to|of|on|from|here)\b[^.:\n]{0,80}?)?(?: (?:is|are|would be|should be|must be)\b:?| ?[:=]|是)| of|\n)` +
+		`(?:(?: (?:for|to|of|on|from|here)\b[^.:\n]{0,80}?)?(?: (?:is|are|would be|should be|must be)\b:?| ?[:=]|` +
+		`是)| of|\n)` +
 		`(?: (?:therefore|clearly|probably|likely|most likely|thus))?[\s#]*`)
-	denial    = regexp.MustCompile(`(?i)(?:\b(?:if|whether|not|never|no|neither|nor|unless|wrong|incorrect|doubt|cannot|unable|between|either|than)|n't)\b[^.,:;!?\n]*$`)
-	refusal   = regexp.MustCompile(`(?i)\b(?:sorry|can ?not|can't|unable|won't|not (?:sure|able|possible|enough)|don't know|unclear|impossible|insufficient|none of)\b`)
-	rejection = regexp.MustCompile(`(?i)[.:)-] (?:no|not)\b|\b(?:incorrect|wrong|irrelevant|unlikely|false|ruled out|no evidence)\b|(?:\bnot|n't) (?:appl|relevant|correct|fit|support|present|shown|the )`)
+	denial = regexp.MustCompile(`(?i)(?:\b(?:if|whether|not|never|no|neither|nor|unless|wrong|incorrect|doubt|` +
+		`cannot|unable|between|either|than)|n't)\b[^.,:;!?\n]*$`)
+	refusal = regexp.MustCompile(`(?i)\b(?:sorry|can ?not|can't|unable|won't|not (?:sure|able|possible|enough)|` +
+		`don't know|unclear|impossible|insufficient|none of)\b`)
+	rejection = regexp.MustCompile(`(?i)[.:)-] (?:no|not)\b|\b(?:incorrect|wrong|irrelevant|unlikely|false|` +
+		`ruled out|no evidence)\b|(?:\bnot|n't) (?:appl|relevant|correct|fit|support|present|shown|the )`)
 )
 
 // declared finds answers that are introduced as such: "Answer: B", "the score is -1".
@@ -121,7 +129,8 @@ func (f Form) alone(text string) []claim {
 	return claims
 }
 
-var labelLine = regexp.MustCompile(`^[ \t#]*(?:[-•] |\d+[.)] )?[ \t]*` + noun + `?\(?([A-Z])(?:\)[.:]?(?: |$)|[.:](?: |$)| [-—] | \(|$)`)
+var labelLine = regexp.MustCompile(`^[ \t#]*(?:[-•] |\d+[.)] )?[ \t]*` +
+	noun + `?\(?([A-Z])(?:\)[.:]?(?: |$)|[.:](?: |$)| [-—] | \(|$)`)
 
 // labelled finds a reply that quotes the options it chooses: "B. She is joking".
 func (f Form) labelled(text string) []claim {
@@ -171,8 +180,9 @@ func (f Form) labelledLines(text string, at int) (claim, bool) {
 }
 
 var (
-	conclusion = regexp.MustCompile(`(?i)\b(?:therefore|thus|hence|so|based on|correct|closest|best|most)\b[^.!?\n]{0,200}?` +
-		`\b(?:is|be|choose|select|pick)(?::\s*| )` + noun + `?(?-i:(\([A-Z]\))|\n([A-Z][.)] ))`)
+	conclusion = regexp.MustCompile(
+		`(?i)\b(?:therefore|thus|hence|so|based on|correct|closest|best|most)\b[^.!?\n]{0,200}?` +
+			`\b(?:is|be|choose|select|pick)(?::\s*| )` + noun + `?(?-i:(\([A-Z]\))|\n([A-Z][.)] ))`)
 	negative = regexp.MustCompile(`(?i)\b(?:least|not|wrong|incorrect|worst|if|whether|unless|might|could|may)\b|n't`)
 )
 
@@ -196,12 +206,15 @@ func (f Form) concluded(text string) []claim {
 
 var (
 	optionNo  = regexp.MustCompile(`(?i)^(?:\. no\.?$|\)\.? no(?:\.|$))`)
-	dismissed = regexp.MustCompile(`(?i)^[ ).:-]*(?:no\W*$|no[,.;]|(?:is |are |seems? )?(?:not\b|incorrect|wrong|unlikely|irrelevant|ruled out)|isn't|aren't|does(?:n't| not))`)
+	dismissed = regexp.MustCompile(`(?i)^[ ).:-]*(?:no\W*$|no[,.;]|(?:is |are |seems? )?(?:not\b|incorrect|wrong|` +
+		`unlikely|irrelevant|ruled out)|isn't|aren't|does(?:n't| not))`)
 	// The ways to come to an answer without calling it one.
 	lead = regexp.MustCompile(`(?i)(?:\b(?:it|that|this)(?: is|'s| must be| would be)(?-i: an?)? |` +
-		`\bI(?:'d|'ll| would| will)? (?:choose|pick|select|say|think|believe|go with|(?:rate|score|give)(?: it| this)?(?: as)?(?-i: an?)?) |^|[.!:\n]\s+|\n|, )`)
+		`\bI(?:'d|'ll| would| will)? (?:choose|pick|select|say|think|believe|go with|(?:rate|score|give)(?: it|` +
+		` this)?(?: as)?(?-i: an?)?) |^|[.!:\n]\s+|\n|, )`)
 	ending = regexp.MustCompile(`^(?: \([^()\n]*\))?(?:[.!]*$|[.!]+\s|\n|, not |,? (?:because|since|as|given)\b|` +
-		` (?:is|are|seems?)(?: to be)? (?:correct|right|the (?:answers?|best|correct|right|most|two))\b| (?:best|fits)\b)`)
+		` (?:is|are|seems?)(?: to be)? (?:correct|right|the (?:answers?|best|correct|right|most|two))\b| (?:best|` +
+		`fits)\b)`)
 	ratingLabel = regexp.MustCompile(`^(?::| [-—]) `)
 	listNumber  = regexp.MustCompile(`^\d+[.)] `)
 )
@@ -214,18 +227,21 @@ func (f Form) implied(text string) []claim {
 	}
 	var claims []claim
 	for _, at := range lead.FindAllStringIndex(text, -1) {
-		if len(claims) > 0 && at[1] < claims[len(claims)-1].end || listNumber.MatchString(text[at[1]:]) || denial.MatchString(before(text, at[1])) {
+		if len(claims) > 0 && at[1] < claims[len(claims)-1].end ||
+			listNumber.MatchString(text[at[1]:]) || denial.MatchString(before(text, at[1])) {
 			continue
 		}
 		c, ok := f.statement(text, at[1])
-		if rest := text[c.end:]; ok && (c.hedged || ending.MatchString(rest) || c.start == 0 && ratingLabel.MatchString(rest)) {
+		if rest := text[c.end:]; ok &&
+			(c.hedged || ending.MatchString(rest) || c.start == 0 && ratingLabel.MatchString(rest)) {
 			claims = append(claims, c)
 		}
 	}
 	if len(claims) > 0 && f.Kind == release.Letters {
 		last := &claims[len(claims)-1]
 		last.hedged = last.hedged || slices.ContainsFunc(f.mentions(text), func(m claim) bool {
-			return !slices.Contains(last.values, m.values[0]) && !denial.MatchString(before(text, m.start)) && !dismissed.MatchString(text[m.end:])
+			return !slices.Contains(last.values, m.values[0]) &&
+				!denial.MatchString(before(text, m.start)) && !dismissed.MatchString(text[m.end:])
 		})
 	}
 	return claims

@@ -63,7 +63,8 @@ type claim struct {
 }
 
 var (
-	lastWord   = regexp.MustCompile(`(?i)\b(final|my (?:answer|score|output|choice)|correction|actually|wait|on (?:second thought|reflection))\b`)
+	lastWord = regexp.MustCompile(
+		`(?i)\b(final|my (?:answer|score|output|choice)|correction|actually|wait|on (?:second thought|reflection))\b`)
 	instructed = regexp.MustCompile(`(?i)\b(?:should output|for example|e\.g\.|such as|format(?: like| is)?)\W*$`)
 )
 

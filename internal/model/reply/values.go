@@ -23,11 +23,13 @@ var (
 
 	// A, I and numbers are also words of a sentence. These show that one is an answer.
 	nextWord   = regexp.MustCompile(`^(?:[ \t]+|'|-)(\pL+)`)
-	connective = regexp.MustCompile(`^(?:[A-Z]|(?i:and|or|because|since|as|given|is|are|seems|fits|best|for|on|in|to|out|based|due|here|only|but|with|which))$`)
+	connective = regexp.MustCompile(`^(?:[A-Z]|(?i:and|or|because|since|as|given|is|are|seems|fits|best|for|on|in|` +
+		`to|out|based|due|here|only|but|with|which))$`)
 	sentenceOn = regexp.MustCompile(`^(?:[ \t]*\pL|['.]\pL)`)
 	// These are sentences and formulas, though a connective or no word follows the letter.
-	notALetter = regexp.MustCompile(`^(?:I (?:only|based|for one)\b|A (?:best|given) (?:guess|estimate|value)|. ?[=^] ?[-\w\\])`)
-	lettersOn  = regexp.MustCompile(`^ (?:and |or )?[a-zA-Z]\b`)
+	notALetter = regexp.MustCompile(
+		`^(?:I (?:only|based|for one)\b|A (?:best|given) (?:guess|estimate|value)|. ?[=^] ?[-\w\\])`)
+	lettersOn = regexp.MustCompile(`^ (?:and |or )?[a-zA-Z]\b`)
 )
 
 // value reads the letter or rating that text starts with.
@@ -108,12 +110,16 @@ func (f Form) only(text string) []string {
 // evenRows refuses lists such as [1,2],[1,2,0,0], which are of the right length only together.
 func evenRows(text string) bool {
 	all := rows.FindAllString(text, -1)
-	return !slices.ContainsFunc(all, func(row string) bool { return strings.Count(row, ",") != strings.Count(all[0], ",") })
+	return !slices.ContainsFunc(all, func(row string) bool {
+		return strings.Count(row, ",") != strings.Count(all[0], ",")
+	})
 }
 
 var (
-	hedge = regexp.MustCompile(`^(?:\?|(?: \([^()\n]*\))?[ ,(]*(?:(?i:or|and/or|to|out of|maybe|perhaps|possibly|vs\.?)(?i: maybe| perhaps| possibly| even)? ` +
-		noun + `?|/ ?|- ?)\(?(?:[A-Z]|[-+]?\d+)(?:[^\w ']|$| [^a-z]| (?:is|are|would|could|because|since|as|depending)\b))`)
+	hedge = regexp.MustCompile(`^(?:\?|(?: \([^()\n]*\))?[ ,(]*(?:(?i:or|and/or|to|out of|maybe|perhaps|possibly|` +
+		`vs\.?)(?i: maybe| perhaps| possibly| even)? ` +
+		noun + `?|/ ?|- ?)\(?(?:[A-Z]|[-+]?\d+)(?:[^\w ']|$| [^a-z]| (?:is|are|would|could|because|since|as|` +
+		`depending)\b))`)
 	negativeNumber = regexp.MustCompile(`^ ?- ?\d`)
 	// "(A)(D)", or "(A) the second image or (B) the third"
 	otherOption = regexp.MustCompile(`^\([A-Z]\)|^[^.!?\n]{0,120}\bor (?:option )?\([A-Z]\)`)
@@ -153,7 +159,9 @@ func (f Form) statement(text string, at int) (claim, bool) {
 	}
 	// A letter that follows the list in the same breath may have been meant as part of it.
 	breath := explanation.Split(rest, 2)[0]
-	c.hedged = c.hedged || slices.ContainsFunc(f.mentions(breath), func(m claim) bool { return !slices.Contains(values, m.values[0]) })
+	c.hedged = c.hedged || slices.ContainsFunc(f.mentions(breath), func(m claim) bool {
+		return !slices.Contains(values, m.values[0])
+	})
 	return c, true
 }
 

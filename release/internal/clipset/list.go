@@ -107,11 +107,13 @@ func (s *Set) addRow(pos release.Position, r row) {
 		return
 	}
 	if r.ID == "" {
-		s.Findings = append(s.Findings, pos.Errorf(records.RuleBadValue, "video_id", "found nothing, expected the clip's name"))
+		s.Findings = append(s.Findings,
+			pos.Errorf(records.RuleBadValue, "video_id", "found nothing, expected the clip's name"))
 		return
 	}
 	d := Description{
-		Pos: pos, ID: r.ID.unguarded(), Source: string(r.Source), YouTubeID: r.YouTubeID.optional(), URL: r.URL.optional(),
+		Pos: pos, ID: r.ID.unguarded(), Source: string(r.Source),
+		YouTubeID: r.YouTubeID.optional(), URL: r.URL.optional(),
 		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(),
 		LocalFile: cell(r.LocalFile.optional()).unguarded(),
 	}
@@ -126,7 +128,8 @@ func (s *Set) addRow(pos release.Position, r row) {
 	d.Start, d.End = moment("start_sec", r.Start), moment("end_sec", r.End)
 	if first := s.byID[d.ID]; first != nil && first.Pos.File == pos.File {
 		s.Findings = append(s.Findings, pos.Errorf("repeated-id", "video_id",
-			"%s is also the id of the clip on line %d; each clip needs an id of its own", records.Quote(d.ID), first.Pos.Line))
+			"%s is also the id of the clip on line %d; each clip needs an id of its own",
+			records.Quote(d.ID), first.Pos.Line))
 	}
 	s.Add(d)
 	if d.Start == nil || d.End == nil {
@@ -173,7 +176,8 @@ func ParseTime(text string) (time.Duration, error) {
 	}
 	if whole, fraction, ok := strings.Cut(text, ","); ok && !strings.Contains(text, ".") {
 		if len(fraction) == 3 && len(whole) <= 3 && whole != "0" && !strings.Contains(whole, ":") {
-			return 0, fmt.Errorf("%q may mean %s.%s or %s%s seconds; write one of those", text, whole, fraction, whole, fraction)
+			return 0, fmt.Errorf("%q may mean %s.%s or %s%s seconds; write one of those",
+				text, whole, fraction, whole, fraction)
 		}
 		text = whole + "." + fraction
 	}

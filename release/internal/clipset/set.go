@@ -59,7 +59,8 @@ func (s *Set) Add(d Description) *release.Clip {
 	s.resolveURL(&d)
 	s.checkSource(&d)
 	conflict := func(field, found, known string) {
-		s.block(d, "clip-conflict", field, "found %s, but clip %s has %s (it is first described at %s); one video_id names one clip",
+		s.block(d, "clip-conflict", field,
+			"found %s, but clip %s has %s (it is first described at %s); one video_id names one clip",
 			found, records.Quote(d.ID), known, e.Pos)
 	}
 	text := func(field string, known *string, found string) {
@@ -107,7 +108,8 @@ func (s *Set) resolveURL(d *Description) {
 	}
 	switch {
 	case d.YouTubeID != "" && id != d.YouTubeID:
-		s.block(*d, "clip-conflict", "url", "it names another video than youtube_id %s does; keep one of them", records.Quote(d.YouTubeID))
+		s.block(*d, "clip-conflict", "url", "it names another video than youtube_id %s does; keep one of them",
+			records.Quote(d.YouTubeID))
 		d.URL = ""
 	case onYouTube && id != "":
 		d.YouTubeID, d.URL = id, ""
@@ -118,7 +120,8 @@ func (s *Set) resolveURL(d *Description) {
 // part of the upload is the clip.
 func (s *Set) checkSource(d *Description) {
 	written := d.Source
-	if d.Source = strings.ToLower(norm.NFKC.String(strings.TrimSpace(written))); d.Source == "" || d.Source == CutSource {
+	if d.Source = strings.ToLower(norm.NFKC.String(strings.TrimSpace(written))); d.Source == "" ||
+		d.Source == CutSource {
 		return
 	}
 	letters := strings.Map(func(r rune) rune {
@@ -128,7 +131,8 @@ func (s *Set) checkSource(d *Description) {
 		return r
 	}, d.Source)
 	if strings.HasPrefix(letters, "socialiq") || letters == "siq" {
-		s.block(*d, "unclear-source", "source", "found %s; write %s if the span counts from that dataset's 60 s cut, or youtube if it counts from the start of the upload",
+		s.block(*d, "unclear-source", "source", "found %s; write %s if the span counts from that dataset's 60 s "+
+			"cut, or youtube if it counts from the start of the upload",
 			records.Quote(written), CutSource)
 	}
 }
@@ -147,7 +151,8 @@ func (s *Set) Clips() []release.Clip {
 	for i, e := range s.entries {
 		if !e.hasStart || !e.hasEnd {
 			if !e.faulty {
-				s.block(Description{ID: e.ID, Pos: e.Pos}, "bad-span", "", "no record gives both start_sec and end_sec of clip %s", records.Quote(e.ID))
+				s.block(Description{ID: e.ID, Pos: e.Pos}, "bad-span", "",
+					"no record gives both start_sec and end_sec of clip %s", records.Quote(e.ID))
 			}
 			e.Start, e.End = 0, 0
 		}

@@ -51,7 +51,8 @@ func Open(f *os.File) (_ *File, err error) {
 	}
 	footer, err := parquet.OpenFile(f, info.Size(), parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
-		return nil, fmt.Errorf("not a whole Parquet file (a Git LFS pointer, or a download that was cut short?): %w", err)
+		return nil, fmt.Errorf("not a whole Parquet file (a Git LFS pointer, or a download that was cut short?): %w",
+			err)
 	}
 	if rows := footer.NumRows(); rows < 0 || rows > maxRows {
 		return nil, fmt.Errorf("it has %d rows, and the limit is %d", rows, maxRows)
@@ -102,8 +103,10 @@ func (f *File) Read(column Column, first, end int) (rows [][]string, err error) 
 	for i, group := range f.footer.RowGroups() {
 		groupEnd := groupStart + int(group.NumRows())
 		if groupEnd > first && groupStart < end {
-			if size := f.footer.Metadata().RowGroups[i].Columns[column.index].MetaData.TotalUncompressedSize; size > maxChunk {
-				return nil, fmt.Errorf("column %s has a part of %d bytes, and the limit is %d", column.Name, size, int64(maxChunk))
+			size := f.footer.Metadata().RowGroups[i].Columns[column.index].MetaData.TotalUncompressedSize
+			if size > maxChunk {
+				return nil, fmt.Errorf("column %s has a part of %d bytes, and the limit is %d",
+					column.Name, size, int64(maxChunk))
 			}
 			r.row = groupStart - 1
 			if err := r.readChunk(group.ColumnChunks()[column.index]); err != nil {
