@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
@@ -29,8 +30,8 @@ type Build struct {
 func Open(dir string) (*Build, error) {
 	l, err := ReadLock(filepath.Join(dir, LockName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build` wrote",
-			dir, ErrNoBuild, LockName)
+		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build %s` wrote",
+			dir, ErrNoBuild, LockName, option.Out)
 	}
 	if err != nil {
 		return nil, err
