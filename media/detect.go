@@ -2,6 +2,7 @@ package media
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -81,8 +82,11 @@ func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error
 	err = cmd.run(ctx, func(stdout io.Reader) error {
 		glimpse := image.NewGray(image.Rect(0, 0, GlimpseSize, GlimpseSize))
 		for o.OnGlimpse != nil {
-			if _, err := io.ReadFull(stdout, glimpse.Pix); err != nil {
-				break // ffmpeg says whether that is the end
+			_, err := io.ReadFull(stdout, glimpse.Pix)
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return err
 			}
 			o.OnGlimpse(glimpse)
 		}
