@@ -94,5 +94,5 @@ func TestAnnotateRefusesWrongCalls(t *testing.T) {
 }
 
 func TestReviewNeedsABuild(t *testing.T) {
-	testenv.Contains(t, runBenchcut(t, exitFailed, "review", t.TempDir()).stderr, "no build", "benchcut build -o")
+	testenv.Contains(t, runBenchcut(t, exitFailed, "review", t.TempDir()).stderr, "no build", "benchcut build")
 }

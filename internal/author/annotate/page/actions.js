@@ -26,14 +26,13 @@ function focusField() {
 
 /** Goes to the next label that needs work or, once the server has found none, to the next clip. */
 async function goOn() {
-  const from = view;
+  const [from, label] = [view, selected];
   const keys = allKeys();
   const place = keys.indexOf(selected);
   const ahead = [...keys.slice(place + 1), ...keys.slice(0, place + 1)];
   if (ahead.some(isOpen)) return select(ahead.find(isOpen) ?? "");
-  if (outbox.trouble) return;
   await outbox.sending;
-  if (view !== from) return;
+  if (view !== from || selected !== label) return; // the person has moved on by themselves
   const unfinished = ahead.find((key) => view.status.faults[key]);
   if (unfinished) select(unfinished);
   else if (view.status.finished && view.status.unfinished) await openClip(view.status.unfinished);

@@ -14,7 +14,7 @@ class Refusal extends Error {
  * @returns {Promise<T>}
  */
 async function ask(path, body) {
-  const post = body && { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(10_000) };
+  const post = body && { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(30_000) };
   const response = await fetch(`api/${path}`, post).catch(() => {
     throw new Refusal(0, "benchcut annotate does not answer; start it again with the same command");
   });
