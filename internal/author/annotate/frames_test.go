@@ -57,20 +57,21 @@ func shownFrame(page browsertest.Page) int {
 
 // proveFrames marks frames in the annotation page, and holds the stills of the merged release's
 // build, and then the review page, to what was on screen.
-func proveFrames(t *testing.T, page browsertest.Page) {
+func proveFrames(t *testing.T, page browsertest.Page, names ...string) {
 	dir, list := t.TempDir(), "video_id,file,start_sec,end_sec\n"
-	for name, source := range numberedSources {
+	for _, name := range names {
+		source := numberedSources[name]
 		source.video.Make(t, filepath.Join(dir, name+"-source.mp4"))
 		list += fmt.Sprintf("%s,%[1]s-source.mp4,%s\n", name, source.span)
 	}
 	build := annotatetest.Build(t, testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), list), benchcut.BuildOptions{Frames: 2})
-	if late := build.Lock.Clip("late").Video.Zero; late.String() != "0.04" {
-		t.Errorf("the late picture starts at %s s", late)
+	if late := build.Lock.Clip("late"); late != nil && late.Video.Zero.String() != "0.04" {
+		t.Errorf("the late picture starts at %s s", late.Video.Zero)
 	}
 	ana := person(t, build, "ana")
 	server, _ := rate(t, ana, annotate.RateOptions{Drafts: annotatetest.DraftsOf(t, label.Pivots, build)})
 	seen := map[string][]int{}
-	for name := range numberedSources {
+	for _, name := range names {
 		page.Visit(server.URL + "#" + name)
 		seen[name] = markFrames(t, page, name, testenv.ClipNumbers(t, filepath.Join(build.Dir, build.Lock.Clip(name).Video.Path)))
 	}

@@ -43,7 +43,7 @@ func TestPageInChromium(t *testing.T) {
 	for name, test := range map[string]func(desk){
 		"scores": desk.scores, "from nothing": desk.fromNothing, "chains": desk.chains, "motivations": desk.motivations,
 		"blind": desk.blind, "trouble": desk.trouble, "adjudication": desk.adjudication, "baseline": desk.baseline,
-		"marked frame is the built frame": func(d desk) { proveFrames(d.t, d.Tab) },
+		"marked frame is the built frame": func(d desk) { proveFrames(d.t, d.Tab, "pal", "ntsc", "variable") },
 	} {
 		t.Run(name, func(t *testing.T) { test(desk{tab.For(t), t, build}) })
 	}

@@ -99,7 +99,7 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 		return nil, err
 	}
 	s := p.session("rate", set.Header, r)
-	s.Notes = append(notes, unbuilt...)
+	s.Notes = slices.Concat(notes, unbuilt)
 	return s.start(ids, r.Latest), nil
 }
 

@@ -140,7 +140,8 @@ func (t *tally) finish() *Summary {
 		figures, all = append(figures, measure(dimension, t.items[dimension])), append(all, t.items[dimension]...)
 	}
 	if overall := measure("overall", all); overall.Compared > 0 {
-		s.Agreement, s.Alpha = append(figures, overall), alpha
+		figures = append(figures, overall)
+		s.Agreement, s.Alpha = figures, alpha
 	}
 	return s
 }

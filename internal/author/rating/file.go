@@ -94,7 +94,7 @@ func Read(path string) (*File, error) {
 	f := &File{Path: path, Clips: map[string]*Work{}}
 	for i, line := range lines {
 		if i == 0 {
-			f.Header, err = line.Header, line.Header.check()
+			f.Header, err = line.Header, line.check()
 		} else if err = f.check(line.Change); err == nil {
 			f.Apply(line.Change)
 		}
