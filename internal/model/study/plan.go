@@ -59,6 +59,9 @@ func (l *loader) plan(models, entries []entry) error {
 	if len(models)*len(entries) > maxRuns {
 		return faultf(0, "%d models on %d runs each are more than the %d that a study may have", len(models), len(entries), maxRuns)
 	}
+	if len(models) == 0 {
+		models = []entry{{}} // none could be read, and the runs are still to be checked
+	}
 	preview, remove, err := previewOf(l.Release, l.build)
 	if err != nil {
 		return err
@@ -114,9 +117,11 @@ func (p *planner) add(model, e entry) error {
 		}
 		return err
 	}
-	if err := own.Eval.Endpoint.Check(); err != nil && p.needKeys {
-		return blame(err, nil, model.line)
-	} else if err != nil {
+	switch err := own.Eval.Endpoint.Check(); {
+	case err == nil || own.Request.Model == "":
+	case p.needKeys:
+		p.ok(blame(err, nil, model.line))
+	default:
 		p.warn(model.line, err.Error())
 	}
 	c := p.check(own.Request)
