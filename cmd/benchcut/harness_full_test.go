@@ -63,12 +63,12 @@ func harnessTrial(t *testing.T, format string) (dir, url string, want map[string
 	return packInto(t, out, "--format", format, "--system", system), endpoint.URL, want
 }
 
-// runPeer runs an installed program offline, in a way that lets it call benchcut.
-func runPeer(t *testing.T, tool, program string, args ...string) string {
+// runPeer runs an installed program in dir, offline, in a way that lets it call benchcut.
+func runPeer(t *testing.T, dir, tool, program string, args ...string) string {
 	t.Helper()
 	own := command(t)
 	cmd := exec.CommandContext(t.Context(), testenv.Installed(t, tool, program), args...)
-	cmd.Dir = t.TempDir()
+	cmd.Dir = dir
 	cmd.Env = append(own.Env, "BENCHCUT="+own.Path, "OPENAI_API_KEY=none", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
 		"HF_HOME="+t.TempDir(), "HF_HUB_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "XDG_DATA_HOME="+t.TempDir())
 	result := finish(t, 0, cmd)
@@ -90,7 +90,7 @@ func onlyFile(t *testing.T, pattern string, into any) {
 func TestFullLMMsEvalGetsOurScore(t *testing.T) {
 	dir, url, want := harnessTrial(t, "lmms-eval")
 	logs := t.TempDir()
-	runPeer(t, "lmms-eval", "python", "-m", "lmms_eval", "--include_path", dir, "--tasks", "benchcut", "--output_path", logs,
+	runPeer(t, logs, "lmms-eval", "python", "-m", "lmms_eval", "--include_path", dir, "--tasks", "benchcut", "--output_path", logs,
 		"--model", "openai", "--model_args", "model=m,timeout=120,base_url="+url)
 	var log struct{ Results map[string]map[string]any }
 	onlyFile(t, filepath.Join(logs, "*", "*results.json"), &log)
@@ -105,7 +105,7 @@ func TestFullLMMsEvalGetsOurScore(t *testing.T) {
 func TestFullInspectGetsOurScore(t *testing.T) {
 	dir, url, want := harnessTrial(t, "inspect")
 	logs := t.TempDir()
-	runPeer(t, "inspect", "inspect", "eval", filepath.Join(dir, "task.py"), "--model", "openai/m", "--model-base-url", url,
+	runPeer(t, filepath.Dir(dir), "inspect", "inspect", "eval", "pack/task.py", "--model", "openai/m", "--model-base-url", url,
 		"-M", "responses_api=false", "--log-dir", logs, "--log-format", "json", "--display", "plain")
 	var log struct {
 		Results struct {
@@ -137,7 +137,7 @@ func TestFullLLaMAFactoryReadsShareGPT(t *testing.T) {
 		System, Prompt, Response string
 		Images, Videos           []string
 	}
-	printed := runPeer(t, "llamafactory", "python", script, "pivots_train",
+	printed := runPeer(t, t.TempDir(), "llamafactory", "python", script, "pivots_train",
 		packInto(t, out, "--format", "sharegpt", "--system", system),
 		packInto(t, out, "--format", "sharegpt", "--setting", "joint", "--with-video"))
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(printed)), func(line string) bool { return line[0] != '{' })

@@ -6,10 +6,15 @@ Loads packs as LLaMA-Factory does before it tokenises, and prints a line of JSON
 import json
 import sys
 import tempfile
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 
-from llamafactory.data.loader import _get_merged_dataset
-from llamafactory.hparams import DataArguments, ModelArguments
-from transformers import Seq2SeqTrainingArguments
+# LLaMA-Factory imports torchaudio, whose wheel needs CUDA. Its loader decodes no sound.
+sys.modules["torchaudio"] = module_from_spec(ModuleSpec("torchaudio", None))
+
+from llamafactory.data.loader import _get_merged_dataset  # noqa: E402
+from llamafactory.hparams import DataArguments, ModelArguments  # noqa: E402
+from transformers import Seq2SeqTrainingArguments  # noqa: E402
 
 for folder in sys.argv[2:]:
     data = DataArguments(dataset=sys.argv[1], dataset_dir=folder)

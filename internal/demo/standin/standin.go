@@ -48,7 +48,10 @@ func Decode(body []byte) (m Message, err error) {
 		return m, err
 	}
 	if len(call.Messages) > 0 && call.Messages[0].Role == "system" {
-		if err := json.Unmarshal(call.Messages[0].Content, &m.System); err != nil {
+		var parts []part
+		if content := call.Messages[0].Content; json.Unmarshal(content, &parts) == nil && len(parts) == 1 {
+			m.System = parts[0].Text
+		} else if err := json.Unmarshal(content, &m.System); err != nil {
 			return m, err
 		}
 		call.Messages = call.Messages[1:]

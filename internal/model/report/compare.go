@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/release"
@@ -17,14 +18,21 @@ type pair struct {
 	tests         []*score.Test // by column; nil where they have no item in common
 }
 
-func pairOf(first, second *row) pair {
-	p := pair{first, second, make([]*score.Test, len(first.figures))}
-	for i, f := range first.figures {
-		if other := second.figures[i]; f != nil && other != nil {
+func (p *pair) test() {
+	p.tests = make([]*score.Test, len(p.first.figures))
+	for i, f := range p.first.figures {
+		if other := p.second.figures[i]; f != nil && other != nil {
 			p.tests[i] = f.outcomes.Minus(other.outcomes).Test()
 		}
 	}
-	return p
+}
+
+func testAll(pairs []pair) {
+	var tests sync.WaitGroup
+	for i := range pairs {
+		tests.Go(pairs[i].test)
+	}
+	tests.Wait()
 }
 
 // correct replaces the p-values of each column with Holm's, so that the chance of any false
@@ -50,9 +58,10 @@ func correct(pairs []pair, columns int) {
 func (t *table) compare() {
 	for i, first := range t.rows {
 		for _, second := range t.rows[i+1:] {
-			t.pairs = append(t.pairs, pairOf(first, second))
+			t.pairs = append(t.pairs, pair{first: first, second: second})
 		}
 	}
+	testAll(t.pairs)
 	correct(t.pairs, len(t.columns))
 	for column := range t.columns {
 		t.markBest(column)
@@ -118,12 +127,13 @@ func ablationsOf(tables []*table) *ablationTable {
 	}
 	for _, reference := range full {
 		for _, r := range others[reference] {
-			a.pairs = append(a.pairs, pairOf(r, reference))
+			a.pairs = append(a.pairs, pair{first: r, second: reference})
 		}
 	}
 	if len(a.pairs) == 0 {
 		return nil
 	}
+	testAll(a.pairs)
 	correct(a.pairs, len(a.columns))
 	return a
 }

@@ -1,10 +1,10 @@
 package score
 
 import (
+	"cmp"
+	"hash/fnv"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -24,8 +24,10 @@ type outcomeStratum struct {
 }
 
 type outcome struct {
-	unit  string // the id of an item, or the name of a group
-	clip  int    // numbered in order of appearance
+	// unit is a hash of an item's id or a group's name, which is quicker to pair than the text, and
+	// gives the collector no pointer to follow.
+	unit  uint64
+	clip  int // numbered in order of appearance
 	value float64
 }
 
@@ -46,18 +48,22 @@ func (p pool) outcomes(worths []worth) Outcomes {
 			if !known {
 				clip, clips[u[0].Clip] = len(clips), len(clips)
 			}
-			outcomes[i] = outcome{u[0].ItemID, clip, worths[at].of(u)}
+			outcomes[i] = outcome{hashOf(u[0].ItemID), clip, worths[at].of(u)}
 			if s.groups != nil {
-				outcomes[i].unit = s.groups[i]
+				outcomes[i].unit = hashOf(s.groups[i])
 			}
 		}
-		if s.groups != nil {
-			slices.SortFunc(outcomes, func(a, b outcome) int { return strings.Compare(a.unit, b.unit) })
-		}
+		slices.SortFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.unit, b.unit) })
 		o.strata = append(o.strata, outcomeStratum{s.name, outcomes})
 	}
 	o.clips = len(clips)
 	return o
+}
+
+func hashOf(name string) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(name))
+	return hash.Sum64()
 }
 
 // Len is the number of units: items, or for consistency complete groups.
@@ -122,7 +128,7 @@ func (o Outcomes) pair(other Outcomes, combine func(own, others float64) float64
 		others := other.strata[at].outcomes
 		common := make([]outcome, 0, min(len(s.outcomes), len(others)))
 		for _, own := range s.outcomes {
-			for len(others) > 0 && others[0].unit != own.unit && others[0].unit < own.unit {
+			for len(others) > 0 && others[0].unit < own.unit {
 				others = others[1:]
 			}
 			if len(others) > 0 && others[0].unit == own.unit {
@@ -146,6 +152,11 @@ type tally struct {
 // byClip gives the tallies of each clip that has any.
 func (o Outcomes) byClip() [][]tally {
 	clips := make([][]tally, o.clips)
+	room := min(len(o.strata), 8) // a clip's usual share of one allocation
+	all := make([]tally, room*o.clips)
+	for i := range clips {
+		clips[i] = all[i*room : i*room : (i+1)*room]
+	}
 	for i, s := range o.strata {
 		for _, outcome := range s.outcomes {
 			tallies := clips[outcome.clip]
@@ -157,42 +168,7 @@ func (o Outcomes) byClip() [][]tally {
 			tallies[len(tallies)-1].count++
 		}
 	}
-	return slices.DeleteFunc(clips, func(tallies []tally) bool { return tallies == nil })
-}
-
-// Resamples puts the ends of an interval within a few percent of its width of their true values.
-const Resamples = 4000
-
-// Interval is the 95% percentile bootstrap of the mean. Whole clips are drawn, because the items
-// of one clip are not independent. One clip gives no interval.
-func (o Outcomes) Interval(seed uint64) *[2]Percent {
-	clips := o.byClip()
-	if len(clips) < 2 {
-		return nil
-	}
-	random := rand.NewPCG(seed, 0) // a generator's own output, unlike rand.IntN's, is fixed for good
-	means := make([]float64, Resamples)
-	totals := make([]tally, len(o.strata))
-	for i := range means {
-		clear(totals)
-		for range clips {
-			for _, t := range clips[(random.Uint64()>>32)*uint64(len(clips))>>32] {
-				totals[t.stratum].sum += t.sum
-				totals[t.stratum].count += t.count
-			}
-		}
-		present := 0.0
-		for _, total := range totals {
-			if total.count > 0 {
-				means[i] += total.sum / total.count
-				present++
-			}
-		}
-		means[i] /= present
-	}
-	slices.Sort(means)
-	const tail = Resamples / 40
-	return &[2]Percent{percent(means[tail]), percent(means[Resamples-1-tail])}
+	return slices.DeleteFunc(clips, func(tallies []tally) bool { return len(tallies) == 0 })
 }
 
 // A Test says whether a paired difference can be told from zero.

@@ -168,7 +168,7 @@ func TestTestKeepsItsLevel(t *testing.T) {
 		for clip := range clips {
 			ease := random.Float64() + edge
 			for range each {
-				o := outcome{unit: string(rune('a' + len(s.outcomes))), clip: clip}
+				o := outcome{unit: uint64(len(s.outcomes)), clip: clip}
 				if random.Float64() < ease {
 					o.value = 1
 				}
@@ -188,5 +188,15 @@ func TestTestKeepsItsLevel(t *testing.T) {
 	}
 	if falseAlarms < 30 || falseAlarms > 70 || found < 950 {
 		t.Errorf("of %d trials, %d gave a false alarm and %d found a real difference", trials, falseAlarms, found)
+	}
+}
+
+func TestBothWaysToResampleAgree(t *testing.T) {
+	clips := [][]tally{{{0, 1, 2}, {1, 0, 1}}, {{1, 3, 3}}, {{0, 0.5, 4}}, {{0, 2, 2}, {1, 1, 5}}}
+	shared, own := meansOfSharedDraws(clips, 2, 7), meansOfOwnDraws(clips, 2, 7)
+	for i := range own {
+		if percent(shared[i]) != percent(own[i]) {
+			t.Fatalf("resample %d has the means %v and %v", i, shared[i], own[i])
+		}
 	}
 }
