@@ -32,16 +32,26 @@ type line struct {
 
 type own struct {
 	Format int             `json:"format"`
-	Item   *Item           `json:"item"`
+	Item   *ownItem        `json:"item"`
 	Run    json.RawMessage `json:"run"`
+}
+
+// An ownItem keeps its groups as text, since most lines repeat those of another.
+type ownItem struct {
+	Item
+	Groups json.RawMessage `json:"groups,omitempty"`
 }
 
 // Append adds the record's line to buf.
 func (r *Record) Append(buf []byte) []byte {
 	answer := r.Run.Task.Answer
+	var groups json.RawMessage
+	if len(r.Groups) > 0 {
+		groups = marshal(r.Groups)
+	}
 	l := line{
 		ItemID: r.ItemID, Dimension: r.Group("dimension"), CustomID: r.RequestID,
-		Own: &own{Format, &r.Item, marshal(r.Run)},
+		Own: &own{Format, &ownItem{r.Item, groups}, marshal(r.Run)},
 	}
 	switch answer.Kind {
 	case release.Rating:
@@ -89,6 +99,9 @@ var letterList = regexp.MustCompile(`^(?:[A-Z, ]*|[a-z](?:[, ]+[a-z])*)$`)
 
 // decodeAnswer reads -2, "-2", -2.0, "C", ["B", "D"] or "B,D" as distinct values in their order.
 func decodeAnswer(key string, raw json.RawMessage) ([]string, error) {
+	if n, err := strconv.ParseInt(string(raw), 10, 32); err == nil {
+		return []string{strconv.Itoa(int(n))}, nil
+	}
 	var text string
 	var list []string
 	switch {
@@ -122,6 +135,9 @@ func decodeAnswer(key string, raw json.RawMessage) ([]string, error) {
 
 // decodeTexts reads an open answer, or a list of them.
 func decodeTexts(key string, raw json.RawMessage) ([]string, error) {
+	if n, err := strconv.ParseInt(string(raw), 10, 32); err == nil {
+		return []string{strconv.Itoa(int(n))}, nil
+	}
 	var text string
 	var list []string
 	switch {

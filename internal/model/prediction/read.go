@@ -34,7 +34,7 @@ type File struct {
 // Read reads lines that benchcut wrote, or those of a toolkit that recognize knows. recognize may be nil.
 func Read(path string, recognize release.Recognizer) (*File, error) {
 	r := reader{
-		path: path, recognize: recognize,
+		path: path, recognize: recognize, groups: map[string][]Group{},
 		runs: map[string]*Run{}, sets: map[*Run]*Set{}, seen: map[seenKey]int{}, ranks: map[release.Group]int{},
 	}
 	var broken error // fatal unless it is the last line, and one of ours
@@ -84,12 +84,13 @@ func isTorn(line []byte) bool {
 }
 
 type reader struct {
-	path  string
-	file  File
-	runs  map[string]*Run // by their text, which most lines repeat
-	sets  map[*Run]*Set
-	seen  map[seenKey]int
-	ranks map[release.Group]int
+	path   string
+	file   File
+	runs   map[string]*Run    // by their text, which most lines repeat
+	groups map[string][]Group // likewise
+	sets   map[*Run]*Set
+	seen   map[seenKey]int
+	ranks  map[release.Group]int
 
 	recognize                  release.Recognizer
 	lastRun, lastEnding, short []byte // see decode
@@ -165,7 +166,13 @@ func (r *reader) own(rec *Record, o *own) error {
 	if o.Item == nil {
 		return errDamaged
 	}
-	rec.Item = *o.Item
+	rec.Item = o.Item.Item
+	if rec.Groups = r.groups[string(o.Item.Groups)]; rec.Groups == nil && o.Item.Groups != nil {
+		if err := (records.Record{Data: o.Item.Groups}).Decode(&rec.Groups); err != nil {
+			return errDamaged
+		}
+		r.groups[string(o.Item.Groups)] = slices.Clip(rec.Groups)
+	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -58,21 +59,20 @@ func meansOfOwnDraws(clips [][]tally, strata int, seed uint64) []float64 {
 // meansOfSharedDraws gives what meansOfOwnDraws does, several times as fast. The draws depend only
 // on the number of clips, so the thousands of figures of a report share them, and are sums of vectors.
 func meansOfSharedDraws(clips [][]tally, strata int, seed uint64) []float64 {
-	times := sharedDraws.of(len(clips), seed)
-	means, present := make([]float64, Resamples), make([]float64, Resamples)
-	sums, counts := make([]float64, Resamples), make([]float64, Resamples)
+	d := sharedDraws.of(len(clips), seed)
+	means, present, sums := make([]float64, Resamples), make([]float64, Resamples), make([]float64, Resamples)
 	for stratum := range strata {
 		clear(sums)
-		clear(counts)
+		sizes := make([]float64, len(clips))
 		for clip, tallies := range clips {
 			for _, t := range tallies {
 				if t.stratum == stratum {
-					floats.AddScaled(sums, t.sum, times[clip])
-					floats.AddScaled(counts, t.count, times[clip])
+					floats.AddScaled(sums, t.sum, d.times[clip])
+					sizes[clip] = t.count
 				}
 			}
 		}
-		for i, count := range counts {
+		for i, count := range d.counts(sizes) {
 			if count > 0 {
 				means[i] += sums[i] / count
 				present[i]++
@@ -83,38 +83,63 @@ func meansOfSharedDraws(clips [][]tally, strata int, seed uint64) []float64 {
 	return means
 }
 
-// A clip's draws take 32 kB. These bound the clips of one figure that shares them, and of all.
+// A vector of resamples takes 32 kB. These bound the clips of a figure that shares its draws, and
+// the vectors that are kept.
 const (
 	sharedClips = 1000
-	keptClips   = 3 * sharedClips
+	keptVectors = 3 * sharedClips
 )
+
+// draws are the resamples of some number of clips.
+type draws struct {
+	times   [][]float64 // by clip, how many times each resample has it
+	cache   *drawCache
+	counted map[string][]float64
+}
+
+// counts gives the number of units in each resample, from those of each clip. All models that
+// answered the same items have the same.
+func (d *draws) counts(sizes []float64) []float64 {
+	key, _ := binary.Append(nil, binary.LittleEndian, sizes) // they have a fixed size
+	d.cache.mu.Lock()
+	defer d.cache.mu.Unlock()
+	counts := d.counted[string(key)]
+	if counts == nil {
+		counts = make([]float64, Resamples)
+		for clip, size := range sizes {
+			floats.AddScaled(counts, size, d.times[clip])
+		}
+		d.counted[string(key)] = counts
+		d.cache.vectors++
+	}
+	return counts
+}
 
 var sharedDraws drawCache
 
-// A drawCache keeps how many times each clip is drawn in each resample.
+// A drawCache forgets everything when it is full.
 type drawCache struct {
-	mu    sync.Mutex
-	times map[[2]uint64][][]float64
-	clips int
+	mu      sync.Mutex
+	kept    map[[2]uint64]*draws
+	vectors int
 }
 
-func (c *drawCache) of(clips int, seed uint64) [][]float64 {
+func (c *drawCache) of(clips int, seed uint64) *draws {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.kept == nil || c.vectors > keptVectors {
+		c.kept, c.vectors = map[[2]uint64]*draws{}, 0
+	}
 	key := [2]uint64{uint64(clips), seed}
-	if times, kept := c.times[key]; kept {
-		return times
-	}
-	if c.clips += clips; c.times == nil || c.clips > keptClips {
-		c.times, c.clips = map[[2]uint64][][]float64{}, clips
-	}
-	times := slices.Collect(slices.Chunk(make([]float64, clips*Resamples), Resamples))
-	random := rand.NewPCG(seed, 0)
-	for i := range Resamples {
-		for range clips {
-			times[draw(random, clips)][i]++
+	if c.kept[key] == nil {
+		times := slices.Collect(slices.Chunk(make([]float64, clips*Resamples), Resamples))
+		random := rand.NewPCG(seed, 0)
+		for i := range Resamples {
+			for range clips {
+				times[draw(random, clips)][i]++
+			}
 		}
+		c.kept[key], c.vectors = &draws{times, c, map[string][]float64{}}, c.vectors+clips
 	}
-	c.times[key] = times
-	return times
+	return c.kept[key]
 }
