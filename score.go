@@ -64,7 +64,8 @@ type Figure struct {
 // Score scores predictions files: those of Evaluate, or of a benchmark's own toolkit.
 func Score(ctx context.Context, files []string, opts ScoreOptions) (*Scores, error) {
 	options := score.Options{
-		Gold: opts.Gold, Seed: opts.Seed, Reparse: opts.Reparse, Circular: opts.Circular, Recognize: benchmarks.Recognize,
+		Gold: opts.Gold, Seed: opts.Seed, Reparse: opts.Reparse, Circular: opts.Circular,
+		Recognize: benchmarks.Recognize,
 	}
 	var err error
 	if opts.Subset != "" {
@@ -73,7 +74,8 @@ func Score(ctx context.Context, files []string, opts ScoreOptions) (*Scores, err
 		}
 	}
 	if j := opts.Judge; j.Model != "" {
-		if options.Judge, err = judge.New(j.Model, chat.Environment{BaseURL: j.BaseURL, KeyName: j.APIKeyEnv}); err != nil {
+		if options.Judge, err = judge.New(j.Model,
+			chat.Environment{BaseURL: j.BaseURL, KeyName: j.APIKeyEnv}); err != nil {
 			return nil, err
 		}
 		options.Judge.Progress = j.Progress
@@ -91,8 +93,9 @@ func Score(ctx context.Context, files []string, opts ScoreOptions) (*Scores, err
 
 func runScoresOf(r *score.Report) RunScores {
 	run := RunScores{
-		File: r.File, Benchmark: r.Benchmark, Task: r.Task, Setting: r.Setting, Model: r.Model, Variations: r.Variations(),
-		Items: r.Items, Unparsed: r.Unparsed, Figures: figuresOf(r.Figures), Groups: map[release.Group][]Figure{},
+		File: r.File, Benchmark: r.Benchmark, Task: r.Task, Setting: r.Setting, Model: r.Model,
+		Variations: r.Variations(),
+		Items:      r.Items, Unparsed: r.Unparsed, Figures: figuresOf(r.Figures), Groups: map[release.Group][]Figure{},
 	}
 	if r.Coverage != nil {
 		run.LeftOut = r.Coverage.LeftOut

@@ -19,8 +19,10 @@ type judgeFlags struct{ options benchcut.JudgeOptions }
 func addJudgeFlags(cmd *cobra.Command) *judgeFlags {
 	f := new(judgeFlags)
 	o, flags := &f.options, cmd.Flags()
-	flags.StringVar(&o.Model, "judge", "", "have this `MODEL` judge open answers; its verdicts are kept beside the predictions")
-	flags.StringVar(&o.BaseURL, "judge-base-url", "", "the judge's endpoint, a `URL` (default: from the environment, or OpenAI)")
+	flags.StringVar(&o.Model, "judge", "",
+		"have this `MODEL` judge open answers; its verdicts are kept beside the predictions")
+	flags.StringVar(&o.BaseURL, "judge-base-url", "",
+		"the judge's endpoint, a `URL` (default: from the environment, or OpenAI)")
 	flags.StringVar(&o.APIKeyEnv, "judge-api-key-env", "", "take the judge's key from this environment `VARIABLE`")
 	return f
 }

@@ -35,9 +35,11 @@ comes last.`,
 	var formatName, out, buildDir string
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&formatName, "format", "", "the `FORMAT`: md, csv, latex or html (default: by the extension of -o, or md)")
+	flags.StringVar(&formatName, "format", "",
+		"the `FORMAT`: md, csv, latex or html (default: by the extension of -o, or md)")
 	flags.StringVarP(&out, "out", "o", "", "write to this `FILE` (default: standard output)")
-	flags.StringVar(&buildDir, "build", "", "the build, `OUT`, that was asked about (default: the one that holds the predictions)")
+	flags.StringVar(&buildDir, "build", "",
+		"the build, `OUT`, that was asked about (default: the one that holds the predictions)")
 	reporting := addReportFlags(cmd)
 	_ = cmd.MarkFlagDirname("build")
 	formats := []string{"md", "csv", "latex", "html"}
@@ -111,7 +113,9 @@ func addReportFlags(cmd *cobra.Command) *reportFlags {
 
 func (f *reportFlags) resolve() (o report.Options, err error) {
 	o, s := f.options, f.scoring
-	o.Score = score.Options{Gold: s.Gold, Seed: s.Seed, Reparse: s.Reparse, Circular: s.Circular, Recognize: benchmarks.Recognize}
+	o.Score = score.Options{
+		Gold: s.Gold, Seed: s.Seed, Reparse: s.Reparse, Circular: s.Circular, Recognize: benchmarks.Recognize,
+	}
 	if err = o.Check(); err == nil && s.Subset != "" {
 		o.Score.Subset, err = score.ReadSubset(s.Subset)
 	}

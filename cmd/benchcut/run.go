@@ -41,10 +41,14 @@ Exits 1 if some part could not be done or a limit was reached; the rest is finis
 	var example string
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&dryRun, "dry-run", false, "list the runs with their requests, images, tokens and cost, and do nothing")
-	flags.IntVar(&limits.Requests, string(study.MaxRequests), 0, "stop after sending `N` requests (default: as the study says)")
-	flags.Float64Var(&limits.Cost, string(study.MaxCost), 0, "stop at this `COST`, by the models' prices (default: as the study says)")
-	flags.StringVar(&example, "example", "", "print the study of a paper, by its `NAME`: "+strings.Join(exampleStudies(), ", "))
+	flags.BoolVar(&dryRun, "dry-run",
+		false, "list the runs with their requests, images, tokens and cost, and do nothing")
+	flags.IntVar(&limits.Requests, string(study.MaxRequests), 0,
+		"stop after sending `N` requests (default: as the study says)")
+	flags.Float64Var(&limits.Cost, string(study.MaxCost), 0,
+		"stop at this `COST`, by the models' prices (default: as the study says)")
+	flags.StringVar(&example, "example", "",
+		"print the study of a paper, by its `NAME`: "+strings.Join(exampleStudies(), ", "))
 	flags.BoolVar(&schema, "schema", false, "print the JSON Schema of a study")
 	cmd.MarkFlagsMutuallyExclusive("example", "schema", "dry-run")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -119,12 +123,13 @@ func studyCommands(run *cobra.Command) study.Commands {
 		Eval: func() study.Command[study.Asking] {
 			cmd := blank()
 			f := addEvalFlags(cmd)
-			return study.Command[study.Asking]{Flags: cmd.Flags(), Resolve: func(kind string) (a study.Asking, err error) {
-				if a.Request, a.Eval, err = f.resolve(kind); err == nil {
-					a.Judge, err = f.judge.resolve()
-				}
-				return a, err
-			}}
+			return study.Command[study.Asking]{Flags: cmd.Flags(),
+				Resolve: func(kind string) (a study.Asking, err error) {
+					if a.Request, a.Eval, err = f.resolve(kind); err == nil {
+						a.Judge, err = f.judge.resolve()
+					}
+					return a, err
+				}}
 		},
 		Report: func() study.Command[report.Options] {
 			cmd := blank()

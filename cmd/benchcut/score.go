@@ -54,7 +54,8 @@ answer gets on the same items. Two runs of one task are also compared on their c
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, with answers to %d of %d questions.\n", submission, answered, wanted)
+			fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, with answers to %d of %d questions.\n",
+				submission, answered, wanted)
 		}
 		if asJSON {
 			return printJSON(cmd, scores)

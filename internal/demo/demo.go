@@ -57,7 +57,10 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 		{"build", in(releaseDir), "-o", out, "--media", in(uploadsDir), "--offline"},
 		{"review", out},
 		{"pack", out, "--format", "openai", "--model", "gpt-5", "-o", in("requests")},
-		{"eval", out, "--model", "stand-in", "--base-url", observer, "--endpoint-moved", "--task", "2", "-o", predictions},
+		{
+			"eval", out, "--model", "stand-in", "--base-url", observer, "--endpoint-moved", "--task", "2", "-o",
+			predictions,
+		},
 		{"score", predictions},
 	} {
 		if err := step(args...); err != nil {
@@ -69,7 +72,8 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 	if err := os.WriteFile(in("study.yaml"), []byte(text), 0o666); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "\nOne file asks for all of that, for several models and settings. This is %s:\n\n%s", in("study.yaml"), text)
+	fmt.Fprintf(w, "\nOne file asks for all of that, for several models and settings. This is %s:\n\n%s",
+		in("study.yaml"), text)
 	if err := step("run", in("study.yaml")); err != nil {
 		return err
 	}

@@ -60,9 +60,12 @@ func prepare(ctx context.Context, ffmpeg *media.FFmpeg, dir string) error {
 		id, filter string
 		captions   []byte
 	}{{"demoKitchen", "null", kitchenCaptions}, {"-demoShop01", "negate", workshopCaptions}} {
-		picture := numbered.Over(fmt.Sprintf("testsrc2=s=%dx%d:r=%s,%s", width, height, rate, upload.filter), width, height, rate)
+		picture := numbered.Over(fmt.Sprintf("testsrc2=s=%dx%d:r=%s,%s", width, height, rate, upload.filter), width,
+			height, rate)
 		name := uploadsDir + "/" + upload.id
-		if err := create(name+".mp4", func(temp string) error { return ffmpeg.Generate(ctx, picture, numbered.Sound, length, temp) }); err != nil {
+		if err := create(name+".mp4", func(temp string) error {
+			return ffmpeg.Generate(ctx, picture, numbered.Sound, length, temp)
+		}); err != nil {
 			return err
 		}
 		if err := createFrom(name+".en.vtt", upload.captions); err != nil {

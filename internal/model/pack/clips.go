@@ -119,7 +119,8 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	case len(samples) == 0 && len(leftOut) == 0:
 		return Result{}, option.Errorf("no clip is in the %s %q", option.Split, opts.Requests.Split)
 	case len(samples) == 0:
-		return Result{}, fmt.Errorf("there is nothing to pack (%s); `benchcut status` says what the build lacks", summary)
+		return Result{}, fmt.Errorf("there is nothing to pack (%s); `benchcut status` says what the build lacks",
+			summary)
 	}
 
 	dir, err := openFolder(opts.Dir)
@@ -255,7 +256,8 @@ func (w clipWriter) writeParquet(ctx context.Context, name string, samples []cli
 			return err
 		}
 		if s.file.Size > maxCell {
-			return fmt.Errorf("clip %s is over 1 GiB, which is too large for Parquet; %s webdataset takes it", s.ClipID, formatOption)
+			return fmt.Errorf("clip %s is over 1 GiB, which is too large for Parquet; %s webdataset takes it",
+				s.ClipID, formatOption)
 		}
 		data, err := w.build.Read(s.file)
 		if err == nil {
@@ -286,7 +288,8 @@ func (w clipWriter) describe(samples []clipSample, pattern, summary string) erro
 		fmt.Fprintln(digest, s.file.SHA256)
 	}
 	return card{
-		Release: w.build.Release, Category: "video-classification", Digest: digest, Splits: [][2]string{{"train", pattern}},
-		Body: "Clips rebuilt by benchcut, in video2dataset's layout: " + summary + ".\n",
+		Release: w.build.Release, Category: "video-classification", Digest: digest,
+		Splits: [][2]string{{"train", pattern}},
+		Body:   "Clips rebuilt by benchcut, in video2dataset's layout: " + summary + ".\n",
 	}.write(w.dir)
 }

@@ -61,7 +61,8 @@ type Options struct {
 func (o Options) check() error {
 	switch {
 	case !slices.Contains(Formats, o.Format):
-		return option.Errorf("there is no format %q; %s is one of %s", o.Format, formatOption, strings.Join(Formats, ", "))
+		return option.Errorf("there is no format %q; %s is one of %s",
+			o.Format, formatOption, strings.Join(Formats, ", "))
 	case o.Dir == "" || o.ShardBytes < 1:
 		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
 	case o.Format != OpenAI && len(o.Requests.Sampling) > 0:
@@ -128,7 +129,8 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 		return writeClips(ctx, b, opts)
 	}
 	if opts.Format == OpenAI && opts.Requests.Model == "" {
-		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5", option.Model)
+		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5",
+			option.Model)
 	}
 	plans, skipped, err := request.Plans(b, opts.Requests)
 	if err != nil {

@@ -108,7 +108,8 @@ func (d *shareGPT) add(r *request.Request) error {
 		return err
 	}
 	if d.split = cmp.Or(d.split, r.Split); r.Split != d.split {
-		return fmt.Errorf("the splits %s and %s would be trained on together; choose one with %s", d.split, r.Split, option.Split)
+		return fmt.Errorf("the splits %s and %s would be trained on together; choose one with %s",
+			d.split, r.Split, option.Split)
 	}
 	row, err := d.conversation(r, answer)
 	if err != nil {
@@ -130,7 +131,8 @@ func (d *shareGPT) add(r *request.Request) error {
 
 func (d *shareGPT) finish() error {
 	if len(d.files) == 0 {
-		return fmt.Errorf("no request has its whole gold answer, so there is nothing to train on; choose another %s", option.Task)
+		return fmt.Errorf("no request has its whole gold answer, so there is nothing to train on; choose another %s",
+			option.Task)
 	}
 	type entry struct {
 		FileName   string            `json:"file_name"`
@@ -139,7 +141,8 @@ func (d *shareGPT) finish() error {
 		Tags       map[string]string `json:"tags"`
 	}
 	tags := map[string]string{
-		"role_tag": "role", "content_tag": "content", "user_tag": "user", "assistant_tag": "assistant", "system_tag": "system",
+		"role_tag": "role", "content_tag": "content", "user_tag": "user", "assistant_tag": "assistant",
+		"system_tag": "system",
 	}
 	info := map[string]entry{}
 	for split := range d.files {

@@ -49,7 +49,8 @@ func target(r *request.Request) (string, error) {
 	}
 	for _, record := range r.Records {
 		again := *record
-		if again.Answer(chat.Reply{Text: text}); !slices.Equal(slices.Sorted(slices.Values(again.Pred)), slices.Sorted(slices.Values(record.Gold))) {
+		if again.Answer(chat.Reply{Text: text}); !slices.Equal(slices.Sorted(slices.Values(again.Pred)),
+			slices.Sorted(slices.Values(record.Gold))) {
 			return "", fmt.Errorf("the target %s would not be scored as right; check the item's gold with `benchcut validate`", text)
 		}
 	}

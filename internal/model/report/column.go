@@ -58,7 +58,10 @@ func selectionsOf(run *score.Run, by []string) []selection {
 	}
 	if len(by) < 2 || len(divisions) < 2 {
 		for _, g := range slices.Concat(divisions...) {
-			c := column{groupKey(g.Group.Group), []prediction.Group{g.Group}, g.By, g.Name, [3]int{1 + slices.Index(kinds, g.By), g.Rank}}
+			c := column{
+				groupKey(g.Group.Group), []prediction.Group{g.Group}, g.By, g.Name,
+				[3]int{1 + slices.Index(kinds, g.By), g.Rank},
+			}
 			all = append(all, selection{c, g.Items})
 		}
 		return all
@@ -130,7 +133,9 @@ func (c *census) total(run *score.Run, metric release.Metric, s selection) int {
 func countIn(items [][]release.Group, wanted []release.Group) int {
 	return countFunc(items, func(groups []release.Group) bool {
 		for _, want := range wanted {
-			if !slices.ContainsFunc(groups, func(g release.Group) bool { return g.By == want.By && g.Name == want.Name }) {
+			if !slices.ContainsFunc(groups, func(g release.Group) bool {
+				return g.By == want.By && g.Name == want.Name
+			}) {
 				return false
 			}
 		}

@@ -91,7 +91,8 @@ func packAnswers(run *score.Run, selections []selection, shown *shown, replyByte
 				said = "[reasoning]\n" + asked.Reasoning + "\n\n[reply]\n" + said
 			}
 			item.Askings = append(item.Askings, pageAsking{
-				Gold: strings.Join(asked.Gold, ", "), Pred: strings.Join(asked.Pred, ", "), Said: shorten(said, longest),
+				Gold: strings.Join(asked.Gold, ", "), Pred: strings.Join(asked.Pred, ", "),
+				Said:  shorten(said, longest),
 				Stale: shown != nil && shown.digests[asked.Key()] != asked.Digest,
 			})
 		}
@@ -225,7 +226,8 @@ func (t *partTable) number(part request.Part) int {
 	}
 	if _, known := t.parts[part.File.Path]; !known {
 		link := url.URL{Path: t.base + "/" + part.File.Path}
-		t.parts[part.File.Path], t.Parts = len(t.Parts), append(t.Parts, pagePart{Kind: part.Kind, Link: link.EscapedPath()})
+		t.parts[part.File.Path], t.Parts = len(t.Parts), append(t.Parts,
+			pagePart{Kind: part.Kind, Link: link.EscapedPath()})
 	}
 	return t.parts[part.File.Path]
 }

@@ -102,7 +102,8 @@ func (g *grid) headingsOver(from, to int) []heading {
 func (g *grid) writeLaTeX(out *bufio.Writer, caption string) {
 	fmt.Fprintf(out, "\n\\begin{table*}[tp]\n\\centering\\small\n\\caption{%s}\\smallskip\n", latex(caption))
 	fmt.Fprintln(out, `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%`)
-	fmt.Fprintf(out, "\\begin{tabular}{%s%s}\n\\toprule\n", strings.Repeat("l", g.Names), strings.Repeat("c", len(g.Labels)-g.Names))
+	fmt.Fprintf(out, "\\begin{tabular}{%s%s}\n\\toprule\n",
+		strings.Repeat("l", g.Names), strings.Repeat("c", len(g.Labels)-g.Names))
 	row := func(texts []string) { fmt.Fprintf(out, "%s \\\\\n", strings.Join(texts, " & ")) }
 	if g.Headings != nil {
 		var texts []string
@@ -148,7 +149,8 @@ func (c cell) latex(isFigure bool) string {
 	if len(c.Detail) == 0 {
 		return text
 	}
-	return `\begin{tabular}[t]{@{}c@{}}` + text + `\\[-3pt]{\tiny ` + word(strings.Join(c.Detail, " ")) + `}\end{tabular}`
+	return `\begin{tabular}[t]{@{}c@{}}` + text + `\\[-3pt]{\tiny ` + word(strings.Join(c.Detail, " ")) +
+		`}\end{tabular}`
 }
 
 var latexSigns = map[rune]string{
@@ -160,7 +162,8 @@ var latexSigns = map[rune]string{
 }
 
 var latexAccents = map[rune]string{
-	'\u0300': "`", '\u0301': "'", '\u0302': "^", '\u0303': "~", '\u0308': `"`, '\u030a': "r", '\u030c': "v", '\u0327': "c",
+	'\u0300': "`", '\u0301': "'", '\u0302': "^", '\u0303': "~", '\u0308': `"`, '\u030a': "r", '\u030c': "v",
+	'\u0327': "c",
 }
 
 // latex escapes text for any LaTeX. A letter that its usual fonts lack is given by its number.
@@ -175,7 +178,8 @@ func latex(text string) string {
 			out.WriteByte(' ')
 		case r < unicode.MaxASCII:
 			out.WriteRune(r)
-		case len(parts) == 2 && parts[0] < unicode.MaxASCII && unicode.IsLetter(parts[0]) && latexAccents[parts[1]] != "":
+		case len(parts) == 2 && parts[0] < unicode.MaxASCII && unicode.IsLetter(parts[0]) &&
+			latexAccents[parts[1]] != "":
 			fmt.Fprintf(&out, `\%s{%c}`, latexAccents[parts[1]], parts[0])
 		default:
 			fmt.Fprintf(&out, `{[}U+%04X{]}`, r)

@@ -65,7 +65,8 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 				if warnings[i] = append(warnings[i], full.Warnings...); len(full.Items) > 0 {
 					runs[i] = append(runs[i], l.reduce(ctx, full, [2]int{i, j}))
 				} else if r.opts.Score.Subset == nil {
-					warning := fmt.Sprintf("%s has no scored item of task %s, and is left out", full.Name, full.Task.Name)
+					warning := fmt.Sprintf("%s has no scored item of task %s, and is left out",
+						full.Name, full.Task.Name)
 					warnings[i] = append(warnings[i], warning)
 				}
 			}
@@ -132,7 +133,9 @@ func (l *loader) reduce(ctx context.Context, full *score.Run, order [2]int) *run
 }
 
 func (l *loader) keepIfWidest(r *run, full *score.Run) {
-	key := fmt.Sprint([]any{r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording})
+	key := fmt.Sprint([]any{
+		r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording,
+	})
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if old := l.widest[key]; old != nil {

@@ -36,7 +36,8 @@ func (r *Report) provenance(benchmark string, runs []*run) []string {
 		sentences = append(sentences, "The SHA-256 of the build's lock begins with "+list(locks)+".")
 	}
 	if n := countFunc(runs, func(r *run) bool { return r.Lock == "" }); n > 0 {
-		sentences = append(sentences, fmt.Sprintf("No lock is recorded for %d of %s.", n, plural.Count(len(runs), "run")))
+		sentences = append(sentences,
+			fmt.Sprintf("No lock is recorded for %d of %s.", n, plural.Count(len(runs), "run")))
 	}
 	return sentences
 }
@@ -63,7 +64,8 @@ func asking(tasks []*task, runs []*run) []string {
 			}
 		}
 		if ways != nil {
-			sentences = append(sentences, fmt.Sprintf("Task %s was asked as %s.", t.runs[0].Task.Name, strings.Join(ways, "; ")))
+			sentences = append(sentences,
+				fmt.Sprintf("Task %s was asked as %s.", t.runs[0].Task.Name, strings.Join(ways, "; ")))
 		} else {
 			sentences = append(sentences, "The frames and prompts of task "+t.runs[0].Task.Name+" are not recorded.")
 		}
@@ -143,13 +145,15 @@ func missingClips(b *manifest.Build) string {
 		}
 		parts = append(parts, list(ids)+" ("+status+")")
 	}
-	return fmt.Sprintf("The build lacked %d of %s: %s.", count, plural.Count(len(b.Release.Clips), "clip"), strings.Join(parts, "; "))
+	return fmt.Sprintf("The build lacked %d of %s: %s.",
+		count, plural.Count(len(b.Release.Clips), "clip"), strings.Join(parts, "; "))
 }
 
 func (r *Report) statistics(runs []*run) []string {
 	sentences := []string{"A reply from which no answer could be read counts as wrong, and a request that failed is left out."}
 	if slices.ContainsFunc(runs, func(r *run) bool { return r.Circular }) {
-		sentences = append(sentences, "Under circular evaluation, an item is right only in every rotation of its options.")
+		sentences = append(sentences,
+			"Under circular evaluation, an item is right only in every rotation of its options.")
 	}
 	var judges []string
 	for _, r := range runs {

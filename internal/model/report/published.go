@@ -24,7 +24,8 @@ func (t *table) addPublished(of *task) {
 		label := p.Model + " (published)"
 		i := slices.IndexFunc(rows, func(r *row) bool { return r.label == label })
 		if i < 0 {
-			i, rows = len(rows), append(rows, &row{kind: publishedRow, label: label, figures: make([]*figure, len(t.columns))})
+			i, rows = len(rows), append(rows,
+				&row{kind: publishedRow, label: label, figures: make([]*figure, len(t.columns))})
 		}
 		rows[i].figures[at] = &figure{value: score.Percent(p.Value)}
 	}

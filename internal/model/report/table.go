@@ -81,7 +81,9 @@ func (t *task) tableOf(c *condition, metric release.Metric, seed uint64) *table 
 	tab := &table{condition: c, metric: metric}
 	for _, col := range t.columns {
 		// Consistency has nothing in a column that cuts across its groups.
-		if slices.ContainsFunc(t.runs, func(r *run) bool { return r.measures[measureKey{metric.Key, col.key}].outcomes.Len() > 0 }) {
+		if slices.ContainsFunc(t.runs, func(r *run) bool {
+			return r.measures[measureKey{metric.Key, col.key}].outcomes.Len() > 0
+		}) {
 			tab.columns = append(tab.columns, col)
 		}
 	}
@@ -152,7 +154,9 @@ func (t *table) addBaselines(opts Options) {
 		}
 		if b.BestConstant != nil {
 			interval := b.Constant.Interval(opts.Score.Seed)
-			constant.figures[i] = &figure{value: *b.BestConstant, interval: interval, n: m.outcomes.Len(), total: m.total}
+			constant.figures[i] = &figure{
+				value: *b.BestConstant, interval: interval, n: m.outcomes.Len(), total: m.total,
+			}
 		}
 	}
 	t.add(chance)

@@ -39,7 +39,9 @@ type entrant struct {
 
 func (c *condition) String() string {
 	words := slices.Concat([]string{c.setting}, c.variations)
-	return cmp.Or(strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), ", "), "setting not recorded")
+	return cmp.Or(strings.Join(slices.DeleteFunc(words, func(w string) bool {
+		return w == ""
+	}), ", "), "setting not recorded")
 }
 
 func (t *task) benchmark() string {
@@ -67,7 +69,9 @@ func tasksOf(runs []*run) []*task {
 	var tasks []*task
 	for _, r := range runs {
 		i := slices.IndexFunc(tasks, func(t *task) bool {
-			return !slices.ContainsFunc(t.runs, func(o *run) bool { return !score.SameTask(o.Run, r.Run) || o.Split != r.Split })
+			return !slices.ContainsFunc(t.runs, func(o *run) bool {
+				return !score.SameTask(o.Run, r.Run) || o.Split != r.Split
+			})
 		})
 		if i < 0 {
 			i, tasks = len(tasks), append(tasks, &task{})
@@ -75,7 +79,8 @@ func tasksOf(runs []*run) []*task {
 		tasks[i].runs = append(tasks[i].runs, r)
 	}
 	slices.SortStableFunc(tasks, func(a, b *task) int {
-		return cmp.Or(strings.Compare(a.benchmark(), b.benchmark()), strings.Compare(a.runs[0].Task.Name, b.runs[0].Task.Name))
+		return cmp.Or(strings.Compare(a.benchmark(), b.benchmark()),
+			strings.Compare(a.runs[0].Task.Name, b.runs[0].Task.Name))
 	})
 	for _, t := range tasks {
 		t.arrange()
@@ -201,7 +206,9 @@ func (c *condition) label() {
 		for _, other := range c.entrants {
 			if o := other.repeats[0]; other != e && o.Model == first.Model {
 				twin = twin || o.sameModel(first)
-				more = append(more, slices.DeleteFunc(first.traits(), func(t string) bool { return slices.Contains(o.traits(), t) })...)
+				more = append(more, slices.DeleteFunc(first.traits(), func(t string) bool {
+					return slices.Contains(o.traits(), t)
+				})...)
 			}
 		}
 		slices.Sort(more)

@@ -57,7 +57,8 @@ func readFile(ctx context.Context, path string, opts Options) ([]*Run, error) {
 	}
 	runs, err := runsOf(ctx, path, file.Sets, opts)
 	if err == nil && file.Torn > 0 {
-		runs[0].warn("%s:%d: the last line is cut short, and is not scored; the same eval command mends it", path, file.Torn)
+		runs[0].warn("%s:%d: the last line is cut short, and is not scored; the same eval command mends it",
+			path, file.Torn)
 	}
 	return runs, err
 }
@@ -77,7 +78,8 @@ func runsOf(ctx context.Context, path string, sets []*prediction.Set, opts Optio
 				"pred is scored, unless you add %s", set.Name, differing, reparseOption)
 		}
 		if opts.Subset != nil && len(run.Items) == 0 {
-			run.warn("%s has no item of task %s that %s %s lists", set.Name, run.Task.Name, subsetOption, opts.Subset.Path)
+			run.warn("%s has no item of task %s that %s %s lists",
+				set.Name, run.Task.Name, subsetOption, opts.Subset.Path)
 		}
 		if runs = append(runs, run); run.Task.Answer.Kind == release.Open {
 			open = append(open, run)

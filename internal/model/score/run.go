@@ -107,7 +107,9 @@ func (r *Run) cover(partial int) {
 	if r.Coverage == nil {
 		return
 	}
-	c := &Coverage{Items: max(r.Coverage.Items, scored), Scored: scored, LeftOut: map[string]int{}, NoGold: r.Coverage.NoGold}
+	c := &Coverage{
+		Items: max(r.Coverage.Items, scored), Scored: scored, LeftOut: map[string]int{}, NoGold: r.Coverage.NoGold,
+	}
 	rest := c.Items - scored
 	// A clip can be lost after its items were answered, so the reasons may be more than the rest.
 	take := func(counts map[string]int) {

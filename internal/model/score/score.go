@@ -82,12 +82,14 @@ func unchosenDifferences(a, b *Run) (warnings []string) {
 		return nil
 	}
 	if a.Stills != b.Stills && a.Stills > 0 && b.Stills > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s saw %d stills of a clip and %s saw %d, so they are not like for like",
-			a.Name, a.Stills, b.Name, b.Stills))
+		warnings = append(warnings,
+			fmt.Sprintf("%s saw %d stills of a clip and %s saw %d, so they are not like for like",
+				a.Name, a.Stills, b.Name, b.Stills))
 	}
 	if a.Wording != b.Wording && a.Setting == b.Setting && a.Split == b.Split {
-		warnings = append(warnings, fmt.Sprintf("the prompts of %s and %s are worded differently, so they are not like for like",
-			a.Name, b.Name))
+		warnings = append(warnings,
+			fmt.Sprintf("the prompts of %s and %s are worded differently, so they are not like for like",
+				a.Name, b.Name))
 	}
 	return warnings
 }

@@ -28,7 +28,8 @@ func ReadSubset(path string) (*Subset, error) {
 		}
 		task, id := string(line.Task), string(line.ItemID)
 		if task == "" || id == "" {
-			return nil, fmt.Errorf(`%s:%d: a line of a subset looks like {"task": "1", "item_id": "…"}`, path, record.Pos.Line)
+			return nil, fmt.Errorf(`%s:%d: a line of a subset looks like {"task": "1", "item_id": "…"}`, path,
+				record.Pos.Line)
 		}
 		if s.tasks[task] == nil {
 			s.tasks[task] = map[string]bool{}

@@ -88,7 +88,8 @@ func (s *Study) DryRun(w io.Writer) error {
 		fmt.Fprintln(table, "It leaves out the models that have no price.")
 	}
 	if unbuilt {
-		fmt.Fprintf(table, "Nothing is built yet: this assumes every clip, at up to %dp, and counts no transcript.\n", assumedHeight)
+		fmt.Fprintf(table, "Nothing is built yet: this assumes every clip, at up to %dp, and counts no transcript.\n",
+			assumedHeight)
 	}
 	if s.Limits.Requests > 0 && all.Requests > s.Limits.Requests || s.Limits.Cost > 0 && cost > s.Limits.Cost {
 		fmt.Fprintln(table, "That is over the limit, so the study would stop early.")

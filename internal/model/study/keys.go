@@ -116,7 +116,8 @@ func choicesOf(m member, flag *pflag.Flag, dir string) ([]setting, error) {
 		choice := setting{key: m.key, line: m.line}
 		for _, n := range alternative.list() {
 			switch {
-			case n.kind == null, n.kind == scalar && flag.Value.Type() == "bool" && strings.EqualFold(n.text, flag.DefValue):
+			case n.kind == null, n.kind == scalar && flag.Value.Type() == "bool" &&
+				strings.EqualFold(n.text, flag.DefValue):
 			case n.kind == scalar && (n == alternative || repeatable(flag)):
 				choice.values = append(choice.values, anchored(flag, n.text, dir))
 			case n.kind == mapping && takesPairs(flag):
@@ -169,7 +170,9 @@ func pathFrom(dir, path string) string {
 func resolve[T any](c Command[T], settings []setting, line int, benchmark string) (value T, err error) {
 	for i, s := range settings {
 		flag := c.Flags.Lookup(s.key)
-		if !repeatable(flag) && slices.ContainsFunc(settings[i+1:], func(later setting) bool { return later.key == s.key }) {
+		if !repeatable(flag) && slices.ContainsFunc(settings[i+1:], func(later setting) bool {
+			return later.key == s.key
+		}) {
 			continue
 		}
 		for _, text := range s.values {

@@ -57,7 +57,8 @@ func (r *run) condition() string {
 // plan makes the runs, and checks each against the release.
 func (l *loader) plan(models, entries []entry) error {
 	if len(models)*len(entries) > maxRuns {
-		return faultf(0, "%d models on %d runs each are more than the %d that a study may have", len(models), len(entries), maxRuns)
+		return faultf(0, "%d models on %d runs each are more than the %d that a study may have",
+			len(models), len(entries), maxRuns)
 	}
 	if len(models) == 0 {
 		models = []entry{{}} // none could be read, and the runs are still to be checked
@@ -71,7 +72,9 @@ func (l *loader) plan(models, entries []entry) error {
 	asked := make([]bool, len(entries))
 	for _, model := range models {
 		for i, e := range entries {
-			if e.names == nil || slices.ContainsFunc(e.names, func(name string) bool { return slices.Contains(model.names, name) }) {
+			if e.names == nil || slices.ContainsFunc(e.names, func(name string) bool {
+				return slices.Contains(model.names, name)
+			}) {
 				asked[i] = true
 				l.ok(p.add(model, e))
 			}

@@ -36,7 +36,9 @@ func previewOf(rel *release.Release, opts build.Options) (b *manifest.Build, rem
 	}
 	lock := &manifest.Lock{}
 	for _, clip := range rel.Clips {
-		chosen := opts.Splits == nil || slices.ContainsFunc(clip.Splits, func(s string) bool { return slices.Contains(opts.Splits, s) })
+		chosen := opts.Splits == nil || slices.ContainsFunc(clip.Splits, func(s string) bool {
+			return slices.Contains(opts.Splits, s)
+		})
 		if chosen && (opts.Limit == 0 || len(lock.Clips) < opts.Limit) {
 			entry := previewEntry(clip, opts)
 			entry.Assets = assets[clip.ID]

@@ -112,7 +112,8 @@ func (s *Study) ask(ctx context.Context, b *manifest.Build, spent *budget, log i
 	}
 	fmt.Fprintln(log, text)
 	if a.failed > 0 {
-		a.faults = append(a.faults, fmt.Errorf("%d of the requests failed, and are not scored; the same command asks them again", a.failed))
+		a.faults = append(a.faults,
+			fmt.Errorf("%d of the requests failed, and are not scored; the same command asks them again", a.failed))
 	}
 	return a.faults
 }
@@ -138,7 +139,9 @@ type asker struct {
 func (a *asker) askModel(ctx context.Context, runs []*run) {
 	defer a.meter.Begin(runs[0].Request.Model)()
 	err := a.askTogether(ctx, runs)
-	byInput := groupBy(runs, func(r *run) [3]bool { return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.WithAudio} })
+	byInput := groupBy(runs, func(r *run) [3]bool {
+		return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.WithAudio}
+	})
 	if chat.CauseOf(err) != chat.UnsupportedPart || len(byInput) == 1 {
 		a.note(runs[0], err)
 		return
@@ -160,7 +163,9 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 	}
 	options := runs[0].Eval
 	spending := &account{budget: a.budget, run: runs[0]}
-	options.Progress, options.Before, options.After = modelProgress{a.meter, runs[0].Request.Model}, spending.before, spending.after
+	options.Progress, options.Before, options.After = modelProgress{
+		a.meter, runs[0].Request.Model,
+	}, spending.before, spending.after
 	results, err := eval.RunAll(ctx, jobs, options)
 
 	a.mu.Lock()
@@ -202,7 +207,8 @@ func (s *Study) judge(ctx context.Context, spent *budget, log io.Writer) (faults
 		}
 		judge := *r.Judge
 		judge.Progress, judge.Before = log, func() error { return spent.reserve(0) }
-		if _, err := score.Read(ctx, []string{r.output}, score.Options{Judge: &judge, Reparse: s.report.Score.Reparse}); err != nil {
+		if _, err := score.Read(ctx, []string{r.output},
+			score.Options{Judge: &judge, Reparse: s.report.Score.Reparse}); err != nil {
 			return append(faults, fmt.Errorf("the judge %s: %w", judge.Model, err))
 		}
 	}
@@ -228,7 +234,9 @@ func (s *Study) writeReport(ctx context.Context, b *manifest.Build, results, log
 	warn(log, made.Warnings)
 	stem := filepath.Join(options.Dir, "report")
 	for _, format := range report.Formats {
-		if err := atomicfile.Write(stem+format.Extension, func(w io.Writer) error { return made.Write(w, format) }); err != nil {
+		if err := atomicfile.Write(stem+format.Extension, func(w io.Writer) error {
+			return made.Write(w, format)
+		}); err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,9 @@ type schema struct {
 // Schema is the JSON Schema of a study, made from the flags that its keys stand for.
 func Schema(commands Commands) ([]byte, error) {
 	names := func(description string) *schema {
-		return &schema{Description: description, Type: []string{"string", "array"}, Items: &schema{Type: []string{"string"}}}
+		return &schema{
+			Description: description, Type: []string{"string", "array"}, Items: &schema{Type: []string{"string"}},
+		}
 	}
 	number := []string{"number"}
 	model, run := object("A model, with any flags of eval."), object("A run, with any flags of eval. They replace a model's own.")
@@ -51,20 +53,26 @@ func Schema(commands Commands) ([]byte, error) {
 	root.Schema, root.Title = "http://json-schema.org/draft-07/schema#", "A benchcut study"
 	root.Required, root.Definitions = []string{releaseKey, outKey, modelsKey}, asking
 	root.Properties = map[string]*schema{
-		releaseKey:          {Description: "The benchmark's folder or file.", Type: []string{"string"}},
-		outKey:              {Description: "The folder of the build, the predictions and the report.", Type: []string{"string"}},
+		releaseKey: {Description: "The benchmark's folder or file.", Type: []string{"string"}},
+		outKey: {
+			Description: "The folder of the build, the predictions and the report.", Type: []string{"string"},
+		},
 		buildKey:            flagsSchema("The flags of build.", commands.Build(".").Flags, false),
 		reportKey:           flagsSchema("The flags of report.", commands.Report().Flags, false),
 		modelsKey:           {Type: []string{"array"}, MinItems: 1, Items: model},
 		runsKey:             {Type: []string{"array"}, MinItems: 1, Items: run},
 		string(MaxRequests): {Description: "Send at most so many requests.", Type: []string{"integer"}, Above: new(0)},
-		string(MaxCost):     {Description: "Spend at most so much, by the models' prices.", Type: number, Above: new(0)},
+		string(MaxCost): {
+			Description: "Spend at most so much, by the models' prices.", Type: number, Above: new(0),
+		},
 	}
 	return json.MarshalIndent(root, "", "  ")
 }
 
 func object(description string) *schema {
-	return &schema{Description: description, Type: []string{"object"}, Properties: map[string]*schema{}, Others: new(false)}
+	return &schema{
+		Description: description, Type: []string{"object"}, Properties: map[string]*schema{}, Others: new(false),
+	}
 }
 
 // flagsSchema lets a key have a list of values if its flag can be repeated, or with lists.

@@ -70,7 +70,9 @@ const (
 	MaxCost     option.Name = "max-cost"
 )
 
-var topKeys = []string{releaseKey, outKey, buildKey, modelsKey, runsKey, reportKey, string(MaxRequests), string(MaxCost)}
+var topKeys = []string{
+	releaseKey, outKey, buildKey, modelsKey, runsKey, reportKey, string(MaxRequests), string(MaxCost),
+}
 
 // A Study is a file that has been checked whole.
 type Study struct {
@@ -87,7 +89,9 @@ type Study struct {
 // Load reads a study and checks all of it against its release, before any work. Its error names
 // every fault with its line. With needKeys, an endpoint that lacks its key is one.
 func Load(path string, commands Commands, limits Limits, needKeys bool) (*Study, error) {
-	l := &loader{Study: &Study{path: path, Limits: limits}, commands: commands, dir: filepath.Dir(path), needKeys: needKeys}
+	l := &loader{
+		Study: &Study{path: path, Limits: limits}, commands: commands, dir: filepath.Dir(path), needKeys: needKeys,
+	}
 	root, err := parseFile(path)
 	if err == nil {
 		err = l.load(root)
@@ -187,10 +191,13 @@ func (l *loader) checkGroupings(root *node) {
 			kinds = append(kinds, metric.By)
 		}
 	}
-	kinds = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(kinds))), func(kind string) bool { return kind == "" })
+	kinds = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(kinds))), func(kind string) bool {
+		return kind == ""
+	})
 	for _, by := range l.report.By {
 		if !slices.Contains(kinds, by) {
-			l.ok(faultf(root.member(reportKey).line, "no task has groups of the kind %q; the kinds are: %s", by, strings.Join(kinds, ", ")))
+			l.ok(faultf(root.member(reportKey).line, "no task has groups of the kind %q; the kinds are: %s",
+				by, strings.Join(kinds, ", ")))
 		}
 	}
 }
@@ -277,7 +284,9 @@ func (l *loader) models(root *node) []entry {
 			continue
 		}
 		for _, settings := range combinations {
-			i := slices.IndexFunc(settings, func(s setting) bool { return s.key == string(option.Model) && s.values != nil })
+			i := slices.IndexFunc(settings, func(s setting) bool {
+				return s.key == string(option.Model) && s.values != nil
+			})
 			if i < 0 {
 				l.ok(faultf(n.line, "the key model is missing: give the name that its endpoint knows"))
 				continue
@@ -301,7 +310,8 @@ func (l *loader) entries(root *node) []entry {
 	for _, n := range m.value.list() {
 		combinations, err := expand(n, l.commands.Eval().Flags, l.dir, forKey)
 		if model := n.member(string(option.Model)); model != nil {
-			err = errors.Join(err, faultf(model.line, "models are listed under %s; a run chooses among them with %s", modelsKey, forKey))
+			err = errors.Join(err,
+				faultf(model.line, "models are listed under %s; a run chooses among them with %s", modelsKey, forKey))
 		}
 		if names := l.names(n, forKey); l.ok(err) {
 			for _, settings := range combinations {
@@ -331,7 +341,8 @@ func (l *loader) price(model *node) *price {
 	m := model.member(priceKey)
 	switch {
 	case m == nil && l.Limits.Cost > 0:
-		l.ok(faultf(model.line, "%s needs every model's %s; for one that is free, give {input: 0, output: 0}", string(MaxCost), priceKey))
+		l.ok(faultf(model.line, "%s needs every model's %s; for one that is free, give {input: 0, output: 0}",
+			string(MaxCost), priceKey))
 	case m == nil:
 	case len(m.value.members) != 2 || m.value.member("input") == nil || m.value.member("output") == nil:
 		l.ok(faultf(m.line, "%s takes the cost of a million tokens, such as {input: 1.25, output: 10}", priceKey))
