@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/internal/sys/shell"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -143,18 +143,9 @@ func printScouted(w io.Writer, r *scout.Result) {
 	if len(dropped) > 0 {
 		fmt.Fprintf(w, "Dropped: %s; the reasons are in %s\n", strings.Join(dropped, ", "), r.Dropped)
 	}
-	build := "benchcut build " + shellWord(r.List) + " -o out"
+	build := "benchcut build " + shell.Quote(r.List) + " -o out"
 	for _, folder := range r.Media {
-		build += " --media " + shellWord(folder)
+		build += " --media " + shell.Quote(folder)
 	}
 	fmt.Fprintf(w, "Strike rows out in %s, then run: %s\n", r.Sheet, build)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -4,13 +4,13 @@ package slurm
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/shell"
 )
 
 // A Build is one `benchcut build`, to be run in shards.
@@ -106,7 +106,7 @@ const taskVariable = "SLURM_ARRAY_TASK_ID"
 
 // Script is the batch script of both jobs.
 func (b *Build) Script() string {
-	rest := quote(slices.Concat(b.Flags, []string{"--", b.Release})...)
+	rest := shell.Quote(slices.Concat(b.Flags, []string{"--", b.Release})...)
 	// Where Slurm does not confine a job, benchcut would take every core. A --jobs in Flags comes later, and wins.
 	return fmt.Sprintf(`#!/bin/sh
 # benchcut submit gives this script to sbatch twice, for the shards and for the job that merges the lock:
@@ -117,19 +117,6 @@ if [ -n "$%[4]s" ]; then
 	exec %[5]s build --shard "$%[4]s/%[6]d" --concurrent-shards %[7]d --jobs "${SLURM_CPUS_ON_NODE:-0}" %[8]s
 fi
 exec %[5]s build --merge --jobs "${SLURM_CPUS_ON_NODE:-0}" %[8]s
-`, quote(b.arrayOptions()...), quote(b.mergeOptions("ARRAY_JOB_ID")...),
-		quote(b.Dir), taskVariable, quote(b.Program), b.Shards, b.concurrent(), rest)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// quote writes words so that a POSIX shell reads them back unchanged.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
+`, shell.Quote(b.arrayOptions()...), shell.Quote(b.mergeOptions("ARRAY_JOB_ID")...),
+		shell.Quote(b.Dir), taskVariable, shell.Quote(b.Program), b.Shards, b.concurrent(), rest)
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/shell"
 )
 
 // ErrNoSlurm means that this machine cannot submit jobs.
@@ -98,7 +99,7 @@ func (b *Build) checkIdle(ctx context.Context, record string) error {
 	out, _ := exec.CommandContext(ctx, "squeue", append(options, last.clusterOptions()...)...).Output()
 	if slices.ContainsFunc(strings.Fields(string(out)), func(id string) bool { return slices.Contains(ids, id) }) {
 		const format = "the jobs last submitted for %s have not ended; wait for them, or stop them with 'scancel %s'"
-		return fmt.Errorf(format, b.Out, quote(append(last.clusterOptions(), ids...)...))
+		return fmt.Errorf(format, b.Out, shell.Quote(append(last.clusterOptions(), ids...)...))
 	}
 	return nil
 }

@@ -134,11 +134,7 @@ func PrintFigures(w io.Writer, rows []Figures, alpha, kappa string) error {
 func (r *Report) WriteTable(w io.Writer) error {
 	rows := [][]string{{"dimension", "exact_agreement_pct", "krippendorff_alpha"}}
 	for _, f := range r.rows() {
-		name := f.Dimension
-		if strings.ContainsAny(name[:1], "=+-@") {
-			name = "'" + name // a spreadsheet would run it
-		}
-		rows = append(rows, []string{name, Decimal(f.Exact, 2), Decimal(f.Alpha, 4)})
+		rows = append(rows, []string{records.AsText(f.Dimension), Decimal(f.Exact, 2), Decimal(f.Alpha, 4)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/format/videofile"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
@@ -44,8 +45,6 @@ func (v *video) file() string {
 	name, _ := filepath.Rel(v.root, v.path) // both are absolute, and one is below the other
 	return filepath.ToSlash(name)
 }
-
-var videoExts = strings.Fields(".mp4 .m4v .mov .mkv .webm .avi .flv .ts .m2ts .mts .mpg .mpeg .ogv .wmv .3gp .mxf")
 
 // findVideos lists the footage in the order given, each video once.
 func findVideos(footage []string) ([]*video, error) {
@@ -89,7 +88,7 @@ func videosOf(name string) ([]*video, error) {
 		switch {
 		case entry.IsDir() && (hidden || isBuild(filepath.Join(path, below))):
 			return fs.SkipDir
-		case !entry.IsDir() && !hidden && slices.Contains(videoExts, strings.ToLower(filepath.Ext(below))):
+		case !entry.IsDir() && !hidden && slices.Contains(videofile.Extensions, strings.ToLower(filepath.Ext(below))):
 			videos = append(videos, &video{given: filepath.Join(name, below), path: filepath.Join(path, below), root: path})
 		}
 		return nil
@@ -98,7 +97,7 @@ func videosOf(name string) ([]*video, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(videos) == 0 {
-		return nil, option.Errorf("%s has no video file (%s)", name, strings.Join(videoExts, " "))
+		return nil, option.Errorf("%s has no video file (%s)", name, strings.Join(videofile.Extensions, " "))
 	}
 	return videos, nil
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/release"
 )
@@ -25,31 +26,19 @@ func (s *scout) beside(suffix string) string {
 	return strings.TrimSuffix(s.Out, filepath.Ext(s.Out)) + suffix
 }
 
-// isFormula reports whether a spreadsheet would run a cell.
-func isFormula(cell string) bool {
-	return cell != "" && strings.ContainsRune("=+-@\t\r ", rune(cell[0]))
-}
-
-func asText(cell string) string {
-	if isFormula(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
 // row is the span as a line of the list. A reference that a spreadsheet would take for a formula is
 // written in another way that means the same.
 func (span *Span) row() string {
 	file, id, link := span.video.file(), span.video.youTubeID, ""
-	if isFormula(file) {
+	if records.IsFormula(file) {
 		file = "./" + file
 	}
-	if isFormula(id) {
+	if records.IsFormula(id) {
 		id, link = "", "https://youtu.be/"+id
 	}
 	return csvLine([]string{
 		span.id, file, id, link, release.Seconds(span.Start).String(), release.Seconds(span.End).String(),
-		fmt.Sprintf("%.2f", span.Score), span.Why, asText(span.verdict), asText(span.Words),
+		fmt.Sprintf("%.2f", span.Score), span.Why, records.AsText(span.verdict), records.AsText(span.Words),
 	})
 }
 

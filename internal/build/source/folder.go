@@ -16,9 +16,7 @@ import (
 )
 
 var (
-	// videoExts are the extensions of the files that count as video, the preferred first.
-	videoExts = strings.Fields(".mp4 .m4v .mov .mkv .webm .avi .flv .ts .m2ts .mts .mpg .mpeg .ogv .ogg .wmv .3gp .mxf")
-	// soundExts count too where only the sound is wanted.
+	// soundExts count beside video where only the sound is wanted.
 	soundExts   = strings.Fields(".wav .flac .m4a .mp3 .aac .opus .oga .mka")
 	captionExts = strings.Fields(".json3 .srv3 .vtt .srt .srv1")
 )

@@ -10,6 +10,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/videofile"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
@@ -28,9 +29,9 @@ type library struct {
 }
 
 func openLibrary(opts *Options, rel *release.Release) (*library, error) {
-	l := &library{lister: lister{exts: videoExts, listed: map[[2]string]listing{}}, set: excerptSet(rel.Clips)}
+	l := &library{lister: lister{exts: videofile.Extensions, listed: map[[2]string]listing{}}, set: excerptSet(rel.Clips)}
 	if opts.SoundOnly {
-		l.exts = slices.Concat(videoExts, soundExts)
+		l.exts = slices.Concat(videofile.Extensions, soundExts)
 	}
 	l.root, l.sharedStems = realPath(rel.Root), l.findSharedStems(rel.Clips)
 	if opts.Trims != "" {

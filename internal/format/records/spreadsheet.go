@@ -53,3 +53,16 @@ func keepSpreadsheetErrors(text string) string {
 	}
 	return kept.String()
 }
+
+// IsFormula reports whether a spreadsheet may run a cell. Some look past blanks at its start.
+func IsFormula(cell string) bool {
+	return cell != "" && strings.ContainsRune("=+-@ \t\r\n", rune(cell[0]))
+}
+
+// AsText keeps a spreadsheet from running a cell.
+func AsText(cell string) string {
+	if IsFormula(cell) {
+		return "'" + cell
+	}
+	return cell
+}

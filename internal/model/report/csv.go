@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/model/score"
 )
 
@@ -78,10 +79,7 @@ func (w csvWriter) names(r *row, c *condition, col column, metric, kind, versus 
 		col.key, metric, kind, versus,
 	}
 	for i, name := range names {
-		// A spreadsheet would run such a cell as a formula.
-		if trimmed := strings.TrimSpace(name); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
-			names[i] = "'" + name
-		}
+		names[i] = records.AsText(name)
 	}
 	return names
 }
