@@ -32,8 +32,8 @@ func shellBlocks(t *testing.T, page string) (blocks []string) {
 	return blocks
 }
 
-// shell prepares a script in which benchcut is this program.
-func shell(t *testing.T, dir, script string) *exec.Cmd {
+// shellScript prepares a script in which benchcut is this program.
+func shellScript(t *testing.T, dir, script string) *exec.Cmd {
 	t.Helper()
 	cmd := command(t)
 	cmd.Args = []string{"sh", "-ec", `benchcut() { "$0" "$@"; }` + "\n" + script, cmd.Path}
@@ -66,7 +66,7 @@ func TestFromFootageToAPublishedBenchmarkAndBack(t *testing.T) {
 			}
 			dir, endpoint = user, modeltest.Answering(t, func(standin.Message) string { return "###A###" }).URL
 		}
-		cmd := shell(t, dir, block)
+		cmd := shellScript(t, dir, block)
 		cmd.Env = append(cmd.Env, "OPENAI_BASE_URL="+endpoint, "OPENAI_API_KEY=a-key-for-the-stand-in")
 		printed += finish(t, 0, cmd).stdout
 	}

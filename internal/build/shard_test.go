@@ -25,7 +25,7 @@ func shardedSite(t *testing.T) *site {
 
 func (s *site) shard(index, count int) *site {
 	part := *s
-	part.Shard = state.Shard{index, count}
+	part.Shard = state.Shard{Index: index, Count: count}
 	return &part
 }
 

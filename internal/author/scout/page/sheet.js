@@ -25,5 +25,3 @@ function save() {
 document.addEventListener("change", showCount);
 button.addEventListener("click", save);
 showCount();
-
-export {};
