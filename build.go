@@ -77,9 +77,13 @@ func Build(ctx context.Context, rel *release.Release, opts BuildOptions) (*Build
 // of its files, if that is still what the lock says.
 type BuildFolder = manifest.Build
 
-// A Lock says what became of each of its Clips. Its parts have the fields that docs/lock.md lists.
+// A Lock says what became of each of its Clips.
+type Lock = manifest.Lock
+
+// The parts of a Lock have the fields that docs/lock.md lists.
+//
+//nolint:revive // One comment serves them all.
 type (
-	Lock           = manifest.Lock
 	LockHeader     = manifest.Header
 	LockEntry      = manifest.Entry
 	LockStatus     = manifest.Status

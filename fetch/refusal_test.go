@@ -88,7 +88,7 @@ func (r *rig) failAll(refs []Reference) {
 	for _, ref := range refs {
 		group.Go(func() error {
 			if _, err := r.Fetch(r.Context(), ref, seconds(70), seconds(80)); asError(err).Kind != Blocked || asError(err).Lasting() {
-				return fmt.Errorf("%v: %#v", ref, err)
+				return fmt.Errorf("%v: got %+v", ref, *asError(err))
 			}
 			return nil
 		})

@@ -69,7 +69,8 @@ func runPeer(t *testing.T, dir, tool, program string, args ...string) string {
 	own := command(t)
 	cmd := exec.CommandContext(t.Context(), testenv.Installed(t, tool, program), args...)
 	cmd.Dir = dir
-	cmd.Env = append(own.Env, "BENCHCUT="+own.Path, "OPENAI_API_KEY=none", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
+	cmd.Env = own.Env
+	cmd.Env = append(cmd.Env, "BENCHCUT="+own.Path, "OPENAI_API_KEY=none", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
 		"HF_HOME="+t.TempDir(), "HF_HUB_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "XDG_DATA_HOME="+t.TempDir())
 	result := finish(t, 0, cmd)
 	t.Logf("%.3000s", result.stderr)

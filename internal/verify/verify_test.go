@@ -184,8 +184,8 @@ func TestTwoKindsOfBuildAreComparedInWhatTheyShare(t *testing.T) {
 		wantVerdicts(t, opts.Out, against(opts.Out), "a identical")
 	}
 
-	edited := func(path, old, new string) string {
-		text := strings.ReplaceAll(testenv.ReadFile(t, path), old, new)
+	edited := func(path, before, after string) string {
+		text := strings.ReplaceAll(testenv.ReadFile(t, path), before, after)
 		return testenv.WriteFile(t, filepath.Join(t.TempDir(), filepath.Base(path)), text)
 	}
 	shorter, out := p, t.TempDir()

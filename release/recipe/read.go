@@ -196,7 +196,7 @@ func (rd *reader) report(at record, clipID string, err error) error {
 	finding.Clip = clipID
 	// The records of one row often share its fault.
 	if all := rd.release.Findings; len(all) == 0 || all[len(all)-1] != finding {
-		rd.release.Findings = append(all, finding)
+		rd.release.Findings = append(rd.release.Findings, finding)
 	}
 	return nil
 }
@@ -242,7 +242,8 @@ func (rd *reader) readMain(file records.File) error {
 
 func (rd *reader) addRecord(rec record) error {
 	if label, isTotal := totalOf(rec.value); isTotal {
-		if _, err := rd.clipOf(rec); err != nil || rd.clip.file != nil && rd.namesFile(rec, label) {
+		_, err := rd.clipOf(rec)
+		if namesNoVideo := err != nil || rd.clip.file != nil && rd.namesFile(rec, label); namesNoVideo {
 			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
 				"the row %s sums up the table and names no video, so it is not a clip; delete it",
 				records.Quote(label)))

@@ -197,7 +197,7 @@ func TestWithoutGoldAsksTheSameAndTellsNoWithheldAnswer(t *testing.T) {
 
 func TestFaultsOfARecipeNameItsLine(t *testing.T) {
 	for text, message := range map[string]string{
-		spans + "  strat: .from":                         "r.yaml:8: clip.strat: the schema allows no such field",
+		spans + "  begin: .from":                         "r.yaml:8: clip.begin: the schema allows no such field",
 		spans + "  labels: {a: .a}":                      "put quotes around a program",
 		spans + "  id: .a +":                             "r.yaml:8: clip.id: not valid jq",
 		spans + "  id: youtube":                          "r.yaml:8: clip.id: not valid jq: function not defined: youtube/0; a column is .name",

@@ -55,14 +55,14 @@ func (s *Survey) shape() (widest shape) {
 func (s *Survey) shapeOf(file records.File) shape {
 	found, source := shape{file: file.Name}, &source{Comment: "#"}
 	rows := s.sample(source, file, nil)
-	switch format := source.formatOf(file); {
-	case format == formatJSON:
+	switch source.formatOf(file) {
+	case formatJSON:
 		found.options = ", each: true"
 		if key := s.wrapperKey(file); key != "" {
 			source.Within, found.options = key, ", each: true, within: "+yamlText(key)
 			rows = s.sample(source, file, nil)
 		}
-	case format == formatCSV || format == formatTSV:
+	case formatCSV, formatTSV:
 		if len(rows) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), isData) {
 			source.Header, found.options = new(false), ", header: false"
 			rows = s.sample(source, file, nil)

@@ -12,7 +12,8 @@ func TestTheWatcherCountsOnlyAProgramsTimeAndGivesNoCreditForTheFuture(t *testin
 	const plenty = 1 << 50
 	s, p := new(sandbox), newProgram("records", ".", release.Position{File: "r.yaml", Line: 3}, nil)
 	ticksUntilRefused := func() (ticks int) {
-		for ; ticks < 10000 && s.watch(plenty) == nil; ticks++ {
+		for ticks < 10000 && s.watch(plenty) == nil {
+			ticks++
 		}
 		return ticks
 	}

@@ -73,10 +73,10 @@ func TestStrongModelsThatAgreeAgainstTheGoldPointAtItsErrors(t *testing.T) {
 	var sets []*prediction.Set
 	for model := range 3 {
 		sets = append(sets, b.answered(prediction.Run{Model: fmt.Sprint("strong", model)}, func(n int, gold string) string {
-			switch {
-			case n%20 == 0: // the label is wrong
+			switch n % 20 {
+			case 0: // the label is wrong
 				return next(gold, 1)
-			case n%20 == 1: // the item is hard
+			case 1: // the item is hard
 				return next(gold, 1+model)
 			}
 			return gold

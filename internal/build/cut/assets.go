@@ -59,7 +59,7 @@ func (c *Cutter) middleFrame(
 		return miss.Of(err, dirs...) // which is no fault of the output's, whatever it wraps
 	}
 	defer video.Close()
-	format := frames.Format{PNG: strings.EqualFold(path.Ext(asset.Name), ".png"), Quality: c.Options.Stills.Quality}
+	format := frames.Format{PNG: strings.EqualFold(path.Ext(asset.Name), ".png"), Quality: c.Stills.Quality}
 	job := c.Job(0, video.Length)
 	job.Stills, job.TempDir = []time.Duration{video.Length / 2}, temp
 	job.OnStill = func(still media.Still) error { return format.Encode(out, still.Image) }

@@ -118,7 +118,7 @@ func (c *Cutter) planPicture(w *Work) (*pictureJob, error) {
 		p.job.Clip = w.Stage.Temp()
 		p.job.Check = c.Check
 	}
-	p.stills = newStillSet(w.Stage, c.Options.Stills, clip.ID, c.WantedStills(clip, s.length))
+	p.stills = newStillSet(w.Stage, c.Stills, clip.ID, c.WantedStills(clip, s.length))
 	if w.redo&Stills != 0 {
 		p.job.Stills = p.stills.moments()
 	}

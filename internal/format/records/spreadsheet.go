@@ -24,7 +24,8 @@ func IsSpreadsheetError(cell string) bool { return spreadsheetError.MatchString(
 // IsTotal reports whether a cell is the label of a row that sums up a table.
 func IsTotal(cell string) bool {
 	// Every cell of a long table comes here, so the pattern is tried last.
-	return len(cell) >= 3 && len(cell) < 40 && strings.Contains("gstaGSTA", cell[:1]) && totalLabel.MatchString(cell)
+	return len(cell) >= 3 && len(cell) < 40 && strings.ContainsAny(cell[:1], "gstaGSTA") &&
+		totalLabel.MatchString(cell)
 }
 
 // NoYouTubeID says what is wrong with a text that is not a YouTube id, and the likely cause.

@@ -42,7 +42,7 @@ func TestWhatEndsARun(t *testing.T) {
 		for _, concurrency := range []int{1, 8} {
 			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency})
 			// Beside others, a job that was admitted just before a stop may be missing or extra.
-			exact := concurrency == 1 || c.want != budget
+			exact := concurrency == 1 || !errors.Is(c.want, budget)
 			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failures() > c.mostFailed {
 				t.Errorf("%s, %d at once: got %+v, %v", name, concurrency, got, err)
 			}

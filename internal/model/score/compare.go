@@ -123,7 +123,7 @@ func join(metric release.Metric, reports []*Report, seed uint64) AcrossTasks {
 	size, tasks := map[string]int{}, map[string]int{}
 	for _, r := range reports {
 		across.Tasks = append(across.Tasks, r.Task)
-		whole.Groups[metric.By] = max(whole.Groups[metric.By], r.run.Run.Coverage.Groups[metric.By])
+		whole.Groups[metric.By] = max(whole.Groups[metric.By], r.run.Coverage.Groups[metric.By])
 		for _, g := range GroupsOf(r.run.Items, metric.By) {
 			size[g.Name] += g.Size
 			tasks[g.Name]++

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -79,12 +79,14 @@ func unknownKey(m member, known []string) error {
 	if secretKey.MatchString(m.key) && !strings.HasPrefix(m.key, "max") {
 		return faultf(m.line, "a study never holds a key; put it in an environment variable, and name that with api-key-env")
 	}
-	// cobra has the usual rule for near misses.
-	lookalikes := &cobra.Command{SuggestionsMinimumDistance: 2}
+	typed := strings.ToLower(strings.TrimLeft(m.key, "-"))
+	var near []string
 	for _, name := range known {
-		lookalikes.AddCommand(&cobra.Command{Use: name, Run: func(*cobra.Command, []string) {}})
+		if strings.HasPrefix(name, typed) || levenshtein.ComputeDistance(name, typed) <= 2 {
+			near = append(near, name)
+		}
 	}
-	if near := lookalikes.SuggestionsFor(strings.TrimLeft(m.key, "-")); len(near) > 0 {
+	if len(near) > 0 {
 		return faultf(m.line, "there is no key %s; did you mean %s?", records.Quote(m.key), strings.Join(near, " or "))
 	}
 	return faultf(m.line, "there is no key %s; the keys here are %s", records.Quote(m.key), strings.Join(known, ", "))
