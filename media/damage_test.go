@@ -84,10 +84,7 @@ func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
 				result, stills := cut(t, source, job)
 				first := tr.onScreen(max(key, lost.Seconds()+span[0]))
 				want := tr.numbers[first : tr.onScreen(lost.Seconds()+span[1]-3e-6)+1]
-				if got := testenv.ClipNumbers(
-					t,
-					job.Clip,
-				); !slices.Equal(got, want) ||
+				if got := testenv.ClipNumbers(t, job.Clip); !slices.Equal(got, want) ||
 					numbered.Read(stills[0].Image) != want[0] {
 					t.Errorf("%v s shows\n%v, want\n%v", span, got, want)
 				}

@@ -55,21 +55,10 @@ func TestRealFootageIsCutExactly(t *testing.T) {
 				}
 			}
 			best := slices.Min(distances)
-			if got, want := slices.Index(
-				distances,
-				best,
-			), len(
-				before.frames,
-			)-1; got != want || len(clip) != result.Frames ||
-				best > 2*64*48*len(clip) {
-				t.Errorf(
-					"%d frames fit best from frame %d, with an error of %d; want %d from frame %d",
-					len(clip),
-					got,
-					best,
-					result.Frames,
-					want,
-				)
+			got, want := slices.Index(distances, best), len(before.frames)-1
+			if got != want || len(clip) != result.Frames || best > 2*64*48*len(clip) {
+				t.Errorf("%d frames fit best from frame %d, with an error of %d; want %d from frame %d", len(clip), got,
+					best, result.Frames, want)
 			}
 		})
 	}

@@ -43,20 +43,12 @@ func TestOracleJudgesEveryKindExact(t *testing.T) {
 					if err := png.Encode(&still, stills[0].Image); err != nil {
 						t.Fatal(err)
 					}
+					testenv.Contains(t, oracle(t, "clip", path, fmt.Sprint(span[0]), fmt.Sprint(span[1]), job.Clip),
+						"exact")
 					testenv.Contains(
 						t,
-						oracle(t, "clip", path, fmt.Sprint(span[0]), fmt.Sprint(span[1]), job.Clip),
-						"exact",
-					)
-					testenv.Contains(
-						t,
-						oracle(
-							t,
-							"still",
-							path,
-							seconds(job.Start+stills[0].At),
-							testenv.WriteFile(t, path+".png", still.String()),
-						),
+						oracle(t, "still", path, seconds(job.Start+stills[0].At),
+							testenv.WriteFile(t, path+".png", still.String())),
 						"exact",
 					)
 				}

@@ -28,14 +28,8 @@ func barsVideo(t *testing.T, name, options string, bars []color.RGBA) string {
 	if err := png.Encode(&encoded, picture); err != nil {
 		t.Fatal(err)
 	}
-	still, path := testenv.WriteFile(
-		t,
-		filepath.Join(t.TempDir(), "bars.png"),
-		encoded.String(),
-	), filepath.Join(
-		t.TempDir(),
-		name,
-	)
+	still := testenv.WriteFile(t, filepath.Join(t.TempDir(), "bars.png"), encoded.String())
+	path := filepath.Join(t.TempDir(), name)
 	args := []string{"-loop", "1", "-i", still, "-t", "2", "-c:v", "libx264", "-qp", "4", "-g", "20"}
 	testenv.FFmpeg(t, append(append(args, strings.Fields(options)...), path)...)
 	return path
@@ -79,13 +73,8 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 			got := color.RGBAModel.Convert(picture.At(32*i+16, 32)).(color.RGBA)
 			off := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
 			if max(off(got.R, w.R), off(got.G, w.G), off(got.B, w.B)) > limit {
-				t.Errorf(
-					"%s: bar %d is %v, want %v",
-					[]string{"still", "JPEG", "clip's start", "clip's middle"}[n],
-					i,
-					got,
-					w,
-				)
+				t.Errorf("%s: bar %d is %v, want %v", []string{"still", "JPEG", "clip's start", "clip's middle"}[n], i,
+					got, w)
 			}
 		}
 	}
@@ -95,11 +84,7 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 func tagged(matrix, tag, levels, format string) string {
 	return fmt.Sprintf(
 		"-vf scale=out_color_matrix=%s:out_range=%s:flags=accurate_rnd,format=%s,setparams=colorspace=%s:range=%[2]s",
-		matrix,
-		levels,
-		format,
-		tag,
-	)
+		matrix, levels, format, tag)
 }
 
 func TestColoursDoNotShift(t *testing.T) {
@@ -136,12 +121,8 @@ func TestHDRIsToneMapped(t *testing.T) {
 	for transfer, white := range someOf(t, map[string]uint8{transferHLG: 191, transferPQ: 148}, transferHLG) {
 		t.Run(transfer, func(t *testing.T) {
 			t.Parallel()
-			options := tagged(
-				"bt2020",
-				"bt2020nc",
-				"tv",
-				"yuv420p10le",
-			) + ":color_primaries=bt2020:color_trc=" + transfer
+			options := tagged("bt2020", "bt2020nc", "tv", "yuv420p10le") +
+				":color_primaries=bt2020:color_trc=" + transfer
 			path := barsVideo(t, "hdr.mp4", options, []color.RGBA{grey(0), grey(97), grey(white)})
 			checkBars(t, path, []color.RGBA{grey(0), grey(108), grey(232)})
 		})

@@ -27,13 +27,8 @@ func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 			t.Fatal(err)
 		}
 		if sparse := len(alone.Sketch.Glimpses); sparse < 4 || sparse > 12 || len(dense.Glimpses) != alone.Frames {
-			t.Errorf(
-				"%s: %d sparse and %d dense glimpses of %d frames",
-				name,
-				sparse,
-				len(dense.Glimpses),
-				alone.Frames,
-			)
+			t.Errorf("%s: %d sparse and %d dense glimpses of %d frames", name, sparse, len(dense.Glimpses),
+				alone.Frames)
 		}
 		for _, sketch := range []*Sketch{alone.Sketch, dense} {
 			for _, g := range sketch.Glimpses {
@@ -46,12 +41,8 @@ func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 			}
 		}
 
-		job.Clip, job.Stills, job.MaxHeight, job.Mute = filepath.Join(
-			t.TempDir(),
-			"clip",
-		), []time.Duration{
-			5500 * time.Millisecond,
-		}, 60, true
+		job.Clip, job.Stills = filepath.Join(t.TempDir(), "clip"), []time.Duration{5500 * time.Millisecond}
+		job.MaxHeight, job.Mute = 60, true
 		if withAll, _ := cut(t, source, job); !reflect.DeepEqual(withAll.Sketch, alone.Sketch) {
 			t.Errorf("%s: making a clip and a still changed the sketch", name)
 		}
@@ -72,16 +63,7 @@ func TestRenderedVideoCanBeCutAndItsSoundExported(t *testing.T) {
 	if err := ff.ExportSound(t.Context(), path, wav, "wav", 22050); err != nil {
 		t.Fatal(err)
 	}
-	got := testenv.Run(
-		t,
-		"ffprobe",
-		"-v",
-		"error",
-		"-of",
-		"csv=p=0",
-		"-show_entries",
-		"stream=codec_name,sample_rate,channels,duration",
-		wav,
-	)
+	got := testenv.Run(t, "ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries",
+		"stream=codec_name,sample_rate,channels,duration", wav)
 	testenv.Contains(t, string(got), "pcm_s16le,22050,1,3.0")
 }

@@ -182,13 +182,8 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 		}
 		inClip, alone := beepsIn(decodeSounds(t, "-ar 8000", job.Clip)[0]), beepsIn(wavSamples(t, wav))
 		if len(inClip) != 3 || len(alone) != len(tr.beeps) {
-			t.Errorf(
-				"%s: the clip beeps at %v and the sound alone at %v, want 3 and %d",
-				name,
-				inClip,
-				alone,
-				len(tr.beeps),
-			)
+			t.Errorf("%s: the clip beeps at %v and the sound alone at %v, want 3 and %d", name, inClip, alone,
+				len(tr.beeps))
 		}
 	}
 }

@@ -156,12 +156,8 @@ func TestASpansRangesGiveTheSameClipAsTheWholeFile(t *testing.T) {
 					clips = append(clips, testenv.ReadFile(t, job.Clip))
 				}
 				if clips[0] != clips[1] || share > 0.45 {
-					t.Errorf(
-						"from %v s: the same clip: %v, from %.0f%% of the file",
-						start,
-						clips[0] == clips[1],
-						100*share,
-					)
+					t.Errorf("from %v s: the same clip: %v, from %.0f%% of the file", start, clips[0] == clips[1],
+						100*share)
 				}
 			}
 		})

@@ -35,17 +35,8 @@ func TestPictureAndSoundInSeparateFiles(t *testing.T) {
 	dir := t.TempDir()
 	whole := testenv.Video{}.Make(t, filepath.Join(dir, "whole.mp4"))
 	picture := filepath.Join(dir, "picture.mp4")
-	testenv.FFmpeg(
-		t,
-		"-i",
-		whole,
-		"-an",
-		"-c",
-		"copy",
-		"-movflags",
-		"frag_keyframe+empty_moov+default_base_moof+global_sidx",
-		picture,
-	)
+	testenv.FFmpeg(t, "-i", whole, "-an", "-c", "copy", "-movflags",
+		"frag_keyframe+empty_moov+default_base_moof+global_sidx", picture)
 	tr := examine(t, whole)
 	for name, codec := range map[string]string{"sound.m4a": "copy", "sound.webm": "libopus"} {
 		sound := filepath.Join(dir, name)
@@ -193,16 +184,9 @@ func TestFramesHiddenByAnEditListNeitherCountNorAppear(t *testing.T) {
 	testenv.FFmpeg(t, "-ss", "7", "-i", whole, "-c", "copy", path)
 	source := open(t, Input{Picture: path})
 	result, clip := examine(t, path).cutExactly(t, source, 0, 3)
-	if got := testenv.ClipNumbers(
-		t,
-		clip,
-	); result.Method != Splice || source.Length != 5*time.Second ||
+	if got := testenv.ClipNumbers(t, clip); result.Method != Splice || source.Length != 5*time.Second ||
 		!slices.Equal(got, testenv.Sequence(210, 299)) {
-		t.Errorf(
-			"%s of a %v source shows %v, want a splice of a 5 s one with 210 to 299",
-			result.Method,
-			source.Length,
-			got,
-		)
+		t.Errorf("%s of a %v source shows %v, want a splice of a 5 s one with 210 to 299", result.Method, source.Length,
+			got)
 	}
 }

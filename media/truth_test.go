@@ -71,11 +71,8 @@ func examine(t testing.TB, path string) truth {
 	}
 	slices.Sort(tr.times)
 	// One run decodes both, since starting ffmpeg is most of the cost.
-	args := slices.Concat(
-		[]string{"-copyts", "-i", "file:" + path, "-map", "0:v:0"},
-		testenv.NumberOptions(),
-		[]string{"-"},
-	)
+	args := slices.Concat([]string{"-copyts", "-i", "file:" + path, "-map", "0:v:0"}, testenv.NumberOptions(),
+		[]string{"-"})
 	sound := filepath.Join(t.TempDir(), "sound")
 	if len(report.Streams) > 1 {
 		args = append(args, "-vn", "-ac", "1", "-f", "s16le", "-af",
@@ -137,12 +134,8 @@ func (tr truth) judge(t testing.TB, clip string, start, end float64) truth {
 	zero := tr.times[first+1] - got.times[1]
 	if math.Abs(zero-start) > 0.05 ||
 		start-tr.times[first] < 0.0499 && tr.times[first]-start < 0.0499 && math.Abs(zero-tr.times[first]) > 1e-4 {
-		t.Errorf(
-			"time 0 is the source's %v s, for a start of %v s and a first frame at %v s",
-			zero,
-			start,
-			tr.times[first],
-		)
+		t.Errorf("time 0 is the source's %v s, for a start of %v s and a first frame at %v s", zero, start,
+			tr.times[first])
 	}
 	for i := 1; i < len(got.times); i++ {
 		if math.Abs(got.times[i]+zero-tr.times[first+i]) > 1e-4 {
@@ -209,14 +202,8 @@ func (tr truth) cutExactly(t testing.TB, source *Source, start, end float64) (*R
 	for _, s := range stills {
 		i := tr.onScreen(min(start+s.At.Seconds(), end-3e-6))
 		if n := numbered.Read(s.Image); n != tr.numbers[i] || math.Abs(s.SourceTime.Seconds()-tr.times[i]) > 1e-5 {
-			t.Errorf(
-				"the still at %v is frame %d of %v, want %d of %v s",
-				s.At,
-				n,
-				s.SourceTime,
-				tr.numbers[i],
-				tr.times[i],
-			)
+			t.Errorf("the still at %v is frame %d of %v, want %d of %v s", s.At, n, s.SourceTime, tr.numbers[i],
+				tr.times[i])
 		}
 	}
 	return result, job.Clip

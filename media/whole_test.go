@@ -90,14 +90,8 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 				if size := picture.Bounds().
 					Size(); size.X != 128 || size.Y != 72 || frame.Width != 128 ||
 					frame.At != job.Times[i] {
-					t.Errorf(
-						"at %v: a picture of %v, described as %dx%d at %v",
-						job.Times[i],
-						size,
-						frame.Width,
-						frame.Height,
-						frame.At,
-					)
+					t.Errorf("at %v: a picture of %v, described as %dx%d at %v", job.Times[i], size, frame.Width,
+						frame.Height, frame.At)
 				}
 			}
 			_, err = source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{time.Minute}})

@@ -93,5 +93,5 @@ func TestShareGPTKeepsABenchmarksSplitsApart(t *testing.T) {
 
 	// The build has stills, and no clip.
 	withVideo := Options{Format: ShareGPT, Requests: request.Options{Split: "train", WithVideo: true}}
-	testenv.Contains(t, refusal(t, out, withVideo), "holds none; build it again without `no-clips`")
+	testenv.Contains(t, refusal(t, out, withVideo), "holds no clip that `with-video` can send; build it again with")
 }

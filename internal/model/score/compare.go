@@ -89,7 +89,9 @@ type AcrossTasks struct {
 }
 
 // acrossTasks joins reports that differ in their task alone.
-func acrossTasks(reports []*Report, seed uint64) []AcrossTasks {
+// acrossTasks joins the runs that differ only in their task. A server may move between two tasks, so
+// another endpoint earns a warning, and does not keep runs apart.
+func acrossTasks(reports []*Report, seed uint64) (joined []AcrossTasks, warnings []string) {
 	type family struct {
 		run    string
 		metric release.Metric
@@ -100,7 +102,7 @@ func acrossTasks(reports []*Report, seed uint64) []AcrossTasks {
 		run := *r.run.Run
 		run.Task.Name = ""
 		for _, metric := range run.Task.Metrics {
-			f := family{fmt.Sprint(run.Title, &run, run.Stills, run.Endpoint), metric}
+			f := family{fmt.Sprint(run.Title, &run, run.Stills), metric}
 			repeated := slices.ContainsFunc(members[f], func(other *Report) bool { return other.Task == r.Task })
 			if metric.Pool != release.Consistency || run.Coverage == nil || repeated {
 				continue
@@ -110,11 +112,20 @@ func acrossTasks(reports []*Report, seed uint64) []AcrossTasks {
 			}
 		}
 	}
-	joined := []AcrossTasks{}
+	joined = []AcrossTasks{}
 	for _, f := range order {
 		joined = append(joined, join(f.metric, members[f], seed))
+		first := members[f][0].run
+		for _, r := range members[f][1:] {
+			if other := r.run; other.Endpoint != first.Endpoint && other.Endpoint != "" && first.Endpoint != "" {
+				warnings = append(warnings, fmt.Sprintf(
+					"%s was asked at %s and %s at %s; the figure across tasks holds only if both served the same model",
+					first.Name, first.Endpoint, other.Name, other.Endpoint))
+				break
+			}
+		}
 	}
-	return joined
+	return joined, warnings
 }
 
 func join(metric release.Metric, reports []*Report, seed uint64) AcrossTasks {

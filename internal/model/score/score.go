@@ -72,7 +72,8 @@ func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
 		result.Reports = append(result.Reports, report)
 		result.Warnings = append(result.Warnings, run.Warnings...)
 	}
-	result.AcrossTasks = acrossTasks(result.Reports, opts.Seed)
+	across, warnings := acrossTasks(result.Reports, opts.Seed)
+	result.AcrossTasks, result.Warnings = across, append(result.Warnings, warnings...)
 	return result, nil
 }
 

@@ -81,24 +81,8 @@ func BenchmarkBuildOneClip(b *testing.B) {
 					return measure(b, buildFootage(b, release, source, out)).wall
 				})
 				bare := medianOf(func() time.Duration {
-					return measure(
-						b,
-						exec.Command(
-							"ffmpeg",
-							"-v",
-							"error",
-							"-ss",
-							from,
-							"-i",
-							source,
-							"-t",
-							"30",
-							"-an",
-							"-f",
-							"null",
-							"-",
-						),
-					).wall
+					args := []string{"-v", "error", "-ss", from, "-i", source, "-t", "30", "-an", "-f", "null", "-"}
+					return measure(b, exec.Command("ffmpeg", args...)).wall
 				})
 				usual, _ := usualScript(b, source, start, "null")
 
@@ -108,23 +92,9 @@ func BenchmarkBuildOneClip(b *testing.B) {
 				grown := float64(len(testenv.ReadFile(b, clip))) / spanBytes(b, source, start)
 				b.Logf(
 					"from %5.2f s: build %.2f s, script %.2f s (%.1fx), decode %.2f s (%.2fx); %.1f dB, worst frame %.1f dB; size %.2fx",
-					start,
-					built,
-					usual,
-					usual/built,
-					bare,
-					built/bare,
-					mean,
-					worst,
-					grown,
-				)
-				ours, script, decode, size, quality = ours+built, script+usual, decode+bare, max(
-					size,
-					grown,
-				), min(
-					quality,
-					mean,
-				)
+					start, built, usual, usual/built, bare, built/bare, mean, worst, grown)
+				ours, script, decode = ours+built, script+usual, decode+bare
+				size, quality = max(size, grown), min(quality, mean)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(ours/float64(len(starts)), "s/clip")
@@ -197,17 +167,8 @@ func frameLevels(b *testing.B, clip, source string, inClip, inSource int, filter
 // spanBytes is the size of the source's packets, picture and sound, within the span.
 func spanBytes(b *testing.B, source string, start float64) (total float64) {
 	b.Helper()
-	packets := testenv.Run(
-		b,
-		"ffprobe",
-		"-v",
-		"error",
-		"-of",
-		"csv=p=0",
-		"-show_entries",
-		"packet=pts_time,size",
-		source,
-	)
+	packets := testenv.Run(b, "ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries", "packet=pts_time,size",
+		source)
 	for _, packet := range strings.Fields(string(packets)) {
 		cells := strings.Split(packet, ",")
 		if at := number(b, cells[0]); at >= start && at < start+spanSeconds {

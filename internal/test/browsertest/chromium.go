@@ -42,6 +42,7 @@ func Start(t testing.TB, width, height int64) *Tab {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-smooth-scrolling", true), // or a key's scrolling runs on into the next step
 		chromedp.NoFirstRun,
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -59,7 +60,9 @@ func Start(t testing.TB, width, height int64) *Tab {
 			}
 			// A page is tested with a server that refuses, and the browser logs each such reply.
 			refused := strings.Contains(m.URL, "/api/") && strings.HasPrefix(m.Text, "Failed to load resource")
-			if m.Type == chromedp.ConsoleException || m.Type == "error" && !refused {
+			// A test's server stops while its page may still be loading pictures.
+			stopped := strings.HasPrefix(m.URL, "http://127.0.0.1:") && strings.Contains(m.Text, "net::ERR_")
+			if m.Type == chromedp.ConsoleException || m.Type == "error" && !refused && !stopped {
 				t.Errorf("the page logged: %s (%s:%d)", m.Text, m.URL, m.Line+1)
 			}
 		}
