@@ -38,9 +38,10 @@ func (c *cutter) encoder() (filter string, options ffmpeg.KwArgs) {
 	switch {
 	case !c.plan.copies():
 		maps.Copy(options, fastest)
-		// Motion in quarter pixels and a steadier quantiser each give more quality for the same bytes.
-		// One thread keeps up with the decoder, and does less work in all than two.
-		maps.Copy(options, ffmpeg.KwArgs{"subq": "1", "qcomp": "0.85", "threads": "1"})
+		// Stronger deblocking makes up for motion in whole pixels, and costs no time. A steadier
+		// quantiser gives more quality for the same bytes.
+		maps.Copy(options, ffmpeg.KwArgs{"deblock": "2:2", "qcomp": "0.85"})
+		options["threads"] = "3" // with two, a core idles while ffmpeg filters a frame
 	case c.plan.smallShare:
 		maps.Copy(options, fastest)
 		options["qmax"] = strconv.Itoa(max(crf-1, 1)) // the preset lets busy frames fall further

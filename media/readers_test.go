@@ -49,10 +49,8 @@ func TestUsersReadersGetTheRightFramesOfASplice(t *testing.T) {
 			got := map[string]reading{}
 			for _, reader := range []string{"opencv", "pyav"} {
 				var r reading
-				if err := json.Unmarshal(
-					testenv.Run(t, testenv.Python(t), append([]string{"testdata/read_clip.py", reader}, args...)...),
-					&r,
-				); err != nil {
+				printed := testenv.Run(t, testenv.Python(t), append([]string{"testdata/read_clip.py", reader}, args...)...)
+				if err := json.Unmarshal(printed, &r); err != nil {
 					t.Fatal(err)
 				}
 				got[reader] = r
