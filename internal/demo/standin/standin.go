@@ -47,7 +47,8 @@ func Decode(body []byte) (m Message, err error) {
 	if err := json.Unmarshal(body, &call); err != nil {
 		return m, err
 	}
-	if len(call.Messages) > 0 && call.Messages[0].Role == "system" {
+	// OpenAI's newer models call the system message the developer's.
+	if len(call.Messages) > 0 && (call.Messages[0].Role == "system" || call.Messages[0].Role == "developer") {
 		var parts []part
 		if content := call.Messages[0].Content; json.Unmarshal(content, &parts) == nil && len(parts) == 1 {
 			m.System = parts[0].Text
