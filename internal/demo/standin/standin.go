@@ -104,10 +104,11 @@ func Completion(reply string) []byte { return Billed(reply, 10) }
 // Billed is Completion with another count of prompt tokens.
 func Billed(reply string, promptTokens int) []byte {
 	text, _ := json.Marshal(reply) // a string always can be
+	words := len(bytes.Fields(text))
 	return fmt.Appendf(nil, `{"object":"chat.completion","model":"stand-in","choices":[{"index":0,`+
-		`"finish_reason":"stop",`+
-		`"message":{"role":"assistant","content":%s}}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
-		text, promptTokens, len(bytes.Fields(text)))
+		`"finish_reason":"stop","message":{"role":"assistant","content":%s}}],`+
+		`"usage":{"prompt_tokens":%d,"completion_tokens":%d,"total_tokens":%d}}`,
+		text, promptTokens, words, promptTokens+words)
 }
 
 // A Model words its reply to a message. It is a handler of POST /v1/chat/completions.

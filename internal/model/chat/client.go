@@ -153,6 +153,10 @@ func (c *Client) post(ctx context.Context, path, contentType string, content []b
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(nil, res.Body, limit))
 	body = bytes.TrimSpace([]byte(scrub.Key(string(body), c.endpoint.key))) // some servers repeat the key
+	if res.StatusCode == http.StatusInternalServerError {
+		// After a crash, uvicorn drops the connection unannounced, which would fail the next call.
+		c.http.CloseIdleConnections()
+	}
 	switch {
 	case res.StatusCode >= http.StatusMultipleChoices:
 		failure := statusError(res.StatusCode, body)

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -51,6 +52,33 @@ var (
 
 func asking(parts ...Part) Request {
 	return Request{Model: "m", Messages: []Message{User(append([]Part{TextPart("Which one is it?")}, parts...)...)}}
+}
+
+func TestAConnectionIsNotUsedAgainAfterACrash(t *testing.T) {
+	var crashed atomic.Value // the address of the connection
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch crashed.Load() {
+		case nil:
+			crashed.Store(r.RemoteAddr)
+			http.Error(w, "Internal Server Error", http.StatusInternalServerError)
+		case r.RemoteAddr:
+			panic(http.ErrAbortHandler)
+		default:
+			answer(w, 10)
+		}
+	}))
+	defer server.Close()
+	endpoint, err := Environment{BaseURL: server.URL, Get: func(string) string { return "" }}.Endpoint()
+	if err != nil {
+		t.Fatal(err)
+	}
+	client := New(endpoint, Options{})
+	if _, err := client.Ask(t.Context(), asking()); CauseOf(err) != Outage {
+		t.Fatalf("the first call gave %v, want an outage", err)
+	}
+	if _, err := client.Ask(t.Context(), asking()); err != nil {
+		t.Errorf("the next call failed: %v", err)
+	}
 }
 
 func TestWaits(t *testing.T) {

@@ -37,7 +37,7 @@ func Serve(t testing.TB, respond func(Call, http.ResponseWriter)) *Endpoint {
 		}
 		message, err := standin.Decode(body)
 		if err != nil || r.URL.Path != "/v1/chat/completions" {
-			t.Errorf("%s: %v", r.URL, err)
+			t.Errorf("%s: %v in %.300s", r.URL, err, body)
 		}
 		e.mu.Lock()
 		call := Call{message, len(e.calls), r.Header, string(body)}
