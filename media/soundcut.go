@@ -85,7 +85,7 @@ func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcome
 	var decoding []*ffmpeg.Stream
 	for i, job := range jobs {
 		cuts[i] = newSoundCut(job, dir, strconv.Itoa(i))
-		output, err := cuts[i].output()
+		output, err := cuts[i].output(ownInput(i))
 		if outcomes[i].Err = err; err == nil {
 			decoding = append(decoding, output)
 		}
@@ -161,8 +161,15 @@ func (c soundCut) short(length time.Duration) error {
 const countedTimes = "st(2,NB_SAMPLES/SR/TB);st(1,ld(0)+round((PTS-ld(0))/ld(2))*ld(2));" +
 	"st(1,if(gt(N,0)*lt(abs(PTS-ld(1))*TB,0.002),ld(1),PTS));st(0,ld(1)+ld(2));round(ld(1))"
 
-// output has ffmpeg decode the span and its margins.
-func (c soundCut) output() (*ffmpeg.Stream, error) {
+// ownInput is an option that changes nothing, but keeps ffmpeg-go from merging the n-th job's input
+// with another of the same file. ffmpeg 9 can deadlock when spans of sound share one.
+func ownInput(n int) ffmpeg.KwArgs {
+	const defaultProbeSize = 5_000_000
+	return ffmpeg.KwArgs{"probesize": strconv.Itoa(defaultProbeSize + n)}
+}
+
+// output has ffmpeg decode the span and its margins. It opens the source with these options.
+func (c soundCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
 	s := c.From
 	if c.Start < 0 || c.End <= c.Start {
 		return nil, errEmptySpan(c.Start, c.End)
@@ -183,9 +190,9 @@ func (c soundCut) output() (*ffmpeg.Stream, error) {
 		}
 		source = input(name, nil).Get("a:0")
 	case s.exactTimes:
-		source = s.open(s.seekTo(from))
+		source = s.open(ffmpeg.MergeKwArgs([]ffmpeg.KwArgs{s.seekTo(from), reading}))
 	default:
-		source = s.open(nil) // the samples are counted from the start
+		source = s.open(reading) // the samples are counted from the start
 	}
 
 	filters := []string{

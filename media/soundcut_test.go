@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -185,5 +186,30 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 			t.Errorf("%s: the clip beeps at %v and the sound alone at %v, want 3 and %d", name, inClip, alone,
 				len(tr.beeps))
 		}
+	}
+}
+
+// ffmpeg 9 deadlocks in about one run of 200 where they share one. The test runs alone, since a
+// script cannot be started while another test's fork still holds it open for writing.
+func TestSpansOfOneFileEachHaveTheirOwnInput(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "sound.mkv")
+	testenv.FFmpeg(t, "-f", "lavfi", "-i", risingTone, "-c:a", "flac", path)
+	ff, sound := *find(t), openSound(t, path)
+	script := fmt.Sprintf("#!/bin/sh\necho \"$@\" >> '%s/arguments'\nexec '%s' \"$@\"\n", dir, ff.ffmpeg)
+	ff.ffmpeg = filepath.Join(dir, "ffmpeg")
+	if err := os.WriteFile(ff.ffmpeg, []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, outcome := range ff.CutSounds(t.Context(), []SoundJob{
+		{From: sound, End: time.Second, Path: filepath.Join(dir, "early.wav")},
+		{From: sound, Start: 5 * time.Second, Path: filepath.Join(dir, "late.wav")},
+	}) {
+		if outcome.Err != nil {
+			t.Fatal(outcome.Err)
+		}
+	}
+	if args := testenv.ReadFile(t, filepath.Join(dir, "arguments")); strings.Count(args, " -i ") != 2 {
+		t.Errorf("want two inputs in %s", args)
 	}
 }

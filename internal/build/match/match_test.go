@@ -90,7 +90,7 @@ func TestFindDoesNotGuess(t *testing.T) {
 		},
 		"all but its end": {render("ended.mp4", "testsrc2=s=160x90:r=10:d=7.6"), entry(clip), "but for its last 0.40 s"},
 		"a silent slide": {
-			render("slide2.mp4", slide, "-crf", "35", "-g", "23"),
+			render("slide2.mp4", slide, "-crf", "32", "-g", "23"),
 			entry(fingerprint(t, render("slide.mp4", slide, "-g", "40"), seconds(2), seconds(8))), "still or repeats",
 		},
 		"a loop": {
