@@ -39,8 +39,8 @@ func (c *cutter) encoder() (filter string, options ffmpeg.KwArgs) {
 	case !c.plan.copies():
 		maps.Copy(options, fastest)
 		// Stronger deblocking makes up for motion in whole pixels, and costs no time. A steadier
-		// quantiser gives more quality for the same bytes.
-		maps.Copy(options, ffmpeg.KwArgs{"deblock": "2:2", "qcomp": "0.85"})
+		// quantiser gives more quality for the same bytes, and slightly coarser colour saves some.
+		maps.Copy(options, ffmpeg.KwArgs{"deblock": "2:2", "qcomp": "0.85", "chromaoffset": "2"})
 		options["threads"] = "3" // with two, a core idles while ffmpeg filters a frame
 	case c.plan.smallShare:
 		maps.Copy(options, fastest)

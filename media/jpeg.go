@@ -123,10 +123,14 @@ func (s *Source) decodeSideBySide(ctx context.Context, job Job, width, height in
 	const leastWorthADecoder = 8 // stills
 	threads, count := cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), len(job.Stills)
 	decoders := min(threads, (count+leastWorthADecoder-1)/leastWorthADecoder)
+	shares, err := s.shareStills(job, decoders)
+	if err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
-	for i := range decoders {
+	for _, stills := range shares {
 		c := s.newCutter(job)
-		c.job.Stills, c.job.Threads = job.Stills[i*count/decoders:(i+1)*count/decoders], threads/decoders
+		c.job.Stills, c.job.Threads = stills, threads/len(shares)
 		c.width, c.height = width, height
 		group.Go(func() error {
 			_, err := c.cut(ctx)
@@ -134,6 +138,31 @@ func (s *Source) decodeSideBySide(ctx context.Context, job Job, width, height in
 		})
 	}
 	return group.Wait()
+}
+
+// shareStills divides a job's stills, which ascend, into at most n runs that take about as long to
+// decode. A still's work is the frames since its keyframe, or since the still before it.
+func (s *Source) shareStills(job Job, n int) ([][]time.Duration, error) {
+	if n == 1 {
+		return [][]time.Duration{job.Stills}, nil
+	}
+	whole := s.newCutter(job).job
+	sp, err := s.locate(whole.Start, whole.End, whole.EndIsLimit, 0)
+	if err != nil {
+		return nil, err
+	}
+	work, total, previous := make([]int, len(job.Stills)), 0, 0
+	for i, at := range job.Stills {
+		frame := sp.frameAt(at)
+		work[i] = 1 + max(0, frame-max(sp.keyFor(frame), previous))
+		total, previous = total+work[i], frame
+	}
+	shares, done := make([][]time.Duration, n), 0
+	for i, at := range job.Stills {
+		share := (done + work[i]/2) * n / total
+		shares[share], done = append(shares[share], at), done+work[i]
+	}
+	return slices.DeleteFunc(shares, func(share []time.Duration) bool { return len(share) == 0 }), nil
 }
 
 // compressor makes the files 0.jpg, 1.jpg and so on in dir, of raw frames that have JPEG's colours.

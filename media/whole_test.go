@@ -110,3 +110,20 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 		})
 	}
 }
+
+func TestDecodersGetEqualWorkAndNotEqualCounts(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "video.mp4")
+	testenv.FFmpeg(t, "-f", "lavfi", "-i", "color=s=64x64:r=10:d=40", "-g", "100", "-bf", "0", path)
+	source, err := find(t).Open(t.Context(), Input{Picture: path})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	// The first lies 90 frames after its keyframe, and each of the others 30.
+	stills := []time.Duration{9 * time.Second, 13 * time.Second, 23 * time.Second, 33 * time.Second}
+	shares, err := source.shareStills(Job{Whole: true, Stills: stills}, 2)
+	if err != nil || len(shares) != 2 || !slices.Equal(shares[0], stills[:1]) || !slices.Equal(shares[1], stills[1:]) {
+		t.Errorf("got %v, %v; want the first still alone", shares, err)
+	}
+}

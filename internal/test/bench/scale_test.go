@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
@@ -55,6 +56,8 @@ func BenchmarkFinishClip(b *testing.B) {
 			}
 			list := testenv.WriteFile(b, filepath.Join(b.TempDir(), "videos.csv"), rows)
 			cmd := exec.Command(binary(b), "build", list, "-o", out, "--media", media, "--offline", "--frames", "0")
+			var summary strings.Builder
+			cmd.Stdout = &summary
 			log, err := cmd.StderrPipe()
 			if err == nil {
 				err = cmd.Start()
@@ -67,7 +70,7 @@ func BenchmarkFinishClip(b *testing.B) {
 				finished = append(finished, time.Now())
 			}
 			if err := cmd.Wait(); err != nil || len(finished) != fresh {
-				b.Fatalf("%d clips were worked on, want %d: %v", len(finished), fresh, err)
+				b.Fatalf("%d clips were worked on, want %d: %v\n%s", len(finished), fresh, err, &summary)
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(finished[fresh-1].Sub(finished[0]).Seconds()/(fresh-1), "s/clip")
@@ -88,6 +91,7 @@ func plantClips(b *testing.B, out string, n int) string {
 		built.Clips = append(built.Clips, manifest.Entry{
 			ID: id, Status: manifest.OK, End: release.Seconds(time.Second), Source: &manifest.Source{Kind: manifest.FromYouTube, YouTubeID: id},
 			Video: &manifest.Video{File: file}, Transcript: &manifest.Transcript{Missing: "none"},
+			Fingerprint: &frames.Fingerprint{Method: "benchcut-1"},
 		})
 		rows = fmt.Appendf(rows, "%s,%[1]s,0,1\n", id)
 		if err := os.Link(empty, filepath.Join(out, file.Path)); err != nil {
