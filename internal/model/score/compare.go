@@ -88,7 +88,6 @@ type AcrossTasks struct {
 	Figure
 }
 
-// acrossTasks joins reports that differ in their task alone.
 // acrossTasks joins the runs that differ only in their task. A server may move between two tasks, so
 // another endpoint earns a warning, and does not keep runs apart.
 func acrossTasks(reports []*Report, seed uint64) (joined []AcrossTasks, warnings []string) {
