@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/cliplist"
 	"github.com/benchcut/benchcut/release/pivots"
@@ -52,19 +51,19 @@ func borrowsTitle(rel *release.Release) bool {
 	return slices.Contains(recipe.Names(), rel.Kind)
 }
 
-// authorsName is empty where the folder gives none. Faults in the author's file are for publish to tell.
+// authorsName is empty where the folder gives none. Errors in the author's file are for publish to report.
 func authorsName(root string) string {
+	const maxBytes = 64 << 10
 	read := func(name string) string {
-		const most = 64 << 10
-		head, _ := records.In(root, name).Head(most)
+		head, _ := records.In(root, name).Head(maxBytes)
 		text, _ := head.Text()
 		return text
 	}
-	var about struct {
-		Name string `yaml:"name"`
-	}
-	if text := read(AboutName); text != "" && yaml.Unmarshal([]byte(text), &about) == nil && about.Name != "" {
-		return about.Name
+	about, err := yamlfile.Format{MaxBytes: maxBytes, FirstDocument: true}.Parse(AboutName, read(AboutName))
+	if err == nil {
+		if name := about.Member("name"); name != nil && name.Value.Kind == yamlfile.Scalar && name.Value.Text != "" {
+			return name.Value.Text
+		}
 	}
 	return read(nameFile)
 }

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/benchcut/benchcut/data"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release/pivots"
 )
@@ -59,14 +58,12 @@ type pipelineFile struct {
 type stageFile struct {
 	Prompt string                        `yaml:"prompt"`
 	Tasks  map[label.QuestionType]string `yaml:"tasks"`
-	Schema yaml.MapSlice                 `yaml:"schema"` // in order, since a model writes fields in it
+	Schema *yamlfile.Node                `yaml:"schema"` // in order, since a model writes fields in it
 }
 
-// The limits of a pipeline's file.
-const (
-	maxPipelineSize = 256 << 10
-	maxRewrites     = 10
-)
+var pipelineFormat = yamlfile.Format{Name: "a pipeline", MaxBytes: 256 << 10, FirstDocument: true}
+
+const maxRewrites = 10
 
 // Load reads a built-in pipeline by its name, or else the file at that path.
 func Load(name string) (*Pipeline, error) {
@@ -81,21 +78,22 @@ func Load(name string) (*Pipeline, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p, err := parse(text, filepath.Dir(name))
+	root, err := pipelineFormat.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	decoded := pipelineFile{MinConfidence: 0.5, Rewrites: 2}
+	if err := root.Decode(&decoded); err != nil {
+		return nil, err
+	}
+	p, err := newPipeline(decoded, text, filepath.Dir(name))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return p, nil
 }
 
-func parse(text, dir string) (*Pipeline, error) {
-	if len(text) > maxPipelineSize {
-		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", maxPipelineSize>>10)
-	}
-	file := pipelineFile{MinConfidence: 0.5, Rewrites: 2}
-	if err := yaml.UnmarshalWithOptions([]byte(text), &file, yaml.Strict(), yaml.UseOrderedMap()); err != nil {
-		return nil, errors.New(yaml.FormatError(err, false, false))
-	}
+func newPipeline(file pipelineFile, text, dir string) (*Pipeline, error) {
 	if err := file.check(); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,10 +14,9 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/yamlfile"
 )
 
 // A stageSpec is what a method's code gives to one stage.
@@ -58,7 +58,7 @@ const (
 )
 
 func newStage(spec stageSpec, file stageFile, earlier string) (*stage, error) {
-	if file.Prompt == "" || len(file.Schema) == 0 {
+	if file.Prompt == "" || file.Schema == nil || len(file.Schema.Members) == 0 {
 		return nil, errors.New("it needs a prompt and a schema")
 	}
 	offers := append(slices.Clone(spec.offers), schemaPlaceholder)
@@ -128,22 +128,22 @@ const maxSchemaSize = 1 << 20
 
 // fill gives a schema as JSON. A placeholder as a value becomes what it stands for, and as a key it
 // gives a member for each name in its list.
-func (v schemaValues) fill(schema yaml.MapSlice) ([]byte, error) {
+func (v schemaValues) fill(schema *yamlfile.Node) ([]byte, error) {
 	var out bytes.Buffer
 	err := v.write(&out, schema)
 	return out.Bytes(), err
 }
 
-func (v schemaValues) write(out *bytes.Buffer, node any) (err error) {
+func (v schemaValues) write(out *bytes.Buffer, node *yamlfile.Node) error {
 	if out.Len() > maxSchemaSize {
 		return fmt.Errorf("the schema is larger than the limit of %d MiB", maxSchemaSize>>20)
 	}
-	switch node := node.(type) {
-	case yaml.MapSlice:
-		return v.writeObject(out, node)
-	case []any:
+	switch node.Kind {
+	case yamlfile.Mapping:
+		return v.writeObject(out, node.Members)
+	case yamlfile.Sequence:
 		out.WriteByte('[')
-		for i, element := range node {
+		for i, element := range node.Items {
 			if i > 0 {
 				out.WriteByte(',')
 			}
@@ -153,17 +153,18 @@ func (v schemaValues) write(out *bytes.Buffer, node any) (err error) {
 		}
 		return out.WriteByte(']')
 	}
-	if node, err = v.lookUp(node); err != nil {
+	value, err := v.lookUp(node.Value)
+	if err != nil {
 		return err
 	}
-	return writeJSON(out, node)
+	return writeJSON(out, value)
 }
 
-func (v schemaValues) writeObject(out *bytes.Buffer, members yaml.MapSlice) error {
+func (v schemaValues) writeObject(out *bytes.Buffer, members []yamlfile.Member) error {
 	out.WriteByte('{')
 	separator := ""
 	for _, member := range members {
-		key, err := v.lookUp(member.Key)
+		key, err := v.lookUp(cmp.Or[any](member.KeyNode.Value, "null"))
 		if err != nil {
 			return err
 		}

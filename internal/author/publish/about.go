@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
@@ -24,8 +22,7 @@ const AboutName = benchmarks.AboutName
 //go:embed about.yaml
 var aboutTemplate []byte
 
-// maxAbout is far more than a description needs.
-const maxAbout = 64 << 10
+var aboutFormat = yamlfile.Format{Name: AboutName, MaxBytes: 64 << 10, FirstDocument: true}
 
 type about struct {
 	Name        text      `yaml:"name"`
@@ -58,20 +55,11 @@ func (c creator) person() (family, given string, ok bool) {
 	return strings.TrimSpace(family), strings.TrimSpace(given), ok
 }
 
-// A text is a value as it was typed, so that version 1.10 does not become the number 1.1.
+// A text is a value without the white space around it.
 type text string
 
-func (t *text) UnmarshalYAML(node ast.Node) error {
-	switch node := node.(type) {
-	case *ast.NullNode:
-	case *ast.LiteralNode:
-		*t = text(strings.TrimSpace(node.Value.Value))
-	case ast.ScalarNode:
-		*t = text(strings.TrimSpace(node.GetToken().Value))
-	default:
-		const message = "expected text; put it in quotes if it has a colon or brackets"
-		return &yaml.SyntaxError{Message: message, Token: node.GetToken()}
-	}
+func (t *text) UnmarshalText(value []byte) error {
+	*t = text(strings.TrimSpace(string(value)))
 	return nil
 }
 
@@ -85,47 +73,32 @@ func readAbout(path string) (*about, error) {
 		return nil, fmt.Errorf("nothing is published yet: fill in %s, which was just written, "+
 			"and run the same command again", path)
 	}
-	content, err := file.Text()
+	root, err := aboutFormat.Read(file)
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > maxAbout {
-		return nil, fmt.Errorf("%s is larger than %d KB, the most that is read; shorten it", path, maxAbout>>10)
-	}
 	var a about
-	err = yaml.UnmarshalWithOptions([]byte(strings.ReplaceAll(content, "\r\n", "\n")), &a, yaml.Strict())
-	if bad, ok := errors.AsType[yaml.Error](err); ok && bad.GetToken() != nil {
-		return nil, fmt.Errorf("%s:%d: %s; without the file, publish writes a template with every key",
-			path, bad.GetToken().Position.Line, bad.GetMessage())
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if err := root.Decode(&a); err != nil {
+		return nil, err
 	}
 	a.Sources = slices.DeleteFunc(a.Sources, func(source text) bool { return source == "" })
-	if faults := a.faults(); len(faults) > 0 {
-		for i, f := range faults {
-			faults[i].problem = fmt.Sprintf("%s:%d: %s %s", path, lineOf(content, f.key), f.key, f.problem)
-		}
-		return nil, refusal(faults)
+	faults := a.faults()
+	if len(faults) == 0 {
+		return &a, nil
 	}
-	return &a, nil
+	message := "nothing was published; correct these details first:"
+	for _, f := range faults {
+		if member := root.Member(f.key); member != nil {
+			message += fmt.Sprintf("\n  %s:%d: %s %s", path, member.Line, f.key, f.problem)
+		} else {
+			message += fmt.Sprintf("\n  %s: %s is missing", path, f.key)
+		}
+	}
+	return nil, errors.New(message)
 }
 
 // A fault is what is wrong with one key.
 type fault struct{ key, problem string }
-
-func refusal(faults []fault) error {
-	message := "nothing was published, since only the author can say these:"
-	for _, f := range faults {
-		message += "\n  " + f.problem
-	}
-	return errors.New(message)
-}
-
-// lineOf finds a top-level key, or else the end of the file, where it belongs.
-func lineOf(content, key string) int {
-	before, _, _ := strings.Cut("\n"+content, "\n"+key+":")
-	return strings.Count(before, "\n") + 1
-}
 
 var spdxID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.+-]*$`)
 

@@ -189,10 +189,10 @@ func TestRefusalsNameTheCauseAndWriteNothing(t *testing.T) {
 	d := newDesk(t)
 	for _, c := range []struct{ file, old, replacement, want string }{
 		{AboutName, "None are known.", "", "about.yaml:16: biases is empty"},
-		{AboutName, "biases", "baises", `about.yaml:16: unknown field "baises"`},
+		{AboutName, "biases", "baises", `about.yaml:16: unknown key "baises"`},
 		{AboutName, "2027-01-31", "31.1.2027", "about.yaml:3: date is"},
 		{AboutName, "CC-BY-4.0", "free for all", "write an SPDX id"},
-		{AboutName, "Tests.", "[a, b]", "about.yaml:14: expected text"},
+		{AboutName, "Tests.", "[a, b]", "about.yaml:14: use_cases: expected text"},
 		{"questions.csv", "a cup,a pen", "a cup,a dog", "benchcut validate"},
 		{"questions.csv", "0,1,", "0,1.5,", "has changed since"},
 		{"questions.csv", "What falls?", "see " + d.root + "/raw.mp4", "questions.csv:2 has a local path"},
