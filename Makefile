@@ -20,7 +20,7 @@ PEER_TAGS := peers$(if $(BENCHCUT_SHARED),$(comma)realdata)
 TEST := $(if $(PEERS),$(WITH_TOOLS)) go test -vet=off -timeout 30m $(if $(PEERS),-tags $(PEER_TAGS))
 CONCURRENT = $(if $(RACE),$(shell scripts/concurrent-packages.sh))
 
-.PHONY: build install demo test test-ffmpegs test-full lint check-api bench dist ffmpeg tools all-tools
+.PHONY: build install demo test test-ffmpegs test-full lint generate bench dist ffmpeg tools all-tools
 
 build:
 	$(BUILD) -o bin/benchcut ./cmd/benchcut
@@ -57,8 +57,8 @@ lint: tools
 	$(WITH_TOOLS) golangci-lint run
 	$(WITH_TOOLS) scripts/lint-scripts.sh
 
-check-api: tools
-	$(WITH_TOOLS) scripts/check-api.sh
+generate:
+	go test -vet=off -count=1 ./cmd/benchcut -run GeneratedFiles -update
 
 bench: all-tools
 	$(WITH_TOOLS) go test -vet=off -tags peers,full -p 1 -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 3h ./...
@@ -70,7 +70,7 @@ ffmpeg:
 	@scripts/install-ffmpeg.sh
 
 tools: ffmpeg
-	@$(INSTALL) browser slurm time latex lint python javascript apidiff footage
+	@$(INSTALL) browser slurm time latex lint python javascript footage
 
 all-tools: ffmpeg
 	@$(INSTALL) $(basename $(notdir $(wildcard scripts/tools/*.sh)))

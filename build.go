@@ -2,10 +2,7 @@ package benchcut
 
 import (
 	"context"
-	"io"
-	"time"
 
-	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/state"
@@ -16,39 +13,10 @@ import (
 // DefaultFrames is the number of context stills that the build command takes.
 const DefaultFrames = build.DefaultFrames
 
-// BuildOptions say what to build and from where. Only Out is needed, but a zero value asks for
-// nothing: without Frames there are no context stills, and without Network nothing is fetched.
-type BuildOptions struct {
-	Out    string   // the folder to build in
-	Splits []string // build only the clips of these splits
-	Labels []string // build only the clips with these labels, each NAME=VALUE or VALUE
-	Limit  int      // build only so many clips, the first by id
-	Shard  Shard    // build only one part; a build without it then writes the lock
-	Merge  bool     // build nothing, and write the lock from what shards have built
-	Retry  bool     // also try the clips whose failure is unlikely to have passed
-	Layout bool     // also write the folder that the benchmark's own code reads
-
-	Media    []string                 // folders of finished clips and whole videos
-	Excerpts string                   // a folder of a dataset's own cuts of its uploads
-	Trims    string                   // a file that says where in its upload each of those starts
-	Offsets  map[string]time.Duration // added to the spans of a clip or an upload, by its id
-	Match    *Lock                    // cut each clip where the one in this lock is found
-	Network  *fetch.Options           // how to fetch; &fetch.Options{} has the defaults
-
-	Quality
-	Frames  int          // evenly spaced context stills of each clip
-	NoClips bool         // make stills and transcripts, and no video
-	Clamp   bool         // take what there is of a span that runs past its video's end
-	Check   bool         // also decode the frames that are only copied, to find damage
-	Audio   *AudioFormat // make only each clip's sound and transcript
-
-	Jobs    int           // clips cut at once; 0 means one for each core
-	Timeout time.Duration // ffmpeg's time for one clip; 0 means a limit that grows with its length
-
-	Progress io.Writer // gets the progress, and what a rerun will redo
-}
-
 type (
+	// BuildOptions say what to build and from where. Only Out is needed, but a zero value asks for
+	// nothing: without Frames there are no context stills, and without Network nothing is downloaded.
+	BuildOptions = build.Options
 	// A Shard is part Index of Count, from 0.
 	Shard = state.Shard
 	// Quality is how clips and stills are encoded: MaxHeight, CRF, NoSound, Reencode and Stills.
@@ -70,7 +38,7 @@ type (
 // have changed. A clip that cannot be built is in the summary, and is no error. Once the lock is
 // written, even an error comes with the summary.
 func Build(ctx context.Context, rel *release.Release, opts BuildOptions) (*BuildSummary, error) {
-	return build.Run(ctx, rel, build.Options(opts))
+	return build.Run(ctx, rel, opts)
 }
 
 // A BuildFolder is a finished build: its Dir, its Lock and its copy of the Release. Read gives one

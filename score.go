@@ -29,12 +29,6 @@ type ScoreOptions struct {
 	Judge JudgeOptions
 }
 
-// JudgeOptions name a model that judges open answers. Its endpoint is chosen as in EvalOptions.
-type JudgeOptions struct {
-	Model, BaseURL, APIKeyEnv string
-	Progress                  io.Writer // may be nil
-}
-
 // Scores are those of all runs in some files.
 type Scores struct {
 	Runs     []RunScores

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/internal/author/agreement"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newAgreementCommand() *cobra.Command {
@@ -28,7 +29,7 @@ has a row per rating, with the columns item_id, dimension, rater and score.`,
 			if scale != "" {
 				var err error
 				if opts.Scale, err = agreement.ParseScale(scale); err != nil {
-					return usagef("--scale: %w", err)
+					return option.Errorf("--scale: %w", err)
 				}
 			}
 			report, err := agreement.Read(args[0], opts)

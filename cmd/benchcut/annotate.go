@@ -10,6 +10,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/merge"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 type annotateFlags struct {
@@ -89,11 +90,11 @@ predictions for 'benchcut score'.`,
 func (f *annotateFlags) run(cmd *cobra.Command, args []string) error {
 	for _, name := range []string{"task", "setting", "split", "no-video", "no-transcript", "with-video", "with-audio"} {
 		if cmd.Flags().Changed(name) && !f.baseline {
-			return usagef("--%s needs --baseline", name)
+			return option.Errorf("--%s needs --baseline", name)
 		}
 	}
 	if cmd.Flags().Changed("rule") && !f.adjudicate {
-		return usagef("--rule needs --adjudicate")
+		return option.Errorf("--rule needs --adjudicate")
 	}
 	if err := annotate.CheckAddress(f.listen); err != nil {
 		return err

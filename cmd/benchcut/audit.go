@@ -80,7 +80,7 @@ luck cannot explain its lead, so a sound release is seldom flagged.`,
 		} else {
 			err = report.Print(cmd.OutOrStdout())
 		}
-		if unread := warnOfUnread(cmd, rel); err == nil && (unread || strict && report.Flagged > 0) {
+		if unread := warnOfErrors(cmd, rel); err == nil && (unread || strict && report.Flagged > 0) {
 			return errReported
 		}
 		return err

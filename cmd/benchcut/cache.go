@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
@@ -12,13 +13,13 @@ func newCacheCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "cache",
-		Short: "Show or clear the cache of fetched video",
-		Long: `Show where fetched video is kept, and how much. BENCHCUT_CACHE moves the cache, and
-BENCHCUT_CACHE_LIMIT sets the size past which the least recently used videos go.`,
+		Short: "Show or clear the cache of downloaded video",
+		Long: `Show where downloaded video is kept, and how much. BENCHCUT_CACHE moves the cache, and
+BENCHCUT_CACHE_LIMIT sets the size above which the least recently used videos are removed.`,
 		Example: "  benchcut cache\n  benchcut cache clear",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			limit, err := cacheLimit("")
+			limit, err := build.CacheLimit("")
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,7 @@ BENCHCUT_CACHE_LIMIT sets the size past which the least recently used videos go.
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.AddCommand(&cobra.Command{
 		Use:     "clear",
-		Short:   "Remove the fetched video that no running command is using",
+		Short:   "Remove the downloaded video that no running command is using",
 		Example: "  benchcut cache clear",
 		Args:    cobra.NoArgs,
 		RunE:    clearCache,

@@ -9,6 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/onevideo"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -28,24 +33,27 @@ SOURCE is a file, a YouTube id or URL, or the URL of a video file. Times are wri
 	}
 	var start, end time.Duration
 	var out string
-	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(timeFlag{&start}, "start", "where the clip starts (a YouTube link's t= can stand in)")
-	cmd.Flags().Var(timeFlag{&end}, "end", "where it ends (default: 30 s after its start)")
-	cmd.Flags().StringVarP(&out, "out", "o", "", "the MP4 `FILE` to write")
-	source := addSourceFlags(cmd)
-	source.addClipFlags(cmd)
+	var network *fetch.Options
+	var quality cut.Quality
+	addFlags(cmd, func(s *option.Set) {
+		declareTime(s, &start, "start", "the time `T` at which the clip starts (default: a YouTube link's t=)")
+		declareTime(s, &end, "end", "the time `T` at which it ends (default: 30 s after its start)")
+		s.Path(&out, option.Out, option.File, "the MP4 `FILE` to write")
+		build.DeclareSource(s, &network, &quality)
+		build.DeclareClip(s, &quality)
+	})
 	_ = cmd.MarkFlagRequired("out")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !slices.Contains([]string{".mp4", ".m4v", ".mov"}, strings.ToLower(filepath.Ext(out))) {
-			return usagef("-o %s: a clip is an MP4 file, so give it a name that ends in .mp4", out)
+			return option.Errorf("-o %s: a clip is an MP4 file, so give it a name that ends in .mp4", out)
 		}
-		video, err := source.findVideo(cmd, args[0])
+		video, err := findVideo(cmd, args[0], quality, network)
 		if err != nil {
 			return err
 		}
 		if !cmd.Flags().Changed("start") {
 			if start = video.LinkStart(); start == 0 {
-				return usagef("say where the clip starts with --start")
+				return option.Errorf("say where the clip starts with --start")
 			}
 		}
 		if !cmd.Flags().Changed("end") {
@@ -69,9 +77,17 @@ SOURCE is a file, a YouTube id or URL, or the URL of a video file. Times are wri
 	return cmd
 }
 
+// findVideo finds the SOURCE of cut and frames. The network is nil offline.
+func findVideo(cmd *cobra.Command, source string, quality cut.Quality, network *fetch.Options) (*onevideo.Video, error) {
+	if network != nil {
+		network.Log = logTo(cmd)
+	}
+	return onevideo.Find(source, quality, network)
+}
+
 func checkSpan(start, end time.Duration) error {
 	if end <= start {
-		return usagef("--end %s is not after --start %s; it is a time in the source, not a length",
+		return option.Errorf("--end %s is not after --start %s; it is a time in the source, not a length",
 			release.Seconds(end), release.Seconds(start))
 	}
 	return nil

@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/doctor"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -15,27 +17,25 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor [DIR]",
 		Short: "Check ffmpeg, yt-dlp, the cache and the disk",
 		Long: `Check ffmpeg and its encoders, yt-dlp and its JavaScript runtime, the cache, and the free
-space in DIR (by default this folder), and say how to mend each. Only --live uses the network.
+space in DIR (by default this folder), and say how to fix each. Only --live uses the network.
 
-Exits 2 without a usable ffmpeg, and 1 if another check fails. A warning is no failure.`,
+Exits 2 without a usable ffmpeg, and 1 if another check fails. A warning is not a failure.`,
 		Example: "  benchcut doctor\n  benchcut doctor /scratch --live",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	var live, asJSON bool
 	var video string
 	cmd.Flags().SortFlags = false
-	cmd.Flags().BoolVar(&live, "live", false, "also fetch a second from late in a YouTube video, with each resolver")
+	cmd.Flags().BoolVar(&live, "live", false, "also download a second from late in a YouTube video, with each resolver")
 	cmd.Flags().StringVar(&video, "live-video", doctor.LiveVideo, "the `ID` of the video that --live tries")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	network := addNetworkFlags(cmd)
+	var options fetch.Options
+	addFlags(cmd, func(s *option.Set) { build.DeclareNetwork(s, &options) })
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options, err := network.options(cmd)
-		if err != nil {
-			return err
-		}
+		options.Log = logTo(cmd)
 		ref, err := fetch.ParseReference(video)
 		if err != nil || ref.YouTubeID == "" || !live && cmd.Flags().Changed("live-video") {
-			return usagef("--live-video takes a YouTube id or link, and goes with --live")
+			return option.Errorf("--live-video takes a YouTube id or link, and goes with --live")
 		}
 		checks := doctor.Machine(cmd.Context(), options, append(args, ".")[0])
 		if live {

@@ -13,15 +13,15 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 type draftFlags struct {
 	draft.Options
-	pipeline, rubric, name string
-	show, asJSON           bool
-	endpoint               *endpointFlags
-	sampling               *samplingFlags
-	review, filter         chat.Environment
+	pipeline, rubric, name   string
+	show, asJSON             bool
+	endpoint, review, filter chat.Environment
+	client                   chat.Options
 }
 
 func newDraftCommand() *cobra.Command {
@@ -54,7 +54,7 @@ only that stage and those after it.
 	flags.StringVar(&f.rubric, "rubric", "", "pivots: score on the dimensions, scale and cues in `FILE`")
 	flags.StringVar(&f.Texts, "texts", "", "chains: also read each clip's script or plot, `DIR`/CLIP.txt")
 	flags.StringVar(&f.Drafter.Name, "model", "", "the `MODEL` that drafts")
-	f.endpoint = addEndpointFlags(cmd)
+	addEndpointFlags(cmd, &f.endpoint, &f.client)
 	flags.StringVar(&f.Reviewer.Name, "review-model", "",
 		"the `MODEL` that checks questions against the video, or reviews motives (default: --model)")
 	flags.StringVar(&f.review.BaseURL, "review-base-url", "", "its endpoint's `URL`, if another")
@@ -62,7 +62,7 @@ only that stage and those after it.
 	flags.StringVar(&f.Filter.Name, "filter-model", "", "chains: drop the questions that this `MODEL` already answers")
 	flags.StringVar(&f.filter.BaseURL, "filter-base-url", "", "its endpoint's `URL`, if another")
 	flags.StringVar(&f.filter.KeyName, "filter-api-key-env", "", "the `VARIABLE` with that endpoint's key")
-	f.sampling = addSamplingFlags(cmd)
+	addSamplingFlags(cmd, &f.Params)
 	flags.IntVar(&f.MaxSide, "max-side", 0, "send images of at most `PX` pixels each way (default: as built)")
 	flags.IntVar(&f.Repairs, "repairs", draft.DefaultRepairs, "send a bad reply back with its fault up to `N` times")
 	flags.BoolVar(&f.RetrySetAside, "retry-set-aside", false, "ask again what earlier runs got no usable reply to")
@@ -125,28 +125,26 @@ func (f *draftFlags) run(cmd *cobra.Command, args []string) (err error) {
 func (f *draftFlags) check(args []string) error {
 	switch {
 	case len(args) == 0:
-		return usagef("name the folder that 'benchcut build -o' wrote")
+		return option.Errorf("name the folder that 'benchcut build -o' wrote")
 	case f.Drafter.Name == "" && !f.DryRun:
-		return usagef("name the model with --model")
+		return option.Errorf("name the model with --model")
 	case f.Out == "" && !f.DryRun:
-		return usagef("name the file of drafts with -o")
+		return option.Errorf("name the file of drafts with -o")
 	case f.Repairs < 0 || f.Limit < 0 || f.MaxSide < 0:
-		return usagef("--repairs, --limit and --max-side count from 0")
+		return option.Errorf("--repairs, --limit and --max-side count from 0")
 	case f.Reviewer.Name == "" && f.review.BaseURL+f.review.KeyName != "":
-		return usagef("--review-base-url and --review-api-key-env need --review-model")
+		return option.Errorf("--review-base-url and --review-api-key-env need --review-model")
 	case f.Filter.Name == "" && f.filter.BaseURL+f.filter.KeyName != "":
-		return usagef("--filter-base-url and --filter-api-key-env need --filter-model")
+		return option.Errorf("--filter-base-url and --filter-api-key-env need --filter-model")
 	}
 	return nil
 }
 
 // connect gives each model its client. Models at one endpoint share theirs, and so its concurrency.
 func (f *draftFlags) connect(cmd *cobra.Command) error {
-	endpoint, options, err := f.endpoint.resolve("")
+	options := f.client
+	endpoint, err := f.endpoint.Endpoint()
 	if err != nil {
-		return err
-	}
-	if f.Params, err = f.sampling.params(); err != nil {
 		return err
 	}
 	f.Concurrency, f.Progress = options.Concurrency, cmd.ErrOrStderr()
@@ -159,7 +157,7 @@ func (f *draftFlags) connect(cmd *cobra.Command) error {
 	}
 	f.Drafter.Client = chat.New(endpoint, options)
 	clientFor := func(env chat.Environment) (*chat.Client, error) {
-		if env.KeyName == "" && (env.BaseURL == "" || env.BaseURL == f.endpoint.env.BaseURL) {
+		if env.KeyName == "" && (env.BaseURL == "" || env.BaseURL == f.endpoint.BaseURL) {
 			return f.Drafter.Client, nil
 		}
 		env.BaseURL = cmp.Or(env.BaseURL, endpoint.URL.String())

@@ -7,9 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/onevideo"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -18,7 +21,8 @@ type framesFlags struct {
 	around, start, end time.Duration
 	uniform            int
 	out                string
-	source             *sourceFlags
+	network            *fetch.Options
+	quality            cut.Quality
 }
 
 func newFramesCommand() *cobra.Command {
@@ -37,16 +41,16 @@ is only a neighbour of --around.`,
 		Args: cobra.ExactArgs(1),
 		RunE: f.run,
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringSliceVar(&f.at, "at", nil, "the moments `T,T,...`")
-	flags.Var(timeFlag{&f.around}, "around", "this moment, and those 5 and 10 s either side")
-	flags.Var(intFlag{&f.uniform, 1, build.MaxStills}, "uniform", "`N` evenly spaced moments")
-	flags.Var(timeFlag{&f.start}, "start", "where --uniform starts")
-	flags.Var(timeFlag{&f.end}, "end", "where --uniform ends (default: the source's end)")
-	flags.StringVarP(&f.out, "out", "o", "", "the `DIR` to write to")
-	f.source = addSourceFlags(cmd)
-	f.source.addStillFlags(cmd)
+	addFlags(cmd, func(s *option.Set) {
+		s.List(&f.at, "at", "take the frames at the times `T,T,...`")
+		declareTime(s, &f.around, "around", "take the frame at the time `T`, and those 5 and 10 s before and after it")
+		s.Int(&f.uniform, "uniform", 1, build.MaxStills, "take `N` evenly spaced frames")
+		declareTime(s, &f.start, "start", "the time `T` at which --uniform starts")
+		declareTime(s, &f.end, "end", "the time `T` at which --uniform ends (default: the source's end)")
+		s.Path(&f.out, option.Out, option.Folder, "the `DIR` to write to")
+		build.DeclareSource(s, &f.network, &f.quality)
+		build.DeclareStills(s, &f.quality.Stills)
+	})
 	_ = cmd.MarkFlagRequired("out")
 	cmd.MarkFlagsOneRequired("at", "around", "uniform")
 	cmd.MarkFlagsMutuallyExclusive("at", "around", "uniform")
@@ -56,7 +60,7 @@ is only a neighbour of --around.`,
 func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 	given := cmd.Flags().Changed
 	if f.uniform == 0 && (given("start") || given("end")) {
-		return usagef("--start and --end go with --uniform; --at and --around are times in the source")
+		return option.Errorf("--start and --end go with --uniform; --at and --around are times in the source")
 	}
 	if !given("end") {
 		f.end = onevideo.Endless
@@ -68,7 +72,7 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 	for _, text := range f.at {
 		at, err := release.ParseTime(text)
 		if err != nil {
-			return usagef("--at: %w", err)
+			return option.Errorf("--at: %w", err)
 		}
 		needed = append(needed, at)
 	}
@@ -77,10 +81,10 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 		needed, moments = []time.Duration{f.around}, frames.Around(f.around)
 	}
 	if f.uniform == 0 && len(moments) == 0 {
-		return usagef("--at needs at least one time")
+		return option.Errorf("--at needs at least one time")
 	}
 
-	video, err := f.source.findVideo(cmd, args[0])
+	video, err := findVideo(cmd, args[0], f.quality, f.network)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -27,7 +28,7 @@ func addGradingFlags(cmd *cobra.Command) *gradingFlags {
 // open gives nil for what is not named.
 func (f *gradingFlags) open() (rel *release.Release, build *manifest.Build, err error) {
 	if f.release == "" && f.reading.Options != (release.Options{}) {
-		return nil, nil, usagef("--recipe, --benchmark and --mapping say how to read the release that --release names")
+		return nil, nil, option.Errorf("--recipe, --benchmark and --mapping say how to read the release that --release names")
 	}
 	if f.build != "" {
 		if build, err = manifest.Open(f.build); err != nil {
@@ -38,7 +39,7 @@ func (f *gradingFlags) open() (rel *release.Release, build *manifest.Build, err 
 		if rel, err = f.reading.open(f.release); err != nil {
 			return nil, nil, err
 		}
-		warnOfUnread(f.reading.cmd, rel)
+		warnOfErrors(f.reading.cmd, rel)
 	}
 	return rel, build, nil
 }

@@ -50,7 +50,7 @@ A null reply is a failed request, and is not scored. An empty or unreadable one 
 		if options.Release, err = reading.open(options.ReleasePath); err != nil {
 			return err
 		}
-		warnOfUnread(cmd, options.Release)
+		warnOfErrors(cmd, options.Release)
 		imported, err := benchcut.Import(cmd.Context(), args, options)
 		if err != nil {
 			return err

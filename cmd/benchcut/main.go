@@ -29,18 +29,12 @@ const (
 // errReported ends a command that has already told the user what failed.
 var errReported = errors.New("failed")
 
-// usageError marks a wrong call that only a command itself can notice.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	option.SetSpelling(flagOf)
 	root := newRootCommand()
 	root.SetArgs(respellDashes(root, args))
 	// Whatever cobra refuses before a command starts is a wrong call.
@@ -67,7 +61,7 @@ func run(args []string) int {
 	}
 	fmt.Fprintln(os.Stderr, "benchcut:", err)
 	switch {
-	case !started || errors.As(err, new(usageError)) || errors.As(err, new(*option.Error)):
+	case !started || errors.As(err, new(*option.Error)):
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
 		return exitUsage
 	case errors.Is(err, media.ErrNoFFmpeg):

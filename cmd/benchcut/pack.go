@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -8,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/pack"
 	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newPackCommand() *cobra.Command {
@@ -37,35 +40,29 @@ parquet or webdataset in video2dataset's layout.`,
 		Args: cobra.ExactArgs(1),
 	}
 	var options benchcut.PackOptions
-	var shardSize string
-	flags := cmd.Flags()
-	flags.StringVar(&options.Format, "format", "", "the `FORMAT`: "+strings.Join(pack.Formats, ", "))
-	flags.StringVarP(&options.Out, "out", "o", "", "the `DIR` to write to")
-	requests := addRequestFlags(cmd, "pack only this `TASK` (default: all that the other flags fit)")
-	flags.StringVar(&shardSize, "shard-size", "200MB", "start a new file at this `SIZE` (openai, parquet, webdataset)")
-	flags.Float64Var(&options.Validation, "validation", 0,
-		"keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
+	addFlags(cmd, func(s *option.Set) {
+		s.Choice(&options.Format, "format", pack.Formats, "the `FORMAT`: "+strings.Join(pack.Formats, ", "))
+		s.Path(&options.Out, option.Out, option.Folder, "the `DIR` to write to")
+		config.DeclareRequest(s, &options.RequestOptions)
+		s.Func("shard-size", option.Text, "start a new file at this `SIZE` (openai, parquet, webdataset)",
+			func(text string) (err error) {
+				if options.ShardBytes, err = cache.ParseSize(text); err == nil && options.ShardBytes < 1 {
+					return errors.New("give a size above 0")
+				}
+				return err
+			}).Default = cache.FormatSize(pack.DefaultShardBytes)
+		s.Float(&options.Validation, "validation", 0, 1,
+			"keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
+	})
 	_ = cmd.MarkFlagRequired("format")
 	_ = cmd.MarkFlagRequired("out")
-	_ = cmd.MarkFlagDirname("out")
-	_ = cmd.RegisterFlagCompletionFunc("format",
-		cobra.FixedCompletions(pack.Formats, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if options.ShardBytes, err = cache.ParseSize(shardSize); err != nil {
-			return usagef("--shard-size: %w", err)
-		} else if options.ShardBytes < 1 {
-			return usagef("--shard-size needs a size above 0")
-		}
-		asked, err := requests.resolve()
-		if err != nil {
-			return err
-		}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		build, err := benchcut.OpenBuild(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		warnOfUnread(cmd, build.Release)
-		options.RequestOptions, options.Progress = benchcut.RequestOptions(asked), cmd.ErrOrStderr()
+		warnOfErrors(cmd, build.Release)
+		options.Progress = cmd.ErrOrStderr()
 		options.Program, _ = os.Executable() // a harness also looks on its PATH
 		result, err := benchcut.Pack(cmd.Context(), build, options)
 		if err == nil {

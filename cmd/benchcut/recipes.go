@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release/recipe"
 )
 
@@ -37,7 +38,7 @@ recognises the built-in datasets without it.`,
 					return printRecipe(cmd, r, asJSON)
 				}
 			}
-			return usagef("there is no built-in recipe %q; choose one of %s", args[0], strings.Join(recipe.Names(), ", "))
+			return option.Errorf("there is no built-in recipe %q; choose one of %s", args[0], strings.Join(recipe.Names(), ", "))
 		}
 		if asJSON {
 			return printJSON(cmd, recipes)

@@ -12,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/model/report"
 	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
@@ -46,7 +47,7 @@ comes last.`,
 			return err
 		}
 		if slices.ContainsFunc(args, func(path string) bool { return state.SameFile(path, out) }) {
-			return usagef("-o names one of the predictions files, which the report would replace")
+			return option.Errorf("-o names one of the predictions files, which the report would replace")
 		}
 		options, err := reporting.resolve()
 		if err != nil {

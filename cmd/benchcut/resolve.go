@@ -10,6 +10,7 @@ import (
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/resolve"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -17,7 +18,6 @@ type resolveFlags struct {
 	options resolve.Options
 	chosen  build.Options // only its choice of clips
 	asJSON  bool
-	network *networkFlags
 	release *releaseFlags
 }
 
@@ -30,7 +30,7 @@ func newResolveCommand() *cobra.Command {
 video file, and say whether it still works and is long enough for its spans. A video that
 a release names by file is looked for on disk.
 
-Exits 1 if some clip cannot be had. A clip whose id the authors withhold is no failure.`,
+Exits 1 if some clip is unavailable. A clip whose id the authors withhold does not count as a failure.`,
 		Example: `  benchcut resolve pivots-bench --json > today.json
   benchcut resolve 4AmVjblOvy4 'https://youtu.be/4AmVjblOvy4?t=90'`,
 		Args: cobra.MinimumNArgs(1),
@@ -39,20 +39,20 @@ Exits 1 if some clip cannot be had. A clip whose id the authors withhold is no f
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	cmd.Flags().StringVar(&f.options.Trims, "trims", "",
-		"Social-IQ's trims.json, a `FILE` that says where each cut starts (default: download it)")
+		"Social-IQ's trims.json, a `FILE` that says where each excerpt starts (default: download it)")
 	cmd.Flags().StringArrayVar(&f.options.Media, "media", nil,
 		"a `DIR` of the videos that a release names by file (repeatable)")
-	addSelectionFlags(cmd.Flags(), &f.chosen)
-	f.network, f.release = addNetworkFlags(cmd), addReleaseFlags(cmd)
+	addFlags(cmd, func(s *option.Set) {
+		build.DeclareSelection(s, &f.chosen)
+		build.DeclareNetwork(s, &f.options.Network)
+	})
+	f.release = addReleaseFlags(cmd)
 	return cmd
 }
 
-func (f *resolveFlags) run(cmd *cobra.Command, args []string) (err error) {
+func (f *resolveFlags) run(cmd *cobra.Command, args []string) error {
 	o := f.options
 	o.Log = cmd.ErrOrStderr()
-	if o.Network, err = f.network.options(cmd); err != nil {
-		return err
-	}
 	var releases []*release.Release
 	unread := false
 	for _, arg := range args {
@@ -71,7 +71,7 @@ func (f *resolveFlags) run(cmd *cobra.Command, args []string) (err error) {
 		if err != nil {
 			return err
 		}
-		unread = warnOfUnread(cmd, rel) || unread
+		unread = warnOfErrors(cmd, rel) || unread
 		if rel.Clips, err = f.chosen.Select(rel); err != nil {
 			return err
 		}

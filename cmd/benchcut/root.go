@@ -1,11 +1,16 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/benchcut/benchcut/internal/sys/option"
+)
 
 // Help lists each group in the order of its journey.
 func init() { cobra.EnableCommandSorting = false }
 
 func newRootCommand() *cobra.Command {
+	option.SetSpelling(asFlag)
 	root := &cobra.Command{
 		Use:   "benchcut",
 		Short: "Rebuild a video benchmark exactly and score models on it, or make one of your own",

@@ -1,15 +1,16 @@
 package main
 
 import (
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/data"
-	"github.com/benchcut/benchcut/internal/model/report"
+	"github.com/benchcut/benchcut/internal/model/eval"
 	"github.com/benchcut/benchcut/internal/model/study"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newRunCommand() *cobra.Command {
@@ -36,57 +37,43 @@ Exits 1 if some part could not be done or a limit was reached; the rest is finis
   benchcut run study.yaml --dry-run
   benchcut run study.yaml --max-cost 20`,
 	}
-	var limits study.Limits
-	var dryRun, schema, askAgain bool
+	var options benchcut.RunOptions
+	var schema bool
 	var example string
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.BoolVar(&dryRun, "dry-run",
-		false, "list the runs with their requests, images, tokens and cost, and do nothing")
-	flags.IntVar(&limits.Requests, string(study.MaxRequests), 0,
-		"stop after sending `N` requests (default: as the study says)")
-	flags.Float64Var(&limits.Cost, string(study.MaxCost), 0,
-		"stop at this `COST`, by the models' prices (default: as the study says)")
-	flags.BoolVar(&askAgain, "ask-again", false, askAgainUsage)
-	flags.StringVar(&example, "example", "",
-		"print the study of a paper, by its `NAME`: "+strings.Join(exampleStudies(), ", "))
-	flags.BoolVar(&schema, "schema", false, "print the JSON Schema of a study")
+	addFlags(cmd, func(s *option.Set) {
+		study.Declare(s, &options)
+		s.Choice(&example, "example", exampleStudies(),
+			"print the study of a paper, by its `NAME`: "+strings.Join(exampleStudies(), ", "))
+		s.Switch(&schema, "schema", "print the JSON Schema of a study")
+	})
 	cmd.MarkFlagsMutuallyExclusive("example", "schema", "dry-run")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if schema || flags.Changed("example") {
+		if schema || example != "" {
 			return cobra.ExactArgs(0)(cmd, args)
 		}
 		return cobra.ExactArgs(1)(cmd, args)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// Messages name the study's keys, and only this command's own options as flags.
+		option.SetSpelling(func(name option.Name) string {
+			if name == eval.AskAgain {
+				return asFlag(name)
+			}
+			return option.Key(name)
+		})
+		var text []byte
+		var err error
 		switch {
 		case schema:
-			text, err := study.Schema(studyCommands(cmd))
-			fmt.Fprintf(cmd.OutOrStdout(), "%s\n", text)
-			return err
-		case len(args) == 0:
-			text, err := fs.ReadFile(data.Studies(), example+".yaml")
-			if err != nil {
-				return usagef("--example is one of %s", strings.Join(exampleStudies(), ", "))
-			}
+			text, err = study.Schema()
+		case example != "":
+			text, err = fs.ReadFile(data.Studies(), example+".yaml")
+		default:
+			options.Output, options.Progress = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			_, err = benchcut.Run(cmd.Context(), args[0], options)
+		}
+		if err == nil {
 			_, err = cmd.OutOrStdout().Write(text)
-			return err
-		case flags.Changed(string(study.MaxRequests)) && limits.Requests < 1,
-			flags.Changed(string(study.MaxCost)) && !(limits.Cost > 0):
-			return usagef("--max-requests and --max-cost must be above 0")
-		}
-		s, err := study.Load(args[0], studyCommands(cmd), limits, !dryRun)
-		if err != nil {
-			return err
-		}
-		s.AskAgain = askAgain
-		printNotes(cmd, s.Warnings)
-		unread := warnOfUnread(cmd, s.Release)
-		if dryRun {
-			return s.DryRun(cmd.OutOrStdout())
-		}
-		if err = s.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr()); err == nil && unread {
-			return errReported
 		}
 		return err
 	}
@@ -99,48 +86,4 @@ func exampleStudies() []string {
 		names[i] = strings.TrimSuffix(name, ".yaml")
 	}
 	return names
-}
-
-// studyCommands gives a study the very flags that the commands have.
-func studyCommands(run *cobra.Command) study.Commands {
-	blank := func() *cobra.Command {
-		cmd := new(cobra.Command)
-		cmd.SetErr(run.ErrOrStderr())
-		return cmd
-	}
-	return study.Commands{
-		Build: func(out string) study.Command[study.Building] {
-			cmd := blank()
-			f := addBuildFlags(cmd)
-			_ = cmd.Flags().Set("out", out)
-			_ = cmd.Flags().MarkHidden("out")
-			return study.Command[study.Building]{Flags: cmd.Flags(), Resolve: func(string) (study.Building, error) {
-				if err := cmd.ValidateFlagGroups(); err != nil {
-					return study.Building{}, err
-				}
-				options, err := f.resolve(cmd)
-				return study.Building{Options: options, Open: f.release.open}, err
-			}}
-		},
-		Eval: func() study.Command[study.Asking] {
-			cmd := blank()
-			f := addEvalFlags(cmd)
-			return study.Command[study.Asking]{Flags: cmd.Flags(),
-				Resolve: func(kind string) (a study.Asking, err error) {
-					if a.Request, a.Eval, err = f.resolve(kind); err == nil {
-						a.Judge, err = f.judge.resolve()
-					}
-					return a, err
-				}}
-		},
-		Report: func() study.Command[report.Options] {
-			cmd := blank()
-			f := addReportFlags(cmd)
-			_ = cmd.Flags().MarkHidden("gold")
-			_ = cmd.Flags().MarkHidden("circular")
-			return study.Command[report.Options]{Flags: cmd.Flags(), Resolve: func(string) (report.Options, error) {
-				return f.resolve()
-			}}
-		},
-	}
 }

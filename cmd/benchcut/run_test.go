@@ -1,27 +1,16 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"net/http"
-	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
-
-	"github.com/benchcut/benchcut/data"
 	"github.com/benchcut/benchcut/internal/demo/standin"
-	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/internal/model/study"
 	"github.com/benchcut/benchcut/internal/test/modeltest"
-	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
-	"github.com/benchcut/benchcut/schemas"
 )
 
 const studyOpening = "release: release\nout: out\nbuild: {media: uploads, offline: true}\n"
@@ -95,80 +84,4 @@ func TestStudy(t *testing.T) {
 	testenv.Contains(t, runBenchcut(t, 0, append([]string{"report", "--by", "source,dimension"}, files...)...).stdout,
 		"| youtube: P", "garden_withheld (withheld)")
 	testenv.Contains(t, runBenchcut(t, exitUsage, "report", files[0], "-o", files[0]).stderr, "would replace")
-}
-
-func TestStudyIsCheckedWhole(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "")
-	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "release"), data.Demo()); err != nil {
-		t.Fatal(err)
-	}
-	const local = "models: [{model: m, base-url: 'http://localhost:8000/v1'}]\n"
-	for text, wanted := range map[string][]string{
-		"models:\n - {model: gpt-5}\n - {model: x, api-key: sk-secret}\n - {model: y, temprature: 0}\nreprot: {}\n": {
-			":5: there is no key for OpenAI", ":6: a study never holds a key", `:7: there is no key "temprature"; did you mean temperature?`,
-			`:8: there is no key "reprot"; did you mean report?`,
-		},
-		local + "runs:\n - {task: 2, setting: joint}\n - task: [1, 2]\n   no-video: true\n - {task: 4}\n - {frames: many}\n - {judge: j}\n": {
-			`:6: task 2 has no setting "joint"`, ":8: task 2 asks about particular stills", `:9: there is no task "4"`,
-			`:10: frames cannot be "many": give a whole number`, ":11: this run has no open answers",
-		},
-		local + "max-cost: 5\nreport: {by: [sorce]}\n": {":4: max-cost needs every model's price", `:6: no task has groups of the kind "sorce"`},
-		"models: [{model: m, api-key: sk-secret\n":     {"not valid YAML"},
-		"models: " + strings.Repeat("[", 50_000):       {"nested at most"},
-		"a: &a [*a, *a]\n":                             {"nested at most"},
-		"":                                             {"lists no models"},
-	} {
-		_, err := study.Load(testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), studyOpening+text), studyCommands(newRunCommand()), study.Limits{}, true)
-		if testenv.Contains(t, fmt.Sprint(err), wanted...); strings.Contains(fmt.Sprint(err), "sk-secret") {
-			t.Errorf("a key is shown in %v", err)
-		}
-	}
-	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
-		t.Errorf("checking left %v", entries)
-	}
-}
-
-// Each paper's study fits the schema and its benchmark, and can be sized before anything is built.
-func TestPapersStudies(t *testing.T) {
-	pivots := t.TempDir()
-	if err := os.CopyFS(pivots, data.Demo()); err != nil {
-		t.Fatal(err)
-	}
-	for name, c := range map[string]struct{ release, want string }{
-		"pivots":      {pivots, "separate+with-audio 0 24 192 "},
-		"r3":          {releasetest.DX(t), "dx no_subtitles 0 "},
-		"multivation": {releasetest.Multivation(t, releasetest.Stories()), "reiss_practical image_only 0 "},
-	} {
-		text, err := fs.ReadFile(data.Studies(), name+".yaml")
-		asJSON, _ := yaml.YAMLToJSON(text)
-		if findings := records.OwnSchema("study.schema.json").Check(records.Record{Data: asJSON}); err != nil || len(findings) > 0 {
-			t.Errorf("%s: %v %v", name, err, findings)
-		}
-		own := strings.Replace(string(text), "\nrelease: ", "\nrelease: "+c.release+" # ", 1)
-		s, err := study.Load(testenv.WriteFile(t, filepath.Join(t.TempDir(), "study.yaml"), own), studyCommands(newRunCommand()), study.Limits{}, false)
-		var listed strings.Builder
-		if err == nil {
-			err = s.DryRun(&listed)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		words := strings.Join(strings.Fields(listed.String()), " ")
-		if testenv.Contains(t, words, c.want); strings.Contains(words, " 0 0 0 0 ") {
-			t.Errorf("%s has a run with no request:\n%s", name, &listed)
-		}
-	}
-}
-
-func TestStudySchemaHasEveryFlag(t *testing.T) {
-	made, err := study.Schema(studyCommands(newRunCommand()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	kept, _ := schemas.Files.ReadFile("study.schema.json")
-	var want, got any
-	if json.Unmarshal(made, &want) != nil || json.Unmarshal(kept, &got) != nil || !reflect.DeepEqual(got, want) {
-		t.Error("a flag has changed; run: go run ./cmd/benchcut run --schema > schemas/study.schema.json")
-	}
 }

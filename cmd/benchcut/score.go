@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/model/config"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newScoreCommand() *cobra.Command {
@@ -34,18 +36,14 @@ A file whose build is not at hand is graded by the gold in its own lines.`,
 	flags.BoolVar(&asJSON, "json", false, "print the scores as JSON")
 	grading := addGradingFlags(cmd)
 	addScoringFlags(cmd, &options)
-	judging := addJudgeFlags(cmd)
+	addFlags(cmd, func(s *option.Set) { config.DeclareJudge(s, &options.Judge) })
 	flags.StringVar(&submission, "submission", "",
 		"write the answers to items whose gold is kept back to this `FILE`, in the benchmark's format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		_, err := judging.resolve()
-		if err == nil {
-			options.Release, options.Build, err = grading.open()
-		}
-		if err != nil {
+		var err error
+		if options.Release, options.Build, err = grading.open(); err != nil {
 			return err
 		}
-		options.Judge = judging.options
 		options.Judge.Progress = cmd.ErrOrStderr()
 		scores, err := benchcut.Score(cmd.Context(), args, options)
 		if err != nil {

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/internal/author/scout"
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/internal/sys/shell"
@@ -23,9 +25,9 @@ type scoutFlags struct {
 	model, rules string
 	strike       string
 	asJSON       bool
-	network      *networkFlags
-	endpoint     *endpointFlags
-	sampling     *samplingFlags
+	endpoint     chat.Environment
+	client       chat.Options
+	params       chat.Params
 }
 
 func newScoutCommand() *cobra.Command {
@@ -53,7 +55,7 @@ Exits 1 if no span was found, or if a video could not be read or a span screened
 		if f.strike == "" {
 			return cobra.MinimumNArgs(1)(cmd, args)
 		} else if len(args) > 0 {
-			return usagef("--strike takes a list that scout has written, and no footage")
+			return option.Errorf("--strike takes a list that scout has written, and no footage")
 		}
 		return nil
 	}
@@ -64,12 +66,15 @@ Exits 1 if no span was found, or if a video could not be read or a span screened
 	flags.StringVar(&f.length, "length", "30", "make spans about this many `SECONDS` long, give or take a fifth")
 	flags.IntVar(&f.options.PerVideo, "per-video", 0, "keep the best `N` spans of each video (default: all)")
 	flags.StringSliceVar(&f.allow, "allow", nil, "let spans hold these `KINDS` of stretch: black, frozen, silent")
-	flags.Var(intFlag{&f.options.Jobs, 1, 1 << 10}, "jobs",
-		"decode `N` videos at once (default: one for every two cores)")
+	addFlags(cmd, func(s *option.Set) {
+		s.Int(&f.options.Jobs, "jobs", 1, 1024, "decode `N` videos at once (default: one for every two cores)")
+	})
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON")
 	flags.StringVar(&f.model, "model", "", "have this vision `MODEL` screen each span")
 	flags.StringVar(&f.rules, "rules", "", "screen by the rules in this text `FILE`")
-	f.endpoint, f.sampling, f.network = addEndpointFlags(cmd), addSamplingFlags(cmd), addNetworkFlags(cmd)
+	addEndpointFlags(cmd, &f.endpoint, &f.client)
+	addSamplingFlags(cmd, &f.params)
+	addFlags(cmd, func(s *option.Set) { build.DeclareNetwork(s, &f.options.Network) })
 	cmd.MarkFlagsOneRequired("out", "strike")
 	cmd.MarkFlagsMutuallyExclusive("out", "strike")
 	cmd.RunE = f.run
@@ -83,13 +88,10 @@ func (f *scoutFlags) run(cmd *cobra.Command, args []string) (err error) {
 	o := f.options
 	o.Footage, o.Log = args, cmd.ErrOrStderr()
 	if o.Length, err = release.ParseTime(strings.TrimSuffix(f.length, "s")); err != nil {
-		return usagef("--length: %w", err)
+		return option.Errorf("--length: %w", err)
 	}
 	for _, kind := range f.allow {
 		o.Allow = append(o.Allow, scout.Defect(kind))
-	}
-	if o.Network, err = f.network.options(cmd); err != nil {
-		return err
 	}
 	if o.Screening, err = f.screening(cmd); err != nil {
 		return err
@@ -124,24 +126,21 @@ func serveSheet(cmd *cobra.Command, list string) error {
 func (f *scoutFlags) screening(cmd *cobra.Command) (*scout.Screening, error) {
 	if f.model == "" {
 		if f.rules != "" || cmd.Flags().Changed("base-url") {
-			return nil, usagef("--rules and --base-url go with --model")
+			return nil, option.Errorf("--rules and --base-url go with --model")
 		}
 		return nil, nil
 	}
-	endpoint, options, err := f.endpoint.resolve("")
+	endpoint, err := f.endpoint.Endpoint()
 	if err != nil {
 		return nil, err
 	}
-	s := &scout.Screening{Model: f.model, Rules: scout.DefaultRules, Concurrency: options.Concurrency}
+	s := &scout.Screening{Model: f.model, Rules: scout.DefaultRules, Params: f.params, Concurrency: f.client.Concurrency}
 	if f.rules != "" {
 		if s.Rules, err = scout.ReadRules(f.rules); err != nil {
-			return nil, usagef("--rules: %w", err)
+			return nil, option.Errorf("--rules: %w", err)
 		}
 	}
-	if s.Params, err = f.sampling.params(); err != nil {
-		return nil, err
-	}
-	s.Client = chat.New(endpoint, options)
+	s.Client = chat.New(endpoint, f.client)
 	return s, endpoint.Check()
 }
 

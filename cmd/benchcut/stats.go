@@ -34,7 +34,7 @@ func newStatsCommand() *cobra.Command {
 		default:
 			err = s.Print(cmd.OutOrStdout())
 		}
-		if warnOfUnread(cmd, rel) && err == nil {
+		if warnOfErrors(cmd, rel) && err == nil {
 			return errReported // the figures leave those records out
 		}
 		return err

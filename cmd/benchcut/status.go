@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
@@ -44,7 +45,7 @@ they have ended. It changes nothing, and exits 0 whatever became of the clips.`,
 
 func listClips(cmd *cobra.Command, out string, status manifest.Status) error {
 	if !slices.Contains(manifest.Statuses, status) {
-		return usagef("--list %s: choose one of %v", status, manifest.Statuses)
+		return option.Errorf("--list %s: choose one of %v", status, manifest.Statuses)
 	}
 	w := bufio.NewWriter(cmd.OutOrStdout())
 	err := build.List(out, status, func(entry *manifest.Entry) {

@@ -337,7 +337,7 @@ func TestARefusalHoldsUntilItsRequestChanges(t *testing.T) {
 	})
 	l.study("{frames: 2, offline: true}", "{task: qa}", "m")
 	printed := l.do(1, 3, runStudy)
-	testenv.Contains(t, printed, "sent again only with ask-refused")
+	testenv.Contains(t, printed, "sent again only with `ask-refused`")
 	l.lacks(printed, "the same command asks them again")
 	l.edit(questions, "Question 1?", "Question one?")
 	testenv.Contains(t, l.do(0, 1, runStudy), "refused 1 request earlier")

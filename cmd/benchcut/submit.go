@@ -6,10 +6,13 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/slurm"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release"
 )
 
 func newSubmitCommand() *cobra.Command {
@@ -33,44 +36,39 @@ missing. 'benchcut status OUT' shows how far the shards are.`,
 	}
 	var job slurm.Build
 	var dryRun, asJSON bool
-	own := cmd.Flags()
-	own.SortFlags = false
-	own.Var(intFlag{&job.Shards, 1, 1 << 20}, "shards", "split the build into `N` jobs")
-	own.Var(intFlag{&job.Concurrent, 0, 1 << 20}, "concurrent-shards", "run at most `N` shards at once, and divide --pace among them (default: all)")
-	own.BoolVar(&dryRun, "dry-run", false, "print the batch script, and submit nothing")
-	own.BoolVar(&asJSON, "json", false, "print the jobs' ids as JSON")
-
-	forSbatch := pflag.NewFlagSet("sbatch", pflag.ContinueOnError)
-	forSbatch.SortFlags = false
-	forSbatch.String("partition", "", "sbatch's: the partition's `NAME`")
-	forSbatch.String("account", "", "sbatch's: the `NAME` of the account to charge")
-	forSbatch.String("time", "", "sbatch's: each job's `LIMIT`, such as 12:00:00")
-	forSbatch.String("cpus-per-task", "", "sbatch's: `N` cores for each job")
-	forSbatch.String("mem", "", "sbatch's: each job's memory, a `SIZE` such as 4G")
-	own.AddFlagSet(forSbatch)
-
-	forBuild := new(cobra.Command)
-	flags := addBuildFlags(forBuild)
-	own.AddFlagSet(forBuild.Flags())
+	var options benchcut.BuildOptions
+	var reading release.Options
+	addFlags(cmd, func(s *option.Set) {
+		s.Int(&job.Shards, "shards", 1, maxShards, "split the build into `N` jobs")
+		s.Int(&job.Concurrent, "concurrent-shards", 0, maxShards,
+			"run at most `N` shards at once, and divide --pace among them (default: all)")
+		s.Switch(&dryRun, "dry-run", "print the batch script, and submit nothing")
+		s.Switch(&asJSON, "json", "print the jobs' ids as JSON")
+		s.Excludes("dry-run", "json")
+	})
+	forSbatch := addFlags(cmd, func(s *option.Set) {
+		s.Text(new(string), "partition", "for sbatch: the partition's `NAME`")
+		s.Text(new(string), "account", "for sbatch: the `NAME` of the account to charge")
+		s.Text(new(string), "time", "for sbatch: each job's time `LIMIT`, such as 12:00:00")
+		s.Text(new(string), "cpus-per-task", "for sbatch: `N` cores for each job")
+		s.Text(new(string), "mem", "for sbatch: each job's memory, a `SIZE` such as 4G")
+	})
+	forBuild := addBuildFlags(cmd, &options, &reading)
 	_ = cmd.MarkFlagRequired("shards")
-	cmd.MarkFlagsMutuallyExclusive("dry-run", "json")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// What every shard would refuse is refused now, not after hours in the queue.
-		options, err := flags.resolve(cmd)
+		options.Progress = cmd.ErrOrStderr()
+		rel, err := load.Release(args[0], reading, options.Progress)
 		if err != nil {
 			return err
 		}
-		rel, err := flags.release.open(args[0])
-		if err != nil {
-			return err
-		}
-		warnOfUnread(cmd, rel)
+		warnOfErrors(cmd, rel)
 		if err := build.Check(cmd.Context(), rel, options); err != nil {
 			return err
 		}
 
-		job.Release, job.Out, job.Flags = args[0], options.Out, givenFlags(forBuild.Flags())
+		job.Release, job.Out, job.Flags = args[0], options.Out, givenFlags(forBuild)
 		job.Options = append(givenFlags(forSbatch), args[1:]...)
 		if job.Program, err = os.Executable(); err != nil {
 			return err
@@ -79,7 +77,7 @@ missing. 'benchcut status OUT' shows how far the shards are.`,
 			return err
 		}
 		if err := job.Check(); err != nil {
-			return usageError{err}
+			return option.Errorf("%w", err)
 		}
 		if dryRun {
 			fmt.Fprint(cmd.OutOrStdout(), job.Script())
@@ -88,7 +86,7 @@ missing. 'benchcut status OUT' shows how far the shards are.`,
 		jobs, err := job.Submit(cmd.Context(), cmd.ErrOrStderr())
 		switch {
 		case errors.Is(err, slurm.ErrNoSlurm):
-			return usageError{err}
+			return option.Errorf("%w", err)
 		case err != nil:
 			return err
 		case asJSON:
@@ -98,21 +96,4 @@ missing. 'benchcut status OUT' shows how far the shards are.`,
 		return nil
 	}
 	return cmd
-}
-
-// givenFlags writes out the flags that the user set, a word each.
-func givenFlags(flags *pflag.FlagSet) (words []string) {
-	flags.VisitAll(func(f *pflag.Flag) {
-		if !f.Changed {
-			return
-		}
-		values := []string{f.Value.String()}
-		if list, repeatable := f.Value.(pflag.SliceValue); repeatable {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
-			words = append(words, "--"+f.Name+"="+value)
-		}
-	})
-	return words
 }

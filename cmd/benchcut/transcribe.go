@@ -6,13 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut/internal/model/transcribe"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newTranscribeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "transcribe OUT --model NAME",
 		Short: "Have a speech model write the transcripts that a build lacks",
-		Long: `Send the sound of each clip that has no transcript to an OpenAI-compatible
+		Long: `Send the audio of each clip that has no transcript to an OpenAI-compatible
 /audio/transcriptions endpoint, and store the words in the build. The lock names the model, and a
 later build keeps its transcripts. Silence is not sent, so it gets no invented words.
 
@@ -28,18 +29,15 @@ are found as for eval. Exits 1 if some clip failed.`,
 	flags.StringVar(&options.Model, "model", "", "the `NAME` of the speech model, as its endpoint knows it")
 	flags.StringVar(&options.Language, "language", "",
 		"the `CODE` of the spoken language, such as en (default: the model tells)")
-	endpoint := addEndpointFlags(cmd)
+	addEndpointFlags(cmd, &options.Env, &options.Client)
 	flags.IntVar(&options.Limit, "limit", 0, "transcribe only the first `N` clips that lack a transcript")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "count the clips and their minutes, and send nothing")
 	_ = cmd.MarkFlagRequired("model")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if options.Model == "" || flags.Changed("limit") && options.Limit < 1 {
-			return usagef("--model needs a name, and --limit must be above 0")
+			return option.Errorf("--model needs a name, and --limit must be above 0")
 		}
-		if err := endpoint.check(); err != nil {
-			return err
-		}
-		options.Env, options.Client, options.Progress = endpoint.env, endpoint.options, cmd.ErrOrStderr()
+		options.Progress = cmd.ErrOrStderr()
 		result, err := transcribe.Run(cmd.Context(), args[0], options)
 		if err == nil && options.DryRun {
 			fmt.Fprintln(cmd.OutOrStdout(), result.Planned())

@@ -52,7 +52,7 @@ there is an error, or with --strict a warning.`,
 			if report, err = benchcut.Validate(cmd.Context(), rel); err != nil {
 				return err
 			}
-		} else if asJSON && !errors.As(err, new(usageError)) {
+		} else if asJSON {
 			return errors.Join(err, validate.Unreadable(err).WriteJSON(cmd.OutOrStdout()))
 		} else {
 			return err

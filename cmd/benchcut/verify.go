@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -32,7 +33,7 @@ Exits 1 unless every clip that the lock has as built is identical or the same.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("against") && options.Against == "" {
-				return usagef("--against needs the path of a lock")
+				return option.Errorf("--against needs the path of a lock")
 			}
 			options.Progress = cmd.ErrOrStderr()
 			report, err := benchcut.Verify(cmd.Context(), args[0], options)

@@ -3,7 +3,6 @@ package build
 import (
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -34,42 +33,38 @@ const (
 	optionShard     option.Name = "shard"
 )
 
-// Options say what to build and from where. The root package publishes them, field for field.
+// Options say what to build and from where. Only Out is needed, but a zero value asks for
+// nothing: without Frames there are no context stills, and without Network nothing is downloaded.
 type Options struct {
-	Out    string
-	Splits []string // empty means every clip
+	Out    string   // the folder to build in
+	Splits []string // build only the clips of these splits
 	// Labels keeps the clips with these labels, each written NAME=VALUE or VALUE. A clip needs one
 	// of the values that are given for each name.
 	Labels []string
-	Limit  int // keep only so many clips, the first by id; 0 means all
-	Shard  state.Shard
-	// Merge builds nothing, and writes the lock from what shards have built.
-	Merge bool
-	// Retry tries again the clips whose failure is unlikely to have passed, or whose stream was poor.
-	Retry bool
-	// Layout also writes the benchmark's own layout, after the lock. A shard leaves it for the merge.
-	Layout bool
+	Limit  int         // build only so many clips, the first by id
+	Shard  state.Shard // build only one part; a build without it then writes the lock
+	Merge  bool        // build nothing, and write the lock from what shards have built
+	Retry  bool        // also retry the clips that failed permanently, or had a poor stream
+	Layout bool        // also write the folder that the benchmark's own code reads
 
-	Media    []string // folders of finished clips and whole videos
-	Excerpts string   // a dataset's folder of excerpts, with their trims and captions
-	Trims    string   // a file of trims
-	// Offsets replace trims. A key is a clip's id or an upload's.
-	Offsets map[string]time.Duration
-	// Match is the authors' lock, whose clips are looked for around the stated spans.
-	Match *manifest.Lock
-	// Network is nil for a build that stays offline.
-	Network *fetch.Options
+	Media    []string                 // folders of finished clips and whole videos
+	Excerpts string                   // a folder of the excerpts that a dataset has cut from its uploads
+	Trims    string                   // a file that says where in its upload each of those starts
+	Offsets  map[string]time.Duration // added to the spans of a clip or an upload, by its id
+	Match    *manifest.Lock           // cut each clip where the one in this lock is found
+	Network  *fetch.Options           // how to download; &fetch.Options{} has the defaults
 
-	// These are as in cut.Options.
 	cut.Quality
-	Frames                int
-	NoClips, Clamp, Check bool
-	Audio                 *cut.AudioFormat
+	Frames  int              // evenly spaced context stills of each clip
+	NoClips bool             // make stills and transcripts, and no video
+	Clamp   bool             // keep the part that exists of a span that runs past its video's end
+	Check   bool             // also decode the frames that are only copied, to find damage
+	Audio   *cut.AudioFormat // make only each clip's audio and transcript
 
 	Jobs    int           // clips cut at once; 0 means one for each core
-	Timeout time.Duration // for one clip; 0 means a limit that grows with its length
+	Timeout time.Duration // ffmpeg's time for one clip; 0 means a limit that grows with its length
 
-	Progress io.Writer // nil means none
+	Progress io.Writer // gets the progress, and what a rerun will redo
 }
 
 func (o *Options) forCut() cut.Options {
@@ -118,13 +113,4 @@ func (o *Options) check(rel *release.Release) error {
 		return option.Errorf("%s: the clips of %s are text and pictures", optionAudioOnly, rel.Title)
 	}
 	return nil
-}
-
-// ReadMatch reads the authors' lock for a build in out.
-func ReadMatch(path, out string) (*manifest.Lock, error) {
-	if state.SameFile(path, filepath.Join(out, manifest.LockName)) {
-		const format = "%s %s is the lock that this build replaces; copy it to another name first"
-		return nil, option.Errorf(format, optionMatch, path)
-	}
-	return manifest.ReadLock(path)
 }

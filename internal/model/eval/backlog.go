@@ -6,20 +6,12 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/resume"
-	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/version"
 )
 
-const (
-	// AskRefused is the option that asks again what the service refused.
-	AskRefused option.Name = "ask-refused"
-	// AskAgain is the option that agrees to ask more than MostAskedAgain answered requests again.
-	AskAgain option.Name = "ask-again"
-)
-
-// MostAskedAgain is how many requests that were answered, and have changed since, are asked again
-// without the user's word. More are likelier a mistake, such as a build with other options.
-const MostAskedAgain = 100
+// AskAgainLimit is how many requests that were answered, and have changed since, are asked again
+// without the user's consent. More are probably a mistake, such as a build with other options.
+const AskAgainLimit = 100
 
 // backlog is what is left of a plan, given a predictions file.
 type backlog struct {
@@ -31,7 +23,11 @@ type backlog struct {
 
 // backlogOf also completes the identity of the job's run.
 func backlogOf(job Job, opts Options) (*backlog, error) {
-	job.Plan.Run.Endpoint, job.Plan.Run.Version = opts.Endpoint.URL.String(), version.String()
+	endpoint, err := opts.Endpoint(job.Plan.Build.Release.Kind)
+	if err != nil {
+		return nil, err
+	}
+	job.Plan.Run.Endpoint, job.Plan.Run.Version = endpoint.URL.String(), version.String()
 	stored, err := resume.Load(job.Plan, resume.Options{
 		Path: job.Output, Others: job.Others, Limit: opts.Limit, EndpointMoved: opts.EndpointMoved,
 	})
@@ -52,13 +48,13 @@ func backlogOf(job Job, opts Options) (*backlog, error) {
 	return b, nil
 }
 
-// news says what has changed since the predictions file was written, and is empty if nothing has.
-func (b *backlog) news() string {
-	news := b.stored.Changes.String()
+// changes says what has changed since the predictions file was written, and is empty if nothing has.
+func (b *backlog) changes() string {
+	changes := b.stored.Changes.String()
 	if b.stored.SetsAside() {
-		news += "; the replies that no longer serve are kept aside"
+		changes += "; the outdated replies are kept aside"
 	}
-	return strings.TrimPrefix(news, "; ")
+	return strings.TrimPrefix(changes, "; ")
 }
 
 // Again is the part of an Estimate that was answered before, in another form.
@@ -78,9 +74,9 @@ func (a *Again) Add(more Again) {
 	}
 }
 
-// Check refuses more than MostAskedAgain requests. cost words their price, if that is known.
+// Check refuses more than AskAgainLimit requests. cost words their price, if that is known.
 func (a Again) Check(cost string) error {
-	if a.Requests <= MostAskedAgain {
+	if a.Requests <= AskAgainLimit {
 		return nil
 	}
 	return fmt.Errorf("%d requests that were answered have changed since (%s). To ask them again takes %s and "+

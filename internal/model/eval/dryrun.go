@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/request"
@@ -13,8 +14,12 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-// DryRun shows the first request that Run would send, and counts the rest.
-func DryRun(ctx context.Context, w io.Writer, job Job, opts Options) error {
+// DryRun shows the first request that Task would send, and counts the rest.
+func DryRun(ctx context.Context, w io.Writer, build *manifest.Build, opts Options) error {
+	job, err := planTask(build, opts)
+	if err != nil {
+		return err
+	}
 	if err := job.Plan.Check(); err != nil {
 		return err
 	}
@@ -46,10 +51,10 @@ func DryRun(ctx context.Context, w io.Writer, job Job, opts Options) error {
 	if err != nil {
 		return err
 	}
-	if all.News != "" {
-		fmt.Fprintf(w, "Since %s was written: %s.\n", job.Output, all.News)
+	if all.Changes != "" {
+		fmt.Fprintf(w, "Since %s was written: %s.\n", job.Output, all.Changes)
 	}
-	if all.Again.Requests > MostAskedAgain && !opts.AskAgain {
+	if all.Again.Requests > AskAgainLimit && !opts.AskAgain {
 		fmt.Fprintf(w, "%d requests would be asked again, which needs %s.\n", all.Again.Requests, AskAgain)
 	}
 	_, err = fmt.Fprintf(w, "%s would be sent, with %d characters of text and %s (%s%.1f MB), "+

@@ -48,8 +48,8 @@ type Estimate struct {
 	Again   Again // of those
 	Earlier int   // requests that are answered already
 	Refused int   // earlier, and not to be sent again
-	// News says what has changed since the predictions file was written.
-	News string
+	// Changes says what has changed since the predictions file was written.
+	Changes string
 	// Outdated says that the file needs Refresh, even if there is nothing to send.
 	Outdated bool
 }
@@ -95,9 +95,9 @@ func sizeOf(r *request.Request) (e Size) {
 	return e
 }
 
-// Estimated sizes what Run would send. It sends nothing, decodes nothing and writes nothing. sent,
+// Remaining sizes what Run would send. It sends nothing, decodes nothing and writes nothing. sent,
 // which may be nil, is shown each request that has no reply, and says whether it will be sent.
-func Estimated(job Job, opts Options, sent func(*request.Request) bool) (Estimate, error) {
+func Remaining(job Job, opts Options, sent func(*request.Request) bool) (Estimate, error) {
 	b, err := backlogOf(job, opts)
 	if err != nil {
 		return Estimate{}, err
@@ -106,7 +106,7 @@ func Estimated(job Job, opts Options, sent func(*request.Request) bool) (Estimat
 }
 
 func (b *backlog) estimate(job Job, sent func(*request.Request) bool) (Estimate, error) {
-	e := Estimate{Earlier: b.earlier, Refused: b.refused, News: b.news(), Outdated: b.stored.Outdated()}
+	e := Estimate{Earlier: b.earlier, Refused: b.refused, Changes: b.changes(), Outdated: b.stored.Outdated()}
 	for _, i := range b.toAsk {
 		r, err := job.Plan.Outline(i)
 		if err != nil {
@@ -130,7 +130,7 @@ func (e Size) media() string {
 		text += ", " + plural.Count(e.Videos, "video")
 	}
 	if e.Sound > 0 {
-		text += fmt.Sprintf(", %.0f s of sound", e.Sound.Seconds())
+		text += fmt.Sprintf(", %.0f s of audio", e.Sound.Seconds())
 	}
 	return text
 }

@@ -1,5 +1,4 @@
-// Package eval asks an OpenAI-compatible endpoint a task's questions, and keeps each reply as it
-// arrives.
+// Package eval asks a model a task's questions, and keeps each reply as it arrives.
 package eval
 
 import (
@@ -7,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -26,35 +24,27 @@ type Job struct {
 	Others []string
 }
 
-// Options say how to run.
-type Options struct {
-	Endpoint      chat.Endpoint
-	Client        chat.Options
-	Limit         int  // ask only each task's first requests; 0 for all
-	EndpointMoved bool // the file's run goes on, though it was begun at another address
-	AskRefused    bool // send again what the service refused in an earlier run
-	AskAgain      bool // ask any number of requests that have changed since they were answered
-
-	// Progress hears of each request that ends. Without it, a meter is drawn on Log, if that is set.
-	Progress runner.Progress
-	Log      io.Writer
+// Hooks let a study follow and limit the requests of several runs. Each may be nil, and all are called
+// from several goroutines.
+type Hooks struct {
+	// Meter hears of each request that ends, in place of a meter of the run's own.
+	Meter runner.Progress
 	// Before is asked before each request. Its error stops the run cleanly, and is returned.
-	// After is told what each request cost, and why it failed if it did. Either may be nil, and
-	// both are called from several goroutines.
 	Before func(Size) error
-	After  func(chat.Usage, error)
+	// After is told what each request cost, and why it failed if it did.
+	After func(chat.Usage, error)
 }
 
 // Run asks what the predictions file does not answer yet. A request that fails is counted and
 // leaves no line there. An error says why the run stopped early; the Result then counts what it did.
 func Run(ctx context.Context, job Job, opts Options) (Result, error) {
-	results, err := RunAll(ctx, []Job{job}, opts)
+	results, err := RunAll(ctx, []Job{job}, opts, Hooks{})
 	return results[0], err
 }
 
 // RunAll is Run for several runs at one endpoint, with a Result for each. All their requests about
 // one clip go out together, so that a server's prefix cache hits.
-func RunAll(ctx context.Context, jobs []Job, opts Options) ([]Result, error) {
+func RunAll(ctx context.Context, jobs []Job, opts Options, hooks Hooks) ([]Result, error) {
 	results := make([]Result, len(jobs))
 	if !slices.ContainsFunc(jobs, func(job Job) bool { return job.Plan.Len() > 0 }) {
 		return results, errors.New(
@@ -65,10 +55,14 @@ func RunAll(ctx context.Context, jobs []Job, opts Options) ([]Result, error) {
 			return results, err
 		}
 	}
-	if err := opts.Endpoint.Check(); err != nil {
+	endpoint, err := opts.Endpoint(jobs[0].Plan.Build.Release.Kind)
+	if err == nil {
+		err = endpoint.Check()
+	}
+	if err != nil {
 		return results, err
 	}
-	e := &evaluation{Options: opts, alone: len(jobs) == 1}
+	e := &evaluation{opts: opts, Hooks: hooks, alone: len(jobs) == 1}
 	var runs []*run
 	for i, job := range jobs {
 		r, err := e.open(job, &results[i])
@@ -81,21 +75,22 @@ func RunAll(ctx context.Context, jobs []Job, opts Options) ([]Result, error) {
 		return results, errors.Join(err, closeAll(runs))
 	}
 	queue := schedule(runs)
-	if e.Progress == nil {
-		meter := progress.New(cmp.Or(opts.Log, io.Discard), "requests", len(queue))
+	if e.Meter == nil {
+		meter := progress.New(opts.log(), "requests", len(queue))
 		defer meter.Close()
-		e.Progress = meter
+		e.Meter = meter
 	}
-	opts.Client.Printf = e.Progress.Printf
-	e.client = chat.New(opts.Endpoint, opts.Client)
-	_, err := runner.Run(ctx, queue, runner.Options{Concurrency: opts.Client.Concurrency, Progress: e.Progress})
+	client := opts.client()
+	client.Printf = e.Meter.Printf
+	e.client = chat.New(endpoint, client)
+	_, err = runner.Run(ctx, queue, runner.Options{Concurrency: client.Concurrency, Progress: e.Meter})
 	return results, cmp.Or(err, closeAll(runs))
 }
 
 // Refresh brings a job's predictions file up to date with its plan, and asks nothing.
 func Refresh(job Job, opts Options) error {
 	opts.AskAgain = true
-	e := &evaluation{Options: opts}
+	e := &evaluation{opts: opts}
 	r, err := e.open(job, new(Result))
 	if err != nil {
 		return err
@@ -105,7 +100,8 @@ func Refresh(job Job, opts Options) error {
 
 // An evaluation is what the runs at one endpoint share.
 type evaluation struct {
-	Options
+	Hooks
+	opts   Options
 	client *chat.Client
 	alone  bool // there is only one run
 	warned sync.Once
@@ -115,7 +111,7 @@ type evaluation struct {
 func (e *evaluation) update(runs []*run) error {
 	var again Again
 	for _, r := range runs {
-		if !e.AskAgain && len(r.stored.Changed) > 0 {
+		if !e.opts.AskAgain && len(r.stored.Changed) > 0 {
 			left, err := r.estimate(r.Job, nil)
 			if err != nil {
 				return err
@@ -127,8 +123,8 @@ func (e *evaluation) update(runs []*run) error {
 		return err
 	}
 	for _, r := range runs {
-		if news := r.news(); news != "" && e.Log != nil {
-			fmt.Fprintf(e.Log, "Since %s was written: %s.\n", r.Output, news)
+		if changes := r.changes(); changes != "" {
+			fmt.Fprintf(e.opts.log(), "Since %s was written: %s.\n", r.Output, changes)
 		}
 		origin := prediction.Origin{Build: r.Plan.Build.Dir}
 		if err := cmp.Or(r.stored.Save(r.predictions.Replace), origin.Note(r.Output)); err != nil {
@@ -161,7 +157,7 @@ func schedule(runs []*run) []runner.Job {
 				Name: r.Plan.ID(i), Group: r.Plan.ClipID(i),
 				Do: func(ctx context.Context) error { return r.ask(ctx, i) },
 			}}
-			if in := r.Plan.Run.Inputs; in.Frames > 0 || in.FPS > 0 || in.MaxSide > 0 || in.WithAudio {
+			if in := r.Plan.Run; in.Frames > 0 || in.FPS > 0 || in.MaxSide > 0 || in.WithAudio {
 				q.Prepare = func(ctx context.Context) { _, _ = r.Plan.Request(ctx, i) }
 			}
 			if _, known := clips[q.Group]; !known {

@@ -45,14 +45,7 @@ func jobOf(t *testing.T, dir string, asked request.Options, output string) Job {
 func newFile(t *testing.T) string { return filepath.Join(t.TempDir(), "predictions.jsonl") }
 
 // at asks the endpoint at url one request at a time, and each once.
-func at(t *testing.T, url string) Options {
-	t.Helper()
-	endpoint, err := chat.Environment{BaseURL: url, Get: func(string) string { return "" }}.Endpoint()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Options{Endpoint: endpoint, Client: chat.Options{Concurrency: 1}}
-}
+func at(url string) Options { return Options{BaseURL: url, Concurrency: 1, Retries: new(0)} }
 
 func mustRun(t *testing.T, job Job, opts Options) Result {
 	t.Helper()
@@ -86,8 +79,8 @@ func TestResumesReleasedPredictions(t *testing.T) {
 	} {
 		before := testenv.ReadFile(t, filepath.Join(released, name))
 		file, e := testenv.WriteFile(t, newFile(t), before), saying(t, "A")
-		first := mustRun(t, jobOf(t, releasedBuild, c.asked, file), at(t, e.URL))
-		second := mustRun(t, jobOf(t, releasedBuild, c.asked, file), at(t, e.URL))
+		first := mustRun(t, jobOf(t, releasedBuild, c.asked, file), at(e.URL))
+		second := mustRun(t, jobOf(t, releasedBuild, c.asked, file), at(e.URL))
 		if first.Earlier != c.earlier || second.Answered != 0 || len(e.Calls()) != c.rest {
 			t.Errorf("%s: got %+v, then %+v, after %d calls", name, first, second, len(e.Calls()))
 		}
@@ -100,10 +93,10 @@ func TestResumesReleasedPredictions(t *testing.T) {
 
 func TestUnlikeRunsStayApart(t *testing.T) {
 	asked, file, here, there := request.Options{Task: "2"}, newFile(t), saying(t, "A"), saying(t, "A")
-	opts := at(t, here.URL)
+	opts := at(here.URL)
 	opts.Limit = 1
 	mustRun(t, jobOf(t, releasedBuild, asked, file), opts)
-	moved := at(t, there.URL)
+	moved := at(there.URL)
 	if _, err := Run(t.Context(), jobOf(t, releasedBuild, asked, file), moved); err == nil || !strings.Contains(err.Error(), "endpoint-moved") {
 		t.Errorf("at another endpoint: %v", err)
 	}
@@ -129,7 +122,7 @@ func TestUnlikeRunsStayApart(t *testing.T) {
 	}
 	for dir, url := range map[string]string{reworded: here.URL, fewer: here.URL, releasedBuild: there.URL} {
 		other := newFile(t)
-		mustRun(t, jobOf(t, dir, asked, other), at(t, url))
+		mustRun(t, jobOf(t, dir, asked, other), at(url))
 		joined += testenv.ReadFile(t, other)
 	}
 	if got, err := prediction.Read(testenv.WriteFile(t, file, joined), nil); err != nil || len(got.Sets) != 4 {
@@ -150,7 +143,7 @@ func TestFailuresAreKeptApart(t *testing.T) {
 			fmt.Fprint(w, `{"choices":[{"finish_reason":"stop","message":{"content":null,"reasoning_content":"###C###"}}]}`)
 		}
 	})
-	file, opts := newFile(t), at(t, e.URL)
+	file, opts := newFile(t), at(e.URL)
 	run := func() Result { return mustRun(t, jobOf(t, releasedBuild, request.Options{Task: "2"}, file), opts) }
 	causes := map[string]int{"aborted": 1, "refused": 1, "too_many_images": 1}
 	got, set := run(), onlySet(t, file)
@@ -179,7 +172,7 @@ func TestOneBadClipHoldsUpNoOther(t *testing.T) {
 		}
 		modeltest.Reply(w, "1")
 	})
-	got := mustRun(t, jobOf(t, releasedBuild, request.Options{Task: "1"}, newFile(t)), at(t, e.URL))
+	got := mustRun(t, jobOf(t, releasedBuild, request.Options{Task: "1"}, newFile(t)), at(e.URL))
 	if got.Answered != 12 || got.Failed != 12 {
 		t.Errorf("got %+v", got)
 	}
@@ -206,7 +199,7 @@ func TestPredictionsChangedDuringTheRun(t *testing.T) {
 			}
 			modeltest.Reply(w, "It is A.")
 		})
-		_, err := Run(t.Context(), jobOf(t, releasedBuild, request.Options{Task: "2"}, file), at(t, e.URL))
+		_, err := Run(t.Context(), jobOf(t, releasedBuild, request.Options{Task: "2"}, file), at(e.URL))
 		if n := len(onlySet(t, file).Records); n != c.records || (err != nil) != (n < 6) {
 			t.Errorf("%s: %d records, and %v", name, n, err)
 		}
@@ -219,19 +212,20 @@ func TestSeveralRunsGoByClipWithinABudget(t *testing.T) {
 		jobOf(t, releasedBuild, request.Options{Setting: "pairwise"}, newFile(t)),
 	}
 	e, spent := saying(t, "A"), errors.New("the budget is spent")
-	opts := at(t, e.URL)
-	if size, err := Estimated(jobs[0], opts, nil); err != nil || size.Requests != 4 || size.Images != 8 || size.PromptTokens < size.Characters/4 {
+	opts := at(e.URL)
+	if size, err := Remaining(jobs[0], opts, nil); err != nil || size.Requests != 4 || size.Images != 8 || size.PromptTokens < size.Characters/4 {
 		t.Errorf("got %+v, %v", size, err)
 	}
 	var tokens int
-	opts.After = func(usage chat.Usage, _ error) { tokens += usage.Prompt }
-	opts.Before = func(Size) error {
+	var hooks Hooks
+	hooks.After = func(usage chat.Usage, _ error) { tokens += usage.Prompt }
+	hooks.Before = func(Size) error {
 		if tokens >= 30 {
 			return spent
 		}
 		return nil
 	}
-	got, err := RunAll(t.Context(), jobs, opts)
+	got, err := RunAll(t.Context(), jobs, opts, hooks)
 	if !errors.Is(err, spent) || got[0].Answered != 2 || got[1].Answered != 1 || got[0].Failed+got[1].Failed != 0 {
 		t.Errorf("want the three requests about the first clip; got %+v, %v", got, err)
 	}
@@ -239,7 +233,7 @@ func TestSeveralRunsGoByClipWithinABudget(t *testing.T) {
 
 func TestCircularRunAsksEveryRotation(t *testing.T) {
 	for _, seed := range []*uint64{nil, new(uint64(5))} {
-		asked, file, opts := request.Options{Task: "2", Circular: true, Shuffle: seed}, newFile(t), at(t, saying(t, "A").URL)
+		asked, file, opts := request.Options{Task: "2", Circular: true, Shuffle: seed}, newFile(t), at(saying(t, "A").URL)
 		opts.Limit = 7
 		mustRun(t, jobOf(t, releasedBuild, asked, file), opts)
 		opts.Limit = 0
@@ -267,7 +261,7 @@ func TestCircularRunAsksEveryRotation(t *testing.T) {
 func TestTextAloneCoversClipsThatWereNotBuilt(t *testing.T) {
 	file := newFile(t)
 	job := jobOf(t, releasedBuild, request.Options{Task: "1", NoVideo: true, NoTranscript: true}, file)
-	mustRun(t, job, at(t, saying(t, "1").URL))
+	mustRun(t, job, at(saying(t, "1").URL))
 	if set := onlySet(t, file); len(set.Records) != set.Run.Coverage.Items || len(set.Records) <= 24 || len(set.Run.Coverage.LeftOut) > 0 {
 		t.Errorf("%d records, with %+v", len(set.Records), set.Run.Coverage)
 	}

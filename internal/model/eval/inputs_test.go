@@ -50,7 +50,7 @@ func TestInputs(t *testing.T) {
 	sent := func(asked request.Options) modeltest.Call {
 		t.Helper()
 		e, file := saying(t, "12"), newFile(t)
-		mustRun(t, jobOf(t, out, asked, file), at(t, e.URL))
+		mustRun(t, jobOf(t, out, asked, file), at(e.URL))
 		record := onlySet(t, file).Records[0]
 		if !slices.Equal(record.Pred, []string{"12"}) || !slices.Equal(record.Gold, record.Pred) || record.Question != "What is it?" {
 			t.Errorf("an open answer is stored as %+v", record)
@@ -100,10 +100,12 @@ func TestInputs(t *testing.T) {
 	}
 
 	var shown bytes.Buffer
-	if err := DryRun(t.Context(), &shown, jobOf(t, out, small, ""), at(t, "http://127.0.0.1:1/v1")); err != nil {
+	dry := Options{RequestOptions: small, BaseURL: "http://127.0.0.1:1/v1"}
+	dry.Model = "m"
+	if err := DryRun(t.Context(), &shown, jobOf(t, out, small, "").Plan.Build, dry); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Contains(t, shown.String(), fmt.Sprintf("has %d bytes, with 2 images, 3 s of sound; the clip is shown as 2 frames", len(call.Body)))
+	testenv.Contains(t, shown.String(), fmt.Sprintf("has %d bytes, with 2 images, 3 s of audio; the clip is shown as 2 frames", len(call.Body)))
 
 	if err := os.Remove(clip); err != nil {
 		t.Fatal(err)
@@ -113,7 +115,7 @@ func TestInputs(t *testing.T) {
 	}
 }
 
-// wantBeeps checks 3 s of sound that begins 40 ms into a beep, and so has the next from 0.96 to 1.06 s.
+// wantBeeps checks 3 s of audio that begins 40 ms into a beep, and so has the next from 0.96 to 1.06 s.
 func wantBeeps(t *testing.T, m standin.Message) {
 	t.Helper()
 	_, data, _ := bytes.Cut(m.Sound, []byte("data"))
@@ -135,7 +137,7 @@ func TestInputsThatABuildLacks(t *testing.T) {
 	for _, asked := range []request.Options{{WithAudio: true}, {Frames: 5}} {
 		asked.Task = "2"
 		job := jobOf(t, releasedBuild, asked, newFile(t))
-		if _, err := Run(t.Context(), job, at(t, "http://127.0.0.1:1/v1")); err == nil || job.Plan.LeftOut["video_not_built"] != 6 {
+		if _, err := Run(t.Context(), job, at("http://127.0.0.1:1/v1")); err == nil || job.Plan.LeftOut["video_not_built"] != 6 {
 			t.Errorf("%+v on a build without clips: %v, %v", asked, err, job.Plan.LeftOut)
 		}
 	}

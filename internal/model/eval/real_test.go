@@ -25,8 +25,8 @@ func TestFullRealServers(t *testing.T) {
 	out := buildQuestions(t, dir, rows, 1)
 	ask := func(t *testing.T, server modeltest.Real, asked request.Options, limit string, stream bool) (Result, string, error) {
 		asked.Model, asked.Sampling = server.Model, chat.Params{chat.TokenLimit: []byte(limit), "temperature": []byte("0")}
-		file, opts := newFile(t), at(t, server.URL)
-		opts.Client.Stream = stream
+		file, opts := newFile(t), at(server.URL)
+		opts.Stream = stream
 		result, err := Run(t.Context(), jobOf(t, out, asked, file), opts)
 		return result, file, err
 	}

@@ -8,16 +8,15 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/plural"
 )
 
-// A Result counts one run's requests. benchcut.EvalResult documents the fields, and converts from
-// this type.
+// A Result counts the requests of one run.
 type Result struct {
-	Earlier        int
-	RefusedEarlier int
+	Earlier        int // answered before it began
+	RefusedEarlier int // by the service, and so not sent again
 	Answered       int
-	Unparsed       int
-	CutOff         int
-	Doubtful       int
-	Failed         int
+	Unparsed       int // of those answered, as are the next two
+	CutOff         int // ran into the token limit
+	Doubtful       int // the server counted too few prompt tokens to have shown the model all
+	Failed         int // never scored as wrong
 	FailedBy       map[string]int
 
 	PromptTokens     int

@@ -44,7 +44,7 @@ func (e *evaluation) open(job Job, result *Result) (*run, error) {
 		err = resume.StartAnew(job.Output)
 	}
 	if err == nil {
-		r.backlog, err = backlogOf(job, e.Options)
+		r.backlog, err = backlogOf(job, e.opts)
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.predictions.Close())
@@ -126,7 +126,7 @@ func (r *run) answer(req *request.Request, reply chat.Reply, doubt string) error
 	}
 	if doubt != "" {
 		r.result.Doubtful++
-		r.warned.Do(func() { r.Progress.Printf("warning: %s: %s", req.ID, doubt) })
+		r.warned.Do(func() { r.Meter.Printf("warning: %s: %s", req.ID, doubt) })
 	}
 	return nil
 }
@@ -210,8 +210,8 @@ func (r *run) close() error {
 			"%s was overwritten during the run, and lacks %s that the run had written; the same command asks again",
 			r.Output, plural.Count(lost, "line"))
 	}
-	if r.Progress != nil {
-		r.Progress.Printf("warning: %s was removed or changed during the run; it has all of this run's replies",
+	if r.Meter != nil {
+		r.Meter.Printf("warning: %s was removed or changed during the run; it has all of this run's replies",
 			r.Output)
 	}
 	return nil

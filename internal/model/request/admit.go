@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -61,9 +62,9 @@ func (p *Plan) admit(task release.Task, prompts []prompt) error {
 			continue
 		}
 		n := len(p.moments(entry))
-		if n > mostFrames {
+		if n > config.FrameLimit {
 			return option.Errorf("%s takes %d frames of the clip %s, and a request may have %d; set %s",
-				fps, n, entry.ID, mostFrames, maxFrames)
+				config.FPS, n, entry.ID, config.FrameLimit, config.MaxFrames)
 		}
 		if p.opts.Frames == 0 && p.opts.FPS == 0 {
 			p.Run.Stills = max(p.Run.Stills, n)
@@ -80,7 +81,7 @@ func (p *Plan) admit(task release.Task, prompts []prompt) error {
 func (p *Plan) explain(task release.Task, speechless, miscounted int) {
 	if speechless > 0 {
 		p.note("task %s: the build has no transcript for %s; the model is told so, unless %s leaves such items out",
-			task.Name, plural.Count(speechless, "item"), needTranscript)
+			task.Name, plural.Count(speechless, "item"), config.NeedTranscript)
 	}
 	if miscounted > 0 {
 		holder := "the build has"
@@ -88,7 +89,7 @@ func (p *Plan) explain(task release.Task, speechless, miscounted int) {
 			holder = "a request has"
 		}
 		p.note("task %s: its prompt says that %d context stills follow, and %s %d; %s %[2]d makes them agree",
-			task.Name, task.ContextStills, holder, miscounted, frameCount)
+			task.Name, task.ContextStills, holder, miscounted, config.Frames)
 	}
 	if n := p.LeftOut[videoNotBuilt]; n > 0 {
 		p.note("task %s: %s would be shown from clips that the build does not hold; build again with its clips",

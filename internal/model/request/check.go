@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
@@ -18,7 +19,7 @@ func (p *Plan) Check() error {
 		return fmt.Errorf("task %s, setting %s, is to show subtitles or a transcript, and no clip of it in %s has any, "+
 			"so it is not asked; put caption files beside the videos and build again, run `benchcut transcribe`, "+
 			"or ask without them, with another %s or %s",
-			p.Run.Task.Name, p.Run.Setting, p.Build.Dir, settingOption, noTranscript)
+			p.Run.Task.Name, p.Run.Setting, p.Build.Dir, config.Setting, config.NoTranscript)
 	}
 	return nil
 }
@@ -48,21 +49,21 @@ func (p *Plan) checkAblations(prompts []release.Prompt) error {
 	images := has(release.Still, release.AssetImage) || has(release.Context) && !p.opts.WithVideo
 	switch o := p.opts; {
 	case o.NoVideo && has(release.Still):
-		return option.Errorf("task %s asks about particular stills, so %s does not apply", p.Run.Task.Name, noVideo)
+		return option.Errorf("task %s asks about particular stills, so %s does not apply", p.Run.Task.Name, config.NoVideo)
 	case o.NoVideo && !images:
-		return refuse("images", noVideo)
+		return refuse("images", config.NoVideo)
 	case o.Detail != "" && (o.NoVideo || !images):
-		return refuse("images", detail)
+		return refuse("images", config.Detail)
 	case o.NoTranscript && !words:
-		return refuse("transcript", noTranscript)
+		return refuse("transcript", config.NoTranscript)
 	case p.redactor != nil && !words:
-		return refuse("transcript", redact)
-	case o.framing() != "" && !has(release.Context):
-		return refuse("frames of the whole clip", o.framing())
+		return refuse("transcript", config.Redact)
+	case o.FrameOption() != "" && !has(release.Context):
+		return refuse("frames of the whole clip", o.FrameOption())
 	case o.WithVideo && !has(release.Context):
-		return refuse("frames of the whole clip", withVideo)
+		return refuse("frames of the whole clip", config.WithVideo)
 	case o.WithAudio && has(release.AssetText, release.AssetImage):
-		return refuse("clip", withAudio)
+		return refuse("clip", config.WithAudio)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
@@ -63,11 +64,12 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 	if err != nil {
 		return nil, nil, err
 	}
+	var atFault []option.Name
 	for _, task := range tasks {
 		plan := shared
 		switch err := plan.make(task, len(tasks) > 1); {
 		case errors.As(err, new(*option.Error)):
-			skipped = append(skipped, err.Error())
+			skipped, atFault = append(skipped, err.Error()), append(atFault, option.AtFault(err)...)
 		case err != nil:
 			return nil, nil, fmt.Errorf("task %s: %w", task.Name, err)
 		default:
@@ -76,12 +78,12 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 		}
 	}
 	if len(plans) == 0 {
-		return nil, nil, option.Errorf("%s", strings.Join(skipped, "; "))
+		return nil, nil, &option.Error{Options: atFault, Err: errors.New(strings.Join(skipped, "; "))}
 	}
 	if opts.WithVideo && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.Run.WithVideo && p.Len() > 0 }) {
 		return nil, nil, fmt.Errorf(
 			"%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each",
-			b.Dir, withVideo, maxMedia>>20)
+			b.Dir, config.WithVideo, maxMedia>>20)
 	}
 	return plans, skipped, nil
 }
@@ -97,24 +99,19 @@ func chooseTasks(rel *release.Release, opts Options) ([]release.Task, error) {
 	return []release.Task{task}, err
 }
 
-// One is the only plan of several tasks' plans, for a command that asks one task at a time.
-func One(plans []*Plan) (*Plan, error) {
-	if len(plans) > 1 {
-		return nil, option.Errorf("choose a task with %s: %s", option.Task, gold.TaskNames(plans[0].Build.Release.Tasks()))
-	}
-	return plans[0], nil
-}
-
-// PlanOne plans the one task that the options choose. Its notes also tell why others were passed over.
+// PlanOne plans the one task that the options choose. Its notes say why others were left out.
 func PlanOne(b *manifest.Build, opts Options) (*Plan, error) {
 	plans, skipped, err := Plans(b, opts)
 	if err != nil {
 		return nil, err
 	}
+	if len(plans) > 1 {
+		return nil, option.Errorf("choose a task with %s: %s", option.Task, gold.TaskNames(b.Release.Tasks()))
+	}
 	for _, why := range skipped {
 		plans[0].note("left out: %s", why)
 	}
-	return One(plans)
+	return plans[0], nil
 }
 
 // make plans one task, which may be one among several.
@@ -141,22 +138,24 @@ func (p *Plan) make(task release.Task, among bool) error {
 func (p *Plan) word(rel *release.Release, task release.Task) (plain []release.Prompt, err error) {
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
-		return nil, option.Errorf("task %s has no setting %q, only %s", task.Name, setting,
+		return nil, config.Setting.Errorf("task %s has no setting %q, only %s", task.Name, setting,
 			strings.Join(task.Settings, ", "))
 	}
 	switch p.Key, err = gold.KeyOf(rel, task, p.opts.Split); {
+	case errors.As(err, new(*option.Error)):
+		return nil, option.Split.Errorf("%w", err)
 	case err != nil:
 		return nil, err
 	case p.opts.Shuffle != nil && task.Answer.Kind != release.Letters:
-		return nil, option.Errorf("task %s has no options to shuffle", task.Name)
+		return nil, config.Shuffle.Errorf("task %s has no options to shuffle", task.Name)
 	case p.opts.Circular && task.Answer.Kind != release.Letters:
-		return nil, option.Errorf("task %s has no options to rotate", task.Name)
+		return nil, config.Circular.Errorf("task %s has no options to rotate", task.Name)
 	}
 	if plain, err = rel.Prompts(task.Name, setting, p.Key.Items); err != nil {
 		return nil, err
 	}
 	p.Run = &prediction.Run{
-		Model: p.opts.Model, Conditions: p.opts.conditions(setting, p.redactor),
+		Model: p.opts.Model, Conditions: conditions(p.opts, setting, p.redactor),
 		Wording: wording(plain), NeedTranscript: p.opts.NeedTranscript,
 	}
 	p.Run.Sampling, _ = scrub.Params(p.opts.Sampling)

@@ -2,9 +2,7 @@ package study
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -30,7 +28,7 @@ func groupBy[K comparable](runs []*run, key func(*run) K) [][]*run {
 
 // ask lets all endpoints work at once. The models of one endpoint take turns, so that it gets no
 // more than its concurrency, and need hold only one of them.
-func (s *Study) ask(ctx context.Context, b *manifest.Build, spent *budget, log io.Writer) []error {
+func (s *study) ask(ctx context.Context, b *manifest.Build, spent *budget) []error {
 	var unfinished []*run
 	total, earlier, refused := 0, 0, 0
 	for _, r := range s.runs {
@@ -40,9 +38,9 @@ func (s *Study) ask(ctx context.Context, b *manifest.Build, spent *budget, log i
 		}
 	}
 	slices.SortStableFunc(unfinished, func(a, b *run) int { return a.turn - b.turn })
-	a := &asker{build: b, budget: spent, meter: progress.New(log, "requests", total)}
+	a := &asker{build: b, budget: spent, meter: progress.New(s.Progress, "requests", total)}
 	var endpoints sync.WaitGroup
-	for _, atEndpoint := range groupBy(unfinished, (*run).endpoint) {
+	for _, atEndpoint := range groupBy(unfinished, func(r *run) string { return r.endpoint }) {
 		endpoints.Go(func() {
 			for _, alike := range groupBy(atEndpoint, (*run).client) {
 				a.askModel(ctx, alike)
@@ -51,27 +49,28 @@ func (s *Study) ask(ctx context.Context, b *manifest.Build, spent *budget, log i
 	}
 	endpoints.Wait()
 	a.meter.Close()
+	s.result.Answered, s.result.Failed, s.result.Earlier, s.result.Cost = a.answered, a.failed, earlier, spent.cost
 
 	text := fmt.Sprintf("%s: %s answered, %d failed, %d answered earlier", plural.Count(len(s.runs), "run"),
 		plural.Count(a.answered, "request"), a.failed, earlier)
 	if spent.cost > 0 {
 		text += "; cost " + money(spent.cost)
 	}
-	fmt.Fprintln(log, text)
+	fmt.Fprintln(s.Progress, text)
 	if refused > 0 {
-		fmt.Fprintln(log, asKeys(eval.RefusedEarlier(refused)))
+		fmt.Fprintln(s.Progress, eval.RefusedEarlier(refused))
 	}
 	if err := eval.Failures(a.failed, a.refused); err != nil {
-		a.faults = append(a.faults, errors.New(asKeys(err.Error())))
+		a.problems = append(a.problems, err)
 	}
-	return a.faults
+	return a.problems
 }
 
 // client is equal for runs that can share one pool of requests.
 func (r *run) client() string {
-	o := r.Eval
-	return fmt.Sprintln(r.Request.Model, r.price, o.Endpoint, o.Client.Concurrency, o.Client.Retries, o.Client.Timeout,
-		o.Client.Stream, o.Limit, o.EndpointMoved, o.AskRefused, r.turn)
+	o := r.options
+	return fmt.Sprintln(o.Model, r.price, o.APIKeyEnv, o.BaseURL, o.Concurrency, *o.Retries, o.Timeout, o.Stream, o.Limit,
+		o.EndpointMoved, o.AskRefused, r.turn)
 }
 
 type asker struct {
@@ -82,12 +81,12 @@ type asker struct {
 	mu               sync.Mutex
 	answered, failed int
 	refused          int // of those that failed
-	faults           []error
+	problems         []error
 }
 
 // askModel asks all of a model's runs together, so that requests about one clip follow each other.
 func (a *asker) askModel(ctx context.Context, runs []*run) {
-	defer a.meter.Begin(runs[0].Request.Model)()
+	defer a.meter.Begin(runs[0].options.Model)()
 	err := a.askTogether(ctx, runs)
 	byInput := groupBy(runs, func(r *run) [3]bool {
 		return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.WithAudio}
@@ -111,13 +110,11 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 		}
 		jobs = append(jobs, job)
 	}
-	options := runs[0].Eval
+	options := runs[0].options
 	options.AskAgain = true // the study has checked all its runs together
 	spending := &account{budget: a.budget, run: runs[0]}
-	options.Progress, options.Before, options.After = modelProgress{
-		a.meter, runs[0].Request.Model,
-	}, spending.before, spending.after
-	results, err := eval.RunAll(ctx, jobs, options)
+	meter := modelProgress{a.meter, options.Model}
+	results, err := eval.RunAll(ctx, jobs, options, eval.Hooks{Meter: meter, Before: spending.before, After: spending.after})
 
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -127,19 +124,19 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 		a.refused += result.FailedBy[string(chat.Refused)]
 	}
 	if cutOff > 0 {
-		options.Progress.Printf("%d of the replies ran into the token limit", cutOff)
+		meter.Printf("%d of the replies ran into the token limit", cutOff)
 	}
 	return err
 }
 
 func (a *asker) note(r *run, err error) {
 	if err != nil && !isLimit(err) {
-		err = fmt.Errorf("%s: %s", r.Request.Model, asKeys(err.Error()))
+		err = fmt.Errorf("%s: %s", r.options.Model, err)
 		a.meter.Printf("stopped: %v", err)
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.faults = append(a.faults, err)
+	a.problems = append(a.problems, err)
 }
 
 // modelProgress says which model a message is about.
@@ -149,5 +146,5 @@ type modelProgress struct {
 }
 
 func (p modelProgress) Printf(format string, args ...any) {
-	p.Meter.Printf("%s: %s", p.model, asKeys(fmt.Sprintf(format, args...)))
+	p.Meter.Printf("%s: %s", p.model, fmt.Sprintf(format, args...))
 }

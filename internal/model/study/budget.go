@@ -10,12 +10,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/eval"
 )
 
-// Limits bound what one call of Run sends. Zero means no limit.
-type Limits struct {
-	Requests int
-	Cost     float64
-}
-
 // errLimit is wrapped by the error of a request that a limit keeps from being sent.
 var errLimit = errors.New("the limit is reached")
 
@@ -34,7 +28,7 @@ func (p *price) of(usage chat.Usage) float64 {
 
 // expected is the usage of requests that are yet to be sent.
 func (r *run) expected(e eval.Size) chat.Usage {
-	reply, err := strconv.Atoi(string(r.Request.Sampling[chat.TokenLimit]))
+	reply, err := strconv.Atoi(string(r.options.Sampling[chat.TokenLimit]))
 	if err != nil {
 		reply = assumedReplyTokens
 	}
@@ -43,7 +37,9 @@ func (r *run) expected(e eval.Size) chat.Usage {
 
 // A budget counts what all endpoints have been sent.
 type budget struct {
-	Limits
+	maxRequests int     // 0 for no limit
+	maxCost     float64 // likewise
+
 	mu       sync.Mutex
 	requests int
 	cost     float64 // with an estimate for each request that is under way
@@ -53,10 +49,10 @@ func (b *budget) reserve(cost float64) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
-	case b.Requests > 0 && b.requests >= b.Requests:
-		return fmt.Errorf("%w: %s is %d", errLimit, string(MaxRequests), b.Requests)
-	case b.Cost > 0 && b.cost+cost > b.Cost:
-		return fmt.Errorf("%w: %s is %g", errLimit, string(MaxCost), b.Cost)
+	case b.maxRequests > 0 && b.requests >= b.maxRequests:
+		return fmt.Errorf("%w: %s is %d", errLimit, maxRequestsKey, b.maxRequests)
+	case b.maxCost > 0 && b.cost+cost > b.maxCost:
+		return fmt.Errorf("%w: %s is %g", errLimit, maxCostKey, b.maxCost)
 	}
 	b.requests++
 	b.cost += cost

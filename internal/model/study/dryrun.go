@@ -2,7 +2,6 @@ package study
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"text/tabwriter"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-// DryRun lists the runs with what each has yet to send. It builds, sends and writes nothing.
-func (s *Study) DryRun(w io.Writer) error {
+// dryRun lists the runs with what each has yet to send. It builds, sends and writes nothing.
+func (s *study) dryRun() error {
 	b, assumed, remove, err := s.expectedBuild()
 	if err != nil {
 		return err
@@ -21,7 +20,7 @@ func (s *Study) DryRun(w io.Writer) error {
 	if _, err := s.survey(b, assumed > 0); err != nil {
 		return err
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(s.Output, 0, 0, 2, ' ', 0)
 	row := func(model, task, condition string, e eval.Estimate, cost string) {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%8d\t%8d\t%8d\t%13d\t%8s\n", progress.Plain(model), progress.Plain(task),
 			progress.Plain(condition), e.Earlier, e.Requests, e.Images, e.PromptTokens, cost)
@@ -52,7 +51,7 @@ func (s *Study) DryRun(w io.Writer) error {
 	if 0 < priced && priced < len(s.runs) {
 		fmt.Fprintln(table, "It leaves out the models that have no price.")
 	}
-	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.Judge != nil }) {
+	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judge != nil }) {
 		fmt.Fprintln(table, "Judges are not counted: they get a request for each new answer, and each whose gold has changed.")
 	}
 	if assumed == len(b.Lock.Clips) {
@@ -61,7 +60,7 @@ func (s *Study) DryRun(w io.Writer) error {
 	} else {
 		fmt.Fprintln(table, "This counts the release as it is now, with the videos and captions as they were last built.")
 	}
-	for _, line := range s.news() {
+	for _, line := range s.changes() {
 		fmt.Fprintln(table, line)
 	}
 	for _, err := range append(s.refusals(), s.askedAgain()) {
@@ -69,7 +68,7 @@ func (s *Study) DryRun(w io.Writer) error {
 			fmt.Fprintln(table, "The study would stop here:", err)
 		}
 	}
-	if s.Limits.Requests > 0 && all.Requests > s.Limits.Requests || s.Limits.Cost > 0 && cost > s.Limits.Cost {
+	if s.MaxRequests > 0 && all.Requests > s.MaxRequests || s.MaxCost > 0 && cost > s.MaxCost {
 		fmt.Fprintln(table, "That is over the limit, so the study would stop early.")
 	}
 	fmt.Fprintln(table, "Nothing was sent.")

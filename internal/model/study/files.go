@@ -27,14 +27,12 @@ func (r *run) stem() string {
 	return fmt.Sprintf("%s.task-%s.", inName(r.identity.Model, 60), inName(r.identity.Task.Name, 30))
 }
 
-func (r *run) endpoint() string { return r.Eval.Endpoint.URL.String() }
-
 // name notes the name of a run's file, and reports whether no earlier run is the same. The name
 // depends on the run alone, so that it stays when models and runs are added. It leaves out the
 // endpoint, so that a server which has moved is noticed, and not asked everything again.
 func (p *planner) name(r *run) (isNew bool) {
 	name := fmt.Sprintf("%s%s.%.3x", r.stem(), inName(r.condition(), 80), sha256.Sum256([]byte(r.identity.String())))
-	if slices.ContainsFunc(p.named[name], func(other *run) bool { return other.endpoint() == r.endpoint() }) {
+	if slices.ContainsFunc(p.named[name], func(other *run) bool { return other.endpoint == r.endpoint }) {
 		return false
 	}
 	p.named[name] = append(p.named[name], r)
@@ -45,14 +43,14 @@ func (p *planner) name(r *run) (isNew bool) {
 // digest of their endpoint. Each keeps the file that it has, in whatever order the study lists them.
 func (p *planner) assignFiles(name string, runs []*run) error {
 	plain := filepath.Join(p.out, predictionsDir, name+".jsonl")
-	if _, secrets := scrub.Params(runs[0].Request.Sampling); secrets != nil {
+	if _, secrets := scrub.Params(runs[0].options.Sampling); secrets != nil {
 		plain = runs[0].storedWithSecret(plain)
 	}
 	stored := prediction.FirstRun(plain)
 	var owner *run
 	for _, r := range runs {
 		r.output = r.outputBeside(plain)
-		if _, err := os.Stat(r.output); err != nil && (owner == nil || stored != nil && stored.Endpoint == r.endpoint()) {
+		if _, err := os.Stat(r.output); err != nil && (owner == nil || stored != nil && stored.Endpoint == r.endpoint) {
 			owner = r
 		}
 	}
@@ -60,7 +58,7 @@ func (p *planner) assignFiles(name string, runs []*run) error {
 		owner.output = plain
 	}
 	for _, r := range runs {
-		if r.Eval.EndpointMoved && !r.hasOwnFile() {
+		if r.options.EndpointMoved && !r.hasOwnFile() {
 			if err := r.takeOver(plain, runs); err != nil {
 				return err
 			}
@@ -72,7 +70,7 @@ func (p *planner) assignFiles(name string, runs []*run) error {
 // hasOwnFile reports whether the run's file was begun at the run's endpoint.
 func (r *run) hasOwnFile() bool {
 	stored := prediction.FirstRun(r.output)
-	return stored != nil && stored.AskedAt(r.endpoint())
+	return stored != nil && stored.AskedAt(r.endpoint)
 }
 
 // takeOver gives a run whose server has moved the one file that none of runs is still asked at.
@@ -83,18 +81,18 @@ func (r *run) takeOver(plain string, runs []*run) error {
 	for _, name := range append(names, name) {
 		path := filepath.Join(dir, name)
 		stored := prediction.FirstRun(path)
-		if stored != nil && !slices.ContainsFunc(runs, func(other *run) bool { return stored.Endpoint == other.endpoint() }) {
+		if stored != nil && !slices.ContainsFunc(runs, func(other *run) bool { return stored.Endpoint == other.endpoint }) {
 			free, described = append(free, path), append(described, fmt.Sprintf("%s (%s)", path, stored.Endpoint))
 		}
 	}
 	moved := slices.DeleteFunc(slices.Clone(runs), func(other *run) bool {
-		return !other.Eval.EndpointMoved || other.hasOwnFile()
+		return !other.options.EndpointMoved || other.hasOwnFile()
 	})
 	switch {
 	case len(free) == 0:
 		return nil
 	case len(free) > 1 || len(moved) > 1:
-		return faultf(r.line, "it cannot be told which server has moved: %s; keep one model with %s in the study, "+
+		return errorAt(r.line, "it cannot be told which server has moved: %s; keep one model with %s in the study, "+
 			"and move the other servers' files out of that folder",
 			strings.Join(described, " or "), string(resume.EndpointMoved))
 	}
@@ -109,7 +107,7 @@ func (r *run) takeOver(plain string, runs []*run) error {
 
 // outputBeside is the name of the run's file where another endpoint has the plain one.
 func (r *run) outputBeside(plain string) string {
-	return fmt.Sprintf("%s.%.3x.jsonl", strings.TrimSuffix(plain, ".jsonl"), sha256.Sum256([]byte(r.endpoint())))
+	return fmt.Sprintf("%s.%.3x.jsonl", strings.TrimSuffix(plain, ".jsonl"), sha256.Sum256([]byte(r.endpoint)))
 }
 
 // storedWithSecret finds the run's file from when a credential was part of a run, and so of its name.

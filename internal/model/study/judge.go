@@ -3,7 +3,6 @@ package study
 import (
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/eval"
@@ -12,25 +11,25 @@ import (
 )
 
 // judge gets the verdicts that the runs' answers lack.
-func (s *Study) judge(ctx context.Context, b *manifest.Build, spent *budget, log io.Writer) error {
+func (s *study) judge(ctx context.Context, b *manifest.Build, spent *budget) error {
 	before, again := spent.requests, 0
 	defer func() {
 		if n := spent.requests - before; n > 0 {
-			fmt.Fprintf(log, "%s sent to judges\n", plural.Count(n, "request"))
+			fmt.Fprintf(s.Progress, "%s sent to judges\n", plural.Count(n, "request"))
 		}
 	}()
 	for _, r := range s.runs {
-		if r.Judge == nil || !r.hasAnswers() {
+		if r.judge == nil || !r.hasAnswers() {
 			continue
 		}
-		judge := *r.Judge
-		judge.Progress, judge.Before = log, func() error { return spent.reserve(0) }
+		judge := *r.judge
+		judge.Progress, judge.Before = s.Progress, func() error { return spent.reserve(0) }
 		judge.Others = r.others()
 		judge.Again = func(items int) error {
-			if s.AskAgain || r.Eval.AskAgain {
+			if s.AskAgain || r.options.AskAgain {
 				return nil
 			}
-			if again += items; again <= eval.MostAskedAgain {
+			if again += items; again <= eval.AskAgainLimit {
 				return nil
 			}
 			return fmt.Errorf("%d verdicts no longer hold, since their answers or gold have changed; "+

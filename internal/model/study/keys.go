@@ -10,49 +10,49 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"github.com/spf13/pflag"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // maxRuns bounds the runs of a study, which its lists multiply.
 const maxRuns = 10_000
 
-// A setting is one key, with what it gives its flag: one value, or several for a flag that can be
-// repeated. With none, the flag is left out.
-type setting struct {
-	key    string
+// A keyValue is one key, with what it gives its option: one value, or several for an option
+// that can be repeated. With none, the option is left out.
+type keyValue struct {
+	key    option.Name
 	line   int
 	values []string
 }
 
-// expand gives the settings of each run that a mapping stands for. Paths count from dir, and own
-// names the keys that are no flags.
-func expand(n *node, flags *pflag.FlagSet, dir string, own ...string) ([][]setting, error) {
-	if n.kind != mapping {
-		return nil, faultf(n.line, "expected keys and their values, such as {%s: …}", flagNames(flags)[0])
+// expand gives the keys of each run that a mapping stands for. Paths are relative to dir, and own
+// names the keys that are no options.
+func expand(n *yamlfile.Node, set *option.Set, dir string, own ...string) ([][]keyValue, error) {
+	if n.Kind != yamlfile.Mapping {
+		return nil, errorAt(n.Line, "expected keys and their values, such as {%s: …}", keyNames(set)[0])
 	}
-	combinations := [][]setting{nil}
-	var faults []error
-	for _, m := range n.members {
-		if slices.Contains(own, m.key) {
+	combinations := [][]keyValue{nil}
+	var problems []error
+	for _, m := range n.Members {
+		if slices.Contains(own, m.Key) {
 			continue
 		}
-		flag := flags.Lookup(m.key)
-		if flag == nil || flag.Hidden {
-			faults = append(faults, unknownKey(m, append(flagNames(flags), own...)))
+		o := set.Lookup(option.Name(m.Key))
+		if o == nil {
+			problems = append(problems, unknownKey(m, append(keyNames(set), own...)))
 			continue
 		}
-		choices, err := choicesOf(m, flag, dir)
+		choices, err := choicesOf(m, o, dir)
 		if err == nil && len(combinations)*len(choices) > maxRuns {
-			return nil, faultf(m.line, "these lists make more than %d runs", maxRuns)
+			return nil, errorAt(m.Line, "these lists make more than %d runs", maxRuns)
 		}
 		if err != nil {
-			faults = append(faults, err)
+			problems = append(problems, err)
 			continue
 		}
-		var longer [][]setting
+		var longer [][]keyValue
 		for _, combination := range combinations {
 			for _, choice := range choices {
 				longer = append(longer, append(slices.Clip(combination), choice))
@@ -60,26 +60,31 @@ func expand(n *node, flags *pflag.FlagSet, dir string, own ...string) ([][]setti
 		}
 		combinations = longer
 	}
-	return combinations, errors.Join(faults...)
+	return combinations, errors.Join(problems...)
 }
 
-func flagNames(flags *pflag.FlagSet) []string {
+// declared gives a command's options, none of them set.
+func declared[T any](declare func(*option.Set, *T)) *option.Set {
+	var set option.Set
+	declare(&set, new(T))
+	return &set
+}
+
+func keyNames(set *option.Set) []string {
 	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if !flag.Hidden {
-			names = append(names, flag.Name)
-		}
-	})
+	for _, o := range set.Options {
+		names = append(names, string(o.Name))
+	}
 	return names
 }
 
 var secretKey = regexp.MustCompile(`(?i)^(?:\w+[-_])?(?:api[-_]?)?(?:key|token|secret)$`)
 
-func unknownKey(m member, known []string) error {
-	if secretKey.MatchString(m.key) && !strings.HasPrefix(m.key, "max") {
-		return faultf(m.line, "a study never holds a key; put it in an environment variable, and name that with api-key-env")
+func unknownKey(m yamlfile.Member, known []string) error {
+	if secretKey.MatchString(m.Key) && !strings.HasPrefix(m.Key, "max") {
+		return errorAt(m.Line, "a study never holds a key; put it in an environment variable, and name that with api-key-env")
 	}
-	typed := strings.ToLower(strings.TrimLeft(m.key, "-"))
+	typed := strings.ToLower(strings.TrimLeft(m.Key, "-"))
 	var near []string
 	for _, name := range known {
 		if strings.HasPrefix(name, typed) || levenshtein.ComputeDistance(name, typed) <= 2 {
@@ -87,51 +92,39 @@ func unknownKey(m member, known []string) error {
 		}
 	}
 	if len(near) > 0 {
-		return faultf(m.line, "there is no key %s; did you mean %s?", records.Quote(m.key), strings.Join(near, " or "))
+		return errorAt(m.Line, "there is no key %s; did you mean %s?", records.Quote(m.Key), strings.Join(near, " or "))
 	}
-	return faultf(m.line, "there is no key %s; the keys here are %s", records.Quote(m.key), strings.Join(known, ", "))
+	return errorAt(m.Line, "there is no key %s; the keys here are %s", records.Quote(m.Key), strings.Join(known, ", "))
 }
 
-func repeatable(flag *pflag.Flag) bool {
-	_, is := flag.Value.(pflag.SliceValue)
-	return is
-}
-
-// takesPairs reports whether a flag's values are written NAME=VALUE, so that a mapping can give them.
-func takesPairs(flag *pflag.Flag) bool {
-	placeholder, _ := pflag.UnquoteUsage(flag)
-	return repeatable(flag) && strings.Contains(placeholder, "=")
-}
-
-// choicesOf reads a key's value. A list is a choice for each of its values, except that a flag
+// choicesOf reads a key's value. A list is a choice for each of its values, except that an option
 // which can be repeated takes a list of plain values all at once.
-func choicesOf(m member, flag *pflag.Flag, dir string) ([]setting, error) {
-	alternatives := m.value.list()
-	if repeatable(flag) && !slices.ContainsFunc(alternatives, func(n *node) bool { return n.kind != scalar }) {
-		alternatives = []*node{m.value}
+func choicesOf(m yamlfile.Member, o *option.Option, dir string) ([]keyValue, error) {
+	alternatives := m.Value.List()
+	if o.Repeatable && !slices.ContainsFunc(alternatives, func(n *yamlfile.Node) bool { return n.Kind != yamlfile.Scalar }) {
+		alternatives = []*yamlfile.Node{m.Value}
 	}
 	if len(alternatives) == 0 {
-		return nil, faultf(m.line, "the list of %s is empty", m.key)
+		return nil, errorAt(m.Line, "the list of %s is empty", m.Key)
 	}
-	var choices []setting
+	var choices []keyValue
 	for _, alternative := range alternatives {
-		choice := setting{key: m.key, line: m.line}
-		for _, n := range alternative.list() {
+		choice := keyValue{key: o.Name, line: m.Line}
+		for _, n := range alternative.List() {
 			switch {
-			case n.kind == null, n.kind == scalar && flag.Value.Type() == "bool" &&
-				strings.EqualFold(n.text, flag.DefValue):
-			case n.kind == scalar && (n == alternative || repeatable(flag)):
-				choice.values = append(choice.values, anchored(flag, n.text, dir))
-			case n.kind == mapping && takesPairs(flag):
-				for _, pair := range n.members {
-					value, err := json.Marshal(pair.value)
+			case n.Kind == yamlfile.Null, n.Kind == yamlfile.Scalar && o.Kind == option.Switch && strings.EqualFold(n.Text, "false"):
+			case n.Kind == yamlfile.Scalar && (n == alternative || o.Repeatable):
+				choice.values = append(choice.values, resolvePath(o, n.Text, dir))
+			case n.Kind == yamlfile.Mapping && o.Kind == option.Pair:
+				for _, pair := range n.Members {
+					value, err := json.Marshal(pair.Value)
 					if err != nil {
-						return nil, faultf(pair.line, "the value of %s cannot be sent as JSON", pair.key)
+						return nil, errorAt(pair.Line, "the value of %s cannot be sent as JSON", pair.Key)
 					}
-					choice.values = append(choice.values, pair.key+"="+string(value))
+					choice.values = append(choice.values, pair.Key+"="+string(value))
 				}
 			default:
-				return nil, faultf(m.line, "%s takes a value, or a list of values", m.key)
+				return nil, errorAt(m.Line, "%s takes a value, or a list of values", m.Key)
 			}
 		}
 		choices = append(choices, choice)
@@ -139,15 +132,14 @@ func choicesOf(m member, flag *pflag.Flag, dir string) ([]setting, error) {
 	return choices, nil
 }
 
-// anchored makes a path count from the study's folder. A flag's help says that it takes one.
-func anchored(flag *pflag.Flag, value, dir string) string {
-	placeholder, _ := pflag.UnquoteUsage(flag)
+// resolvePath makes a path relative to the study's folder, where the option takes one.
+func resolvePath(o *option.Option, value, dir string) string {
 	path := pathFrom(dir, value)
 	switch {
 	case value == "":
-	case slices.Contains([]string{"FILE", "DIR", "LOCK"}, placeholder):
+	case o.Kind == option.File || o.Kind == option.Folder:
 		return path
-	case strings.Contains(placeholder, "FILE"): // or the name of something built in
+	case o.Kind == option.FileOrName && !slices.Contains(o.Choices, value):
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return path
 		}
@@ -167,67 +159,38 @@ func pathFrom(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// resolve sets fresh flags, and gives what they stand for. A later setting of a key replaces an
-// earlier one, unless its flag can be repeated. A fault that no key accounts for is put at line.
-func resolve[T any](c Command[T], settings []setting, line int, benchmark string) (value T, err error) {
-	for i, s := range settings {
-		flag := c.Flags.Lookup(s.key)
-		if !repeatable(flag) && slices.ContainsFunc(settings[i+1:], func(later setting) bool {
-			return later.key == s.key
-		}) {
+// resolve fills a command's options. A later value of a key replaces an earlier one, unless the option
+// can be repeated. A problem that no key accounts for is put at line.
+func resolve[T any](declare func(*option.Set, *T), keys []keyValue, line int) (T, error) {
+	var options T
+	var set option.Set
+	declare(&set, &options)
+	for i, s := range keys {
+		o := set.Lookup(s.key)
+		sameKey := func(later keyValue) bool { return later.key == s.key }
+		if !o.Repeatable && slices.ContainsFunc(keys[i+1:], sameKey) {
 			continue
 		}
 		for _, text := range s.values {
-			if err := flag.Value.Set(text); err != nil {
-				return value, faultf(s.line, "%s cannot be %s: %s", s.key, records.Quote(text), expectation(flag, err))
-			}
-			flag.Changed = true
-		}
-	}
-	if value, err = c.Resolve(benchmark); err != nil {
-		return value, blame(err, settings, line)
-	}
-	return value, nil
-}
-
-func expectation(flag *pflag.Flag, err error) string {
-	switch kind := flag.Value.Type(); {
-	case kind == "bool":
-		return "give true or false"
-	case kind == "float64":
-		return "give a number"
-	case kind == "duration":
-		return "give a time such as 90s or 10m"
-	case strings.HasPrefix(kind, "uint"):
-		return "give a whole number from 0"
-	case strings.HasPrefix(kind, "int"):
-		return "give a whole number"
-	}
-	return err.Error()
-}
-
-// blame puts a fault at the line of the first key that its message names.
-func blame(err error, settings []setting, line int) error {
-	var named []string
-	if wrong, ok := errors.AsType[*option.Error](err); ok {
-		for _, name := range wrong.Options {
-			named = append(named, string(name))
-		}
-	}
-	text := asKeys(err.Error())
-	named = append(named, strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;:`", r) })...)
-	for _, name := range named {
-		for _, s := range slices.Backward(settings) {
-			// A message about a task names the task first, whichever key does not fit it.
-			if s.key == name && s.values != nil && (name != string(option.Task) || strings.Contains(text, "no task")) {
-				return faultf(s.line, "%s", text)
+			if err := o.Set(text); err != nil {
+				return options, errorAt(s.line, "%s cannot be %s: %s", string(s.key), records.Quote(text), err)
 			}
 		}
 	}
-	return faultf(line, "%s", text)
+	if err := set.Finish(); err != nil {
+		return options, blame(err, keys, line)
+	}
+	return options, nil
 }
 
-var dashes = regexp.MustCompile(`(^|[\s(])-{2}([a-z])`)
-
-// asKeys rewords a message about flags for a file whose keys they are.
-func asKeys(message string) string { return dashes.ReplaceAllString(message, "$1$2") }
+// blame puts a problem at the line of the first key that is at fault, or else at line.
+func blame(err error, keys []keyValue, line int) error {
+	for _, name := range option.AtFault(err) {
+		for _, s := range slices.Backward(keys) {
+			if s.key == name && s.values != nil {
+				return errorAt(s.line, "%s", err)
+			}
+		}
+	}
+	return errorAt(line, "%s", err)
+}

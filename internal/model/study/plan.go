@@ -2,7 +2,6 @@ package study
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,9 +9,12 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
 	"github.com/benchcut/benchcut/release"
 )
@@ -25,7 +27,9 @@ const (
 
 // A run is one model on one task under one set of conditions.
 type run struct {
-	Asking
+	options  eval.Options
+	endpoint string       // the base URL
+	judge    *judge.Judge // may be nil
 	identity prediction.Run
 	line     int
 	output   string
@@ -41,7 +45,7 @@ type run struct {
 
 // job plans the run's requests. They are not kept, since a study can have millions.
 func (r *run) job(b *manifest.Build) (eval.Job, error) {
-	plans, _, err := request.Plans(b, r.Request)
+	plans, _, err := request.Plans(b, r.options.RequestOptions)
 	if err != nil {
 		return eval.Job{}, err
 	}
@@ -76,13 +80,13 @@ func (r *run) condition() string {
 // plan makes the runs, and checks each against the release.
 func (l *loader) plan(models, entries []entry) error {
 	if len(models)*len(entries) > maxRuns {
-		return faultf(0, "%d models on %d runs each are more than the %d that a study may have",
+		return errorAt(0, "%d models on %d runs each are more than the %d that a study may have",
 			len(models), len(entries), maxRuns)
 	}
 	if len(models) == 0 {
 		models = []entry{{}} // none could be read, and the runs are still to be checked
 	}
-	preview, remove, err := previewOf(l.Release, l.build)
+	preview, remove, err := previewOf(l.release, l.build)
 	if err != nil {
 		return err
 	}
@@ -107,15 +111,15 @@ func (l *loader) plan(models, entries []entry) error {
 	for _, name := range slices.Sorted(maps.Keys(p.named)) {
 		l.ok(p.assignFiles(name, p.named[name]))
 	}
-	if len(l.runs) == 0 && l.faults == nil {
-		return faultf(0, "no run is for any of the models")
+	if len(l.runs) == 0 && l.problems == nil {
+		return errorAt(0, "no run is for any of the models")
 	}
 	return nil
 }
 
-func (s *Study) warn(line int, text string) {
-	if text = s.at(line) + asKeys(text); !slices.Contains(s.Warnings, text) {
-		s.Warnings = append(s.Warnings, text)
+func (s *study) warn(line int, text string) {
+	if text = s.at(line) + text; !slices.Contains(s.warnings, text) {
+		s.warnings = append(s.warnings, text)
 	}
 }
 
@@ -133,48 +137,66 @@ type checked struct {
 	err     error
 }
 
-func (p *planner) add(model, e entry) error {
-	// The model's own faults are found apart, so that they are put at its line.
-	own, err := resolve(p.commands.Eval(), slices.Concat(model.settings, e.settings), e.line, p.Release.Kind)
+// resolveRun gives what the runs of some keys share, whatever their task.
+func (p *planner) resolveRun(keys []keyValue, line int) (r run, missingKey, err error) {
+	if r.options, err = resolve(eval.Declare, keys, line); err != nil {
+		return r, nil, err
+	}
+	endpoint, err := r.options.Endpoint(p.release.Kind)
+	if j := r.options.Judge; err == nil && j.Model != "" {
+		r.judge, err = judge.New(j.Model, j.Environment())
+	}
 	if err != nil {
-		if _, alone := resolve(p.commands.Eval(), model.settings, model.line, p.Release.Kind); alone != nil {
+		return r, nil, blame(err, keys, line)
+	}
+	r.endpoint = endpoint.URL.String()
+	return r, endpoint.Check(), nil
+}
+
+func (p *planner) add(model, e entry) error {
+	keys, line := slices.Concat(model.keys, e.keys), max(e.line, model.line)
+	own, missingKey, err := p.resolveRun(keys, e.line)
+	if err != nil {
+		// The model's own problems are found apart, so that they are put at its line.
+		if _, _, alone := p.resolveRun(model.keys, model.line); alone != nil {
 			return alone
 		}
 		return err
 	}
-	switch err := own.Eval.Endpoint.Check(); {
-	case err == nil || own.Request.Model == "":
-	case p.needKeys:
-		p.ok(blame(err, nil, model.line))
+	switch {
+	case missingKey == nil || own.options.Model == "":
+	case p.DryRun:
+		p.warn(model.line, missingKey.Error())
 	default:
-		p.warn(model.line, err.Error())
+		p.ok(errorAt(model.line, "%s", missingKey))
 	}
-	c := p.check(own.Request)
+	c := p.check(own.options.RequestOptions)
 	if c.err != nil {
-		return blame(c.err, slices.Concat(model.settings, e.settings), max(e.line, model.line))
+		return blame(c.err, keys, line)
 	}
 	for _, why := range c.skipped {
-		p.warn(max(e.line, model.line), "left out: "+why)
+		p.warn(line, "left out: "+why)
 	}
 	judged := false
 	for _, identity := range c.runs {
-		r := &run{Asking: own, identity: identity, line: max(e.line, model.line), price: model.price}
-		r.Request.Task, r.Request.WithVideo = identity.Task.Name, identity.WithVideo
-		r.identity.Model = own.Request.Model
-		r.identity.Sampling, _ = scrub.Params(own.Request.Sampling)
+		r := new(own)
+		r.identity, r.line, r.price = identity, line, model.price
+		r.options.Task, r.options.WithVideo = identity.Task.Name, identity.WithVideo
+		r.identity.Model = own.options.Model
+		r.identity.Sampling, _ = scrub.Params(own.options.Sampling)
 		if identity.Task.Answer.Kind != release.Open {
-			r.Judge = nil
+			r.judge = nil
 		}
-		if judged = judged || r.Judge != nil; p.name(r) {
+		if judged = judged || r.judge != nil; p.name(r) {
 			p.runs = append(p.runs, r)
 		}
 	}
 	switch {
-	case own.Judge == nil:
+	case own.judge == nil:
 	case !judged:
-		return faultf(max(e.line, model.line), "this run has no open answers, so judge does not apply")
-	case p.needKeys && own.Judge.Endpoint.Check() != nil:
-		return faultf(max(e.line, model.line), "the judge: %s", asKeys(own.Judge.Endpoint.Check().Error()))
+		return errorAt(line, "this run has no open answers, so judge does not apply")
+	case !p.DryRun && own.judge.Endpoint.Check() != nil:
+		return errorAt(line, "the judge: %s", own.judge.Endpoint.Check())
 	}
 	return nil
 }
@@ -201,9 +223,10 @@ func (p *planner) check(options request.Options) checked {
 func (p *planner) neverBuilt(o request.Options) error {
 	switch b := p.build; {
 	case b.NoClips && (o.WithVideo || o.WithAudio && b.Audio == nil):
-		return fmt.Errorf("the build has no-clips, so with-video and with-audio have nothing to send")
+		return option.Errorf("the build has %s, so %s and %s have nothing to send",
+			option.Name("no-clips"), config.WithVideo, config.WithAudio)
 	case b.NoSound && o.WithAudio:
-		return fmt.Errorf("the build has no-sound, so with-audio has nothing to send")
+		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-sound"), config.WithAudio)
 	}
 	return nil
 }

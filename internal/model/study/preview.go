@@ -113,8 +113,8 @@ func emptyAssets(rel *release.Release, dir string) (map[string][]manifest.File, 
 
 // expectedBuild gives the build that the study is likely to ask about: the release as it is now, the
 // clips that are built, and a preview of each other one. assumed counts those.
-func (s *Study) expectedBuild() (b *manifest.Build, assumed int, remove func(), err error) {
-	if b, remove, err = previewOf(s.Release, s.build); err != nil {
+func (s *study) expectedBuild() (b *manifest.Build, assumed int, remove func(), err error) {
+	if b, remove, err = previewOf(s.release, s.build); err != nil {
 		return nil, 0, nil, err
 	}
 	built, err := manifest.Open(s.out)
@@ -124,7 +124,7 @@ func (s *Study) expectedBuild() (b *manifest.Build, assumed int, remove func(), 
 		remove()
 		return nil, 0, nil, err
 	}
-	_, restores := s.Release.Benchmark.(release.Restorer)
+	_, restores := s.release.Benchmark.(release.Restorer)
 	clips := b.Lock.Clips[:0]
 	for _, preview := range b.Lock.Clips {
 		if entry := built.Lock.Clip(preview.ID); entry != nil {

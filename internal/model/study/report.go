@@ -14,14 +14,15 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/report"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-func (s *Study) writeReport(ctx context.Context, b *manifest.Build, results, log io.Writer) error {
+func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 	stem, err := s.reportStem()
 	if err != nil {
 		return err
 	}
-	kind := report.Output.To(log)
+	kind := report.Output.To(s.Progress)
 	made, err := s.makeReport(ctx, b)
 	if err != nil {
 		for _, format := range report.Formats {
@@ -31,26 +32,27 @@ func (s *Study) writeReport(ctx context.Context, b *manifest.Build, results, log
 		}
 		return err
 	}
-	warn(log, made.Warnings)
-	var faults []error
+	progress.Warn(s.Progress, made.Warnings...)
+	var problems []error
 	var written []string
 	for _, format := range report.Formats {
 		err := kind.Write(stem+format.Extension, func(w io.Writer) error { return made.Write(w, format) })
-		if faults = append(faults, err); err == nil {
+		if problems = append(problems, err); err == nil {
 			written = append(written, format.Extension)
+			s.result.Reports = append(s.result.Reports, stem+format.Extension)
 		}
 	}
-	faults = append(faults, made.WriteHeadlines(results))
+	problems = append(problems, made.WriteHeadlines(s.Output))
 	if last := len(written) - 1; last >= 0 {
 		list := strings.TrimPrefix(strings.Join(written[:last], ", ")+" and "+written[last], " and ")
-		fmt.Fprintf(results, "Wrote %s%s\n", stem, list)
+		fmt.Fprintf(s.Output, "Wrote %s%s\n", stem, list)
 	}
-	return errors.Join(faults...)
+	return errors.Join(problems...)
 }
 
 // reportStem gives each study of one build a report of its own. The first has the plain name, and
 // others that of their file. A name is free again once its study's file has gone.
-func (s *Study) reportStem() (string, error) {
+func (s *study) reportStem() (string, error) {
 	claims := filepath.Join(s.out, manifest.StateDir, "reports")
 	own := inName(strings.TrimSuffix(filepath.Base(s.path), filepath.Ext(s.path)), 60)
 	for n, free := 0, ""; ; n++ {
@@ -73,7 +75,7 @@ func (s *Study) reportStem() (string, error) {
 }
 
 // pathFromOut names the study's file so that the two can move together.
-func (s *Study) pathFromOut() []byte {
+func (s *study) pathFromOut() []byte {
 	path, _ := filepath.Abs(s.path) // both were opened
 	out, _ := filepath.Abs(s.out)
 	if relative, err := filepath.Rel(out, path); err == nil && state.SameFile(filepath.Join(out, relative), path) {
@@ -82,12 +84,12 @@ func (s *Study) pathFromOut() []byte {
 	return []byte(filepath.ToSlash(path))
 }
 
-func (s *Study) makeReport(ctx context.Context, b *manifest.Build) (*report.Report, error) {
+func (s *study) makeReport(ctx context.Context, b *manifest.Build) (*report.Report, error) {
 	var paths []string
 	judges := map[string]string{} // a file may also have the verdicts of a judge that the study once had
 	for _, r := range s.runs {
-		if r.Judge != nil {
-			judges[r.output] = r.Judge.Model
+		if r.judge != nil {
+			judges[r.output] = r.judge.Model
 		}
 		if r.hasAnswers() {
 			paths = append(paths, r.output)
@@ -96,12 +98,13 @@ func (s *Study) makeReport(ctx context.Context, b *manifest.Build) (*report.Repo
 	if paths == nil {
 		return nil, errors.New("nothing is answered, so there is no report")
 	}
+	s.result.Predictions = paths
 	options := s.report
 	options.Score.Build, options.Score.Judges = b, judges
 	options.Page, options.Dir = true, filepath.Join(s.out, reportDir)
 	made, err := report.Make(ctx, paths, options)
 	if err != nil {
-		return nil, fmt.Errorf("the report: %s", asKeys(err.Error()))
+		return nil, fmt.Errorf("the report: %s", err)
 	}
 	return made, nil
 }

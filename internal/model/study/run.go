@@ -4,20 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-// Run does whatever of the study is missing, and reports on all that is answered. The main tables
-// go to results, and progress to log. The error names each part that could not be done; the rest
-// is finished.
-func (s *Study) Run(ctx context.Context, results, log io.Writer) error {
-	summary, err := build.Run(ctx, s.Release, s.build)
-	if summary != nil {
-		summary.Print(log)
+func (s *study) run(ctx context.Context) error {
+	summary, err := build.Run(ctx, s.release, s.build)
+	if s.result.Build = summary; summary != nil {
+		summary.Print(s.Progress)
 	}
 	if err != nil {
 		return err
@@ -33,37 +30,37 @@ func (s *Study) Run(ctx context.Context, results, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	warn(log, notes)
+	progress.Warn(s.Progress, notes...)
 	if err := s.askedAgain(); err != nil {
 		return err
 	}
-	for _, line := range s.news() {
-		fmt.Fprintln(log, line)
+	for _, line := range s.changes() {
+		fmt.Fprintln(s.Progress, line)
 	}
 	if err := s.refresh(b); err != nil {
 		return err
 	}
 
-	faults := append(s.refusals(), s.buildFault(summary))
-	spent := &budget{Limits: s.Limits}
-	faults = append(faults, s.ask(ctx, b, spent, log)...)
-	faults = append(faults, s.judge(ctx, b, spent, log))
+	problems := append(s.refusals(), s.buildError(summary))
+	spent := &budget{maxRequests: s.MaxRequests, maxCost: s.MaxCost}
+	problems = append(problems, s.ask(ctx, b, spent)...)
+	problems = append(problems, s.judge(ctx, b, spent))
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	faults = append(faults, s.writeReport(ctx, b, results, log))
+	problems = append(problems, s.writeReport(ctx, b))
 
-	warn(log, s.leftSecrets())
+	progress.Warn(s.Progress, s.leftSecrets()...)
 	// Every endpoint meets the same limit.
-	if i := slices.IndexFunc(faults, isLimit); i >= 0 {
-		limit := fmt.Errorf("%w; the same command goes on, up to that limit again", faults[i])
-		faults = append(slices.DeleteFunc(faults, isLimit), limit)
+	if i := slices.IndexFunc(problems, isLimit); i >= 0 {
+		limit := fmt.Errorf("%w; the same command goes on, up to that limit again", problems[i])
+		problems = append(slices.DeleteFunc(problems, isLimit), limit)
 	}
-	return errors.Join(faults...)
+	return errors.Join(problems...)
 }
 
 // refusals gives each reason once for which a run is not asked.
-func (s *Study) refusals() []error {
+func (s *study) refusals() []error {
 	var all []error
 	for _, r := range s.runs {
 		if r.refusal != nil && !slices.ContainsFunc(all, func(err error) bool { return err.Error() == r.refusal.Error() }) {
@@ -73,8 +70,8 @@ func (s *Study) refusals() []error {
 	return all
 }
 
-// buildFault is nil where no run needed a clip that could not be built.
-func (s *Study) buildFault(summary *build.Summary) error {
+// buildError is nil where no run needed a clip that could not be built.
+func (s *study) buildError(summary *build.Summary) error {
 	for _, r := range s.runs {
 		for _, status := range manifest.Statuses {
 			if status != manifest.Withheld && r.leftOut[string(status)] > 0 {
@@ -89,9 +86,3 @@ func (s *Study) buildFault(summary *build.Summary) error {
 }
 
 func isLimit(err error) bool { return errors.Is(err, errLimit) }
-
-func warn(log io.Writer, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(log, "benchcut: warning:", warning)
-	}
-}

@@ -2,9 +2,12 @@ package study
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/report"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // A schema is as much of JSON Schema as a study needs.
@@ -24,8 +27,8 @@ type schema struct {
 	Definitions map[string]*schema `json:"definitions,omitempty"`
 }
 
-// Schema is the JSON Schema of a study, made from the flags that its keys stand for.
-func Schema(commands Commands) ([]byte, error) {
+// Schema is the JSON Schema of a study, made from the options that its keys stand for.
+func Schema() ([]byte, error) {
 	names := func(description string) *schema {
 		return &schema{
 			Description: description, Type: []string{"string", "array"}, Items: &schema{Type: []string{"string"}},
@@ -33,8 +36,8 @@ func Schema(commands Commands) ([]byte, error) {
 	}
 	number := []string{"number"}
 	model, run := object("A model, with any flags of eval."), object("A run, with any flags of eval. They replace a model's own.")
-	asking := flagsSchema("", commands.Eval().Flags, true).Properties
-	for name := range asking {
+	evalKeys := sectionSchema("", declared(eval.Declare), true).Properties
+	for name := range evalKeys {
 		model.Properties[name] = &schema{Ref: "#/definitions/" + name}
 		run.Properties[name] = model.Properties[name]
 	}
@@ -49,24 +52,25 @@ func Schema(commands Commands) ([]byte, error) {
 	}
 	model.Properties[priceKey] = price
 
-	root := object("What `benchcut run` builds, asks and reports. Paths count from this file.")
+	root := object("What `benchcut run` builds, asks and reports. Paths are relative to this file.")
 	root.Schema, root.Title = "http://json-schema.org/draft-07/schema#", "A benchcut study"
-	root.Required, root.Definitions = []string{releaseKey, outKey, modelsKey}, asking
+	root.Required, root.Definitions = []string{releaseKey, outKey, modelsKey}, evalKeys
 	root.Properties = map[string]*schema{
 		releaseKey: {Description: "The benchmark's folder or file.", Type: []string{"string"}},
 		outKey: {
 			Description: "The folder of the build, the predictions and the report.", Type: []string{"string"},
 		},
-		buildKey:            flagsSchema("The flags of build.", commands.Build(".").Flags, false),
-		reportKey:           flagsSchema("The flags of report.", commands.Report().Flags, false),
-		modelsKey:           {Type: []string{"array"}, MinItems: 1, Items: model},
-		runsKey:             {Type: []string{"array"}, MinItems: 1, Items: run},
-		string(MaxRequests): {Description: "Send at most so many requests.", Type: []string{"integer"}, Above: new(0)},
-		string(MaxCost): {
+		buildKey:       sectionSchema("The flags of build.", declared(declareBuild), false),
+		reportKey:      sectionSchema("The flags of report.", declared(report.Declare), false),
+		modelsKey:      {Type: []string{"array"}, MinItems: 1, Items: model},
+		runsKey:        {Type: []string{"array"}, MinItems: 1, Items: run},
+		maxRequestsKey: {Description: "Send at most so many requests.", Type: []string{"integer"}, Above: new(0)},
+		maxCostKey: {
 			Description: "Spend at most so much, by the models' prices.", Type: number, Above: new(0),
 		},
 	}
-	return json.MarshalIndent(root, "", "  ")
+	text, err := json.MarshalIndent(root, "", "  ")
+	return append(text, '\n'), err
 }
 
 func object(description string) *schema {
@@ -75,31 +79,26 @@ func object(description string) *schema {
 	}
 }
 
-// flagsSchema lets a key have a list of values if its flag can be repeated, or with lists.
-func flagsSchema(description string, flags *pflag.FlagSet, lists bool) *schema {
+// sectionSchema lets a key have a list of values if its option can be repeated, or with lists.
+func sectionSchema(description string, set *option.Set, lists bool) *schema {
 	s := object(description)
-	for _, name := range flagNames(flags) {
-		flag := flags.Lookup(name)
-		_, usage := pflag.UnquoteUsage(flag)
-		key := &schema{Description: asKeys(usage), Type: typesOf(flag)}
-		if lists || repeatable(flag) {
-			key.Items, key.Type = &schema{Type: typesOf(flag)}, append(key.Type, "array")
+	for _, o := range set.Options {
+		types := []string{"string", "number", "null"}
+		if own, ok := typeOfKind[o.Kind]; ok {
+			types = own
 		}
-		s.Properties[name] = key
+		key := &schema{Description: strings.ReplaceAll(o.Help, "`", ""), Type: types}
+		if lists || o.Repeatable {
+			key.Items, key.Type = &schema{Type: types}, slices.Concat(types, []string{"array"})
+		}
+		s.Properties[string(o.Name)] = key
 	}
 	return s
 }
 
-func typesOf(flag *pflag.Flag) []string {
-	switch kind := flag.Value.Type(); {
-	case kind == "bool":
-		return []string{"boolean", "null"}
-	case kind == "float64":
-		return []string{"number", "null"}
-	case kind == "N" || strings.Contains(kind, "int"):
-		return []string{"integer", "null"}
-	case takesPairs(flag):
-		return []string{"string", "object", "null"}
-	}
-	return []string{"string", "number", "null"}
+var typeOfKind = map[option.Kind][]string{
+	option.Switch:  {"boolean", "null"},
+	option.Number:  {"number", "null"},
+	option.Integer: {"integer", "null"},
+	option.Pair:    {"string", "object", "null"},
 }

@@ -11,10 +11,10 @@ import (
 
 // leftSecrets names the files in which an earlier release stored a credential of the study, and which
 // no run writes anew.
-func (s *Study) leftSecrets() (warnings []string) {
+func (s *study) leftSecrets() (warnings []string) {
 	var secrets []string
 	for _, r := range s.runs {
-		_, own := scrub.Params(r.Request.Sampling)
+		_, own := scrub.Params(r.options.Sampling)
 		secrets = append(secrets, own...)
 	}
 	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return scrub.Key(secret, secret) == secret })

@@ -15,7 +15,7 @@ import (
 
 // selected is the build with only the clips that the study chooses. The folder may hold others from
 // an earlier choice of splits or limit, which a study from nothing would not have.
-func (s *Study) selected(b *manifest.Build) (*manifest.Build, error) {
+func (s *study) selected(b *manifest.Build) (*manifest.Build, error) {
 	clips, err := s.build.Select(b.Release)
 	if err != nil {
 		return nil, err
@@ -38,8 +38,8 @@ type sharedRequest struct {
 
 // survey finds what each run has yet to send. A run that is not to be asked gets its refusal, unless
 // the build is only a preview.
-func (s *Study) survey(b *manifest.Build, preview bool) (notes []string, err error) {
-	var faults []error
+func (s *study) survey(b *manifest.Build, preview bool) (notes []string, err error) {
+	var problems []error
 	senders := map[sharedRequest]*run{}
 	families := map[string]int{}
 	for _, r := range s.runs {
@@ -49,16 +49,16 @@ func (s *Study) survey(b *manifest.Build, preview bool) (notes []string, err err
 		job, err := r.job(b)
 		if err == nil {
 			family := r.identity.Family()
-			r.left, err = eval.Estimated(job, r.Eval, func(req *request.Request) bool {
+			r.left, err = eval.Remaining(job, r.options, func(req *request.Request) bool {
 				return families[family] == 1 || r.sends(req, family, senders)
 			})
 		}
 		if err != nil {
-			faults = append(faults, errors.New(s.at(r.line)+asKeys(err.Error())))
+			problems = append(problems, errors.New(s.at(r.line)+err.Error()))
 			continue
 		}
 		if err := job.Plan.Check(); err != nil && !preview {
-			r.refusal, r.left = errors.New(s.at(r.line)+asKeys(err.Error())), eval.Estimate{}
+			r.refusal, r.left = errors.New(s.at(r.line)+err.Error()), eval.Estimate{}
 			continue
 		}
 		r.leftOut = job.Plan.LeftOut
@@ -67,18 +67,18 @@ func (s *Study) survey(b *manifest.Build, preview bool) (notes []string, err err
 			planNotes = append(planNotes, "there is nothing to ask in "+job.Plan.Summary())
 		}
 		for _, note := range planNotes {
-			if note = asKeys(note); !slices.Contains(notes, note) {
+			if !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
 		}
 	}
-	return notes, errors.Join(faults...)
+	return notes, errors.Join(problems...)
 }
 
 // sends reports whether the run is the first to make a request. If not, it waits for that one's reply.
 func (r *run) sends(req *request.Request, family string, senders map[sharedRequest]*run) bool {
 	first := req.Records[0]
-	key := sharedRequest{family, r.endpoint(), first.Digest, first.Key()}
+	key := sharedRequest{family, r.endpoint, first.Digest, first.Key()}
 	if sender := senders[key]; sender != nil {
 		r.shared, r.turn = r.shared+1, max(r.turn, sender.turn+1)
 		return false
@@ -88,11 +88,11 @@ func (r *run) sends(req *request.Request, family string, senders map[sharedReque
 }
 
 // askedAgain refuses to ask very many answered requests again, unless the user has agreed.
-func (s *Study) askedAgain() error {
+func (s *study) askedAgain() error {
 	var again eval.Again
 	cost, priced := 0.0, 0
 	for _, r := range s.runs {
-		if r.Eval.AskAgain || s.AskAgain {
+		if r.options.AskAgain || s.AskAgain {
 			continue
 		}
 		again.Add(r.left.Again)
@@ -109,35 +109,35 @@ func (s *Study) askedAgain() error {
 	return again.Check(", which would cost about " + money(cost))
 }
 
-// news says what has changed since the last run, once for all the runs that it is the same for.
-func (s *Study) news() []string {
+// changes says what has changed since the last run, once for all the runs that it is the same for.
+func (s *study) changes() []string {
 	var lines []string
-	changed := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return r.left.News == "" })
-	for _, runs := range groupBy(changed, func(r *run) [2]string { return [2]string{r.identity.Task.Name, r.left.News} }) {
+	changed := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return r.left.Changes == "" })
+	for _, runs := range groupBy(changed, func(r *run) [2]string { return [2]string{r.identity.Task.Name, r.left.Changes} }) {
 		first := runs[0]
 		who := first.identity.Model + ", " + first.condition()
 		if len(runs) > 1 {
 			who = plural.Count(len(runs), "run")
 		}
 		lines = append(lines, progress.Plain(
-			fmt.Sprintf("Changed in task %s (%s): %s.", first.identity.Task.Name, who, first.left.News)))
+			fmt.Sprintf("Changed in task %s (%s): %s.", first.identity.Task.Name, who, first.left.Changes)))
 	}
 	return lines
 }
 
 // refresh brings each run's file up to date before any request, so that the report is right whatever
 // becomes of those.
-func (s *Study) refresh(b *manifest.Build) error {
+func (s *study) refresh(b *manifest.Build) error {
 	for _, r := range s.runs {
 		if !r.left.Outdated {
 			continue
 		}
 		job, err := r.job(b)
 		if err == nil {
-			err = eval.Refresh(job, r.Eval)
+			err = eval.Refresh(job, r.options)
 		}
 		if err != nil {
-			return errors.New(s.at(r.line) + asKeys(err.Error()))
+			return errors.New(s.at(r.line) + err.Error())
 		}
 	}
 	return nil

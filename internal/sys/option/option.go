@@ -1,8 +1,10 @@
-// Package option lets a message name a user's option without knowing how the user gave it: as a
-// flag, as a key of a study, or as a field of the Go API.
+// Package option declares a user's options apart from how the user gives them: as flags, as the keys
+// of a study, or as fields of the Go API. A Set ties each name to a field of a command's options, and
+// a message names an option without spelling it.
 package option
 
 import (
+	"errors"
 	"fmt"
 	"sync/atomic"
 )
@@ -15,7 +17,7 @@ type Name string
 const (
 	Out     Name = "out"
 	Media   Name = "media"
-	Cuts    Name = "cuts" // a dataset's own cuts of its uploads
+	Cuts    Name = "siq2" // a folder of a dataset's excerpts
 	Trims   Name = "trims"
 	Offset  Name = "offset"
 	Offline Name = "offline"
@@ -31,32 +33,53 @@ var spelling atomic.Pointer[func(Name) string]
 // starts any work.
 func SetSpelling(spell func(Name) string) { spelling.Store(&spell) }
 
-// String spells the option as the front end does. Without one, it is the name in backquotes.
+// Key spells an option as a key of a study.
+func Key(n Name) string { return "`" + string(n) + "`" }
+
+// String spells the option as the front end does, or else as a Key.
 func (n Name) String() string {
 	if spell := spelling.Load(); spell != nil {
 		return (*spell)(n)
 	}
-	return "`" + string(n) + "`"
+	return Key(n)
 }
 
 // An Error says that the caller's options are wrong or do not fit the data, where other errors
 // say that the data is bad or the work failed.
 type Error struct {
-	// Options are those that the message names, in its order.
+	// Options are those that are at fault, the likeliest first.
 	Options []Name
-	err     error
+	Err     error
 }
 
-// Errorf makes an *Error, as fmt.Errorf does.
+// Errorf makes an *Error, as fmt.Errorf does. At fault are the options among args, and those of the
+// errors among them.
 func Errorf(format string, args ...any) error {
-	e := &Error{err: fmt.Errorf(format, args...)}
+	e := &Error{Err: fmt.Errorf(format, args...)}
 	for _, arg := range args {
-		if name, ok := arg.(Name); ok {
-			e.Options = append(e.Options, name)
+		switch arg := arg.(type) {
+		case Name:
+			e.Options = append(e.Options, arg)
+		case error:
+			e.Options = append(e.Options, AtFault(arg)...)
 		}
 	}
 	return e
 }
 
-func (e *Error) Error() string { return e.err.Error() }
-func (e *Error) Unwrap() error { return e.err }
+// Errorf makes an *Error that puts the fault on this option, which the message need not name.
+func (n Name) Errorf(format string, args ...any) error {
+	err := Errorf(format, args...)
+	return &Error{Options: append([]Name{n}, AtFault(err)...), Err: err}
+}
+
+// AtFault lists the options of an *Error, and is nil for any other error.
+func AtFault(err error) []Name {
+	if wrong, ok := errors.AsType[*Error](err); ok {
+		return wrong.Options
+	}
+	return nil
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }

@@ -1,0 +1,180 @@
+// Package config has the options that the commands which ask a model share: what is asked, with which
+// sampling, and of which endpoint.
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
+)
+
+// RequestOptions say what a model is asked. The zero value asks as the benchmark's authors do.
+// With a build and an endpoint they define a run, and they can be stored as JSON.
+type RequestOptions struct {
+	Model    string                     `json:"model,omitempty"`
+	Sampling map[string]json.RawMessage `json:"sampling,omitempty"` // further members of a request's body
+
+	Task           string `json:"task,omitempty"`            // empty for every task that the other options fit
+	Setting        string `json:"setting,omitempty"`         // empty for each task's default
+	Split          string `json:"split,omitempty"`           // empty for all
+	NeedTranscript bool   `json:"need_transcript,omitempty"` // leave out the items that lack one
+	RedactList     string `json:"redact_list,omitempty"`     // a file of terms to redact, in place of benchcut's
+
+	// Each field from here on is a variation of the usual request. It is stored with a run, and named in
+	// the ids of requests by its JSON key, in this order. So a new one goes at the end.
+
+	NoVideo      bool    `json:"no_video,omitempty"`
+	NoTranscript bool    `json:"no_transcript,omitempty"`
+	Redact       bool    `json:"redact,omitempty"`   // replace kinship terms and honorifics
+	Shuffle      *uint64 `json:"shuffle,omitempty"`  // a seed by which to reorder options
+	Circular     bool    `json:"circular,omitempty"` // ask under every rotation of the options
+
+	// Without Frames or FPS, a clip is shown as the build's context stills.
+	Frames        int     `json:"frames,omitempty"`
+	FPS           float64 `json:"fps,omitempty"`
+	MaxFrames     int     `json:"max_frames,omitempty"` // with FPS
+	MaxSide       int     `json:"max_side,omitempty"`   // of the clip's frames, in pixels
+	Timestamps    bool    `json:"timestamps,omitempty"` // put each frame's time before it
+	ShuffleFrames bool    `json:"shuffle_frames,omitempty"`
+	Detail        string  `json:"detail,omitempty"` // of images: low, high or auto
+	WithAudio     bool    `json:"with_audio,omitempty"`
+	WithVideo     bool    `json:"with_video,omitempty"` // send the clip in place of its frames
+	System        string  `json:"system,omitempty"`     // the text of a system message
+}
+
+// The request options that messages name.
+const (
+	Setting        option.Name = "setting"
+	NoVideo        option.Name = "no-video"
+	NoTranscript   option.Name = "no-transcript"
+	NeedTranscript option.Name = "need-transcript"
+	Redact         option.Name = "redact"
+	RedactList     option.Name = "redact-list"
+	Shuffle        option.Name = "shuffle"
+	Circular       option.Name = "circular"
+	Frames         option.Name = "frames"
+	FPS            option.Name = "fps"
+	MaxFrames      option.Name = "max-frames"
+	MaxSide        option.Name = "max-side"
+	Timestamps     option.Name = "timestamps"
+	ShuffleFrames  option.Name = "shuffle-frames"
+	Detail         option.Name = "detail"
+	WithAudio      option.Name = "with-audio"
+	WithVideo      option.Name = "with-video"
+
+	oneFrame option.Name = "one-frame"
+	system   option.Name = "system"
+)
+
+// FrameLimit is the largest number of frames in one request.
+const FrameLimit = 10_000
+
+// DeclareRequest declares the options of a request, for eval, pack and the runs of a study.
+func DeclareRequest(s *option.Set, o *RequestOptions) {
+	s.Text(&o.Model, option.Model, "the `NAME` of the model, as its endpoint knows it")
+	s.Text(&o.Task, option.Task, "ask only this `TASK` (default: every task that the other options fit)")
+	s.Text(&o.Setting, Setting, "ask in this `SETTING` (default: the task's first)")
+	s.Text(&o.Split, option.Split, "ask only the items of this `SPLIT`")
+
+	s.Int(&o.Frames, Frames, 1, FrameLimit, "show `N` evenly spaced frames of the clip (default: the build's stills)")
+	s.Float(&o.FPS, FPS, 0.001, 120, "show the clip at this `RATE`, in frames per second")
+	s.Int(&o.MaxFrames, MaxFrames, 1, FrameLimit,
+		fmt.Sprintf("show `N` evenly spaced frames of a clip where %s would give more", FPS))
+	s.Int(&o.MaxSide, MaxSide, 16, 16_384, "scale the clip's frames down to a longest side of `PX` pixels")
+	s.Switch(&o.Timestamps, Timestamps, "put each frame's time before it")
+	s.Choice(&o.Detail, Detail, []string{"low", "high", "auto"},
+		"ask for images at this `DETAIL`: low, high or auto (default: not sent)")
+	s.Switch(&o.WithAudio, WithAudio, "send the clip's audio")
+	s.Switch(&o.WithVideo, WithVideo, "send the clip itself in place of its frames")
+	var systemFile string
+	s.Path(&systemFile, system, option.File, "send the text in this `FILE` as the system message")
+
+	s.Switch(&o.NoVideo, NoVideo, "show no images")
+	s.Switch(new(bool), oneFrame, "show only the clip's middle frame")
+	s.Switch(&o.ShuffleFrames, ShuffleFrames, "show the clip's frames out of order")
+	s.Switch(&o.NoTranscript, NoTranscript, "show no transcript, subtitles or story text")
+	s.Switch(&o.NeedTranscript, NeedTranscript, "leave out the items whose clip has no transcript")
+	s.Switch(&o.Redact, Redact, "replace kinship terms and honorifics in the transcript")
+	s.Path(&o.RedactList, RedactList, option.File, "redact the terms in this `FILE` instead of the built-in ones")
+	var seed uint64
+	s.Seed(&seed, Shuffle, "shuffle each item's options with this `SEED`; the gold answer follows")
+	s.Switch(&o.Circular, Circular, "ask each item under every rotation of its options")
+
+	DeclareSampling(s, &o.Sampling)
+	declareSeed(s, &o.Sampling)
+	s.Excludes(oneFrame, Frames, FPS)
+	s.Then(func() (err error) {
+		if s.Given(oneFrame) {
+			o.Frames = 1
+		}
+		if s.Given(Shuffle) {
+			o.Shuffle = &seed
+		}
+		if s.Given(system) {
+			if o.System, err = readSystem(systemFile); err != nil {
+				return err
+			}
+		}
+		return o.Check()
+	})
+}
+
+func readSystem(path string) (string, error) {
+	text, err := records.Named(path).Text()
+	if text = strings.TrimSpace(text); err == nil && text == "" {
+		err = fmt.Errorf("%s is empty; write the system message in it", path)
+	}
+	return text, err
+}
+
+// Check refuses options that are out of range or contradict each other. It needs no build.
+func (o RequestOptions) Check() error {
+	if err := option.CheckRanges(DeclareRequest, o); err != nil {
+		return err
+	}
+	switch frameOption := o.FrameOption(); {
+	case o.Frames > 0 && o.FPS > 0:
+		return option.Errorf("choose one of %s and %s", Frames, FPS)
+	case o.MaxFrames > 0 && o.FPS == 0:
+		return option.Errorf("%s limits the frames that %s takes; for a fixed number, use %s", MaxFrames, FPS, Frames)
+	case o.NoVideo && o.WithVideo:
+		return option.Errorf("choose one of %s and %s", WithVideo, NoVideo)
+	case o.NoVideo && frameOption != "":
+		return option.Errorf("%s shows no frames, so %s does not apply", NoVideo, frameOption)
+	case o.WithVideo && frameOption != "":
+		return option.Errorf(
+			"under %s the server chooses the frames, so %s does not apply; vLLM takes their number from %s "+
+				`media_io_kwargs={"video":{"num_frames":N}}`, WithVideo, frameOption, Param)
+	case o.ShuffleFrames && o.Timestamps:
+		return option.Errorf("%s would give away the order that %s hides", Timestamps, ShuffleFrames)
+	case o.ShuffleFrames && (o.Frames == 1 || o.MaxFrames == 1):
+		return option.Errorf("one frame has no order, so %s does not apply", ShuffleFrames)
+	}
+	for name, value := range o.Sampling {
+		if slices.Contains([]string{"", "model", "messages", "stream"}, name) || !json.Valid(value) {
+			return Param.Errorf("the request's field %q cannot be set, or its value is not JSON", name)
+		}
+	}
+	return nil
+}
+
+// FrameOption names an option that chooses or changes the clip's frames, if one is set.
+func (o RequestOptions) FrameOption() option.Name {
+	switch {
+	case o.Frames > 0:
+		return Frames
+	case o.FPS > 0:
+		return FPS
+	case o.MaxSide > 0:
+		return MaxSide
+	case o.Timestamps:
+		return Timestamps
+	case o.ShuffleFrames:
+		return ShuffleFrames
+	}
+	return ""
+}
