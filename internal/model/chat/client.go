@@ -1,6 +1,6 @@
-// Package chat makes one call to an OpenAI-compatible endpoint: it finds the address and the key,
-// words the request as the server wants it, tries again where that can help, and says what a
-// failure means.
+// Package chat makes one call to a model, whatever its provider. It has the types of requests, replies
+// and failures, finds the endpoint and the key, limits concurrency, and retries where that can help.
+// A Provider supplies the wire format.
 package chat
 
 import (
@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,7 +23,7 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/scrub"
 )
 
-// The usual Options.
+// The default Options.
 const (
 	DefaultRetries = 8 // together about two minutes, which outlasts a limit per minute
 	DefaultTimeout = 10 * time.Minute
@@ -36,7 +38,7 @@ const (
 
 // Options say how a Client asks.
 type Options struct {
-	Retries int           // further attempts after a failure that may pass
+	Retries int           // further attempts after a transient failure
 	Timeout time.Duration // of one attempt; 0 for DefaultTimeout
 	// Concurrency, if above 0, is the most calls under way at once. Further ones wait their turn.
 	Concurrency int
@@ -47,17 +49,16 @@ type Options struct {
 
 // A Client asks one endpoint. It is safe for concurrent use.
 type Client struct {
-	endpoint   Endpoint
-	opts       Options
-	http       *http.Client
-	slots      chan struct{} // holds a value for each call under way; nil for no limit
-	reached    atomic.Bool   // some response has come
-	successes  atomic.Int64  // of HTTP
-	noSegments atomic.Bool   // the server gives transcriptions without times
+	endpoint  Endpoint
+	opts      Options
+	http      *http.Client
+	slots     chan struct{} // holds a value for each call under way; nil for no limit
+	reached   atomic.Bool   // some response has come
+	successes atomic.Int64  // of HTTP
 
-	mu      sync.Mutex
-	dialect dialect
-	resume  time.Time // the server has asked for no request before then
+	mu       sync.Mutex
+	provider Provider  // an Adapter is replaced by the variant that works
+	resume   time.Time // the server has asked for no request before then
 
 	received *received
 }
@@ -68,13 +69,10 @@ func New(endpoint Endpoint, opts Options) *Client {
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
 	c := &Client{
 		endpoint: endpoint, opts: opts, received: newReceived(),
-		dialect: dialect{limit: bothNames, stream: opts.Stream},
+		provider: endpoint.service.New(endpoint.service.hosts(endpoint.URL), opts.Stream),
 		http: &http.Client{
 			Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost,
 		},
-	}
-	if endpoint.URL.Hostname() == openAIHost {
-		c.dialect.limit = newName
 	}
 	if opts.Concurrency > 0 {
 		c.slots = make(chan struct{}, opts.Concurrency)
@@ -97,50 +95,64 @@ func stayOnHost(next *http.Request, via []*http.Request) error {
 func (c *Client) Ask(ctx context.Context, r Request) (Reply, error) {
 	var reply Reply
 	err := c.retry(ctx, r.Model, func() (err error) {
-		reply, err = c.askInDialect(ctx, r)
+		reply, err = c.attempt(ctx, r)
 		return err
 	}, &reply.Usage)
 	return reply, err
 }
 
-func (c *Client) askInDialect(ctx context.Context, r Request) (Reply, error) {
+func (c *Client) currentProvider() Provider {
 	c.mu.Lock()
-	d := c.dialect
-	c.mu.Unlock()
+	defer c.mu.Unlock()
+	return c.provider
+}
+
+// attempt sends a request once, and again for each other encoding that an Adapter proposes.
+func (c *Client) attempt(ctx context.Context, r Request) (Reply, error) {
+	provider := c.currentProvider()
 	_, secrets := scrub.Params(r.Params)
-	for learnt := false; ; learnt = true {
-		body, err := r.appendMessages(r.appendHead(nil, d), d)
+	for adapted := false; ; adapted = true {
+		call, err := provider.Encode(r)
 		if err != nil {
 			return Reply{}, err
 		}
-		body, err = c.post(ctx, "chat/completions", "application/json", body, secrets...)
-		if failure, ok := errors.AsType[*Error](err); ok && d.adapted(r, failure) != d {
-			d = d.adapted(r, failure)
+		body, err := c.post(ctx, call, secrets)
+		if other := adapt(provider, r, err); other != nil {
+			provider = other
 			continue
 		}
-		if err != nil && !startsStream.Match(body) {
+		if err != nil && !IsEventStream(body) {
 			return Reply{}, err
 		}
-		if learnt {
+		if adapted {
 			c.mu.Lock()
-			c.dialect = d
+			c.provider = provider
 			c.mu.Unlock()
 		}
-		return Decode(http.StatusOK, body) // of a broken stream too, for the text that came
+		return provider.Decode(body) // a broken stream is decoded too, for the text that arrived
 	}
 }
 
-// post makes one attempt, and returns the body of a success. If the connection broke, it returns
-// what had come along with the error.
-func (c *Client) post(ctx context.Context, path, contentType string, content []byte, secrets ...string) ([]byte, error) {
-	address := c.endpoint.URL.JoinPath(path).String()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(content))
+func adapt(provider Provider, r Request, err error) Provider {
+	failure, failed := errors.AsType[*Error](err)
+	if adapter, ok := provider.(Adapter); ok && failed {
+		return adapter.Adapt(r, failure)
+	}
+	return nil
+}
+
+// post makes one HTTP request, and returns the body of a success. If the connection broke, it returns
+// what had arrived along with the error. The key and the secrets are removed from either.
+func (c *Client) post(ctx context.Context, call Call, secrets []string) ([]byte, error) {
+	address := c.endpoint.URL.JoinPath(call.Path).String()
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(call.Body))
 	if err != nil {
 		return nil, err
 	}
-	req.Header.Set("Content-Type", contentType)
+	provider := c.currentProvider()
+	maps.Copy(req.Header, call.Header)
 	if c.endpoint.key != "" {
-		req.Header.Set("Authorization", "Bearer "+c.endpoint.key)
+		provider.Authorize(req.Header, c.endpoint.key)
 	}
 	res, err := c.http.Do(req)
 	if err != nil {
@@ -162,8 +174,8 @@ func (c *Client) post(ctx context.Context, path, contentType string, content []b
 	}
 	switch {
 	case res.StatusCode >= http.StatusMultipleChoices:
-		failure := statusError(res.StatusCode, body)
-		failure.wait = retryAfter(res.Header)
+		failure := provider.Classify(res.StatusCode, body)
+		failure.Wait = cmp.Or(failure.Wait, retryAfter(res.Header))
 		return nil, failure
 	case err != nil:
 		return body, c.brokenConnection(err)
@@ -172,19 +184,19 @@ func (c *Client) post(ctx context.Context, path, contentType string, content []b
 	return body, nil
 }
 
-var neverWorks = anyOf(`tls: `, `HTTP response to HTTPS client`, `invalid header`)
+var misconfigured = regexp.MustCompile(`(?i)tls: |HTTP response to HTTPS client|invalid header`)
 
 func (c *Client) brokenConnection(err error) *Error {
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		message := fmt.Sprintf("no reply in time, which %s sets: %v", option.Timeout, err)
-		return &Error{Cause: TimedOut, err: err, message: message}
+		message := fmt.Sprintf("the request timed out; %s sets the limit: %v", option.Timeout, err)
+		return &Error{Cause: TimedOut, err: err, Message: message}
 	}
 	op, ok := errors.AsType[*net.OpError](err)
-	if !c.reached.Load() && (ok && op.Op != "read" && op.Op != "write" || neverWorks.MatchString(err.Error())) {
-		return &Error{Cause: Unreachable, err: err, message: fmt.Sprintf(
-			"%s cannot be reached; check %s, and that the server is up: %v", c.endpoint.URL, URLOption, err)}
+	if !c.reached.Load() && (ok && op.Op != "read" && op.Op != "write" || misconfigured.MatchString(err.Error())) {
+		return &Error{Cause: Unreachable, err: err, Message: fmt.Sprintf(
+			"%s cannot be reached; check %s, and that the server is up: %v", c.endpoint.URL, urlOption, err)}
 	}
-	return &Error{Cause: Outage, err: err, message: err.Error()}
+	return &Error{Cause: Outage, err: err, Message: err.Error()}
 }
 
 // advice says what the user can do about a failure, if anything.
@@ -193,24 +205,24 @@ func (c *Client) advice(cause Cause, model string) string {
 	case NoCredit:
 		return "the account has no credit left"
 	case WrongModel:
-		return fmt.Sprintf("the model %q is not there; check %s", model, option.Model)
+		return fmt.Sprintf("the model %q was not found; check %s", model, option.Model)
 	case WrongKey:
 		if c.endpoint.key == "" {
-			return fmt.Sprintf("the endpoint wants a key; set %s, or name a variable with %s",
-				c.endpoint.keyFrom, KeyOption)
+			return fmt.Sprintf("the endpoint needs an API key; set %s, or name a variable with %s",
+				c.endpoint.keyFrom, keyOption)
 		}
 		return fmt.Sprintf("the key in %s is refused", c.endpoint.keyFrom)
 	case WrongAddress:
-		return fmt.Sprintf("the model %q or the address %s is wrong; a base URL mostly ends in /v1",
+		return fmt.Sprintf("the model %q or the address %s is wrong; a base URL usually ends in /v1",
 			model, c.endpoint.URL)
 	case WrongParam:
-		return "the model refuses a sampling option; leave it out"
+		return "the model does not accept a sampling option; leave it out"
 	case UnsupportedPart:
-		return "the model or its server does not take the images, sound or video that it was sent"
+		return "the model or its server does not accept the images, audio or video that it was sent"
 	case TooManyImages:
 		return "the request has more images than the server takes; raise the server's limit, or show fewer frames"
 	case LongWait:
-		return fmt.Sprintf("the server asks for a wait of more than %.0f minutes; the same command resumes later",
+		return fmt.Sprintf("the server asks for a wait of more than %.0f minutes; run the same command later to resume",
 			maxWait.Minutes())
 	}
 	return ""

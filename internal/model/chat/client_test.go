@@ -1,6 +1,9 @@
-package chat
+package chat_test
 
 import (
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
+
 	"bytes"
 	"fmt"
 	"image"
@@ -13,8 +16,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // A script answers calls in place of a network.
@@ -31,13 +32,13 @@ func (s *script) RoundTrip(r *http.Request) (*http.Response, error) {
 	return w.Result(), err
 }
 
-func scripted(t *testing.T, opts Options, respond func(body string, w http.ResponseWriter)) (*Client, *script) {
-	endpoint, err := Environment{BaseURL: "http://127.0.0.1:1/v1", Get: func(string) string { return "" }}.Endpoint()
+func scripted(t *testing.T, opts chat.Options, respond func(body string, w http.ResponseWriter)) (*chat.Client, *script) {
+	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: "http://127.0.0.1:1/v1", Get: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, s := New(endpoint, opts), &script{respond: respond}
-	c.http.Transport = s
+	c, s := chat.New(endpoint, opts), &script{respond: respond}
+	c.SetTransport(s)
 	return c, s
 }
 
@@ -45,13 +46,10 @@ func answer(w io.Writer, promptTokens int) {
 	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":"C"}}],"usage":{"prompt_tokens":%d}}`, promptTokens)
 }
 
-var (
-	soundPart = Part{Kind: Sound, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")}
-	videoPart = Part{Kind: Video, Data: []byte("video")}
-)
+var soundPart = chat.Part{Kind: chat.Sound, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")}
 
-func asking(parts ...Part) Request {
-	return Request{Model: "m", Messages: []Message{User(append([]Part{TextPart("Which one is it?")}, parts...)...)}}
+func asking(parts ...chat.Part) chat.Request {
+	return chat.Request{Model: "m", Messages: []chat.Message{chat.User(append([]chat.Part{chat.TextPart("Which one is it?")}, parts...)...)}}
 }
 
 func TestAConnectionIsNotUsedAgainAfterACrash(t *testing.T) {
@@ -68,12 +66,12 @@ func TestAConnectionIsNotUsedAgainAfterACrash(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	endpoint, err := Environment{BaseURL: server.URL, Get: func(string) string { return "" }}.Endpoint()
+	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: server.URL, Get: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := New(endpoint, Options{})
-	if _, err := client.Ask(t.Context(), asking()); CauseOf(err) != Outage {
+	client := chat.New(endpoint, chat.Options{})
+	if _, err := client.Ask(t.Context(), asking()); chat.CauseOf(err) != chat.Outage {
 		t.Fatalf("the first call gave %v, want an outage", err)
 	}
 	if _, err := client.Ask(t.Context(), asking()); err != nil {
@@ -86,17 +84,17 @@ func TestWaits(t *testing.T) {
 	for name, c := range map[string]struct {
 		retryAfter, body string
 		limited          time.Duration
-		want             Cause
+		want             chat.Cause
 		said             string
 	}{
 		"as asked":          {"300", "", 300 * time.Second, "", "waiting 300 s"},
-		"not for a day":     {"86400", "", 24 * time.Hour, LongWait, ""},
+		"not for a day":     {"86400", "", 24 * time.Hour, chat.LongWait, ""},
 		"a minute's quota":  {"", quota, time.Minute, "", ""},
-		"a quota that ends": {"", quota, 24 * time.Hour, NoCredit, ""},
+		"a quota that ends": {"", quota, 24 * time.Hour, chat.NoCredit, ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			began, said := time.Now(), ""
-			opts := Options{Retries: DefaultRetries, Printf: func(format string, args ...any) { said += fmt.Sprintf(format, args...) }}
+			opts := chat.Options{Retries: chat.DefaultRetries, Printf: func(format string, args ...any) { said += fmt.Sprintf(format, args...) }}
 			client, s := scripted(t, opts, func(_ string, w http.ResponseWriter) {
 				if time.Since(began) >= c.limited {
 					answer(w, 1)
@@ -106,7 +104,7 @@ func TestWaits(t *testing.T) {
 				http.Error(w, c.body, http.StatusTooManyRequests)
 			})
 			_, err := client.Ask(t.Context(), asking())
-			if CauseOf(err) != c.want || !strings.Contains(said, c.said) || c.retryAfter != "" && len(s.bodies) > 2 {
+			if chat.CauseOf(err) != c.want || !strings.Contains(said, c.said) || c.retryAfter != "" && len(s.bodies) > 2 {
 				t.Errorf("%s: got %v after %d calls, and said %q", name, err, len(s.bodies), said)
 			}
 		})
@@ -116,7 +114,7 @@ func TestWaits(t *testing.T) {
 func TestAnAbortedReplyIsAskedAgainAndBilled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		calls := 0
-		client, _ := scripted(t, Options{Retries: 1}, func(_ string, w http.ResponseWriter) {
+		client, _ := scripted(t, chat.Options{Retries: 1}, func(_ string, w http.ResponseWriter) {
 			if calls++; calls > 1 {
 				answer(w, 7)
 				return
@@ -129,57 +127,28 @@ func TestAnAbortedReplyIsAskedAgainAndBilled(t *testing.T) {
 	})
 }
 
-// Each server refuses a body that has one thing, and the client then keeps to another.
-func TestDialects(t *testing.T) {
-	r := asking(soundPart, videoPart)
-	r.Params, r.Schema = Params{TokenLimit: []byte("5")}, []byte(`{"type":"object"}`)
-	for _, c := range []struct{ refused, message, want string }{
-		{"nothing", "", `"max_completion_tokens":5,"max_tokens":5,"response_format":{"type":"json_schema"`},
-		{`"max_tokens"`, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", `"max_completion_tokens":5`},
-		{`"max_completion_tokens"`, "Extra inputs are not permitted: max_completion_tokens", `"max_tokens":5`},
-		{`}},"messages"`, "This model only support stream mode", `"stream":true`},
-		{"response_format", "response_format is unavailable", `"max_tokens":5,"messages"`},
-		{"video_url", "unsupported content[].type", `{"type":"input_video","input_video":{"data":"dmlkZW8="}}`},
-		{"input_audio", "Input should be 'audio_url'", `{"url":"data:audio/wav;base64,UklGR`},
-	} {
-		client, s := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
-			if strings.Contains(body, c.refused) {
-				http.Error(w, c.message, http.StatusBadRequest)
-				return
-			}
-			answer(w, 1)
-		})
-		_, first := client.Ask(t.Context(), r)
-		s.bodies = nil
-		if _, err := client.Ask(t.Context(), r); first != nil || err != nil || len(s.bodies) != 1 {
-			t.Fatalf("%s: got %v, then %v after %d calls", c.message, first, err, len(s.bodies))
-		}
-		testenv.Contains(t, s.bodies[0], c.want)
-	}
-}
-
 func TestPartsThatNeverReachTheModel(t *testing.T) {
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 640, 480))); err != nil {
 		t.Fatal(err)
 	}
-	still := ImagePart(picture.Bytes())
+	still := chat.ImagePart(picture.Bytes())
 	for name, c := range map[string]struct {
 		image, sound, context int // tokens
 		fingerprint           string
 		doubt                 bool
-		want                  Cause
+		want                  chat.Cause
 	}{
 		"all arrive":           {image: 300, sound: 50, context: 9000},
-		"sound is ignored":     {image: 300, context: 9000, want: UnsupportedPart},
-		"images are ignored":   {sound: 50, context: 9000, want: UnsupportedPart},
+		"sound is ignored":     {image: 300, context: 9000, want: chat.UnsupportedPart},
+		"images are ignored":   {sound: 50, context: 9000, want: chat.UnsupportedPart},
 		"a context too small":  {image: 300, sound: 50, context: 200, doubt: true},
 		"Ollama drops one":     {image: 300, sound: 50, context: 1000, fingerprint: "fp_ollama", doubt: true},
 		"Ollama has room":      {image: 300, sound: 50, context: 9000, fingerprint: "fp_ollama"},
 		"one count for all":    {image: 300, sound: 50, context: 10, doubt: true},
 		"no count of any kind": {image: 300, sound: 50},
 	} {
-		client, _ := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
+		client, _ := scripted(t, chat.Options{}, func(body string, w http.ResponseWriter) {
 			tokens := 10 + 20*strings.Count(body, "Which") + c.image*strings.Count(body, "data:image")
 			if tokens = min(tokens, c.context); c.context > 10 {
 				tokens += c.sound * strings.Count(body, `"wav"`)
@@ -191,35 +160,25 @@ func TestPartsThatNeverReachTheModel(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if doubt, err := client.CheckReceived(t.Context(), r, reply); (doubt != "") != c.doubt || CauseOf(err) != c.want {
+		if doubt, err := client.CheckReceived(t.Context(), r, reply); (doubt != "") != c.doubt || chat.CauseOf(err) != c.want {
 			t.Errorf("%s: got %q, %v", name, doubt, err)
 		}
 	}
 }
 
 func TestABare500IsTracedToTheVideo(t *testing.T) {
-	client, _ := scripted(t, Options{}, func(body string, w http.ResponseWriter) {
+	client, _ := scripted(t, chat.Options{}, func(body string, w http.ResponseWriter) {
 		if strings.Contains(body, "video_url") {
 			http.Error(w, "Internal Server Error", http.StatusInternalServerError)
 			return
 		}
 		answer(w, 20)
 	})
-	for i, want := range []Cause{Outage, Outage, Outage, UnsupportedPart} {
-		r := asking(Part{Kind: Video, Data: []byte{"aabc"[i]}})
+	for i, want := range []chat.Cause{chat.Outage, chat.Outage, chat.Outage, chat.UnsupportedPart} {
+		r := asking(chat.Part{Kind: chat.Video, Data: []byte{"aabc"[i]}})
 		_, err := client.Ask(t.Context(), r)
-		if err = client.Diagnose(t.Context(), r, err); CauseOf(err) != want || !strings.Contains(err.Error(), "without") {
+		if err = client.Diagnose(t.Context(), r, err); chat.CauseOf(err) != want || !strings.Contains(err.Error(), "without") {
 			t.Errorf("request %d: got %v, want %s", i, err, want)
 		}
-	}
-}
-
-func TestNoRedirectToAnotherServer(t *testing.T) {
-	client, s := scripted(t, Options{}, func(_ string, w http.ResponseWriter) {
-		w.Header().Set("Location", "http://127.0.0.1:2/v1/chat/completions")
-		w.WriteHeader(http.StatusTemporaryRedirect)
-	})
-	if _, err := client.Ask(t.Context(), asking()); CauseOf(err) != WrongAddress || len(s.bodies) != 1 {
-		t.Errorf("got %v after %d calls", err, len(s.bodies))
 	}
 }

@@ -9,16 +9,10 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
-const (
-	openAIHost = "api.openai.com"
-	openAIURL  = "https://" + openAIHost + "/v1"
-	openAIKey  = "OPENAI_API_KEY"
-)
-
 // The options that choose an endpoint.
 const (
-	URLOption option.Name = "base-url"
-	KeyOption option.Name = "api-key-env"
+	urlOption option.Name = "base-url"
+	keyOption option.Name = "api-key-env"
 )
 
 // An Endpoint is where requests go, and with which key.
@@ -26,6 +20,7 @@ type Endpoint struct {
 	URL     *url.URL
 	key     string
 	keyFrom string // the variable that the key came from
+	service *Service
 }
 
 // Environment is where an endpoint is looked for.
@@ -33,14 +28,14 @@ type Environment struct {
 	BaseURL string // as the user gave it, if at all
 	KeyName string // a variable that the user named for the key
 	// Benchmark is a release's kind, if there is one. <KIND>_BASE_URL and <KIND>_API_KEY are read
-	// after BENCHCUT_BASE_URL and BENCHCUT_API_KEY, and before OpenAI's own. Such a key goes to any host.
+	// after BENCHCUT_BASE_URL and BENCHCUT_API_KEY, and before the provider's own. Such a key goes to any host.
 	Benchmark string
 	Get       func(name string) string // nil for os.Getenv
 }
 
-// Endpoint chooses the address and the key. OPENAI_API_KEY goes only to OpenAI, or to the
-// OPENAI_BASE_URL that was set along with it.
-func (env Environment) Endpoint() (Endpoint, error) {
+// Endpoint chooses the address and the key. The key in s.KeyVariable goes only to the maker's host,
+// or to the s.URLVariable that was set along with it.
+func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 	if env.Get == nil {
 		env.Get = os.Getenv
 	}
@@ -55,38 +50,38 @@ func (env Environment) Endpoint() (Endpoint, error) {
 		keyNames = append(keyNames, prefix+"_API_KEY")
 	}
 	paired := base == ""
-	address, err := url.Parse(strings.TrimSpace(cmp.Or(base, env.Get("OPENAI_BASE_URL"), openAIURL)))
+	address, err := url.Parse(strings.TrimSpace(cmp.Or(base, env.Get(s.URLVariable), s.URL)))
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return Endpoint{}, option.Errorf(
-			"the base URL is no http or https address; it looks like http://localhost:8000/v1")
+			"the base URL is not an http or https address; it should look like http://localhost:8000/v1")
 	}
 	if address.User != nil || address.RawQuery != "" {
 		return Endpoint{}, option.Errorf(
 			"the base URL has a password or a query, which would show in messages; put the key in %s", keyNames[0])
 	}
-	address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), "/chat/completions")
-	if paired || address.Scheme == "https" && address.Hostname() == openAIHost {
-		keyNames = append(keyNames, openAIKey)
+	address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), s.ChatPath)
+	if paired || address.Scheme == "https" && s.hosts(address) {
+		keyNames = append(keyNames, s.KeyVariable)
 	}
 	if env.KeyName != "" {
 		if keyNames = []string{env.KeyName}; env.Get(env.KeyName) == "" {
 			return Endpoint{}, option.Errorf("the variable that %s names is not set; give its name, not the key",
-				KeyOption)
+				keyOption)
 		}
 	}
 	for _, name := range keyNames {
 		if key := strings.TrimSpace(env.Get(name)); key != "" {
-			return Endpoint{address, key, name}, nil
+			return Endpoint{address, key, name, s}, nil
 		}
 	}
-	return Endpoint{URL: address, keyFrom: keyNames[0]}, nil
+	return Endpoint{URL: address, keyFrom: keyNames[0], service: s}, nil
 }
 
 // Check refuses to start where every request is bound to fail.
 func (e Endpoint) Check() error {
-	if e.key == "" && e.URL.Hostname() == openAIHost {
-		return option.Errorf("there is no key for OpenAI: set %s, or name another endpoint with %s",
-			openAIKey, URLOption)
+	if e.key == "" && e.service.hosts(e.URL) {
+		return option.Errorf("there is no key for %s: set %s, or name another endpoint with %s",
+			e.service.Name, e.service.KeyVariable, urlOption)
 	}
 	return nil
 }

@@ -1,13 +1,16 @@
-package chat
+package chat_test
 
 import (
+	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
+
 	"strings"
 	"testing"
 )
 
 // Choosing an endpoint connects to nothing.
 func TestEndpointAndKey(t *testing.T) {
-	const local = "http://127.0.0.1:8000/v1"
+	const local, openAIURL = "http://127.0.0.1:8000/v1", "https://api.openai.com/v1"
 	for _, c := range []struct{ flag, variables, want string }{
 		{"", "OPENAI_API_KEY=o", openAIURL + " with o"},
 		{openAIURL + "/", "OPENAI_API_KEY=o", openAIURL + " with o"},
@@ -18,7 +21,7 @@ func TestEndpointAndKey(t *testing.T) {
 		{local + "/chat/completions", "OPENAI_API_KEY=o OPENAI_BASE_URL=" + openAIURL, local + " with "},
 		{"https://api.openai.com.example/v1", "OPENAI_API_KEY=o", "https://api.openai.com.example/v1 with "},
 		{"", "", "there is no key for OpenAI: set OPENAI_API_KEY, or name another endpoint with `base-url`"},
-		{"localhost:8000", "", "the base URL is no http or https address; it looks like http://localhost:8000/v1"},
+		{"localhost:8000", "", "the base URL is not an http or https address; it should look like http://localhost:8000/v1"},
 		{local + "?key=secret", "", "the base URL has a password or a query, which would show in messages; put the key in BENCHCUT_API_KEY"},
 	} {
 		values := map[string]string{}
@@ -26,7 +29,8 @@ func TestEndpointAndKey(t *testing.T) {
 			name, value, _ := strings.Cut(pair, "=")
 			values[name] = value
 		}
-		e, err := Environment{BaseURL: c.flag, Benchmark: "pivots", Get: func(name string) string { return values[name] }}.Endpoint()
+		env := chat.Environment{BaseURL: c.flag, Benchmark: "pivots", Get: func(name string) string { return values[name] }}
+		e, err := provider.Endpoint(env)
 		if err == nil {
 			err = e.Check()
 		}
@@ -34,7 +38,7 @@ func TestEndpointAndKey(t *testing.T) {
 		if err != nil {
 			got = err.Error()
 		} else {
-			got = e.URL.String() + " with " + e.key
+			got = e.URL.String() + " with " + e.Key()
 		}
 		if got != c.want {
 			t.Errorf("%q, %q: got %q, want %q", c.flag, c.variables, got, c.want)

@@ -26,14 +26,14 @@ const (
 // received is what a Client has found out about the parts that reach the model.
 type received struct {
 	mu          sync.Mutex
-	taken       map[Kind]bool              // some request with such a part was answered
+	accepted    map[Kind]bool              // some request with such a part was answered
 	verdicts    map[Kind]error             // of checkKind
 	blamed      map[[sha256.Size]byte]bool // by file: a request that failed with it was answered without it
 	imageTokens int                        // what an image costs, where that was measured
 }
 
 func newReceived() *received {
-	return &received{taken: map[Kind]bool{}, verdicts: map[Kind]error{}, blamed: map[[sha256.Size]byte]bool{}}
+	return &received{accepted: map[Kind]bool{}, verdicts: map[Kind]error{}, blamed: map[[sha256.Size]byte]bool{}}
 }
 
 // CheckReceived tells from a reply's count of prompt tokens whether the model was given all of
@@ -41,31 +41,31 @@ func newReceived() *received {
 // part that a model does not take, and Ollama what exceeds its context.
 //
 // A kind of part that is left out altogether is an error with a fatal cause. To be sure of that, the
-// first request with sound or video is sent once more without it, for a reply of one token; so is
-// one whose images seem to cost nothing. A count that is merely too low is a doubt, worded for the user.
-func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (doubt string, err error) {
+// first request with audio or video is sent once more without it, for a reply of one token; so is
+// one whose images seem to cost nothing. A count that is merely too low gives a warning for the user.
+func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (warning string, err error) {
 	got, chars := reply.Usage.Prompt, r.textLength()
 	c.received.mu.Lock() // no reply passes while the first is being checked
 	defer c.received.mu.Unlock()
-	for part := range r.parts() {
-		c.received.taken[part.Kind] = true
+	for part := range r.Parts() {
+		c.received.accepted[part.Kind] = true
 	}
 	if got == 0 || r.Count(Image)+r.Count(Sound)+r.Count(Video) == 0 {
 		return "", nil
 	}
 	least := chars / mostCharsPerToken
 	for _, kind := range []Kind{Image, Sound, Video} {
-		plainlySeen := kind == Image && got > chars/leastCharsPerToken+templateTokens
-		if r.Count(kind) > 0 && got >= least && !plainlySeen {
+		clearlyCounted := kind == Image && got > chars/leastCharsPerToken+templateTokens
+		if r.Count(kind) > 0 && got >= least && !clearlyCounted {
 			if err := c.checkKind(ctx, r, kind, reply); err != nil {
 				return "", err
 			}
 		}
 	}
-	if reply.fromOllama() && r.Count(Image) > 1 && c.received.imageTokens == 0 {
+	if reply.MayTruncate && r.Count(Image) > 1 && c.received.imageTokens == 0 {
 		c.received.imageTokens = max(1, c.measureImage(ctx, r))
 	}
-	for part := range r.parts() {
+	for part := range r.Parts() {
 		if part.Kind == Image {
 			least += max(c.received.imageTokens, leastTokens(part.Data))
 		}
@@ -79,7 +79,7 @@ func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (dou
 }
 
 // Diagnose finds out whether a failure of Ask that names no cause, such as a bare 500, is due to
-// the request's sound or video. If the server has taken none yet, it sends the request once without.
+// the request's audio or video. If the server has accepted none yet, it sends the request once without.
 // When that helps for three different files, the error that it returns has a fatal cause.
 func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 	const enough = 3
@@ -88,8 +88,8 @@ func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 	}
 	c.received.mu.Lock()
 	defer c.received.mu.Unlock()
-	for part := range r.parts() {
-		if part.Kind != Sound && part.Kind != Video || c.received.taken[part.Kind] {
+	for part := range r.Parts() {
+		if part.Kind != Sound && part.Kind != Video || c.received.accepted[part.Kind] {
 			continue
 		}
 		file := sha256.Sum256(part.Data)
@@ -106,11 +106,11 @@ func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 			}
 		}
 		if blamed < enough {
-			return fmt.Errorf("%w; without its %s, the request is answered", failure, part.Kind)
+			return fmt.Errorf("%w; the request succeeds without its %s", failure, part.Kind)
 		}
-		return &Error{Cause: UnsupportedPart, message: fmt.Sprintf(
-			"%s fails on the %s of %d clips, has taken none, and answers without it; "+
-				"its log may say why, or choose a model that takes %[2]s: %[4]v",
+		return &Error{Cause: UnsupportedPart, Message: fmt.Sprintf(
+			"%s failed on the %s of %d clips and accepted none, but answers the same requests without it; "+
+				"check the server's log, or choose a model that takes %[2]s: %[4]v",
 			c.endpoint.URL.Host, part.Kind, blamed, failure)}
 	}
 	return failure
@@ -131,7 +131,7 @@ func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Repl
 	const slack = 3
 	same := without > 0 && max(got-without, without-got) <= slack
 	if same && c.countTokens(ctx, r, []Message{User(TextPart("Hi"))}) != without {
-		verdict = &Error{Cause: UnsupportedPart, Partial: reply, message: fmt.Sprintf(
+		verdict = &Error{Cause: UnsupportedPart, Partial: reply, Message: fmt.Sprintf(
 			"%s ignores the %s in a request: it counts %d prompt tokens with it and %d without; "+
 				"choose a model that takes it",
 			c.endpoint.URL.Host, kind, got, without)}
@@ -143,7 +143,7 @@ func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Repl
 // measureImage gives a little less than what the smallest of a request's images costs.
 func (c *Client) measureImage(ctx context.Context, r Request) int {
 	var smallest Part
-	for part := range r.parts() {
+	for part := range r.Parts() {
 		if part.Kind == Image && (smallest.Data == nil || pixels(part.Data) < pixels(smallest.Data)) {
 			smallest = part
 		}
@@ -160,7 +160,7 @@ func (c *Client) measureImage(ctx context.Context, r Request) int {
 func (c *Client) countTokens(ctx context.Context, r Request, messages []Message) int {
 	params := Params{}
 	maps.Copy(params, r.Params)
-	delete(params, oldTokenLimit)
+	delete(params, "max_tokens") // the user may have set the limit under this name too
 	params[TokenLimit] = []byte("1")
 	reply, _ := c.Ask(ctx, Request{Model: r.Model, Messages: messages, Params: params}) // a failure proves nothing
 	return reply.Usage.Prompt
@@ -178,7 +178,7 @@ func (r Request) without(kind Kind) []Message {
 
 func (r Request) textLength() int {
 	n := 0
-	for part := range r.parts() {
+	for part := range r.Parts() {
 		n += utf8.RuneCountInString(part.Text)
 	}
 	return n

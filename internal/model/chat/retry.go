@@ -14,7 +14,7 @@ const (
 	firstBackoff = 500 * time.Millisecond
 	maxBackoff   = 2 * time.Minute
 	maxWait      = time.Hour       // that a server may ask for
-	notableWait  = 2 * time.Second // a shorter one is not told
+	notableWait  = 2 * time.Second // a shorter one is not reported
 )
 
 // retry makes attempts until one succeeds, or no further one can help. On success it adds to
@@ -52,19 +52,19 @@ func (c *Client) retry(ctx context.Context, model string, attempt func() error, 
 		failure.Partial = partial
 
 		last := n >= c.opts.Retries
-		switch spent := failure.Cause == RateLimited && quota.MatchString(failure.body); {
-		case spent && c.endpoint.URL.Hostname() == openAIHost,
-			spent && last && n >= DefaultRetries && c.successes.Load() == successes: // no minute's limit lasts so long
+		switch {
+		// A per-minute limit would not outlast all these retries without one success.
+		case failure.QuotaSpent && last && n >= DefaultRetries && c.successes.Load() == successes:
 			failure.Cause = NoCredit
-		case failure.Cause.Passing() && failure.wait > maxWait:
+		case failure.Cause.Transient() && failure.Wait > maxWait:
 			failure.Cause = LongWait
-		case failure.Cause.Passing() && failure.wait > 0:
+		case failure.Cause.Transient() && failure.Wait > 0:
 			c.pause(failure)
 		}
-		if last || !failure.Cause.Passing() {
+		if last || !failure.Cause.Transient() {
 			return c.advised(failure, model)
 		}
-		if failure.wait == 0 {
+		if failure.Wait == 0 {
 			backoff := min(firstBackoff<<min(n, 16), maxBackoff)
 			if err := sleep(ctx, backoff-rand.N(backoff/4)); err != nil {
 				return err
@@ -75,23 +75,23 @@ func (c *Client) retry(ctx context.Context, model string, attempt func() error, 
 
 func (c *Client) advised(failure *Error, model string) *Error {
 	if advice := c.advice(failure.Cause, model); advice != "" {
-		failure.message = fmt.Sprintf("%s; %s says %s", advice, c.endpoint.URL.Host, failure.message)
+		failure.Message = fmt.Sprintf("%s; %s says %s", advice, c.endpoint.URL.Host, failure.Message)
 	}
 	return failure
 }
 
 // pause holds back every request for as long as the server asked of one.
 func (c *Client) pause(failure *Error) {
-	until := time.Now().Add(failure.wait)
+	until := time.Now().Add(failure.Wait)
 	c.mu.Lock()
 	longer := until.Sub(c.resume)
 	if longer > 0 {
 		c.resume = until
 	}
 	c.mu.Unlock()
-	if failure.wait >= notableWait && longer >= notableWait {
-		c.opts.Printf("waiting %.0f s, as %s asks with Retry-After (%s)", failure.wait.Seconds(), c.endpoint.URL.Host,
-			failure.message)
+	if failure.Wait >= notableWait && longer >= notableWait {
+		c.opts.Printf("waiting %.0f s, as %s asks with Retry-After (%s)", failure.Wait.Seconds(), c.endpoint.URL.Host,
+			failure.Message)
 	}
 }
 

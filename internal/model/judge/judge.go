@@ -16,6 +16,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
@@ -47,7 +48,7 @@ type Judge struct {
 
 // New makes a judge that is asked in the usual way.
 func New(model string, env chat.Environment) (*Judge, error) {
-	endpoint, err := env.Endpoint()
+	endpoint, err := provider.Endpoint(env)
 	if err != nil {
 		return nil, fmt.Errorf("the judge's endpoint: %w", err)
 	}

@@ -196,7 +196,7 @@ func (r *run) count(ctx context.Context, job Job, err error) {
 		r.Progress.Printf("further failures of this kind (%s) are only counted", cause)
 	}
 	r.Progress.Step("")
-	if cause.Passing() {
+	if cause.Transient() {
 		r.countOutage(job)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/inputs"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
@@ -75,7 +76,7 @@ func Run(ctx context.Context, out string, opts Options) (result Result, err erro
 		return t.result, nil
 	}
 	opts.Env.Benchmark = store.Build.Release.Kind
-	endpoint, err := opts.Env.Endpoint()
+	endpoint, err := provider.Endpoint(opts.Env)
 	if err == nil {
 		err = endpoint.Check()
 	}

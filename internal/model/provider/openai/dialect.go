@@ -1,19 +1,21 @@
-package chat
+package openai
 
 import (
+	"github.com/benchcut/benchcut/internal/model/chat"
+
 	"net/http"
 	"regexp"
 	"strings"
 )
 
-// A dialect is how a server wants to be asked. A Client learns it from the server's refusals,
-// which cost nothing. The zero value is OpenAI's.
+// A dialect is the variant of the API that a server accepts. It is learnt from the requests that
+// the server rejects, which are not billed. The zero value is OpenAI's.
 type dialect struct {
 	limit      limitName
 	stream     bool
 	noSchema   bool
-	audioURL   bool // SGLang took sound only as audio_url before it learnt input_audio
-	inputVideo bool // llama.cpp took video only as input_video before it learnt video_url
+	audioURL   bool // older SGLang takes audio only as audio_url
+	inputVideo bool // older llama.cpp takes video only as input_video
 }
 
 // limitName says under which names the token limit is sent.
@@ -34,24 +36,33 @@ var (
 	unknownParam    = anyOf(`unsupported|not supported|unknown|unrecognized|unexpected|extra|both|same time`)
 )
 
+func (p provider) Adapt(r chat.Request, failure *chat.Error) chat.Provider {
+	adapted := p.adapted(r, failure)
+	if adapted == p.dialect {
+		return nil
+	}
+	p.dialect = adapted
+	return p
+}
+
 // adapted is the dialect in which r may succeed after this failure. It is d if there is none.
-func (d dialect) adapted(r Request, failure *Error) dialect {
+func (d dialect) adapted(r chat.Request, failure *chat.Error) dialect {
 	switch status := failure.Status; {
 	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity &&
 		status != http.StatusInternalServerError:
-	case !d.stream && wantsStream.MatchString(failure.body):
+	case !d.stream && wantsStream.MatchString(failure.Body):
 		d.stream = true
-	case r.Params[TokenLimit] != nil && namesLimit.MatchString(failure.body) && unknownParam.MatchString(failure.body):
+	case r.Params[chat.TokenLimit] != nil && namesLimit.MatchString(failure.Body) && unknownParam.MatchString(failure.Body):
 		if d.limit == bothNames {
 			d.limit = newName
 		} else {
 			d.limit = oldName
 		}
-	case !d.audioURL && r.Count(Sound) > 0 && expectsAudioURL.MatchString(failure.body):
+	case !d.audioURL && r.Count(chat.Sound) > 0 && expectsAudioURL.MatchString(failure.Body):
 		d.audioURL = true
-	case !d.inputVideo && r.Count(Video) > 0 && strings.Contains(failure.body, "unsupported content[].type"):
+	case !d.inputVideo && r.Count(chat.Video) > 0 && strings.Contains(failure.Body, "unsupported content[].type"):
 		d.inputVideo = true
-	case r.Schema != nil && namesSchema.MatchString(failure.body):
+	case r.Schema != nil && namesSchema.MatchString(failure.Body):
 		d.noSchema = true
 	}
 	return d
