@@ -2,10 +2,10 @@ package pack
 
 import (
 	"archive/tar"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -52,7 +52,7 @@ type clipSample struct {
 	file manifest.File
 }
 
-func (s clipSample) extension() string { return strings.TrimPrefix(path.Ext(s.file.Path), ".") }
+func extension(file manifest.File) string { return strings.TrimPrefix(path.Ext(file.Path), ".") }
 
 func clipSamples(b *manifest.Build, split string) (samples []clipSample, leftOut map[string]int) {
 	leftOut = map[string]int{}
@@ -103,7 +103,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	asked := opts.Requests
 	asked.Split, asked.WithVideo, asked.WithAudio = "", false, false
 	switch {
-	case opts.Format != Parquet && opts.Format != WebDataset:
+	case opts.Format != formatParquet && opts.Format != formatWebDataset:
 		return Result{}, option.Errorf("%s has clips but no questions to ask; %s parquet or webdataset packs the clips",
 			b.Dir, formatOption)
 	case !reflect.DeepEqual(asked, request.Options{}):
@@ -119,8 +119,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	case len(samples) == 0 && len(leftOut) == 0:
 		return Result{}, option.Errorf("no clip is in the %s %q", option.Split, opts.Requests.Split)
 	case len(samples) == 0:
-		return Result{}, fmt.Errorf("there is nothing to pack (%s); `benchcut status` says what the build lacks",
-			summary)
+		return Result{}, errNothingToPack(summary)
 	}
 
 	dir, err := openFolder(opts.Dir, opts.Progress)
@@ -132,7 +131,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	defer meter.Close()
 	w := clipWriter{b, dir, meter}
 	writeShard, pattern := w.writeParquet, "*.parquet"
-	if opts.Format == WebDataset {
+	if opts.Format == formatWebDataset {
 		writeShard, pattern = w.writeTar, "*.tar"
 	}
 	for i, shard := range divide(samples, opts.ShardBytes) {
@@ -148,7 +147,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	return result, err
 }
 
-// divide gives a clip that is larger than a shard one of its own.
+// divide splits the clips into shards. A clip that is larger than a shard gets one of its own.
 func divide(samples []clipSample, shardBytes int64) [][]clipSample {
 	var shards [][]clipSample
 	room := int64(0)
@@ -168,6 +167,20 @@ type clipWriter struct {
 	meter *progress.Meter
 }
 
+// each calls add for each clip, and counts it as progress.
+func (w clipWriter) each(ctx context.Context, samples []clipSample, add func(clipSample) error) error {
+	for _, s := range samples {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := add(s); err != nil {
+			return fmt.Errorf("clip %s: %w", s.ClipID, err)
+		}
+		w.meter.Step("")
+	}
+	return nil
+}
+
 // writeTar writes a shard, and its metadata beside it.
 func (w clipWriter) writeTar(ctx context.Context, name string, samples []clipSample) error {
 	out, err := w.dir.create(name + ".tar")
@@ -176,40 +189,23 @@ func (w clipWriter) writeTar(ctx context.Context, name string, samples []clipSam
 	}
 	shard := tar.NewWriter(out)
 	var rows []ClipAbout
-	for _, s := range samples {
-		if err := ctx.Err(); err != nil {
+	err = w.each(ctx, samples, func(s clipSample) error {
+		rows = append(rows, s.ClipAbout)
+		metadata, err := json.Marshal(s.ClipAbout)
+		if err != nil {
 			return err
 		}
-		if err := w.addToTar(shard, s); err != nil {
-			return fmt.Errorf("clip %s: %w", s.ClipID, err)
-		}
-		rows = append(rows, s.ClipAbout)
-		w.meter.Step("")
-	}
-	if err := errors.Join(shard.Close(), out.Close()); err != nil {
+		return writeMembers(shard, w.build, s.Key, member{suffix: "json", data: metadata},
+			member{suffix: extension(s.file), file: &s.file}, member{suffix: "txt", data: []byte(s.Caption)})
+	})
+	if err := cmp.Or(err, shard.Close(), out.Close()); err != nil {
 		return err
 	}
 	if out, err = w.dir.create(name + ".parquet"); err != nil {
 		return err
 	}
-	return errors.Join(parquet.Write(out, rows, parquetOptions()...), out.Close())
-}
-
-func (w clipWriter) addToTar(shard *tar.Writer, s clipSample) error {
-	metadata, err := json.Marshal(s.ClipAbout)
-	if err == nil {
-		err = writeMember(shard, s.Key+".json", metadata)
-	}
-	if err == nil {
-		err = shard.WriteHeader(tarHeader(s.Key+"."+s.extension(), s.file.Size))
-	}
-	if err == nil {
-		err = w.build.Copy(shard, s.file)
-	}
-	if err != nil {
-		return err
-	}
-	return writeMember(shard, s.Key+".txt", []byte(s.Caption))
+	metadata := newTable[ClipAbout](out)
+	return cmp.Or(metadata.add(0, rows...), metadata.Close(), out.Close())
 }
 
 // A row has its clip in the column that is named after the clip's format.
@@ -233,7 +229,7 @@ type (
 
 func rowOf(s clipSample, data []byte) any {
 	row := mp4Row{s.ClipAbout, s.Caption, data}
-	switch s.extension() {
+	switch extension(s.file) {
 	case "wav":
 		return wavRow(row)
 	case "flac":
@@ -247,31 +243,19 @@ func (w clipWriter) writeParquet(ctx context.Context, name string, samples []cli
 	if err != nil {
 		return err
 	}
-	options := append(parquetOptions(), parquet.SchemaOf(rowOf(samples[0], nil)),
+	shard := newTable[any](out, parquet.SchemaOf(rowOf(samples[0], nil)),
 		parquet.SkipPageBounds("mp4"), parquet.SkipPageBounds("wav"), parquet.SkipPageBounds("flac"))
-	table := parquet.NewWriter(out, options...)
-	var buffered int64
-	for _, s := range samples {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	err = w.each(ctx, samples, func(s clipSample) error {
 		if s.file.Size > maxCell {
-			return fmt.Errorf("clip %s is over 1 GiB, which is too large for Parquet; %s webdataset takes it",
-				s.ClipID, formatOption)
+			return fmt.Errorf("it is over 1 GiB, which is too large for Parquet; use %s webdataset", formatOption)
 		}
 		data, err := w.build.Read(s.file)
-		if err == nil {
-			err = table.Write(rowOf(s, data))
-		}
-		if buffered += s.file.Size; err == nil && buffered >= rowGroupBytes {
-			buffered, err = 0, table.Flush()
-		}
 		if err != nil {
-			return fmt.Errorf("clip %s: %w", s.ClipID, err)
+			return err
 		}
-		w.meter.Step("")
-	}
-	return errors.Join(table.Close(), out.Close())
+		return shard.add(s.file.Size, rowOf(s, data))
+	})
+	return cmp.Or(err, shard.Close(), out.Close())
 }
 
 // describe writes the index and the card.

@@ -36,8 +36,8 @@ func (f *folder) keepEarlierGold(log io.Writer) error {
 		return err
 	}
 	kept := filepath.Join(f.dir, stateDir, fmt.Sprintf("gold-%.4x.jsonl", sha256.Sum256(text)))
-	fmt.Fprintf(log, "benchcut: warning: %s of the earlier pack changed. Results of that pack go with its own gold, "+
-		"which is kept as %s\n", plural.Count(changed, "request"), kept)
+	fmt.Fprintf(log, "benchcut: warning: %s of the earlier pack changed. Score that pack's results with its own "+
+		"gold answers, which are kept as %s\n", plural.Count(changed, "request"), kept)
 	return atomicfile.WriteBytes(kept, text)
 }
 

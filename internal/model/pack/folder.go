@@ -20,11 +20,11 @@ import (
 // that packs have put in the folder, which are the only ones that a later pack may replace.
 const stateDir = ".benchcut-pack"
 
-// A folder takes a pack's files out of sight, and shows them when all are whole.
+// A folder stages a pack's files in a hidden folder, and moves them into place once all are complete.
 type folder struct {
 	dir, staging string
 	lock         *filelock.Lock
-	open         []*file
+	files        map[string]*file // by name
 	log          io.Writer
 }
 
@@ -42,7 +42,7 @@ func openFolder(dir string, log io.Writer) (*folder, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	f := &folder{dir: dir, staging: filepath.Join(state, "partial"), lock: lock, log: log}
+	f := &folder{dir: dir, staging: filepath.Join(state, "partial"), lock: lock, files: map[string]*file{}, log: log}
 	if err := errors.Join(os.RemoveAll(f.staging), os.Mkdir(f.staging, 0o777)); err != nil {
 		f.close()
 		return nil, err
@@ -52,7 +52,7 @@ func openFolder(dir string, log io.Writer) (*folder, error) {
 
 // close removes whatever was not committed.
 func (f *folder) close() {
-	for _, open := range f.open {
+	for _, open := range f.files {
 		_ = open.Close()
 	}
 	_ = os.RemoveAll(f.staging)
@@ -72,9 +72,18 @@ func (f *folder) create(name string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.open = slices.DeleteFunc(f.open, func(old *file) bool { return old.os == nil })
-	f.open = append(f.open, &file{bufio.NewWriterSize(created, 1<<18), created})
-	return f.open[len(f.open)-1], nil
+	f.files[name] = &file{bufio.NewWriterSize(created, 1<<18), created}
+	return f.files[name], nil
+}
+
+// addLine appends a value to a JSON Lines file, which the first call creates.
+func (f *folder) addLine(name string, value any) error {
+	if f.files[name] == nil {
+		if _, err := f.create(name); err != nil {
+			return err
+		}
+	}
+	return writeLine(f.files[name], value)
 }
 
 func (f *file) Close() error {
@@ -82,7 +91,7 @@ func (f *file) Close() error {
 		return nil
 	}
 	err := errors.Join(f.Flush(), f.os.Sync(), f.os.Close())
-	f.os = nil
+	*f = file{} // frees the buffer
 	return err
 }
 
@@ -90,9 +99,9 @@ func (f *folder) write(name string, data []byte) error {
 	return atomicfile.WriteBytes(f.path(name), data)
 }
 
-// commit replaces the earlier pack, if any. The file named last goes first and comes last.
+// commit replaces the earlier pack, if any. The file named last is removed first and added last.
 func (f *folder) commit(last string) (names []string, replaced bool, err error) {
-	for _, open := range f.open {
+	for _, open := range f.files {
 		if err := open.Close(); err != nil {
 			return nil, false, err
 		}
@@ -161,7 +170,7 @@ func (f *folder) staged(earlier []string, last string) ([]string, error) {
 		name := entry.Name()
 		path := filepath.Join(f.dir, name)
 		if _, err := os.Lstat(path); err == nil && !slices.Contains(earlier, name) {
-			return nil, fmt.Errorf("%s is in the way, and no pack wrote it; move it, or choose another folder", path)
+			return nil, fmt.Errorf("%s is in the way, and is not part of an earlier pack; move it, or choose another folder", path)
 		}
 		if entry.IsDir() {
 			folders = append(folders, name)

@@ -44,26 +44,26 @@ func TestEveryFormatTakesEveryInput(t *testing.T) {
 	t.Parallel()
 	out := recipeBuild(t, openQuestion, build.Options{Frames: 1})
 	asked := request.Options{WithVideo: true, WithAudio: true, System: "Be brief."}
-	requests := batchRequests(t, packed(t, out, OpenAI, asked))
+	requests := batchRequests(t, packed(t, out, formatOpenAI, asked))
 	want := requests[slices.Min(slices.Collect(maps.Keys(requests)))]
 	if !bytes.HasPrefix(want.Sound, []byte("RIFF")) || string(want.Video) != testenv.ReadFile(t, filepath.Join(out, "videos", "a.mp4")) {
 		t.Fatalf("the batch has %d bytes of sound and %d of video", len(want.Sound), len(want.Video))
 	}
 
-	row := parquetRows[sample](t, packFiles(t, packed(t, out, Parquet, asked))["test-00000-of-00001.parquet"])[0]
+	row := parquetRows[sample](t, packFiles(t, packed(t, out, formatParquet, asked))["test-00000-of-00001.parquet"])[0]
 	if !bytes.Equal(row.Audio.Bytes, want.Sound) || !bytes.Equal(row.Video.Bytes, want.Video) || row.System != want.System {
 		t.Errorf("the Parquet row has other inputs: %+v", row.About)
 	}
 	if row.Labels != `{"action":"cooking"}` || !slices.Equal(row.Captions, []string{"Who? A cook"}) || row.Answer != "Who? A cook" {
 		t.Errorf("the Parquet row says %+v", row.About)
 	}
-	members := tarMembers(t, packFiles(t, packed(t, out, WebDataset, asked))["test-00000-of-00001.tar"])
+	members := tarMembers(t, packFiles(t, packed(t, out, formatWebDataset, asked))["test-00000-of-00001.tar"])
 	if members["00000000.wav"] != string(want.Sound) || members["00000000.mp4"] != string(want.Video) {
 		t.Error("the shard has other sound or video")
 	}
 	testenv.Contains(t, members["00000000.json"], `"system":"Be brief."`, `{"type":"video","video":"mp4"}`, "cooking")
 
-	for format, index := range map[string]string{Inspect: "dataset.jsonl", LMMsEval: "benchcut_mine_qa.jsonl", ShareGPT: "train.jsonl"} {
+	for format, index := range map[string]string{formatInspect: "dataset.jsonl", formatLMMsEval: "benchcut_mine_qa.jsonl", formatShareGPT: "train.jsonl"} {
 		dir := packed(t, out, format, asked)
 		files := packFiles(t, dir)
 		first, _, _ := strings.Cut(files[index], "\n")
@@ -76,13 +76,13 @@ func TestEveryFormatTakesEveryInput(t *testing.T) {
 		if testenv.Contains(t, first, "Be brief."); named != 2 {
 			t.Errorf("%s names %d of the two files: %s", format, named, first)
 		}
-		if format == ShareGPT {
+		if format == formatShareGPT {
 			testenv.Contains(t, first, "<video>", "<audio>")
 			wantFullMarks(t, dir)
 		}
 	}
 
-	dir := packed(t, out, Inspect, request.Options{Frames: 4, Detail: "low"})
+	dir := packed(t, out, formatInspect, request.Options{Frames: 4, Detail: "low"})
 	var frames []int
 	for _, part := range decodeEach[struct{ Input []message }](t, packFiles(t, dir)["dataset.jsonl"], true)[1].Input[0].Content {
 		if part.Image != "" && part.Detail == "low" {
@@ -97,7 +97,7 @@ func TestClipsWithoutQuestions(t *testing.T) {
 	out := recipeBuild(t, "", build.Options{})
 	clip := testenv.ReadFile(t, filepath.Join(out, "videos", "b.mp4"))
 
-	files := packFiles(t, packedWith(t, out, Options{Format: WebDataset, ShardBytes: 2000}))
+	files := packFiles(t, packedWith(t, out, Options{Format: formatWebDataset, ShardBytes: 2000}))
 	members := tarMembers(t, files["00001.tar"])
 	if len(members) != 3 || members["000000001.mp4"] != clip || members["000000001.txt"] != "A boat" {
 		t.Errorf("the second shard has %d members, and the caption %q", len(members), members["000000001.txt"])
@@ -107,10 +107,10 @@ func TestClipsWithoutQuestions(t *testing.T) {
 		t.Errorf("the shard's metadata is %+v", about)
 	}
 
-	rows := parquetRows[mp4Row](t, packFiles(t, packed(t, out, Parquet, request.Options{}))["00000.parquet"])
+	rows := parquetRows[mp4Row](t, packFiles(t, packed(t, out, formatParquet, request.Options{}))["00000.parquet"])
 	if len(rows) != 2 || string(rows[1].Data) != clip || rows[1].Text != "A boat" || rows[1].LabelsText != `{"action":"rowing"}` {
 		t.Errorf("%d rows, the last %+v", len(rows), rows[len(rows)-1].ClipAbout)
 	}
-	testenv.Contains(t, refusal(t, out, Options{Format: ShareGPT}), "parquet or webdataset packs the clips")
-	testenv.Contains(t, refusal(t, out, Options{Format: Parquet, Requests: request.Options{Frames: 3}}), "packed as they are")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "parquet or webdataset packs the clips")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Requests: request.Options{Frames: 3}}), "packed as they are")
 }

@@ -12,19 +12,13 @@ import (
 type inspect struct {
 	dir     *folder
 	program string
-	out     *file
 }
 
 func newInspect(dir *folder, _ []*request.Plan, opts Options) format {
 	return &inspect{dir: dir, program: opts.Program}
 }
 
-func (d *inspect) add(r *request.Request) (err error) {
-	if d.out == nil {
-		if d.out, err = d.dir.create("dataset.jsonl"); err != nil {
-			return err
-		}
-	}
+func (d *inspect) add(r *request.Request) error {
 	messages, err := d.dir.messages(r)
 	if err != nil {
 		return err
@@ -37,7 +31,7 @@ func (d *inspect) add(r *request.Request) (err error) {
 	}
 	// The target is one string: Inspect takes a list to mean that any of its entries is right.
 	a := about(r)
-	return writeLine(d.out, struct {
+	return d.dir.addLine("dataset.jsonl", struct {
 		ID       string    `json:"id"`
 		Input    []message `json:"input"`
 		Target   string    `json:"target"`

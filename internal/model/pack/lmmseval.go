@@ -12,11 +12,11 @@ import (
 type lmmsEval struct {
 	dir     *folder
 	program string
-	files   map[*request.Plan]*file
+	plans   map[*request.Plan]bool // those with requests
 }
 
 func newLMMsEval(dir *folder, _ []*request.Plan, opts Options) format {
-	return &lmmsEval{dir: dir, program: opts.Program, files: map[*request.Plan]*file{}}
+	return &lmmsEval{dir: dir, program: opts.Program, plans: map[*request.Plan]bool{}}
 }
 
 // lmmsTask is the name of a plan's task, and of its files.
@@ -24,12 +24,8 @@ func lmmsTask(plan *request.Plan) string {
 	return notInName.ReplaceAllString("benchcut_"+plan.Run.Benchmark+"_"+plan.Run.Task.Name, "_")
 }
 
-func (d *lmmsEval) add(r *request.Request) (err error) {
-	if d.files[r.Plan] == nil {
-		if d.files[r.Plan], err = d.dir.create(lmmsTask(r.Plan) + ".jsonl"); err != nil {
-			return err
-		}
-	}
+func (d *lmmsEval) add(r *request.Request) error {
+	d.plans[r.Plan] = true
 	messages, err := d.dir.messages(r)
 	if err != nil {
 		return err
@@ -40,7 +36,7 @@ func (d *lmmsEval) add(r *request.Request) (err error) {
 		return err
 	}
 	a := about(r)
-	return writeLine(d.files[r.Plan], struct {
+	return d.dir.addLine(lmmsTask(r.Plan)+".jsonl", struct {
 		ID       string `json:"id"`
 		ClipID   string `json:"clip_id"`
 		Answer   string `json:"answer"`
@@ -77,7 +73,7 @@ const lmmsMetric = `  - metric: %q
 `
 
 func (d *lmmsEval) finish() error {
-	for plan := range d.files {
+	for plan := range d.plans {
 		var config strings.Builder
 		fmt.Fprintf(&config, lmmsConfig, lmmsTask(plan))
 		for _, metric := range plan.Run.Task.Metrics {

@@ -35,7 +35,7 @@ func write(t *testing.T, out string, opts Options) (Result, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if opts.Format == OpenAI {
+	if opts.Format == formatOpenAI {
 		opts.Requests.Model = "m"
 	}
 	opts.Dir = cmp.Or(opts.Dir, filepath.Join(t.TempDir(), "pack"))

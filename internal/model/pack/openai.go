@@ -20,7 +20,7 @@ type batch struct {
 	line []byte
 }
 
-// plain is the writer of a format that has no ending.
+// plain is the writer of a format that has no trailer.
 type plain struct{ io.Writer }
 
 func (plain) Close() error { return nil }
@@ -43,8 +43,8 @@ func (b *batch) add(r *request.Request) error {
 	}
 	b.line = append(b.line, "}\n"...)
 	if size := int64(len(b.line)); size > b.maxBytes {
-		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; raise %s, or scale its frames down with %s",
-			size, b.maxBytes, shardSizeOption, maxSideOption)
+		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; "+
+			"raise %s, or scale its frames down with %s", size, b.maxBytes, shardSizeOption, maxSideOption)
 	}
 	w, err := b.next("batch", int64(len(b.line)))
 	if err == nil {

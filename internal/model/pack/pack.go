@@ -24,7 +24,7 @@ import (
 // that has it holds a whole pack.
 const goldName = "gold.jsonl"
 
-// DefaultShardBytes is the usual size of the files of a format that has several.
+// DefaultShardBytes is the default size of the files of a format that has several.
 const DefaultShardBytes = 200_000_000
 
 // The options that messages name.
@@ -39,12 +39,12 @@ const (
 
 // The formats.
 const (
-	OpenAI     = "openai"
-	Parquet    = "parquet"
-	WebDataset = "webdataset"
-	Inspect    = "inspect"
-	LMMsEval   = "lmms-eval"
-	ShareGPT   = "sharegpt"
+	formatOpenAI     = "openai"
+	formatParquet    = "parquet"
+	formatWebDataset = "webdataset"
+	formatInspect    = "inspect"
+	formatLMMsEval   = "lmms-eval"
+	formatShareGPT   = "sharegpt"
 )
 
 // Options say what to pack, and how.
@@ -53,7 +53,7 @@ type Options struct {
 	Format     string
 	Dir        string
 	ShardBytes int64   // the most that one file holds, in the formats that have several
-	Validation float64 // for ShareGPT: the share of videos kept out of training
+	Validation float64 // for ShareGPT: the fraction of videos held out for validation
 	// Program is the path of a benchcut, with which a harness scores where there is none on its PATH.
 	Program  string
 	Progress io.Writer
@@ -70,14 +70,14 @@ func (o Options) check() error {
 			o.Format, formatOption, strings.Join(Formats, ", "))
 	case o.Dir == "" || o.ShardBytes < 1:
 		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
-	case o.Format != OpenAI && len(o.Requests.Sampling) > 0:
-		return option.Errorf("sampling options are for %s openai, the only one that holds whole requests", formatOption)
-	case o.Format != ShareGPT && o.Validation != 0:
+	case o.Format != formatOpenAI && len(o.Requests.Sampling) > 0:
+		return option.Errorf("sampling options are for %s openai, the only format that stores whole requests", formatOption)
+	case o.Format != formatShareGPT && o.Validation != 0:
 		return option.Errorf("%s is for %s sharegpt", validationOption, formatOption)
 	case !(o.Validation >= 0 && o.Validation < 1):
-		return option.Errorf("%s is a share from 0 to below 1, such as 0.1", validationOption)
-	case o.Requests.Detail != "" && (o.Format == ShareGPT || o.Format == LMMsEval):
-		return option.Errorf("%s has no place for %s", o.Format, detailOption)
+		return option.Errorf("%s must be at least 0 and below 1, such as 0.1", validationOption)
+	case o.Requests.Detail != "" && (o.Format == formatShareGPT || o.Format == formatLMMsEval):
+		return option.Errorf("%s does not support %s", o.Format, detailOption)
 	}
 	return nil
 }
@@ -89,15 +89,15 @@ type format interface {
 }
 
 var formats = map[string]func(*folder, []*request.Plan, Options) format{
-	OpenAI: newBatch, Parquet: newParquet, WebDataset: newWebDataset,
-	Inspect: newInspect, LMMsEval: newLMMsEval, ShareGPT: newShareGPT,
+	formatOpenAI: newBatch, formatParquet: newParquet, formatWebDataset: newWebDataset,
+	formatInspect: newInspect, formatLMMsEval: newLMMsEval, formatShareGPT: newShareGPT,
 }
 
 // Formats names the formats.
 var Formats = slices.Sorted(maps.Keys(formats))
 
-// errNoLesson is a format's way to pass over a request that it cannot use without a gold answer.
-var errNoLesson = errors.New("no gold answer")
+// errNoGold is how a format skips a request that it cannot use without a gold answer.
+var errNoGold = errors.New("no gold answer")
 
 // A Result says what was written. benchcut.PackResult documents the fields, and converts from this type.
 type Result struct {
@@ -110,17 +110,12 @@ type Result struct {
 }
 
 func (r Result) String() string {
-	const mostShown = 6
-	files := r.Files
-	if len(files) > mostShown {
-		files = []string{files[0], fmt.Sprintf("%d more files", len(files)-2), files[len(files)-1]}
-	}
-	text := fmt.Sprintf("Wrote %s: %s", r.Dir, strings.Join(files, ", "))
+	text := fmt.Sprintf("Wrote %s: %s", r.Dir, plural.List(r.Files, 6))
 	if r.Replaced {
 		text += "; they replace an earlier pack"
 	}
 	if r.NoGold > 0 {
-		text += "\nLeft out for want of a gold answer to train on: " + plural.Count(r.NoGold, "request")
+		text += "\nLeft out because there is no gold answer to train on: " + plural.Count(r.NoGold, "request")
 	}
 	return strings.Join(append(slices.Clone(r.Summaries), text), "\n")
 }
@@ -133,7 +128,7 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 	if len(b.Release.Tasks()) == 0 {
 		return writeClips(ctx, b, opts)
 	}
-	if opts.Format == OpenAI && opts.Requests.Model == "" {
+	if opts.Format == formatOpenAI && opts.Requests.Model == "" {
 		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5",
 			option.Model)
 	}
@@ -159,29 +154,32 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 		}
 	}
 	if !slices.ContainsFunc(plans, func(p *request.Plan) bool { return p.Len() > 0 }) {
-		return Result{}, fmt.Errorf("there is nothing to pack (%s); `benchcut status` says what the build lacks",
-			strings.Join(summaries, ". "))
+		return Result{}, errNothingToPack(strings.Join(summaries, ". "))
 	}
 	result, err := writeRequests(ctx, plans, opts)
 	result.Summaries = summaries
 	return result, err
 }
 
-// A place is one request of a plan.
-type place struct {
+func errNothingToPack(summary string) error {
+	return fmt.Errorf("there is nothing to pack (%s); run `benchcut status` to see what the build lacks", summary)
+}
+
+// A requestRef names one request of a plan.
+type requestRef struct {
 	plan  *request.Plan
 	index int
 }
 
 func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Result, error) {
-	var places []place
+	var refs []requestRef
 	for _, plan := range plans {
 		for i := range plan.Len() {
-			places = append(places, place{plan, i})
+			refs = append(refs, requestRef{plan, i})
 		}
 	}
-	if opts.Format == WebDataset {
-		if err := widestFirst(places); err != nil {
+	if opts.Format == formatWebDataset {
+		if err := sortByMostFiles(refs); err != nil {
 			return Result{}, err
 		}
 	}
@@ -196,12 +194,12 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 		return Result{}, err
 	}
 
-	meter := progress.New(opts.Progress, "requests", len(places))
+	meter := progress.New(opts.Progress, "requests", len(refs))
 	defer meter.Close()
 	result := Result{Dir: opts.Dir}
-	for _, p := range places {
+	for _, p := range refs {
 		switch err := packOne(ctx, p, out, gold); {
-		case errors.Is(err, errNoLesson):
+		case errors.Is(err, errNoGold):
 			result.NoGold++
 		case err != nil:
 			return Result{}, err
@@ -223,7 +221,7 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 	return result, err
 }
 
-func packOne(ctx context.Context, p place, out format, gold io.Writer) error {
+func packOne(ctx context.Context, p requestRef, out format, gold io.Writer) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func testPackAblations(t *testing.T, out string) {
 		{request.Options{NeedTranscript: true}, modeltest.Speech, 12, 8},
 	} {
 		c.asked.Task = "1"
-		requests := batchRequests(t, packed(t, out, OpenAI, c.asked))
+		requests := batchRequests(t, packed(t, out, formatOpenAI, c.asked))
 		first := requests[slices.Min(slices.Collect(maps.Keys(requests)))]
 		testenv.Contains(t, first.Text, c.text)
 		if len(requests) != c.requests || len(first.Frames) != c.images {
@@ -57,7 +57,7 @@ func testPackAblations(t *testing.T, out string) {
 
 // The results come in another order and in two files, and two requests failed.
 func testBatchResults(t *testing.T, out string) {
-	dir := packed(t, out, OpenAI, request.Options{Task: "2", Shuffle: new(uint64(3))})
+	dir := packed(t, out, formatOpenAI, request.Options{Task: "2", Shuffle: new(uint64(3))})
 	requests := batchRequests(t, dir)
 	ids := slices.Sorted(maps.Keys(requests))
 	isEvidence := func(frame int) bool { return slices.Contains([]int{124, 180, 145, 212, 285, 160}, frame) }
@@ -80,7 +80,7 @@ func testBatchResults(t *testing.T, out string) {
 	if r := got.Reports[0]; *r.Figures[0].Value != 100 || r.Items != 4 || !maps.Equal(r.Coverage.LeftOut, leftOut) {
 		t.Errorf("got %+v, %+v", r, r.Coverage)
 	}
-	unshuffled := filepath.Join(packed(t, out, OpenAI, request.Options{Task: "2"}), goldName)
+	unshuffled := filepath.Join(packed(t, out, formatOpenAI, request.Options{Task: "2"}), goldName)
 	for _, c := range []struct{ file, gold, want string }{
 		{answered, unshuffled, "use the gold.jsonl of the pack"}, {answered, "", "pack's gold.jsonl"}, {unshuffled, "", "`gold`"},
 	} {
@@ -91,7 +91,7 @@ func testBatchResults(t *testing.T, out string) {
 
 func testPackTasks(t *testing.T, out string) {
 	dir := t.TempDir()
-	result, err := write(t, out, Options{Format: OpenAI, Dir: dir})
+	result, err := write(t, out, Options{Format: formatOpenAI, Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func testPackSettings(t *testing.T, out string) {
 		"multi_stage": {24, chefOnPower, "First list what you can see"},
 		"in_context":  {24, chefOnPower, "a referee who sends a player off"},
 	} {
-		requests := batchRequests(t, packed(t, out, OpenAI, request.Options{Setting: setting}))
+		requests := batchRequests(t, packed(t, out, formatOpenAI, request.Options{Setting: setting}))
 		if len(requests) != want.requests {
 			t.Errorf("%s: %d requests, want %d", setting, len(requests), want.requests)
 		}
@@ -142,7 +142,7 @@ func testPackSettings(t *testing.T, out string) {
 }
 
 func testPackShards(t *testing.T, out string) {
-	dir := packedWith(t, out, Options{Format: OpenAI, ShardBytes: 300_000})
+	dir := packedWith(t, out, Options{Format: formatOpenAI, ShardBytes: 300_000})
 	files := packFiles(t, dir)
 	for i := range len(files) - 1 {
 		name := fmt.Sprintf("batch-%05d-of-%05d.jsonl", i, len(files)-1)
@@ -156,19 +156,19 @@ func testPackShards(t *testing.T, out string) {
 
 	// No shard of the earlier pack may stay to be sent with the next, and the user's files must.
 	testenv.WriteFile(t, filepath.Join(dir, "notes.txt"), "mine")
-	packedWith(t, out, Options{Format: OpenAI, Dir: dir, Requests: request.Options{Task: "3"}})
+	packedWith(t, out, Options{Format: formatOpenAI, Dir: dir, Requests: request.Options{Task: "3"}})
 	if names := slices.Sorted(maps.Keys(packFiles(t, dir))); !slices.Equal(names, []string{"batch-00000-of-00001.jsonl", "gold.jsonl", "notes.txt"}) {
 		t.Errorf("the folder has %q", names)
 	}
 	readme := testenv.WriteFile(t, filepath.Join(dir, "README.md"), "mine")
-	testenv.Contains(t, refusal(t, out, Options{Format: Parquet, Dir: dir}), "README.md is in the way")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Dir: dir}), "README.md is in the way")
 	if testenv.ReadFile(t, readme) != "mine" || len(packFiles(t, dir)) != 4 {
 		t.Error("a refused pack changed the folder")
 	}
 }
 
 func testWebDataset(t *testing.T, out string) {
-	shard := tar.NewReader(strings.NewReader(packFiles(t, packed(t, out, WebDataset, request.Options{Task: "3"}))["test-00000-of-00001.tar"]))
+	shard := tar.NewReader(strings.NewReader(packFiles(t, packed(t, out, formatWebDataset, request.Options{Task: "3"}))["test-00000-of-00001.tar"]))
 	var names []string
 	for header, err := shard.Next(); err == nil; header, err = shard.Next() {
 		names = append(names, header.Name)
@@ -179,7 +179,7 @@ func testWebDataset(t *testing.T, out string) {
 }
 
 func testInspect(t *testing.T, out string) {
-	dir := packed(t, out, Inspect, request.Options{Task: "2"})
+	dir := packed(t, out, formatInspect, request.Options{Task: "2"})
 	type sample struct {
 		ID, Target string
 		Metadata   map[string]any
@@ -229,7 +229,7 @@ func testPackDamage(t *testing.T, out string) {
 		if err := c.damage(); err != nil {
 			t.Fatal(err)
 		}
-		testenv.Contains(t, refusal(t, out, Options{Format: Inspect, Dir: dir, Requests: request.Options{Task: "3"}}), c.want)
+		testenv.Contains(t, refusal(t, out, Options{Format: formatInspect, Dir: dir, Requests: request.Options{Task: "3"}}), c.want)
 		if files := packFiles(t, dir); len(files) > 0 {
 			t.Errorf("a failed pack left %d files", len(files))
 		}

@@ -14,34 +14,15 @@ import (
 // features tells the datasets library that the images are images. It infers the other columns.
 const features = `{"info":{"features":{"images":[{"_type":"Image"}]}}}`
 
-// rowGroupBytes bounds what a writer, and later a reader, holds in memory.
-const rowGroupBytes = 16 << 20
-
-// dataset writes a Hugging Face dataset: Parquet files and a card.
-type dataset struct {
-	shards[*table]
+// parquetDataset writes a Hugging Face dataset: Parquet files and a card.
+type parquetDataset struct {
+	shards[*table[sample]]
 	plans  []*request.Plan
 	digest hash.Hash
 }
 
-type table struct {
-	*parquet.GenericWriter[sample]
-	buffered int64
-}
-
-// parquetOptions are those of every Parquet file of a pack.
-func parquetOptions() []parquet.WriterOption {
-	return []parquet.WriterOption{
-		parquet.CreatedBy("benchcut", "", ""),
-		parquet.Compression(&parquet.Snappy),
-		parquet.DataPageStatistics(false),
-		// JPEG gains nothing from the default's delta coding, and older readers lack it.
-		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
-	}
-}
-
 func newParquet(dir *folder, plans []*request.Plan, opts Options) format {
-	options := append(parquetOptions(),
+	options := []parquet.WriterOption{
 		parquet.KeyValueMetadata("huggingface", features),
 		// Statistics would copy whole files and prompts into the footer, which is held to the end.
 		parquet.SkipPageBounds("images", "list", "element", "bytes"),
@@ -49,18 +30,17 @@ func newParquet(dir *folder, plans []*request.Plan, opts Options) format {
 		parquet.SkipPageBounds("video", "bytes"),
 		parquet.SkipPageBounds("content", "list", "element", "text"),
 		parquet.SkipPageBounds("prompt"),
-	)
-	begin := func(w io.Writer) *table {
-		return &table{GenericWriter: parquet.NewGenericWriter[sample](w, options...)}
 	}
-	return &dataset{
+	begin := func(w io.Writer) *table[sample] { return newTable[sample](w, options...) }
+	return &parquetDataset{
 		plans: plans, digest: sha256.New(),
-		shards: shards[*table]{dir: dir, ext: ".parquet", maxBytes: opts.ShardBytes, begin: begin},
+		shards: shards[*table[sample]]{dir: dir, ext: ".parquet", maxBytes: opts.ShardBytes, begin: begin},
 	}
 }
 
-func (d *dataset) add(r *request.Request) error {
-	s, size, err := load(r)
+func (d *parquetDataset) add(r *request.Request) error {
+	s := sampleOf(r)
+	size, err := s.readFiles(r)
 	if err != nil {
 		return err
 	}
@@ -69,17 +49,10 @@ func (d *dataset) add(r *request.Request) error {
 	if err != nil {
 		return err
 	}
-	if _, err := t.Write([]sample{s}); err != nil {
-		return err
-	}
-	if t.buffered += size; t.buffered < rowGroupBytes {
-		return nil
-	}
-	t.buffered = 0
-	return t.Flush()
+	return t.add(size, s)
 }
 
-func (d *dataset) finish() error {
+func (d *parquetDataset) finish() error {
 	if err := d.shards.finish(); err != nil {
 		return err
 	}

@@ -28,17 +28,17 @@ func TestPacksLoadInPython(t *testing.T) {
 	var wanted []map[string]standin.Message
 	// The first has all three tasks, whose requests have 8, 13 and 1 images.
 	for _, opts := range []Options{{ShardBytes: 400_000}, {Requests: request.Options{NoVideo: true}}} {
-		want := batchRequests(t, packed(t, out, OpenAI, opts.Requests))
-		opts.Format = Parquet
+		want := batchRequests(t, packed(t, out, formatOpenAI, opts.Requests))
+		opts.Format = formatParquet
 		table := packedWith(t, out, opts)
 		testenv.Contains(t, packFiles(t, table)["README.md"], "## Licence", "## Limits of use", "11 withheld")
-		opts.Format = WebDataset
+		opts.Format = formatWebDataset
 		shards := packedWith(t, out, opts)
 		args = append(args, "folder", table, "folder", shards, "tars", shards, "webdataset", shards)
 		wanted = append(wanted, want, want, want, want)
 	}
 	clips := recipeBuild(t, "", build.Options{})
-	args = append(args, "clips", packed(t, clips, Parquet, request.Options{}), "clips", packed(t, clips, WebDataset, request.Options{}))
+	args = append(args, "clips", packed(t, clips, formatParquet, request.Options{}), "clips", packed(t, clips, formatWebDataset, request.Options{}))
 
 	type sample struct {
 		ID, Prompt, Answer string
@@ -68,7 +68,7 @@ func TestPacksLoadInPython(t *testing.T) {
 func TestBatchIsSplitAtFiftyThousandRequests(t *testing.T) {
 	out := modeltest.Build(t, 160, 90)
 	modeltest.Crowd(t, out, 8334) // 50,004 scores
-	files := packFiles(t, packed(t, out, OpenAI, request.Options{NoVideo: true}))
+	files := packFiles(t, packed(t, out, formatOpenAI, request.Options{NoVideo: true}))
 	for name, want := range map[string]int{"batch-00000-of-00002.jsonl": 50_000, "batch-00001-of-00002.jsonl": 4} {
 		if got := strings.Count(files[name], "\n"); got != want {
 			t.Errorf("%s has %d requests, want %d", name, got, want)

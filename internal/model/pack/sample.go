@@ -16,15 +16,15 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// About is what the formats for datasets say of a request, besides its message.
+// About is a request's metadata in the dataset formats.
 type About struct {
 	ID      string   `json:"id" parquet:"id"`
 	Task    string   `json:"task" parquet:"task"`
 	Setting string   `json:"setting" parquet:"setting"`
 	ClipID  string   `json:"clip_id" parquet:"clip_id"`
 	ItemIDs []string `json:"item_ids" parquet:"item_ids,list"`
-	// Answer is the gold values between commas, with unknown for one that has no gold. Of an open
-	// answer's texts, it is the first.
+	// Answer is the gold answers, separated by commas, with unknown for an item that has none. For an open
+	// answer, it is the first accepted text.
 	Answer string `json:"answer" parquet:"answer"`
 	// Labels is the clip's, as the text of a JSON object: each dataset has others, and a column has one type.
 	Labels   string   `json:"labels,omitempty" parquet:"labels"`
@@ -60,7 +60,7 @@ type content struct {
 	Image  string `json:"image,omitempty" parquet:"-"`
 	Audio  string `json:"audio,omitempty" parquet:"-"`
 	Video  string `json:"video,omitempty" parquet:"-"`
-	Format string `json:"format,omitempty" parquet:"-"` // of sound or video, for Inspect
+	Format string `json:"format,omitempty" parquet:"-"` // of audio or video, for Inspect
 	Detail string `json:"detail,omitempty" parquet:"-"` // of an image, for Inspect
 }
 
@@ -93,7 +93,7 @@ type blob struct {
 	Path  string `parquet:"path,optional"`
 }
 
-// A sample is a request with its files read.
+// A sample is a request as a row of a dataset.
 type sample struct {
 	About
 	System  string    `json:"system,omitempty" parquet:"system"`
@@ -105,16 +105,25 @@ type sample struct {
 	Video   *blob     `json:"-" parquet:"video,optional"`
 }
 
-func load(r *request.Request) (s sample, size int64, err error) {
-	s = sample{About: about(r), System: r.System, Detail: r.Plan.Run.Detail, Images: []blob{}} // nil would be null
+// sampleOf describes a request without reading its files.
+func sampleOf(r *request.Request) sample {
+	s := sample{About: about(r), System: r.System, Detail: r.Plan.Run.Detail, Images: []blob{}} // nil would be null
 	for _, part := range r.Parts {
 		s.Prompt += part.Text
-		if s.Content = append(s.Content, contentOf(part, "")); part.File == nil {
+		s.Content = append(s.Content, contentOf(part, ""))
+	}
+	return s
+}
+
+// readFiles adds the request's files to its sample, and returns about how large that is.
+func (s *sample) readFiles(r *request.Request) (size int64, err error) {
+	for _, part := range r.Parts {
+		if part.File == nil {
 			continue
 		}
 		data, err := r.Plan.Build.Read(*part.File)
 		if err != nil {
-			return s, 0, err
+			return 0, err
 		}
 		switch file := (blob{data, path.Base(part.File.Path)}); part.Kind {
 		case chat.Sound:
@@ -126,7 +135,7 @@ func load(r *request.Request) (s sample, size int64, err error) {
 		}
 		size += part.File.Size
 	}
-	return s, size + 2*int64(len(s.Prompt)), nil
+	return size + 2*int64(len(s.Prompt)), nil
 }
 
 var notInName = regexp.MustCompile(`\W+`)

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// shards deals records out to series of files named <series>-00000-of-00003<ext>, so that a
+// shards distributes records over series of files named <series>-00000-of-00003<ext>, so that a
 // missing file shows. W is a format's writer of one file.
 type shards[W io.Closer] struct {
 	dir        *folder

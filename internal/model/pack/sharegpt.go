@@ -22,27 +22,27 @@ type shareGPT struct {
 	asked   request.Options
 	split   string          // the benchmark's, which all requests must share
 	heldOut map[string]bool // by upload
-	files   map[string]*file
+	written map[string]bool // "train" and "validation", if they have rows
 	columns map[string]string
 }
 
 func newShareGPT(dir *folder, plans []*request.Plan, opts Options) format {
 	return &shareGPT{
 		dir: dir, name: plans[0].Run.Benchmark, asked: opts.Requests, heldOut: holdOut(plans, opts.Validation),
-		files: map[string]*file{}, columns: map[string]string{"messages": "messages"},
+		written: map[string]bool{}, columns: map[string]string{"messages": "messages"},
 	}
 }
 
-// holdOut draws a share of the uploads, by their hashes, and leaves one at least on each side.
+// holdOut picks a fraction of the uploads by their hashes, and leaves at least one on each side.
 func holdOut(plans []*request.Plan, share float64) map[string]bool {
-	lots := map[string][sha256.Size]byte{}
+	hashes := map[string][sha256.Size]byte{}
 	for _, plan := range plans {
 		for i := range plan.Len() {
-			lots[plan.Upload(i)] = sha256.Sum256([]byte(plan.Upload(i)))
+			hashes[plan.Upload(i)] = sha256.Sum256([]byte(plan.Upload(i)))
 		}
 	}
-	uploads := slices.SortedFunc(maps.Keys(lots), func(a, b string) int {
-		first, second := lots[a], lots[b]
+	uploads := slices.SortedFunc(maps.Keys(hashes), func(a, b string) int {
+		first, second := hashes[a], hashes[b]
 		return slices.Compare(first[:], second[:])
 	})
 	held := map[string]bool{}
@@ -55,8 +55,8 @@ func holdOut(plans []*request.Plan, share float64) map[string]bool {
 	return held
 }
 
-// defuse keeps text from being counted among the placeholders for media.
-var defuse = strings.NewReplacer("<image>", "< image >", "<video>", "< video >", "<audio>", "< audio >")
+// escapeTags keeps text from being read as a media placeholder.
+var escapeTags = strings.NewReplacer("<image>", "< image >", "<video>", "< video >", "<audio>", "< audio >")
 
 type turn struct {
 	Role    string `json:"role"`
@@ -81,13 +81,13 @@ func (d *shareGPT) conversation(r *request.Request, answer string) (conversation
 		row.Audios = []string{}
 	}
 	if r.System != "" {
-		row.Messages = append(row.Messages, turn{"system", defuse.Replace(r.System)})
+		row.Messages = append(row.Messages, turn{"system", escapeTags.Replace(r.System)})
 	}
 	lists := map[chat.Kind]*[]string{chat.Image: &row.Images, chat.Video: &row.Videos, chat.Sound: &row.Audios}
 	var text strings.Builder
 	for _, part := range r.Parts {
 		if part.File == nil {
-			text.WriteString(defuse.Replace(part.Text))
+			text.WriteString(escapeTags.Replace(part.Text))
 			continue
 		}
 		name, err := d.dir.copyIn(r, part)
@@ -98,7 +98,7 @@ func (d *shareGPT) conversation(r *request.Request, answer string) (conversation
 		text.WriteString("<" + kind + ">")
 		*lists[part.Kind], d.columns[kind+"s"] = append(*lists[part.Kind], name), kind+"s"
 	}
-	row.Messages = append(row.Messages, turn{"user", text.String()}, turn{"assistant", defuse.Replace(answer)})
+	row.Messages = append(row.Messages, turn{"user", text.String()}, turn{"assistant", escapeTags.Replace(answer)})
 	return row, nil
 }
 
@@ -119,19 +119,13 @@ func (d *shareGPT) add(r *request.Request) error {
 	if d.heldOut[r.Upload] {
 		split = "validation"
 	}
-	if d.files[split] == nil {
-		created, err := d.dir.create(split + ".jsonl")
-		if err != nil {
-			return err
-		}
-		d.files[split] = created
-	}
-	return writeLine(d.files[split], row)
+	d.written[split] = true
+	return d.dir.addLine(split+".jsonl", row)
 }
 
 func (d *shareGPT) finish() error {
-	if len(d.files) == 0 {
-		return fmt.Errorf("no request has its whole gold answer, so there is nothing to train on; choose another %s",
+	if len(d.written) == 0 {
+		return fmt.Errorf("no request has a complete gold answer, so there is nothing to train on; choose another %s",
 			option.Task)
 	}
 	type entry struct {
@@ -145,7 +139,7 @@ func (d *shareGPT) finish() error {
 		"system_tag": "system",
 	}
 	info := map[string]entry{}
-	for split := range d.files {
+	for split := range d.written {
 		info[fmt.Sprint(d.name, "_", split)] = entry{split + ".jsonl", "sharegpt", d.columns, tags}
 	}
 	text, err := json.MarshalIndent(info, "", "  ")

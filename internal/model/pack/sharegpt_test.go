@@ -21,7 +21,7 @@ func testShareGPT(t *testing.T, out string) {
 		images, videos int
 	}{{false, 8, 0}, {true, 0, 1}} {
 		asked := request.Options{Setting: "joint", WithVideo: c.withVideo}
-		dir := packedWith(t, out, Options{Format: ShareGPT, Validation: 0.5, Requests: asked})
+		dir := packedWith(t, out, Options{Format: formatShareGPT, Validation: 0.5, Requests: asked})
 		files, clips := packFiles(t, dir), map[string]string{}
 		for _, name := range []string{"train.jsonl", "validation.jsonl"} {
 			testenv.Contains(t, files["dataset_info.json"], name)
@@ -51,7 +51,7 @@ func testTargets(t *testing.T, out string) {
 	for setting, want := range map[string]string{
 		"separate": `"###A,D###"`, "joint": `"###[1,0,1,-1,1,2]###"`, "pairwise": `"###[1,0,1,-1,1,2],[`,
 	} {
-		dir := packed(t, out, ShareGPT, request.Options{Setting: setting})
+		dir := packed(t, out, formatShareGPT, request.Options{Setting: setting})
 		testenv.Contains(t, packFiles(t, dir)["train.jsonl"], want)
 		wantFullMarks(t, dir)
 	}
@@ -84,14 +84,14 @@ func TestShareGPTKeepsABenchmarksSplitsApart(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(rel.Cuts, "video", clip.YouTubeID+".mp4"), video)
 	}
 	out := built(t, root, release.Options{}, build.Options{NoClips: true, Frames: 1})
-	testenv.Contains(t, refusal(t, out, Options{Format: ShareGPT}), "train and val would be trained on together")
-	dir := packed(t, out, ShareGPT, request.Options{Split: "train"})
+	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "train and val would be trained on together")
+	dir := packed(t, out, formatShareGPT, request.Options{Split: "train"})
 	if rows := packFiles(t, dir)["train.jsonl"]; rows == "" || strings.Contains(rows, "task-val") {
 		t.Errorf("train.jsonl has %q", rows)
 	}
 	wantFullMarks(t, dir)
 
 	// The build has stills, and no clip.
-	withVideo := Options{Format: ShareGPT, Requests: request.Options{Split: "train", WithVideo: true}}
+	withVideo := Options{Format: formatShareGPT, Requests: request.Options{Split: "train", WithVideo: true}}
 	testenv.Contains(t, refusal(t, out, withVideo), "holds no clip that `with-video` can send; build it again with")
 }

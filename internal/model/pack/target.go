@@ -14,15 +14,15 @@ import (
 // markedExample matches a prompt's example of a reply, such as ###C### or ###[1,0],[2,1]###.
 var markedExample = regexp.MustCompile(`###([\w\-−+,.…\[\] ]{1,200})###`)
 
-// target words the gold as the prompt asks for it. A model that learns it is scored as right.
+// target formats the gold answer as the prompt asks, so that a model which learns it is scored as correct.
 func target(r *request.Request) (string, error) {
 	if len(r.Records) < r.Records[0].Slots {
-		return "", errNoLesson
+		return "", errNoGold
 	}
 	var values []string
 	for _, record := range r.Records {
 		if len(record.Gold) == 0 {
-			return "", errNoLesson
+			return "", errNoGold
 		}
 		values = append(values, strings.Join(record.Gold, ","))
 	}
@@ -51,7 +51,8 @@ func target(r *request.Request) (string, error) {
 		again := *record
 		if again.Answer(chat.Reply{Text: text}); !slices.Equal(slices.Sorted(slices.Values(again.Pred)),
 			slices.Sorted(slices.Values(record.Gold))) {
-			return "", fmt.Errorf("the target %s would not be scored as right; check the item's gold with `benchcut validate`", text)
+			return "", fmt.Errorf("the training target %s would not be scored as correct; "+
+				"check the item's gold answer with `benchcut validate`", text)
 		}
 	}
 	return text, nil

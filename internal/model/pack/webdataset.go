@@ -7,18 +7,12 @@ import (
 	"fmt"
 	"hash"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 
 	"github.com/benchcut/benchcut/internal/model/request"
-)
-
-// What a tar file takes besides its members' content.
-const (
-	tarEnd       = 1024
-	tarPerMember = 1024 // a header, and padding
 )
 
 // webDataset writes tar shards. The files of a sample share a name up to its first dot, so that
@@ -27,9 +21,8 @@ type webDataset struct {
 	shards[*tar.Writer]
 	plans   []*request.Plan
 	samples int
-	// columns has the feature of each suffix, and uses how many members all samples have.
-	columns map[string]string
-	uses    int
+	columns map[string]string // the feature type of each suffix
+	files   int               // of media, in all samples
 	digest  hash.Hash
 }
 
@@ -40,94 +33,65 @@ func newWebDataset(dir *folder, plans []*request.Plan, opts Options) format {
 	}
 }
 
-// widestFirst sorts requests by their number of files. Without a card, the datasets library takes
+// sortByMostFiles sorts requests by their number of files. Without a card, the datasets library takes
 // its columns from the first samples that it reads, and silently drops any other file.
-func widestFirst(places []place) error {
-	widths := make(map[place]int, len(places))
-	for _, p := range places {
+func sortByMostFiles(refs []requestRef) error {
+	files := make(map[requestRef]int, len(refs))
+	for _, p := range refs {
 		r, err := p.plan.Outline(p.index)
 		if err != nil {
 			return err
 		}
 		for _, part := range r.Parts {
 			if part.Text == "" {
-				widths[p]++
+				files[p]++
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(a, b place) int { return widths[b] - widths[a] })
+	slices.SortStableFunc(refs, func(a, b requestRef) int { return files[b] - files[a] })
 	return nil
 }
 
-type member struct {
-	suffix string
-	data   []byte
-}
-
 func (d *webDataset) add(r *request.Request) error {
-	s, _, err := load(r)
-	if err != nil {
-		return err
-	}
+	s := sampleOf(r)
 	var members []member
 	images := 0
 	for i, part := range r.Parts {
 		if part.File == nil {
 			continue
 		}
-		m := member{suffix: strings.ToLower(strings.TrimPrefix(path.Ext(part.File.Path), "."))}
-		switch s.Content[i].Type {
-		case "audio":
-			m.data = s.Audio.Bytes
-		case "video":
-			m.data = s.Video.Bytes
-		default:
-			m.suffix, m.data = fmt.Sprintf("%03d.%s", images, m.suffix), s.Images[images].Bytes
+		m := member{suffix: strings.ToLower(extension(*part.File)), file: part.File}
+		if part.Kind == chat.Image {
+			m.suffix = fmt.Sprintf("%03d.%s", images, m.suffix)
 			images++
 		}
 		s.Content[i], d.columns[m.suffix] = contentOf(part, m.suffix), s.Content[i].Type
 		members = append(members, m)
 	}
-	d.uses += len(members)
+	d.files += len(members)
 	fmt.Fprintln(d.digest, s.About, s.System, r.Records[0].Digest)
 	var description bytes.Buffer
 	if err := writeLine(&description, s); err != nil {
 		return err
 	}
-	members = append(members, member{"json", description.Bytes()})
+	members = append(members, member{suffix: "json", data: description.Bytes()})
 
 	var size int64
 	for _, m := range members {
-		size += int64(len(m.data)) + tarPerMember
+		size += m.size() + tarPerMember
 	}
 	w, err := d.next(splitName(r), size)
 	if err != nil {
 		return err
 	}
-	for _, m := range members {
-		if err := writeMember(w, fmt.Sprintf("%08d.%s", d.samples, m.suffix), m.data); err != nil {
-			return err
-		}
-	}
+	key := fmt.Sprintf("%08d", d.samples)
 	d.samples++
-	return nil
-}
-
-func tarHeader(name string, size int64) *tar.Header {
-	return &tar.Header{Name: name, Size: size, Mode: 0o644, ModTime: time.Unix(0, 0)}
-}
-
-func writeMember(w *tar.Writer, name string, data []byte) error {
-	if err := w.WriteHeader(tarHeader(name, int64(len(data)))); err != nil {
-		return err
-	}
-	_, err := w.Write(data)
-	return err
+	return writeMembers(w, r.Plan.Build, key, members...)
 }
 
 // finish adds a card that names every column, where samples differ in their files.
 func (d *webDataset) finish() error {
-	if err := d.shards.finish(); err != nil || d.uses == d.samples*len(d.columns) {
+	if err := d.shards.finish(); err != nil || d.files == d.samples*len(d.columns) {
 		return err
 	}
 	var features strings.Builder
