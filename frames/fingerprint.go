@@ -11,7 +11,7 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// method names the arithmetic of this file, hash.go and outline.go. Any change to what they
+// method names the arithmetic of this file, hash.go and envelope.go. Any change to what they
 // store needs a new name, since published locks outlive releases of benchcut.
 const method = "benchcut-1"
 
@@ -59,10 +59,10 @@ func NewFingerprint(sketch *media.Sketch) *Fingerprint {
 		return nil
 	}
 	picture := appendTime(nil, sketch.Length)
-	for _, glimpse := range chooseGlimpses(sketch) {
+	for _, glimpse := range chooseFrames(sketch) {
 		picture = hashPicture(glimpse.Luma).append(appendTime(picture, glimpse.At))
 	}
-	return &Fingerprint{Method: method, Picture: picture, Sound: outline(sketch)}
+	return &Fingerprint{Method: method, Picture: picture, Sound: envelope(sketch)}
 }
 
 // appendTime rounds up, so that a frame is on screen at its stored time.
@@ -74,9 +74,9 @@ func readTime(b []byte) time.Duration {
 	return time.Duration(binary.BigEndian.Uint32(b)) * time.Millisecond
 }
 
-// chooseGlimpses takes the frames at SketchTimes, which every build of a clip has in common, and
+// chooseFrames takes the frames at SketchTimes, which every build of a clip has in common, and
 // then each time the frame that is furthest from those already taken.
-func chooseGlimpses(sketch *media.Sketch) []media.Glimpse {
+func chooseFrames(sketch *media.Sketch) []media.Glimpse {
 	var chosen []media.Glimpse
 	gaps := slices.Repeat([]time.Duration{sketch.Length + 1}, len(sketch.Glimpses))
 	take := func(glimpse media.Glimpse) {
@@ -116,7 +116,7 @@ type reading struct {
 	cells   []cell
 }
 
-// Check reports why f, which may come from a stranger's lock, cannot be compared with anything.
+// Check reports why f, which may come from an untrusted lock, cannot be compared with anything.
 func (f *Fingerprint) Check() error {
 	_, err := f.read()
 	return err
@@ -130,14 +130,14 @@ func (f *Fingerprint) read() (*reading, error) {
 		return nil, fmt.Errorf("the fingerprint has method %.40q, and this benchcut reads %q; "+
 			"use the benchcut that wrote the lock", f.Method, method)
 	}
-	damaged := errors.New("the fingerprint is damaged; get the lock again")
+	damaged := errors.New("the fingerprint is damaged; get a new copy of the lock")
 	count := len(f.Picture) / sampleBytes
 	if count == 0 || count > maxSamples || len(f.Picture) != timeBytes+count*sampleBytes {
 		return nil, damaged
 	}
 	r := &reading{length: readTime(f.Picture)}
 	if r.length > longestClip {
-		return nil, fmt.Errorf("the fingerprint is of a clip longer than %.0f hours, which is more than can be searched",
+		return nil, fmt.Errorf("the fingerprint is of a clip longer than %.0f hours, which is too long to search",
 			longestClip.Hours())
 	}
 	var last time.Duration

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	lookSide   = 32
-	lookColour = 8 // cells each way for each of Cb and Cr
-	lookBytes  = lookSide*lookSide + 2*lookColour*lookColour
+	lookSide       = 32
+	lookColourSide = 8 // cells each way for each of Cb and Cr
+	lookBytes      = lookSide*lookSide + 2*lookColourSide*lookColourSide
 
 	// alikeLevels is above what coding noise does to a cell, and below what a turn of a head, or
 	// a mouth that opens, does to the cells that hold it.
@@ -24,8 +24,8 @@ type Look []byte
 func NewLook(picture *image.YCbCr) Look {
 	look := make(Look, 0, lookBytes)
 	look = look.appendMeans(picture.Rect, lookSide, picture.Y, picture.YOffset)
-	look = look.appendMeans(picture.Rect, lookColour, picture.Cb, picture.COffset)
-	return look.appendMeans(picture.Rect, lookColour, picture.Cr, picture.COffset)
+	look = look.appendMeans(picture.Rect, lookColourSide, picture.Cb, picture.COffset)
+	return look.appendMeans(picture.Rect, lookColourSide, picture.Cr, picture.COffset)
 }
 
 // appendMeans reads a grid of points in each cell, so its cost is the same at any size.

@@ -25,8 +25,8 @@ func Around(t time.Duration) []time.Duration {
 	return []time.Duration{t - 2*step, t - step, t, t + step, t + 2*step}
 }
 
-// Name is the file name of the still at a moment: its milliseconds, and ext, such as ".jpg".
-func Name(at time.Duration, ext string) string {
+// stillName is the file name of the still at a moment: its milliseconds, and ext, such as ".jpg".
+func stillName(at time.Duration, ext string) string {
 	return fmt.Sprintf("%06d%s", at.Round(time.Millisecond).Milliseconds(), ext)
 }
 
@@ -36,10 +36,10 @@ func Names(moments []time.Duration, ext string) []string {
 	names := make([]string, len(moments))
 	first := 0
 	for i, at := range moments {
-		if names[i] = Name(at, ext); names[i] != names[first] {
+		if names[i] = stillName(at, ext); names[i] != names[first] {
 			first = i
 		} else if i > first {
-			names[i] = Name(at, fmt.Sprintf("_%d%s", i-first+1, ext))
+			names[i] = stillName(at, fmt.Sprintf("_%d%s", i-first+1, ext))
 		}
 	}
 	return names

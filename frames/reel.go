@@ -16,7 +16,7 @@ import (
 // dense enough to show repeated footage at any offset without the help of sound.
 type Reel []byte
 
-// Add appends the next glimpse.
+// Add appends the next sampled frame.
 func (r *Reel) Add(luma *image.Gray) { *r = hashPicture(luma).append(*r) }
 
 // Cut copies the part from start to end.
@@ -34,29 +34,29 @@ func (r Reel) hashes() []hash {
 }
 
 const (
-	// sharedGlimpses is the least footage that counts as a repeat: 5 s.
-	sharedGlimpses = int(5 * time.Second / media.GlimpseStep)
-	// motionLag is how far apart the glimpses are whose change is compared. Two reels' glimpses can
+	// minSharedFrames is the shortest footage that counts as a repeat: 5 s.
+	minSharedFrames = int(5 * time.Second / media.GlimpseStep)
+	// motionLag is how far apart the sampled frames are whose change is compared. Two sequences' frames can
 	// be half a step out, which must be small beside it.
 	motionLag = 10
-	// leastMotion is a change that rounding alone does not make.
-	leastMotion = 0.3
-	// mostDiscord bounds the mean difference between two reels' changes, as a share of their size. It
+	// minMotion is a change that rounding alone does not make.
+	minMotion = 0.3
+	// maxMotionMismatch bounds the mean difference between two sequences' changes, as a share of their size. It
 	// is 0 for a copy, about 0.3 for one that is re-encoded and half a step out, and 1 for other footage.
-	mostDiscord = 0.45
+	maxMotionMismatch = 0.45
 	// codingNoise is how far two encodings of one frame, with the same settings, are apart.
 	codingNoise = 2.0
-	// indexStride thins the glimpses among which neighbours are sought.
+	// indexStride thins the sampled frames among which neighbours are sought.
 	indexStride = 3
 )
 
-// Loops reports whether the reel's start comes round three times in a row, as an animated backdrop does.
+// Loops reports whether the sequence's start repeats three times in a row, as an animated backdrop does.
 func (r Reel) Loops() bool {
 	hashes := r.hashes()
-	start := hashes[:min(2*sharedGlimpses, len(hashes))]
+	start := hashes[:min(2*minSharedFrames, len(hashes))]
 	for period := motionLag; 2*period < len(hashes); period++ {
-		if runTogether(start, hashes[period:], sharedGlimpses, false) &&
-			runTogether(start, hashes[2*period:], sharedGlimpses, false) {
+		if sequencesMatch(start, hashes[period:], minSharedFrames, false) &&
+			sequencesMatch(start, hashes[2*period:], minSharedFrames, false) {
 			return true
 		}
 	}
@@ -67,7 +67,7 @@ func (r Reel) Loops() bool {
 // first and in order. The pairs for which exact is true must have the very same frames: where a
 // backdrop loops, moving alike proves nothing.
 func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
-	type place struct{ reel, glimpse int }
+	type place struct{ reel, frame int }
 	var (
 		hashes = make([][]hash, len(reels))
 		all    []indexedFrame
@@ -101,12 +101,12 @@ func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
 			a, b = b, a
 		}
 		pair, ours, theirs := [2]int{a.reel, b.reel}, hashes[a.reel], hashes[b.reel]
-		least := min(sharedGlimpses, min(len(ours), len(theirs))/2)
+		minFrames := min(minSharedFrames, min(len(ours), len(theirs))/2)
 		for near := -indexStride / 2; near <= indexStride/2 && !found[pair]; near++ {
-			offset := a.glimpse - b.glimpse + near
+			offset := a.frame - b.frame + near
 			if proposed := (alignment{a.reel, b.reel, offset}); !tried[proposed] {
 				tried[proposed] = true
-				if runTogether(ours[max(offset, 0):], theirs[max(-offset, 0):], least, exact(a.reel, b.reel)) {
+				if sequencesMatch(ours[max(offset, 0):], theirs[max(-offset, 0):], minFrames, exact(a.reel, b.reel)) {
 					found[pair] = true
 				}
 			}
@@ -115,17 +115,17 @@ func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
 	return slices.SortedFunc(maps.Keys(found), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
 }
 
-// runTogether reports whether, for least glimpses in a row, two reels show the same and change in the
-// same way. Two moments in one room have only the first in common.
-func runTogether(ours, theirs []hash, least int, exact bool) bool {
-	lag := max(1, min(motionLag, least/3))
-	window := max(least-lag, 2)
+// sequencesMatch reports whether, for minFrames frames in a row, two sequences look alike and change in
+// the same way. Two moments in one room have only the first in common.
+func sequencesMatch(ours, theirs []hash, minFrames int, exact bool) bool {
+	lag := max(1, min(motionLag, minFrames/3))
+	window := max(minFrames-lag, 2)
 	// These are running sums. excess is the distance that coding and motion do not account for.
-	excess, discord := []float64{0}, []float64{0}
+	excess, mismatch := []float64{0}, []float64{0}
 	for i := lag; i < min(len(ours), len(theirs)); i++ {
 		ourChange, theirChange := ours[i].minus(ours[i-lag]), theirs[i].minus(theirs[i-lag])
 		share := 1.0
-		if moved := math.Hypot(ourChange.size(), theirChange.size()); moved > leastMotion {
+		if moved := math.Hypot(ourChange.size(), theirChange.size()); moved > minMotion {
 			share = ourChange.distance(theirChange) / moved
 		}
 		n := len(excess)
@@ -134,9 +134,9 @@ func runTogether(ours, theirs []hash, least int, exact bool) bool {
 			allowed = recoded + ours[i].distance(ours[i-1])
 		}
 		excess = append(excess, excess[n-1]+ours[i].distance(theirs[i])-allowed)
-		discord = append(discord, discord[n-1]+share)
+		mismatch = append(mismatch, mismatch[n-1]+share)
 		mean := func(sums []float64) float64 { return (sums[n] - sums[n-window]) / float64(window) }
-		if n >= window && mean(excess) <= 0 && mean(discord) <= mostDiscord {
+		if n >= window && mean(excess) <= 0 && mean(mismatch) <= maxMotionMismatch {
 			return true
 		}
 	}

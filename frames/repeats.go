@@ -17,14 +17,14 @@ const (
 	leafSize = 24
 	// nearFrames is the distance within which two frames can be of one shot.
 	nearFrames = 2 * recoded
-	// leastOverlap is the least footage that two clips must share for their sound to tell.
+	// leastOverlap is the least footage that two clips must share to be matched by audio.
 	leastOverlap = 4 * time.Second
 )
 
 // Repeats finds the pairs of clips that show the same moments, as indexes, the lower first. videos
 // names each clip's video, and two clips of one video are never a pair. Clips that start together
 // are matched by picture or by sound, and those that only overlap need sound. Fingerprints that
-// fail Check are passed over.
+// fail Check are skipped.
 func Repeats(prints []*Fingerprint, videos []string) [][2]int {
 	readings := make([]*reading, len(prints))
 	var all []indexedFrame
@@ -72,8 +72,8 @@ func findNearest(frames []indexedFrame, videos []string, random *rand.Rand) {
 			for j := range i {
 				if a, b := &frames[i], &frames[j]; videos[a.clip] != videos[b.clip] {
 					distance := a.hash.distance(b.hash)
-					a.meet(b, distance)
-					b.meet(a, distance)
+					a.keepIfNearer(b, distance)
+					b.keepIfNearer(a, distance)
 				}
 			}
 		}
@@ -104,7 +104,7 @@ func findNearest(frames []indexedFrame, videos []string, random *rand.Rand) {
 	findNearest(frames[low:], videos, random)
 }
 
-func (f *indexedFrame) meet(other *indexedFrame, distance float64) {
+func (f *indexedFrame) keepIfNearer(other *indexedFrame, distance float64) {
 	if distance < f.distance {
 		f.nearest, f.distance = other.clip, distance
 	}
@@ -135,7 +135,7 @@ func movesAlike(a, b *reading) bool {
 	return distance/steps <= nearFrames && moved/steps > flicker && differed < 0.4*moved
 }
 
-// soundsAlike reports whether two outlines rise and fall together at one offset, and at no other.
+// soundsAlike reports whether two loudness envelopes rise and fall together at one offset, and at no other.
 // A hum or a beat fits in many places, and says nothing.
 func soundsAlike(a, b *reading) bool {
 	if len(a.cells) == 0 || len(b.cells) == 0 {

@@ -22,7 +22,7 @@ func (c *cutter) writeClip(result *Result) error {
 	if result.Sound = c.audio != nil && !c.job.Mute; result.Sound {
 		tracks = append(tracks, c.audio)
 	}
-	result.Method, result.Why = Encode, c.plan.why
+	result.Method, result.Why = reencode, c.plan.why
 	if c.plan.copies() {
 		result.Method = Splice
 	}
@@ -34,22 +34,22 @@ func (c *cutter) writeClip(result *Result) error {
 
 // A part is a run of packets that go into a clip, and the frames that they show.
 type part struct {
-	*coded
+	*packetSource
 	from, to int
 	frames   []int
 }
 
 func (c *cutter) parts() ([]part, error) {
 	p := c.plan
-	var encoded *coded
+	var encoded *packetSource
 	if count := len(p.head) + len(p.tail); count > 0 {
 		var err error
-		if encoded, err = openCoded(c.encodedPath); err != nil {
+		if encoded, err = openPacketSource(c.encodedPath); err != nil {
 			return nil, err
 		}
 		c.opened = append(c.opened, encoded.file)
 		if len(encoded.packets) != count || encoded.config() == nil {
-			return nil, fmt.Errorf("the encoder made %d frames of %d", len(encoded.packets), count)
+			return nil, fmt.Errorf("the encoder made %d frames instead of %d", len(encoded.packets), count)
 		}
 	}
 	parts := []part{
@@ -160,7 +160,7 @@ func checkClip(path string, sp *span, withSound bool) error {
 		return fmt.Errorf("the clip cannot be read back: %w", err)
 	}
 	if movie.Video == nil || withSound != (movie.Sound != nil) {
-		return errors.New("the clip lacks its picture or its sound")
+		return errors.New("the clip lacks its video or its audio track")
 	}
 	packets, err := movie.Video.Samples(-time.Hour, movie.Video.Length()+time.Hour)
 	if err != nil {

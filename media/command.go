@@ -22,7 +22,7 @@ type command struct {
 	args    []string
 	dir     string
 	stdin   io.Reader
-	log     *complaints // for a caller that reads them even after a success; may be nil
+	log     *stderrLog // for a caller that reads them even after a success; may be nil
 	// lenient lets a decoder skip packets that it cannot read.
 	lenient bool
 }
@@ -31,9 +31,9 @@ type command struct {
 // make a build depend on luck.
 var errCrashed = errors.New("crashed or was killed")
 
-// skippingBadSound lets ffmpeg go on after a packet of sound that it cannot decode. Sound files often
+// skippingBadAudio lets ffmpeg go on after a packet of sound that it cannot decode. Sound files often
 // begin, and seeks land, in the middle of one, and players skip it too.
-func (c command) skippingBadSound() command {
+func (c command) skippingBadAudio() command {
 	c.args, c.lenient = append([]string{"-max_error_rate", "1"}, c.args...), true
 	return c
 }
@@ -55,7 +55,7 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(running, c.program, append([]string{"-hide_banner", "-v", "error"}, c.args...)...)
-	log := cmp.Or(c.log, new(complaints))
+	log := cmp.Or(c.log, new(stderrLog))
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = c.dir, c.stdin, log, time.Second
 	tieToParent(cmd)
 	stdout, err := cmd.StdoutPipe()
@@ -104,20 +104,20 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 var damage = regexp.MustCompile(`(?i)error while decoding|decoding error|error submitting packet to decoder|` +
 	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb`)
 
-// complaints keeps the start of a program's standard error: the first message is the cause.
-type complaints struct{ strings.Builder }
+// A stderrLog keeps the start of a program's standard error: the first message is the cause.
+type stderrLog struct{ strings.Builder }
 
-func (c *complaints) Write(p []byte) (int, error) {
+func (c *stderrLog) Write(p []byte) (int, error) {
 	const limit = 64 << 10
 	c.Builder.Write(p[:min(len(p), limit-c.Len())])
 	return len(p), nil
 }
 
-var speaker = regexp.MustCompile(`\[[^\]]* @ [0-9a-fx]+\] `)
+var logPrefix = regexp.MustCompile(`\[[^\]]* @ [0-9a-fx]+\] `)
 
 // summary leaves out memory addresses and folders, since it can end up in a published lock.
-func (c *complaints) summary(args []string) string {
-	text := speaker.ReplaceAllString(c.String(), "")
+func (c *stderrLog) summary(args []string) string {
+	text := logPrefix.ReplaceAllString(c.String(), "")
 	for _, arg := range args {
 		if path, isFile := strings.CutPrefix(arg, "file:"); isFile {
 			text = strings.NewReplacer(arg, filepath.Base(path), path, filepath.Base(path)).Replace(text)

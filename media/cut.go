@@ -26,15 +26,15 @@ type cutter struct {
 	opened []*os.File
 
 	// Each attempt sets the rest anew.
-	offset   int    // where the span's packets begin among the decoder's
-	source   *coded // the span's packets, or nil where only ffmpeg can get at them
-	plan     plan
-	glimpses []int
+	offset  int           // where the span's packets begin among the decoder's
+	source  *packetSource // the span's packets, or nil where only ffmpeg can get at them
+	plan    plan
+	sampled []int
 	// Files that the decoder writes for this job.
 	encodedPath, samplesPath string
 }
 
-// A strategy is which short cuts an attempt takes. When one fails, the next is tried.
+// A strategy is which optimizations an attempt uses. When one fails, the next is tried.
 type strategy int
 
 const (
@@ -45,7 +45,7 @@ const (
 
 const longLeadIn = 30 * time.Second
 
-// callerError is an error from OnStill, which no other attempt can mend.
+// callerError is an error from OnStill, which no other strategy can avoid.
 type callerError struct{ error }
 
 func (e callerError) Unwrap() error { return e.error }
@@ -68,7 +68,7 @@ func (s *Source) Scan(ctx context.Context, start, end time.Duration) (*Sketch, e
 }
 
 // Check decodes all of the source's picture and sound. The error wraps ErrDamaged where the decoder
-// finds fault with them.
+// reports errors in them.
 func (s *Source) Check(ctx context.Context) error {
 	_, err := s.Cut(ctx, Job{Whole: true, Check: true})
 	return err
@@ -129,10 +129,10 @@ func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
 		if err == nil {
 			return results[0], nil
 		}
-		if ctx.Err() != nil || !mendable(err) {
+		if ctx.Err() != nil || !worthRetrying(err) {
 			return nil, err
 		}
-		// The plainest way's failure says most, unless another has already named damage.
+		// The simplest strategy's error is the most telling, unless another has already found damage.
 		if cause == nil || how == decodeAll && !errors.Is(cause, ErrDamaged) {
 			cause = err
 		}
@@ -140,8 +140,8 @@ func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
 	return nil, cause
 }
 
-// mendable reports whether a failure can lie in the way that was taken.
-func mendable(err error) bool {
+// worthRetrying reports whether another strategy might avoid a failure.
+func worthRetrying(err error) bool {
 	return !errors.Is(err, errCrashed) && !errors.As(err, new(callerError)) &&
 		!errors.As(err, new(*fs.PathError)) && !errors.As(err, new(syscall.Errno))
 }
@@ -169,7 +169,7 @@ func attempt(ctx context.Context, cutters []*cutter, how strategy) ([]*Result, e
 	}
 	for _, c := range cutters {
 		c.source, c.plan = d.source.from(c.offset), plan{}
-		if c.glimpses, err = c.chooseGlimpses(); err != nil {
+		if c.sampled, err = c.chooseSampledFrames(); err != nil {
 			return nil, err
 		}
 	}

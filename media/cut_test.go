@@ -166,12 +166,12 @@ func TestOptionsChangeTheClipButNotItsFrames(t *testing.T) {
 	if _, _, again := try(Job{Threads: 1, Stills: []time.Duration{2900 * time.Millisecond}}); again != plain {
 		t.Error("threads and stills changed the clip's bytes")
 	}
-	if result, got, _ := try(Job{MaxHeight: 91, Mute: true}); result.Method != Encode || len(got.streams) != 1 ||
+	if result, got, _ := try(Job{MaxHeight: 91, Mute: true}); result.Method != reencode || len(got.streams) != 1 ||
 		got.streams[0].Width != 160 || got.streams[0].Height != 90 {
 		t.Errorf("got %+v with streams %+v, want a silent 160x90 re-encode", result, got.streams)
 	}
 	result, _, fine := try(Job{Encode: true})
-	if _, _, coarse := try(Job{Encode: true, CRF: 32}); result.Method != Encode || len(coarse) >= len(fine) {
+	if _, _, coarse := try(Job{Encode: true, CRF: 32}); result.Method != reencode || len(coarse) >= len(fine) {
 		t.Errorf("made by %s: %d bytes by default and %d at CRF 32", result.Method, len(fine), len(coarse))
 	}
 }

@@ -15,7 +15,7 @@ import (
 // changeFrame changes the bytes of the keyframe before a time in an MP4 file, but not its headers.
 func changeFrame(t *testing.T, path string, at float64, change func([]byte)) {
 	t.Helper()
-	all, err := openCoded(path)
+	all, err := openPacketSource(path)
 	if err != nil {
 		t.Fatal(err)
 	}

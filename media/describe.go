@@ -31,22 +31,22 @@ func (f *FFmpeg) describeTrack(ctx context.Context, file *os.File, t *mp4index.T
 	return f.probeFirstFrame(ctx, file, t, first)
 }
 
-// probeFirstFrame gives ffprobe the first frame alone: it would parse a long index again, and a fetched
-// file has only the span's bytes.
+// probeFirstFrame gives ffprobe the first frame alone: it would parse a long index again, and a partly
+// downloaded file has only the span's bytes.
 func (f *FFmpeg) probeFirstFrame(
 	ctx context.Context, file *os.File, t *mp4index.Track, first mp4index.Sample,
 ) (streamInfo, error) {
-	var excerpt bytes.Buffer
-	single, _ := excerptTrack(t, file, []mp4index.Sample{first})
-	if err := writeMovie(&excerpt, single); err != nil {
+	var movie bytes.Buffer
+	single, _ := trackOfPackets(t, file, []mp4index.Sample{first})
+	if err := writeMovie(&movie, single); err != nil {
 		return streamInfo{}, err
 	}
-	infos, err := f.streams(ctx, "pipe:0", excerpt.Bytes())
+	infos, err := f.streams(ctx, "pipe:0", movie.Bytes())
 	if err != nil {
 		return streamInfo{}, err
 	}
 	if len(infos) == 0 {
-		return streamInfo{}, errors.New("ffprobe finds no picture in it")
+		return streamInfo{}, errors.New("ffprobe finds no video track in it")
 	}
 	return infos[0], nil
 }

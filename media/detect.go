@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -17,9 +16,9 @@ import (
 
 // What the detectors count as a stretch worth reporting.
 const (
-	leastBlack   = 500 * time.Millisecond
-	leastFrozen  = 2 * time.Second
-	leastSilent  = 3 * time.Second
+	minBlack     = 500 * time.Millisecond
+	minFrozen    = 2 * time.Second
+	minSilent    = 3 * time.Second
 	frozenNoise  = "0.001" // the mean difference between frames, as a share of the range
 	silenceLevel = "-50dB"
 )
@@ -42,9 +41,6 @@ type DetectOptions struct {
 	// ThumbnailDir gets a small JPEG for every ThumbnailStep from 0 on: 0.jpg, 1.jpg and so on.
 	ThumbnailDir  string
 	ThumbnailStep time.Duration
-
-	Threads int    // 0 means every core
-	TempDir string // for working files; empty means the system's
 }
 
 // A Stretch is the time from Start up to End.
@@ -65,9 +61,9 @@ const (
 	soundLog   = "sound.log"
 )
 
-// Detect decodes the whole source once. It passes over what cannot be decoded.
+// Detect decodes the whole source once. It skips what cannot be decoded.
 func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error) {
-	dir, err := makeWorkDir(o.TempDir)
+	dir, err := makeWorkDir("")
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +103,7 @@ func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error
 // averaging them would cost about as much as decoding.
 func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
-	options := ffmpeg.KwArgs{"threads": strconv.Itoa(o.Threads), "reinit_filter": "0"}
+	options := ffmpeg.KwArgs{"threads": "0", "reinit_filter": "0"}
 	picture := s.video.open(options)
 	fromZero := fmt.Sprintf("settb=AVTB,setpts=PTS-round(%s/TB),", seconds(s.video.clock.Zero))
 	output := func(path, filter string, options ffmpeg.KwArgs) *ffmpeg.Stream {
@@ -120,19 +116,21 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 
 	outputs := []*ffmpeg.Stream{output("pipe:1", strings.Join([]string{
 		"scale=96:54:flags=neighbor,format=yuv420p",
-		"blackdetect=d=" + seconds(leastBlack),
-		"freezedetect=n=" + frozenNoise + ":d=" + seconds(leastFrozen),
+		"blackdetect=d=" + seconds(minBlack),
+		"freezedetect=n=" + frozenNoise + ":d=" + seconds(minFrozen),
 		"format=rgb24,scdet=t=100", // in YUV it would look at brightness alone
 		"metadata=print:file=" + pictureLog,
 	}, ","), ffmpeg.KwArgs{"f": "null"})}
 	if o.OnGlimpse != nil {
-		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area", 2*GlimpseSize, GlimpseSize)
+		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area",
+			2*GlimpseSize, GlimpseSize)
 		filter := every(GlimpseStep) + shrink + ",format=gray"
 		outputs = append(outputs, output("pipe:1", filter, ffmpeg.KwArgs{"f": "rawvideo"}))
 	}
 	if o.ThumbnailDir != "" {
-		longer := max(s.Width, s.Height)
-		width, height := max(2, s.Width*thumbnailSide/longer&^1), max(2, s.Height*thumbnailSide/longer&^1)
+		width, height := s.picture.size(0)
+		longer := max(width, height)
+		width, height = max(2, width*thumbnailSide/longer&^1), max(2, height*thumbnailSide/longer&^1)
 		shrink := fmt.Sprintf("scale=%d:%d:flags=neighbor,scale=%d:%d:flags=area", 2*width, 2*height, width, height)
 		names := filepath.Join(strings.ReplaceAll(o.ThumbnailDir, "%", "%%"), "%d.jpg")
 		outputs = append(outputs, output("file:"+names, every(o.ThumbnailStep)+shrink+",format=yuvj420p,setsar=1",
@@ -147,7 +145,7 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		fmt.Sprintf("asetpts=PTS-round(%s/TB)", seconds(s.sound.clock.Zero)),
 		fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate),
 		fmt.Sprintf("asetnsamples=%d", SketchRate*LevelStep/time.Second),
-		"silencedetect=n=" + silenceLevel + ":d=" + seconds(leastSilent),
+		"silencedetect=n=" + silenceLevel + ":d=" + seconds(minSilent),
 		"astats=metadata=1:reset=1:measure_perchannel=none:measure_overall=RMS_level",
 		"ametadata=print:file=" + soundLog,
 	}, ",")}))

@@ -73,10 +73,10 @@ func (s *Source) readPictureLog(path string, d *Detection) error {
 		}
 	})
 	if err == nil && len(shots.window) == 0 {
-		return errors.New("no frame of it can be decoded")
+		return errors.New("none of its frames can be decoded")
 	}
 	// The filter marks every black frame, however briefly it shows.
-	d.Black = slices.DeleteFunc(d.Black, func(b Stretch) bool { return b.End-b.Start < leastBlack })
+	d.Black = slices.DeleteFunc(d.Black, func(b Stretch) bool { return b.End-b.Start < minBlack })
 	d.ShotChanges = shots.finish()
 	return err
 }
@@ -94,7 +94,7 @@ func (s *Source) readSoundLog(path string, d *Detection) error {
 	})
 	// A track can end before the picture does.
 	ends := time.Duration(len(d.Levels)) * LevelStep
-	if n := len(d.Silent); s.Length-ends >= leastSilent && (n == 0 || d.Silent[n-1].End < s.Length) {
+	if n := len(d.Silent); s.Length-ends >= minSilent && (n == 0 || d.Silent[n-1].End < s.Length) {
 		d.Silent = s.begin(d.Silent, ends)
 	}
 	for ; ends < s.Length; ends += LevelStep {
@@ -107,7 +107,7 @@ func (s *Source) readSoundLog(path string, d *Detection) error {
 // theirs. A fixed threshold would miss a cut within one dim room, and fire on a pan or a flash.
 const (
 	shotNeighbours = 3   // on either side
-	leastShotJump  = 3.0 // scdet's mean difference, in percent of the range
+	minShotJump    = 3.0 // scdet's mean difference, in percent of the range
 	shotContrast   = 1.6
 )
 
@@ -134,7 +134,7 @@ func (f *shotFinder) add(at time.Duration, size float64) {
 			around = max(around, d.size)
 		}
 	}
-	if middle.size >= leastShotJump && middle.size >= shotContrast*around {
+	if middle.size >= minShotJump && middle.size >= shotContrast*around {
 		f.changes = append(f.changes, middle.at)
 	}
 }

@@ -27,15 +27,15 @@ type feed struct {
 	pts         func(frame int) int64 // the timestamp that ffmpeg's filters see on a frame
 }
 
-// excerptFeed writes just these packets to a file of their own. ffmpeg then has nothing to seek or
+// packetFeed writes just these packets to a file of their own. ffmpeg then has nothing to seek or
 // to skip, and no edit list or long index to read.
-func excerptFeed(dir string, source *coded, packets []int) (feed, error) {
+func packetFeed(dir string, source *packetSource, packets []int) (feed, error) {
 	chosen := make([]mp4index.Sample, len(packets))
 	for i, p := range packets {
 		chosen[i] = source.packets[p]
 	}
-	t, times := excerptTrack(source.track, source.file, chosen)
-	f := feed{path: filepath.Join(dir, "excerpt.mp4"), which: "v:0", options: ffmpeg.KwArgs{}}
+	t, times := trackOfPackets(source.track, source.file, chosen)
+	f := feed{path: filepath.Join(dir, "packets.mp4"), which: "v:0", options: ffmpeg.KwArgs{}}
 	f.pts = func(frame int) int64 {
 		i, _ := slices.BinarySearch(packets, frame)
 		return times[i]
@@ -43,8 +43,8 @@ func excerptFeed(dir string, source *coded, packets []int) (feed, error) {
 	return f, writeMovieFile(f.path, t)
 }
 
-// excerptTrack holds packets one tick apart, and returns the timestamp that each has there.
-func excerptTrack(source *mp4index.Track, file *os.File, packets []mp4index.Sample) (*track, []int64) {
+// trackOfPackets holds packets one tick apart, and returns the timestamp that each has there.
+func trackOfPackets(source *mp4index.Track, file *os.File, packets []mp4index.Sample) (*track, []int64) {
 	order := make([]int, len(packets))
 	for i := range order {
 		order[i] = i
@@ -100,7 +100,7 @@ var errNotRemuxed = errors.New("the source's packets cannot be copied")
 
 // remux gets at the bytes of a span's packets where the source is not MP4, by having ffmpeg copy
 // them into a file that is.
-func (s *Source) remux(ctx context.Context, dir string, sp *span) (*coded, error) {
+func (s *Source) remux(ctx context.Context, dir string, sp *span) (*packetSource, error) {
 	from := sp.timeOf(0)
 	options := s.video.seekTo(from)
 	options["t"] = seconds(sp.end - from + 3*seekMargin)
@@ -113,7 +113,7 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*coded, error
 	if err != nil {
 		return nil, err
 	}
-	copied, err := openCoded(filepath.Join(dir, "remuxed.mp4"))
+	copied, err := openPacketSource(filepath.Join(dir, "remuxed.mp4"))
 	if err != nil {
 		return nil, err
 	}
@@ -139,13 +139,13 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*coded, error
 	return copied, nil
 }
 
-// openCoded opens a one-track MP4 file that ffmpeg has just written.
-func openCoded(path string) (c *coded, err error) {
+// openPacketSource opens a one-track MP4 file that ffmpeg has just written.
+func openPacketSource(path string) (c *packetSource, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	c = &coded{file: file}
+	c = &packetSource{file: file}
 	movie, err := readMovie(file)
 	if err == nil {
 		c.track = cmp.Or(movie.Video, movie.Sound)

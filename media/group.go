@@ -32,7 +32,7 @@ func (s *Source) CutAll(ctx context.Context, jobs []Job) []Outcome {
 }
 
 // Groups divides jobs, by their indexes, into those that CutAll decodes together: spans that
-// overlap, or that need frames from the same keyframe on. Groups can be cut side by side at no loss.
+// overlap, or that need frames from the same keyframe on. Groups can be cut in parallel with no repeated work.
 func (s *Source) Groups(jobs []Job) [][]int {
 	order := make([]int, len(jobs))
 	for i := range order {

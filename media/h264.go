@@ -17,8 +17,8 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// coded is packets whose bytes can be copied, in decoding order, with the track that describes them.
-type coded struct {
+// A packetSource is packets whose bytes can be copied, in decoding order, with the track that describes them.
+type packetSource struct {
 	file    *os.File
 	track   *mp4index.Track
 	packets []mp4index.Sample
@@ -35,7 +35,7 @@ type accessUnit struct {
 }
 
 // config is the track's H.264 description, or nil for another codec.
-func (c *coded) config() *avc.DecConfRec {
+func (c *packetSource) config() *avc.DecConfRec {
 	if entry, ok := c.track.Entry.(*mp4.VisualSampleEntryBox); ok && entry.AvcC != nil {
 		return &entry.AvcC.DecConfRec
 	}
@@ -52,15 +52,15 @@ const (
 )
 
 // from is the packets from the i-th on.
-func (c *coded) from(i int) *coded {
+func (c *packetSource) from(i int) *packetSource {
 	if c == nil || i == 0 {
 		return c
 	}
-	return &coded{file: c.file, track: c.track, packets: c.packets[i:]}
+	return &packetSource{file: c.file, track: c.track, packets: c.packets[i:]}
 }
 
 // unit reads the NAL unit headers of packet i.
-func (c *coded) unit(i int) (accessUnit, error) {
+func (c *packetSource) unit(i int) (accessUnit, error) {
 	if u, ok := c.units[i]; ok {
 		return u, nil
 	}
@@ -70,7 +70,7 @@ func (c *coded) unit(i int) (accessUnit, error) {
 	}
 	c.buffer = slices.Grow(c.buffer[:0], int(packet.Size))[:packet.Size]
 	if _, err := c.file.ReadAt(c.buffer, packet.Offset); errors.Is(err, io.EOF) {
-		return accessUnit{}, cutShort(c.file)
+		return accessUnit{}, errTruncated(c.file)
 	} else if err != nil {
 		return accessUnit{}, err
 	}
@@ -85,7 +85,7 @@ func (c *coded) unit(i int) (accessUnit, error) {
 	return u, nil
 }
 
-func (c *coded) damaged(i int) error {
+func (c *packetSource) damaged(i int) error {
 	name := filepath.Base(c.file.Name())
 	return fmt.Errorf("%s is %w: the frame at byte %d is not H.264", name, ErrDamaged, c.packets[i].Offset)
 }
@@ -125,7 +125,7 @@ func parseUnit(packet []byte, config *avc.DecConfRec) (u accessUnit, valid bool)
 
 // needed lists the packets without which the wanted frames cannot be decoded: for each, the
 // reference frames since its keyframe. It is nil where skipping the others is not known to be safe.
-func (c *coded) needed(sp *span, wanted []int) ([]int, error) {
+func (c *packetSource) needed(sp *span, wanted []int) ([]int, error) {
 	if c == nil || c.config() == nil {
 		return nil, nil
 	}

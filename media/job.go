@@ -60,8 +60,8 @@ type Method string
 
 // The methods.
 const (
-	Splice Method = "splice" // the source's own frames, re-encoded only at the ends
-	Encode Method = "encode"
+	Splice   Method = "splice" // the source's own frames, re-encoded only at the ends
+	reencode Method = "encode"
 )
 
 // A Result describes what a Job made.
@@ -74,7 +74,7 @@ type Result struct {
 	Zero time.Duration
 
 	Method Method // empty without a clip
-	Why    string // the reason for Encode
+	Why    string // the reason for re-encoding every frame
 	Sound  bool   // the clip has sound
 
 	Sketch *Sketch
@@ -93,7 +93,7 @@ type Sketch struct {
 	Sound    []int16   // mono, from the span's start; nil if the source has none
 }
 
-// A Glimpse is the brightness of one frame, in full range.
+// A Glimpse is one sampled frame: a small copy of its luma, in full range.
 type Glimpse struct {
 	At   time.Duration // when it comes on screen, from the span's start; 0 for the first frame
 	Luma *image.Gray

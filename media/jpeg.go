@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -21,24 +20,12 @@ import (
 type JPEGJob struct {
 	Times   []time.Duration // from the source's start up to its length, in any order
 	MaxSide int             // scale a picture with a longer side down to this; 0 means no limit
-	Quality int             // from 1 to 100; 0 means 90
 
-	Threads int    // it changes no result. 0 means every core
-	TempDir string // for working files; empty means the system's
+	threads int // it changes no result. 0 means every core
 }
 
-// A JPEG is one frame, as a player shows it.
-type JPEG struct {
-	At            time.Duration // as asked for
-	SourceTime    time.Duration // the frame's own timestamp
-	Width, Height int
-	Data          []byte
-}
-
-const defaultJPEGQuality = 90
-
-// JPEGs returns a frame for each of the job's times, in their order.
-func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([]JPEG, error) {
+// JPEGs returns a JPEG file for each of the job's times, in their order.
+func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([][]byte, error) {
 	times := make([]time.Duration, len(job.Times))
 	for i, at := range job.Times {
 		if at < 0 || at > s.Length+MaxShortfall {
@@ -54,22 +41,21 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([]JPEG, error) {
 	if err != nil {
 		return nil, err
 	}
-	frames := make([]JPEG, len(job.Times))
+	frames := make([][]byte, len(job.Times))
 	for i, at := range job.Times {
 		found, _ := slices.BinarySearch(times, min(at, s.Length))
 		frames[i] = taken[found]
-		frames[i].At = at
 	}
 	return frames, nil
 }
 
 // takeJPEGs takes the frames at times, which ascend. ffmpeg compresses them, several times as fast as
 // package image/jpeg, but only after they have been checked and given their colours as stills are.
-func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Duration) ([]JPEG, error) {
+func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Duration) ([][]byte, error) {
 	if len(times) == 0 {
 		return nil, nil
 	}
-	dir, err := makeWorkDir(job.TempDir)
+	dir, err := makeWorkDir("")
 	if err != nil {
 		return nil, err
 	}
@@ -77,26 +63,26 @@ func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Durati
 	width, height := s.picture.sizeWithin(job.MaxSide)
 
 	// Frames arrive from several decoders, and the n-th to arrive becomes the file n.jpg.
-	var arrived []Still
+	var arrived []time.Duration
 	var arriving sync.Mutex
 	raw, toCompressor := io.Pipe()
 	compress := func(still Still) error {
 		arriving.Lock()
 		defer arriving.Unlock()
-		arrived = append(arrived, Still{At: still.At, SourceTime: still.SourceTime})
+		arrived = append(arrived, still.At)
 		_, err := toCompressor.Write(slices.Concat(still.Image.Y, still.Image.Cb, still.Image.Cr))
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	context.AfterFunc(ctx, func() { _ = raw.Close() })
 	group.Go(func() error {
-		cmd := s.ff.compressor(dir, width, height, cmp.Or(job.Quality, defaultJPEGQuality))
+		cmd := s.ff.compressor(dir, width, height)
 		cmd.stdin = raw
 		return cmd.run(ctx, nil)
 	})
 	group.Go(func() error {
-		stills := Job{Whole: true, Stills: times, OnStill: compress, Threads: job.Threads, TempDir: dir}
-		if err := s.decodeSideBySide(ctx, stills, width, height); err != nil {
+		stills := Job{Whole: true, Stills: times, OnStill: compress, Threads: job.threads, TempDir: dir}
+		if err := s.decodeInParallel(ctx, stills, width, height); err != nil {
 			return err
 		}
 		return toCompressor.Close()
@@ -105,25 +91,23 @@ func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Durati
 		return nil, err
 	}
 
-	taken := make([]JPEG, len(times))
-	for n, still := range arrived {
-		data, err := os.ReadFile(filepath.Join(dir, fmt.Sprint(n, ".jpg")))
-		if err != nil {
+	taken := make([][]byte, len(times))
+	for n, at := range arrived {
+		i, _ := slices.BinarySearch(times, at)
+		if taken[i], err = os.ReadFile(filepath.Join(dir, fmt.Sprint(n, ".jpg"))); err != nil {
 			return nil, err
 		}
-		i, _ := slices.BinarySearch(times, still.At)
-		taken[i] = JPEG{SourceTime: still.SourceTime, Width: width, Height: height, Data: data}
 	}
 	return taken, nil
 }
 
-// decodeSideBySide shares a job's stills among decoders, since several with a thread each do less work
+// decodeInParallel shares a job's stills among decoders, since several with a thread each do less work
 // than one with several threads.
-func (s *Source) decodeSideBySide(ctx context.Context, job Job, width, height int) error {
-	const leastWorthADecoder = 8 // stills
+func (s *Source) decodeInParallel(ctx context.Context, job Job, width, height int) error {
+	const minStillsPerDecoder = 8
 	threads, count := cmp.Or(job.Threads, runtime.GOMAXPROCS(0)), len(job.Stills)
-	decoders := min(threads, (count+leastWorthADecoder-1)/leastWorthADecoder)
-	shares, err := s.shareStills(job, decoders)
+	decoders := min(threads, (count+minStillsPerDecoder-1)/minStillsPerDecoder)
+	shares, err := s.partitionStills(job, decoders)
 	if err != nil {
 		return err
 	}
@@ -140,9 +124,9 @@ func (s *Source) decodeSideBySide(ctx context.Context, job Job, width, height in
 	return group.Wait()
 }
 
-// shareStills divides a job's stills, which ascend, into at most n runs that take about as long to
+// partitionStills divides a job's stills, which ascend, into at most n runs that take about as long to
 // decode. A still's work is the frames since its keyframe, or since the still before it.
-func (s *Source) shareStills(job Job, n int) ([][]time.Duration, error) {
+func (s *Source) partitionStills(job Job, n int) ([][]time.Duration, error) {
 	if n == 1 {
 		return [][]time.Duration{job.Stills}, nil
 	}
@@ -166,13 +150,8 @@ func (s *Source) shareStills(job Job, n int) ([][]time.Duration, error) {
 }
 
 // compressor makes the files 0.jpg, 1.jpg and so on in dir, of raw frames that have JPEG's colours.
-func (f *FFmpeg) compressor(dir string, width, height, quality int) command {
-	// A quality scales libjpeg's tables to this percentage. ffmpeg's scale is about a tenth of that.
-	percent := 200 - 2*quality
-	if quality < 50 {
-		percent = 5000 / max(quality, 1)
-	}
-	scale := strconv.Itoa(min(max(percent/10, 1), 31))
+func (f *FFmpeg) compressor(dir string, width, height int) command {
+	const scale = "2" // about libjpeg's quality 90
 	raw := ffmpeg.Input("pipe:0", ffmpeg.KwArgs{
 		"f": "rawvideo", "pix_fmt": "yuvj420p", "s": fmt.Sprintf("%dx%d", width, height), "probesize": "32",
 	})

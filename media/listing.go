@@ -19,9 +19,9 @@ type listing struct {
 	// MPEG program streams). The packets then stand for decoded frames, in the order shown, and
 	// a frame is found by counting from the start.
 	counted bool
-	// stumbled is set where ffprobe met errors. It skips what it cannot read, so a long pause between
+	// hadErrors is set where ffprobe met errors. It skips what it cannot read, so a long pause between
 	// frames is then a hole in the file, and not a still picture.
-	stumbled bool
+	hadErrors bool
 	// firstKeyAt is the byte offset of the first keyframe, where other frames come before it.
 	firstKeyAt int64
 }
@@ -31,7 +31,7 @@ func (f *FFmpeg) listPackets(ctx context.Context, path string, info streamInfo) 
 	var decodeTimes []int64
 	var err error
 	startsMidGOP := false
-	l.stumbled, err = f.list(ctx, path, info.Index, "packet", "pts,dts,duration,pos,flags", func(cells []string) {
+	l.hadErrors, err = f.list(ctx, path, info.Index, "packet", "pts,dts,duration,pos,flags", func(cells []string) {
 		pts, ptsErr := strconv.ParseInt(cells[0], 10, 64)
 		if dts, err := strconv.ParseInt(cells[1], 10, 64); err == nil {
 			decodeTimes = append(decodeTimes, dts)

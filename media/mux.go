@@ -87,14 +87,14 @@ func writeMovie(w io.Writer, tracks ...*track) error {
 				return err
 			}
 			if n < s.Size {
-				return cutShort(s.from)
+				return errTruncated(s.from)
 			}
 		}
 	}
 	return nil
 }
 
-func cutShort(file *os.File) error {
+func errTruncated(file *os.File) error {
 	return fmt.Errorf("%s is %w: it ends before its index says it does", filepath.Base(file.Name()), ErrDamaged)
 }
 

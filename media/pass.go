@@ -16,15 +16,15 @@ import (
 
 // A pass is one run of ffmpeg, and what is made of its frames. Each list of frames is in display order.
 type pass struct {
-	encoding  []*cutter // whose plans' frames are encoded
-	listening []*cutter // whose sound is decoded too
-	stills    []int
-	glimpses  []int
-	checked   []int // decoded only to find damage
+	encoding      []*cutter // whose plans' frames are encoded
+	decodingAudio []*cutter // whose sound is decoded too
+	stills        []int
+	sampled       []int
+	checked       []int // decoded only to find damage
 }
 
 func (p pass) wanted() []int {
-	frames := slices.Concat(p.stills, p.glimpses, p.checked)
+	frames := slices.Concat(p.stills, p.sampled, p.checked)
 	for _, c := range p.encoding {
 		frames = append(frames, c.shared(c.plan.encoded())...)
 	}
@@ -81,9 +81,10 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 	_, levels := d.picture.colours()
 	stills := out.add(p.stills, d.picture.filter(d.width, d.height, levels)+inOrder, "pipe:1",
 		ffmpeg.KwArgs{"f": "rawvideo", "threads": "1", "flush_packets": "1"})
-	out.add(p.glimpses, d.picture.glimpseFilter()+inOrder, glimpsesFile, ffmpeg.KwArgs{"f": "rawvideo", "threads": "1"})
+	out.add(p.sampled, d.picture.sampleFilter()+inOrder, sampledFramesFile,
+		ffmpeg.KwArgs{"f": "rawvideo", "threads": "1"})
 	out.add(p.checked, "null"+inOrder, "nowhere", ffmpeg.KwArgs{"f": "null"})
-	for i, c := range p.listening {
+	for i, c := range p.decodingAudio {
 		stream, err := c.sketchSound(d.dir, fmt.Sprint("sound", i))
 		if err != nil {
 			return err
@@ -110,7 +111,7 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 	if err != nil {
 		return err
 	}
-	return d.readGlimpses(p.glimpses)
+	return d.readSampledFrames(p.sampled)
 }
 
 // otherTimes lists, ascending, the timestamps of the packets that are not among picked.

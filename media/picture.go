@@ -31,7 +31,7 @@ func newPicture(info streamInfo) (picture, error) {
 		}
 	}
 	if width, height := p.size(0); max(width, height) > maxSide {
-		return p, fmt.Errorf("its picture is %dx%d, and the limit is %d each way", width, height, maxSide)
+		return p, fmt.Errorf("its frames are %dx%d, and the limit is %d each way", width, height, maxSide)
 	}
 	return p, nil
 }

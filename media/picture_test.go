@@ -50,7 +50,7 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	compressed, err := jpeg.Decode(bytes.NewReader(frames[0].Data))
+	compressed, err := jpeg.Decode(bytes.NewReader(frames[0]))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,9 +101,9 @@ func TestColoursDoNotShift(t *testing.T) {
 		"709.mp4":      {tagged("bt709", "bt709", "tv", "yuv420p"), Splice},
 		"709-full.mp4": {tagged("bt709", "bt709", "pc", "yuv420p"), Splice},
 		"601-full.mkv": {tagged("bt601", "bt470bg", "pc", "yuv420p"), Splice},
-		"444-full.mp4": {tagged("bt709", "bt709", "pc", "yuv444p"), Encode},
-		"10-bit.mp4":   {tagged("bt709", "bt709", "tv", "yuv420p10le"), Encode},
-		"rgb.mkv":      {"-c:v ffv1 -pix_fmt bgr0", Encode},
+		"444-full.mp4": {tagged("bt709", "bt709", "pc", "yuv444p"), reencode},
+		"10-bit.mp4":   {tagged("bt709", "bt709", "tv", "yuv420p10le"), reencode},
+		"rgb.mkv":      {"-c:v ffv1 -pix_fmt bgr0", reencode},
 	}, "709.mp4", "444-full.mp4") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -202,7 +202,7 @@ func TestSourceThatChangesItsSize(t *testing.T) {
 	path := testenv.WriteFile(t, filepath.Join(dir, "joined.ts"), string(joined))
 	tr := examine(t, whole)
 	tr.beeps = nil
-	if result, _ := tr.cutExactly(t, open(t, Input{Picture: path}), 2, 5); result.Method != Encode {
+	if result, _ := tr.cutExactly(t, open(t, Input{Picture: path}), 2, 5); result.Method != reencode {
 		t.Errorf("made by %s, want a re-encode", result.Method)
 	}
 }

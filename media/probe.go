@@ -86,10 +86,10 @@ const maxPackets = 5_000_000
 // It reports whether ffprobe met errors on the way.
 func (f *FFmpeg) list(
 	ctx context.Context, path string, stream int, section, fields string, row func([]string),
-) (stumbled bool, err error) {
+) (hadErrors bool, err error) {
 	cmd := f.probe("file:"+path, "-v", "level+warning", "-threads", "0",
 		"-select_streams", strconv.Itoa(stream), "-of", "csv", "-show_entries", section+"="+fields)
-	cmd.log, cmd.lenient = new(complaints), section == "packet"
+	cmd.log, cmd.lenient = new(stderrLog), section == "packet"
 	err = cmd.run(ctx, func(stdout io.Reader) error {
 		lines := bufio.NewScanner(stdout)
 		for n := 0; lines.Scan(); {

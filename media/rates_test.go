@@ -49,7 +49,7 @@ func TestFrameRateMatrix(t *testing.T) {
 				if outcome.Err != nil {
 					t.Fatalf("to %v, re-encoding %v: %v", job.End, job.Encode, outcome.Err)
 				}
-				if r := outcome.Result; (r.Method == Encode) != job.Encode || !r.Sound {
+				if r := outcome.Result; (r.Method == reencode) != job.Encode || !r.Sound {
 					t.Errorf("to %v, re-encoding %v: got %+v", job.End, job.Encode, r)
 				}
 				clips, want = append(clips, job.Clip), append(want, testenv.Sequence(first, 70+i/2)...)

@@ -11,8 +11,8 @@ import (
 const (
 	// maxStills in one pass keeps ffmpeg's command line within what Windows allows.
 	maxStills = 400
-	// worthSeeking is how many frames cost more to decode than another start of ffmpeg.
-	worthSeeking = 200
+	// minFramesToSeek is how many frames cost more to decode than another start of ffmpeg.
+	minFramesToSeek = 200
 )
 
 // A decoder gets the frames that one or more jobs need, and hands them to those jobs. It names a
@@ -26,9 +26,9 @@ type decoder struct {
 	width, height int
 	threads       int
 
-	span     *span
-	source   *coded // the span's packets, or nil where only ffmpeg can get at them
-	glimpses map[int]*image.Gray
+	span    *span
+	source  *packetSource // the span's packets, or nil where only ffmpeg can get at them
+	sampled map[int]*image.Gray
 }
 
 func newDecoder(cutters []*cutter, how strategy) (d *decoder, err error) {
@@ -40,7 +40,7 @@ func newDecoder(cutters []*cutter, how strategy) (d *decoder, err error) {
 		}
 	}
 	d = &decoder{
-		Source: first.Source, cutters: cutters, how: how, span: first.span, glimpses: map[int]*image.Gray{},
+		Source: first.Source, cutters: cutters, how: how, span: first.span, sampled: map[int]*image.Gray{},
 		dir: first.dir, width: first.width, height: first.height, threads: first.job.Threads,
 	}
 	if len(cutters) > 1 {
@@ -58,7 +58,7 @@ func newDecoder(cutters []*cutter, how strategy) (d *decoder, err error) {
 		}
 	}
 	if t := d.video.track; t != nil {
-		d.source = &coded{file: d.video.file, track: t, packets: d.span.packets}
+		d.source = &packetSource{file: d.video.file, track: t, packets: d.span.packets}
 	}
 	return d, nil
 }
@@ -105,7 +105,7 @@ func (d *decoder) wholePass() pass {
 			p.encoding = append(p.encoding, c)
 		}
 		if c.audio != nil && (c.sketching() || c.job.Check) {
-			p.listening = append(p.listening, c)
+			p.decodingAudio = append(p.decodingAudio, c)
 		}
 		if c.job.Check {
 			p.checked = append(p.checked, c.shared(c.span.frames)...)
@@ -113,9 +113,9 @@ func (d *decoder) wholePass() pass {
 		for _, at := range c.stills {
 			p.stills = append(p.stills, c.span.frameAt(at)+c.offset)
 		}
-		p.glimpses = append(p.glimpses, c.shared(c.glimpses)...)
+		p.sampled = append(p.sampled, c.shared(c.sampled)...)
 	}
-	p.stills, p.glimpses, p.checked = d.ordered(p.stills), d.ordered(p.glimpses), d.ordered(p.checked)
+	p.stills, p.sampled, p.checked = d.ordered(p.stills), d.ordered(p.sampled), d.ordered(p.checked)
 	return p
 }
 
@@ -129,19 +129,19 @@ func (d *decoder) ordered(frames []int) []int {
 
 // divide splits a pass where its stills are very many or, if seeking, where its frames lie far apart.
 func (d *decoder) divide(all pass, seeking bool) []pass {
-	passes := []pass{{encoding: all.encoding, listening: all.listening, checked: all.checked}}
-	frames := d.ordered(slices.Concat(all.stills, all.glimpses))
+	passes := []pass{{encoding: all.encoding, decodingAudio: all.decodingAudio, checked: all.checked}}
+	frames := d.ordered(slices.Concat(all.stills, all.sampled))
 	for i, frame := range frames {
 		full := len(passes[len(passes)-1].stills) == maxStills
-		if full || seeking && i > 0 && d.span.keyFor(frame)-frames[i-1] > worthSeeking {
+		if full || seeking && i > 0 && d.span.keyFor(frame)-frames[i-1] > minFramesToSeek {
 			passes = append(passes, pass{})
 		}
 		p := &passes[len(passes)-1]
 		if len(all.stills) > 0 && all.stills[0] == frame {
 			p.stills, all.stills = append(p.stills, frame), all.stills[1:]
 		}
-		if len(all.glimpses) > 0 && all.glimpses[0] == frame {
-			p.glimpses, all.glimpses = append(p.glimpses, frame), all.glimpses[1:]
+		if len(all.sampled) > 0 && all.sampled[0] == frame {
+			p.sampled, all.sampled = append(p.sampled, frame), all.sampled[1:]
 		}
 	}
 	return passes
@@ -174,6 +174,6 @@ func (d *decoder) feedFor(wanted []int, skipping bool) (f feed, packets []int, e
 	if d.source == nil {
 		return d.video.directFeed(d.span, start), packets, nil
 	}
-	f, err = excerptFeed(d.dir, d.source, packets)
+	f, err = packetFeed(d.dir, d.source, packets)
 	return f, packets, err
 }

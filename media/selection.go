@@ -11,7 +11,7 @@ import (
 )
 
 // errWrongFrames means that ffmpeg did not decode the frames that the source's index lists.
-var errWrongFrames = errors.New("the frames that were decoded are not those in the source's index")
+var errWrongFrames = errors.New("the decoded frames do not match the source's index")
 
 // A selection picks frames from a feed by timestamp, and has ffmpeg log each one that it picks.
 // Checking that log is what keeps a dropped or doubled frame from passing unnoticed.

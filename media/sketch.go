@@ -14,9 +14,9 @@ import (
 
 func (c *cutter) sketching() bool { return c.dense || len(c.job.Sketch) > 0 }
 
-// chooseGlimpses picks the frames at the job's times and, in each stretch that has none of those,
+// chooseSampledFrames picks the frames at the job's times and, in each stretch that has none of those,
 // the first frame that has to be decoded anyway.
-func (c *cutter) chooseGlimpses() ([]int, error) {
+func (c *cutter) chooseSampledFrames() ([]int, error) {
 	sp := c.span
 	if c.dense {
 		return sp.frames, nil
@@ -24,8 +24,8 @@ func (c *cutter) chooseGlimpses() ([]int, error) {
 	if !c.sketching() {
 		return nil, nil
 	}
-	const mostStretches = 240
-	width := max(500*time.Millisecond, sp.length()/mostStretches)
+	const maxStretches = 240
+	width := max(500*time.Millisecond, sp.length()/maxStretches)
 	stretch := func(frame int) time.Duration { return max(sp.timeOf(frame)-sp.start, 0) / width }
 
 	var asked []int
@@ -48,8 +48,8 @@ func (c *cutter) chooseGlimpses() ([]int, error) {
 	return chosen, err
 }
 
-// glimpseFilter shrinks a frame to a glimpse.
-func (p picture) glimpseFilter() string {
+// sampleFilter shrinks a frame to the size of a Glimpse.
+func (p picture) sampleFilter() string {
 	shrink := fmt.Sprintf("scale=%d:%d:flags=area:out_range=pc", GlimpseSize, GlimpseSize)
 	if p.toneMapped() || p.isRGB() {
 		return p.filter(4*GlimpseSize, 4*GlimpseSize, "tv") + "," + shrink + ",format=gray"
@@ -57,14 +57,14 @@ func (p picture) glimpseFilter() string {
 	return shrink + ":in_range=" + p.codedRange() + ",format=gray"
 }
 
-const glimpsesFile = "glimpses.gray"
+const sampledFramesFile = "sampled.gray"
 
-// readGlimpses collects the glimpses that a pass made of these frames.
-func (d *decoder) readGlimpses(frames []int) error {
+// readSampledFrames collects the small copies that a pass made of these frames.
+func (d *decoder) readSampledFrames(frames []int) error {
 	if len(frames) == 0 {
 		return nil
 	}
-	pixels, err := os.ReadFile(filepath.Join(d.dir, glimpsesFile))
+	pixels, err := os.ReadFile(filepath.Join(d.dir, sampledFramesFile))
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (d *decoder) readGlimpses(frames []int) error {
 	}
 	box := image.Rect(0, 0, GlimpseSize, GlimpseSize)
 	for i, frame := range frames {
-		d.glimpses[frame] = &image.Gray{Pix: pixels[i*size:][:size], Stride: GlimpseSize, Rect: box}
+		d.sampled[frame] = &image.Gray{Pix: pixels[i*size:][:size], Stride: GlimpseSize, Rect: box}
 	}
 	return nil
 }
@@ -91,8 +91,8 @@ func (c *cutter) sketchSound(dir, name string) (*ffmpeg.Stream, error) {
 // readSketch collects what the decoder made for the job's sketch.
 func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 	sketch := &Sketch{Length: c.span.length()}
-	for _, frame := range c.glimpses {
-		g := Glimpse{Luma: d.glimpses[frame+c.offset]}
+	for _, frame := range c.sampled {
+		g := Glimpse{Luma: d.sampled[frame+c.offset]}
 		if frame != c.span.frames[0] {
 			g.At = c.span.timeOf(frame) - c.span.start
 		}

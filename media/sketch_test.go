@@ -49,14 +49,14 @@ func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 	}
 }
 
-func TestRenderedVideoCanBeCutAndItsSoundExported(t *testing.T) {
+func TestGeneratedVideoCanBeCutAndItsSoundExported(t *testing.T) {
 	t.Parallel()
 	ff, err := Find()
 	if err != nil {
 		t.Fatal(err)
 	}
 	path, wav := filepath.Join(t.TempDir(), "video"), filepath.Join(t.TempDir(), "sound")
-	if err := ff.Render(t.Context(), numbered.Picture(160, 90, "30"), numbered.Sound, 3*time.Second, path); err != nil {
+	if err := ff.Generate(t.Context(), numbered.Picture(160, 90, "30"), numbered.Sound, 3*time.Second, path); err != nil {
 		t.Fatal(err)
 	}
 	examine(t, path).cutExactly(t, open(t, Input{Picture: path}), 0, 3)

@@ -41,10 +41,10 @@ func (c *cutter) cutSound(ctx context.Context) (*track, error) {
 
 // copiedSound is the AAC packets around a span, or nil where the sound has to be encoded. Outside MP4,
 // getting at the packets is worth its cost only for a whole video.
-func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*coded, error) {
+func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*packetSource, error) {
 	if t := c.sound.track; t != nil && t.IsAAC() {
 		packets, err := t.Samples(zero-aacOverlap, end)
-		return &coded{file: c.sound.file, track: t, packets: packets}, err
+		return &packetSource{file: c.sound.file, track: t, packets: packets}, err
 	}
 	if !c.job.Whole || !c.sound.isAAC {
 		return nil, nil
@@ -52,13 +52,13 @@ func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*cod
 	const name = "remuxed.m4a"
 	offset := seconds(-c.sound.clock.Zero)
 	output := c.sound.open(nil).Output(name, ffmpeg.KwArgs{"c": "copy", "f": "mp4", "output_ts_offset": offset})
-	var remuxed *coded
+	var remuxed *packetSource
 	err := c.ff.transcode(c.dir, output).run(ctx, nil)
 	if err == nil {
-		remuxed, err = openCoded(filepath.Join(c.dir, name))
+		remuxed, err = openPacketSource(filepath.Join(c.dir, name))
 	}
-	if err != nil && mendable(err) {
-		return nil, ctx.Err() // decoding can skip the packets that copying stumbled on
+	if err != nil && worthRetrying(err) {
+		return nil, ctx.Err() // decoding can skip the packets that copying failed on
 	} else if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (t *track) hasGaps() bool {
 const aacOverlap = 20 * time.Millisecond
 
 // soundTrack takes the AAC packets that cover [zero, end), and an edit list that plays just that.
-func soundTrack(source *coded, zero, end time.Duration) *track {
+func soundTrack(source *packetSource, zero, end time.Duration) *track {
 	clock := source.track.Clock
 	t := &track{kind: "audio", timescale: clock.Timescale, entry: source.track.Entry}
 	var begins, ends time.Duration
@@ -126,10 +126,10 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 	output := source.Output(name, ffmpeg.KwArgs{
 		"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4",
 	})
-	if err := c.ff.transcode(c.dir, output).skippingBadSound().run(ctx, nil); err != nil {
-		return nil, fmt.Errorf("cutting the sound: %w", err)
+	if err := c.ff.transcode(c.dir, output).skippingBadAudio().run(ctx, nil); err != nil {
+		return nil, fmt.Errorf("cutting the audio: %w", err)
 	}
-	encoded, err := openCoded(filepath.Join(c.dir, name))
+	encoded, err := openPacketSource(filepath.Join(c.dir, name))
 	if errors.Is(err, mp4index.ErrNoIndex) {
 		return nil, nil // ffmpeg writes no track when it gets no samples
 	} else if err != nil {
@@ -142,9 +142,9 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 // ExportSound writes a video's sound in one channel, as "mp3" or "wav".
 func (f *FFmpeg) ExportSound(ctx context.Context, from, to, format string, rate int) error {
 	if format != "mp3" && format != "wav" {
-		return fmt.Errorf("sound can be written as mp3 or wav, not %q", format)
+		return fmt.Errorf("audio can be written as mp3 or wav, not %q", format)
 	}
-	options := bare(format)
+	options := audioOnlyOptions(format)
 	options["ac"], options["ar"] = "1", fmt.Sprint(rate)
 	return f.transcode("", input(from, nil).Get("a:0").Output("file:"+to, options)).run(ctx, nil)
 }

@@ -66,7 +66,7 @@ func (f *FFmpeg) cutSoundBatch(ctx context.Context, jobs []SoundJob) []SoundOutc
 	for i := range jobs {
 		outcomes[i] = SoundOutcome{Err: err}
 		// ffmpeg does not say which input it failed on, so each is tried alone.
-		if len(jobs) > 1 && ctx.Err() == nil && mendable(err) {
+		if len(jobs) > 1 && ctx.Err() == nil && worthRetrying(err) {
 			outcomes[i] = f.cutSoundBatch(ctx, jobs[i:i+1])[0]
 		}
 	}
@@ -93,8 +93,8 @@ func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcome
 	if len(decoding) == 0 {
 		return nil
 	}
-	if err := f.transcode(dir, decoding...).skippingBadSound().run(ctx, nil); err != nil {
-		return fmt.Errorf("cutting the sound: %w", err)
+	if err := f.transcode(dir, decoding...).skippingBadAudio().run(ctx, nil); err != nil {
+		return fmt.Errorf("cutting the audio: %w", err)
 	}
 
 	var compressing []*ffmpeg.Stream
@@ -108,7 +108,8 @@ func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcome
 			if err != nil {
 				return err
 			}
-			compressing = append(compressing, input(c.wavPath(), nil).Get("a:0").Output("file:"+path, bare("flac")))
+			wav := input(c.wavPath(), nil).Get("a:0")
+			compressing = append(compressing, wav.Output("file:"+path, audioOnlyOptions("flac")))
 		}
 	}
 	if len(compressing) == 0 {
@@ -117,8 +118,8 @@ func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcome
 	return f.transcode(dir, compressing...).run(ctx, nil)
 }
 
-// bare is the options for a file of some format with nothing in it but the sound.
-func bare(format string) ffmpeg.KwArgs {
+// audioOnlyOptions is the options for a file of some format with nothing in it but the sound.
+func audioOnlyOptions(format string) ffmpeg.KwArgs {
 	return ffmpeg.KwArgs{"f": format, "fflags": "+bitexact", "flags": "+bitexact", "map_metadata": "-1"}
 }
 
@@ -185,7 +186,7 @@ func (c soundCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
 	case s.track != nil && s.track.IsAAC():
 		name := c.name + ".m4a"
 		var err error
-		if origin, err = s.excerpt(filepath.Join(c.dir, name), from, to); err != nil {
+		if origin, err = s.writePackets(filepath.Join(c.dir, name), from, to); err != nil {
 			return nil, err
 		}
 		source = input(name, nil).Get("a:0")
@@ -203,7 +204,7 @@ func (c soundCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
 		"aresample=async=1:min_comp=0:first_pts=0:min_hard_comp=" + seconds(maxGap),
 		"aformat=sample_fmts=fltp", // so that resampling comes after that, in a filter of its own
 	}
-	options := bare("wav")
+	options := audioOnlyOptions("wav")
 	options["af"], options["c:a"] = strings.Join(filters, ","), "pcm_s16le"
 	if c.Rate > 0 {
 		options["ar"] = strconv.Itoa(c.Rate)

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrNoSound means that a file has no sound track.
-var ErrNoSound = errors.New("has no sound")
+var ErrNoSound = errors.New("has no audio track")
 
 // A Sound is the default sound track of a file, with or without a picture. Its time counts from the
 // file's start of playback. Several goroutines may cut from it at once.
@@ -30,11 +30,11 @@ func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
 		return nil, err
 	}
 	s := &Source{ff: f}
-	err = s.take(ctx, file, false)
+	err = s.index(ctx, file, false)
 	switch name := filepath.Base(path); {
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
 	case err != nil:
-		err = fmt.Errorf("%s is not sound or video that can be read (%w)", name, err)
+		err = fmt.Errorf("%s is not an audio or video file that can be read (%w)", name, err)
 	case s.sound == nil:
 		err = fmt.Errorf("%s %w", name, ErrNoSound)
 	}
@@ -69,9 +69,9 @@ func (s *Sound) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
 // aacPreroll is more than the two packets that a decoder needs before its samples are right.
 const aacPreroll = mp4index.SoundMargin - resampleMargin
 
-// excerpt writes the AAC packets that cover [from, to) to a file, and returns the time at which
-// that file starts. ffmpeg then has no index to read, and a fetched file needs no other bytes.
-func (s *Sound) excerpt(path string, from, to time.Duration) (starts time.Duration, err error) {
+// writePackets writes the AAC packets that cover [from, to) to a file, and returns the time at which
+// that file starts. ffmpeg then has no index to read, and a partly downloaded file needs no other bytes.
+func (s *Sound) writePackets(path string, from, to time.Duration) (starts time.Duration, err error) {
 	packets, err := s.track.Samples(from-aacPreroll, to)
 	if err != nil {
 		return 0, err

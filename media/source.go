@@ -16,9 +16,7 @@ import (
 
 // A Source is an indexed video. Several goroutines may cut from it at once.
 type Source struct {
-	Length        time.Duration // when its last frame ends
-	Width, Height int           // as a player shows it
-	HasSound      bool
+	Length time.Duration // when its last frame ends
 
 	ff      *FFmpeg
 	picture picture
@@ -54,8 +52,6 @@ func (f *FFmpeg) Open(ctx context.Context, in Input) (*Source, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.Width, s.Height = s.picture.size(0)
-	s.HasSound = s.sound != nil
 	return s, nil
 }
 
@@ -90,36 +86,36 @@ func (s *Source) open(ctx context.Context, path string, wantPicture bool) error 
 	}
 	s.files = append(s.files, file)
 	name := filepath.Base(path)
-	err = s.take(ctx, file, wantPicture)
+	err = s.index(ctx, file, wantPicture)
 	switch {
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
 		return err
 	case err != nil:
 		return fmt.Errorf("%s is not a video that can be read (%w)", name, err)
 	case s.video == nil:
-		return fmt.Errorf("%s is not a video: it has no picture", name)
+		return fmt.Errorf("%s is not a video: it has no video track", name)
 	case !wantPicture && s.sound == nil:
 		return fmt.Errorf("%s %w", name, ErrNoSound)
 	}
 	return nil
 }
 
-// take indexes a file's sound and, if wanted, its picture.
-func (s *Source) take(ctx context.Context, file *os.File, wantPicture bool) error {
+// index reads the index of a file's audio and, if wanted, of its video.
+func (s *Source) index(ctx context.Context, file *os.File, wantPicture bool) error {
 	movie, err := readMovie(file)
 	if errors.Is(err, mp4index.ErrNoIndex) {
-		return s.takeProbed(ctx, file, wantPicture)
+		return s.indexProbed(ctx, file, wantPicture)
 	} else if err != nil {
 		return err
 	}
-	return s.takeMovie(ctx, file, movie, wantPicture)
+	return s.indexMovie(ctx, file, movie, wantPicture)
 }
 
 func trackStream(file *os.File, t *mp4index.Track) *stream {
 	return &stream{file: file, which: strconv.Itoa(t.Number), clock: t.Clock, track: t, exactTimes: true}
 }
 
-func (s *Source) takeMovie(ctx context.Context, file *os.File, movie *mp4index.Movie, wantPicture bool) error {
+func (s *Source) indexMovie(ctx context.Context, file *os.File, movie *mp4index.Movie, wantPicture bool) error {
 	if t := movie.Sound; t != nil {
 		s.sound = trackStream(file, t)
 	}
@@ -137,7 +133,7 @@ func (s *Source) takeMovie(ctx context.Context, file *os.File, movie *mp4index.M
 	return err
 }
 
-func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool) error {
+func (s *Source) indexProbed(ctx context.Context, file *os.File, wantPicture bool) error {
 	infos, err := s.ff.playableStreams(ctx, file)
 	if err != nil {
 		return err
@@ -165,7 +161,7 @@ func (s *Source) takeProbed(ctx context.Context, file *os.File, wantPicture bool
 		return err
 	}
 	if info.Container == "mpegts" && video.firstKeyAt > 0 && !video.counted {
-		// From the first keyframe on, the file is a whole one, and ffmpeg finds no fault with it.
+		// From the first keyframe on, the file is a whole one, and ffmpeg reports no errors in it.
 		video.skipBytes = video.firstKeyAt
 		infos, err = s.ff.playableStreams(ctx, file, "-skip_initial_bytes", strconv.FormatInt(video.skipBytes, 10))
 		if err != nil {

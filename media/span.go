@@ -54,7 +54,7 @@ func (s *Source) locate(start, end time.Duration, endIsLimit bool, leadIn time.D
 	if endIsLimit {
 		sp.end = min(end, covered)
 	}
-	if s.video.stumbled {
+	if s.video.hadErrors {
 		if at, found := findHole(packets, shown, last); found {
 			hole := sp.clock.At(at).Seconds()
 			return nil, fmt.Errorf("the source is %w: frames are missing after %.3f s", ErrDamaged, hole)
@@ -67,14 +67,14 @@ func errEmptySpan(start, end time.Duration) error {
 	return fmt.Errorf("the span from %s to %s s is empty or starts before the source", seconds(start), seconds(end))
 }
 
-// findHole looks, up to the last-th frame shown, for one that stays long enough for another to be lost.
+// findHole looks, up to the last-th frame shown, for one that lasts so long that the next must be missing.
 func findHole(packets []mp4index.Sample, shown []int, last int) (pts int64, found bool) {
-	stays := make([]int64, len(shown))
+	durations := make([]int64, len(shown))
 	for i, p := range shown {
-		stays[i] = frameEnd(packets, shown, i) - packets[p].PTS
+		durations[i] = frameEnd(packets, shown, i) - packets[p].PTS
 	}
-	usual := slices.Sorted(slices.Values(stays))[(len(stays)-1)/2]
-	i := slices.IndexFunc(stays[:last+1], func(stay int64) bool { return 4*stay > 7*usual })
+	usual := slices.Sorted(slices.Values(durations))[(len(durations)-1)/2]
+	i := slices.IndexFunc(durations[:last+1], func(d int64) bool { return 4*d > 7*usual })
 	return packets[shown[max(i, 0)]].PTS, i >= 0
 }
 

@@ -27,7 +27,7 @@ func (p plan) encoded() []int { return slices.Concat(p.head, p.tail) }
 func encodeAll(sp *span, why string) plan { return plan{head: sp.frames, why: why, profile: "high"} }
 
 // planSplice copies all that can safely be copied.
-func planSplice(sp *span, source *coded, whole bool) (plan, error) {
+func planSplice(sp *span, source *packetSource, whole bool) (plan, error) {
 	config := source.config()
 	if config == nil || len(config.SPSnalus) == 0 {
 		return encodeAll(sp, "the source does not list its parameter sets"), nil

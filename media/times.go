@@ -24,7 +24,7 @@ func FrameTimes(path string) ([]time.Duration, error) {
 		return nil, fmt.Errorf("%s is not an MP4 file that can be read (%w)", filepath.Base(path), err)
 	}
 	if movie.Video == nil {
-		return nil, fmt.Errorf("%s is not a video: it has no picture", filepath.Base(path))
+		return nil, fmt.Errorf("%s is not a video: it has no video track", filepath.Base(path))
 	}
 	return trackStream(file, movie.Video).frameTimes(movie.Video.Length())
 }

@@ -53,7 +53,7 @@ func (w *wavFile) readHeader() error {
 	w.channels = int(binary.LittleEndian.Uint16(start[wavChannelsAt:]))
 	w.rate = int(binary.LittleEndian.Uint32(start[wavRateAt:]))
 	if size > len(start) || !bytes.HasPrefix(start[size-wavChunkHeader:], []byte("data")) || w.channels == 0 {
-		return errors.New("none of the sound can be decoded")
+		return errors.New("none of the audio can be decoded")
 	}
 	w.header = start[:size]
 	w.samples = (stat.Size() - int64(size)) / w.bytesOf(1)
@@ -67,7 +67,7 @@ func (w *wavFile) copyTo(path string, first, count, total int64) error {
 	headerSize := int64(len(w.header))
 	size := headerSize + w.bytesOf(total)
 	if size > math.MaxUint32 {
-		return errors.New("the sound would take more than 4 GB, which is the limit of a WAV file")
+		return errors.New("the audio would take more than 4 GB, which is the limit of a WAV file")
 	}
 	header := bytes.Clone(w.header)
 	binary.LittleEndian.PutUint32(header[wavSizeAt:], uint32(size-wavChunkHeader))

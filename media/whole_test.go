@@ -67,7 +67,7 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
 			tr, source := truthOfKind(t, name), open(t, Input{Picture: path})
-			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129, Threads: 2}
+			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129, threads: 2}
 			for at := 6.3; at > 0; at -= 0.31 {
 				job.Times = append(job.Times, duration(at))
 			}
@@ -76,22 +76,16 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 				t.Fatalf("got %d frames of %d: %v", len(frames), len(job.Times), err)
 			}
 			for i, frame := range frames {
-				picture, err := jpeg.Decode(bytes.NewReader(frame.Data))
+				picture, err := jpeg.Decode(bytes.NewReader(frame))
 				if err != nil {
 					t.Fatal(err)
 				}
 				want := tr.onScreen(job.Times[i].Seconds())
-				if n := numbered.Read(
-					picture,
-				); n != tr.numbers[want] ||
-					math.Abs(frame.SourceTime.Seconds()-tr.times[want]) > 1e-5 {
-					t.Errorf("at %v: frame %d of %v, want %d", job.Times[i], n, frame.SourceTime, tr.numbers[want])
+				if n := numbered.Read(picture); n != tr.numbers[want] {
+					t.Errorf("at %v: frame %d, want %d", job.Times[i], n, tr.numbers[want])
 				}
-				if size := picture.Bounds().
-					Size(); size.X != 128 || size.Y != 72 || frame.Width != 128 ||
-					frame.At != job.Times[i] {
-					t.Errorf("at %v: a picture of %v, described as %dx%d at %v", job.Times[i], size, frame.Width,
-						frame.Height, frame.At)
+				if size := picture.Bounds().Size(); size.X != 128 || size.Y != 72 {
+					t.Errorf("at %v: a picture of %v", job.Times[i], size)
 				}
 			}
 			_, err = source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{time.Minute}})
@@ -122,7 +116,7 @@ func TestDecodersGetEqualWorkAndNotEqualCounts(t *testing.T) {
 	defer source.Close()
 	// The first lies 90 frames after its keyframe, and each of the others 30.
 	stills := []time.Duration{9 * time.Second, 13 * time.Second, 23 * time.Second, 33 * time.Second}
-	shares, err := source.shareStills(Job{Whole: true, Stills: stills}, 2)
+	shares, err := source.partitionStills(Job{Whole: true, Stills: stills}, 2)
 	if err != nil || len(shares) != 2 || !slices.Equal(shares[0], stills[:1]) || !slices.Equal(shares[1], stills[1:]) {
 		t.Errorf("got %v, %v; want the first still alone", shares, err)
 	}

@@ -36,7 +36,7 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 	if err := claim(dir); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "Making an invented release in %s, and two videos for it in %s.\n", in(releaseDir), in(uploadsDir))
+	fmt.Fprintf(w, "Making a sample release in %s, and two videos for it in %s.\n", in(releaseDir), in(uploadsDir))
 	if err := prepare(ctx, ffmpeg, dir); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 	if err := kind.WriteBytes(in("study.yaml"), []byte(text)); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "\nOne file asks for all of that, for several models and settings. This is %s:\n\n%s",
+	fmt.Fprintf(w, "\nA study file runs those steps for several models and settings. This is %s:\n\n%s",
 		in("study.yaml"), text)
 	if err := step("run", in("study.yaml")); err != nil {
 		return err
@@ -109,7 +109,7 @@ Open these:
   %s: the tables, with plots and each item's answer, in a browser
   %s: each clip with its stills, transcript and questions
   %s: each clip's stills on one sheet; the strip along a frame's top is its number
-  %s: what became of every clip
+  %s: each clip's status and files
   %s: an OpenAI batch, and its gold answers
 `
 
@@ -135,7 +135,7 @@ func claim(dir string) error {
 		return err
 	}
 	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == marker }) {
-		return errors.New(dir + " has files that no demo wrote; name a new or empty folder")
+		return errors.New(dir + " has files that are not from a demo; name a new or empty folder")
 	}
 	return os.WriteFile(filepath.Join(dir, marker), nil, 0o666)
 }

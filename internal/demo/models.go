@@ -53,10 +53,10 @@ func observe(m standin.Message) string {
 
 // guess draws its answer from the prompt's text, so that the demo gives the same figures each time.
 func guess(m standin.Message) string {
-	lot := int(crc32.ChecksumIEEE([]byte(m.Text)) >> 1)
+	seed := int(crc32.ChecksumIEEE([]byte(m.Text)) >> 1)
 	draw := func() int {
-		drawn := lot % options
-		lot /= options
+		drawn := seed % options
+		seed /= options
 		return drawn
 	}
 	switch {

@@ -1,4 +1,4 @@
-// Package doctor checks what benchcut needs of a machine, and says how to mend what is wrong.
+// Package doctor checks what benchcut needs of a machine, and says how to fix what is wrong.
 package doctor
 
 import (
@@ -81,7 +81,7 @@ func checkClient(file string) Check {
 	const name = "youtube client"
 	client, err := innertube.Load(file)
 	if err != nil {
-		return Check{name, Failed, err.Error(), "correct the file, or do without it"}
+		return Check{name, Failed, err.Error(), "correct the file, or use the built-in client"}
 	}
 	return Check{name, OK, client.String(), ""}
 }
@@ -91,7 +91,7 @@ func checkYtDLP() []Check {
 	program := ytdlp.Find()
 	switch {
 	case program == nil:
-		const detail = "not on PATH; YouTube may refuse the built-in client, and this is the way round that"
+		const detail = "not on PATH; YouTube may refuse the built-in client, and yt-dlp is the fallback"
 		return []Check{{name, Warning, detail, ytdlp.Install}}
 	case program.Version() == "":
 		return []Check{{name, Warning, program.Path + " does not run", ytdlp.Install}}
@@ -106,9 +106,9 @@ func checkRuntime() Check {
 	const name, fix = "javascript", "install Deno 2.3 or later (https://deno.com), or Node 22 or later"
 	switch runtime := ytdlp.FindRuntime(); {
 	case runtime.Name == "":
-		return Check{name, Warning, "neither deno nor node is on PATH, so yt-dlp cannot get some videos", fix}
+		return Check{name, Warning, "neither deno nor node is on PATH, so yt-dlp cannot download some videos", fix}
 	case !runtime.Supported:
-		detail := runtime.Name + " " + runtime.Version + " is too old for yt-dlp, which then cannot get some videos"
+		detail := runtime.Name + " " + runtime.Version + " is too old, so yt-dlp cannot download some videos"
 		return Check{name, Warning, detail, fix}
 	default:
 		return Check{name, OK, runtime.Name + " " + runtime.Version, ""}
@@ -134,18 +134,18 @@ func checkCache(c *cache.Cache, limit int64) Check {
 	return Check{name, OK, detail, ""}
 }
 
-// littleSpace holds about a hundred 30 s clips of 720p.
-const littleSpace = 1_000_000_000
+// lowSpace holds about a hundred 30 s clips of 720p.
+const lowSpace = 1_000_000_000
 
 func checkDisk(out string) Check {
 	const name = "disk"
 	free, err := freeBytes(out)
 	switch {
 	case errors.Is(err, os.ErrNotExist):
-		return Check{name, Failed, "there is no folder " + out, "name the folder in which the build's will be made"}
+		return Check{name, Failed, "there is no folder " + out, "name the existing folder that will contain the build"}
 	case err != nil:
 		return Check{name, Warning, "the free space cannot be measured: " + err.Error(), "check it with df"}
-	case free < littleSpace:
+	case free < lowSpace:
 		return Check{name, Warning, "only " + cache.FormatSize(free) + " free in " + out,
 			"free some space (benchcut cache clear), or build on another disk"}
 	}

@@ -16,10 +16,10 @@ import (
 // LiveVideo is Big Buck Bunny on the Blender Foundation's channel: ten minutes long, and likely to stay.
 const LiveVideo = "aqz-KE-bpKQ"
 
-// deep is well past the first minute, which YouTube may send even to a client that it refuses.
-const deep = 90 * time.Second
+// pastFirstMinute is well past the first minute, which YouTube may send even to a client that it refuses.
+const pastFirstMinute = 90 * time.Second
 
-// Live fetches a second from late in a video with each resolver. One resolver that works is
+// Live downloads a second from late in a video with each resolver. One resolver that works is
 // enough for a build, so the other's failure is then only a warning.
 func Live(ctx context.Context, network fetch.Options, ref fetch.Reference) []Check {
 	var resolvers []fetch.Resolver
@@ -74,8 +74,9 @@ func tryLive(ctx context.Context, o fetch.Options, ref fetch.Reference) Check {
 	}
 	source.Release()
 	detail := fmt.Sprintf("read %v at %v", ref, at)
-	if at < deep {
-		return Check{Status: Warning, Detail: detail + ", too early to show a refusal that begins after the first minute",
+	if at < pastFirstMinute {
+		detail += ", which is too early to detect a block that starts after the first minute"
+		return Check{Status: Warning, Detail: detail,
 			Fix: fmt.Sprintf("name a video of two minutes or more with %s", option.Name("live-video"))}
 	}
 	return Check{Status: OK, Detail: detail}

@@ -26,8 +26,8 @@ type Build struct {
 	Options    []string // of sbatch, for both jobs
 }
 
-// LogDir holds the jobs' output.
-func (b *Build) LogDir() string {
+// logDir holds the jobs' output.
+func (b *Build) logDir() string {
 	out := b.Out
 	if !filepath.IsAbs(out) {
 		out = filepath.Join(b.Dir, out)
@@ -35,25 +35,30 @@ func (b *Build) LogDir() string {
 	return filepath.Join(out, manifest.StateDir, "slurm")
 }
 
+const dryRunOption option.Name = "dry-run"
+
 // reserved are the options of sbatch that would break the pair of jobs, and what to do instead.
-var reserved = []struct{ long, short, instead string }{
-	{"--array", "-a", "use --shards and --concurrent-shards"},
-	{"--wait", "-W", "the merge is queued only after sbatch returns; give a later job a dependency on it instead"},
-	{"--test-only", "", "use --dry-run"},
-	{"--wrap", "", "the jobs run a script of benchcut's"},
-	{"--quiet", "-Q", "benchcut needs the ids that sbatch prints"},
+var reserved = []struct {
+	long, short, instead string
+	ours                 []any // the options of benchcut that instead names
+}{
+	{"--array", "-a", "use %s and %s", []any{option.Name("shards"), option.Name("concurrent-shards")}},
+	{"--wait", "-W", "the merge is queued only after sbatch returns; give a later job a dependency on it", nil},
+	{"--test-only", "", "use %s", []any{dryRunOption}},
+	{"--wrap", "", "the jobs run a script that benchcut writes", nil},
+	{"--quiet", "-Q", "benchcut needs the ids that sbatch prints", nil},
 }
 
-// Check refuses what sbatch would not take as it was meant.
+// Check rejects what sbatch would misread.
 func (b *Build) Check() error {
 	// sbatch takes lines of a script for directives even where the shell sees a quoted string.
 	for _, text := range slices.Concat([]string{b.Program, b.Dir, b.Release}, b.Flags, b.Options) {
 		if strings.ContainsFunc(text, unicode.IsControl) {
-			return fmt.Errorf("%q has a line break or another control character, which a batch script cannot hold safely",
+			return fmt.Errorf("%q has a line break or another control character, which is unsafe in a batch script",
 				text)
 		}
 	}
-	if strings.Contains(b.LogDir(), `\`) {
+	if strings.Contains(b.logDir(), `\`) {
 		return fmt.Errorf(`sbatch cannot write logs below %s, since it drops a \ from a file's name; `+
 			"give another folder with %s", b.Out, option.Out)
 	}
@@ -62,12 +67,12 @@ func (b *Build) Check() error {
 		name, _, hasValue := strings.Cut(word, "=")
 		isOption := strings.HasPrefix(word, "-") && strings.Trim(word, "-") != ""
 		if !isOption && !mayBeValue {
-			return fmt.Errorf("%q is no option of sbatch; write them as --NAME=VALUE, after RELEASE and --", word)
+			return fmt.Errorf("%q is not an sbatch option; write them as --NAME=VALUE, after RELEASE and --", word)
 		}
 		mayBeValue = isOption && !hasValue
 		for _, r := range reserved {
 			if name == r.long || r.short != "" && strings.HasPrefix(word, r.short) {
-				return fmt.Errorf("sbatch's %s cannot be passed on: %s", r.long, r.instead)
+				return fmt.Errorf("sbatch's %s cannot be passed on: %s", r.long, fmt.Sprintf(r.instead, r.ours...))
 			}
 		}
 	}
@@ -84,7 +89,7 @@ func (b *Build) concurrent() int {
 // options are those of one job. They go on sbatch's command line, because a variable such as
 // SBATCH_PARTITION would override an #SBATCH line. Of two that clash, the later counts.
 func (b *Build) options(name, log string) []string {
-	logs := strings.ReplaceAll(b.LogDir(), "%", "%%")
+	logs := strings.ReplaceAll(b.logDir(), "%", "%%")
 	own := []string{"--parsable", "--job-name=" + name, "--output=" + filepath.Join(logs, log), "--open-mode=append"}
 	return append(own, b.Options...)
 }

@@ -55,10 +55,10 @@ func TestRefusals(t *testing.T) {
 		"line break":        {Release: "a\n#SBATCH --partition=b"},
 		"control character": {Options: []string{"--comment=a\r"}},
 		`drops a \`:         {Out: `a\b`},
-		"use --shards":      {Options: []string{"-a0-9"}},
-		"use --dry-run":     {Options: []string{"--qos=low", "--test-only"}},
-		`"job.sh" is no`:    {Options: []string{"--qos=low", "job.sh"}},
-		`"--" is no`:        {Options: []string{"--"}},
+		"use `shards`":      {Options: []string{"-a0-9"}},
+		"use `dry-run`":     {Options: []string{"--qos=low", "--test-only"}},
+		`"job.sh" is not`:   {Options: []string{"--qos=low", "job.sh"}},
+		`"--" is not`:       {Options: []string{"--"}},
 	} {
 		if err := b.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -14,12 +14,12 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/shell"
 )
 
 // ErrNoSlurm means that this machine cannot submit jobs.
-var ErrNoSlurm = errors.New("sbatch is not on PATH; " +
-	"run this on the cluster's login node, or see the script with --dry-run")
+var ErrNoSlurm = errors.New("sbatch is not on PATH")
 
 // Jobs are what a Build was submitted as.
 type Jobs struct {
@@ -44,9 +44,10 @@ func (j *Jobs) clusterOptions() []string {
 // Submit queues the jobs. What sbatch has to say goes to log.
 func (b *Build) Submit(ctx context.Context, log io.Writer) (*Jobs, error) {
 	if _, err := exec.LookPath("sbatch"); err != nil {
-		return nil, ErrNoSlurm
+		return nil, fmt.Errorf("%w; run this on the cluster's login node, or see the script with %s",
+			ErrNoSlurm, dryRunOption)
 	}
-	jobs := &Jobs{Logs: b.LogDir()}
+	jobs := &Jobs{Logs: b.logDir()}
 	record := filepath.Join(jobs.Logs, "jobs.json")
 	if err := b.checkIdle(ctx, record); err != nil {
 		return nil, err
@@ -61,7 +62,8 @@ func (b *Build) Submit(ctx context.Context, log io.Writer) (*Jobs, error) {
 	jobs.Merge, _, err = b.sbatch(ctx, append(b.mergeOptions(jobs.Array), jobs.clusterOptions()...), log)
 	if err != nil {
 		err = fmt.Errorf("job array %s is queued, but not the job that merges the lock (%w); "+
-			"when the shards have ended, run 'benchcut build --merge' with the same flags", jobs.Array, err)
+			"when the shards have ended, run 'benchcut build %s' with the same flags",
+			jobs.Array, err, option.Name("merge"))
 	}
 	data, _ := json.Marshal(jobs) // strings always marshal
 	return jobs, errors.Join(err, atomicfile.WriteBytes(record, data))
@@ -81,20 +83,22 @@ func (b *Build) sbatch(ctx context.Context, options []string, log io.Writer) (id
 	}
 	found := jobLine.FindSubmatch(out)
 	if found == nil {
-		return "", "", fmt.Errorf("sbatch printed no job id, but %.200q", out)
+		return "", "", fmt.Errorf("sbatch printed %.200q instead of a job id", out)
 	}
 	return string(found[1]), string(found[2]), nil
 }
 
-// checkIdle fails while the last submission's jobs are queued or running. A second set would only
-// be turned away by the first, or double the pace.
+// checkIdle fails while the last submission's jobs are queued or running. A second set would find
+// its shards locked, or double the download rate.
 func (b *Build) checkIdle(ctx context.Context, record string) error {
 	var last Jobs
 	if data, err := os.ReadFile(record); err != nil || json.Unmarshal(data, &last) != nil {
 		return nil //nolint:nilerr // no record, no jobs to wait for
 	}
 	ids := strings.Fields(last.Array + " " + last.Merge)
-	options := []string{"--noheader", "--format=%F", "--states=PENDING,RUNNING,SUSPENDED", "--jobs=" + strings.Join(ids, ",")}
+	options := []string{
+		"--noheader", "--format=%F", "--states=PENDING,RUNNING,SUSPENDED", "--jobs=" + strings.Join(ids, ","),
+	}
 	// It fails on ids that Slurm has forgotten.
 	out, _ := exec.CommandContext(ctx, "squeue", append(options, last.clusterOptions()...)...).Output()
 	if slices.ContainsFunc(strings.Fields(string(out)), func(id string) bool { return slices.Contains(ids, id) }) {

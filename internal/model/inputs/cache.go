@@ -22,11 +22,11 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// Dir is the cache's folder in a build. It has a folder for each clip's file, named by its hash,
+// cacheDir is the cache's folder in a build. It has a folder for each clip's file, named by its hash,
 // and in that one for each choice of frames and one for the sound. It can be removed between runs.
-const Dir = ".benchcut/inputs"
+const cacheDir = ".benchcut/inputs"
 
-// indexName lists a folder's files with their hashes. Nothing is used that it does not vouch for,
+// indexName lists a folder's files with their hashes. Only files that match it are used,
 // so no file needs to be synced, and what a killed run left is made again.
 const indexName = "index.json"
 
@@ -48,15 +48,15 @@ type Cache struct {
 // NewCache makes a cache. It touches no file yet.
 func NewCache(build *manifest.Build) *Cache { return &Cache{build: build} }
 
-// A keeper stores one file of a folder.
-type keeper func(name string, data []byte) error
+// A storeFunc stores one file of a folder.
+type storeFunc func(name string, data []byte) error
 
-// A maker fills a folder from the clip at a path.
-type maker func(ff *media.FFmpeg, clip string, keep keeper) error
+// A fillFunc fills a folder from the clip at a path.
+type fillFunc func(ff *media.FFmpeg, clip string, keep storeFunc) error
 
-func (c *Cache) files(ctx context.Context, source manifest.File, name string, fill maker) ([]manifest.File, error) {
-	// The hash is hashed again, since a lock from a stranger can have any text there.
-	dir := fmt.Sprintf("%s/%.8x/%s", Dir, sha256.Sum256([]byte(source.SHA256)), name)
+func (c *Cache) files(ctx context.Context, source manifest.File, name string, fill fillFunc) ([]manifest.File, error) {
+	// The hash is hashed again, since an untrusted lock can have any text there.
+	dir := fmt.Sprintf("%s/%.8x/%s", cacheDir, sha256.Sum256([]byte(source.SHA256)), name)
 	files, err, _ := c.making.Do(dir, func() (any, error) {
 		if files, known := c.known.Load(dir); known {
 			return files, nil
@@ -89,14 +89,14 @@ func (c *Cache) stored(dir string) []manifest.File {
 	return files
 }
 
-func (c *Cache) make(ctx context.Context, source manifest.File, dir string, fill maker) ([]manifest.File, error) {
+func (c *Cache) make(ctx context.Context, source manifest.File, dir string, fill fillFunc) ([]manifest.File, error) {
 	root, err := os.OpenRoot(c.build.Dir) // no link in a build leads a write out of it
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
 	if err := root.MkdirAll(dir, 0o777); err != nil {
-		return nil, fmt.Errorf("frames and sound are kept in the build, which cannot be written: %w", err)
+		return nil, fmt.Errorf("frames and audio are cached in the build folder, which is not writable: %w", err)
 	}
 	if err := root.WriteFile(dir+".lock", nil, 0o666); err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func (c *Cache) make(ctx context.Context, source manifest.File, dir string, fill
 	if err != nil {
 		return nil, err
 	}
-	c.running.Do(func() { c.version, _ = ff.ShortVersion(ctx) }) // one that does not tell is recorded as unknown
+	c.running.Do(func() { c.version, _ = ff.ShortVersion(ctx) }) // on failure, it is recorded as unknown
 	if err := root.WriteFile(dir+"/"+versionName, []byte(c.version), 0o666); err != nil {
 		return nil, err
 	}
@@ -144,7 +144,7 @@ func (c *Cache) FFmpegVersions(clipID string, files []manifest.File) []string {
 	}
 	for _, file := range files {
 		add(clipID, func() []string { return state.FFmpegVersions(c.build.Dir, clipID) })
-		if dir := path.Dir(file.Path); strings.HasPrefix(dir, Dir) {
+		if dir := path.Dir(file.Path); strings.HasPrefix(dir, cacheDir) {
 			add(dir, func() []string {
 				version, _ := os.ReadFile(filepath.Join(c.build.Dir, dir, versionName)) // an older cache has none
 				return strings.Fields(fmt.Sprintf("%.60s", version))

@@ -1,4 +1,4 @@
-// Package inputs takes frames and sound from a build's clips for models, and keeps them in the
+// Package inputs takes frames and audio from a build's clips for models, and keeps them in the
 // build, so that any number of runs cost one decode.
 package inputs
 
@@ -53,7 +53,7 @@ func (c *Cache) Frames(
 		fmt.Fprintln(choice, int64(at))
 	}
 	name := fmt.Sprintf("frames-%.6x", choice.Sum(nil))
-	return c.files(ctx, entry.Video.File, name, func(ff *media.FFmpeg, clip string, keep keeper) error {
+	return c.files(ctx, entry.Video.File, name, func(ff *media.FFmpeg, clip string, keep storeFunc) error {
 		source, err := ff.Open(ctx, media.Input{Picture: clip})
 		if err != nil {
 			return err
@@ -70,7 +70,7 @@ func (c *Cache) Frames(
 		}
 		frames, err := source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: maxSide})
 		for i := 0; i < len(frames) && err == nil; i++ {
-			err = keep(fmt.Sprintf("%06d.jpg", moments[i].Milliseconds()), frames[i].Data)
+			err = keep(fmt.Sprintf("%06d.jpg", moments[i].Milliseconds()), frames[i])
 		}
 		return err
 	})
@@ -78,7 +78,7 @@ func (c *Cache) Frames(
 
 // Sound gives the sound of a clip that has a SoundSource, as WAV.
 func (c *Cache) Sound(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
-	files, err := c.files(ctx, *SoundSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep keeper) error {
+	files, err := c.files(ctx, *SoundSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep storeFunc) error {
 		wav, err := decodeSound(ctx, ff, clip)
 		if err != nil {
 			return err

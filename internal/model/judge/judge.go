@@ -46,7 +46,7 @@ type Judge struct {
 	Again func(items int) error
 }
 
-// New makes a judge that is asked in the usual way.
+// New makes a judge that is asked with the default retries and concurrency.
 func New(model string, env chat.Environment) (*Judge, error) {
 	endpoint, err := provider.Endpoint(env)
 	if err != nil {
@@ -104,7 +104,7 @@ func prompt(rec *prediction.Record) string {
 	return instructions + string(material)
 }
 
-// Digest stands for all that a judge is shown of a record. A verdict therefore stops counting
+// Digest is a hash of all that a judge is shown of a record. A verdict therefore stops counting
 // when the answer, the gold or the instructions change.
 func Digest(rec *prediction.Record) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(prompt(rec))))
@@ -191,16 +191,16 @@ func (j *Judge) askOne(ctx context.Context, client *chat.Client, rec *prediction
 		}
 	}
 	message := chat.User(chat.TextPart(prompt(rec)))
-	said, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
+	reply, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
 	if err != nil {
 		return err
 	}
 	line := Verdict{
-		ItemID: rec.ItemID, Model: j.Model, Digest: Digest(rec), Correct: readVerdict(said.Text, said.CutOff),
-		Raw: said.Text, CutOff: said.CutOff, Usage: said.Usage,
+		ItemID: rec.ItemID, Model: j.Model, Digest: Digest(rec), Correct: readVerdict(reply.Text, reply.CutOff),
+		Raw: reply.Text, CutOff: reply.CutOff, Usage: reply.Usage,
 	}
 	if err := out.Add(line); err != nil {
-		return runner.Stop(fmt.Errorf("a verdict could not be kept: %w", err))
+		return runner.Stop(fmt.Errorf("a verdict could not be saved: %w", err))
 	}
 	return nil
 }

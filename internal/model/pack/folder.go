@@ -170,7 +170,8 @@ func (f *folder) staged(earlier []string, last string) ([]string, error) {
 		name := entry.Name()
 		path := filepath.Join(f.dir, name)
 		if _, err := os.Lstat(path); err == nil && !slices.Contains(earlier, name) {
-			return nil, fmt.Errorf("%s is in the way, and is not part of an earlier pack; move it, or choose another folder", path)
+			return nil, fmt.Errorf("%s is in the way, and is not part of an earlier pack; "+
+				"move it, or choose another folder", path)
 		}
 		if entry.IsDir() {
 			folders = append(folders, name)

@@ -71,7 +71,8 @@ func (o Options) check() error {
 	case o.Dir == "" || o.ShardBytes < 1:
 		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
 	case o.Format != formatOpenAI && len(o.Requests.Sampling) > 0:
-		return option.Errorf("sampling options are for %s openai, the only format that stores whole requests", formatOption)
+		return option.Errorf("sampling options are for %s openai, the only format that stores whole requests",
+			formatOption)
 	case o.Format != formatShareGPT && o.Validation != 0:
 		return option.Errorf("%s is for %s sharegpt", validationOption, formatOption)
 	case !(o.Validation >= 0 && o.Validation < 1):
@@ -149,8 +150,8 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 		}
 		summaries = append(summaries, plan.Summary())
 		if plan.Len() == 0 && plan.LeftOut["video_not_built"] > 0 {
-			return Result{}, fmt.Errorf("task %s needs the clips themselves, and %s holds none; build it again without %s",
-				plan.Run.Task.Name, b.Dir, noClipsOption)
+			return Result{}, fmt.Errorf("task %s needs the clips themselves, and %s holds none; "+
+				"build it again without %s", plan.Run.Task.Name, b.Dir, noClipsOption)
 		}
 	}
 	if !slices.ContainsFunc(plans, func(p *request.Plan) bool { return p.Len() > 0 }) {

@@ -56,14 +56,14 @@ func OpenJournal(path string, key func(line []byte) string) (*Journal, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is no regular file, which a run needs in order to resume", path)
+		return nil, fmt.Errorf("%s is not a regular file, which a run needs in order to resume", path)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
 	lock, err := filelock.Try(LockPath(path))
 	if errors.Is(err, filelock.ErrHeld) {
-		return nil, fmt.Errorf("%s: %w; wait for that, or name another file", path, ErrBusy)
+		return nil, fmt.Errorf("%s: %w; wait for it to finish, or choose another file", path, ErrBusy)
 	} else if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func openToAppend(path string) (*os.File, error) {
 	}
 	head := make([]byte, 4)
 	if n, _ := f.ReadAt(head, 0); bytes.IndexByte(head[:n], 0) >= 0 {
-		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to go on with it",
+		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to resume",
 			path), f.Close())
 	}
 	return f, nil
@@ -188,7 +188,7 @@ func (j *Journal) follow() error {
 		return j.reopen(removed)
 	case held.Size() != j.size:
 		j.changed = j.changed || j.size >= 0
-		j.size, err = mend(j.file)
+		j.size, err = repairLastLine(j.file)
 	}
 	return err
 }
@@ -202,7 +202,7 @@ func (j *Journal) reopen(removed bool) error {
 	old := j.file
 	defer old.Close()
 	j.file = current
-	if j.size, err = mend(current); err != nil {
+	if j.size, err = repairLastLine(current); err != nil {
 		return err
 	}
 	present := map[string]bool{}
@@ -237,8 +237,8 @@ func eachLine(f *os.File, visit func(line []byte) error) error {
 	}
 }
 
-// mend cuts off a torn last line, or ends a whole one that an editor left open. It returns the size.
-func mend(f *os.File) (int64, error) {
+// repairLastLine cuts off a torn last line, or ends a whole one that an editor left open. It returns the size.
+func repairLastLine(f *os.File) (int64, error) {
 	size, err := f.Seek(0, io.SeekEnd)
 	if err != nil || size == 0 {
 		return 0, err
@@ -293,7 +293,7 @@ func (j *Journal) Close() error {
 	return errors.Join(err, j.file.Sync(), j.file.Close())
 }
 
-// Read decodes the lines of a journal, but for a last one that its writer did not live to finish.
+// Read decodes the lines of a journal, except for a last one that its writer did not finish.
 // A file that is not there has none.
 func Read[T any](path string) ([]T, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {

@@ -12,13 +12,13 @@ import (
 	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
-// DefaultConcurrency is the usual number of requests under way.
+// DefaultConcurrency is the default number of requests in flight.
 const DefaultConcurrency = 8
 
 // A Job is work that makes one call at a time: a single request, or all the stages of one clip.
 type Job struct {
 	Name string // for messages
-	// Group names what the job has in common with others, mostly a clip. Failures within one group
+	// Group names what the job has in common with others, usually a clip. Failures within one group
 	// do not make the endpoint seem down. Empty means a group of its own.
 	Group string
 	// Prepare, which may be nil, runs a little ahead of Do, for one job at a time. It is for filling
@@ -29,7 +29,7 @@ type Job struct {
 	Do func(ctx context.Context) error
 }
 
-// Progress hears of a run from several goroutines. A *progress.Meter is one.
+// Progress is told about a run from several goroutines. A *progress.Meter is one.
 type Progress interface {
 	Step(line string) // once for each job that has ended
 	Printf(format string, args ...any)
@@ -67,8 +67,8 @@ type stopError struct{ error }
 
 func (e stopError) Unwrap() error { return e.error }
 
-// ErrDown is wrapped by the error of a run that ended because request after request failed.
-var ErrDown = errors.New("the endpoint seems to be down")
+// errDown is wrapped by the error of a run that ended because request after request failed.
+var errDown = errors.New("the endpoint seems to be down")
 
 const (
 	// After this many outages in a row, the rest of a group waits until all others have run.
@@ -90,7 +90,7 @@ func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 		outages: map[string]int{}, suspects: map[string]bool{},
 	}
 	if r.Progress == nil {
-		r.Progress = Silent{}
+		r.Progress = silent{}
 	}
 	r.pass(ctx, jobs)
 	r.lastPass = true
@@ -99,14 +99,11 @@ func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	return r.result, cmp.Or(ctx.Err(), r.stop)
 }
 
-// Silent is a Progress that shows nothing.
-type Silent struct{}
+// silent is a Progress that shows nothing.
+type silent struct{}
 
-// Step does nothing.
-func (Silent) Step(string) {}
-
-// Printf does nothing.
-func (Silent) Printf(string, ...any) {}
+func (silent) Step(string)           {}
+func (silent) Printf(string, ...any) {}
 
 type run struct {
 	Options
@@ -210,10 +207,10 @@ func (r *run) countOutage(job Job) {
 	if r.tryAll || r.inARow < max(8, 2*r.Concurrency) || !r.lastPass && len(r.outages) < downGroups {
 		return
 	}
-	var doubt string
+	var alternative string
 	if len(r.outages) == 1 {
-		doubt = ", or cannot take " + group
+		alternative = ", or cannot take " + group
 	}
-	r.stop = cmp.Or(r.stop, fmt.Errorf("%d requests in a row failed despite retries, so %w%s; the same command resumes",
-		r.inARow, ErrDown, doubt))
+	r.stop = cmp.Or(r.stop, fmt.Errorf("%d requests in a row failed despite retries, so %w%s; "+
+		"run the same command again to resume", r.inARow, errDown, alternative))
 }

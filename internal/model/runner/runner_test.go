@@ -31,11 +31,11 @@ func TestWhatEndsARun(t *testing.T) {
 		done, mostFailed int
 		want             error
 	}{
-		"nothing but a bad clip": {[]error{outage}, 0, 40, ErrDown},
+		"nothing but a bad clip": {[]error{outage}, 0, 40, errDown},
 		"a bad clip":             {[]error{outage, nil, nil}, 80, 40, nil},
 		"three bad clips":        {[]error{outage, outage, outage, nil}, 40, 120, nil},
 		"refusals":               {[]error{refused, nil}, 40, 40, nil},
-		"an outage":              {slices.Repeat([]error{outage}, 50), 0, 50, ErrDown},
+		"an outage":              {slices.Repeat([]error{outage}, 50), 0, 50, errDown},
 		"a wrong key":            {[]error{key, nil}, 0, 8, key},
 		"a budget":               {[]error{nil, Stop(budget), nil}, 40, 0, budget},
 	} {

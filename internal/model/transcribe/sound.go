@@ -33,7 +33,7 @@ func soundOf(wav []byte) (sound, error) {
 		}
 		at += chunkHeader + size + size%2
 	}
-	return nil, errors.New("the clip's sound came without samples")
+	return nil, errors.New("the clip's decoded audio has no samples")
 }
 
 // wav is the sound as a file.

@@ -46,20 +46,20 @@ type Result struct {
 	Failed      int
 }
 
-// String words the counts of a run.
+// String summarizes the counts of a run.
 func (r Result) String() string {
 	return fmt.Sprintf("%s transcribed (%d with no speech), %d failed; %s",
-		plural.Count(r.Transcribed, "clip"), r.Speechless, r.Failed, r.passedOver())
+		plural.Count(r.Transcribed, "clip"), r.Speechless, r.Failed, r.skipped())
 }
 
-// Planned words the counts of a dry run.
+// Planned summarizes the counts of a dry run.
 func (r Result) Planned() string {
-	return fmt.Sprintf("%s would be transcribed, with %.1f minutes of sound; %s. Nothing was sent.",
-		plural.Count(r.Lacking, "clip"), r.Length.Minutes(), r.passedOver())
+	return fmt.Sprintf("%s would be transcribed, with %.1f minutes of audio; %s. Nothing was sent.",
+		plural.Count(r.Lacking, "clip"), r.Length.Minutes(), r.skipped())
 }
 
-func (r Result) passedOver() string {
-	return fmt.Sprintf("%d had a transcript, and the build has no sound for %d", r.Earlier, r.NoSound)
+func (r Result) skipped() string {
+	return fmt.Sprintf("%d already had a transcript, and %d have no audio", r.Earlier, r.NoSound)
 }
 
 // Run transcribes the clips of the build in out that have sound and no transcript. Each is stored
@@ -139,7 +139,7 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 		to = whole.pieceEnd(from)
 		piece := whole.between(from, to)
 		if _, _, heard := piece.audible(); !heard {
-			continue // a speech model makes words of silence
+			continue // speech models invent words for silence
 		}
 		heard, err := t.client.Transcribe(ctx, t.Model, t.Language, piece.wav())
 		if err != nil {
@@ -154,7 +154,7 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 		return err
 	}
 	if err := t.put(entry.ID, transcript.FromLines(lines)); err != nil {
-		return runner.Stop(fmt.Errorf("a transcript could not be kept: %w", err))
+		return runner.Stop(fmt.Errorf("a transcript could not be saved: %w", err))
 	}
 	if len(lines) == 0 {
 		t.mu.Lock()

@@ -92,7 +92,7 @@ func takeFrames(b *testing.B, path string, times []time.Duration, dir string) {
 		b.Fatal(err)
 	}
 	for i, frame := range taken {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jpg")), frame.Data, 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jpg")), frame, 0o666); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -52,7 +52,8 @@ func (d dialect) adapted(r chat.Request, failure *chat.Error) dialect {
 		status != http.StatusInternalServerError:
 	case !d.stream && wantsStream.MatchString(failure.Body):
 		d.stream = true
-	case r.Params[chat.TokenLimit] != nil && namesLimit.MatchString(failure.Body) && unknownParam.MatchString(failure.Body):
+	case r.Params[chat.TokenLimit] != nil && namesLimit.MatchString(failure.Body) &&
+		unknownParam.MatchString(failure.Body):
 		if d.limit == bothNames {
 			d.limit = newName
 		} else {

@@ -69,7 +69,8 @@ type replyBuilder struct {
 func (b *replyBuilder) add(body []byte) error {
 	var r response
 	if err := json.Unmarshal(body, &r); err != nil {
-		return &chat.Error{Cause: chat.Outage, Message: fmt.Sprintf("the response is not a chat completion: %.200q", body)}
+		message := fmt.Sprintf("the response is not a chat completion: %.200q", body)
+		return &chat.Error{Cause: chat.Outage, Message: message}
 	}
 	b.model = cmp.Or(r.Model, b.model)
 	b.fingerprint = cmp.Or(r.Fingerprint, b.fingerprint)

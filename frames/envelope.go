@@ -11,7 +11,7 @@ const (
 	// tick is the step in which sound is measured and offsets are searched.
 	tick        = 10 * time.Millisecond
 	tickSamples = int(media.SketchRate * tick / time.Second)
-	// shortestCell is far longer than a period of any voice, so no pitch or word is in an outline.
+	// shortestCell is far longer than a period of any voice, so no pitch or word is in an envelope.
 	shortestCell = 60 * time.Millisecond
 
 	bands = 2
@@ -73,8 +73,8 @@ func level(power uint64) uint8 {
 	return uint8(min(8*octave+int(power<<3>>octave&7), 255))
 }
 
-// outline is the Sound of a Fingerprint.
-func outline(sketch *media.Sketch) []byte {
+// envelope is the audio's loudness over time, which is the Sound of a Fingerprint.
+func envelope(sketch *media.Sketch) []byte {
 	length := readTime(appendTime(nil, sketch.Length))
 	p := power{}.extend(sketch.Sound, length)
 	ticks := int(cellLength(length) / tick)
