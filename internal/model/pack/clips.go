@@ -204,7 +204,7 @@ func (w clipWriter) writeTar(ctx context.Context, name string, samples []clipSam
 	if out, err = w.dir.create(name + ".parquet"); err != nil {
 		return err
 	}
-	metadata := newTable[ClipAbout](out)
+	metadata := newTable[ClipAbout](out, parquet.DataPageStatistics(true)) // it has no large values
 	return cmp.Or(metadata.add(0, rows...), metadata.Close(), out.Close())
 }
 
