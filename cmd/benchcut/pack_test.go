@@ -73,7 +73,7 @@ func testPackRefusals(t *testing.T, out string) {
 		"--format inspect --task 3 --redact":          "shows no transcript",
 		"--format inspect --task 1 --shuffle 1":       "no options to shuffle",
 		"--format inspect --temperature 0":            "for --format openai",
-		"--format sharegpt --detail low":              "no place for --detail",
+		"--format sharegpt --detail low":              "does not support --detail",
 		"--format inspect --split val":                "has no splits",
 		"--format openai --model m --param model=big": "cannot be set",
 	} {
