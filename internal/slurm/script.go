@@ -37,16 +37,21 @@ func (b *Build) logDir() string {
 
 const dryRunOption option.Name = "dry-run"
 
-// reserved are the options of sbatch that would break the pair of jobs, and what to do instead.
-var reserved = []struct {
-	long, short, instead string
-	ours                 []any // the options of benchcut that instead names
-}{
-	{"--array", "-a", "use %s and %s", []any{option.Name("shards"), option.Name("concurrent-shards")}},
-	{"--wait", "-W", "the merge is queued only after sbatch returns; give a later job a dependency on it", nil},
-	{"--test-only", "", "use %s", []any{dryRunOption}},
-	{"--wrap", "", "the jobs run a script that benchcut writes", nil},
-	{"--quiet", "-Q", "benchcut needs the ids that sbatch prints", nil},
+// checkReserved rejects the options of sbatch that would break the pair of jobs.
+func checkReserved(word string) error {
+	name, _, _ := strings.Cut(word, "=")
+	for _, r := range []struct{ long, short, instead string }{
+		{"--array", "-a", fmt.Sprintf("use %s and %s", option.Name("shards"), option.Name("concurrent-shards"))},
+		{"--wait", "-W", "the merge is queued only after sbatch returns; give a later job a dependency on it instead"},
+		{"--test-only", "", fmt.Sprintf("use %s", dryRunOption)},
+		{"--wrap", "", "the jobs run a script that benchcut writes"},
+		{"--quiet", "-Q", "benchcut needs the ids that sbatch prints"},
+	} {
+		if name == r.long || r.short != "" && strings.HasPrefix(word, r.short) {
+			return fmt.Errorf("sbatch's %s cannot be passed on: %s", r.long, r.instead)
+		}
+	}
+	return nil
 }
 
 // Check rejects what sbatch would misread.
@@ -64,16 +69,13 @@ func (b *Build) Check() error {
 	}
 	mayBeValue := false
 	for _, word := range b.Options {
-		name, _, hasValue := strings.Cut(word, "=")
 		isOption := strings.HasPrefix(word, "-") && strings.Trim(word, "-") != ""
 		if !isOption && !mayBeValue {
 			return fmt.Errorf("%q is not an sbatch option; write them as --NAME=VALUE, after RELEASE and --", word)
 		}
-		mayBeValue = isOption && !hasValue
-		for _, r := range reserved {
-			if name == r.long || r.short != "" && strings.HasPrefix(word, r.short) {
-				return fmt.Errorf("sbatch's %s cannot be passed on: %s", r.long, fmt.Sprintf(r.instead, r.ours...))
-			}
+		mayBeValue = isOption && !strings.Contains(word, "=")
+		if err := checkReserved(word); err != nil {
+			return err
 		}
 	}
 	return nil

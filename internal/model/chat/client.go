@@ -194,7 +194,7 @@ func (c *Client) brokenConnection(err error) *Error {
 	op, ok := errors.AsType[*net.OpError](err)
 	if !c.reached.Load() && (ok && op.Op != "read" && op.Op != "write" || misconfigured.MatchString(err.Error())) {
 		return &Error{Cause: Unreachable, err: err, Message: fmt.Sprintf(
-			"%s cannot be reached; check %s, and that the server is up: %v", c.endpoint.URL, urlOption, err)}
+			"%s cannot be reached; check %s, and that the server is up: %v", c.endpoint.URL, URLOption, err)}
 	}
 	return &Error{Cause: Outage, err: err, Message: err.Error()}
 }
@@ -209,7 +209,7 @@ func (c *Client) advice(cause Cause, model string) string {
 	case WrongKey:
 		if c.endpoint.key == "" {
 			return fmt.Sprintf("the endpoint needs an API key; set %s, or name a variable with %s",
-				c.endpoint.keyFrom, keyOption)
+				c.endpoint.keyFrom, KeyOption)
 		}
 		return fmt.Sprintf("the key in %s is refused", c.endpoint.keyFrom)
 	case WrongAddress:

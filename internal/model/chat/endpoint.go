@@ -11,8 +11,8 @@ import (
 
 // The options that choose an endpoint.
 const (
-	urlOption option.Name = "base-url"
-	keyOption option.Name = "api-key-env"
+	URLOption option.Name = "base-url"
+	KeyOption option.Name = "api-key-env"
 )
 
 // An Endpoint is where requests go, and with which key.
@@ -66,7 +66,7 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 	if env.KeyName != "" {
 		if keyNames = []string{env.KeyName}; env.Get(env.KeyName) == "" {
 			return Endpoint{}, option.Errorf("the variable that %s names is not set; give its name, not the key",
-				keyOption)
+				KeyOption)
 		}
 	}
 	for _, name := range keyNames {
@@ -81,7 +81,7 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 func (e Endpoint) Check() error {
 	if e.key == "" && e.service.hosts(e.URL) {
 		return option.Errorf("there is no key for %s: set %s, or name another endpoint with %s",
-			e.service.Name, e.service.KeyVariable, urlOption)
+			e.service.Name, e.service.KeyVariable, URLOption)
 	}
 	return nil
 }

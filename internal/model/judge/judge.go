@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -165,13 +166,9 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 	if err := j.Endpoint.Check(); err != nil {
 		return fmt.Errorf("the judge's endpoint: %w", err)
 	}
-	options := runner.Options{Concurrency: j.Chat.Concurrency}
-	if j.Progress != nil {
-		meter := progress.New(j.Progress, "verdicts", len(jobs))
-		defer meter.Close()
-		options.Progress = meter
-	}
-	_, err = runner.Run(ctx, jobs, options)
+	meter := progress.New(cmp.Or(j.Progress, io.Discard), "verdicts", len(jobs))
+	defer meter.Close()
+	_, err = runner.Run(ctx, jobs, runner.Options{Concurrency: j.Chat.Concurrency, Progress: meter})
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -113,4 +114,14 @@ func TestClipsWithoutQuestions(t *testing.T) {
 	}
 	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "parquet or webdataset packs the clips")
 	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Requests: request.Options{Frames: 3}}), "packed as they are")
+}
+
+func TestAudioClipsAreInAColumnOfTheirFormat(t *testing.T) {
+	t.Parallel()
+	out := recipeBuild(t, "", build.Options{Audio: new(cut.AudioFormat)})
+	clips, _ := filepath.Glob(filepath.Join(out, "*", "b.wav"))
+	rows := parquetRows[wavRow](t, packFiles(t, packed(t, out, formatParquet, request.Options{}))["00000.parquet"])
+	if len(clips) != 1 || len(rows) != 2 || string(rows[1].Data) != testenv.ReadFile(t, clips[0]) {
+		t.Errorf("none of %d rows holds the clip %q", len(rows), clips)
+	}
 }

@@ -7,9 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // DefaultConcurrency is the default number of requests in flight.
@@ -90,7 +92,7 @@ func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 		outages: map[string]int{}, suspects: map[string]bool{},
 	}
 	if r.Progress == nil {
-		r.Progress = silent{}
+		r.Progress = progress.New(io.Discard, "jobs", len(jobs))
 	}
 	r.pass(ctx, jobs)
 	r.lastPass = true
@@ -98,12 +100,6 @@ func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	r.pass(ctx, r.postponed)
 	return r.result, cmp.Or(ctx.Err(), r.stop)
 }
-
-// silent is a Progress that shows nothing.
-type silent struct{}
-
-func (silent) Step(string)           {}
-func (silent) Printf(string, ...any) {}
 
 type run struct {
 	Options
