@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
@@ -45,9 +47,9 @@ type Judge struct {
 	Again func(items int) error
 }
 
-// New makes a judge that is asked in the usual way.
+// New makes a judge that is asked with the default retries and concurrency.
 func New(model string, env chat.Environment) (*Judge, error) {
-	endpoint, err := env.Endpoint()
+	endpoint, err := provider.Endpoint(env)
 	if err != nil {
 		return nil, fmt.Errorf("the judge's endpoint: %w", err)
 	}
@@ -103,7 +105,7 @@ func prompt(rec *prediction.Record) string {
 	return instructions + string(material)
 }
 
-// Digest stands for all that a judge is shown of a record. A verdict therefore stops counting
+// Digest is a hash of all that a judge is shown of a record. A verdict therefore stops counting
 // when the answer, the gold or the instructions change.
 func Digest(rec *prediction.Record) string {
 	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(prompt(rec))))
@@ -164,13 +166,9 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 	if err := j.Endpoint.Check(); err != nil {
 		return fmt.Errorf("the judge's endpoint: %w", err)
 	}
-	options := runner.Options{Concurrency: j.Chat.Concurrency}
-	if j.Progress != nil {
-		meter := progress.New(j.Progress, "verdicts", len(jobs))
-		defer meter.Close()
-		options.Progress = meter
-	}
-	_, err = runner.Run(ctx, jobs, options)
+	meter := progress.New(cmp.Or(j.Progress, io.Discard), "verdicts", len(jobs))
+	defer meter.Close()
+	_, err = runner.Run(ctx, jobs, runner.Options{Concurrency: j.Chat.Concurrency, Progress: meter})
 	return err
 }
 
@@ -190,16 +188,16 @@ func (j *Judge) askOne(ctx context.Context, client *chat.Client, rec *prediction
 		}
 	}
 	message := chat.User(chat.TextPart(prompt(rec)))
-	said, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
+	reply, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
 	if err != nil {
 		return err
 	}
 	line := Verdict{
-		ItemID: rec.ItemID, Model: j.Model, Digest: Digest(rec), Correct: readVerdict(said.Text, said.CutOff),
-		Raw: said.Text, CutOff: said.CutOff, Usage: said.Usage,
+		ItemID: rec.ItemID, Model: j.Model, Digest: Digest(rec), Correct: readVerdict(reply.Text, reply.CutOff),
+		Raw: reply.Text, CutOff: reply.CutOff, Usage: reply.Usage,
 	}
 	if err := out.Add(line); err != nil {
-		return runner.Stop(fmt.Errorf("a verdict could not be kept: %w", err))
+		return runner.Stop(fmt.Errorf("a verdict could not be saved: %w", err))
 	}
 	return nil
 }
