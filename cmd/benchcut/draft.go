@@ -13,6 +13,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -143,7 +144,7 @@ func (f *draftFlags) check(args []string) error {
 // connect gives each model its client. Models at one endpoint share theirs, and so its concurrency.
 func (f *draftFlags) connect(cmd *cobra.Command) error {
 	options := f.client
-	endpoint, err := f.endpoint.Endpoint()
+	endpoint, err := provider.Endpoint(f.endpoint)
 	if err != nil {
 		return err
 	}
@@ -168,7 +169,7 @@ func (f *draftFlags) connect(cmd *cobra.Command) error {
 			}
 			return ""
 		}
-		other, err := env.Endpoint()
+		other, err := provider.Endpoint(env)
 		if err != nil {
 			return nil, err
 		}

@@ -224,7 +224,7 @@ func testEvalFailures(r evalRun) {
 		}
 	})
 	result := r.ask(1, e, "--task 2 --concurrency 1 --retries 2")
-	testenv.Contains(r, result.stderr, "HTTP 502", "The prompt is too long.", "holds no reply", "3 of the requests failed")
+	testenv.Contains(r, result.stderr, "HTTP 502", "The prompt is too long.", "contains no reply", "3 of the requests failed")
 	if got := scoreOf(r.T, r.file); got.Accuracy != 100 || got.Items != 3 || !maps.Equal(got.Coverage.LeftOut, map[string]int{"withheld": 1, "unanswered": 3}) {
 		r.Errorf("got %+v", got)
 	}
@@ -242,11 +242,11 @@ func testEvalStopsAtOnce(r evalRun) {
 		body, want string
 	}{
 		{401, `{"error":{"message":"Incorrect API key provided: ` + key + `"}}`, "the key in PIVOTS_API_KEY is refused"},
-		{404, `{"error":{"message":"No such thing.","code":"model_not_found"}}`, `the model "m" is not there`},
+		{404, `{"error":{"message":"No such thing.","code":"model_not_found"}}`, `the model "m" was not found`},
 		{404, `{"detail":"Not Found"}`, "ends in /v1"},
 		{429, `{"error":{"code":"insufficient_quota"}}`, "no credit"},
-		{400, `{"error":{"message":"Unsupported value: temperature"}}`, "refuses a sampling option"},
-		{500, `{"error":{"code":500,"message":"image input is not supported - hint: provide the mmproj"}}`, "does not take the images"},
+		{400, `{"error":{"message":"Unsupported value: temperature"}}`, "does not accept a sampling option"},
+		{500, `{"error":{"code":500,"message":"image input is not supported - hint: provide the mmproj"}}`, "does not accept the images"},
 		{200, `{"error":{"code":402,"message":"Add credits."}}`, "no credit"},
 	} {
 		e := modeltest.Serve(r, func(_ modeltest.Call, w http.ResponseWriter) { http.Error(w, c.body, c.status) })

@@ -11,6 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/scout"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
@@ -130,7 +131,7 @@ func (f *scoutFlags) screening(cmd *cobra.Command) (*scout.Screening, error) {
 		}
 		return nil, nil
 	}
-	endpoint, err := f.endpoint.Endpoint()
+	endpoint, err := provider.Endpoint(f.endpoint)
 	if err != nil {
 		return nil, err
 	}

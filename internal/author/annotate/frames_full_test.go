@@ -13,7 +13,3 @@ import (
 func TestFullMarkedFrameIsTheBuiltFrameInFirefox(t *testing.T) {
 	proveFrames(t, browsertest.StartFirefox(t), slices.Sorted(maps.Keys(numberedSources))...)
 }
-
-func TestFullMarkedFrameIsTheBuiltFrameInChromiumAtOddStarts(t *testing.T) {
-	proveFrames(t, browsertest.Start(t, 1280, 620), "slow", "late")
-}

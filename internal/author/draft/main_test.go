@@ -11,6 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -85,7 +86,7 @@ func (t *trial) serve(script drafttest.Script) {
 
 func client(t *testing.T, url string, concurrency int) *chat.Client {
 	t.Helper()
-	endpoint, err := chat.Environment{BaseURL: url, Get: func(string) string { return "" }}.Endpoint()
+	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: url, Get: func(string) string { return "" }})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/test/modeltest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -185,7 +186,7 @@ func TestModelScreensUntilEnoughAreKeptAndIsNotAskedTwice(t *testing.T) {
 		bodies = append(bodies, string(body))
 	}))
 	defer server.Close()
-	endpoint, err := chat.Environment{BaseURL: server.URL}.Endpoint()
+	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -248,7 +248,7 @@ func (v *sharedVideo) frames(ctx context.Context, span *Span) ([]chat.Part, erro
 	pictures, err := source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: frameSide})
 	var parts []chat.Part
 	for _, picture := range pictures {
-		parts = append(parts, chat.ImagePart(picture.Data))
+		parts = append(parts, chat.ImagePart(picture))
 	}
 	return parts, err
 }

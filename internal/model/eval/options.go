@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/config"
+	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/resume"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
@@ -73,7 +74,7 @@ func (o Options) client() chat.Options {
 
 // Endpoint chooses the address and the key for a kind of benchmark, which may have variables of its own.
 func (o Options) Endpoint(benchmark string) (chat.Endpoint, error) {
-	return chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv, Benchmark: benchmark}.Endpoint()
+	return provider.Endpoint(chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv, Benchmark: benchmark})
 }
 
 func (o Options) log() io.Writer { return cmp.Or(o.Progress, io.Discard) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider/openai"
 	"github.com/benchcut/benchcut/internal/model/runner"
 )
 
@@ -122,7 +123,7 @@ func (e *entry) takeResponse(record *records.Record) error {
 			"put a model's plain text under \"reply\"", record.Pos)
 	}
 	var err error
-	if e.reply, err = chat.Decode(response.Status, response.Body); err != nil {
+	if e.reply, err = openai.DecodeResult(response.Status, response.Body); err != nil {
 		e.fail(cmp.Or(chat.CauseOf(err), chat.Outage), err.Error())
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider/openai"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -96,7 +97,7 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 		if l.Reply != nil {
 			completion.Text = *l.Reply
 		} else if l.Response != nil {
-			completion, err = chat.Decode(l.Response.Status, l.Response.Body)
+			completion, err = openai.DecodeResult(l.Response.Status, l.Response.Body)
 		}
 		if l.Reply == nil && (l.Response == nil || err != nil) {
 			failed[l.CustomID] = cmp.Or(chat.CauseOf(err), chat.Outage)

@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut/internal/demo/numbered"
 	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
@@ -51,17 +50,13 @@ func TestPageInABrowser(t *testing.T) {
 		}
 		return "###1###"
 	})
-	endpoint, err := chat.Environment{BaseURL: server.URL}.Endpoint()
-	if err != nil {
-		t.Fatal(err)
-	}
 	dir := t.TempDir()
 	var paths []string
 	for i, asked := range []request.Options{{Task: "1"}, {Task: "1", NoVideo: true}, {Task: "2", Circular: true}} {
 		asked.Model = markup
 		plan, err := request.PlanOne(build, asked)
 		if paths = append(paths, filepath.Join(dir, fmt.Sprint(i, ".jsonl"))); err == nil {
-			_, err = eval.Run(t.Context(), eval.Job{Plan: plan, Output: paths[i]}, eval.Options{Endpoint: endpoint})
+			_, err = eval.Run(t.Context(), eval.Job{Plan: plan, Output: paths[i]}, eval.Options{BaseURL: server.URL})
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/provider/openai"
 )
 
 // Chat makes the chat completion call. Each file is checked against the lock as it is read.
@@ -40,5 +41,5 @@ func (r *Request) AppendBody(buf []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return call.AppendBody(buf)
+	return openai.AppendBody(buf, call)
 }
