@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -44,7 +43,7 @@ func TestRateKillAdjudicateMergeAndScore(t *testing.T) {
 	list := testenv.WriteFile(t, in("clips.csv"), "video_id,file,start_sec,end_sec\nfirst,take.mp4,0,3\n")
 	build := annotatetest.Build(t, list, benchcut.BuildOptions{Frames: 2})
 	drafts := annotatetest.DraftsOf(t, label.Pivots, build)
-	work := func(stop os.Signal, answer func(annotate.View) rating.Sheet, args ...string) {
+	work := func(stop os.Signal, answer func(annotate.View) label.Sheet, args ...string) {
 		page, cmd := startAnnotate(t, args...)
 		page.AnswerAll(answer)
 		if err := cmd.Process.Signal(stop); err != nil {
@@ -54,9 +53,9 @@ func TestRateKillAdjudicateMergeAndScore(t *testing.T) {
 			t.Errorf("annotate ends on %v with %v", stop, err)
 		}
 	}
-	power := func(value int) func(annotate.View) rating.Sheet {
-		return func(view annotate.View) rating.Sheet {
-			return view.Offered.With(rating.Sheet{"score/1/2/P": {Score: &rating.Score{Value: &value}}})
+	power := func(value int) func(annotate.View) label.Sheet {
+		return func(view annotate.View) label.Sheet {
+			return view.Offered.With(label.Sheet{"score/1/2/P": label.Score{Value: &value}.Answer()})
 		}
 	}
 	work(os.Kill, power(0), build.Dir, "--drafts", drafts, "--rater", "ana", "-o", in("ana.jsonl"))
@@ -71,7 +70,7 @@ func TestRateKillAdjudicateMergeAndScore(t *testing.T) {
 	runBenchcut(t, 0, "validate", in("bench"), "--strict")
 
 	out := annotatetest.Build(t, in("bench"), benchcut.BuildOptions{Frames: 2, NoClips: true}).Dir
-	alwaysOne := func(annotate.View) rating.Sheet { return rating.Sheet{"item/1": {Reply: []string{"1"}}} }
+	alwaysOne := func(annotate.View) label.Sheet { return label.Sheet{"item/1": {Reply: []string{"1"}}} }
 	work(os.Kill, alwaysOne, out, "--baseline", "--rater", "dee", "-o", in("dee.jsonl"))
 	testenv.Contains(t, runBenchcut(t, 0, "score", in("dee.jsonl")).stdout, "human:dee", "41.") // 5 of 12
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
@@ -120,7 +120,7 @@ func acceptEveryDraft(t *testing.T, dir string, args []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	annotatetest.Client{T: t, URL: strings.TrimSpace(address)}.AnswerAll(func(v annotate.View) rating.Sheet { return v.Offered })
+	annotatetest.Client{T: t, URL: strings.TrimSpace(address)}.AnswerAll(func(v annotate.View) label.Sheet { return v.Offered })
 	if err := errors.Join(server.Process.Signal(os.Interrupt), server.Wait()); err != nil {
 		t.Fatal(err)
 	}

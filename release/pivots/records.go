@@ -35,13 +35,7 @@ type (
 	}
 	pairJSON struct {
 		headingJSON
-		Scores map[string]*ratingJSON `json:"scores"`
-	}
-	ratingJSON struct {
-		Score     *float64         `json:"score"`
-		At        *release.Seconds `json:"timestamp_sec"`
-		Cues      []string         `json:"cues"`
-		Rationale string           `json:"rationale"`
+		Scores map[string]*Rating `json:"scores"`
 	}
 	questionJSON struct {
 		headingJSON

@@ -3,7 +3,6 @@ package pivots
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/jsonfile"
@@ -17,13 +16,14 @@ type Record struct {
 	Ratings map[string]Rating
 }
 
-// A Rating is one score of a Record.
+// A Rating is one score of a Record, as JSON has it.
 type Rating struct {
-	Score      int
-	At         *time.Duration
-	Cues       []string
-	Rationale  string
-	Provenance string
+	Score     *float64         `json:"score"` // a float, since 1.0 is an integer to a schema
+	At        *release.Seconds `json:"timestamp_sec"`
+	Cues      []string         `json:"cues"`
+	Rationale string           `json:"rationale"`
+	// Provenance is written once for the whole record.
+	Provenance string `json:"-"`
 }
 
 // Encode gives the files, by slash-separated name, of a release with these Task 1 records.
@@ -50,7 +50,7 @@ func Encode(rubric *Rubric, scored []Record) (map[string][]byte, error) {
 }
 
 func (r Record) json(rubric *Rubric) pairJSON {
-	line := pairJSON{Scores: map[string]*ratingJSON{}, headingJSON: headingJSON{
+	line := pairJSON{Scores: map[string]*Rating{}, headingJSON: headingJSON{
 		ID: r.Clip.ID + "__" + Slug(r.Subject) + "__" + Slug(r.Target), Subject: r.Subject, Target: r.Target,
 		Video: videoJSON{
 			ID: r.Clip.ID, Source: r.Clip.Source, YouTubeID: nullable{text: r.Clip.YouTubeID},
@@ -60,12 +60,9 @@ func (r Record) json(rubric *Rubric) pairJSON {
 		Provenance: r.provenance(rubric),
 	}}
 	for _, key := range rubric.Keys() {
-		written := &ratingJSON{Cues: []string{}}
-		if rating, scored := r.Ratings[key]; scored {
-			written.Score, written.At = new(float64(rating.Score)), (*release.Seconds)(rating.At)
-			written.Cues, written.Rationale = append(written.Cues, rating.Cues...), rating.Rationale
-		}
-		line.Scores[key] = written
+		written := r.Ratings[key]
+		written.Cues = append([]string{}, written.Cues...) // never null
+		line.Scores[key] = &written
 	}
 	return line
 }

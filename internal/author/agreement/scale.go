@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // A Scale bounds ratings.
@@ -44,17 +44,23 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 	return problems
 }
 
-// rubricScale is the default rubric's scale, for a table that has its dimensions and a negative rating.
+// rubricScale is a default rubric's scale, for a table that has its dimensions and a negative rating.
 func rubricScale(cells []cell) *Scale {
-	rubric := pivots.DefaultRubric()
-	keys := rubric.Keys()
-	foreign := slices.ContainsFunc(cells, func(c cell) bool {
-		return !slices.Contains(keys, strings.ToUpper(c.dimension))
-	})
-	if foreign || !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
+	if !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
 		return nil
 	}
-	return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
+	for _, kind := range label.Kinds {
+		if !kind.HasRubric() {
+			continue
+		}
+		rubric := kind.DefaultRubric()
+		keys := rubric.Keys()
+		isForeign := func(c cell) bool { return !slices.Contains(keys, strings.ToUpper(c.dimension)) }
+		if !slices.ContainsFunc(cells, isForeign) {
+			return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
+		}
+	}
+	return nil
 }
 
 // usualScale is the range of three quarters of the ratings or more, where a wide gap sets those

@@ -15,7 +15,7 @@ import (
 
 // An adjudicator settles what the raters' votes do not.
 type adjudicator struct {
-	*store
+	*rating.Writer
 	build    *manifest.Build
 	outcomes map[string]*merge.Outcome
 }
@@ -46,11 +46,11 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.store, err = openStore(p.Out, rating.Header{Rater: p.Name, Adjudicates: true, Labels: in.Header}); err != nil {
+	if a.Writer, err = rating.Open(p.Out, rating.Header{Rater: p.Name, Adjudicates: true, Labels: in.Header}); err != nil {
 		return nil, err
 	}
 	s := p.session("adjudicate", in.Header, a)
-	s.Notes = slices.Concat(notes, a.restart(ids, func(draft label.Clip) bool {
+	s.Notes = slices.Concat(notes, a.Restart(ids, func(draft label.Clip) bool {
 		return rating.Compatible(drafts[draft.ID], draft)
 	}))
 	return s.start(ids, a.Latest), nil
@@ -59,7 +59,7 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 // ruledClips only looks, so that no file is started where there is nothing to settle.
 func ruledClips(path string) map[string]bool {
 	ruled := map[string]bool{}
-	if file, err := rating.Read(path); err == nil && file.Adjudicates { // openStore tells what is wrong with it
+	if file, err := rating.Read(path); err == nil && file.Adjudicates { // rating.Open tells what is wrong with it
 		for id, work := range file.Clips {
 			ruled[id] = len(work.Answers) > 0
 		}
@@ -68,11 +68,11 @@ func ruledClips(path string) map[string]bool {
 }
 
 // offeredToSettle is the decided labels, and the disputed ones with no side's value chosen.
-func offeredToSettle(o *merge.Outcome) rating.Sheet {
+func offeredToSettle(o *merge.Outcome) label.Sheet {
 	sheet := o.Sheet.With(nil)
 	for _, key := range o.Disputed {
-		if key.Kind() != rating.OfScore && key != rating.WholeClip {
-			sheet[key] = o.Example(key).Unticked()
+		if key.Type() != label.OfScore && key != label.WholeClip {
+			sheet[key] = o.Example(key).Unanswered(key)
 		}
 	}
 	return sheet
@@ -82,8 +82,8 @@ func (a *adjudicator) show(_ context.Context, view *View) error {
 	o := a.outcomes[view.ID]
 	view.Media, view.Story = player.Load(a.build, a.build.Lock.Clip(view.ID)), o.Draft.Clip.Story
 	// The page takes a clip with no list of disputes for a rater's, in which every label is open.
-	view.Offered, view.Disputed = offeredToSettle(o), append([]rating.Key{}, o.Disputed...)
-	view.Order, view.Votes = o.Draft.Keys(view.Offered), map[rating.Key][]merge.Vote{}
+	view.Offered, view.Disputed = offeredToSettle(o), append([]label.Key{}, o.Disputed...)
+	view.Order, view.Votes = o.Draft.Keys(view.Offered), map[label.Key][]merge.Vote{}
 	for key := range o.Votes {
 		view.Votes[key] = o.AllAnswers(key)
 	}
@@ -106,20 +106,20 @@ func (a *adjudicator) basis(_ context.Context, id string) (string, any, error) {
 }
 
 // answers leaves out the rulings that have lapsed, so that the page shows what merge would release.
-func (a *adjudicator) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
+func (a *adjudicator) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 	work, o := a.Clips[id], a.outcomes[id]
 	if work == nil {
-		return nil, map[rating.Key]string{}, false
+		return nil, map[label.Key]string{}, false
 	}
 	standing := &rating.Work{Draft: work.Draft, Answers: work.Answers.With(nil)}
-	maps.DeleteFunc(standing.Answers, func(key rating.Key, _ rating.Answer) bool { return o.Lapsed(work, key) })
+	maps.DeleteFunc(standing.Answers, func(key label.Key, _ label.Answer) bool { return o.Lapsed(work, key) })
 	base := offeredToSettle(o)
-	faults := a.faults(standing, base)
+	faults := faultsOf(a.Labels, standing, base)
 	return standing.Answers, faults, isFinished(o.Disputed, base, standing.Answers, faults)
 }
 
-func (a *adjudicator) save(_ context.Context, id string, changes map[rating.Key]*rating.Answer) error {
-	o, verdicts := a.outcomes[id], map[rating.Key]string{}
+func (a *adjudicator) save(_ context.Context, id string, changes map[label.Key]*label.Answer) error {
+	o, verdicts := a.outcomes[id], map[label.Key]string{}
 	standing, _, _ := a.answers(id)
 	if err := checkNeeds(offeredToSettle(o), standing, changes); err != nil {
 		return err
@@ -127,5 +127,5 @@ func (a *adjudicator) save(_ context.Context, id string, changes map[rating.Key]
 	for key := range changes {
 		verdicts[key] = o.Verdict(key)
 	}
-	return a.commit(o.Draft.Clip, false, rating.Change{Clip: id, Answers: changes, Verdicts: verdicts})
+	return a.Save(rating.Change{Clip: id, Draft: &o.Draft.Clip, Answers: changes, Verdicts: verdicts})
 }

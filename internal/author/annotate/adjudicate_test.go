@@ -10,14 +10,13 @@ import (
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/merge"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 func TestARulingHoldsUntilTheRatersDecideAnew(t *testing.T) {
-	const valence = rating.Key("score/1/2/V")
+	const valence = label.Key("score/1/2/V")
 	build := buildClips(t)
 	files, cy := disagree(t, build), person(t, build, "cy")
 	adjudicate := func(work func(annotatetest.Client)) {
@@ -30,7 +29,7 @@ func TestARulingHoldsUntilTheRatersDecideAnew(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	want := func(when string, key rating.Key, value int) {
+	want := func(when string, key label.Key, value int) {
 		in, err := merge.Read(append(slices.Clone(files), cy.Out))
 		if err != nil {
 			t.Fatal(err)
@@ -39,7 +38,7 @@ func TestARulingHoldsUntilTheRatersDecideAnew(t *testing.T) {
 			t.Errorf("%s, %s is %s, want %d", when, key, got, value)
 		}
 	}
-	adjudicate(func(page annotatetest.Client) { page.Save("first", rating.Sheet{power: score(-1), valence: score(-2)}) })
+	adjudicate(func(page annotatetest.Client) { page.Save("first", label.Sheet{power: score(-1), valence: score(-2)}) })
 	want("in dispute", power, -1)
 	want("overruled", valence, -2)
 
@@ -54,7 +53,7 @@ func TestARulingHoldsUntilTheRatersDecideAnew(t *testing.T) {
 		if len(view.Answers) != 1 || view.Disputed == nil || earlier.Answer.String() != score(-1).String() {
 			t.Errorf("the adjudicator sees the rulings %v, and the answers %v", view.Answers, view.Votes[power])
 		}
-		page.Save("first", rating.Sheet{power: earlier.Answer})
+		page.Save("first", label.Sheet{power: earlier.Answer})
 	})
 	want("ruled again", power, -1)
 }
@@ -64,7 +63,7 @@ func TestARejectedStorysPicturesLeaveTheRelease(t *testing.T) {
 	drafts := annotatetest.DraftsOf(t, label.Motivations, build)
 	ana := person(t, build, "ana")
 	page, _ := rate(t, ana, annotate.RateOptions{Drafts: drafts})
-	page.Save("first", rating.Sheet{rating.WholeClip: {Rejected: true, Reason: "no consent"}})
+	page.Save("first", label.Sheet{label.WholeClip: {Rejected: true, Reason: "no consent"}})
 	for _, recorded := range []bool{true, false} {
 		out, _ := mergeFiles(t, drafts)
 		if !recorded {

@@ -20,19 +20,12 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/internal/sys/option"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // The options that messages name.
 const (
 	draftsOption   option.Name = "drafts"
-	raterOption    option.Name = "rater"
-	ratersOption   option.Name = "raters"
-	perClipOption  option.Name = "per-clip"
-	blindOption    option.Name = "blind"
-	seedOption     option.Name = "seed"
 	pipelineOption option.Name = "pipeline"
-	rubricOption   option.Name = "rubric"
 	listenOption   option.Name = "listen"
 )
 
@@ -63,10 +56,10 @@ type work interface {
 	// basis is what the answers are about: a clip of the build, and any value that encodes as JSON.
 	basis(ctx context.Context, id string) (clip string, shown any, err error)
 	// answers gives what is stored for a clip, and what is wrong with it.
-	answers(id string) (stored rating.Sheet, faults map[rating.Key]string, finished bool)
+	answers(id string) (stored label.Sheet, faults map[label.Key]string, finished bool)
 	// save returns once the changes are on disk. After an error, nothing has changed.
-	save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error
-	close() error
+	save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error
+	Close() error
 }
 
 // About is what the page reads when it opens. Its size does not depend on the number of clips.
@@ -75,7 +68,7 @@ type About struct {
 	Rater    string            `json:"rater"`
 	Mode     string            `json:"mode"` // rate, adjudicate or baseline
 	Pipeline label.Kind        `json:"pipeline,omitempty"`
-	Rubric   *pivots.Rubric    `json:"rubric,omitempty"`
+	Rubric   *label.Rubric     `json:"rubric,omitempty"`
 	Maslow   []string          `json:"maslow"`
 	Reiss    []string          `json:"reiss"`
 	Meanings map[string]string `json:"meanings"` // of those needs and desires
@@ -97,36 +90,36 @@ type View struct {
 	Story []label.Picture `json:"story,omitempty"`
 	Blind bool            `json:"blind,omitempty"`
 	// Offered is what there is to check, in Order. In a blind clip it has no values.
-	Offered rating.Sheet `json:"offered"`
-	Order   []rating.Key `json:"order,omitempty"`
-	Answers rating.Sheet `json:"answers"`
+	Offered label.Sheet `json:"offered"`
+	Order   []label.Key `json:"order,omitempty"`
+	Answers label.Sheet `json:"answers"`
 
 	// For an adjudicator: the labels to settle, and all answers to each label.
-	Disputed []rating.Key                `json:"disputed,omitzero"`
-	Votes    map[rating.Key][]merge.Vote `json:"votes,omitempty"`
+	Disputed []label.Key                `json:"disputed,omitzero"`
+	Votes    map[label.Key][]merge.Vote `json:"votes,omitempty"`
 
 	// For a baseline: the message that a model would get, and the form of each answer.
-	Parts []Part              `json:"parts,omitempty"`
-	Items map[rating.Key]Form `json:"items,omitempty"`
+	Parts []Part             `json:"parts,omitempty"`
+	Items map[label.Key]Form `json:"items,omitempty"`
 
 	Status Status `json:"status"`
 }
 
 // Status is the state of a clip and of the whole, as it is on disk.
 type Status struct {
-	Faults     map[rating.Key]string `json:"faults"` // why answers do not count yet
-	Finished   bool                  `json:"finished"`
-	Done       int                   `json:"done"`                 // how many clips are finished
-	Unfinished string                `json:"unfinished,omitempty"` // the next that is not
+	Faults     map[label.Key]string `json:"faults"` // why answers do not count yet
+	Finished   bool                 `json:"finished"`
+	Done       int                  `json:"done"`                 // how many clips are finished
+	Unfinished string               `json:"unfinished,omitempty"` // the next that is not
 }
 
 // A Save changes answers. Was has what the page takes them to be, so that it cannot overwrite
 // what another tab saved meanwhile.
 type Save struct {
-	Clip    string                        `json:"clip"`
-	Basis   string                        `json:"basis"`   // of the View that was answered
-	Answers map[rating.Key]*rating.Answer `json:"answers"` // nil takes one back
-	Was     map[rating.Key]*rating.Answer `json:"was"`
+	Clip    string                      `json:"clip"`
+	Basis   string                      `json:"basis"`   // of the View that was answered
+	Answers map[label.Key]*label.Answer `json:"answers"` // nil takes one back
+	Was     map[label.Key]*label.Answer `json:"was"`
 }
 
 var (
@@ -135,7 +128,7 @@ var (
 	errNeeded      = errors.New("another tab has added answers that depend on it")
 	errBaseless    = errors.New("another tab has removed the person or chain that it is about")
 	errReplaced    = errors.New("the clip has changed since this tab opened it")
-	errBadAnswer   = errors.New("the answer is refused")
+	errBadAnswer   = rating.ErrBadAnswer
 )
 
 func (s *Session) start(ids []string, latest string) *Session {
@@ -171,7 +164,7 @@ func (s *Session) Progress() (done, total int) {
 func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.work.close()
+	return s.work.Close()
 }
 
 func (s *Session) describe() About {
@@ -199,7 +192,7 @@ func (s *Session) view(ctx context.Context, id string) (*View, error) {
 	if !known {
 		return nil, fmt.Errorf("%w called %s", errUnknownClip, records.Quote(id))
 	}
-	view := &View{ID: id, Number: place + 1, Offered: rating.Sheet{}}
+	view := &View{ID: id, Number: place + 1, Offered: label.Sheet{}}
 	if place > 0 {
 		view.Previous = s.ids[place-1]
 	}
@@ -240,7 +233,7 @@ func (s *Session) stamp(clip string) string {
 	return ""
 }
 
-func (s *Session) status(id string) (rating.Sheet, Status) {
+func (s *Session) status(id string) (label.Sheet, Status) {
 	answers, faults, finished := s.work.answers(id)
 	if delete(s.finished, id); finished {
 		s.finished[id] = true
@@ -272,7 +265,7 @@ func (s *Session) save(ctx context.Context, change Save) (Status, error) {
 	return status, nil
 }
 
-func holds(sheet rating.Sheet, key rating.Key, answer *rating.Answer) bool {
+func holds(sheet label.Sheet, key label.Key, answer *label.Answer) bool {
 	stored, found := sheet[key]
 	return found == (answer != nil) && (!found || stored.String() == answer.String())
 }

@@ -25,11 +25,11 @@ import (
 	"github.com/benchcut/benchcut/validate"
 )
 
-const power = rating.Key("score/1/2/P")
+const power = label.Key("score/1/2/P")
 
-func score(value int) rating.Answer { return rating.Answer{Score: &rating.Score{Value: &value}} }
+func score(value int) label.Answer { return label.Score{Value: &value}.Answer() }
 
-func acceptAll(view annotate.View) rating.Sheet { return view.Offered }
+func acceptAll(view annotate.View) label.Sheet { return view.Offered }
 
 // buildClips builds the clips "first" and "second", of 3 s each.
 func buildClips(t *testing.T) *manifest.Build {
@@ -105,7 +105,7 @@ func TestBaselineOfOpenAnswers(t *testing.T) {
 			t.Fatal(err)
 		}
 		page := annotatetest.Serve(t, session)
-		if status := page.Save(page.About().Resume, rating.Sheet{"item/1": {Reply: []string{typed}}}); !status.Finished {
+		if status := page.Save(page.About().Resume, label.Sheet{"item/1": {Reply: []string{typed}}}); !status.Finished {
 			t.Errorf("the status is %+v", status)
 		}
 		if err := session.Close(); err != nil {
@@ -162,7 +162,7 @@ func testWorkLasts(t *testing.T, build *manifest.Build) {
 	ana, opts := person(t, build, "ana"), annotate.RateOptions{Drafts: annotatetest.DraftsOf(t, label.Pivots, build)}
 	page, session := rate(t, ana, opts)
 	page.Save("first", page.View("first").Offered)
-	page.Save("second", rating.Sheet{power: score(-2)})
+	page.Save("second", label.Sheet{power: score(-2)})
 	if _, err := annotate.Rate(ana, opts); err == nil {
 		t.Error("a second session took the same file")
 	}
@@ -181,7 +181,7 @@ func testWorkLasts(t *testing.T, build *manifest.Build) {
 	if filepath.Base(again.URL) != filepath.Base(page.URL) {
 		t.Errorf("the address was %s, and is %s", page.URL, again.URL)
 	}
-	again.Save("second", rating.Sheet{power: score(2)})
+	again.Save("second", label.Sheet{power: score(2)})
 	if file, err := rating.Read(ana.Out); err != nil || *file.Clips["second"].Answers[power].Score.Value != 2 {
 		t.Errorf("after a torn line, the file gives %v", err)
 	}
@@ -190,8 +190,8 @@ func testWorkLasts(t *testing.T, build *manifest.Build) {
 func testTwoTabs(t *testing.T, build *manifest.Build) {
 	page, _ := rate(t, person(t, build, "ana"), annotate.RateOptions{Drafts: annotatetest.DraftsOf(t, label.Pivots, build)})
 	for _, c := range []struct {
-		key    rating.Key
-		answer rating.Answer
+		key    label.Key
+		answer label.Answer
 		want   int
 	}{
 		{power, score(2), http.StatusOK},
@@ -199,10 +199,10 @@ func testTwoTabs(t *testing.T, build *manifest.Build) {
 		{power, score(0), http.StatusConflict}, // from a tab that has not seen the first
 		{"score/1/2/V", score(0), http.StatusOK},
 		{"score/1/2/X", score(0), http.StatusBadRequest},
-		{"question/q1", rating.Answer{Rejected: true}, http.StatusBadRequest},
-		{"person/1", rating.Answer{Name: strings.Repeat("x", 1<<20)}, http.StatusBadRequest},
+		{"question/q1", label.Answer{Rejected: true}, http.StatusBadRequest},
+		{"person/1", label.Answer{Name: strings.Repeat("x", 1<<20)}, http.StatusBadRequest},
 	} {
-		save := annotate.Save{Clip: "first", Basis: page.View("first").Basis, Answers: map[rating.Key]*rating.Answer{c.key: &c.answer}}
+		save := annotate.Save{Clip: "first", Basis: page.View("first").Basis, Answers: map[label.Key]*label.Answer{c.key: &c.answer}}
 		if status, text := page.Do(page.Request("api/save", save)); status != c.want {
 			t.Errorf("%s: status %d (%s), want %d", c.key, status, text, c.want)
 		}
@@ -210,7 +210,7 @@ func testTwoTabs(t *testing.T, build *manifest.Build) {
 	if answers := page.View("first").Answers; len(answers) != 2 || *answers[power].Score.Value != 2 {
 		t.Errorf("the answers are %v", answers)
 	}
-	testenv.Contains(t, page.Save("first", rating.Sheet{power: score(22)}).Faults[power], "expected -2 to 2")
+	testenv.Contains(t, page.Save("first", label.Sheet{power: score(22)}).Faults[power], "expected -2 to 2")
 }
 
 func testAnotherPersonsFile(t *testing.T, build *manifest.Build) {
@@ -281,16 +281,16 @@ func testGuards(t *testing.T, build *manifest.Build) {
 func testNoDrafts(t *testing.T, build *manifest.Build) {
 	ana := person(t, build, "ana")
 	page, _ := rate(t, ana, annotate.RateOptions{})
-	sheet := rating.Sheet{"person/a": {Name: "chef"}, "person/b": {Name: "Chef"}}
+	sheet := label.Sheet{"person/a": {Name: "chef"}, "person/b": {Name: "Chef"}}
 	if status := page.Save("first", sheet); status.Finished || len(status.Faults) != 2 {
 		t.Errorf("two people of one name give %+v", status)
 	}
-	sheet["person/b"] = rating.Answer{Name: "boy"}
+	sheet["person/b"] = label.Answer{Name: "boy"}
 	for _, dimension := range page.About().Rubric.Keys() {
 		if page.Save("first", sheet).Finished {
 			t.Errorf("the clip is finished without %s", dimension)
 		}
-		sheet[rating.OfScore.Key("a", "b", dimension)], sheet[rating.OfScore.Key("b", "a", dimension)] = score(1), score(0)
+		sheet[label.OfScore.Key("a", "b", dimension)], sheet[label.OfScore.Key("b", "a", dimension)] = score(1), score(0)
 	}
 	if status := page.Save("first", sheet); !status.Finished || status.Unfinished != "second" {
 		t.Errorf("the status is %+v", status)
@@ -301,18 +301,18 @@ func testNoDrafts(t *testing.T, build *manifest.Build) {
 }
 
 func testNothingLeftToAsk(t *testing.T, build *manifest.Build) {
-	for kind, rejected := range map[label.Kind][]rating.Key{
+	for kind, rejected := range map[label.Kind][]label.Key{
 		label.Pivots: {"person/2"}, label.Chains: {"chain/c1"}, label.Motivations: {"behaviour/bA", "behaviour/bB"},
 	} {
 		page, _ := rate(t, person(t, build, "ana"), annotate.RateOptions{Drafts: annotatetest.DraftsOf(t, kind, build)})
 		sheet := page.View("first").Offered
 		for _, key := range rejected {
-			sheet[key] = rating.Answer{Rejected: true}
+			sheet[key] = label.Answer{Rejected: true}
 		}
 		if page.Save("first", sheet).Finished {
 			t.Errorf("%s: the empty clip is finished", kind)
 		}
-		if !page.Save("first", rating.Sheet{rating.WholeClip: {Rejected: true, Reason: "empty"}}).Finished {
+		if !page.Save("first", label.Sheet{label.WholeClip: {Rejected: true, Reason: "empty"}}).Finished {
 			t.Errorf("%s: the rejected clip is not finished", kind)
 		}
 	}
@@ -325,7 +325,7 @@ func disagree(t *testing.T, build *manifest.Build) (files []string) {
 		p := person(t, build, name)
 		page, _ := rate(t, p, opts)
 		page.AnswerAll(acceptAll)
-		page.Save("first", rating.Sheet{power: score(2 * i)})
+		page.Save("first", label.Sheet{power: score(2 * i)})
 		files = append(files, p.Out)
 	}
 	return files
@@ -339,10 +339,10 @@ func testAdjudicationAndBaseline(t *testing.T, build *manifest.Build) {
 	}
 	page := annotatetest.Serve(t, session)
 	view := page.View("1")
-	if page.About().Total != 1 || !slices.Equal(view.Disputed, []rating.Key{power}) || len(view.Votes[power]) != 3 {
+	if page.About().Total != 1 || !slices.Equal(view.Disputed, []label.Key{power}) || len(view.Votes[power]) != 3 {
 		t.Fatalf("the adjudicator sees %+v", view)
 	}
-	if !page.Save("first", rating.Sheet{power: score(-1)}).Finished {
+	if !page.Save("first", label.Sheet{power: score(-1)}).Finished {
 		t.Error("the dispute is not settled")
 	}
 	bench, result := mergeFiles(t, append(files, cy.Out)...)
@@ -364,7 +364,7 @@ func testAdjudicationAndBaseline(t *testing.T, build *manifest.Build) {
 		if status, _ := page.Do(page.Request(image.Path, nil)); status != http.StatusOK {
 			t.Errorf("%s: status %d", image.Path, status)
 		}
-		if status := page.Save(view.ID, rating.Sheet{"item/1": {Reply: []string{reply}}}); status.Done != 1 {
+		if status := page.Save(view.ID, label.Sheet{"item/1": {Reply: []string{reply}}}); status.Done != 1 {
 			t.Errorf("the status is %+v", status)
 		}
 		if err := session.Close(); err != nil {

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
@@ -99,7 +98,7 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 	}
 	changes, err := c.resume()
 	if err != nil {
-		return nil, errors.Join(err, c.close())
+		return nil, errors.Join(err, c.Close())
 	}
 	s := p.session("baseline", label.Header{}, c)
 	s.Notes, c.onShow = plan.Notes, s.allow
@@ -130,8 +129,8 @@ func (c *candidate) resume() (changes string, err error) {
 	return stored.Changes.String(), cmp.Or(err, prediction.Origin{Build: c.plan.Build.Dir}.Note(c.path))
 }
 
-func itemKey(record *prediction.Record) rating.Key {
-	return rating.Key(fmt.Sprint("item/", record.Slot+1))
+func itemKey(record *prediction.Record) label.Key {
+	return label.Key(fmt.Sprint("item/", record.Slot+1))
 }
 
 func (c *candidate) show(ctx context.Context, view *View) error {
@@ -155,7 +154,7 @@ func (c *candidate) show(ctx context.Context, view *View) error {
 		}
 		view.Parts = append(view.Parts, shown)
 	}
-	view.Items = map[rating.Key]Form{}
+	view.Items = map[label.Key]Form{}
 	for _, record := range r.Records {
 		name := strings.TrimSpace(fmt.Sprint("Answer ", record.Slot+1, " ", record.Group("dimension")))
 		if record.Slots == 1 {
@@ -175,13 +174,13 @@ func (c *candidate) basis(_ context.Context, id string) (string, any, error) {
 	return r.Records[0].Clip, r.Records[0].Digest, nil
 }
 
-func (c *candidate) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
-	sheet, faults := rating.Sheet{}, map[rating.Key]string{}
+func (c *candidate) answers(id string) (label.Sheet, map[label.Key]string, bool) {
+	sheet, faults := label.Sheet{}, map[label.Key]string{}
 	for _, record := range c.given[id] {
-		sheet[itemKey(record)] = rating.Answer{Reply: record.Pred}
+		sheet[itemKey(record)] = label.Answer{Reply: record.Pred}
 		answer := c.plan.Run.Task.Answer
 		if answer.Kind == release.Open {
-			sheet[itemKey(record)] = rating.Answer{Reply: []string{record.Raw}} // as it was typed
+			sheet[itemKey(record)] = label.Answer{Reply: []string{record.Raw}} // as it was typed
 		}
 		if answer.Kind == release.Letters && len(record.Pred) < answer.Min {
 			faults[itemKey(record)] = "choose " + plural.Count(answer.Min, "option")
@@ -194,7 +193,7 @@ func (c *candidate) answers(id string) (rating.Sheet, map[rating.Key]string, boo
 	return sheet, faults, err == nil && len(sheet) >= len(r.Records)
 }
 
-func (c *candidate) save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error {
+func (c *candidate) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {
 	r, err := c.plan.Request(ctx, c.places[id])
 	if err != nil {
 		return err
@@ -247,7 +246,7 @@ func fits(form metric.Form, reply []string) bool {
 	return form.Valid(reply) && len(reply) <= most
 }
 
-func (c *candidate) close() error {
+func (c *candidate) Close() error {
 	c.lock.Release()
 	return nil
 }

@@ -51,7 +51,7 @@ func (d *deal) findRatings(kind label.Kind) {
 			return nil
 		}
 		f, err := rating.Read(path)
-		if err != nil || f.Adjudicates || f.Labels.Kind != kind || describePlan(f.Plan) != describePlan(d.plan) {
+		if err != nil || f.Adjudicates || f.Labels.Kind != kind || f.Plan.String() != d.plan.String() {
 			return nil
 		}
 		return f

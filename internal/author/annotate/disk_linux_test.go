@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/manifest"
 )
@@ -39,10 +40,10 @@ func testFullDisk(t *testing.T, build *manifest.Build) {
 	ana := person(t, build, "ana")
 	page, _ := rate(t, ana, annotate.RateOptions{})
 	// The limit holds for each file of the process, so this one must be larger than the log that go test keeps.
-	page.Save("second", rating.Sheet{rating.WholeClip: {Rejected: true, Reason: strings.Repeat("long ", 200_000)}})
-	page.Save("first", rating.Sheet{"person/a": {Name: "chef"}})
+	page.Save("second", label.Sheet{label.WholeClip: {Rejected: true, Reason: strings.Repeat("long ", 200_000)}})
+	page.Save("first", label.Sheet{"person/a": {Name: "chef"}})
 
-	save := annotate.Save{Clip: "first", Basis: page.View("first").Basis, Answers: map[rating.Key]*rating.Answer{"person/b": {Name: "boy"}}}
+	save := annotate.Save{Clip: "first", Basis: page.View("first").Basis, Answers: map[label.Key]*label.Answer{"person/b": {Name: "boy"}}}
 	free := fillDisk(t, ana.Out)
 	first, why := page.Do(page.Request("api/save", save))
 	second, _ := page.Do(page.Request("api/save", save))
@@ -54,7 +55,7 @@ func testFullDisk(t *testing.T, build *manifest.Build) {
 		t.Errorf("the page is told that %v is saved", answers)
 	}
 
-	page.Save("first", rating.Sheet{"person/b": {Name: "boy"}})
+	page.Save("first", label.Sheet{"person/b": {Name: "boy"}})
 	if file, err := rating.Read(ana.Out); err != nil || len(file.Clips["first"].Answers) != 2 {
 		t.Errorf("once there is room, the file has %+v: %v", file, err)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/browsertest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -118,7 +117,7 @@ func (d desk) conflictElsewhere() {
 	d.Type("\r\r")
 	d.saved(page, "first")
 	d.Want("ready?.view.id", "second")
-	page.Save("first", rating.Sheet{power: score(0)}) // as another tab would
+	page.Save("first", label.Sheet{power: score(0)}) // as another tab would
 	stop()
 	d.Type("5n")
 	d.Want(texts("h1"), "second")

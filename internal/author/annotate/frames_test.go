@@ -14,7 +14,6 @@ import (
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/demo/numbered"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/review"
@@ -85,7 +84,7 @@ func proveFrames(t *testing.T, page browsertest.Page, names ...string) {
 	for name, numbers := range seen {
 		answers, stills := server.View(name).Answers, rebuilt.Lock.Clip(name).Stills
 		for i, dimension := range server.About().Rubric.Keys() {
-			at := *answers[rating.OfScore.Key("1", "2", dimension)].Score.At
+			at := *answers[label.OfScore.Key("1", "2", dimension)].Score.At
 			still := stills[slices.IndexFunc(stills, func(s manifest.Still) bool { return s.At == at })]
 			if got := testenv.StillNumber(t, filepath.Join(rebuilt.Dir, still.Path)); got != numbers[i] {
 				t.Errorf("%s: the rater marked frame %d, and the still at %s s is frame %d", name, numbers[i], at, got)

@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -27,7 +26,7 @@ func (d desk) beside(page annotatetest.Client) desk {
 }
 
 // saved waits until nothing is left to send, and gives a clip's answers as the server has them.
-func (d desk) saved(page annotatetest.Client, clip string) rating.Sheet {
+func (d desk) saved(page annotatetest.Client, clip string) label.Sheet {
 	d.t.Helper()
 	d.Want(texts("#saved"), "Saved")
 	return page.View(clip).Answers
@@ -114,13 +113,13 @@ func (d desk) leadingSpace() {
 		d.t.Errorf("the score is %s, want %s", got, want)
 	}
 	d.Type(kb.Escape + "rToo\t dark\r")
-	if got := d.saved(page, "first")[rating.WholeClip].Reason; got != "Too dark" {
+	if got := d.saved(page, "first")[label.WholeClip].Reason; got != "Too dark" {
 		d.t.Errorf("the reason is %q", got)
 	}
 }
 
 func (d desk) reason() {
-	for kind, key := range map[label.Kind]rating.Key{
+	for kind, key := range map[label.Kind]label.Key{
 		label.Pivots: "person/1", label.Chains: "chain/c1", label.Motivations: "behaviour/bA",
 	} {
 		page, _ := d.open(kind, annotate.RateOptions{})

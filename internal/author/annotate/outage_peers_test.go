@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -51,7 +50,7 @@ func (d desk) takePort(page annotatetest.Client, handler http.Handler) *httptest
 
 func (d desk) outage() {
 	start, page, stop := d.openStoppable()
-	page.Save("first", rating.Sheet{"score/1/2/I": score(0)}) // as another tab would
+	page.Save("first", label.Sheet{"score/1/2/I": score(0)}) // as another tab would
 	stop()
 	d.Type("\r\r1A\r5\r5\r")
 	d.Want(texts("#saved"), "Not saved")

@@ -33,7 +33,7 @@ func TestEachClipGetsKRatersAndAllShareTheBlindOnes(t *testing.T) {
 		var firstBlind map[string]bool
 		for _, name := range team {
 			plan := rating.Plan{Seed: seed, Blind: 0.25, Raters: rapid.Permutation(team).Draw(t, "typed"), PerClip: perClip}
-			if err := checkPlan(&plan, name); err != nil {
+			if err := plan.Check(name); err != nil {
 				t.Fatal(err)
 			}
 			slices.Reverse(ids)
@@ -67,7 +67,7 @@ func TestPlansThatCannotWork(t *testing.T) {
 		{Blind: 10}, {PerClip: 2}, {Raters: []string{"ana"}}, {Raters: []string{"ana"}, PerClip: 2},
 		{Raters: []string{"ana", "Ana"}, PerClip: 1}, {Raters: []string{"ben"}, PerClip: 1},
 	} {
-		if checkPlan(&plan, "ana") == nil {
+		if plan.Check("ana") == nil {
 			t.Errorf("%+v is accepted", plan)
 		}
 	}

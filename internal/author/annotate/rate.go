@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // A Person is who works on what, and where their work is kept.
@@ -30,7 +28,7 @@ type Person struct {
 
 func (p *Person) check() error {
 	if p.Name = strings.TrimSpace(p.Name); p.Name == "" {
-		return option.Errorf("%s needs a name", raterOption)
+		return option.Errorf("%s needs a name", rating.RaterOption)
 	}
 	return output.Local(p.Out)
 }
@@ -53,7 +51,7 @@ type RateOptions struct {
 
 // A rater checks drafts, or writes labels.
 type rater struct {
-	*store
+	*rating.Writer
 	build   *manifest.Build
 	drafts  map[string]label.Clip
 	blind   map[string]bool
@@ -65,7 +63,7 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	if err := checkPlan(&opts.Plan, p.Name); err != nil {
+	if err := opts.Plan.Check(p.Name); err != nil {
 		return nil, err
 	}
 	set, err := opts.labels(p.Build)
@@ -103,14 +101,14 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 		return nil, err
 	}
 	r.blind = deal.blind
-	if r.store, err = openStore(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
+	if r.Writer, err = rating.Open(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
 		return nil, err
 	}
 	if err := deal.record(); err != nil {
-		return nil, errors.Join(err, r.close())
+		return nil, errors.Join(err, r.Close())
 	}
 	s := p.session("rate", set.Header, r)
-	s.Notes = slices.Concat(notes, unbuilt, r.restart(ids, func(draft label.Clip) bool {
+	s.Notes = slices.Concat(notes, unbuilt, r.Restart(ids, func(draft label.Clip) bool {
 		return isOf(p.Build.Lock.Clip(draft.ID), draft.Video)
 	}))
 	return s.start(ids, r.Latest), nil
@@ -120,19 +118,16 @@ func (opts RateOptions) labels(build *manifest.Build) (set *label.Set, err error
 	if opts.Drafts != "" {
 		return label.Read(opts.Drafts)
 	}
-	set = &label.Set{Header: label.Header{Kind: cmp.Or(opts.Pipeline, label.Pivots)}}
-	switch {
-	case !slices.Contains(label.Kinds, set.Kind):
-		return nil, option.Errorf("%s is %q, expected one of %q", pipelineOption, set.Kind, label.Kinds)
-	case set.Kind != label.Pivots && opts.Rubric != "":
-		return nil, option.Errorf("%s is for the %s pipeline", rubricOption, label.Pivots)
-	case opts.Rubric != "":
-		if set.Rubric, err = pivots.ReadRubric(opts.Rubric); err != nil {
+	kind := cmp.Or(opts.Pipeline, label.Kinds[0])
+	if !slices.Contains(label.Kinds, kind) {
+		return nil, option.Errorf("%s is %q, expected one of %q", pipelineOption, kind, label.Kinds)
+	}
+	set = &label.Set{Header: label.Header{Kind: kind, Rubric: kind.DefaultRubric()}}
+	if opts.Rubric != "" {
+		if set.Rubric, err = kind.ReadRubric(opts.Rubric); err != nil {
 			return nil, err
 		}
 		set.Name = set.Rubric.Name
-	case set.Kind == label.Pivots:
-		set.Rubric = pivots.DefaultRubric()
 	}
 	for _, clip := range build.Release.Clips {
 		set.Clips = append(set.Clips, label.NewClip(build, clip))
@@ -187,7 +182,7 @@ func (r *rater) begin(ctx context.Context, id string) (work *rating.Work, err er
 		return work, nil
 	}
 	clip := r.drafts[id]
-	if r.Labels.Kind == label.Motivations && clip.Story == nil {
+	if r.Labels.Kind.HasStory() && clip.Story == nil {
 		if clip.Story, err = r.stories.Of(ctx, id); err != nil {
 			return nil, err
 		}
@@ -201,7 +196,7 @@ func (r *rater) show(ctx context.Context, view *View) error {
 	if err != nil {
 		return err
 	}
-	draft := rating.NewDraft(work.Draft)
+	draft := label.NewDraft(work.Draft)
 	view.Media, view.Story = player.Load(r.build, r.build.Lock.Clip(view.ID)), work.Draft.Story
 	view.Blind, view.Offered = work.Blind, offered(draft, work.Blind)
 	view.Order = draft.Keys(view.Offered)
@@ -218,69 +213,53 @@ func (r *rater) basis(ctx context.Context, id string) (string, any, error) {
 
 // shownOf is what a page shows of a draft.
 func shownOf(clip label.Clip) []any {
-	return []any{rating.NewDraft(clip).Sheet, clip.Story, clip.Video.Start, clip.Video.End, clip.Video.Seen}
+	return []any{label.NewDraft(clip).Sheet, clip.Story, clip.Video.Start, clip.Video.End, clip.Video.Seen}
 }
 
 // offered is the draft or, for a blind clip, only what says which labels are wanted: the cast,
 // and questions and behaviours without their answers. A chain would give those away.
-func offered(draft *rating.Draft, blind bool) rating.Sheet {
+func offered(draft *label.Draft, blind bool) label.Sheet {
 	if !blind {
 		return draft.Sheet
 	}
-	sheet := rating.Sheet{}
+	sheet := label.Sheet{}
 	for key, answer := range draft.Sheet {
-		if key.Kind() != rating.OfScore && key.Kind() != rating.OfChain {
-			sheet[key] = answer.Unticked()
+		if key.Type() != label.OfScore && key.Type() != label.OfChain {
+			sheet[key] = answer.Unanswered(key)
 		}
 	}
 	return sheet
 }
 
-func (r *rater) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
+func (r *rater) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 	work := r.Clips[id]
 	if work == nil {
-		return nil, map[rating.Key]string{}, false
+		return nil, map[label.Key]string{}, false
 	}
-	draft := rating.NewDraft(work.Draft)
-	faults, sheet := r.faults(work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
-	wanted := slices.AppendSeq(scoreKeys(r.Labels.Rubric, sheet), maps.Keys(sheet))
-	finished := isFinished(wanted, draft.Sheet, work.Answers, faults)
+	draft := label.NewDraft(work.Draft)
+	faults, sheet := faultsOf(r.Labels, work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
+	finished := isFinished(r.Labels.Required(sheet), draft.Sheet, work.Answers, faults)
 	// A clip with nothing left to ask would be in no release, so it needs a rejection and its reason.
 	empty := !asksSomething(r.Labels.Kind, draft.Sheet.With(work.Answers))
-	return work.Answers, faults, finished && (!empty || work.Answers[rating.WholeClip].Rejected)
+	return work.Answers, faults, finished && (!empty || work.Answers[label.WholeClip].Rejected)
 }
 
-func asksSomething(pipeline label.Kind, sheet rating.Sheet) bool {
+func asksSomething(pipeline label.Kind, sheet label.Sheet) bool {
 	for key := range sheet {
-		if key.Kind() == rating.Asked(pipeline) && sheet.Stands(key) {
+		if key.Type() == pipeline.Asked() && sheet.Keeps(key) {
 			return true
 		}
 	}
 	return false
 }
 
-// scoreKeys lists a score for each dimension and each directed pair of the sheet's people.
-func scoreKeys(rubric *pivots.Rubric, sheet rating.Sheet) (keys []rating.Key) {
-	people := slices.DeleteFunc(slices.Collect(maps.Keys(sheet)), func(key rating.Key) bool {
-		return key.Kind() != rating.OfPerson
-	})
-	for i, subject := range people {
-		for _, target := range slices.Concat(people[:i], people[i+1:]) {
-			for _, dimension := range rubric.Keys() {
-				keys = append(keys, rating.OfScore.Key(subject.ID(), target.ID(), dimension))
-			}
-		}
-	}
-	return keys
-}
-
-func (r *rater) save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error {
+func (r *rater) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {
 	work, err := r.begin(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := checkNeeds(rating.NewDraft(work.Draft).Sheet, work.Answers, changes); err != nil {
+	if err := checkNeeds(label.NewDraft(work.Draft).Sheet, work.Answers, changes); err != nil {
 		return err
 	}
-	return r.change(work.Draft, work.Blind, changes)
+	return r.Save(rating.Change{Clip: id, Draft: &work.Draft, Blind: work.Blind, Answers: changes})
 }

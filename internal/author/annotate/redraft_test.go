@@ -13,7 +13,6 @@ import (
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/merge"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -47,7 +46,7 @@ func testStaleView(t *testing.T, build *manifest.Build) {
 	redraft(t, drafts)
 	page, _ := rate(t, person(t, build, "ana"), annotate.RateOptions{Drafts: drafts})
 	save := annotate.Save{
-		Clip: "first", Basis: earlier.View("first").Basis, Answers: map[rating.Key]*rating.Answer{power: new(score(-2))},
+		Clip: "first", Basis: earlier.View("first").Basis, Answers: map[label.Key]*label.Answer{power: new(score(-2))},
 	}
 	if status, text := page.Do(page.Request("api/save", save)); status != http.StatusConflict || len(page.View("first").Answers) > 0 {
 		t.Errorf("an answer to another draft gives %d: %s", status, text)
@@ -146,7 +145,7 @@ func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
 
 	_, text := running.Do(running.Request("api/clip?id=first", nil))
 	testenv.Contains(t, text, "built again")
-	running.Save("second", rating.Sheet{power: score(1)})
+	running.Save("second", label.Sheet{power: score(1)})
 
 	out, result := mergeFiles(t, ana.Out, ben.Out)
 	testenv.Contains(t, strings.Join(result.Notes, "\n"), "replaced since it was labelled")

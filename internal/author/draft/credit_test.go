@@ -7,16 +7,15 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 )
 
 // byHand lists the labels of the drafts that are credited to a person.
 func (t *trial) byHand() string {
 	var all []string
 	for _, clip := range t.drafts().Clips {
-		for key, p := range rating.NewDraft(clip).Provenance {
+		for key, p := range label.NewDraft(clip).Provenance {
 			if p.Status != label.ModelLabelled {
-				all = append(all, fmt.Sprint(clip.ID, " ", key.Kind(), " ", p.Status))
+				all = append(all, fmt.Sprint(clip.ID, " ", key.Type(), " ", p.Status))
 			}
 		}
 	}

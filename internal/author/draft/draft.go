@@ -155,11 +155,14 @@ func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, er
 // check refuses options that do not fit the pipeline or the build.
 func (r *run) check(clips []release.Clip) error {
 	kind := r.Pipeline.Kind
+	lacks := func(is func(stageSpec) bool) bool { return !slices.ContainsFunc(methodOf(kind).stages, is) }
 	switch {
-	case r.Reviewer.Name != "" && kind == label.Pivots:
-		return option.Errorf("the pipeline %s has no review, so it takes no %s", kind, ReviewOption)
-	case (r.Filter.Name != "" || r.Texts != "") && kind != label.Chains:
-		return option.Errorf("%s and %s are for the pipeline %s", FilterOption, TextsOption, label.Chains)
+	case r.Reviewer.Name != "" && lacks(func(s stageSpec) bool { return s.role == reviewer }):
+		return option.Errorf("the pipeline %s has no review stage, so it takes no %s", kind, ReviewOption)
+	case r.Filter.Name != "" && lacks(func(s stageSpec) bool { return s.role == filterer }):
+		return option.Errorf("the pipeline %s has no filter stage, so it takes no %s", kind, FilterOption)
+	case r.Texts != "" && lacks(func(s stageSpec) bool { return s.name == alignStage }):
+		return option.Errorf("the pipeline %s reads no scripts, so it takes no %s", kind, TextsOption)
 	case len(clips) == 0:
 		return fmt.Errorf("%s has no built clip; 'benchcut status' tells why", r.build.Dir)
 	}
@@ -170,9 +173,9 @@ func (r *run) check(clips []release.Clip) error {
 	for _, clip := range clips {
 		entry := r.build.Lock.Clip(clip.ID)
 		hasFrames := slices.ContainsFunc(entry.Stills, func(s manifest.Still) bool { return s.Context })
-		if kind == label.Motivations && entry.Video == nil && len(entry.Assets) == 0 {
+		if kind.HasStory() && entry.Video == nil && len(entry.Assets) == 0 {
 			return fmt.Errorf("clip %s was built with no video, so it has no shots to show", records.Quote(clip.ID))
-		} else if kind != label.Motivations && !hasFrames {
+		} else if !kind.HasStory() && !hasFrames {
 			return fmt.Errorf("clip %s has no stills to show; "+
 				"the pipeline %s needs video that was built with %s above 0",
 				records.Quote(clip.ID), kind, framesOption)

@@ -75,9 +75,8 @@ func (w *work) draftMotivations() error {
 
 type behavioursReply struct {
 	Behaviours []struct {
-		Picture   int    `json:"picture"`
-		Character string `json:"character"`
-		Behaviour string `json:"behaviour"`
+		label.Behaviour
+		ID any `json:"id"` // ignored, whatever a pipeline's schema makes of it
 	} `json:"behaviours"`
 }
 
@@ -85,7 +84,7 @@ func (r *behavioursReply) list() []label.Behaviour {
 	all := make([]label.Behaviour, len(r.Behaviours))
 	for i, b := range r.Behaviours {
 		all[i] = label.Behaviour{
-			ID: fmt.Sprint("b", i+1), Picture: b.Picture, Character: oneLine(b.Character), Action: oneLine(b.Behaviour),
+			ID: fmt.Sprint("b", i+1), Picture: b.Picture, Character: oneLine(b.Character), Action: oneLine(b.Action),
 		}
 	}
 	return all

@@ -33,10 +33,8 @@ type scoresReply struct {
 	Subject string `json:"subject"`
 	Target  string `json:"target"`
 	Scores  map[string]struct {
-		Score     *float64         `json:"score"` // 1.0 is an integer to a schema
-		At        *release.Seconds `json:"timestamp_sec"`
-		Cues      []string         `json:"cues"`
-		Rationale string           `json:"rationale"`
+		label.Score
+		Number *float64 `json:"score"` // in place of Value, since 1.0 is an integer to a schema
 	} `json:"scores"`
 }
 
@@ -117,7 +115,7 @@ func (w *work) scoresCall(cast []string, subject, target, speech string, frames 
 		},
 		check: func(r *scoresReply) error {
 			for _, key := range rubric.Keys() {
-				if score := r.Scores[key].Score; score == nil || *score != float64(int(*score)) {
+				if score := r.Scores[key].Number; score == nil || *score != float64(int(*score)) {
 					return fmt.Errorf("dimension %s has no whole number for its score", key)
 				}
 			}
@@ -133,19 +131,18 @@ func (w *work) scoresCall(cast []string, subject, target, speech string, frames 
 }
 
 func (r *scoresReply) pair(provenance label.Provenance) label.Pair {
-	pair := label.Pair{Subject: r.Subject, Target: r.Target, Scores: map[string]label.Score{}}
+	pair := label.Pair{Subject: r.Subject, Target: r.Target, Scores: map[string]*label.Score{}}
 	for key, given := range r.Scores {
-		if given.Score == nil {
+		if given.Number == nil {
 			continue
 		}
-		score := label.Score{
-			Value: int(*given.Score), Cues: append([]string{}, given.Cues...),
-			Rationale: oneLine(given.Rationale), Provenance: provenance,
-		}
+		score := given.Score
+		score.Value, score.Provenance = new(int(*given.Number)), provenance
+		score.Cues, score.Rationale = append([]string{}, score.Cues...), oneLine(score.Rationale)
 		if given.At != nil {
 			score.At = new(release.Seconds(given.At.Duration().Round(time.Millisecond)))
 		}
-		pair.Scores[key] = score
+		pair.Scores[key] = &score
 	}
 	return pair
 }

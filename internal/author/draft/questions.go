@@ -40,12 +40,9 @@ func (w *chainsWork) checkQuestion(r *questionReply, q label.Question) error {
 		return errors.New("it needs wrong answers of both kinds")
 	}
 	q = r.fill(q)
-	if slices.ContainsFunc(q.Options, func(o label.Option) bool { return lettered.MatchString(o.Text) }) {
+	options := q.OptionTexts()
+	if slices.ContainsFunc(options, lettered.MatchString) {
 		return errors.New("an option starts with a letter or a number; give the words alone")
-	}
-	var options []string
-	for _, o := range q.Options {
-		options = append(options, o.Text)
 	}
 	// The reply gives its options no order, so such a reference means nothing.
 	if len(optionorder.Classes(options)) > 1 {

@@ -21,7 +21,7 @@ func (t *trial) rebuilt() (*manifest.Build, []release.Item) {
 	t.Pipeline.Name = "KitchenBench"
 	t.run()
 	dir := t.TempDir()
-	if notes, err := t.drafts().Release(t.Context(), label.Folder{Dir: dir}); err != nil || len(notes) > 0 {
+	if notes, err := t.drafts().Release(t.Context(), label.Folder{Dir: dir, Build: t.build}); err != nil || len(notes) > 0 {
 		t.Fatal(notes, err)
 	}
 	build := drafttest.Build(t, dir)
@@ -51,8 +51,8 @@ func TestScoresOnOwnFootageAndRubricBecomeARelease(t *testing.T) {
 	}
 	build, items := tr.rebuilt()
 	score := tr.drafts().Clips[0].Pairs[0].Scores["warmth"]
-	if len(items) != 2 || items[0].ID != "kitchen__woman_in_yellow__bearded_man__warmth" || score.Value < 1 ||
-		items[0].Gold[0] != string(rune('0'+score.Value)) || items[0].Evidence[0] != score.At.Duration() {
+	if len(items) != 2 || items[0].ID != "kitchen__woman_in_yellow__bearded_man__warmth" || *score.Value < 1 ||
+		items[0].Gold[0] != string(rune('0'+*score.Value)) || items[0].Evidence[0] != score.At.Duration() {
 		t.Fatalf("%+v gives %+v", score, items)
 	}
 	entry := build.Lock.Clip("kitchen")
@@ -122,7 +122,7 @@ func TestChainsRunsOnCondensedMovies(t *testing.T) {
 	testenv.Contains(t, tr.endpoint.Take()[0].Text, "title: The Long Soup",
 		"Description:\nAda hides the pot from her brother.")
 	dir := t.TempDir()
-	if _, err := tr.drafts().Release(t.Context(), label.Folder{Dir: dir}); err != nil {
+	if _, err := tr.drafts().Release(t.Context(), label.Folder{Dir: dir, Build: tr.build}); err != nil {
 		t.Fatal(err)
 	}
 	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(dir, "videos_and_durations.csv")),

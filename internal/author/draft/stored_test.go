@@ -43,8 +43,9 @@ func (t *trial) dropRecords() {
 	for i := range set.Clips {
 		set.Clips[i].Video.Seen = nil
 	}
+	drafttest.Write(t, t.Out, set)
 	for _, err := range []error{
-		set.Write(t.Out), os.Remove(filepath.Join(filepath.Dir(t.Out), output.LedgerName)),
+		os.Remove(filepath.Join(filepath.Dir(t.Out), output.LedgerName)),
 		os.Chtimes(JournalPath(t.Out), past, past),
 	} {
 		if err != nil {

@@ -106,7 +106,7 @@ func (s *Summary) add(clip *label.Clip, kept map[string]int) {
 	} else {
 		s.Drafted++
 	}
-	s.Labels += len(clip.Pairs) + len(clip.Questions) + len(clip.Behaviours)
+	s.Labels += clip.Count()
 	for stage, n := range kept {
 		s.Stage(stage).Kept += n
 	}

@@ -79,7 +79,11 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 			r.summary.add(&w.clip, w.kept)
 		}
 	}
-	set.PlaceAnswersAround(func(id string) bool { return verbatim[id] != nil })
+	fixed := map[string]bool{}
+	for id := range verbatim {
+		fixed[id] = true
+	}
+	set.BalanceAnswers(fixed)
 	labels := map[string]label.Digests{}
 	maps.Copy(labels, before.Labels)
 	for _, clip := range set.Clips {

@@ -15,7 +15,7 @@ type Digests []byte
 
 // Digests gives those of the clip's labels.
 func (c *Clip) Digests() (all Digests) {
-	c.eachLabel(func(digest []byte, _ *Provenance) { all = append(all, digest...) })
+	c.eachLabel(func(key Key, a Answer, _ *Provenance) { all = append(all, digest(c.ID, key, a)...) })
 	sorted := slices.SortedFunc(slices.Chunk(all, digestSize), func(a, b Digests) int { return bytes.Compare(a, b) })
 	return slices.Concat(sorted...)
 }
@@ -36,9 +36,9 @@ func (d Drafted) credit(clip *Clip) {
 		return
 	}
 	drafted, recorded := d.Labels[clip.ID]
-	clip.eachLabel(func(digest []byte, p *Provenance) {
+	clip.eachLabel(func(key Key, a Answer, p *Provenance) {
 		switch {
-		case p.ByHand() || drafted.has(digest):
+		case p.ByHand() || drafted.has(digest(clip.ID, key, a)):
 		case p.Model == "":
 			p.Status = Written
 		case recorded:
@@ -50,31 +50,9 @@ func (d Drafted) credit(clip *Clip) {
 // ByHand reports whether a label in a file of drafts is no longer the model's alone.
 func (p Provenance) ByHand() bool { return p.Status == Changed || p.Status == Written }
 
-// eachLabel visits each label with a digest of what it says. That does not depend on the order of
-// a question's options or of a score's cues, nor on the names of a score's people.
-func (c *Clip) eachLabel(visit func(digest []byte, p *Provenance)) {
-	digest := func(content ...any) []byte {
-		data, _ := json.Marshal(content) // labels always encode
-		sum := sha256.Sum256(data)
-		return sum[:digestSize]
-	}
-	for i, person := range c.Cast {
-		visit(digest(person.Name), &c.Cast[i].Provenance)
-	}
-	for _, pair := range c.Pairs {
-		for dimension, s := range pair.Scores {
-			visit(digest(dimension, s.Value, s.At, slices.Sorted(slices.Values(s.Cues)), s.Rationale), &s.Provenance)
-			pair.Scores[dimension] = s
-		}
-	}
-	for i, chain := range c.Chains {
-		visit(digest(chain.Nodes, chain.Subchains), &c.Chains[i].Provenance)
-	}
-	for i, q := range c.Questions {
-		q = q.Shuffled(c.ID)
-		visit(digest(q.Type, q.About, q.Text, q.Options, q.Answer), &c.Questions[i].Provenance)
-	}
-	for i, b := range c.Behaviours {
-		visit(digest(b.Character, b.Action, b.Picture, b.Maslow, b.Reiss), &c.Behaviours[i].Provenance)
-	}
+// digest identifies what a label says.
+func digest(clipID string, key Key, a Answer) []byte {
+	data, _ := json.Marshal(key.Type().spec().content(clipID, key, a)) // labels always encode
+	sum := sha256.Sum256(data)
+	return sum[:digestSize]
 }

@@ -3,14 +3,11 @@ package label
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/internal/sys/atomicfile"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // Format is the version of the drafts file that this program writes.
@@ -52,7 +49,7 @@ func Read(path string) (*Set, error) {
 		if err := line.Decode(&clip); err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(checkGiven(line), clip.Check(set.Header)); err != nil {
+		if err := cmp.Or(checkAnswersGiven(line), clip.Check(set.Header)); err != nil {
 			return nil, records.BadValue(line.Pos, "", err)
 		}
 		if clip.ID == "" {
@@ -72,37 +69,6 @@ func Read(path string) (*Set, error) {
 	return &set, nil
 }
 
-// checkGiven refuses a line that lacks a score or an answer, which would be read as 0.
-func checkGiven(line records.Record) error {
-	var given struct {
-		Pairs []struct {
-			Scores map[string]struct {
-				Score *int `json:"score"`
-			} `json:"scores"`
-		} `json:"pairs"`
-		Questions []struct {
-			Answer *int `json:"answer"`
-		} `json:"questions"`
-	}
-	if err := line.Decode(&given); err != nil {
-		return err
-	}
-	for _, pair := range given.Pairs {
-		for key, score := range pair.Scores {
-			if score.Score == nil {
-				return fmt.Errorf("on %s, the score is missing; give one, or leave the dimension out",
-					records.Quote(key))
-			}
-		}
-	}
-	for _, q := range given.Questions {
-		if q.Answer == nil {
-			return errors.New("a question has no answer")
-		}
-	}
-	return nil
-}
-
 func (h *Header) read(line records.Record) error {
 	if err := line.Decode(h); err != nil {
 		return err
@@ -114,11 +80,11 @@ func (h *Header) read(line records.Record) error {
 	case h.Format < 1 || !slices.Contains(Kinds, h.Kind):
 		return fmt.Errorf(`%s: this is no file of drafts, `+
 			`whose first line is a header such as {"format":%d,"pipeline":%q}`,
-			line.Pos, Format, Pivots)
-	case h.Kind != Pivots:
+			line.Pos, Format, Kinds[0])
+	case !h.Kind.HasRubric():
 		return nil
 	case h.Rubric == nil:
-		h.Rubric = pivots.DefaultRubric()
+		h.Rubric = h.Kind.DefaultRubric()
 	}
 	if err := h.Rubric.Check(); err != nil {
 		return records.BadValue(line.Pos, "rubric", err)
@@ -147,9 +113,4 @@ func (s *Set) Encode(w io.Writer, verbatim map[string]json.RawMessage) error {
 		}
 	}
 	return err
-}
-
-// Write replaces the file at path, whatever it holds.
-func (s *Set) Write(path string) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return s.Encode(w, nil) })
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/output"
-	"github.com/benchcut/benchcut/release/multivation"
 )
 
 var releaseFiles = output.Kind{Name: "file of a release"}
@@ -28,6 +27,8 @@ func IsEdited(path string) bool {
 // A Folder is where a release goes. It may hold an earlier one.
 type Folder struct {
 	Dir string
+	// Build is the one that was labelled. If it is nil, no footage is known to have been replaced.
+	Build *manifest.Build
 	// Summary names a file that marks a folder as a release's, and is written last, with SummaryText.
 	Summary     string
 	SummaryText []byte
@@ -98,14 +99,16 @@ func (s *Set) planUpdate(ctx context.Context, f Folder, files map[string][]byte)
 // unrecordedFiles lists, for a release that came with no record, the files that a release of this
 // kind has, and those of them that are as the known clips would give them.
 func (s *Set) unrecordedFiles(ctx context.Context, f Folder, files map[string][]byte) (all, same []string, err error) {
-	bare, err := (&Set{Header: s.Header}).encode(ctx)
+	spec := s.Kind.spec()
+	bare, err := spec.encode(ctx, &Set{Header: s.Header}, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	names, contents := slices.Sorted(maps.Keys(bare)), slices.AppendSeq(slices.Collect(maps.Values(bare)), maps.Values(files))
-	if s.Kind == Motivations {
-		images, _ := fs.Glob(os.DirFS(f.Dir), multivation.WrittenImages) // the pattern is sound
-		names, contents = append(names, images...), append(contents, s.otherImages(ctx, f.Known)...)
+	names := slices.Sorted(maps.Keys(bare))
+	contents := slices.AppendSeq(slices.Collect(maps.Values(bare)), maps.Values(files))
+	if spec.pictures != "" {
+		images, _ := fs.Glob(os.DirFS(f.Dir), spec.pictures) // the pattern is sound
+		names, contents = append(names, images...), append(contents, s.otherImages(ctx, f)...)
 	}
 	known := map[[sha256.Size]byte]bool{}
 	for _, data := range contents {
@@ -123,18 +126,17 @@ func (s *Set) unrecordedFiles(ctx context.Context, f Folder, files map[string][]
 }
 
 // otherImages gives the pictures that the build still has of clips that the set lacks.
-func (s *Set) otherImages(ctx context.Context, clips []Clip) (all [][]byte) {
-	build, err := manifest.Open(s.Build)
-	if err != nil {
+func (s *Set) otherImages(ctx context.Context, f Folder) (all [][]byte) {
+	if f.Build == nil {
 		return nil
 	}
 	done := map[string]bool{}
 	for _, clip := range s.Clips {
 		done[clip.ID] = true
 	}
-	for _, clip := range clips {
+	for _, clip := range f.Known {
 		if !done[clip.ID] {
-			images, _ := Images(ctx, build, clip.ID, clip.Story) // without them, the files count as edited
+			images, _ := Images(ctx, f.Build, clip.ID, clip.Story) // without them, the files count as edited
 			all, done[clip.ID] = append(all, images...), true
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/transcript"
-	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -32,12 +31,11 @@ type footagePlan struct {
 
 func (s *Set) planFootage(f Folder) (*footagePlan, error) {
 	p := &footagePlan{videos: map[string]Video{}, links: map[string]string{}, replaced: map[string]bool{}}
-	if s.Kind == Motivations { // whose release holds its pictures
+	if s.Kind.HasStory() {
 		return p, nil
 	}
-	build, _ := manifest.Open(s.Build) // without it, nothing is known to be replaced
 	for _, clip := range s.Clips {
-		if clip.IsReplacedIn(build) {
+		if clip.IsReplacedIn(f.Build) {
 			target := clip.Video.in(f.Dir)
 			p.videos[target], p.replaced[target] = clip.Video, true
 			p.notes = append(p.notes, fmt.Sprintf("the footage of clip %s has been replaced since it was labelled, "+

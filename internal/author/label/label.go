@@ -1,26 +1,17 @@
 // Package label holds the annotations of a benchmark in the making: what a model drafts, what
-// people check, and what becomes a release. It has their file, and the checks that code can make.
+// people check, and what becomes a release. It has their types, their checks and the drafts file.
+//
+// Each kind of label has one file here, which alone knows the benchmark that it comes from. The other
+// stages reach it through [Kind] and [Type]. A check's message is also sent to the drafting model and
+// stored in the drafts, so rewording one changes requests.
 package label
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/benchcut/benchcut/release/pivots"
+	"github.com/benchcut/benchcut/internal/format/records"
 )
-
-// Kind says which labels clips have.
-type Kind string
-
-// The kinds, named after the pipelines that draft them.
-const (
-	Pivots      Kind = "pivots"
-	Chains      Kind = "chains"
-	Motivations Kind = "motivations"
-)
-
-// Kinds lists them all.
-var Kinds = []Kind{Pivots, Chains, Motivations}
 
 // A Set is the labels of a build's clips.
 type Set struct {
@@ -36,8 +27,8 @@ type Header struct {
 	// Name is the benchmark's. A release without one is named after its folder.
 	Name string `json:"name,omitempty"`
 	// Build is the folder of the build that the labels are about, as an absolute path.
-	Build  string         `json:"build,omitempty"`
-	Rubric *pivots.Rubric `json:"rubric,omitempty"` // for Pivots
+	Build  string  `json:"build,omitempty"`
+	Rubric *Rubric `json:"rubric,omitempty"` // for a Kind that has one
 }
 
 // A Clip is one clip's labels. Only the fields of its Set's Kind are filled.
@@ -58,8 +49,16 @@ type Clip struct {
 	Dropped []Dropped `json:"dropped,omitempty"`
 }
 
-// Empty reports whether the clip has nothing that a release could ask.
-func (c *Clip) Empty() bool { return len(c.Pairs)+len(c.Questions)+len(c.Behaviours) == 0 }
+// Count counts the labels that a release could ask about: pairs, questions or behaviours.
+func (c *Clip) Count() (n int) {
+	for _, k := range kinds {
+		n += k.count(c)
+	}
+	return n
+}
+
+// Empty reports whether the clip has nothing that a release could ask about.
+func (c *Clip) Empty() bool { return c.Count() == 0 }
 
 // Dropped is something that a stage of drafting did not keep.
 type Dropped struct {
@@ -68,7 +67,7 @@ type Dropped struct {
 	Reason string `json:"reason"`
 }
 
-// Status says who stands behind a label.
+// Status says who wrote and who checked a label.
 type Status string
 
 // The statuses.
@@ -96,14 +95,14 @@ type Step struct {
 	Prompt string `json:"prompt,omitempty"` // a digest of the stage's prompt and reply schema
 }
 
-// String words the provenance for a release. It starts with the Status.
+// String gives the provenance as text for a release. It starts with the Status.
 func (p Provenance) String() string {
 	parts := []string{string(p.Status)}
 	if p.Model != "" {
-		parts = append(parts, "drafted by "+p.words())
+		parts = append(parts, "drafted by "+p.describe())
 	}
 	for _, review := range p.Reviews {
-		parts = append(parts, "reviewed by "+review.words())
+		parts = append(parts, "reviewed by "+review.describe())
 	}
 	if len(p.Raters) > 0 {
 		parts = append(parts, "rated by "+strings.Join(p.Raters, ", "))
@@ -111,31 +110,43 @@ func (p Provenance) String() string {
 	return strings.Join(parts, "; ")
 }
 
-func (s Step) words() string {
+func (s Step) describe() string {
 	return fmt.Sprintf("%s (stage %s, prompt %s)", s.Model, s.Stage, s.Prompt)
 }
 
-// Check reports the first thing wrong with the clip's labels.
+// Check reports the first thing wrong with the clip's labels, of whatever kind they are.
 func (c *Clip) Check(h Header) error {
-	switch h.Kind {
-	case Pivots:
-		return c.checkPairs(h.Rubric)
-	case Chains:
-		return c.checkChains()
+	for _, k := range kinds {
+		if err := k.check(c, h); err != nil {
+			return err
+		}
 	}
-	return c.checkBehaviours()
+	return nil
 }
 
-// SameText reports whether two texts differ only in case, spacing and punctuation.
-func SameText(a, b string) bool { return pivots.Slug(a) == pivots.Slug(b) }
+// checkEach checks labels that each have an id, which must be unique among them.
+func checkEach[T any](t Type, labels []T, idOf func(T) string, check func(T) error) error {
+	seen := map[string]bool{}
+	for i, label := range labels {
+		id := idOf(label)
+		if blank(id) || seen[id] {
+			return fmt.Errorf("%s %d needs a unique id", t, i+1)
+		}
+		seen[id] = true
+		if err := check(label); err != nil {
+			return fmt.Errorf("%s %s: %w", t, records.Quote(id), err)
+		}
+	}
+	return nil
+}
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
-// repeated gives a text that stands twice in texts, once each is in its plain form.
-func repeated(texts []string, plain func(string) string) (string, bool) {
+// repeated gives a text that occurs twice in texts, once each is normalized.
+func repeated(texts []string, normalize func(string) string) (string, bool) {
 	seen := make(map[string]bool, len(texts))
 	for _, text := range texts {
-		form := plain(text)
+		form := normalize(text)
 		if seen[form] {
 			return text, true
 		}

@@ -23,21 +23,22 @@ func checked() *Set {
 		ID:    "desk",
 		Video: Video{URL: "https://example.org/desk.mp4", End: release.Seconds(30 * time.Second)},
 		Cast:  []Person{{Name: "tall man"}, {Name: "girl <b>"}},
-		Pairs: []Pair{{Subject: "tall man", Target: "girl <b>", Scores: map[string]Score{
-			"P": {Value: 2, At: new(release.Seconds(time.Second)), Cues: []string{"A"}, Provenance: Provenance{
+		Pairs: []Pair{{Subject: "tall man", Target: "girl <b>", Scores: map[string]*Score{
+			"P": {Value: new(2), At: new(release.Seconds(time.Second)), Cues: []string{"A"}, Provenance: Provenance{
 				Status: Changed, Step: drafted, Raters: []string{"r1", "r2"},
 			}},
-			"V": {Value: -1, Cues: []string{}, Provenance: Provenance{Status: ModelLabelled, Step: drafted}},
+			"V": {Value: new(-1), Cues: []string{}, Provenance: Provenance{Status: ModelLabelled, Step: drafted}},
 		}}},
 	}}}
 }
 
 func TestDraftsAreReadAsWritten(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "drafts.jsonl")
-	if err := checked().Write(path); err != nil {
+	var written strings.Builder
+	if err := checked().Encode(&written, nil); err != nil {
 		t.Fatal(err)
 	}
-	text := testenv.ReadFile(t, path)
+	text := written.String()
 	set, err := Read(testenv.WriteFile(t, path, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n\r\n")))
 	if err != nil || !reflect.DeepEqual(set, checked()) {
 		t.Errorf("got %+v, %v", set, err)
@@ -101,9 +102,9 @@ func TestAReleaseThatWouldNameOtherFramesIsNotWritten(t *testing.T) {
 	}
 }
 
-func TestPlacerKeepsPositionsEven(t *testing.T) {
+func TestBalancerKeepsPositionsEven(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p, counts := make(placer, 8), make([]int, 8)
+		p, counts := make(balancer, 8), make([]int, 8)
 		for i, right := range rapid.SliceOfN(rapid.SliceOfN(rapid.Bool(), 8, 8), 1, 20).Draw(t, "questions") {
 			order := p.order(release.Letter(i), right, [][]int{{0, 1, 2, 3, 4, 5, 6, 7}})
 			for position, option := range order {
@@ -125,7 +126,7 @@ func TestPlacingKeepsWhatOptionsReferTo(t *testing.T) {
 		q := Question{Text: release.Letter(i), Options: options, Answer: i % OptionCount}
 		set.Clips[0].Questions = append(set.Clips[0].Questions, q)
 	}
-	set.PlaceAnswers()
+	set.BalanceAnswers(nil)
 	swapped := false
 	for i, q := range set.Clips[0].Questions {
 		swapped = swapped || q.Options[0] != options[0]

@@ -1,13 +1,29 @@
 package label
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/optionorder"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/multivation"
 )
+
+// Motivations is the kind of MultivationBench: what characters do in a story, and why.
+const Motivations Kind = "motivations"
+
+// OfBehaviour is its one type of label.
+const OfBehaviour Type = "behaviour"
+
+var motivationsKind = kindSpec{
+	name: Motivations, types: []typeSpec{behaviourType{}},
+	count: func(c *Clip) int { return len(c.Behaviours) }, check: checkBehaviours, encode: encodeMotivations,
+	pictures: multivation.WrittenImages,
+}
 
 // A Picture is one image of a story, with its text. One of Path and At is set.
 type Picture struct {
@@ -77,7 +93,7 @@ var Definitions = map[string]string{
 	"Idealism":          "justice and a better world",
 }
 
-// CheckBehaviour sees that a behaviour lies in the clip's story and has both sets of motives.
+// CheckBehaviour checks that a behaviour lies in the clip's story and has both sets of motives.
 func (c *Clip) CheckBehaviour(b Behaviour) error {
 	if blank(b.Character) || blank(b.Action) {
 		return errors.New("the behaviour needs a character and what they do")
@@ -112,21 +128,141 @@ func checkMotives(motives []Motive, needs []string) error {
 	return checkOptions(options)
 }
 
-func (c *Clip) checkBehaviours() error {
+func checkBehaviours(c *Clip, _ Header) error {
 	for i, p := range c.Story {
 		if (p.At == nil) == (p.Path == "") || p.At != nil && (*p.At < 0 || *p.At >= c.Video.Length()) {
 			return fmt.Errorf("picture %d needs either a path or a time within the clip", i+1)
 		}
 	}
-	seen := map[string]bool{}
-	for i, b := range c.Behaviours {
-		if blank(b.ID) || seen[b.ID] {
-			return fmt.Errorf("behaviour %d needs an id of its own", i+1)
-		}
-		seen[b.ID] = true
-		if err := c.CheckBehaviour(b); err != nil {
-			return fmt.Errorf("behaviour %s: %w", records.Quote(b.ID), err)
+	return checkEach(OfBehaviour, c.Behaviours, func(b Behaviour) string { return b.ID }, c.CheckBehaviour)
+}
+
+// motives lists Maslow's, then Reiss's.
+func (b *Behaviour) motives() (all []*Motive) {
+	for _, theory := range [][]Motive{b.Maslow, b.Reiss} {
+		for i := range theory {
+			all = append(all, &theory[i])
 		}
 	}
-	return nil
+	return all
+}
+
+type behaviourType struct{ typeDefaults }
+
+func (behaviourType) name() Type { return OfBehaviour }
+
+func (behaviourType) each(c *Clip, visit visitor) {
+	for i, b := range c.Behaviours {
+		b.Provenance = Provenance{}
+		visit(OfBehaviour.Key(b.ID), Answer{Behaviour: &b}, &c.Behaviours[i].Provenance)
+	}
+}
+
+func (behaviourType) add(c *Clip, sheet Sheet, key Key, p Provenance) {
+	b := *sheet[key].Behaviour
+	b.Provenance = p
+	c.Behaviours = append(c.Behaviours, b)
+}
+
+func (behaviourType) content(_ string, _ Key, a Answer) []any {
+	b := a.Behaviour
+	return []any{b.Character, b.Action, b.Picture, b.Maslow, b.Reiss}
+}
+
+func (behaviourType) isValid(_ Header, key Key, a Answer) bool {
+	return a.Rejected || a.Behaviour != nil && a.Behaviour.ID == key.ID()
+}
+
+func (behaviourType) check(_ Header, c Clip, sheet Sheet, key Key) error {
+	return c.CheckBehaviour(*sheet[key].Behaviour)
+}
+
+func (behaviourType) brief(a Answer) string {
+	var needs []string
+	for _, motive := range a.Behaviour.motives() {
+		if motive.Applies {
+			needs = append(needs, motive.Need)
+		}
+	}
+	return strings.Join(needs, ", ")
+}
+
+func (behaviourType) unanswered(a Answer) Answer {
+	b := *a.Behaviour
+	b.Maslow, b.Reiss = slices.Clone(b.Maslow), slices.Clone(b.Reiss)
+	for _, motive := range b.motives() {
+		motive.Applies = false
+	}
+	a.Behaviour = &b
+	return a
+}
+
+// vote decides the wording, and then each motive by itself: few people would agree on all 24 at once.
+func (t behaviourType) vote(_ Key, answers []Answer, voters int, _ bool) (Answer, bool) {
+	winner, votes := commonest(answers, func(a Answer) string { return t.unanswered(a).String() })
+	winner, decided := t.unanswered(winner), 2*votes > voters
+	for i, motive := range winner.Behaviour.motives() {
+		applies := func(a Answer) bool { return a.Behaviour.motives()[i].Applies }
+		example, votes := commonest(answers, applies)
+		motive.Applies, decided = applies(example), decided && 2*votes > len(answers)
+	}
+	return winner, decided
+}
+
+// measure gives 1 for each motive that applies, and 0 for the others.
+func (behaviourType) measure(_ Key, a Answer) (all []Measurement) {
+	for i, motive := range a.Behaviour.motives() {
+		m := Measurement{Dimension: "maslow"}
+		if i >= len(a.Behaviour.Maslow) {
+			m.Dimension = "reiss"
+		}
+		if motive.Applies {
+			m.Value = 1
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+func encodeMotivations(ctx context.Context, s *Set, build *manifest.Build) (map[string][]byte, error) {
+	maslow, reiss := make(balancer, len(MaslowNeeds)), make(balancer, len(ReissDesires))
+	var stories []multivation.Story
+	for _, clip := range s.Clips {
+		images, err := Images(ctx, build, clip.ID, clip.Story)
+		if err != nil {
+			return nil, err
+		}
+		story := multivation.Story{Clip: clip.ID}
+		for i, picture := range clip.Story {
+			text := strings.TrimSpace(picture.Text)
+			story.Pictures = append(story.Pictures, multivation.Picture{JPEG: images[i], Text: text})
+		}
+		inOrder := func(a, b Behaviour) int { return a.Picture - b.Picture }
+		for _, b := range slices.SortedStableFunc(slices.Values(clip.Behaviours), inOrder) {
+			point := multivation.Point{
+				Character: b.Character, Behaviour: b.Action, Pictures: b.Picture, Provenance: b.Provenance.String(),
+			}
+			point.MaslowDefinition, point.MaslowPractical = choices(b.Maslow, maslow, clip.qualified(b.ID))
+			point.ReissDefinition, point.ReissPractical = choices(b.Reiss, reiss, clip.qualified(b.ID))
+			story.Points = append(story.Points, point)
+		}
+		stories = append(stories, story)
+	}
+	return multivation.Encode(s.Name, stories)
+}
+
+// choices gives the options of a theory's two tasks, in one order. In the theory's own order, the
+// commonest needs would make some letters the likeliest.
+func choices(motives []Motive, p balancer, seed string) (definition, practical []multivation.Choice) {
+	right, texts := make([]bool, len(motives)), make([]string, len(motives))
+	for i, m := range motives {
+		right[i], texts[i] = m.Applies, m.Option
+	}
+	for _, i := range p.order(seed, right, optionorder.Classes(texts)) {
+		m := motives[i]
+		defined := m.Need + " (" + Definitions[m.Need] + ")"
+		definition = append(definition, multivation.Choice{Text: defined, Right: m.Applies})
+		practical = append(practical, multivation.Choice{Text: m.Option, Right: m.Applies})
+	}
+	return definition, practical
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
-	"github.com/benchcut/benchcut/release/pivots"
 	"github.com/benchcut/benchcut/validate"
 )
 
@@ -28,7 +27,10 @@ func (s *Set) Release(ctx context.Context, f Folder) (notes []string, err error)
 	if len(set.Clips) == 0 {
 		return nil, errors.New("no clip has a label, so there is no release to write")
 	}
-	files, err := set.encode(ctx)
+	if err := set.checkPictures(f.Build); err != nil {
+		return nil, err
+	}
+	files, err := set.Kind.spec().encode(ctx, set, f.Build)
 	if err != nil {
 		return nil, err
 	}
@@ -51,12 +53,14 @@ func (h Header) Withdraw(ctx context.Context, f Folder) (notes []string, err err
 // finished is a checked copy of the set, with a name and only the clips that have labels.
 func (s *Set) finished(dir string) (*Set, error) {
 	set := &Set{Header: s.Header}
-	set.Rubric = cmp.Or(set.Rubric, pivots.DefaultRubric())
+	if set.Rubric = cmp.Or(set.Rubric, set.Kind.DefaultRubric()); set.Rubric != nil {
+		set.Name = cmp.Or(set.Name, set.Rubric.Name)
+	}
 	folder, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	set.Name = cmp.Or(set.Name, set.Rubric.Name, filepath.Base(folder))
+	set.Name = cmp.Or(set.Name, filepath.Base(folder))
 	for _, clip := range s.Clips {
 		if err := clip.Check(set.Header); err != nil {
 			return nil, fmt.Errorf("clip %s: %w", records.Quote(clip.ID), err)
@@ -97,7 +101,7 @@ func (s *Set) try(files map[string][]byte) error {
 		fromCut[clip.ID] = clip.FromCut
 	}
 	for _, clip := range s.Clips {
-		if s.Kind != Motivations && clip.Video.FromCut != fromCut[clip.ID] {
+		if !s.Kind.HasStory() && clip.Video.FromCut != fromCut[clip.ID] {
 			return fmt.Errorf("the span of clip %s counts from a dataset's cut of its video, "+
 				"which this format cannot say; list the clip with times of the whole video, and label that build",
 				records.Quote(clip.ID))

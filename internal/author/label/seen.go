@@ -15,6 +15,9 @@ import (
 // SeenFile has, in a release's folder, the fingerprint of each clip as it was labelled.
 const SeenFile = "labelled-footage.json"
 
+// ErrNoBuild is the error for a release of stories whose Folder has no Build.
+var ErrNoBuild = errors.New("the stories' pictures come from the build that was labelled")
+
 // ReadSeen reads the SeenFile in dir, by clip. It is empty where there is none.
 func ReadSeen(dir string) (seen map[string]*frames.Fingerprint, err error) {
 	if file := records.In(dir, SeenFile); file.Exists() {
@@ -31,7 +34,7 @@ func (s *Set) addSeen(files map[string][]byte) {
 			seen[clip.ID] = clip.Video.Seen
 		}
 	}
-	if len(seen) > 0 && s.Kind != Motivations {
+	if len(seen) > 0 && !s.Kind.HasStory() {
 		data, _ := json.MarshalIndent(seen, "", "  ") // texts and bytes always marshal
 		files[SeenFile] = append(data, '\n')
 	}
@@ -60,8 +63,14 @@ func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 	return entry != nil && !c.Video.Shows(entry.Fingerprint)
 }
 
-// checkFootage keeps the pictures of other footage out of a release of stories.
-func (s *Set) checkFootage(build *manifest.Build) error {
+// checkPictures checks that the build can give a release of stories the pictures that were labelled.
+func (s *Set) checkPictures(build *manifest.Build) error {
+	if !s.Kind.HasStory() {
+		return nil
+	}
+	if build == nil {
+		return ErrNoBuild
+	}
 	var faults []error
 	for _, clip := range s.Clips {
 		if clip.IsReplacedIn(build) {

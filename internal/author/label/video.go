@@ -71,8 +71,8 @@ func isNamed(path, name string) bool {
 	return path != "" && (strings.EqualFold(base, wanted) || strings.EqualFold(base, wanted+filepath.Ext(base)))
 }
 
-// neutral is the clip as a release describes it.
-func (c *Clip) neutral() release.Clip {
+// releaseClip is the clip as a release describes it.
+func (c *Clip) releaseClip() release.Clip {
 	v, source := c.Video, "local"
 	if v.YouTubeID != "" {
 		source = "youtube"
@@ -84,3 +84,6 @@ func (c *Clip) neutral() release.Clip {
 		Start: v.Start.Duration(), End: v.End.Duration(), FromCut: v.FromCut,
 	}
 }
+
+// qualified makes an id of the clip's unique in a release.
+func (c *Clip) qualified(id string) string { return c.ID + "__" + id }

@@ -2,47 +2,45 @@ package merge
 
 import (
 	"maps"
-	"net/url"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/rating"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // An Outcome is what people made of one clip.
 type Outcome struct {
-	Draft *rating.Draft
+	Draft *label.Draft
 	// Sheet has each label that is decided, or that nobody has checked.
-	Sheet rating.Sheet
+	Sheet label.Sheet
 	// Disputed lists the labels that are not, and that could still reach a release.
-	Disputed []rating.Key
+	Disputed []label.Key
 	// Votes are the raters' alone, by label. Raters counts those who gave any.
-	Votes  map[rating.Key][]Vote
+	Votes  map[label.Key][]Vote
 	Raters int
 
 	header  label.Header
-	blind   bool                  // no rater saw the draft's values
-	open    map[rating.Key]bool   // not decided
-	rulings map[rating.Key][]Vote // the adjudicators' that stand
-	lapsed  []rating.Key          // the rulings that the raters have since decided otherwise
+	blind   bool                 // no rater saw the draft's values
+	open    map[label.Key]bool   // not decided
+	rulings map[label.Key][]Vote // the adjudicators' that stand
+	lapsed  []label.Key          // the rulings that the raters have since decided otherwise
 	// unfinished has the answers that were left half-written, and are no votes.
-	unfinished map[rating.Key][]Vote
+	unfinished map[label.Key][]Vote
 	// unfitting has the work that was done on another draft of the clip.
 	unfitting []Omission
 	// uncorrected has the labels as the model wrote them, where a rater saw them before they were corrected.
-	uncorrected rating.Sheet
+	uncorrected label.Sheet
 	// byRaters and openToRaters are Sheet and open as they are with no adjudicator.
-	byRaters     rating.Sheet
-	openToRaters map[rating.Key]bool
+	byRaters     label.Sheet
+	openToRaters map[label.Key]bool
 }
 
 // Decide merges the answers about one clip.
 func (in *Input) Decide(id string, rule Rule) *Outcome {
 	o := &Outcome{
-		Draft: rating.NewDraft(in.drafts[id]), header: in.Header, open: map[rating.Key]bool{},
-		Votes: map[rating.Key][]Vote{}, rulings: map[rating.Key][]Vote{}, unfinished: map[rating.Key][]Vote{},
-		uncorrected: rating.Sheet{},
+		Draft: label.NewDraft(in.drafts[id]), header: in.Header, open: map[label.Key]bool{},
+		Votes: map[label.Key][]Vote{}, rulings: map[label.Key][]Vote{}, unfinished: map[label.Key][]Vote{},
+		uncorrected: label.Sheet{},
 	}
 	keepers, assisted := 0, false
 	for i, file := range in.Raters {
@@ -52,7 +50,7 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 			assisted = assisted || !work.Blind && !rating.IsUndrafted(work.Draft)
 		}
 	}
-	o.Raters, o.blind = keepers+len(o.Votes[rating.WholeClip]), keepers > 0 && !assisted
+	o.Raters, o.blind = keepers+len(o.Votes[label.WholeClip]), keepers > 0 && !assisted
 	o.Sheet = o.Draft.Sheet.With(nil)
 	for key, votes := range o.Votes {
 		answer, decided := o.count(rule, key, votes, keepers)
@@ -69,7 +67,7 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 		}
 	}
 	o.applyRulings()
-	maps.DeleteFunc(o.Sheet, func(key rating.Key, _ rating.Answer) bool { return o.open[key] })
+	maps.DeleteFunc(o.Sheet, func(key label.Key, _ label.Answer) bool { return o.open[key] })
 	o.reopenMisfits(o.Sheet, o.open)
 	o.listDisputes()
 	return o
@@ -77,7 +75,7 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 
 // addVotes reports whether the rater has answered something, and kept the clip.
 func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
-	draft := rating.NewDraft(work.Draft)
+	draft := label.NewDraft(work.Draft)
 	seen := draft.Sheet
 	for key, answer := range seen {
 		if o.Draft.Provenance[key].ByHand() && !draft.Provenance[key].ByHand() &&
@@ -86,19 +84,19 @@ func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
 		}
 	}
 	sheet := seen.With(work.Answers)
-	if rejection := work.Answers[rating.WholeClip]; rejection.Rejected {
-		o.Votes[rating.WholeClip] = append(o.Votes[rating.WholeClip], Vote{Rater: rater, Answer: rejection})
+	if rejection := work.Answers[label.WholeClip]; rejection.Rejected {
+		o.Votes[label.WholeClip] = append(o.Votes[label.WholeClip], Vote{Rater: rater, Answer: rejection})
 		return false
 	}
 	for key, answer := range work.Answers {
 		common := o.commonKey(key, seen, sheet)
 		vote := Vote{Rater: rater, Answer: answer, Blind: work.Blind || !seen.Has(key)}
 		switch {
-		case key == rating.WholeClip: // only an adjudicator votes to keep it
-		case sheet.Fault(o.header, work.Draft, key) != nil:
+		case key == label.WholeClip: // only an adjudicator votes to keep it
+		case sheet.Check(o.header, work.Draft, key) != nil:
 			vote.Unfinished = true
 			o.unfinished[common] = append(o.unfinished[common], vote)
-		case sheet.Stands(key) || answer.Rejected && canReject(key, seen, sheet):
+		case sheet.Keeps(key) || answer.Rejected && canReject(key, seen, sheet):
 			vote.Answer = o.tidy(common, answer)
 			o.Votes[common] = append(o.Votes[common], vote)
 			kept = true
@@ -109,8 +107,8 @@ func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
 
 // canReject reports whether rejecting a label is a vote: it was drafted, or is a score of two people
 // whom the rater kept. What a rater added and then rejected was never there.
-func canReject(key rating.Key, seen, sheet rating.Sheet) bool {
-	if key.Kind() == rating.OfScore {
+func canReject(key label.Key, seen, sheet label.Sheet) bool {
+	if key.Type() == label.OfScore {
 		subject, target, _ := key.Pair()
 		return sheet.Has(subject) && sheet.Has(target)
 	}
@@ -118,40 +116,37 @@ func canReject(key rating.Key, seen, sheet rating.Sheet) bool {
 }
 
 // commonKey is the key that all raters have for a label. People whom they added are matched by name.
-func (o *Outcome) commonKey(key rating.Key, seen, sheet rating.Sheet) rating.Key {
+func (o *Outcome) commonKey(key label.Key, seen, sheet label.Sheet) label.Key {
 	switch {
-	case key.Kind() == rating.OfScore:
+	case key.Type() == label.OfScore:
 		subject, target, dimension := key.Pair()
 		subject, target = o.commonKey(subject, seen, sheet), o.commonKey(target, seen, sheet)
-		return rating.OfScore.Key(subject.ID(), target.ID(), dimension)
-	case key.Kind() != rating.OfPerson || seen.Has(key):
+		return label.OfScore.Key(subject.ID(), target.ID(), dimension)
+	case key.Type() != label.OfPerson || seen.Has(key):
 		return key
 	}
 	for drafted, answer := range o.Draft.Sheet {
-		if drafted.Kind() == rating.OfPerson && !seen.Has(drafted) && label.SameText(answer.Name, sheet[key].Name) {
+		if drafted.Type() == label.OfPerson && !seen.Has(drafted) && label.SameText(answer.Name, sheet[key].Name) {
 			return drafted
 		}
 	}
-	return rating.OfPerson.Key(nameID(sheet[key].Name))
+	return label.OfPerson.Key(label.NameID(sheet[key].Name))
 }
 
-// nameID is the same for names that differ only in case, spacing and punctuation.
-func nameID(name string) string { return "+" + url.PathEscape(pivots.Slug(name)) }
-
 // tidy gives a question that was answered blind as the draft did the notes that were hidden.
-func (o *Outcome) tidy(key rating.Key, answer rating.Answer) rating.Answer {
+func (o *Outcome) tidy(key label.Key, answer label.Answer) label.Answer {
 	drafted := o.Draft.Sheet[key]
-	if drafted.Question != nil && substance(key, answer) == substance(key, drafted) {
+	if drafted.Question != nil && answer.Value(key) == drafted.Value(key) {
 		return drafted
 	}
 	return answer
 }
 
-func (o *Outcome) count(rule Rule, key rating.Key, votes []Vote, keepers int) (rating.Answer, bool) {
+func (o *Outcome) count(rule Rule, key label.Key, votes []Vote, keepers int) (label.Answer, bool) {
 	switch {
-	case key == rating.WholeClip:
-		return rating.Answer{Rejected: len(votes) > keepers}, len(votes) != keepers
-	case key.Kind() == rating.OfScore || o.Draft.Sheet.Has(key):
+	case key == label.WholeClip:
+		return label.Answer{Rejected: len(votes) > keepers}, len(votes) != keepers
+	case key.Type() == label.OfScore || o.Draft.Sheet.Has(key):
 		return rule.count(key, votes, len(votes)+o.objections(key))
 	}
 	// What one rater added, the others who worked on the clip could have added too.
@@ -160,9 +155,9 @@ func (o *Outcome) count(rule Rule, key rating.Key, votes []Vote, keepers int) (r
 
 // objections counts the raters who have begun to change a drafted value, and not finished. They back
 // no value, but must not leave the draft to win as if they had never seen it.
-func (o *Outcome) objections(key rating.Key) (n int) {
+func (o *Outcome) objections(key label.Key) (n int) {
 	for _, vote := range o.unfinished[key] {
-		if !vote.Blind && substance(key, vote.Answer) != substance(key, o.Draft.Sheet[key]) {
+		if !vote.Blind && vote.Answer.Value(key) != o.Draft.Sheet[key].Value(key) {
 			n++
 		}
 	}
@@ -171,10 +166,10 @@ func (o *Outcome) objections(key rating.Key) (n int) {
 
 // reopenMisfits disputes labels that each won their vote but cannot stand together, such as two
 // people of one name, or a question about a node that was taken out of its chain.
-func (o *Outcome) reopenMisfits(sheet rating.Sheet, open map[rating.Key]bool) {
+func (o *Outcome) reopenMisfits(sheet label.Sheet, open map[label.Key]bool) {
 	decided := maps.Clone(sheet)
 	for key := range decided {
-		if key != rating.WholeClip && decided.Fault(o.header, o.Draft.Clip, key) != nil {
+		if key != label.WholeClip && decided.Check(o.header, o.Draft.Clip, key) != nil {
 			open[key] = true
 			delete(sheet, key)
 		}
@@ -182,23 +177,23 @@ func (o *Outcome) reopenMisfits(sheet rating.Sheet, open map[rating.Key]bool) {
 }
 
 func (o *Outcome) listDisputes() {
-	if o.Sheet[rating.WholeClip].Rejected {
+	if o.Sheet[label.WholeClip].Rejected {
 		return
 	}
-	candidates := rating.Sheet{}
+	candidates := label.Sheet{}
 	for key, isOpen := range o.open {
 		if isOpen {
 			candidates[key] = o.Example(key)
 		}
 	}
-	rejected := func(key rating.Key) bool { return o.Sheet[key].Rejected }
-	o.Disputed = slices.DeleteFunc(o.Draft.Keys(candidates), func(key rating.Key) bool {
+	rejected := func(key label.Key) bool { return o.Sheet[key].Rejected }
+	o.Disputed = slices.DeleteFunc(o.Draft.Keys(candidates), func(key label.Key) bool {
 		return slices.ContainsFunc(candidates.Needs(key), rejected)
 	})
 }
 
 // Example is some value of a label, by which to describe it: the draft's, or else a rater's.
-func (o *Outcome) Example(key rating.Key) rating.Answer {
+func (o *Outcome) Example(key label.Key) label.Answer {
 	if drafted, found := o.Draft.Sheet[key]; found {
 		return drafted
 	}
@@ -207,5 +202,5 @@ func (o *Outcome) Example(key rating.Key) rating.Answer {
 			return vote.Answer
 		}
 	}
-	return rating.Answer{Rejected: true}
+	return label.Answer{Rejected: true}
 }

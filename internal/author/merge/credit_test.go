@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
@@ -18,13 +18,9 @@ func corrected(t *testing.T) *study {
 	s.set.History.Drafted = label.Drafted{
 		Clips: map[string]string{clip.ID: "-"}, Labels: map[string]label.Digests{clip.ID: clip.Digests()},
 	}
-	turned := clip.Pairs[0].Scores["P"]
-	turned.Value = -2
-	clip.Pairs[0].Scores["P"] = turned
-	if err := s.set.Write(s.drafts); err != nil {
-		t.Fatal(err)
-	}
-	s.draft = rating.NewDraft(*clip).Sheet
+	clip.Pairs[0].Scores["P"].Value = new(-2)
+	drafttest.Write(t, s.drafts, s.set)
+	s.draft = label.NewDraft(*clip).Sheet
 	return s
 }
 
@@ -74,7 +70,7 @@ func TestACorrectionMadeBetweenTwoRatersIsMerged(t *testing.T) {
 }
 
 func TestAnOutvotedRejectionIsNamed(t *testing.T) {
-	result, _, text := newStudy(t, label.Pivots).rate(nil, nil, rating.Sheet{rating.WholeClip: rejected}).merge()
+	result, _, text := newStudy(t, label.Pivots).rate(nil, nil, label.Sheet{label.WholeClip: rejected}).merge()
 	testenv.Contains(t, strings.Join(result.Notes, "\n"), "kitchen is released, though", rejected.Reason)
 	if strings.Contains(text, rejected.Reason) {
 		t.Error("the release has the reason")

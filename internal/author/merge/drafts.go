@@ -22,9 +22,8 @@ type version struct {
 // chooseDrafts settles which draft of each clip is merged, where the drafts changed while people worked.
 // Files that agree on no clip are of different rounds, and are refused.
 func (in *Input) chooseDrafts(versions map[string][]version) error {
-	build, _ := manifest.Open(in.Header.Build) // without it, no footage is preferred
 	for id, all := range versions {
-		in.drafts[id] = bestOf(all, build).Clip
+		in.drafts[id] = bestOf(all, in.build).Clip
 		in.drafted[id] = slices.ContainsFunc(all, func(v version) bool {
 			return v.ofDrafts && rating.Compatible(in.drafts[id], v.Clip)
 		})
@@ -38,7 +37,7 @@ func (in *Input) chooseDrafts(versions map[string][]version) error {
 		}
 		conflict = fmt.Errorf("%s and %s have different drafts, spans or footage of clip %s, and no clip has the "+
 			"same in all files; give only files that come from one draft",
-			bestOf(all, build).path, all[other].path, records.Quote(id))
+			bestOf(all, in.build).path, all[other].path, records.Quote(id))
 	}
 	return conflict
 }
@@ -79,13 +78,13 @@ func (o *Outcome) fitting(person string, work *rating.Work) *rating.Work {
 		return nil
 	case rating.Compatible(o.Draft.Clip, work.Draft):
 		return work
-	case work.Answers[rating.WholeClip].Rejected:
+	case work.Answers[label.WholeClip].Rejected:
 		rejection := *work
-		rejection.Answers = rating.Sheet{rating.WholeClip: work.Answers[rating.WholeClip]}
+		rejection.Answers = label.Sheet{label.WholeClip: work.Answers[label.WholeClip]}
 		return &rejection
 	}
 	o.unfitting = append(o.unfitting, Omission{
-		Clip: o.Draft.Clip.ID, what: person + "'s answers", Labels: rating.NewDraft(work.Draft).Keys(work.Answers),
+		Clip: o.Draft.Clip.ID, what: person + "'s answers", Labels: label.NewDraft(work.Draft).Keys(work.Answers),
 		Why: person + " saw another draft, span or footage than the one that is merged",
 	})
 	return nil

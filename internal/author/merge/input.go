@@ -13,6 +13,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // An Input is the files to merge, read and found to be about the same labels.
@@ -24,6 +25,9 @@ type Input struct {
 
 	drafts map[string]label.Clip
 	first  string
+	// build is the one that was labelled, or nil for the reason in buildErr. Only stories need it.
+	build    *manifest.Build
+	buildErr error
 	// drafted has the clips of the files of drafts. Only theirs may be released unchecked.
 	drafted map[string]bool
 	// known has each file's every clip, by which the footage in an earlier release is recognized.
@@ -55,6 +59,7 @@ func Read(paths []string) (*Input, error) {
 			}
 		}
 	}
+	in.build, in.buildErr = manifest.Open(in.Header.Build)
 	if err := in.chooseDrafts(versions); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -14,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -62,7 +63,11 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 	if err := cmp.Or(opts.Rule.Check(), output.Local(opts.Out)); err != nil {
 		return nil, err
 	}
-	folder := label.Folder{Dir: opts.Out, Summary: SummaryFile, Known: in.known}
+	folder := label.Folder{Dir: opts.Out, Build: in.build, Summary: SummaryFile, Known: in.known}
+	buildErr := in.buildErr
+	if opts.Build != "" {
+		folder.Build, buildErr = manifest.Open(opts.Build)
+	}
 	replaces, err := in.checkOut(folder)
 	if err != nil {
 		return nil, err
@@ -72,12 +77,14 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.Name, set.Build = cmp.Or(opts.Name, set.Name), cmp.Or(opts.Build, set.Build)
+	set.Name = cmp.Or(opts.Name, set.Name)
 	folder.SummaryText, folder.Rejected = fmt.Appendln(nil, string(summary)), result.rejected
 	var notes []string
 	switch {
 	case len(set.Clips) > 0:
-		if notes, err = set.Release(ctx, folder); err != nil {
+		if notes, err = set.Release(ctx, folder); errors.Is(err, label.ErrNoBuild) {
+			return nil, option.Errorf("%w; if it has moved, give it with %s: %w", err, option.Name("build"), buildErr)
+		} else if err != nil {
 			return nil, err
 		}
 		notes, result.Written = append(notes, validationNotes(opts.Out)...), true
@@ -146,10 +153,10 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		figures.addRatings(o)
 		result.Notes = append(result.Notes, slices.Concat(o.lapsedNotes(), o.overruledCorrections())...)
 		result.LeftOut = append(result.LeftOut, o.unfitting...)
-		if o.Sheet[rating.WholeClip].Rejected {
+		if o.Sheet[label.WholeClip].Rejected {
 			figures.ClipsRejected++
 			result.rejected[id] = true
-			figures.Adjudicated += min(1, len(o.rulings[rating.WholeClip]))
+			figures.Adjudicated += min(1, len(o.rulings[label.WholeClip]))
 			result.LeftOut = append(result.LeftOut, Omission{Clip: id, Why: o.whyRejected()})
 			continue
 		}
@@ -158,15 +165,15 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		}
 		figures.Adjudicated += len(o.rulings)
 		result.Disputes = append(result.Disputes, o.disputes()...)
-		if slices.Contains(o.Disputed, rating.WholeClip) {
+		if slices.Contains(o.Disputed, label.WholeClip) {
 			continue
 		}
 		sheet, omissions := o.releasable(in.drafted[id])
 		result.LeftOut = append(result.LeftOut, omissions...)
 		figures.addDrafts(o, sheet)
-		provenance := map[rating.Key]label.Provenance{}
+		provenance := map[label.Key]label.Provenance{}
 		for key := range sheet {
-			if sheet.Stands(key) {
+			if sheet.Keeps(key) {
 				provenance[key] = o.provenance(key)
 			}
 		}

@@ -21,14 +21,14 @@ import (
 	"github.com/benchcut/benchcut/validate"
 )
 
-const power = rating.Key("score/1/2/P")
+const power = label.Key("score/1/2/P")
 
 // A study is one drafted clip, and the files of those who rated it.
 type study struct {
 	t      *testing.T
 	drafts string
 	set    *label.Set
-	draft  rating.Sheet
+	draft  label.Sheet
 	files  []string
 }
 
@@ -39,13 +39,13 @@ func newStudy(t *testing.T, kind label.Kind) *study {
 	if s.set, err = label.Read(s.drafts); err != nil {
 		t.Fatal(err)
 	}
-	s.draft = rating.NewDraft(s.set.Clips[0]).Sheet
+	s.draft = label.NewDraft(s.set.Clips[0]).Sheet
 	return s
 }
 
-func (s *study) write(header rating.Header, blind bool, answers rating.Sheet) {
+func (s *study) write(header rating.Header, blind bool, answers label.Sheet) {
 	header.Format, header.Labels = rating.Format, s.set.Header
-	change := rating.Change{Clip: "kitchen", Draft: &s.set.Clips[0], Blind: blind, Answers: map[rating.Key]*rating.Answer{}}
+	change := rating.Change{Clip: "kitchen", Draft: &s.set.Clips[0], Blind: blind, Answers: map[label.Key]*label.Answer{}}
 	for key, answer := range answers {
 		change.Answers[key] = &answer
 	}
@@ -56,7 +56,7 @@ func (s *study) write(header rating.Header, blind bool, answers rating.Sheet) {
 }
 
 // rate adds a rater for each sheet, who accepts the drafts that it says nothing of.
-func (s *study) rate(sheets ...rating.Sheet) *study {
+func (s *study) rate(sheets ...label.Sheet) *study {
 	for _, sheet := range sheets {
 		s.write(rating.Header{Rater: fmt.Sprint("Secret Name ", len(s.files))}, false, s.draft.With(sheet))
 	}
@@ -103,9 +103,9 @@ func (s *study) merge() (result *merge.Result, items map[string]release.Item, te
 	return result, items, text + testenv.ReadFile(s.t, filepath.Join(out, merge.SummaryFile))
 }
 
-func score(value int) rating.Answer { return rating.Answer{Score: &rating.Score{Value: &value}} }
+func score(value int) label.Answer { return label.Score{Value: &value}.Answer() }
 
-var rejected = rating.Answer{Rejected: true, Reason: "a caption gives it away"}
+var rejected = label.Answer{Rejected: true, Reason: "a caption gives it away"}
 
 func TestRules(t *testing.T) {
 	const none, dispute = 8, 9
@@ -126,14 +126,14 @@ func TestRules(t *testing.T) {
 		s := newStudy(t, label.Pivots)
 		for _, vote := range c.votes {
 			if vote == none {
-				s.rate(rating.Sheet{power: rejected})
+				s.rate(label.Sheet{power: rejected})
 			} else {
-				s.rate(rating.Sheet{power: score(vote)})
+				s.rate(label.Sheet{power: score(vote)})
 			}
 		}
 		for rule, want := range map[merge.Rule]int{merge.Majority: c.majority, merge.Median: c.median} {
 			o, got := s.read().Decide("kitchen", rule), none
-			if slices.Equal(o.Disputed, []rating.Key{power}) {
+			if slices.Equal(o.Disputed, []label.Key{power}) {
 				got = dispute
 			} else if o.Sheet.Has(power) {
 				got = *o.Sheet[power].Score.Value
@@ -146,11 +146,11 @@ func TestRules(t *testing.T) {
 }
 
 func TestADisputeIsLeftOutUntilItIsAdjudicated(t *testing.T) {
-	const valence, prefix = rating.Key("score/1/2/V"), "kitchen__woman_in_white__man_in_apron__"
+	const valence, prefix = label.Key("score/1/2/V"), "kitchen__woman_in_white__man_in_apron__"
 	marked := score(2)
 	marked.Score.At, marked.Score.Rationale = new(release.Seconds(3317*time.Millisecond)), "She laughs."
 	s := newStudy(t, label.Pivots).rate(
-		rating.Sheet{power: score(0), valence: score(2)}, rating.Sheet{power: score(2), valence: marked}, nil)
+		label.Sheet{power: score(0), valence: score(2)}, label.Sheet{power: score(2), valence: marked}, nil)
 
 	result, items, _ := s.merge()
 	if len(result.Disputes) != 1 || len(items[prefix+"P"].Gold) != 0 {
@@ -161,7 +161,7 @@ func TestADisputeIsLeftOutUntilItIsAdjudicated(t *testing.T) {
 		t.Errorf("V is %v at %v, want 2 at the marked frame", v.Gold, v.Evidence)
 	}
 
-	s.write(rating.Header{Rater: "Secret Judge", Adjudicates: true}, false, rating.Sheet{power: score(-2)})
+	s.write(rating.Header{Rater: "Secret Judge", Adjudicates: true}, false, label.Sheet{power: score(-2)})
 	result, items, text := s.merge()
 	if len(result.Disputes) != 0 || !slices.Equal(items[prefix+"P"].Gold, []string{"-2"}) || result.Adjudicated != 1 {
 		t.Errorf("the disputes are %v, and the gold %v", result.Disputes, items[prefix+"P"].Gold)
@@ -189,19 +189,19 @@ func TestADisputeIsLeftOutUntilItIsAdjudicated(t *testing.T) {
 
 func TestBlindRatingsAreComparedWithTheDraftApart(t *testing.T) {
 	s := newStudy(t, label.Pivots).rate(nil)
-	s.write(rating.Header{Rater: "b"}, true, rating.Sheet{power: score(1), "score/1/2/I": score(0), "score/2/1/I": score(-1)})
+	s.write(rating.Header{Rater: "b"}, true, label.Sheet{power: score(1), "score/1/2/I": score(0), "score/2/1/I": score(-1)})
 	if r, _, _ := s.merge(); *r.Blind.Exact != 66.67 || r.Blind.Compared != 3 || *r.Assisted.Exact != 100 {
 		t.Errorf("the figures are:\n%s", r)
 	}
 }
 
 func TestPeopleAreMatchedAcrossRaters(t *testing.T) {
-	adds := func(id, name string) rating.Sheet {
-		return rating.Sheet{
-			"person/1": {Name: "chef"}, rating.OfPerson.Key(id): {Name: name}, rating.OfScore.Key(id, "1", "P"): score(-2),
+	adds := func(id, name string) label.Sheet {
+		return label.Sheet{
+			"person/1": {Name: "chef"}, label.OfPerson.Key(id): {Name: name}, label.OfScore.Key(id, "1", "P"): score(-2),
 		}
 	}
-	s := newStudy(t, label.Pivots).rate(adds("wa", "Boy in red"), adds("wb", "boy  in red"), rating.Sheet{"person/wc": {Name: "dog"}})
+	s := newStudy(t, label.Pivots).rate(adds("wa", "Boy in red"), adds("wb", "boy  in red"), label.Sheet{"person/wc": {Name: "dog"}})
 	result, items, text := s.merge()
 	if got := items["kitchen__boy_in_red__chef__P"].Gold; !slices.Equal(got, []string{"-2"}) || result.Labels[label.Written] != 1 {
 		t.Errorf("the added person's score is %v, of %v", got, result.Labels)
@@ -212,8 +212,8 @@ func TestPeopleAreMatchedAcrossRaters(t *testing.T) {
 }
 
 func TestNoScoreIsAVoteWhereThereWasNoDraftToo(t *testing.T) {
-	const added = rating.Key("score/w/1/P")
-	gives := func(answer rating.Answer) rating.Sheet { return rating.Sheet{"person/w": {Name: "boy"}, added: answer} }
+	const added = label.Key("score/w/1/P")
+	gives := func(answer label.Answer) label.Sheet { return label.Sheet{"person/w": {Name: "boy"}, added: answer} }
 	o := newStudy(t, label.Pivots).rate(gives(score(1)), gives(rejected), gives(rejected)).read().Decide("kitchen", merge.Majority)
 	if !o.Sheet["score/+boy/1/P"].Rejected {
 		t.Errorf("two of three gave no score, and the outcome is %v", o.Sheet["score/+boy/1/P"])
@@ -221,7 +221,7 @@ func TestNoScoreIsAVoteWhereThereWasNoDraftToo(t *testing.T) {
 }
 
 func TestRejectingAClip(t *testing.T) {
-	no := rating.Sheet{rating.WholeClip: rejected}
+	no := label.Sheet{label.WholeClip: rejected}
 	if r, _, _ := newStudy(t, label.Pivots).rate(no, no, nil).merge(); r.ClipsRejected != 1 || r.Written || r.Disputed > 0 {
 		t.Errorf("two of three give %+v", r)
 	}
@@ -232,21 +232,21 @@ func TestRejectingAClip(t *testing.T) {
 	if r, _, _ := s.merge(); r.Written || len(r.Disputes) != 1 || !strings.Contains(r.Disputes[0].String(), rejected.Reason) {
 		t.Errorf("one of two gives %+v", r)
 	}
-	s.write(rating.Header{Rater: "judge", Adjudicates: true}, false, rating.Sheet{rating.WholeClip: {}})
+	s.write(rating.Header{Rater: "judge", Adjudicates: true}, false, label.Sheet{label.WholeClip: {}})
 	if _, items, _ := s.merge(); len(items) != 12 {
 		t.Errorf("a clip that the adjudicator kept has %d items", len(items))
 	}
 }
 
 func TestQuestions(t *testing.T) {
-	choose := func(s *study, option int) rating.Answer {
-		answer := s.draft["question/q1"].Unticked()
+	choose := func(s *study, option int) label.Answer {
+		answer := s.draft["question/q1"].Unanswered("question/q1")
 		answer.Question.Answer = option
 		return answer
 	}
 	s := newStudy(t, label.Chains)
-	s.rate(rating.Sheet{"question/q1": choose(s, 2)}, rating.Sheet{"question/q1": choose(s, 2), "question/q2": rejected})
-	s.rate(rating.Sheet{"question/q2": rejected})
+	s.rate(label.Sheet{"question/q1": choose(s, 2)}, label.Sheet{"question/q1": choose(s, 2), "question/q2": rejected})
+	s.rate(label.Sheet{"question/q2": rejected})
 	result, items, _ := s.merge()
 	for _, item := range items {
 		if len(items) != 1 || item.Options[item.Gold[0][0]-'A'].Text != "It is a gift" || result.Labels[label.Changed] != 1 {
@@ -255,14 +255,14 @@ func TestQuestions(t *testing.T) {
 	}
 
 	s = newStudy(t, label.Chains)
-	s.write(rating.Header{Rater: "a"}, true, rating.Sheet{"question/q1": choose(s, 1), "question/q2": s.draft["question/q2"].Unticked()})
+	s.write(rating.Header{Rater: "a"}, true, label.Sheet{"question/q1": choose(s, 1), "question/q2": s.draft["question/q2"].Unanswered("question/q2")})
 	result, _, _ = s.merge()
 	if want := map[label.Status]int{label.Confirmed: 1}; !reflect.DeepEqual(result.Labels, want) {
 		t.Errorf("a blind answer like the draft's and an unfinished one give %v", result.Labels)
 	}
 	testenv.Contains(t, strings.Join(result.Notes, "\n"), "1 answer")
 
-	if result, _, _ = newStudy(t, label.Chains).rate(rating.Sheet{"chain/c1": rejected}).merge(); result.Written {
+	if result, _, _ = newStudy(t, label.Chains).rate(label.Sheet{"chain/c1": rejected}).merge(); result.Written {
 		t.Error("the questions of a rejected chain were released")
 	}
 
@@ -270,7 +270,7 @@ func TestQuestions(t *testing.T) {
 	s = newStudy(t, label.Chains)
 	chain := *s.draft["chain/c1"].Chain
 	chain.Nodes, chain.Subchains = chain.Nodes[:2], chain.Subchains[:1]
-	s.write(rating.Header{Rater: "a"}, false, rating.Sheet{"chain/c1": {Chain: &chain}})
+	s.write(rating.Header{Rater: "a"}, false, label.Sheet{"chain/c1": {Chain: &chain}})
 	s.files = append(s.files, s.drafts)
 	if result, items, _ = s.merge(); len(result.Disputes) != 1 || result.Disputes[0].Label != "question/q1" || len(items) != 1 {
 		t.Errorf("the disputes are %v", result.Disputes)
@@ -280,12 +280,12 @@ func TestQuestions(t *testing.T) {
 func TestEachMotiveHasAVoteOfItsOwn(t *testing.T) {
 	s := newStudy(t, label.Motivations)
 	for _, ticks := range [][]int{{0, 1}, {0, 2}, {1, 3}} {
-		answer := s.draft["behaviour/bA"].Unticked()
+		answer := s.draft["behaviour/bA"].Unanswered("behaviour/bA")
 		answer.Behaviour.Reiss[1].Applies = true
 		for _, i := range ticks {
 			answer.Behaviour.Maslow[i].Applies = true
 		}
-		s.rate(rating.Sheet{"behaviour/bA": answer})
+		s.rate(label.Sheet{"behaviour/bA": answer})
 	}
 	o := s.read().Decide("kitchen", merge.Majority)
 	for i, motive := range o.Sheet["behaviour/bA"].Behaviour.Maslow {
@@ -293,7 +293,7 @@ func TestEachMotiveHasAVoteOfItsOwn(t *testing.T) {
 			t.Errorf("%s applies: %v; the disputes are %v", motive.Need, motive.Applies, o.Disputed)
 		}
 	}
-	if o = s.rate(nil).read().Decide("kitchen", merge.Majority); !slices.Equal(o.Disputed, []rating.Key{"behaviour/bA"}) {
+	if o = s.rate(nil).read().Decide("kitchen", merge.Majority); !slices.Equal(o.Disputed, []label.Key{"behaviour/bA"}) {
 		t.Errorf("two ticks of four give the disputes %v", o.Disputed)
 	}
 }

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/release"
 )
 
 // An Omission is a clip that the release lacks, or some labels of one.
 type Omission struct {
-	Clip   string       `json:"clip"`
-	Labels []rating.Key `json:"labels,omitempty"` // none, where it is the whole clip
-	Why    string       `json:"why"`
+	Clip   string      `json:"clip"`
+	Labels []label.Key `json:"labels,omitempty"` // none, where it is the whole clip
+	Why    string      `json:"why"`
 
 	what string // the labels, in words
 }
@@ -29,21 +29,21 @@ func (m Omission) String() string {
 
 // releasable is the sheet without the drafts that someone has begun to correct and, unless
 // keepUnchecked, those that nobody has answered. A person or a chain stays for its labels' sake.
-func (o *Outcome) releasable(keepUnchecked bool) (rating.Sheet, []Omission) {
+func (o *Outcome) releasable(keepUnchecked bool) (label.Sheet, []Omission) {
 	sheet, id := o.Sheet.With(nil), o.Draft.Clip.ID
 	var omissions []Omission
-	var unchecked []rating.Key
+	var unchecked []label.Key
 	for _, key := range o.Draft.Keys(o.Sheet) {
 		switch {
-		case len(o.answers(key)) > 0 || !o.Sheet.Stands(key):
+		case len(o.answers(key)) > 0 || !o.Sheet.Keeps(key):
 		case len(o.unfinished[key]) > 0:
 			delete(sheet, key)
 			why := o.unfinished[key][0].Rater + "'s answer is unfinished"
-			if key.Kind() != rating.Asked(o.header.Kind) {
+			if key.Type() != o.header.Kind.Asked() {
 				why += "; the labels that need it are left out too"
 			}
-			omissions = append(omissions, Omission{id, []rating.Key{key}, why, o.describe(key)})
-		case !keepUnchecked && key.Kind() == rating.Asked(o.header.Kind):
+			omissions = append(omissions, Omission{id, []label.Key{key}, why, o.describe(key)})
+		case !keepUnchecked && key.Type() == o.header.Kind.Asked():
 			delete(sheet, key)
 			unchecked = append(unchecked, key)
 		}
@@ -61,9 +61,9 @@ func (o *Outcome) releasable(keepUnchecked bool) (rating.Sheet, []Omission) {
 // whyRejected gives the reasons of those who rejected the clip.
 func (o *Outcome) whyRejected() string {
 	var reasons []string
-	for _, vote := range o.answers(rating.WholeClip) {
+	for _, vote := range o.answers(label.WholeClip) {
 		if vote.Answer.Rejected {
-			reasons = append(reasons, vote.Rater+": "+brief(vote.Answer))
+			reasons = append(reasons, vote.Rater+": "+vote.Answer.Brief(label.WholeClip))
 		}
 	}
 	return strings.Join(reasons, "; ")
@@ -71,10 +71,10 @@ func (o *Outcome) whyRejected() string {
 
 // whyEmpty says how a clip that is not rejected came to have nothing to ask.
 func (o *Outcome) whyEmpty() string {
-	why := "no " + string(rating.Asked(o.header.Kind)) + " is left"
+	why := "no " + string(o.header.Kind.Asked()) + " is left"
 	var struck []string
 	for _, key := range slices.Sorted(maps.Keys(o.Sheet)) {
-		if o.Sheet[key].Rejected && key.Kind() != rating.Asked(o.header.Kind) {
+		if o.Sheet[key].Rejected && key.Type() != o.header.Kind.Asked() {
 			struck = append(struck, o.describe(key))
 		}
 	}

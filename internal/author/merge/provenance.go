@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/release"
 )
 
 // provenance says who stands behind a label of the sheet.
-func (o *Outcome) provenance(key rating.Key) label.Provenance {
+func (o *Outcome) provenance(key label.Key) label.Provenance {
 	p := o.Draft.Provenance[key]
 	for _, vote := range o.answers(key) {
 		p.Raters = append(p.Raters, vote.Rater)
@@ -32,7 +31,7 @@ func (o *Outcome) provenance(key rating.Key) label.Provenance {
 }
 
 // keptUncorrected reports whether raters kept a label as the model wrote it, which was later corrected.
-func (o *Outcome) keptUncorrected(key rating.Key) bool {
+func (o *Outcome) keptUncorrected(key label.Key) bool {
 	return o.uncorrected.Has(key) && o.Sheet[key].String() == o.uncorrected[key].String()
 }
 
@@ -47,32 +46,24 @@ func (o *Outcome) overruledCorrections() (notes []string) {
 	return notes
 }
 
-// modelsDraft is a label as a model wrote it, or empty where a person corrected it before any rating.
-func (o *Outcome) modelsDraft(key rating.Key) rating.Answer {
-	if o.Draft.Provenance[key].ByHand() {
-		return rating.Answer{}
-	}
-	return o.Draft.Sheet[key]
-}
-
 // answers are the raters' and then the adjudicators' that count.
-func (o *Outcome) answers(key rating.Key) []Vote { return slices.Concat(o.Votes[key], o.rulings[key]) }
+func (o *Outcome) answers(key label.Key) []Vote { return slices.Concat(o.Votes[key], o.rulings[key]) }
 
 // comesFromDraft reports whether a model had a part in a drafted label as people left it. A blind
 // clip hides all of a score, but a question or a behaviour keeps the model's wording.
-func (o *Outcome) comesFromDraft(key rating.Key) bool {
-	return key.Kind() != rating.OfScore || o.draftWasChecked(key)
+func (o *Outcome) comesFromDraft(key label.Key) bool {
+	return key.Type() != label.OfScore || o.draftWasChecked(key)
 }
 
 // draftWasShown reports whether a label's drafted value was in view of someone who answered it. It
 // always is of an adjudicator who answers what no rater has.
-func (o *Outcome) draftWasShown(key rating.Key) bool {
+func (o *Outcome) draftWasShown(key label.Key) bool {
 	votes := o.Votes[key]
 	return len(votes) == 0 && !o.blind || slices.ContainsFunc(votes, func(v Vote) bool { return !v.Blind })
 }
 
 // draftWasChecked also holds where the raters were blind, and an adjudicator took the draft over theirs.
-func (o *Outcome) draftWasChecked(key rating.Key) bool {
+func (o *Outcome) draftWasChecked(key label.Key) bool {
 	if o.draftWasShown(key) {
 		return true
 	}

@@ -50,11 +50,11 @@ func TestBlindScoresArePersonWritten(t *testing.T) {
 
 func TestARulingOnABlindScoreIsTheModelsOnlyIfItTakesTheDraft(t *testing.T) {
 	draft := newStudy(t, label.Pivots).draft[power]
-	for want, ruling := range map[label.Status]rating.Answer{label.Written: score(1), label.Confirmed: draft} {
+	for want, ruling := range map[label.Status]label.Answer{label.Written: score(1), label.Confirmed: draft} {
 		s := newStudy(t, label.Pivots)
-		s.write(rating.Header{Rater: "a"}, true, rating.Sheet{power: score(0)})
-		s.write(rating.Header{Rater: "b"}, true, rating.Sheet{power: score(2)})
-		s.write(judge, false, rating.Sheet{power: ruling})
+		s.write(rating.Header{Rater: "a"}, true, label.Sheet{power: score(0)})
+		s.write(rating.Header{Rater: "b"}, true, label.Sheet{power: score(2)})
+		s.write(judge, false, label.Sheet{power: ruling})
 		if r, _, text := s.merge(); r.Labels[want] != 1 || strings.Contains(text, "he follows") != (want == label.Confirmed) {
 			t.Errorf("the labels are %v, want one %s", r.Labels, want)
 		}
@@ -63,18 +63,18 @@ func TestARulingOnABlindScoreIsTheModelsOnlyIfItTakesTheDraft(t *testing.T) {
 
 func TestBlindQuestionsCreditTheModelButAreNoCheckedDrafts(t *testing.T) {
 	s := newStudy(t, label.Chains)
-	answer := s.draft["question/q1"].Unticked()
+	answer := s.draft["question/q1"].Unanswered("question/q1")
 	answer.Question.Answer = 0
-	s.write(rating.Header{Rater: "a"}, true, rating.Sheet{"question/q1": answer})
+	s.write(rating.Header{Rater: "a"}, true, label.Sheet{"question/q1": answer})
 	if r, _, _ := s.merge(); r.Labels[label.Changed] != 1 || r.Drafts != nil {
 		t.Errorf("the merge gives:\n%s", r)
 	}
 }
 
 func TestNoRulingChangesAgreement(t *testing.T) {
-	no := rating.Sheet{rating.WholeClip: rejected}
-	for _, ruling := range []rating.Sheet{no, {power: score(2)}, {"person/1": rejected}} {
-		s := newStudy(t, label.Pivots).rate(nil, rating.Sheet{power: score(2)})
+	no := label.Sheet{label.WholeClip: rejected}
+	for _, ruling := range []label.Sheet{no, {power: score(2)}, {"person/1": rejected}} {
+		s := newStudy(t, label.Pivots).rate(nil, label.Sheet{power: score(2)})
 		before, _, _ := s.merge()
 		s.write(judge, false, ruling)
 		after, _, _ := s.merge()
@@ -87,7 +87,7 @@ func TestNoRulingChangesAgreement(t *testing.T) {
 
 func TestARulingGivesWayToRatersWhoAgree(t *testing.T) {
 	s := newStudy(t, label.Pivots).rate(nil, nil)
-	s.write(judge, false, rating.Sheet{power: score(-2)})
+	s.write(judge, false, label.Sheet{power: score(-2)})
 	r, items, _ := s.merge()
 	if !slices.Equal(items[powerItem].Gold, []string{"1"}) || r.Adjudicated != 0 || strings.Contains(provenanceOf(items[powerItem]), "adjud") {
 		t.Errorf("the gold is %v, of:\n%s", items[powerItem].Gold, r)
@@ -95,7 +95,7 @@ func TestARulingGivesWayToRatersWhoAgree(t *testing.T) {
 	testenv.Contains(t, printed(t, r), "kitchen: the ruling on woman in white towards man in apron, on P is not used")
 
 	s = newStudy(t, label.Pivots).rate(nil, nil)
-	s.write(judge, false, rating.Sheet{rating.WholeClip: rejected})
+	s.write(judge, false, label.Sheet{label.WholeClip: rejected})
 	if r, _, _ = s.merge(); r.ClipsRejected != 1 {
 		t.Error("a clip that the adjudicator alone rejected is back")
 	}
@@ -105,8 +105,8 @@ func TestARulingOfAValueAloneKeepsItsBackersEvidence(t *testing.T) {
 	marked := score(2)
 	marked.Score.At, marked.Score.Cues = new(release.Seconds(3*time.Second)), []string{"G"}
 	for value, want := range map[int][]time.Duration{2: {3 * time.Second}, 1: {250 * time.Millisecond}, 0: nil, -2: nil} {
-		s := newStudy(t, label.Pivots).rate(rating.Sheet{power: score(0)}, rating.Sheet{power: marked})
-		s.write(judge, false, rating.Sheet{power: score(value)})
+		s := newStudy(t, label.Pivots).rate(label.Sheet{power: score(0)}, label.Sheet{power: marked})
+		s.write(judge, false, label.Sheet{power: score(value)})
 		_, items, _ := s.merge()
 		cues := s.read().Decide("kitchen", merge.Majority).Sheet[power].Score.Cues
 		if got := items[powerItem].Evidence; !slices.Equal(got, want) || (len(cues) > 0) != (want != nil) {
@@ -116,7 +116,7 @@ func TestARulingOfAValueAloneKeepsItsBackersEvidence(t *testing.T) {
 }
 
 func TestUncheckedDraftsNeedAFileOfDrafts(t *testing.T) {
-	for checked, answers := range []rating.Sheet{{}, {power: score(2)}} {
+	for checked, answers := range []label.Sheet{{}, {power: score(2)}} {
 		s := newStudy(t, label.Pivots)
 		s.write(rating.Header{Rater: "a"}, false, answers)
 		r, _, text := s.merge()
@@ -131,17 +131,17 @@ func TestUncheckedDraftsNeedAFileOfDrafts(t *testing.T) {
 }
 
 func TestAnUnfinishedCorrectionDoesNotReleaseTheDraft(t *testing.T) {
-	correct := func(s *study) rating.Sheet {
-		answer := s.draft["question/q1"].Unticked()
+	correct := func(s *study) label.Sheet {
+		answer := s.draft["question/q1"].Unanswered("question/q1")
 		answer.Question.Answer, answer.Question.Options[0].Text = 0, ""
-		return rating.Sheet{"question/q1": answer}
+		return label.Sheet{"question/q1": answer}
 	}
 	for accepting, want := range []struct {
 		items int
 		says  string
 	}{{1, "question q1 (rater-1's answer is unfinished)"}, {1, ": unfinished)"}, {2, "left out 1 answer"}} {
 		s := newStudy(t, label.Chains)
-		s.rate(correct(s)).rate(make([]rating.Sheet, accepting)...)
+		s.rate(correct(s)).rate(make([]label.Sheet, accepting)...)
 		s.files = append(s.files, s.drafts)
 		r, items, _ := s.merge()
 		if len(items) != want.items {
@@ -151,7 +151,7 @@ func TestAnUnfinishedCorrectionDoesNotReleaseTheDraft(t *testing.T) {
 	}
 
 	s := newStudy(t, label.Chains).rate(nil)
-	s.rate(rating.Sheet{"question/q1": rejected})
+	s.rate(label.Sheet{"question/q1": rejected})
 	s.write(judge, false, correct(s))
 	if r, items, _ := s.merge(); len(items) != 1 || r.Disputed != 1 {
 		t.Errorf("an unfinished ruling gives:\n%s", printed(t, r))
@@ -159,11 +159,11 @@ func TestAnUnfinishedCorrectionDoesNotReleaseTheDraft(t *testing.T) {
 }
 
 func TestAStruckScoreIsNotConfirmed(t *testing.T) {
-	r, items, _ := newStudy(t, label.Pivots).rate(rating.Sheet{power: rejected}).merge()
+	r, items, _ := newStudy(t, label.Pivots).rate(label.Sheet{power: rejected}).merge()
 	if got := provenanceOf(items[powerItem]); got != "" || r.Labels[label.Confirmed] != 11 || r.Drafts.Rejected != 1 {
 		t.Errorf("its provenance is %q, in:\n%s", got, r)
 	}
-	gone := rating.Sheet{"person/2": rejected}
+	gone := label.Sheet{"person/2": rejected}
 	r, _, _ = newStudy(t, label.Pivots).rate(gone, gone, nil).merge()
 	if want := (merge.Drafts{Checked: 12, Rejected: 12}); *r.Drafts != want {
 		t.Errorf("the scores of a person who is removed count as %+v, want %+v", r.Drafts, want)
@@ -171,7 +171,7 @@ func TestAStruckScoreIsNotConfirmed(t *testing.T) {
 }
 
 func TestEveryClipThatIsLeftOutIsNamed(t *testing.T) {
-	r, _, _ := newStudy(t, label.Pivots).rate(rating.Sheet{"person/2": rejected}).merge()
+	r, _, _ := newStudy(t, label.Pivots).rate(label.Sheet{"person/2": rejected}).merge()
 	testenv.Contains(t, printed(t, r), "1 clip left out with no label",
 		`kitchen: the whole clip (no score is left without the person "man in apron")`)
 	r, _, _ = releasedStudy(t).merge()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/release"
 )
@@ -16,23 +17,23 @@ const (
 
 // Verdict stands for what the raters alone decide about a label. A ruling is stored with it, by
 // which one that overrules them is told from one that they have since made needless.
-func (o *Outcome) Verdict(key rating.Key) string {
+func (o *Outcome) Verdict(key label.Key) string {
 	switch {
 	case o.openToRaters[key]:
 		return undecided
 	case len(o.Votes[key]) == 0:
 		return unrated
 	}
-	return digest(substance(key, o.byRaters[key]))[:12]
+	return digest(o.byRaters[key].Value(key))[:12]
 }
 
 // Lapsed reports whether an adjudicator's ruling has given way to what the raters decided after it.
-func (o *Outcome) Lapsed(work *rating.Work, key rating.Key) bool {
+func (o *Outcome) Lapsed(work *rating.Work, key label.Key) bool {
 	verdict := work.Verdicts[key]
 	switch {
 	case o.openToRaters[key] || verdict == o.Verdict(key):
 		return false
-	case key == rating.WholeClip:
+	case key == label.WholeClip:
 		// A clip that was rejected on the adjudicator's own grounds, such as consent, must not come back.
 		return !work.Answers[key].Rejected || verdict == undecided
 	}
@@ -41,22 +42,23 @@ func (o *Outcome) Lapsed(work *rating.Work, key rating.Key) bool {
 
 // addRulings needs no commonKey, since an adjudicator's page shows the merged labels.
 func (o *Outcome) addRulings(adjudicator string, work *rating.Work) {
-	standing := rating.Sheet{}
+	standing := label.Sheet{}
 	for key, answer := range work.Answers {
 		if !o.Lapsed(work, key) {
 			standing[key] = answer
-		} else if substance(key, answer) != substance(key, o.byRaters[key]) {
+		} else if answer.Value(key) != o.byRaters[key].Value(key) {
 			o.lapsed = append(o.lapsed, key)
 		}
 	}
 	sheet := o.Sheet.With(standing)
 	for key, answer := range standing {
 		switch {
-		case sheet.Fault(o.header, o.Draft.Clip, key) != nil:
+		case sheet.Check(o.header, o.Draft.Clip, key) != nil:
 			o.unfinished[key] = append(o.unfinished[key], Vote{Rater: adjudicator, Answer: answer, Unfinished: true})
 			o.open[key] = true
-		case answer.Rejected || sheet.Stands(key): // or else it waits for its person or chain to be settled
-			o.rulings[key] = append(o.rulings[key], Vote{Rater: adjudicator, Answer: o.withEvidence(key, answer)})
+		case answer.Rejected || sheet.Keeps(key): // or else it waits for its person or chain to be settled
+			answer = answer.WithEvidenceOf(o.agreeing(key, answer))
+			o.rulings[key] = append(o.rulings[key], Vote{Rater: adjudicator, Answer: answer})
 		}
 	}
 }
@@ -73,37 +75,21 @@ func (o *Outcome) lapsedNotes() (notes []string) {
 // applyRulings leaves a label open where adjudicators differ.
 func (o *Outcome) applyRulings() {
 	for key, rulings := range o.rulings {
-		differs := func(v Vote) bool { return substance(key, v.Answer) != substance(key, rulings[0].Answer) }
+		differs := func(v Vote) bool { return v.Answer.Value(key) != rulings[0].Answer.Value(key) }
 		o.Sheet[key], o.open[key] = rulings[0].Answer, slices.ContainsFunc(rulings, differs)
 	}
 }
 
-// withEvidence gives a score that was ruled with no frame or cues those of whoever gave that value.
-func (o *Outcome) withEvidence(key rating.Key, ruling rating.Answer) rating.Answer {
-	if ruling.Rejected || ruling.Score == nil {
-		return ruling
-	}
-	score := *ruling.Score
-	if score.At != nil || len(score.Cues) > 0 {
-		return ruling
-	}
-	var backers []rating.Answer
+// agreeing lists the raters' answers that have a ruling's value or, failing those, the draft if it has.
+func (o *Outcome) agreeing(key label.Key, ruling label.Answer) (answers []label.Answer) {
 	for _, vote := range o.Votes[key] {
-		if substance(key, vote.Answer) == substance(key, ruling) {
-			backers = append(backers, vote.Answer)
+		if vote.Answer.Value(key) == ruling.Value(key) {
+			answers = append(answers, vote.Answer)
 		}
 	}
 	drafted, found := o.Draft.Sheet[key]
-	if found && len(backers) == 0 && o.draftWasShown(key) && substance(key, drafted) == substance(key, ruling) {
-		backers = append(backers, drafted)
+	if found && len(answers) == 0 && o.draftWasShown(key) && drafted.Value(key) == ruling.Value(key) {
+		answers = append(answers, drafted)
 	}
-	if len(backers) == 0 {
-		return ruling
-	}
-	backed := bestSupported(backers).Score
-	score.At, score.Cues = backed.At, backed.Cues
-	if score.Rationale == "" {
-		score.Rationale = backed.Rationale
-	}
-	return rating.Answer{Score: &score}
+	return answers
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/agreement"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 )
@@ -72,7 +71,7 @@ func (s *Summary) String() string {
 		}
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s in %s", plural.Count(total, string(rating.Asked(s.Pipeline))), plural.Count(s.Clips, "clip"))
+	fmt.Fprintf(&text, "%s in %s", plural.Count(total, string(s.Pipeline.Asked())), plural.Count(s.Clips, "clip"))
 	if total > 0 {
 		fmt.Fprintf(&text, ": %s", strings.Join(parts, ", "))
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/agreement"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 )
 
 // A tally gathers a Summary, clip by clip.
@@ -32,20 +31,20 @@ func newTally(in *Input, rule Rule) *tally {
 
 // addRatings measures the raters' answers about a clip, whatever an adjudicator made of them.
 func (t *tally) addRatings(o *Outcome) {
-	if o.byRaters[rating.WholeClip].Rejected {
+	if o.byRaters[label.WholeClip].Rejected {
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Votes)) {
-		if key.Kind() == rating.Asked(t.Pipeline) {
-			t.addVotes(key, o.Votes[key], o.modelsDraft(key))
+		if key.Type() == t.Pipeline.Asked() {
+			t.addVotes(o, key)
 		}
 	}
 }
 
 // addReleased counts a clip's labels in the release.
-func (t *tally) addReleased(released map[rating.Key]label.Provenance) {
+func (t *tally) addReleased(released map[label.Key]label.Provenance) {
 	for key, p := range released {
-		if key.Kind() == rating.Asked(t.Pipeline) {
+		if key.Type() == t.Pipeline.Asked() {
 			t.Labels[p.Status]++
 		}
 		for _, step := range append([]label.Step{p.Step}, p.Reviews...) {
@@ -55,82 +54,54 @@ func (t *tally) addReleased(released map[rating.Key]label.Provenance) {
 }
 
 // addDrafts counts what became of the drafts of a clip that people kept. sheet has what is released.
-func (t *tally) addDrafts(o *Outcome, sheet rating.Sheet) {
-	rejected := func(key rating.Key) bool { return sheet[key].Rejected }
+func (t *tally) addDrafts(o *Outcome, sheet label.Sheet) {
+	rejected := func(key label.Key) bool { return sheet[key].Rejected }
 	for key, drafted := range o.Draft.Sheet {
 		if o.keptUncorrected(key) {
 			drafted = o.uncorrected[key]
 		} else if o.Draft.Provenance[key].ByHand() {
 			continue
 		}
-		if key.Kind() != rating.Asked(t.Pipeline) || !o.draftWasChecked(key) {
+		if key.Type() != t.Pipeline.Asked() || !o.draftWasChecked(key) {
 			continue
 		}
 		switch {
-		case rejected(key) || !sheet.Stands(key) && slices.ContainsFunc(o.Draft.Sheet.Needs(key), rejected):
+		case rejected(key) || !sheet.Keeps(key) && slices.ContainsFunc(o.Draft.Sheet.Needs(key), rejected):
 			t.drafts.Rejected++
-		case !sheet.Stands(key) || len(o.answers(key)) == 0:
+		case !sheet.Keeps(key) || len(o.answers(key)) == 0:
 			continue
-		case substance(key, sheet[key]) != substance(key, drafted):
+		case sheet[key].Value(key) != drafted.Value(key):
 			t.drafts.Changed++
 		}
 		t.drafts.Checked++
 	}
 }
 
-func (t *tally) addVotes(key rating.Key, votes []Vote, drafted rating.Answer) {
-	fromDraft := measurements(key, drafted)
+func (t *tally) addVotes(o *Outcome, key label.Key) {
+	var fromDraft []label.Measurement // none where a person corrected the model's draft before any rating
+	if drafted, found := o.Draft.Sheet[key]; found && !o.Draft.Provenance[key].ByHand() {
+		fromDraft = drafted.Measurements(key)
+	}
 	var items []agreement.Item
 	var dimensions []string
-	for _, vote := range votes {
-		for i, m := range measurements(key, vote.Answer) {
+	for _, vote := range o.Votes[key] {
+		for i, m := range vote.Answer.Measurements(key) {
 			if i == len(items) {
-				items, dimensions = append(items, nil), append(dimensions, m.dimension)
+				items, dimensions = append(items, nil), append(dimensions, m.Dimension)
 			}
-			items[i] = append(items[i], m.value)
+			items[i] = append(items[i], m.Value)
 			switch {
 			case fromDraft == nil:
 			case vote.Blind:
-				t.blind = append(t.blind, agreement.Item{fromDraft[i].value, m.value})
+				t.blind = append(t.blind, agreement.Item{fromDraft[i].Value, m.Value})
 			default:
-				t.assisted = append(t.assisted, agreement.Item{fromDraft[i].value, m.value})
+				t.assisted = append(t.assisted, agreement.Item{fromDraft[i].Value, m.Value})
 			}
 		}
 	}
 	for i, dimension := range dimensions {
 		t.items[dimension] = append(t.items[dimension], items[i])
 	}
-}
-
-// A measurement is one number that raters can agree on.
-type measurement struct {
-	dimension string
-	value     float64
-}
-
-// measurements gives a score, the place of a question's right option, or whether each of a
-// behaviour's motives applies. A rejection has none.
-func measurements(key rating.Key, a rating.Answer) (all []measurement) {
-	switch {
-	case a.Rejected:
-	case a.Score != nil:
-		_, _, dimension := key.Pair()
-		all = append(all, measurement{dimension, float64(*a.Score.Value)})
-	case a.Question != nil:
-		all = append(all, measurement{string(a.Question.Type), float64(a.Question.Answer)})
-	case a.Behaviour != nil:
-		for i, motive := range motives(a.Behaviour) {
-			m := measurement{dimension: "maslow"}
-			if i >= len(a.Behaviour.Maslow) {
-				m.dimension = "reiss"
-			}
-			if motive.Applies {
-				m.value = 1
-			}
-			all = append(all, m)
-		}
-	}
-	return all
 }
 
 func (t *tally) finish() *Summary {
@@ -149,7 +120,7 @@ func (t *tally) finish() *Summary {
 	}
 
 	dimensions, measure, alpha := slices.Sorted(maps.Keys(t.items)), agreement.Nominal, "nominal"
-	if t.Pipeline == label.Pivots {
+	if t.Pipeline.HasRubric() {
 		dimensions, measure, alpha = t.header.Rubric.Keys(), agreement.Ordinal, "ordinal"
 	}
 	var figures []agreement.Figures

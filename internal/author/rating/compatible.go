@@ -22,7 +22,7 @@ func Compatible(a, b label.Clip) bool {
 	}
 	// The footage may lie elsewhere on another rater's machine.
 	b.Video.Footage, b.Video.Captions, b.Video.Seen = a.Video.Footage, a.Video.Captions, a.Video.Seen
-	first, second := NewDraft(a), NewDraft(b)
+	first, second := label.NewDraft(a), label.NewDraft(b)
 	if a.Video != b.Video || !reflect.DeepEqual(a.Story, b.Story) || len(first.Sheet) != len(second.Sheet) {
 		return false
 	}
@@ -37,9 +37,9 @@ func Compatible(a, b label.Clip) bool {
 }
 
 // IsUndrafted reports whether a clip's labels are written from nothing.
-func IsUndrafted(clip label.Clip) bool { return clip.Empty() && len(clip.Cast)+len(clip.Chains) == 0 }
+func IsUndrafted(clip label.Clip) bool { return clip.Empty() && len(label.NewDraft(clip).Sheet) == 0 }
 
 // HasCorrections reports whether a person has corrected a draft in its file.
 func HasCorrections(clip label.Clip) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(NewDraft(clip).Provenance)), label.Provenance.ByHand)
+	return slices.ContainsFunc(slices.Collect(maps.Values(label.NewDraft(clip).Provenance)), label.Provenance.ByHand)
 }

@@ -1,3 +1,4 @@
+// Package rating is the file in which annotate keeps one person's answers for merge.
 package rating
 
 import (
@@ -24,23 +25,15 @@ type Header struct {
 	Labels      label.Header `json:"labels"`
 }
 
-// A Plan says who rates which clips, and which are shown with no draft. All raters have the same.
-type Plan struct {
-	Seed    uint64   `json:"seed"`
-	Blind   float64  `json:"blind"` // a share of the clips
-	Raters  []string `json:"raters,omitempty"`
-	PerClip int      `json:"per_clip,omitempty"`
-}
-
 // A Change is any later line. A clip's first has its draft, so that merging needs no other file. A
 // later one with a draft starts the clip again.
 type Change struct {
-	Clip    string          `json:"clip"`
-	Draft   *label.Clip     `json:"draft,omitempty"`
-	Blind   bool            `json:"blind,omitempty"`
-	Answers map[Key]*Answer `json:"answers"` // nil takes an answer back
+	Clip    string                      `json:"clip"`
+	Draft   *label.Clip                 `json:"draft,omitempty"`
+	Blind   bool                        `json:"blind,omitempty"`
+	Answers map[label.Key]*label.Answer `json:"answers"` // nil takes an answer back
 	// Verdicts stand, in an adjudicator's file, for what the raters had decided about each of Answers.
-	Verdicts map[Key]string `json:"verdicts,omitempty"`
+	Verdicts map[label.Key]string `json:"verdicts,omitempty"`
 }
 
 // A File is one person's work.
@@ -55,16 +48,16 @@ type File struct {
 type Work struct {
 	Draft    label.Clip
 	Blind    bool
-	Answers  Sheet
-	Verdicts map[Key]string // as in Change
+	Answers  label.Sheet
+	Verdicts map[label.Key]string // as in Change
 }
 
-// Apply adds a change to the work on its clip, which it starts if the change has a draft.
-func (f *File) Apply(change Change) {
+// apply adds a change to the work on its clip, which it starts if the change has a draft.
+func (f *File) apply(change Change) {
 	f.Latest = change.Clip
 	if change.Draft != nil {
 		f.Clips[change.Clip] = &Work{
-			Draft: *change.Draft, Blind: change.Blind, Answers: Sheet{}, Verdicts: map[Key]string{},
+			Draft: *change.Draft, Blind: change.Blind, Answers: label.Sheet{}, Verdicts: map[label.Key]string{},
 		}
 	}
 	maps.Copy(f.Clips[change.Clip].Verdicts, change.Verdicts)
@@ -104,7 +97,7 @@ func Read(path string) (*File, error) {
 		if i == 0 {
 			f.Header, err = line.Header, line.check()
 		} else if err = f.check(line.Change); err == nil {
-			f.Apply(line.Change)
+			f.apply(line.Change)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
@@ -119,7 +112,7 @@ func (h Header) check() error {
 		return fmt.Errorf("the file has format %d, which is newer than this benchcut's; upgrade benchcut", h.Format)
 	case h.Format < 1 || h.Rater == "" || !slices.Contains(label.Kinds, h.Labels.Kind):
 		return fmt.Errorf(`this is no file of ratings, whose first line starts with {"ratings_format":%d`, Format)
-	case h.Labels.Kind != label.Pivots:
+	case !h.Labels.Kind.HasRubric():
 		return nil
 	case h.Labels.Rubric == nil:
 		return fmt.Errorf("the header has no rubric; %s", keepAsWritten)
@@ -138,12 +131,19 @@ func (f *File) check(change Change) error {
 			return err
 		}
 	}
+	if err := f.checkAnswers(change); err != nil {
+		return fmt.Errorf("%w; %s", err, keepAsWritten)
+	}
+	return nil
+}
+
+func (f *File) checkAnswers(change Change) error {
 	for key, answer := range change.Answers {
 		if answer == nil {
 			continue
 		}
-		if err := CheckForm(f.Labels, key, *answer); err != nil {
-			return fmt.Errorf("%w; %s", err, keepAsWritten)
+		if err := f.Labels.CheckAnswer(key, *answer); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/author/label"
 )
 
 // A Client talks to annotate at the address that it printed.
@@ -104,11 +104,11 @@ func (c Client) View(id string) annotate.View {
 }
 
 // Save stores answers in the place of whatever the clip has under their keys.
-func (c Client) Save(id string, answers rating.Sheet) annotate.Status {
+func (c Client) Save(id string, answers label.Sheet) annotate.Status {
 	c.T.Helper()
 	view := c.View(id)
 	save := annotate.Save{
-		Clip: id, Basis: view.Basis, Answers: map[rating.Key]*rating.Answer{}, Was: map[rating.Key]*rating.Answer{},
+		Clip: id, Basis: view.Basis, Answers: map[label.Key]*label.Answer{}, Was: map[label.Key]*label.Answer{},
 	}
 	for key, answer := range answers {
 		save.Answers[key] = &answer
@@ -121,7 +121,7 @@ func (c Client) Save(id string, answers rating.Sheet) annotate.Status {
 
 // AnswerAll opens each clip in turn, and saves what answer makes of it. To accept all drafts, that
 // is the view's Offered.
-func (c Client) AnswerAll(answer func(annotate.View) rating.Sheet) {
+func (c Client) AnswerAll(answer func(annotate.View) label.Sheet) {
 	c.T.Helper()
 	for id := "1"; id != ""; {
 		view := c.View(id)

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // Markup would run, or change the page, if it were taken for anything but text.
@@ -25,7 +25,7 @@ func Drafts(t testing.TB, kind label.Kind, build string, clips ...label.Clip) st
 	for _, clip := range clips {
 		switch kind {
 		case label.Pivots:
-			set.Rubric = pivots.DefaultRubric()
+			set.Rubric = label.Pivots.DefaultRubric()
 			addPairs(&clip)
 		case label.Chains:
 			addChain(&clip)
@@ -35,9 +35,7 @@ func Drafts(t testing.TB, kind label.Kind, build string, clips ...label.Clip) st
 		set.Clips = append(set.Clips, clip)
 	}
 	path := filepath.Join(t.TempDir(), "drafts.jsonl")
-	if err := set.Write(path); err != nil {
-		t.Fatal(err)
-	}
+	drafttest.Write(t, path, &set)
 	return path
 }
 
@@ -51,10 +49,10 @@ func addPairs(clip *label.Clip) {
 	clip.Cast = []label.Person{{Name: chef, Provenance: drafted}, {Name: apprentice, Provenance: drafted}}
 	clip.Pairs = []label.Pair{{Subject: chef, Target: apprentice}, {Subject: apprentice, Target: chef}}
 	for i, rationale := range []string{"She points at the pan, and he follows.", Markup} {
-		clip.Pairs[i].Scores = map[string]label.Score{}
-		for d, key := range pivots.DefaultRubric().Keys() {
-			clip.Pairs[i].Scores[key] = label.Score{
-				Value: 1 - 2*i, At: at(250 * (d + 1)), Cues: []string{"E", "G"},
+		clip.Pairs[i].Scores = map[string]*label.Score{}
+		for d, key := range label.Pivots.DefaultRubric().Keys() {
+			clip.Pairs[i].Scores[key] = &label.Score{
+				Value: new(1 - 2*i), At: at(250 * (d + 1)), Cues: []string{"E", "G"},
 				Rationale: rationale, Provenance: drafted,
 			}
 		}

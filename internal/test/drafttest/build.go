@@ -3,8 +3,10 @@ package drafttest
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -69,4 +71,14 @@ func Footage(t testing.TB, dir string) (list string) {
 		"00:00:18.000 --> 00:00:20.000\nIt was my brother all along.\n")
 	return testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
 		"video_id,file,start_sec,end_sec\nkitchen,tapes/day one.mp4,2,22\n")
+}
+
+// Write writes a set as a drafts file.
+func Write(t testing.TB, path string, set *label.Set) {
+	t.Helper()
+	var text strings.Builder
+	if err := set.Encode(&text, nil); err != nil {
+		t.Fatal(err)
+	}
+	testenv.WriteFile(t, path, text.String())
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/benchcut/benchcut/internal/format/optionorder"
 )
 
-// A placer orders the options of question after question so that every position is right as often
+// A balancer orders the options of question after question so that every position is right as often
 // as any other, give or take one. It counts how often each has been.
-type placer []int
+type balancer []int
 
 // order gives a new order of options: their old places, by their new ones. Each stays within its
 // class, as optionorder has them. The seed breaks ties.
-func (p placer) order(seed string, right []bool, classes [][]int) []int {
+func (p balancer) order(seed string, right []bool, classes [][]int) []int {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed))))
 	shuffled := func(class []int) (places []int) {
 		for _, i := range random.Perm(len(class)) {
@@ -44,45 +44,37 @@ func (p placer) order(seed string, right []bool, classes [][]int) []int {
 	return order
 }
 
-// PlaceAnswers orders the options of all questions so that the right ones are spread evenly over the
-// positions. The result does not depend on later clips, nor on the order that they had unless one
-// refers to others.
-func (s *Set) PlaceAnswers() { s.PlaceAnswersAround(func(string) bool { return false }) }
-
-// PlaceAnswersAround is PlaceAnswers, but only counts the answers of the clips that are fixed.
-func (s *Set) PlaceAnswersAround(fixed func(clipID string) bool) {
-	p := make(placer, OptionCount)
+// BalanceAnswers orders the options of all questions so that the right ones are spread evenly over the
+// positions. The clips in fixed are only counted. The result does not depend on later clips, nor on
+// the options' earlier order unless one refers to others.
+func (s *Set) BalanceAnswers(fixed map[string]bool) {
+	p := make(balancer, OptionCount)
 	for _, clip := range s.Clips {
 		for _, q := range clip.Questions {
-			if fixed(clip.ID) {
+			if fixed[clip.ID] {
 				p[q.Answer]++
 			}
 		}
 	}
 	for i := range s.Clips {
-		clip := &s.Clips[i]
-		if fixed(clip.ID) {
-			continue
-		}
-		clip.Questions = slices.Clone(clip.Questions)
-		for n := range clip.Questions {
-			clip.Questions[n].place(p, clip.ID)
+		if clip := &s.Clips[i]; !fixed[clip.ID] {
+			clip.Questions = slices.Clone(clip.Questions)
+			for n := range clip.Questions {
+				clip.Questions[n].place(p, clip.ID)
+			}
 		}
 	}
 }
 
 // Shuffled is the question with its options in an order that only the clip and their texts decide.
 func (q Question) Shuffled(clipID string) Question {
-	q.place(make(placer, OptionCount), clipID)
+	q.place(make(balancer, OptionCount), clipID)
 	return q
 }
 
-func (q *Question) place(p placer, clipID string) {
+func (q *Question) place(p balancer, clipID string) {
 	answer := q.Options[q.Answer]
-	texts := make([]string, len(q.Options))
-	for i, option := range q.Options {
-		texts[i] = option.Text
-	}
+	texts := q.OptionTexts()
 	classes, sorted := optionorder.Classes(texts), slices.Clone(q.Options)
 	for _, class := range classes {
 		byText := func(a, b int) int { return strings.Compare(texts[a], texts[b]) }
