@@ -39,7 +39,7 @@ func TestDraft(t *testing.T) {
 		testenv.Contains(t, runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivot")...).stderr,
 			"give --pipeline one of")
 		said := runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivots", "--filter-model", "m")...).stderr
-		testenv.Contains(t, said, "--filter-model and --texts are for the pipeline chains")
+		testenv.Contains(t, said, "the pipeline pivots has no filter stage, so it takes no --filter-model")
 	})
 
 	rubric := testenv.WriteFile(t, filepath.Join(dir, "rubric.json"), `{"scale": {"min": 3, "max": 4}, "dimensions": [

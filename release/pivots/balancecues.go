@@ -13,26 +13,26 @@ const wrongPerRight = float64(wrongCues) / answerCues
 // A cueBalance counts, by cue, over the candidates that are still to get their distractors.
 type cueBalance struct {
 	vocabulary []string
-	owed       map[string]float64 // showings as a distractor
+	quota      map[string]float64 // showings as a distractor
 	room       map[string]float64 // candidates that do not name it
 }
 
 // balanceCues draws each cue as a distractor in proportion to how often it is right.
 func balanceCues(candidates []*candidate, vocabulary []string) {
 	b := cueBalance{vocabulary, map[string]float64{}, map[string]float64{}}
-	// An order of chance keeps what is made up for at the end from falling on the last clips.
-	lots := map[*candidate]uint64{}
+	// A random order spreads the last draws, which make up for earlier ones, over all clips.
+	sortKeys := map[*candidate]uint64{}
 	for _, c := range candidates {
-		lots[c] = c.random.Uint64()
+		sortKeys[c] = c.random.Uint64()
 	}
-	slices.SortFunc(candidates, func(x, y *candidate) int { return cmp.Compare(lots[x], lots[y]) })
+	slices.SortFunc(candidates, func(x, y *candidate) int { return cmp.Compare(sortKeys[x], sortKeys[y]) })
 	for _, c := range candidates {
 		b.count(c, 1)
 	}
 	for _, c := range candidates {
 		b.preferRareCues(c)
 	}
-	b.thin(candidates)
+	b.skipCommonCues(candidates)
 	for _, c := range usable(candidates) {
 		b.drawDistractors(c)
 	}
@@ -41,15 +41,15 @@ func balanceCues(candidates []*candidate, vocabulary []string) {
 // count adds a candidate to the counts, or with a sign of -1 takes it out.
 func (b *cueBalance) count(c *candidate, sign float64) {
 	for _, cue := range c.right {
-		b.owed[cue] += sign * wrongPerRight
+		b.quota[cue] += sign * wrongPerRight
 	}
 	for _, cue := range c.unnamed(b.vocabulary) {
 		b.room[cue] += sign
 	}
 }
 
-// excess is how many of a cue's showings as a distractor have no item to stand in.
-func (b *cueBalance) excess(cue string) float64 { return b.owed[cue] - b.room[cue] }
+// excess is how many of a cue's showings as a distractor have no item to go in.
+func (b *cueBalance) excess(cue string) float64 { return b.quota[cue] - b.room[cue] }
 
 // preferRareCues spares a cue that is right too often, where the score names more than two.
 func (b *cueBalance) preferRareCues(c *candidate) {
@@ -63,9 +63,9 @@ func (b *cueBalance) preferRareCues(c *candidate) {
 	b.count(c, 1)
 }
 
-// thin skips candidates while a cue has an excess that stands out from chance. No draw of
+// skipCommonCues skips candidates while a cue has an excess that stands out from chance. No draw of
 // distractors can hide a cue that is right in more than two items of five.
-func (b *cueBalance) thin(candidates []*candidate) {
+func (b *cueBalance) skipCommonCues(candidates []*candidate) {
 	// byPair has the candidates by their two right cues, sorted.
 	byPair := map[[2]string][]*candidate{}
 	for _, c := range candidates {
@@ -89,18 +89,18 @@ func (b *cueBalance) thin(candidates []*candidate) {
 	}
 }
 
-// drawDistractors draws each cue with about the chance that would pay what it is owed.
+// drawDistractors draws each cue with about the chance that would meet its quota.
 func (b *cueBalance) drawDistractors(c *candidate) {
-	others, lots := c.unnamed(b.vocabulary), map[string]float64{}
+	others, sortKeys := c.unnamed(b.vocabulary), map[string]float64{}
 	for _, cue := range others {
 		const certain = 1e-9
-		chance := min(max(b.owed[cue]/b.room[cue], certain), 1-certain)
-		lots[cue] = chance / (1 - chance) / c.random.ExpFloat64()
+		chance := min(max(b.quota[cue]/b.room[cue], certain), 1-certain)
+		sortKeys[cue] = chance / (1 - chance) / c.random.ExpFloat64()
 		b.room[cue]--
 	}
-	slices.SortStableFunc(others, func(x, y string) int { return cmp.Compare(lots[y], lots[x]) })
+	slices.SortStableFunc(others, func(x, y string) int { return cmp.Compare(sortKeys[y], sortKeys[x]) })
 	for _, cue := range others[:wrongCues] {
-		b.owed[cue]--
+		b.quota[cue]--
 	}
 	c.options = slices.Concat(c.right, others[:wrongCues])
 }

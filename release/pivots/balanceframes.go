@@ -15,9 +15,9 @@ type ranked struct {
 	*candidate
 	gap         time.Duration // between any two options
 	first, last int           // the ranks that its clip has room for
-	// lean orders candidates by the rank that they would have among random moments, so that late
-	// evidence tends to come last and the options of no item huddle at one end.
-	lean float64
+	// expectedRank orders candidates by the rank that they would have among random moments, so that late
+	// evidence tends to come last and the options of no item cluster at one end.
+	expectedRank float64
 }
 
 // balanceFrames gives each rank to as many candidates, give or take one, and skips those left over.
@@ -31,14 +31,14 @@ func balanceFrames(candidates []*candidate) {
 			c.skip = errShortClip
 		}
 	}
-	// Serving first those who can wait least fills the ranks wherever any order does.
-	slices.SortStableFunc(all, func(a, b *ranked) int { return cmp.Or(a.last-b.last, cmp.Compare(a.lean, b.lean)) })
+	// Taking first the candidates with the lowest last rank fills the ranks wherever any order does.
+	slices.SortStableFunc(all, func(a, b *ranked) int { return cmp.Or(a.last-b.last, cmp.Compare(a.expectedRank, b.expectedRank)) })
 	quota := sort.Search(len(all)/optionCount, func(n int) bool {
-		_, left := deal(all, n+1)
+		_, left := fillRanks(all, n+1)
 		return len(all)-len(left) < (n+1)*optionCount
 	})
-	ranks, left := deal(all, quota)
-	extra, _ := deal(left, 1)
+	ranks, left := fillRanks(all, quota)
+	extra, _ := fillRanks(left, 1)
 	for rank := range optionCount {
 		for _, r := range slices.Concat(ranks[rank], extra[rank]) {
 			r.place(rank)
@@ -50,10 +50,10 @@ func newRanked(c *candidate) *ranked {
 	r := &ranked{candidate: c, gap: max(minGap, (c.length() / 15).Truncate(replacementStep))}
 	const distractors = optionCount - 1
 	r.first, r.last = distractors-int(min(r.after()/r.gap, distractors)), int(min(c.at/r.gap, distractors))
-	r.lean = c.random.Float64()
+	r.expectedRank = c.random.Float64()
 	for range distractors {
 		if time.Duration(c.random.Int64N(int64(c.length()))) < c.at {
-			r.lean++
+			r.expectedRank++
 		}
 	}
 	return r
@@ -62,8 +62,8 @@ func newRanked(c *candidate) *ranked {
 // after is the time from the evidence to the clip's last millisecond.
 func (r *ranked) after() time.Duration { return max(0, r.length()-time.Millisecond-r.at) }
 
-// deal gives each rank up to quota of the candidates that have room for it, in their order.
-func deal(all []*ranked, quota int) (ranks [optionCount][]*ranked, left []*ranked) {
+// fillRanks gives each rank up to quota of the candidates that have room for it, in their order.
+func fillRanks(all []*ranked, quota int) (ranks [optionCount][]*ranked, left []*ranked) {
 next:
 	for _, r := range all {
 		for rank := r.first; rank <= r.last; rank++ {

@@ -15,14 +15,14 @@ import (
 	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
-// The recipe of Task 2's distractors.
+// distractorOffsets are the paper's rule for Task 2: how far distractors are from the evidence frame.
 var distractorOffsets = []time.Duration{-10 * time.Second, -5 * time.Second, 5 * time.Second, 10 * time.Second}
 
 // minGap is how far a replaced distractor stays from the other options.
 const minGap = time.Second
 
-// A Recipe is an author's choices in making Task 2 and 3 items.
-type Recipe struct {
+// CandidateOptions are an author's choices in making Task 2 and 3 items.
+type CandidateOptions struct {
 	Seed      int64
 	TimeOrder bool // Task 2's options are not shuffled
 	// Balanced leaves the paper's rules for ones that give no answer away: the evidence frame is
@@ -31,14 +31,14 @@ type Recipe struct {
 	Balanced bool
 }
 
-// A Draft is the file of one task, made from Task 1 records.
-type Draft struct {
+// A TaskFile is the file of one task, made from Task 1 records.
+type TaskFile struct {
 	Name  string
 	Data  []byte
 	Items int
 	// Skipped has, by reason, the place of each score that gave no item.
 	Skipped map[string][]release.Position
-	// Release has these items and no others, for an audit. They are not worded.
+	// Release has these items and no others, for an audit. They have no question text.
 	Release *release.Release
 }
 
@@ -49,8 +49,8 @@ var (
 	errShortClip  = errors.New("the clip has no room for five frames 1 s apart")
 	errFewCues    = errors.New("fewer than two cues")
 	errManyCues   = errors.New("fewer than three cues of the vocabulary are left as distractors")
-	errEdge       = errors.New("too many evidence times lie at one end of their clips for the rest to balance")
-	errCommonCue  = errors.New("a cue is right too often to be a distractor in proportion")
+	errEdge       = errors.New("too many evidence frames are at the start or end of their clips to balance the answers")
+	errCommonCue  = errors.New("one of its cues is the right answer too often to balance")
 )
 
 // A candidate is one score on its way to being an item of one task.
@@ -67,19 +67,19 @@ type candidate struct {
 
 func (c *candidate) length() time.Duration { return (*c.Video.End - *c.Video.Start).Duration() }
 
-// Candidates makes the files of Tasks 2 and 3 for a valid release from ReadScores. Unless the recipe
-// is Balanced, an item depends only on the recipe and on its own record.
-func Candidates(scores *release.Release, recipe Recipe) ([]Draft, error) {
+// Candidates makes the files of Tasks 2 and 3 for a valid release from ReadScores. Unless Balanced
+// is set, an item depends only on the options and on its own record.
+func Candidates(scores *release.Release, opts CandidateOptions) ([]TaskFile, error) {
 	b, ok := scores.Benchmark.(*benchmark)
 	if !ok {
 		return nil, fmt.Errorf("a release of %s has no Task 1 records", scores.Title)
 	}
-	frames, cues := b.candidates(recipe, ""), b.candidates(recipe, cuesSuffix)
+	frames, cues := b.candidates(opts, ""), b.candidates(opts, cuesSuffix)
 	vocabulary := b.rubric.CueKeys()
 	for _, c := range usable(cues) {
 		c.drawCues(vocabulary)
 	}
-	if recipe.Balanced {
+	if opts.Balanced {
 		balanceFrames(usable(frames))
 		balanceCues(usable(cues), vocabulary)
 	} else {
@@ -89,16 +89,16 @@ func Candidates(scores *release.Release, recipe Recipe) ([]Draft, error) {
 			}
 		}
 	}
-	keyFrames, err := draft(scores, keyFrame, frames, recipe.keyFrame, (*reader).addKeyFrame)
+	keyFrames, err := taskFile(scores, keyFrame, frames, opts.keyFrame, (*reader).addKeyFrame)
 	if err != nil {
 		return nil, err
 	}
-	causals, err := draft(scores, causal, cues, (*candidate).causal, (*reader).addCausal)
-	return []Draft{keyFrames, causals}, err
+	causals, err := taskFile(scores, causal, cues, (*candidate).causal, (*reader).addCausal)
+	return []TaskFile{keyFrames, causals}, err
 }
 
 // candidates lists every score, for the task whose ids end in suffix.
-func (b *benchmark) candidates(recipe Recipe, suffix string) (all []*candidate) {
+func (b *benchmark) candidates(opts CandidateOptions, suffix string) (all []*candidate) {
 	for _, p := range b.pairs {
 		for d := range p.ratings {
 			c := &candidate{rating: &p.ratings[d], pos: p.pos}
@@ -110,8 +110,8 @@ func (b *benchmark) candidates(recipe Recipe, suffix string) (all []*candidate) 
 			default:
 				c.questionJSON = p.question(b.rubric.key(d), c.score)
 				c.ID += suffix
-				c.random = recipe.random(c.ID)
-				if recipe.Balanced {
+				c.random = opts.random(c.ID)
+				if opts.Balanced {
 					c.Provenance = strings.TrimPrefix(p.provenanceOf(c.Dimension)+"; "+balancedMark, "; ")
 				}
 			}
@@ -125,13 +125,13 @@ func usable(all []*candidate) []*candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.skip != nil })
 }
 
-func draft[T any](
+func taskFile[T any](
 	scores *release.Release, task int, all []*candidate, makeItem func(*candidate) T,
 	add func(*reader, heading, *T) bool,
-) (Draft, error) {
+) (TaskFile, error) {
 	b := scores.Benchmark.(*benchmark)
 	made := reader{benchmark: &benchmark{rubric: b.rubric, unworded: true}}
-	out := Draft{Name: taskFiles[task], Skipped: map[string][]release.Position{}}
+	out := TaskFile{Name: taskFiles[task], Skipped: map[string][]release.Position{}}
 	out.Release = &release.Release{Kind: kind, Title: scores.Title, Clips: scores.Clips, Benchmark: made.benchmark}
 	for _, c := range all {
 		if c.skip != nil {
@@ -171,8 +171,8 @@ func (p *pair) question(key string, score int8) questionJSON {
 }
 
 // random gives each item a stream of its own, so that no other record can move it.
-func (c Recipe) random(itemID string) *rand.Rand {
-	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d %s", c.Seed, itemID))))
+func (o CandidateOptions) random(itemID string) *rand.Rand {
+	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d %s", o.Seed, itemID))))
 }
 
 func shuffled[T any](random *rand.Rand, values []T) []T {
@@ -180,8 +180,8 @@ func shuffled[T any](random *rand.Rand, values []T) []T {
 	return values
 }
 
-func (c Recipe) keyFrame(from *candidate) keyFrameJSON {
-	if !c.TimeOrder {
+func (o CandidateOptions) keyFrame(from *candidate) keyFrameJSON {
+	if !o.TimeOrder {
 		shuffled(from.random, from.times)
 	}
 	item := keyFrameJSON{questionJSON: from.questionJSON, Answer: release.Letter(slices.Index(from.times, from.at))}

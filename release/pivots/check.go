@@ -17,12 +17,12 @@ type checker struct {
 
 func (c *checker) add(found ...release.Finding) { c.findings = append(c.findings, found...) }
 
-// Check holds the records against the schemas and against each other.
+// Check checks the records against the schemas and against each other.
 func (b *benchmark) Check() []release.Finding {
 	if b.badRubric {
 		return nil
 	}
-	c := checker{b, slices.Clone(b.noticed)}
+	c := checker{b, slices.Clone(b.warnings)}
 	for task, name := range taskFiles {
 		if file := b.dataFile(name); file.Exists() {
 			c.add(b.schemas[task].CheckLines(file)...)
@@ -55,7 +55,7 @@ func (c *checker) checkHeading(h *heading, suffix string) pairKey {
 			records.Quote(h.target)))
 	}
 	// Tools spell the slug of a name such as "Man's Wife" or "Zoë" in several ways, so only the
-	// ends of an id are held to the pattern; those are what predictions are read by.
+	// ends of an id are checked; those are what predictions are read by.
 	if !strings.HasPrefix(h.id, h.clip.ID+"__") || !strings.HasSuffix(h.id, suffix) {
 		want := h.clip.ID + "__" + key.subject + "__" + key.target + suffix
 		c.add(h.pos.Warnf("id-form", "item_id", "found %s, expected %s", records.Quote(h.id), records.Quote(want)))
@@ -107,7 +107,7 @@ func list(texts []string) string {
 	return strings.Trim(records.Quote(strings.Join(texts, ", ")), `"`)
 }
 
-// checkQuestion holds a Task 2 or 3 item against its Task 1 record, and gives that record and
+// checkQuestion checks a Task 2 or 3 item against its Task 1 record, and gives that record and
 // its rating, if there is one.
 func (c *checker) checkQuestion(q *question, suffix string) (*pair, *rating) {
 	p := c.byPair[c.checkHeading(&q.heading, "__"+c.rubric.key(q.dimension)+suffix)]
@@ -139,7 +139,7 @@ func sameMoment(a, b time.Duration) bool {
 	return a.Round(time.Millisecond) == b.Round(time.Millisecond)
 }
 
-func holds(times []time.Duration, at time.Duration) bool {
+func hasMoment(times []time.Duration, at time.Duration) bool {
 	return slices.ContainsFunc(times, func(t time.Duration) bool { return sameMoment(t, at) })
 }
 
@@ -152,16 +152,16 @@ func (r *rating) evidence() string {
 
 func (c *checker) checkKeyFrame(k *keyFrameItem) {
 	p, r := c.checkQuestion(&k.question, "")
-	c.add(k.answerFault()...)
-	answer := position(k.answer)
+	c.add(k.checkAnswer()...)
+	answer := optionIndex(k.answer)
 	if answer < 0 || answer >= len(k.options) {
 		return
 	}
 	evidence := k.options[answer]
 	switch {
 	case r == nil || r.timed && sameMoment(evidence, r.at):
-		c.checkRecipe(k, evidence)
-	case r.timed && holds(k.options, r.at):
+		c.checkDistractors(k, evidence)
+	case r.timed && hasMoment(k.options, r.at):
 		right := slices.IndexFunc(k.options, func(t time.Duration) bool { return sameMoment(t, r.at) })
 		c.add(k.pos.Errorf("wrong-answer", "answer", "found %s, which is %s s, but %s has %s; expected %s",
 			k.answer, release.Seconds(evidence), p.pos, r.evidence(), release.Letter(right)))
@@ -171,16 +171,16 @@ func (c *checker) checkKeyFrame(k *keyFrameItem) {
 	}
 }
 
-// checkRecipe warns of distractors that are not those which Candidates would make.
-func (c *checker) checkRecipe(k *keyFrameItem, evidence time.Duration) {
+// checkDistractors warns of distractors that are not those which Candidates would make.
+func (c *checker) checkDistractors(k *keyFrameItem, evidence time.Duration) {
 	length := k.clip.End - k.clip.Start
-	onRecipe := []time.Duration{evidence}
+	byRule := []time.Duration{evidence}
 	balanced := strings.HasSuffix(k.provenance, balancedMark)
 	var lacking []string
 	for _, offset := range distractorOffsets {
 		at := evidence + offset
-		onRecipe = append(onRecipe, at)
-		if at >= 0 && at < length && !balanced && !holds(k.options, at) {
+		byRule = append(byRule, at)
+		if at >= 0 && at < length && !balanced && !hasMoment(k.options, at) {
 			lacking = append(lacking, release.Seconds(at).String())
 		}
 	}
@@ -192,7 +192,7 @@ func (c *checker) checkRecipe(k *keyFrameItem, evidence time.Duration) {
 	}
 	for _, at := range k.options {
 		tooNear := func(other time.Duration) bool { return !sameMoment(at, other) && (at-other).Abs() < minGap }
-		if i := slices.IndexFunc(k.options, tooNear); i >= 0 && !holds(onRecipe, at) {
+		if i := slices.IndexFunc(k.options, tooNear); i >= 0 && !hasMoment(byRule, at) {
 			c.add(k.pos.Warnf("off-recipe", "options_sec",
 				"found %s s beside %s s; expected a replaced distractor at least 1 s from the other options",
 				release.Seconds(at), release.Seconds(k.options[i])))
@@ -203,7 +203,7 @@ func (c *checker) checkRecipe(k *keyFrameItem, evidence time.Duration) {
 
 func (c *checker) checkCausal(item *causalItem) {
 	p, r := c.checkQuestion(&item.question, cuesSuffix)
-	if c.add(item.answerFault()...); r == nil {
+	if c.add(item.checkAnswer()...); r == nil {
 		return
 	}
 	if !r.timed || !sameMoment(item.at, r.at) {
@@ -232,4 +232,31 @@ func (c *checker) checkCausal(item *causalItem) {
 		c.add(item.pos.Warnf("distractor-is-cue", "options", "%s counts as wrong here, but is among the cues at %s",
 			list(alsoRight), p.pos))
 	}
+}
+
+func (k *keyFrameItem) checkAnswer() []release.Finding {
+	if k.answer == "" {
+		return nil
+	}
+	return checkAnswer(k.pos, []string{k.answer}, len(k.options))
+}
+
+func (c *causalItem) checkAnswer() []release.Finding {
+	return checkAnswer(c.pos, c.answer, len(c.options))
+}
+
+// checkAnswer checks that letters name different options, of which there are so many.
+func checkAnswer(pos release.Position, letters []string, options int) []release.Finding {
+	for n, letter := range letters {
+		if i := optionIndex(letter); i < 0 || i >= options {
+			return []release.Finding{pos.Errorf("answer-not-an-option", "answer",
+				"found %s, expected the position of an option, A to %s",
+				records.Quote(letter), release.Letter(options-1))}
+		}
+		if slices.Contains(letters[:n], letter) {
+			return []release.Finding{pos.Errorf("repeated-answer", "answer",
+				"found %s twice, expected different letters", letter)}
+		}
+	}
+	return nil
 }

@@ -16,14 +16,14 @@ func (c *checker) checkPrompts() {
 		return // records alone are a release that can be built, though not asked
 	}
 	needsDefinition := false
-	for task, count := range []int{len(c.pairs), len(c.keyFrames), len(c.causals)} {
+	for task, count := range c.recordCounts() {
 		for setting, name := range templateFiles[task] {
 			pos := release.Position{File: promptsFolder + name}
 			if text, ok := c.texts[name]; ok {
 				c.checkTemplate(task, pos, text)
 				needsDefinition = needsDefinition || strings.Contains(text, "{definition}")
 			} else if setting == 0 && count > 0 {
-				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so it cannot be asked",
+				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so no model can be asked it",
 					task+1))
 			}
 		}
@@ -59,7 +59,7 @@ func (c *checker) checkDefinition() {
 		for _, name := range templateFiles[scoring] {
 			if score := negativeScore.FindStringSubmatch(c.texts[name]); score != nil {
 				c.add(release.Position{File: promptsFolder + name}.Warnf("stale-definition", "",
-					"it speaks of the score %s, and the rubric's scale is %d to %d; rewrite it, or remove it",
+					"it mentions the score %s, but the rubric's scale is %d to %d; rewrite it, or remove it",
 					score[1], scale.Min, scale.Max))
 			}
 		}
@@ -141,7 +141,7 @@ func (c *checker) checkDistribution() {
 	}
 	columns[scores] = table.Column("total")
 	for _, row := range rows {
-		d := slices.IndexFunc(c.rubric.Dimensions, func(d Dimension) bool {
+		d := slices.IndexFunc(c.rubric.Dimensions, func(d dimension) bool {
 			return strings.EqualFold(d.Key, row.Cell(table.Column(byDimension)))
 		})
 		if d < 0 {
@@ -164,7 +164,7 @@ func (c *checker) checkDistribution() {
 	}
 }
 
-// checkAgreement can only hold the figures to their ranges: a release has no raters' own scores.
+// checkAgreement can only check the figures' ranges: a release has no raters' own scores.
 func (c *checker) checkAgreement() {
 	table, rows := c.statistics(agreementFile, byDimension)
 	for _, row := range rows {

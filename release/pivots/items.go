@@ -14,9 +14,13 @@ import (
 
 const cuesSuffix = "__cues"
 
+func (b *benchmark) recordCounts() [taskCount]int {
+	return [...]int{len(b.pairs), len(b.keyFrames), len(b.causals)}
+}
+
 // Tasks lists those that the release has records of.
 func (b *benchmark) Tasks() (have []release.Task) {
-	for i, count := range []int{len(b.pairs), len(b.keyFrames), len(b.causals)} {
+	for i, count := range b.recordCounts() {
 		if count > 0 {
 			have = append(have, tasks(b.rubric.Scale)[i])
 		}
@@ -54,7 +58,7 @@ func (b *benchmark) item(task int, q question, wording template) release.Item {
 	}
 	item := release.Item{ID: q.id, Task: strconv.Itoa(task + 1), ClipID: q.clip.ID, Groups: groups, Pos: q.pos}
 	if !b.unworded {
-		item.Question = b.word(wording, q)
+		item.Question = b.fillQuestion(wording, q)
 	}
 	return item
 }
@@ -71,7 +75,7 @@ func (b *benchmark) ratingItem(p *pair, d int) release.Item {
 	if r.timed {
 		item.Evidence = []time.Duration{r.at}
 	}
-	// A record's provenance is about the scores that it has. Nobody confirmed one that was struck.
+	// A record's provenance is about the scores that it has. Nobody confirmed one that was rejected.
 	if q.provenance = ""; r.scored || r.bad {
 		q.provenance = p.provenanceOf(b.rubric.key(d))
 	}
@@ -84,11 +88,11 @@ func (b *benchmark) keyFrameItem(k *keyFrameItem) release.Item {
 	item.Options = make([]release.Option, len(k.options))
 	for i, at := range k.options {
 		item.Options[i] = release.Option{IsStill: true, At: at}
-		if i == position(k.answer) {
+		if i == optionIndex(k.answer) {
 			item.Evidence = []time.Duration{at}
 		}
 	}
-	if item.BadGold = k.answerFault() != nil; !item.BadGold && k.answer != "" {
+	if item.BadGold = k.checkAnswer() != nil; !item.BadGold && k.answer != "" {
 		item.Gold = []string{k.answer}
 	}
 	q, r := b.supported(k.question)
@@ -101,7 +105,7 @@ func (b *benchmark) causalItem(c *causalItem) release.Item {
 	for _, cue := range c.options {
 		item.Options = append(item.Options, release.Option{Text: b.rubric.Cues[cue]})
 	}
-	if item.BadGold = c.answerFault() != nil; !item.BadGold {
+	if item.BadGold = c.checkAnswer() != nil; !item.BadGold {
 		item.Gold = slices.Sorted(slices.Values(c.answer))
 	}
 	item.Evidence = []time.Duration{c.at}
@@ -110,15 +114,15 @@ func (b *benchmark) causalItem(c *causalItem) release.Item {
 	return item
 }
 
-// supported gives the reasons of a question's score, and the question with that score's provenance
+// supported gives the support for a question's score, and the question with that score's provenance
 // if it has none of its own.
-func (b *benchmark) supported(q question) (question, *reasons) {
+func (b *benchmark) supported(q question) (question, *support) {
 	p := b.byPair[q.key()]
 	if p == nil {
-		return q, noReasons
+		return q, noSupport
 	}
 	q.provenance = cmp.Or(q.provenance, p.provenanceOf(b.rubric.key(q.dimension)))
-	return q, p.ratings[q.dimension].reasons
+	return q, p.ratings[q.dimension].support
 }
 
 func (b *benchmark) notes(q question, cues []string, rationale string) []release.Note {
@@ -146,7 +150,7 @@ func (b *benchmark) notes(q question, cues []string, rationale string) []release
 	return notes
 }
 
-// Slug is a person's name as it stands in an item's id.
+// Slug is a person's name as it is written in an item's id.
 func Slug(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
@@ -189,7 +193,7 @@ func recognize(itemID, dimension string, gold []string) (release.Task, release.I
 	task := scoring
 	if isCausal {
 		task = causal
-	} else if len(gold) > 0 && position(gold[0]) >= 0 {
+	} else if len(gold) > 0 && optionIndex(gold[0]) >= 0 {
 		task = keyFrame
 	}
 	item := release.Item{

@@ -39,7 +39,7 @@ const (
 	bySource    = "source"
 )
 
-func tasks(scale Scale) [taskCount]release.Task {
+func tasks(scale scoreScale) [taskCount]release.Task {
 	accuracy := release.Metric{Key: "accuracy", Credit: release.Exact, Pool: release.Mean}
 	breakdowns := []string{byDimension, bySource}
 	return [...]release.Task{{
@@ -80,8 +80,8 @@ type benchmark struct {
 	causals   []*causalItem
 
 	unread [taskCount]int // lines that gave no record
-	// noticed are the warnings that only reading can give, since it merges the clips' descriptions.
-	noticed []release.Finding
+	// warnings are those that only reading can give, since it merges the clips' descriptions.
+	warnings []release.Finding
 }
 
 // A heading is what the records of all tasks begin with.
@@ -93,7 +93,7 @@ type heading struct {
 	pos             release.Position
 }
 
-// A pair is a Task 1 record: how subject stands to target.
+// A pair is a Task 1 record: subject's relationship to target.
 type pair struct {
 	heading
 	withheld       bool     // this record has a null youtube_id, whatever others have
@@ -101,16 +101,16 @@ type pair struct {
 	ratings        []rating // in the rubric's order
 }
 
-// reasons are kept apart from their rating, since most of a large release's ratings have none.
-type reasons struct {
+// support is kept apart from its rating, since most of a large release's ratings have none.
+type support struct {
 	rationale string
 	cues      []string
 }
 
-var noReasons = new(reasons)
+var noSupport = new(support)
 
 type rating struct {
-	*reasons
+	*support
 	at      time.Duration
 	score   int8
 	scored  bool
@@ -122,7 +122,7 @@ type rating struct {
 func (b *benchmark) newPair(h heading) *pair {
 	p := &pair{heading: h, ratings: make([]rating, len(b.rubric.Dimensions))}
 	for d := range p.ratings {
-		p.ratings[d].reasons = noReasons
+		p.ratings[d].support = noSupport
 	}
 	return p
 }
@@ -160,7 +160,7 @@ func (k pairKey) reverse() pairKey { return pairKey{k.clip, k.target, k.subject}
 // A layout is where a release keeps its files.
 type layout struct {
 	root string
-	data string // "data/", or empty where the records stand in root
+	data string // "data/", or empty where the records are in root
 	only string // the one file to read, where the user named a file
 	// scoresOnly leaves out the files of Tasks 2 and 3.
 	scoresOnly bool
@@ -178,7 +178,7 @@ func locate(path string) (layout, error) {
 		if !slices.ContainsFunc(taskFiles[:], func(name string) bool { return l.dataFile(name).Exists() }) {
 			continue
 		}
-		if l.data == "" { // the prompts of a data folder stand beside it
+		if l.data == "" { // the prompts of a data folder are beside it
 			abs, _ := filepath.Abs(path)
 			if resolved, err := filepath.EvalSymlinks(abs); err == nil && filepath.Base(resolved) == "data" {
 				return layout{root: filepath.Dir(resolved), data: "data/"}, nil

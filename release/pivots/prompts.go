@@ -116,7 +116,7 @@ func (b *benchmark) fill(t template, question, options string) (parts []release.
 	return parts
 }
 
-// recordPrompts words the joint and pairwise settings.
+// recordPrompts makes the prompts of the joint and pairwise settings.
 func (b *benchmark) recordPrompts(t template, setting string, items []release.Item) ([]release.Prompt, error) {
 	var prompts []release.Prompt
 	byID := make(map[string]*pair, len(b.pairs))
@@ -137,7 +137,7 @@ func (b *benchmark) recordPrompts(t template, setting string, items []release.It
 			directions, wording = b.bothDirections(p), b.questions[askPairwise]
 		}
 		first := directions[0]
-		line := b.word(wording, question{heading: first.heading})
+		line := b.fillQuestion(wording, question{heading: first.heading})
 		parts := append(b.fill(t, line, ""), release.Part{Kind: release.Context})
 		prompt := release.Prompt{ID: first.id, ClipID: p.clip.ID, Parts: parts}
 		for _, direction := range directions {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -26,12 +25,13 @@ const (
 // A reader fills in a benchmark from its files.
 type reader struct {
 	*benchmark
-	files    []release.File
-	findings []release.Finding
-	lost     []release.UnreadItem
-	clips    clipset.Set
+	files       []release.File
+	findings    []release.Finding
+	unreadItems []release.UnreadItem
+	clips       clipset.Set
 	// noID has, for each clip, the first record that gives it a null youtube_id.
-	noID map[*release.Clip]release.Position
+	noID      map[*release.Clip]release.Position
+	inRecords map[*release.Clip]bool // the clips that a usable record is about
 }
 
 func read(path string, opts release.Options) (*release.Release, error) {
@@ -59,7 +59,7 @@ func ReadScores(path string) (*release.Release, error) {
 func (l layout) read(opts release.Options) *release.Release {
 	r := reader{
 		benchmark: &benchmark{layout: l, unworded: opts.Unworded, rubric: DefaultRubric(), byPair: map[pairKey]*pair{}},
-		noID:      map[*release.Clip]release.Position{},
+		noID:      map[*release.Clip]release.Position{}, inRecords: map[*release.Clip]bool{},
 	}
 	if r.readRubric(); !r.badRubric {
 		r.readRecords()
@@ -69,7 +69,7 @@ func (l layout) read(opts release.Options) *release.Release {
 	return &release.Release{
 		Kind: kind, Title: r.title(), Licence: r.licence(),
 		Root: l.root, Files: slices.Compact(r.files), Clips: clips,
-		Findings: append(r.findings, r.clips.Findings...), Unread: r.lost, Benchmark: r.benchmark,
+		Findings: append(r.findings, r.clips.Findings...), Unread: r.unreadItems, Benchmark: r.benchmark,
 	}
 }
 
@@ -197,10 +197,7 @@ func (r *reader) readVideos() {
 	var listed clipset.Set
 	file := r.dataFile(videosFile)
 	if r.have(file) && r.ok(listed.ReadTable(file)) {
-		unlisted := map[*release.Clip]bool{}
-		for h := range r.headings() {
-			unlisted[h.clip] = true
-		}
+		unlisted := r.inRecords
 		rows, faulty := listed.Clips(), map[string]bool{}
 		for _, f := range listed.Findings {
 			faulty[f.Clip] = true
@@ -218,21 +215,21 @@ func (r *reader) readVideos() {
 				r.noID[clip] = row.Pos
 			}
 			if !unlisted[clip] && r.unread == [taskCount]int{} {
-				r.noticed = append(r.noticed,
+				r.warnings = append(r.warnings,
 					row.Pos.Warnf("unused-clip", "video_id", "no record is about clip %s", records.Quote(row.ID)))
 			}
 			delete(unlisted, clip)
 		}
 		r.findings = append(r.findings, listed.Findings...)
-		for clip := range maps.Keys(unlisted) {
-			r.noticed = append(r.noticed,
+		for clip := range unlisted {
+			r.warnings = append(r.warnings,
 				clip.Pos.Warnf("unlisted-clip", "video.video_id", "clip %s has no row in %s",
 					records.Quote(clip.ID), file.Name))
 		}
 	}
 	for clip, pos := range r.noID {
 		if clip.YouTubeID != "" {
-			r.noticed = append(r.noticed, pos.Warnf("partly-withheld", r.FieldName("youtube_id", pos, nil),
+			r.warnings = append(r.warnings, pos.Warnf("partly-withheld", r.FieldName("youtube_id", pos, nil),
 				"found nothing, but another record gives clip %s the id %s; give it everywhere or nowhere",
 				records.Quote(clip.ID), records.Quote(clip.YouTubeID)))
 		}

@@ -2,9 +2,9 @@ package pivots
 
 import (
 	"encoding/json"
-	"iter"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 	"unique"
 
@@ -108,28 +108,28 @@ func readTask[T any, P interface {
 	for l, err := range records.MapLines(file, parse) {
 		if !r.ok(err) || !r.ok(l.err) {
 			r.unread[task]++
-			r.lose(task, r.findings[len(r.findings)-1].Position, items)
+			r.addUnread(task, r.findings[len(r.findings)-1].Position, items)
 			continue
 		}
 		h, ok := r.heading(l.pos, l.record.head())
 		if first := firstLine[h.id]; ok && first > 0 {
 			r.findings = append(r.findings, l.pos.Errorf("repeated-id", "item_id",
-				"%s is also the id of the record on line %d; each record needs an id of its own",
+				"%s is also the id of the record on line %d; each record needs a unique id",
 				records.Quote(h.id), first))
-			r.lose(task, l.pos, items)
+			r.addUnread(task, l.pos, items)
 		} else if ok && add(h, l.record) {
-			firstLine[h.id] = l.pos.Line
+			firstLine[h.id], r.inRecords[h.clip] = l.pos.Line, true
 		} else {
 			r.unread[task]++
-			r.lose(task, l.pos, items)
+			r.addUnread(task, l.pos, items)
 		}
 	}
 }
 
-// lose counts the items that a record would have given.
-func (r *reader) lose(task int, pos release.Position, items int) {
+// addUnread counts the items that a record would have given.
+func (r *reader) addUnread(task int, pos release.Position, items int) {
 	for range items {
-		r.lost = append(r.lost, release.UnreadItem{Task: strconv.Itoa(task + 1), Pos: pos})
+		r.unreadItems = append(r.unreadItems, release.UnreadItem{Task: strconv.Itoa(task + 1), Pos: pos})
 	}
 }
 
@@ -154,11 +154,11 @@ func (r *reader) heading(pos release.Position, j *headingJSON) (h heading, ok bo
 	if _, known := r.noID[clip]; v.YouTubeID.null && !known {
 		r.noID[clip] = pos
 	}
-	return heading{j.ID, clip, shared(j.Subject), shared(j.Target), shared(j.Provenance), pos}, true
+	return heading{j.ID, clip, intern(j.Subject), intern(j.Target), intern(j.Provenance), pos}, true
 }
 
-// shared keeps one copy of a text that many records repeat.
-func shared(text string) string { return unique.Make(text).Value() }
+// intern keeps one copy of a text that many records repeat.
+func intern(text string) string { return unique.Make(text).Value() }
 
 func (r *reader) bad(pos release.Position, field, format string, args ...any) bool {
 	r.findings = append(r.findings, pos.Errorf(records.RuleBadValue, field, format, args...))
@@ -180,7 +180,7 @@ func (r *reader) addPair(h heading, j *pairJSON) bool {
 		given := j.Scores[r.rubric.key(d)]
 		if given == nil {
 			r.bad(h.pos, "scores."+r.rubric.key(d), "found nothing, expected the dimension's score, which may be null")
-			r.lose(scoring, h.pos, 1)
+			r.addUnread(scoring, h.pos, 1)
 			continue
 		}
 		rating := &p.ratings[d]
@@ -189,7 +189,7 @@ func (r *reader) addPair(h heading, j *pairJSON) bool {
 			given.Rationale = ""
 		}
 		if given.Rationale != "" || len(given.Cues) > 0 {
-			rating.reasons = &reasons{given.Rationale, given.Cues}
+			rating.support = &support{given.Rationale, given.Cues}
 		}
 		if given.Score != nil && r.validScore(*given.Score) {
 			rating.scored, rating.score = true, int8(*given.Score)
@@ -217,20 +217,20 @@ func (r *reader) question(h heading, j questionJSON) (question, bool) {
 		r.badScore(h.pos, "score", *j.Score)
 	}
 	if q.dimension < 0 {
-		return q,
-			r.bad(h.pos, "dimension", "found %s, expected one of %s", records.Quote(j.Dimension), r.rubric.listKeys())
+		return q, r.bad(h.pos, "dimension", "found %s, expected one of %s",
+			records.Quote(j.Dimension), strings.Join(r.rubric.Keys(), ", "))
 	}
 	return q, true
 }
 
-// lettered refuses more options than there are letters to name them.
-func (r *reader) lettered(pos release.Position, field string, n int) bool {
+// checkOptionCount refuses more options than there are letters to name them.
+func (r *reader) checkOptionCount(pos release.Position, field string, n int) bool {
 	const letters = 26
 	return n <= letters || r.bad(pos, field, "found %d elements, expected at most %d", n, letters)
 }
 
 func (r *reader) addKeyFrame(h heading, j *keyFrameJSON) bool {
-	if !r.lettered(h.pos, "options_sec", len(j.Options)) {
+	if !r.checkOptionCount(h.pos, "options_sec", len(j.Options)) {
 		return false
 	}
 	q, ok := r.question(h, j.questionJSON)
@@ -248,7 +248,7 @@ func (r *reader) addKeyFrame(h heading, j *keyFrameJSON) bool {
 		return false
 	}
 	for i, at := range item.options {
-		if i == position(item.answer) {
+		if i == optionIndex(item.answer) {
 			h.clip.Evidence = append(h.clip.Evidence, at)
 		} else {
 			h.clip.Distractors = append(h.clip.Distractors, at)
@@ -259,7 +259,7 @@ func (r *reader) addKeyFrame(h heading, j *keyFrameJSON) bool {
 }
 
 func (r *reader) addCausal(h heading, j *causalJSON) bool {
-	if !r.lettered(h.pos, "options", len(j.Options)) || !r.lettered(h.pos, "answer", len(j.Answer)) {
+	if !r.checkOptionCount(h.pos, "options", len(j.Options)) || !r.checkOptionCount(h.pos, "answer", len(j.Answer)) {
 		return false
 	}
 	q, ok := r.question(h, j.questionJSON)
@@ -279,26 +279,10 @@ func (r *reader) addCausal(h heading, j *causalJSON) bool {
 	return ok
 }
 
-// position is the index of the option that a letter names, or -1 for what is no letter.
-func position(letter string) int {
+// optionIndex is the index of the option that a letter names, or -1 for any other text.
+func optionIndex(letter string) int {
 	if len(letter) != 1 || letter < "A" || letter > "Z" {
 		return -1
 	}
 	return int(letter[0] - 'A')
-}
-
-// headings yields those of all records, task by task.
-func (b *benchmark) headings() iter.Seq[*heading] {
-	return func(yield func(*heading) bool) {
-		more := true
-		for _, p := range b.pairs {
-			more = more && yield(&p.heading)
-		}
-		for _, k := range b.keyFrames {
-			more = more && yield(&k.heading)
-		}
-		for _, c := range b.causals {
-			more = more && yield(&c.heading)
-		}
-	}
 }

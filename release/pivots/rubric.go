@@ -16,22 +16,22 @@ import (
 // A Rubric is what pairs of people are scored on. A release keeps its own in data/rubric.json.
 type Rubric struct {
 	// Name is the benchmark's, for every output about it.
-	Name  string `json:"name,omitempty"`
-	Scale Scale  `json:"scale"`
+	Name  string     `json:"name,omitempty"`
+	Scale scoreScale `json:"scale"`
 	// Dimensions are in the order in which a reply lists them.
-	Dimensions []Dimension `json:"dimensions"`
+	Dimensions []dimension `json:"dimensions"`
 	// Cues names the visual cues that can support a score, by their keys.
 	Cues map[string]string `json:"cues"`
 }
 
-// A Scale is the whole numbers from Min to Max.
-type Scale struct {
+// A scoreScale is the whole numbers from Min to Max.
+type scoreScale struct {
 	Min int `json:"min"`
 	Max int `json:"max"`
 }
 
-// A Dimension is one respect in which a subject stands to a target.
-type Dimension struct {
+// A dimension is one aspect of a subject's relationship to a target.
+type dimension struct {
 	Key        string `json:"key"`
 	Name       string `json:"name"`
 	Definition string `json:"definition,omitempty"`
@@ -47,8 +47,8 @@ func DefaultRubric() *Rubric {
 	// The published dimensions.json has the poles of O the other way round, against both the
 	// benchmark's rubric and its records, so only names are ever taken from that file.
 	return &Rubric{
-		Scale: Scale{Min: -2, Max: 2},
-		Dimensions: []Dimension{
+		Scale: scoreScale{Min: -2, Max: 2},
+		Dimensions: []dimension{
 			{
 				Key: "P", Name: "Power", Low: "the other dominates", High: "the subject dominates",
 				Definition: "Who decides, and who gives way.",
@@ -143,7 +143,7 @@ func (r *Rubric) Check() error {
 			return fmt.Errorf(`a dimension's key is %s; expected a letter or a word such as "warmth", but not "cues"`,
 				records.Quote(d.Key))
 		}
-		if slices.ContainsFunc(r.Dimensions[:i], func(e Dimension) bool { return strings.EqualFold(e.Key, d.Key) }) {
+		if slices.ContainsFunc(r.Dimensions[:i], func(e dimension) bool { return strings.EqualFold(e.Key, d.Key) }) {
 			return fmt.Errorf("two dimensions have the key %s; give each its own", records.Quote(d.Key))
 		}
 		for _, level := range slices.Sorted(maps.Keys(d.Levels)) {
@@ -179,7 +179,7 @@ func (r *Rubric) CueKeys() []string { return slices.Sorted(maps.Keys(r.Cues)) }
 
 func (r *Rubric) key(d int) string { return r.Dimensions[d].Key }
 
-// index is -1 for what is no dimension's key.
+// index is -1 for an unknown key.
 func (r *Rubric) index(key string) int {
-	return slices.IndexFunc(r.Dimensions, func(d Dimension) bool { return d.Key == key })
+	return slices.IndexFunc(r.Dimensions, func(d dimension) bool { return d.Key == key })
 }

@@ -42,7 +42,7 @@ func TestAReleaseFollowsItsOwnRubric(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	drafts, err := Candidates(scores, Recipe{})
+	drafts, err := Candidates(scores, CandidateOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

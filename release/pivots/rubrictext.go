@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Definition words the scale and the dimensions for a prompt.
+// Definition describes the scale and the dimensions for a prompt.
 func (r *Rubric) Definition() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Each score is a whole number from %d to %d, and tells how one person stands to another.\n\n",
@@ -38,25 +38,15 @@ func (r *Rubric) signed(score int8) string {
 func (r *Rubric) describe(dimension int, score int8) string {
 	d := r.Dimensions[dimension]
 	meaning := d.Levels[strconv.Itoa(int(score))]
-	if lean := 2*int(score) - r.Scale.Min - r.Scale.Max; meaning == "" && lean > 0 {
+	if expectedRank := 2*int(score) - r.Scale.Min - r.Scale.Max; meaning == "" && expectedRank > 0 {
 		meaning = d.High
-	} else if meaning == "" && lean < 0 {
+	} else if meaning == "" && expectedRank < 0 {
 		meaning = d.Low
 	}
 	if meaning == "" {
 		return r.signed(score)
 	}
 	return r.signed(score) + " (" + meaning + ")"
-}
-
-// listKeys gives "P, I and V".
-func (r *Rubric) listKeys() string {
-	keys := r.Keys()
-	last := len(keys) - 1
-	if last == 0 {
-		return keys[0]
-	}
-	return strings.Join(keys[:last], ", ") + " and " + keys[last]
 }
 
 // questionLines are defaultQuestions for any dimensions.

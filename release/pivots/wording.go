@@ -108,7 +108,7 @@ func (r *reader) overrideQuestion(pos release.Position, key, text string) {
 	t := parseTemplate(text)
 	for i := 1; i < len(t); i += 2 {
 		if known := questionPlaceholders(key); !slices.Contains(known, t[i]) {
-			r.noticed = append(r.noticed, unknownPlaceholder(pos, key, t[i], known))
+			r.warnings = append(r.warnings, unknownPlaceholder(pos, key, t[i], known))
 			t[i] = "{" + t[i] + "}"
 		}
 	}
@@ -117,11 +117,11 @@ func (r *reader) overrideQuestion(pos release.Position, key, text string) {
 
 func unknownPlaceholder(pos release.Position, field, name string, known []string) release.Finding {
 	return pos.Warnf("unknown-placeholder", field,
-		"found {%.80s}, which a model would see as it stands; expected one of {%s}", name, strings.Join(known, "}, {"))
+		"found {%.80s}, which would be sent to the model unfilled; expected one of {%s}", name, strings.Join(known, "}, {"))
 }
 
-// word fills in a question line.
-func (b *benchmark) word(t template, q question) string {
+// fillQuestion fills in a question line.
+func (b *benchmark) fillQuestion(t template, q question) string {
 	var line strings.Builder
 	line.Grow(160)
 	for i, piece := range t {

@@ -8,7 +8,7 @@ import (
 	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
-// A Record is how Subject stands to Target in a clip: a line of Task 1.
+// A Record is Subject's relationship to Target in a clip: a line of Task 1.
 type Record struct {
 	Clip            release.Clip
 	Subject, Target string

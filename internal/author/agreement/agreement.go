@@ -101,7 +101,7 @@ func rounded(x float64, decimals int) *float64 {
 	return &x
 }
 
-// Decimal words a figure, which may be undefined.
+// Decimal formats a figure, which may be undefined.
 func Decimal(x *float64, decimals int) string {
 	if x == nil {
 		return "undefined"

@@ -16,8 +16,8 @@ import (
 
 // The options that messages name.
 const (
-	Raters      option.Name = "raters"
-	ScaleOption option.Name = "scale"
+	ratersOption option.Name = "raters"
+	scaleOption  option.Name = "scale"
 )
 
 // ratings are a table, read.
@@ -109,7 +109,7 @@ func (r *reader) readWide(raters []string) error {
 		}
 		key := item + "\n" + strings.ToLower(dimension)
 		if first, twice := lines[key]; twice {
-			r.fault(row, "", "the item %s is on line %d already; keep one row", records.Quote(item), first)
+			r.addProblem(row, "", "the item %s is on line %d already; keep one row", records.Quote(item), first)
 			continue
 		}
 		lines[key] = row.Pos.Line
@@ -130,11 +130,11 @@ func (r *reader) readLong(raterColumn, scoreColumn int) error {
 		item, dimension, rater := r.itemOf(row), r.dimensionOf(row), row.Cell(raterColumn)
 		key := [2]string{item + "\n" + strings.ToLower(dimension), strings.ToLower(rater)}
 		if item == "" || rater == "" {
-			r.fault(row, "", "found no item or no rater, expected both in every row")
+			r.addProblem(row, "", "the item or the rater is missing; every row needs both")
 			continue
 		}
 		if first, twice := lines[key]; twice {
-			r.fault(row, "", "%s rated the item %s on line %d already; keep one row",
+			r.addProblem(row, "", "%s rated the item %s on line %d already; keep one row",
 				records.Quote(rater), records.Quote(item), first)
 			continue
 		}
@@ -163,7 +163,7 @@ func (r *reader) itemOf(row records.Row) string {
 func (r *reader) dimensionOf(row records.Row) string {
 	column := r.table.Column(dimensionColumn)
 	if column >= 0 && row.Cell(column) == "" {
-		r.fault(row, dimensionColumn, "found nothing, expected the item's dimension in every row")
+		r.addProblem(row, dimensionColumn, "the dimension is missing; every row needs one")
 	}
 	return row.Cell(column)
 }
@@ -173,15 +173,15 @@ func (r *reader) add(row records.Row, column int, c cell) {
 	c.pos, c.column = row.Pos, r.table.Header[column]
 	if c.value, err = parseRating(row.Cell(column)); err != nil {
 		if c.rater == c.column {
-			err = fmt.Errorf("%w; if this column is no rater's, list the raters in %s", err, Raters)
+			err = fmt.Errorf("%w; if this column is not a rater's, list the raters in %s", err, ratersOption)
 		}
-		r.fault(row, c.column, "%w", err)
+		r.addProblem(row, c.column, "%w", err)
 		return
 	}
 	r.cells = append(r.cells, c)
 }
 
-func (r *reader) fault(row records.Row, column, format string, args ...any) {
+func (r *reader) addProblem(row records.Row, column, format string, args ...any) {
 	r.problems = append(r.problems, records.BadValue(row.Pos, column, fmt.Errorf(format, args...)))
 }
 
@@ -233,7 +233,7 @@ func raterColumns(table *records.Table, rows []records.Row, names []string) (col
 	for _, name := range names {
 		column := table.Column(name)
 		if slices.Contains(columns, column) {
-			return nil, fmt.Errorf("%s: the rater %s stands twice; give each rater one column",
+			return nil, fmt.Errorf("%s: the rater %s appears twice; give each rater one column",
 				table.Pos, records.Quote(name))
 		}
 		columns = append(columns, column)
@@ -241,7 +241,7 @@ func raterColumns(table *records.Table, rows []records.Row, names []string) (col
 	if len(columns) < 2 {
 		return nil, fmt.Errorf("%s: found the columns %s, expected one for each of two raters or more, "+
 			"named a1, a2, ... or listed in %s; or else a row for each rating, with item_id, rater and score",
-			table.Pos, records.Quote(strings.Join(table.Header, ", ")), Raters)
+			table.Pos, records.Quote(strings.Join(table.Header, ", ")), ratersOption)
 	}
 	used := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
 		return !slices.ContainsFunc(rows, func(row records.Row) bool { return !records.Missing(row.Cell(column)) })

@@ -30,7 +30,7 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return math.IsNaN(c.value) })
 	scale, wording, advice := stated, "expected", ""
 	if scale == nil {
-		scale, advice = rubricScale(cells), fmt.Sprintf("; correct it, or state another scale with %s", ScaleOption)
+		scale, advice = rubricScale(cells), fmt.Sprintf("; correct it, or state another scale with %s", scaleOption)
 	}
 	if scale == nil {
 		scale, wording = usualScale(cells), "far from the other ratings, which run from"
@@ -64,7 +64,7 @@ func rubricScale(cells []cell) *Scale {
 }
 
 // usualScale is the range of three quarters of the ratings or more, where a wide gap sets those
-// apart from the rest, as it does from a key that was struck twice.
+// apart from the rest, as it does from a typo such as 22 for 2.
 func usualScale(cells []cell) *Scale {
 	const widestStep = 5
 	if len(cells) == 0 {
@@ -83,7 +83,7 @@ func usualScale(cells []cell) *Scale {
 		high++
 	}
 	usual, spread := high-low+1, values[high]-values[low]
-	// On a long scale, such as 0 to 100, a wide gap is no fault; nor where one value is most of a scale of two.
+	// On a long scale, such as 0 to 100, a wide gap is not an error; nor where one value is most of a scale of two.
 	if 4*usual < 3*len(values) || spread > 2*widestStep || spread == 0 && len(values)-usual > 1 {
 		return nil
 	}

@@ -21,7 +21,7 @@ type adjudicator struct {
 }
 
 // Adjudicate opens a session on the clips in which the rule leaves a dispute between the raters'
-// files, and those on which the person has ruled. Adjudications among those files are passed over.
+// files, and those on which the person has ruled. Adjudications among those files are ignored.
 func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	if err := errors.Join(p.check(), rule.Check()); err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	if len(drafts) == 0 {
 		return nil, errors.New("nothing is in dispute between these files; 'benchcut merge' makes the release")
 	}
-	ids, notes, err := built(p.Build, slices.Sorted(maps.Keys(drafts)), drafts)
+	ids, notes, err := builtClips(p.Build, slices.Sorted(maps.Keys(drafts)), drafts)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func ruledClips(path string) map[string]bool {
 	return ruled
 }
 
-// offeredToSettle is the decided labels, and the disputed ones with no side's value chosen.
-func offeredToSettle(o *merge.Outcome) label.Sheet {
+// offeredToAdjudicator is the decided labels, and the disputed ones with no side's value chosen.
+func offeredToAdjudicator(o *merge.Outcome) label.Sheet {
 	sheet := o.Sheet.With(nil)
 	for _, key := range o.Disputed {
 		if key.Type() != label.OfScore && key != label.WholeClip {
@@ -82,7 +82,7 @@ func (a *adjudicator) show(_ context.Context, view *View) error {
 	o := a.outcomes[view.ID]
 	view.Media, view.Story = player.Load(a.build, a.build.Lock.Clip(view.ID)), o.Draft.Clip.Story
 	// The page takes a clip with no list of disputes for a rater's, in which every label is open.
-	view.Offered, view.Disputed = offeredToSettle(o), append([]label.Key{}, o.Disputed...)
+	view.Offered, view.Disputed = offeredToAdjudicator(o), append([]label.Key{}, o.Disputed...)
 	view.Order, view.Votes = o.Draft.Keys(view.Offered), map[label.Key][]merge.Vote{}
 	for key := range o.Votes {
 		view.Votes[key] = o.AllAnswers(key)
@@ -92,7 +92,7 @@ func (a *adjudicator) show(_ context.Context, view *View) error {
 	}
 	if work := a.Clips[view.ID]; work != nil {
 		for key, ruling := range work.Answers {
-			if o.Lapsed(work, key) {
+			if o.IsSuperseded(work, key) {
 				view.Votes[key] = append(view.Votes[key], merge.Vote{Rater: "your earlier ruling", Answer: ruling})
 			}
 		}
@@ -105,23 +105,23 @@ func (a *adjudicator) basis(_ context.Context, id string) (string, any, error) {
 	return id, []any{shownOf(o.Draft.Clip), o.Sheet, o.Disputed}, nil
 }
 
-// answers leaves out the rulings that have lapsed, so that the page shows what merge would release.
+// answers leaves out the superseded rulings, so that the page shows what merge would release.
 func (a *adjudicator) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 	work, o := a.Clips[id], a.outcomes[id]
 	if work == nil {
 		return nil, map[label.Key]string{}, false
 	}
-	standing := &rating.Work{Draft: work.Draft, Answers: work.Answers.With(nil)}
-	maps.DeleteFunc(standing.Answers, func(key label.Key, _ label.Answer) bool { return o.Lapsed(work, key) })
-	base := offeredToSettle(o)
-	faults := faultsOf(a.Labels, standing, base)
-	return standing.Answers, faults, isFinished(o.Disputed, base, standing.Answers, faults)
+	current := &rating.Work{Draft: work.Draft, Answers: work.Answers.With(nil)}
+	maps.DeleteFunc(current.Answers, func(key label.Key, _ label.Answer) bool { return o.IsSuperseded(work, key) })
+	base := offeredToAdjudicator(o)
+	faults := faultsOf(a.Labels, current, base)
+	return current.Answers, faults, isFinished(o.Disputed, base, current.Answers, faults)
 }
 
 func (a *adjudicator) save(_ context.Context, id string, changes map[label.Key]*label.Answer) error {
 	o, verdicts := a.outcomes[id], map[label.Key]string{}
-	standing, _, _ := a.answers(id)
-	if err := checkNeeds(offeredToSettle(o), standing, changes); err != nil {
+	current, _, _ := a.answers(id)
+	if err := checkNeeds(offeredToAdjudicator(o), current, changes); err != nil {
 		return err
 	}
 	for key := range changes {

@@ -113,12 +113,12 @@ type Status struct {
 	Unfinished string               `json:"unfinished,omitempty"` // the next that is not
 }
 
-// A Save changes answers. Was has what the page takes them to be, so that it cannot overwrite
+// A Save changes answers. Was has the answers that the page last saw, so that it cannot overwrite
 // what another tab saved meanwhile.
 type Save struct {
 	Clip    string                      `json:"clip"`
 	Basis   string                      `json:"basis"`   // of the View that was answered
-	Answers map[label.Key]*label.Answer `json:"answers"` // nil takes one back
+	Answers map[label.Key]*label.Answer `json:"answers"` // nil removes one
 	Was     map[label.Key]*label.Answer `json:"was"`
 }
 
@@ -177,7 +177,7 @@ func (s *Session) describe() About {
 	return about
 }
 
-// unfinishedFrom goes on at the start of the list once it reaches the end.
+// unfinishedFrom finds the next unfinished clip, wrapping round at the end of the list.
 func (s *Session) unfinishedFrom(place int) string {
 	for i := range s.ids {
 		if id := s.ids[(place+i)%len(s.ids)]; !s.finished[id] {
@@ -223,7 +223,7 @@ func (s *Session) basis(ctx context.Context, id string) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(data)), err
 }
 
-// stamp stands for a clip's video on disk, or for its first file where it has none.
+// stamp identifies a clip's video on disk, or for its first file where it has none.
 func (s *Session) stamp(clip string) string {
 	if entry := s.build.Lock.Clip(clip); entry != nil {
 		if files := entry.Files(); len(files) > 0 {

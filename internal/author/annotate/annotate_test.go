@@ -227,10 +227,10 @@ func testAnotherPersonsFile(t *testing.T, build *manifest.Build) {
 		want      string
 	}{
 		{"ben", ana.Out, annotate.RateOptions{Drafts: drafts}, `the work of "ana"`},
-		{"ana", ana.Out, annotate.RateOptions{Drafts: drafts, Plan: rating.Plan{Blind: 0.5}}, "was begun with"},
+		{"ana", ana.Out, annotate.RateOptions{Drafts: drafts, Plan: rating.Plan{Blind: 0.5}}, "was started with"},
 		{"ana", ana.Out, annotate.RateOptions{Pipeline: label.Chains}, "another pipeline"},
 		{"ana", ana.Out, annotate.RateOptions{Drafts: moved}, "name the build that they were made from"},
-		{"ana", drafts, annotate.RateOptions{Drafts: drafts}, "no file of ratings"},
+		{"ana", drafts, annotate.RateOptions{Drafts: drafts}, "not a ratings file"},
 	} {
 		before := testenv.ReadFile(t, c.out)
 		_, err := annotate.Rate(annotate.Person{Build: build, Name: c.name, Out: c.out}, c.opts)

@@ -36,15 +36,15 @@ type Part struct {
 
 var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Sound: "sound", chat.Video: "video"}
 
-// A Form says how one item is answered. It holds nothing of the gold.
+// A Form says how one item is answered. It does not reveal the gold answer.
 type Form struct {
 	release.Answer
 	Options int    `json:"options"`
 	Name    string `json:"name"` // tells it from the other items of its request
 }
 
-// A candidate takes a benchmark, and their answers are kept as a model's predictions.
-type candidate struct {
+// A participant takes a benchmark, and their answers are kept as a model's predictions.
+type participant struct {
 	plan   *request.Plan
 	path   string
 	lock   *filelock.Lock
@@ -76,7 +76,7 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 	if err := plan.Check(); err != nil {
 		return nil, err
 	}
-	c := &candidate{
+	c := &participant{
 		plan: plan, path: p.Out, stills: map[string]bool{},
 		places: map[string]int{}, given: map[string][]*prediction.Record{}, lines: map[string][]byte{},
 	}
@@ -108,9 +108,9 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 	return s.start(ids, ""), nil
 }
 
-// resume takes up the answers that were given to the very requests that are now asked. It says what
+// resume loads the stored answers whose requests are unchanged. It says what
 // has changed since.
-func (c *candidate) resume() (changes string, err error) {
+func (c *participant) resume() (changes string, err error) {
 	if _, err := os.Stat(c.path); errors.Is(err, fs.ErrNotExist) {
 		if err := resume.StartAnew(c.path); err != nil {
 			return "", err
@@ -133,7 +133,7 @@ func itemKey(record *prediction.Record) label.Key {
 	return label.Key(fmt.Sprint("item/", record.Slot+1))
 }
 
-func (c *candidate) show(ctx context.Context, view *View) error {
+func (c *participant) show(ctx context.Context, view *View) error {
 	r, err := c.plan.Request(ctx, c.places[view.ID])
 	if err != nil {
 		return err
@@ -166,7 +166,7 @@ func (c *candidate) show(ctx context.Context, view *View) error {
 	return nil
 }
 
-func (c *candidate) basis(_ context.Context, id string) (string, any, error) {
+func (c *participant) basis(_ context.Context, id string) (string, any, error) {
 	r, err := c.plan.Outline(c.places[id])
 	if err != nil {
 		return "", nil, err
@@ -174,7 +174,7 @@ func (c *candidate) basis(_ context.Context, id string) (string, any, error) {
 	return r.Records[0].Clip, r.Records[0].Digest, nil
 }
 
-func (c *candidate) answers(id string) (label.Sheet, map[label.Key]string, bool) {
+func (c *participant) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 	sheet, faults := label.Sheet{}, map[label.Key]string{}
 	for _, record := range c.given[id] {
 		sheet[itemKey(record)] = label.Answer{Reply: record.Pred}
@@ -193,7 +193,7 @@ func (c *candidate) answers(id string) (label.Sheet, map[label.Key]string, bool)
 	return sheet, faults, err == nil && len(sheet) >= len(r.Records)
 }
 
-func (c *candidate) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {
+func (c *participant) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {
 	r, err := c.plan.Request(ctx, c.places[id])
 	if err != nil {
 		return err
@@ -246,7 +246,7 @@ func fits(form metric.Form, reply []string) bool {
 	return form.Valid(reply) && len(reply) <= most
 }
 
-func (c *candidate) Close() error {
+func (c *participant) Close() error {
 	c.lock.Release()
 	return nil
 }

@@ -46,7 +46,7 @@ func faultsOf(h label.Header, work *rating.Work, base label.Sheet) map[label.Key
 	return faults
 }
 
-// isFinished reports whether a clip is rejected, or has a sound answer to each of the wanted
+// isFinished reports whether a clip is rejected, or has a valid answer to each of the wanted
 // labels that still matters.
 func isFinished(wanted []label.Key, base, answers label.Sheet, faults map[label.Key]string) bool {
 	if answers[label.WholeClip].Rejected {

@@ -60,7 +60,7 @@ func (d desk) undoInTwoTabs() {
 	other.saved(page, "first")
 	browsertest.Await[bool](d.Tab, "refresh().then(() => true)") // as when the tab gets the focus
 	d.Type("u")
-	d.Want(texts("#message"), "Undo leaves 1 label that another tab has worked on since.")
+	d.Want(texts("#message"), "Undo skipped 1 label that another tab has changed since.")
 	if answers := d.saved(page, "first"); len(answers) != 1 || answers["person/1"].Name != "woman in white, left" {
 		d.t.Errorf("the answers are %v", answers)
 	}
@@ -202,7 +202,7 @@ func (d desk) storySoFar() {
 func (d desk) emptyClip() {
 	page, _ := d.open(label.Pivots, annotate.RateOptions{})
 	d.Type("\rx\r\r")
-	d.Want(texts("h1, #count, #message"), "first|0 of 2 finished|This clip has nothing to ask. Add to it, or reject the clip.")
+	d.Want(texts("h1, #count, #message"), "first|0 of 2 finished|This clip has no labels left. Add one, or reject the clip.")
 	d.Type("rOnly one person\r")
 	d.Want(texts("h1, #count"), "second|1 of 2 finished")
 	d.saved(page, "first")

@@ -82,7 +82,7 @@ func (d desk) tabThenType() {
 
 	page, _ = d.open(label.Pivots, annotate.RateOptions{})
 	d.Type("e\ta rare x") // past the last field, onto the buttons
-	d.Want(texts("#message"), "No field takes this text. Esc leaves it: “a rare x”")
+	d.Want(texts("#message"), "No text field is open. Press Esc to stop typing: “a rare x”")
 	d.wantAnswers(page, 0, 0)
 }
 
@@ -106,7 +106,7 @@ func (d desk) leadingSpace() {
 	d.Type("\r\re")
 	d.ShiftTab()
 	d.Type(" and more\t a") // on a cue, and on “Go on”
-	d.Want(texts("#message"), "No field takes this text. Esc leaves it: “ a”")
+	d.Want(texts("#message"), "No text field is open. Press Esc to stop typing: “ a”")
 	want := page.View("first").Offered[power]
 	want.Score.Rationale += " and more"
 	if got := d.saved(page, "first")[power]; got.String() != want.String() {

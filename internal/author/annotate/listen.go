@@ -39,7 +39,7 @@ func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(ho
 var tokenForm = regexp.MustCompile(`^[A-Z2-7]{26,}$`)
 
 // Listen listens at a loopback address, or at a free port if that is empty. It keeps the token and,
-// if it can, the port of the last session with this output, so that a tab left open goes on saving.
+// if it can, the port of the last session with this output, so that a tab left open can still save.
 func (s *Session) Listen(address string) (*Server, error) {
 	if err := CheckAddress(address); err != nil {
 		return nil, err

@@ -112,7 +112,7 @@ func (d desk) scores() {
 	d.Type("A caption tells.")
 	d.look("rejecting")
 	d.Type("\r")
-	d.Want(texts("#complete"), "All is finished and saved. You can close this tab.")
+	d.Want(texts("#complete"), "Everything is finished and saved. You can close this tab.")
 	d.look("finished")
 	d.Type("?")
 	d.look("keys")
@@ -122,7 +122,7 @@ func (d desk) scores() {
 	d.Want(texts("h1, #count"), "second|1 of 2 finished")
 	d.ExpectFailures(page.URL + "api/clip?id=third")
 	d.Visit(page.URL + "#third")
-	d.Want(texts("#message, h1"), `second|That cannot be opened: this list has no clip called "third".`)
+	d.Want(texts("#message, h1"), `second|The clip cannot be opened: this list has no clip called "third".`)
 
 	if _, result := mergeFiles(d.t, out); *result.Drafts != (merge.Drafts{Checked: 12, Changed: 1, Rejected: 1, ChangedShare: 8.33}) {
 		d.t.Errorf("the merge gives %s", result)

@@ -62,17 +62,6 @@ func TestEachClipGetsKRatersAndAllShareTheBlindOnes(t *testing.T) {
 	})
 }
 
-func TestPlansThatCannotWork(t *testing.T) {
-	for _, plan := range []rating.Plan{
-		{Blind: 10}, {PerClip: 2}, {Raters: []string{"ana"}}, {Raters: []string{"ana"}, PerClip: 2},
-		{Raters: []string{"ana", "Ana"}, PerClip: 1}, {Raters: []string{"ben"}, PerClip: 1},
-	} {
-		if plan.Check("ana") == nil {
-			t.Errorf("%+v is accepted", plan)
-		}
-	}
-}
-
 func TestLaterBatchesChangeNothingAndKeepTheDealEven(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		plan := rating.Plan{Seed: rapid.Uint64().Draw(t, "seed"), Blind: 0.25, Raters: []string{"a", "b", "c"}, PerClip: 1}

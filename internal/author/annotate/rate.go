@@ -42,7 +42,7 @@ func (p Person) session(mode string, h label.Header, w work) *Session {
 
 // RateOptions say what is rated, and how.
 type RateOptions struct {
-	Drafts string // the file; without it, labels are written from nothing
+	Drafts string // the file; without it, labels are written from scratch
 	// Pipeline and Rubric, a file, are for work with no drafts.
 	Pipeline label.Kind
 	Rubric   string
@@ -80,36 +80,36 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	}
 	var notes []string
 	if n := len(set.Clips) - len(ids); n > 0 {
-		notes = append(notes, fmt.Sprintf("left out %s for which drafting kept nothing", plural.Count(n, "clip")))
+		notes = append(notes, fmt.Sprintf("left out %s for which drafting produced no label", plural.Count(n, "clip")))
 	}
 	if opts.Drafts == "" {
 		opts.Plan.Blind = 0
 	}
-	// Clips are dealt out before those that this build lacks are dropped, so that all raters agree.
-	deal := newDeal(p, opts.Plan, set, ids)
-	ids = deal.hand(ids, r.drafts)
+	// Clips are assigned before those that this build lacks are dropped, so that all raters agree.
+	assigned := newAssignment(p, opts.Plan, set, ids)
+	ids = assigned.clipsOfRater(ids, r.drafts)
 	if opts.Drafts != "" {
-		deal.followOthers(r.drafts)
-	} else if deal.hadDrafts() {
-		return nil, option.Errorf("%s was begun with drafts; give them with %s to go on with it", p.Out, draftsOption)
+		assigned.useOthersDrafts(r.drafts)
+	} else if assigned.hadDrafts() {
+		return nil, option.Errorf("%s was started with drafts; give them with %s to resume it", p.Out, draftsOption)
 	}
-	ids, unbuilt, err := built(p.Build, ids, r.drafts)
+	ids, unbuilt, err := builtClips(p.Build, ids, r.drafts)
 	if err != nil {
 		return nil, err
 	}
 	if set.Build, err = filepath.Abs(p.Build.Dir); err != nil {
 		return nil, err
 	}
-	r.blind = deal.blind
+	r.blind = assigned.blind
 	if r.Writer, err = rating.Open(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
 		return nil, err
 	}
-	if err := deal.record(); err != nil {
+	if err := assigned.record(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	s := p.session("rate", set.Header, r)
 	s.Notes = slices.Concat(notes, unbuilt, r.Restart(ids, func(draft label.Clip) bool {
-		return isOf(p.Build.Lock.Clip(draft.ID), draft.Video)
+		return matchesBuild(p.Build.Lock.Clip(draft.ID), draft.Video)
 	}))
 	return s.start(ids, r.Latest), nil
 }
@@ -139,13 +139,13 @@ func hasSpan(entry *manifest.Entry, video label.Video) bool {
 	return video.Start == entry.Start && (video.End <= entry.End || entry.Video == nil)
 }
 
-// isOf reports whether labels are about a clip as it is built.
-func isOf(entry *manifest.Entry, video label.Video) bool {
+// matchesBuild reports whether labels are about a clip as it is built.
+func matchesBuild(entry *manifest.Entry, video label.Video) bool {
 	return entry != nil && hasSpan(entry, video) && video.Shows(entry.Fingerprint)
 }
 
-// built keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
-func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (kept, notes []string, err error) {
+// builtClips keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
+func builtClips(build *manifest.Build, ids []string, drafts map[string]label.Clip) (kept, notes []string, err error) {
 	lacking := 0
 	for _, id := range ids {
 		entry, video := build.Lock.Clip(id), drafts[id].Video
@@ -161,14 +161,14 @@ func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (k
 		if video.Shows(entry.Fingerprint) {
 			kept = append(kept, id)
 		} else {
-			notes = append(notes, fmt.Sprintf("left out clip %s, whose labels are about other footage than %s has; "+
+			notes = append(notes, fmt.Sprintf("left out clip %s: %s has different footage from what was labelled; "+
 				"draft and rate it again", records.Quote(id), build.Dir))
 		}
 	}
 	switch {
 	case len(kept) == 0:
-		none := fmt.Sprintf("there is nothing to do: of %s for this person, %s has none",
-			plural.Count(len(ids), "clip"), build.Dir)
+		none := fmt.Sprintf("there is nothing to do: %s has none of this person's %s",
+			build.Dir, plural.Count(len(ids), "clip"))
 		err = errors.New(strings.Join(append([]string{none}, notes...), "\n"))
 	case lacking > 0:
 		notes = append(notes, fmt.Sprintf("left out %s that %s lacks", plural.Count(lacking, "clip"), build.Dir))

@@ -66,7 +66,7 @@ func testRedraftBetweenRaters(t *testing.T, build *manifest.Build) {
 	if result.Labels[label.Confirmed] != 24 || len(result.LeftOut) != 1 || len(result.Disputes) > 0 {
 		t.Fatalf("got %v, without %v", result.Labels, result.LeftOut)
 	}
-	testenv.Contains(t, result.LeftOut[0].String(), "first: rater-", "saw another draft")
+	testenv.Contains(t, result.LeftOut[0].String(), "first: rater-", "rated a different draft")
 	if overall := result.Agreement[len(result.Agreement)-1]; overall.Compared != 24 {
 		t.Errorf("%d scores have two raters, want all", overall.Compared)
 	}
@@ -76,7 +76,7 @@ func testForgottenDrafts(t *testing.T, build *manifest.Build) {
 	ana := person(t, build, "ana")
 	sit(t, ana, annotatetest.DraftsOf(t, label.Pivots, build), "first")
 	_, err := annotate.Rate(ana, annotate.RateOptions{})
-	testenv.Contains(t, fmt.Sprint(err), "was begun with drafts")
+	testenv.Contains(t, fmt.Sprint(err), "was started with drafts")
 }
 
 func TestReplacedFootageIsLabelledAgain(t *testing.T) {
@@ -96,11 +96,11 @@ func TestReplacedFootageIsLabelledAgain(t *testing.T) {
 		}
 		return err
 	}
-	testenv.Contains(t, fmt.Sprint(write()), "other footage than was labelled for clip", "first")
+	testenv.Contains(t, fmt.Sprint(write()), "has different footage for clip", "first")
 
 	ana.Build = after
 	_, err := annotate.Rate(ana, annotate.RateOptions{Drafts: drafts})
-	testenv.Contains(t, fmt.Sprint(err), "about other footage", "draft and rate it again")
+	testenv.Contains(t, fmt.Sprint(err), "different footage from what was labelled", "draft and rate it again")
 	notes := sit(t, ana, annotatetest.DraftsOf(t, label.Motivations, after), "first")
 	testenv.Contains(t, notes, "starts again")
 	if err := os.RemoveAll(before.Dir); err != nil {

@@ -72,14 +72,14 @@ func ranksInTime(t *testing.T, dir string) (ranks [5]int) {
 func TestAuditFlagsThePapersRulesAndNotTheBalancedOnes(t *testing.T) {
 	for _, decay := range []float64{0.65, 0.85} {
 		dir := skewed(t, decay, anywhere)
-		said := complete(t, dir, pivots.Recipe{})
+		said := complete(t, dir, pivots.CandidateOptions{})
 		testenv.Contains(t, said, "always picking the middle time scores", "the commonest cues scores",
 			"`balanced` removes")
 		if found := flagged(t, dir); !slices.Contains(found, "middle-time") || !slices.Contains(found,
 			"commonest-cues") {
 			t.Errorf("by the paper's rules, audit flags only %v", found)
 		}
-		said += complete(t, dir, pivots.Recipe{Balanced: true})
+		said += complete(t, dir, pivots.CandidateOptions{Balanced: true})
 		t.Log(said)
 		if found := flagged(t, dir); len(found) > 0 {
 			t.Errorf("balanced, audit flags %v", found)
@@ -99,8 +99,8 @@ func TestAuditFlagsThePapersRulesAndNotTheBalancedOnes(t *testing.T) {
 
 func TestEvidenceThatCanOnlyComeFirstIsThinned(t *testing.T) {
 	dir := skewed(t, 0.9, func(random *rand.Rand) float64 { return anywhere(random) * float64(random.IntN(2)) })
-	testenv.Contains(t, complete(t, dir, pivots.Recipe{Balanced: true}),
-		"skipped: too many evidence times lie at one end")
+	testenv.Contains(t, complete(t, dir, pivots.CandidateOptions{Balanced: true}),
+		"skipped: too many evidence frames are at the start or end")
 	if ranks := ranksInTime(t, dir); slices.Max(ranks[:])-slices.Min(ranks[:]) > 1 || ranks[0] < 95 {
 		t.Errorf("the evidence is first to last %v times", ranks)
 	}

@@ -26,7 +26,7 @@ import (
 
 // Options say what to make, and where.
 type Options struct {
-	pivots.Recipe
+	pivots.CandidateOptions
 	Dir   string
 	Force bool // replace files that hold something else
 }
@@ -47,25 +47,25 @@ func Write(w io.Writer, path string, opts Options) error {
 	if report := validate.Release(scores); report.Errors > 0 {
 		return refusal(report)
 	}
-	drafts, err := pivots.Candidates(scores, opts.Recipe)
+	files, err := pivots.Candidates(scores, opts.CandidateOptions)
 	if err != nil {
 		return err
 	}
-	for _, draft := range drafts {
-		if err := checkFree(filepath.Join(opts.Dir, draft.Name), draft.Data); err != nil && !opts.Force {
+	for _, file := range files {
+		if err := checkFree(filepath.Join(opts.Dir, file.Name), file.Data); err != nil && !opts.Force {
 			return err
 		}
 	}
-	for _, draft := range drafts {
-		target := filepath.Join(opts.Dir, draft.Name)
-		if err := replace(w, target, draft.Data); err != nil {
+	for _, file := range files {
+		target := filepath.Join(opts.Dir, file.Name)
+		if err := replace(w, target, file.Data); err != nil {
 			return err
 		}
-		shortcut, err := shortcut(draft, opts.Balanced)
+		shortcut, err := shortcut(file, opts.Balanced)
 		if err != nil {
 			return err
 		}
-		if _, err := io.WriteString(w, summary(target, draft)+shortcut); err != nil {
+		if _, err := io.WriteString(w, summary(target, file)+shortcut); err != nil {
 			return err
 		}
 	}
@@ -78,18 +78,18 @@ const (
 	balancedOption option.Name = "balanced"
 )
 
-// shortcuts words those of audit's checks that the paper's rules leave open.
+// shortcuts describes those of audit's checks that the paper's rules leave open.
 var shortcuts = map[string]string{
 	"middle-time":    "always picking the middle time",
 	"commonest-cues": "always picking the commonest cues",
 }
 
-// shortcut says what a model that never looks would score on a task's items.
-func shortcut(draft pivots.Draft, balanced bool) (line string, err error) {
-	if draft.Items == 0 {
+// shortcut says what a model that ignores the video would score on a task's items.
+func shortcut(file pivots.TaskFile, balanced bool) (line string, err error) {
+	if file.Items == 0 {
 		return "", nil
 	}
-	report, err := audit.Run(context.Background(), draft.Release, audit.Options{})
+	report, err := audit.Run(context.Background(), file.Release, audit.Options{})
 	if err != nil {
 		return "", err
 	}
@@ -108,7 +108,7 @@ func shortcut(draft pivots.Draft, balanced bool) (line string, err error) {
 func refusal(report *validate.Report) error {
 	const mostShown = 10
 	errs := slices.DeleteFunc(report.Findings, func(f release.Finding) bool { return f.Severity != release.Error })
-	text := "nothing was written, since items would carry on the errors of their records; mend them first"
+	text := "nothing was written, because the Task 1 records have errors; fix them first"
 	for _, f := range errs[:min(len(errs), mostShown)] {
 		text += "\n  " + f.String()
 	}
@@ -149,16 +149,16 @@ func checkFree(path string, data []byte) error {
 		path, forceOption, option.Out)
 }
 
-func summary(path string, draft pivots.Draft) string {
+func summary(path string, file pivots.TaskFile) string {
 	skipped := 0
 	var reasons strings.Builder
 	commonestFirst := func(a, b string) int {
-		return cmp.Or(len(draft.Skipped[b])-len(draft.Skipped[a]), cmp.Compare(a, b))
+		return cmp.Or(len(file.Skipped[b])-len(file.Skipped[a]), cmp.Compare(a, b))
 	}
-	for _, reason := range slices.SortedFunc(maps.Keys(draft.Skipped), commonestFirst) {
-		places := draft.Skipped[reason]
+	for _, reason := range slices.SortedFunc(maps.Keys(file.Skipped), commonestFirst) {
+		places := file.Skipped[reason]
 		skipped += len(places)
 		fmt.Fprintf(&reasons, "%7d skipped: %s (first at %s)\n", len(places), reason, places[0])
 	}
-	return fmt.Sprintf("%s: items for %d of %d scores\n%s", path, draft.Items, draft.Items+skipped, &reasons)
+	return fmt.Sprintf("%s: items for %d of %d scores\n%s", path, file.Items, file.Items+skipped, &reasons)
 }

@@ -20,10 +20,10 @@ import (
 const task1, task2, task3 = "data/task1_scoring.jsonl", "data/task2_keyframe.jsonl", "data/task3_causal.jsonl"
 
 // complete makes the release's own Task 2 and 3 files, and gives the summary.
-func complete(t *testing.T, dir string, recipe pivots.Recipe) string {
+func complete(t *testing.T, dir string, recipe pivots.CandidateOptions) string {
 	t.Helper()
 	var said strings.Builder
-	if err := Write(&said, dir, Options{Recipe: recipe, Dir: filepath.Join(dir, "data"), Force: true}); err != nil {
+	if err := Write(&said, dir, Options{CandidateOptions: recipe, Dir: filepath.Join(dir, "data"), Force: true}); err != nil {
 		t.Fatal(err)
 	}
 	return said.String()
@@ -60,7 +60,7 @@ func rated(at float64, cues string) string {
 
 func TestItemsAreValidAndTheirAnswersSpread(t *testing.T) {
 	dir := releasetest.PivotsScores(t, 400, 1)
-	complete(t, dir, pivots.Recipe{})
+	complete(t, dir, pivots.CandidateOptions{})
 	if rules := rulesBroken(t, dir); len(rules) > 0 {
 		t.Errorf("the items break %v", rules)
 	}
@@ -75,7 +75,7 @@ func TestItemsAreValidAndTheirAnswersSpread(t *testing.T) {
 			t.Errorf("%s is right %d and %d times, want about 480 and 960", letter, frame, cue)
 		}
 	}
-	complete(t, dir, pivots.Recipe{TimeOrder: true})
+	complete(t, dir, pivots.CandidateOptions{TimeOrder: true})
 	if rules := rulesBroken(t, dir); !slices.Equal(rules, []string{"answer-position", "options-in-time-order"}) {
 		t.Errorf("in time order, the items break %v", rules)
 	}
@@ -91,7 +91,7 @@ func TestReplacedDistractors(t *testing.T) {
 		}
 	}
 	dir := releasetest.Write(t, map[string]string{task1: records})
-	complete(t, dir, pivots.Recipe{TimeOrder: true})
+	complete(t, dir, pivots.CandidateOptions{TimeOrder: true})
 	items := lines(t, dir, task2)
 	if len(items) != len(lengths) {
 		t.Fatalf("%d items for %d scores", len(items), len(lengths))
@@ -121,7 +121,7 @@ func TestReplacedDistractors(t *testing.T) {
 func TestAnItemDependsOnlyOnItsRecordAndTheSeed(t *testing.T) {
 	dir := releasetest.PivotsScores(t, 12, 1)
 	made := func(seed int64) []string {
-		complete(t, dir, pivots.Recipe{Seed: seed})
+		complete(t, dir, pivots.CandidateOptions{Seed: seed})
 		return append(lines(t, dir, task2), lines(t, dir, task3)...)
 	}
 	all := made(7)
@@ -140,7 +140,7 @@ func TestAnItemDependsOnlyOnItsRecordAndTheSeed(t *testing.T) {
 // Authors publish a seed, so what it gives may not change between versions or machines.
 func TestSeedsKeepTheirMeaning(t *testing.T) {
 	dir := releasetest.Write(t, map[string]string{task1: record("c", 30, rated(22.3, "BEG"))})
-	complete(t, dir, pivots.Recipe{Seed: 7})
+	complete(t, dir, pivots.CandidateOptions{Seed: 7})
 	testenv.Contains(t, lines(t, dir, task2)[0]+lines(t, dir, task3)[0],
 		`"options_sec":[17.3,22.3,20.5,27.3,12.3],"answer":"B"`, `"options":["G","A","B","J","D"],"answer":["A","C"]`)
 }
@@ -164,7 +164,7 @@ DIR/task3_causal.jsonl: items for 2 of 12 scores
       1 skipped: the score is null (first at data/task1_scoring.jsonl:1)
         always picking the commonest cues scores 40.0%, and chance 40.0%
 `
-	if got := strings.ReplaceAll(complete(t, dir, pivots.Recipe{}), filepath.Join(dir, "data"), "DIR"); got != want {
+	if got := strings.ReplaceAll(complete(t, dir, pivots.CandidateOptions{}), filepath.Join(dir, "data"), "DIR"); got != want {
 		t.Errorf("said:\n%s", got)
 	}
 	if rules := rulesBroken(t, dir); !slices.Equal(rules, []string{"one-direction"}) {
@@ -177,7 +177,7 @@ func TestWithheldIDStaysWithheld(t *testing.T) {
 		task1:             strings.Replace(record("c", 30, rated(1, "AB")), `"-abcDEF1234"`, "null", 1),
 		"data/videos.csv": "video_id,youtube_id,start_sec,end_sec\nc,-abcDEF1234,0,30\n",
 	})
-	complete(t, dir, pivots.Recipe{})
+	complete(t, dir, pivots.CandidateOptions{})
 	testenv.Contains(t, lines(t, dir, task2)[0], `"youtube_id":null`)
 }
 
@@ -206,7 +206,7 @@ func TestRefusalsWriteNothing(t *testing.T) {
 func TestEditedItemsAreReplacedOnlyByForce(t *testing.T) {
 	dir := releasetest.Write(t, map[string]string{task1: record("c", 30, rated(1, "AB"))})
 	write := func(seed int64, force bool) error {
-		return Write(io.Discard, dir, Options{Recipe: pivots.Recipe{Seed: seed}, Dir: filepath.Join(dir, "data"), Force: force})
+		return Write(io.Discard, dir, Options{CandidateOptions: pivots.CandidateOptions{Seed: seed}, Dir: filepath.Join(dir, "data"), Force: force})
 	}
 	if err := write(3, false); err != nil {
 		t.Fatal(err)

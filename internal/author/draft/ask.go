@@ -20,10 +20,10 @@ type call[R any] struct {
 	stage string
 	about string // unique within the stage and the clip
 	texts texts
-	// pictures stand where the prompt has {frames} or {story}.
+	// pictures go where the prompt has {frames} or {story}.
 	pictures []picture
 	values   schemaValues
-	// check holds a reply that fits the schema to what code knows. Its error goes back to the model.
+	// check makes the checks that a schema cannot. Its error is sent back to the model.
 	check func(*R) error
 }
 
@@ -78,7 +78,7 @@ func ask[R any](w *work, c call[R]) (answer[R], error) {
 		return a, errNotAsked
 	}
 	e := entry{Key: key, Clip: w.clip.ID, About: c.about, Step: a.step, Limits: w.limits}
-	if err := w.converse(model, p, schema, accept, &e); err != nil {
+	if err := w.askWithRepairs(model, p, schema, accept, &e); err != nil {
 		return a, fmt.Errorf("stage %s: %w", s.name, err)
 	}
 	if e.Reply == nil {
@@ -87,7 +87,7 @@ func ask[R any](w *work, c call[R]) (answer[R], error) {
 	return a, w.journal.add(e)
 }
 
-// askAll makes a stage's calls side by side, so that even one clip keeps an endpoint busy.
+// askAll makes a stage's calls concurrently, so that even one clip keeps an endpoint busy.
 func askAll[R any](w *work, calls []call[R]) ([]answer[R], error) {
 	answers := make([]answer[R], len(calls))
 	var group errgroup.Group
@@ -101,8 +101,8 @@ func askAll[R any](w *work, calls []call[R]) ([]answer[R], error) {
 	return answers, group.Wait()
 }
 
-// converse asks until accept takes a reply or the repairs are used up, and notes in e how it went.
-func (w *work) converse(model Model, p prompt, schema []byte, accept func([]byte) error, e *entry) error {
+// askWithRepairs asks until accept takes a reply or the repairs are used up, and notes in e how it went.
+func (w *work) askWithRepairs(model Model, p prompt, schema []byte, accept func([]byte) error, e *entry) error {
 	compiled, err := compile(schema)
 	if err != nil {
 		return runner.Stop(err)
@@ -131,7 +131,7 @@ func (w *work) converse(model Model, p prompt, schema []byte, accept func([]byte
 			e.Reply = data
 			return nil
 		}
-		bad := badReply{Text: shortened(reply.Text, maxEcho), Fault: shortened(err.Error(), maxFault)}
+		bad := badReply{Text: truncated(reply.Text, maxEcho), Fault: truncated(err.Error(), maxFault)}
 		e.Bad = append(e.Bad, bad)
 		// Only the last attempt is shown, so that repairs do not outgrow a model's context.
 		repair := chat.TextPart("That reply cannot be used: " + bad.Fault +
@@ -147,15 +147,15 @@ const (
 	maxFault = 600
 )
 
-// shortened is never empty, since some servers refuse an empty message.
-func shortened(text string, most int) string {
+// truncated is never empty, since some servers refuse an empty message.
+func truncated(text string, most int) string {
 	if short := fmt.Sprintf("%.*s", most, text); short != text || strings.TrimSpace(text) == "" {
 		return short + "..."
 	}
 	return text
 }
 
-// readReply finds the JSON object in a reply, and holds it to the schema.
+// readReply finds the JSON object in a reply, and checks it against the schema.
 func readReply(reply chat.Reply, schema *records.Schema) (json.RawMessage, error) {
 	if reply.CutOff {
 		return nil, errors.New("it was cut off at the token limit; be briefer")

@@ -87,7 +87,7 @@ func (w *chainsWork) align() (err error) {
 	}
 	plot := strings.Join(w.source.Captions, "\n")
 	if strings.TrimSpace(plot+script+w.speech) == "" {
-		w.sift(alignStage, wholeClip, "it has no subtitles, description or script to infer chains from")
+		w.keepUnless(alignStage, wholeClip, "it has no subtitles, description or script to infer chains from")
 		return nil
 	}
 	var facts, sections []string
@@ -106,7 +106,7 @@ func (w *chainsWork) align() (err error) {
 		}
 	}
 	w.text = strings.Join(sections, "\n\n")
-	w.sift(alignStage, wholeClip, "")
+	w.keepUnless(alignStage, wholeClip, "")
 	return nil
 }
 
@@ -143,7 +143,7 @@ func (w *chainsWork) infer() error {
 	if a.reply != nil && len(a.reply.Chains) == 0 {
 		a.fault = "the model found no causal chain"
 	}
-	if w.sift(chainsStage, wholeClip, a.fault) {
+	if w.keepUnless(chainsStage, wholeClip, a.fault) {
 		for _, chain := range a.reply.Chains {
 			chain.Provenance = a.provenance()
 			w.clip.Chains = append(w.clip.Chains, chain)
@@ -170,7 +170,7 @@ func (v verdict) objection(pass string) string {
 // verdicts are by the ids of what they judge.
 type verdicts map[string]verdict
 
-func (v verdicts) cover(ids []string) error {
+func (v verdicts) checkCovers(ids []string) error {
 	for _, id := range ids {
 		if v[id].Verdict == "" {
 			return fmt.Errorf("%s has no verdict", id)
@@ -190,7 +190,7 @@ func (w *chainsWork) correct() error {
 	}
 	a, err := ask(w.work, call[verdicts]{
 		stage: correctStage, texts: texts{"text": w.text, "chains": strings.Join(shown, "\n")}, pictures: w.frames,
-		values: schemaValues{"chains": ids}, check: func(v *verdicts) error { return v.cover(ids) },
+		values: schemaValues{"chains": ids}, check: func(v *verdicts) error { return v.checkCovers(ids) },
 	})
 	if err != nil {
 		return err
@@ -201,7 +201,7 @@ func (w *chainsWork) correct() error {
 		if a.reply != nil {
 			reason = (*a.reply)[chain.ID].objection("keep")
 		}
-		if w.sift(correctStage, "chain "+chain.ID, reason) {
+		if w.keepUnless(correctStage, "chain "+chain.ID, reason) {
 			chain.Provenance.Reviews = []label.Step{a.step}
 			kept = append(kept, chain)
 		}

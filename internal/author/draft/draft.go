@@ -1,5 +1,5 @@
 // Package draft has a model write first labels for a build's clips, by the methods of the three
-// benchmarks' papers. Every reply is checked, sent back with its fault, and at last set aside.
+// benchmarks' papers. Every reply is checked, sent back with its error, and set aside if it stays unusable.
 //
 // A method is a function that takes one clip through its stages. Each call that it makes is first
 // looked up in a journal by all that decides it, so resuming, a changed prompt and a dry run are one
@@ -31,9 +31,9 @@ import (
 // The options that messages name.
 const (
 	PipelineOption option.Name = "pipeline"
-	ReviewOption   option.Name = "review-model"
-	FilterOption   option.Name = "filter-model"
-	TextsOption    option.Name = "texts"
+	reviewOption   option.Name = "review-model"
+	filterOption   option.Name = "filter-model"
+	textsOption    option.Name = "texts"
 	rubricOption   option.Name = "rubric"
 	framesOption   option.Name = "frames"
 )
@@ -50,7 +50,7 @@ type Model struct {
 // Options say what to draft, and with which models.
 type Options struct {
 	Pipeline *Pipeline
-	Out      string // the file of drafts
+	Out      string // the drafts file
 
 	Drafter Model
 	// Reviewer checks questions against the video, and reviews motives. With no Name, the Drafter does.
@@ -79,9 +79,9 @@ type run struct {
 	summary  *Summary
 	settings string // the options that can change any reply
 	limits   string // those that can change only whether one is usable
-	// inferred stands in for the record that a file of an earlier release lacks.
+	// inferred replaces the record that a file of an earlier release lacks.
 	inferred label.Drafted
-	// decoding has a place for each video that may be decoded at once.
+	// decoding has a slot for each video that may be decoded at once.
 	decoding chan struct{}
 }
 
@@ -124,13 +124,12 @@ func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, er
 	}
 	// No request is made for a draft that would not be used.
 	byHand := func(clip release.Clip) bool { return old.isCorrected(clip.ID) || old.isRemoved(clip.ID) }
-	all := clips
-	chosen := min(len(all), cmp.Or(opts.Limit, len(all)))
-	chosen = len(slices.DeleteFunc(slices.Clone(all[:chosen]), byHand))
+	all, limit := clips, min(len(clips), cmp.Or(opts.Limit, len(clips)))
+	chosen := len(slices.DeleteFunc(slices.Clone(all[:limit]), byHand))
 	clips = slices.DeleteFunc(slices.Clone(all), byHand)
 	finished := make([]*work, len(clips))
 	if !opts.DryRun {
-		err = r.askAbout(ctx, clips[:chosen], finished)
+		err = r.draftClips(ctx, clips[:chosen], finished)
 	}
 	// The other clips keep the drafts that they have.
 	unplanned := *r // what a clip past the limit lacks is no part of a dry run's plan
@@ -158,17 +157,17 @@ func (r *run) check(clips []release.Clip) error {
 	lacks := func(is func(stageSpec) bool) bool { return !slices.ContainsFunc(methodOf(kind).stages, is) }
 	switch {
 	case r.Reviewer.Name != "" && lacks(func(s stageSpec) bool { return s.role == reviewer }):
-		return option.Errorf("the pipeline %s has no review stage, so it takes no %s", kind, ReviewOption)
+		return option.Errorf("the pipeline %s has no review stage, so it takes no %s", kind, reviewOption)
 	case r.Filter.Name != "" && lacks(func(s stageSpec) bool { return s.role == filterer }):
-		return option.Errorf("the pipeline %s has no filter stage, so it takes no %s", kind, FilterOption)
+		return option.Errorf("the pipeline %s has no filter stage, so it takes no %s", kind, filterOption)
 	case r.Texts != "" && lacks(func(s stageSpec) bool { return s.name == alignStage }):
-		return option.Errorf("the pipeline %s reads no scripts, so it takes no %s", kind, TextsOption)
+		return option.Errorf("the pipeline %s reads no scripts, so it takes no %s", kind, textsOption)
 	case len(clips) == 0:
-		return fmt.Errorf("%s has no built clip; 'benchcut status' tells why", r.build.Dir)
+		return fmt.Errorf("%s has no built clip; 'benchcut status' shows why", r.build.Dir)
 	}
 	if info, err := os.Stat(r.Texts); r.Texts != "" && (err != nil || !info.IsDir()) {
-		return option.Errorf("%s is no folder; give %s one with a text for each clip, named CLIP.txt",
-			r.Texts, TextsOption)
+		return option.Errorf("%s is not a folder; give %s a folder with a text for each clip, named CLIP.txt",
+			r.Texts, textsOption)
 	}
 	for _, clip := range clips {
 		entry := r.build.Lock.Clip(clip.ID)
@@ -176,8 +175,7 @@ func (r *run) check(clips []release.Clip) error {
 		if kind.HasStory() && entry.Video == nil && len(entry.Assets) == 0 {
 			return fmt.Errorf("clip %s was built with no video, so it has no shots to show", records.Quote(clip.ID))
 		} else if !kind.HasStory() && !hasFrames {
-			return fmt.Errorf("clip %s has no stills to show; "+
-				"the pipeline %s needs video that was built with %s above 0",
+			return fmt.Errorf("clip %s has no stills to show; the pipeline %s needs a build made with %s above 0",
 				records.Quote(clip.ID), kind, framesOption)
 		}
 	}
@@ -194,7 +192,7 @@ func (r *run) model(of role) Model {
 	return r.Drafter
 }
 
-func (r *run) askAbout(ctx context.Context, clips []release.Clip, finished []*work) error {
+func (r *run) draftClips(ctx context.Context, clips []release.Clip, finished []*work) error {
 	jobs := make([]runner.Job, len(clips))
 	for i, clip := range clips {
 		jobs[i] = runner.Job{Name: clip.ID, Group: clip.ID, Do: func(ctx context.Context) error {

@@ -97,7 +97,7 @@ func (t *trial) yieldsCleanly(title string) {
 		return
 	}
 	bench := t.TempDir()
-	if _, err := set.Release(t.Context(), label.Folder{Dir: bench, Build: tr.build}); err != nil {
+	if _, err := set.Release(t.Context(), label.Folder{Dir: bench, Build: t.build}); err != nil {
 		t.Fatal(err)
 	}
 	rel, err := benchmarks.Open(bench, release.Options{})

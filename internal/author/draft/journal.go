@@ -11,7 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/runner"
 )
 
-// JournalPath is where the calls behind a file of drafts are kept.
+// JournalPath is where the calls behind a drafts file are kept.
 func JournalPath(drafts string) string { return drafts + ".calls" }
 
 // An entry is a line of the journal: how one call ended.
@@ -24,7 +24,7 @@ type entry struct {
 	Bad     []badReply      `json:"bad_replies,omitempty"`
 	Limits  string          `json:"limits,omitempty"` // under others, a call with no Reply is made again
 	Refused string          `json:"refused,omitempty"`
-	// Batches, under batchesKey, outlive the drafts, so that those are dealt as before if written anew.
+	// Batches, under batchesKey, outlive the drafts, so that those are assigned as before if written again.
 	Batches [][]string `json:"batches,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func (e entry) fault() string {
 	return strings.Join(faults, "; ")
 }
 
-// A journal has every call that was made for a file of drafts, by whatever prompts. The drafts are
+// A journal has every call that was made for a drafts file, by whatever prompts. The drafts are
 // made from it anew on each run.
 type journal struct {
 	file *runner.Journal // nil in a dry run

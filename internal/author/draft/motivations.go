@@ -47,7 +47,7 @@ type storyWork struct {
 
 func (w *work) draftMotivations() error {
 	s := storyWork{work: w}
-	if err := s.tell(); err != nil {
+	if err := s.loadStory(); err != nil {
 		return err
 	}
 	behaviours, err := s.extract()
@@ -122,7 +122,7 @@ func (w *storyWork) extract() ([]label.Behaviour, error) {
 	if a.reply != nil && len(a.reply.Behaviours) == 0 {
 		a.fault = "the model found no behaviour"
 	}
-	if !w.sift(behavioursStage, wholeClip, a.fault) {
+	if !w.keepUnless(behavioursStage, wholeClip, a.fault) {
 		return nil, nil
 	}
 	return a.reply.list(), nil
@@ -153,7 +153,7 @@ func (w *storyWork) count(a *attempt) {
 	passed := false
 	for _, stage := range []string{motivesStage, reviewStage, rewriteStage} {
 		if reason, reached := a.outcomes[stage]; reached {
-			passed = w.sift(stage, "behaviour "+a.ID+" ("+a.Action+")", reason)
+			passed = w.keepUnless(stage, "behaviour "+a.ID+" ("+a.Action+")", reason)
 		}
 	}
 	if passed {

@@ -48,7 +48,7 @@ func (w *work) draftPairs() error {
 	}
 	frames := w.frames()
 	cast, err := ask(w, call[castReply]{
-		stage: castStage, texts: w.scene(speech, nil), pictures: frames, check: checkCast,
+		stage: castStage, texts: w.clipTexts(speech, nil), pictures: frames, check: checkCast,
 	})
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (w *work) draftPairs() error {
 	if cast.reply != nil && len(cast.reply.People) < 2 {
 		cast.fault = "fewer than two people take part"
 	}
-	if !w.sift(castStage, wholeClip, cast.fault) {
+	if !w.keepUnless(castStage, wholeClip, cast.fault) {
 		return nil
 	}
 	var calls []call[scoresReply]
@@ -73,7 +73,7 @@ func (w *work) draftPairs() error {
 		return err
 	}
 	for i, a := range answers {
-		if w.sift(scoresStage, calls[i].about, a.fault) {
+		if w.keepUnless(scoresStage, calls[i].about, a.fault) {
 			w.clip.Pairs = append(w.clip.Pairs, a.reply.pair(a.provenance()))
 		}
 	}
@@ -106,7 +106,7 @@ func (w *work) scoresCall(cast []string, subject, target, speech string, frames 
 	}
 	return call[scoresReply]{
 		stage: scoresStage, about: subject + " towards " + target, pictures: frames,
-		texts: w.scene(speech, texts{
+		texts: w.clipTexts(speech, texts{
 			"subject": subject, "target": target, "cast": strings.Join(cast, "; "),
 			"definition": rubric.Definition(), "cues": strings.Join(cues, "\n"),
 		}),

@@ -21,13 +21,13 @@ type prompt struct {
 	pictures []picture
 }
 
-var picturesPlaceholder = regexp.MustCompile(`\{(` + framesPlaceholder + `|` + storyPlaceholder + `)\}`)
+var imagesPlaceholder = regexp.MustCompile(`\{(` + framesPlaceholder + `|` + storyPlaceholder + `)\}`)
 
 func newPrompt(template string, values texts, schema string, pictures []picture) prompt {
 	all := texts{schemaPlaceholder: schema}
 	maps.Copy(all, values)
 	p := prompt{pictures: pictures}
-	for _, piece := range picturesPlaceholder.Split(template, -1) {
+	for _, piece := range imagesPlaceholder.Split(template, -1) {
 		p.texts = append(p.texts, all.fill(piece))
 	}
 	return p

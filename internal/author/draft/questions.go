@@ -20,7 +20,7 @@ type questionReply struct {
 	NotCause []string `json:"not_cause"`
 }
 
-// fill gives q its words.
+// fill gives q its text and options.
 func (r *questionReply) fill(q label.Question) label.Question {
 	q.Text, q.Options, q.Answer = oneLine(r.Question), []label.Option{{Text: oneLine(r.Answer)}}, 0
 	for _, text := range r.Absent {
@@ -51,7 +51,7 @@ func (w *chainsWork) checkQuestion(r *questionReply, q label.Question) error {
 	return w.clip.CheckQuestion(q)
 }
 
-// question asks one of each node, and two of each subchain.
+// question writes one question on each node, and two on each subchain.
 func (w *chainsWork) question() error {
 	var planned []label.Question
 	var calls []call[questionReply]
@@ -96,7 +96,7 @@ func (w *chainsWork) question() error {
 				a.fault = "an earlier question has the same words"
 			}
 		}
-		if w.sift(questionsStage, "question "+q.ID, a.fault) {
+		if w.keepUnless(questionsStage, "question "+q.ID, a.fault) {
 			w.clip.Questions = append(w.clip.Questions, q)
 		}
 	}
@@ -111,7 +111,7 @@ func showQuestion(q label.Question) string {
 	return text
 }
 
-// verify holds each chain's questions against the video, in one call so that its frames are sent once.
+// verify checks each chain's questions against the video, in one call so that its frames are sent once.
 func (w *chainsWork) verify() error {
 	var calls []call[verdicts]
 	callOf := map[string]int{} // by chain
@@ -129,8 +129,8 @@ func (w *chainsWork) verify() error {
 		callOf[chain.ID] = len(calls)
 		calls = append(calls, call[verdicts]{
 			stage: verifyStage, about: chain.ID, pictures: w.frames, values: schemaValues{"questions": ids},
-			texts: w.scene(w.speech, texts{"questions": strings.Join(shown, "\n")}),
-			check: func(v *verdicts) error { return v.coverWithConfidence(ids) },
+			texts: w.clipTexts(w.speech, texts{"questions": strings.Join(shown, "\n")}),
+			check: func(v *verdicts) error { return v.checkConfidences(ids) },
 		})
 	}
 	answers, err := askAll(w.work, calls)
@@ -147,7 +147,7 @@ func (w *chainsWork) verify() error {
 			}
 			q.Confidence, q.Provenance.Reviews = v.Confidence, []label.Step{a.step}
 		}
-		if w.sift(verifyStage, "question "+q.ID, a.fault) {
+		if w.keepUnless(verifyStage, "question "+q.ID, a.fault) {
 			kept = append(kept, q)
 		}
 	}
@@ -155,13 +155,13 @@ func (w *chainsWork) verify() error {
 	return nil
 }
 
-func (v verdicts) coverWithConfidence(ids []string) error {
+func (v verdicts) checkConfidences(ids []string) error {
 	for _, id := range ids {
 		if c := v[id].Confidence; c == nil || *c < 0 || *c > 1 {
 			return fmt.Errorf("%s has no confidence from 0 to 1", id)
 		}
 	}
-	return v.cover(ids)
+	return v.checkCovers(ids)
 }
 
 type filterReply struct {
@@ -177,7 +177,7 @@ func (w *chainsWork) filter() error {
 	for i, q := range w.clip.Questions {
 		calls[i] = call[filterReply]{
 			stage: filterStage, about: q.ID, pictures: w.frames,
-			texts: w.scene(w.speech, texts{"question": showQuestion(q)}),
+			texts: w.clipTexts(w.speech, texts{"question": showQuestion(q)}),
 			check: func(r *filterReply) error {
 				if last := release.Letter(len(q.Options) - 1); len(r.Answer) != 1 || r.Answer < "A" || r.Answer > last {
 					return fmt.Errorf("the answer is to be one letter from A to %s", last)
@@ -196,7 +196,7 @@ func (w *chainsWork) filter() error {
 		if r := answers[i].reply; r != nil && r.Answer == release.Letter(q.Answer) {
 			reason = w.Filter.Name + " answers it"
 		}
-		if w.sift(filterStage, "question "+q.ID, reason) {
+		if w.keepUnless(filterStage, "question "+q.ID, reason) {
 			q.Provenance.Reviews = append(q.Provenance.Reviews, answers[i].step)
 			kept = append(kept, q)
 		}

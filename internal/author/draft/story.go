@@ -9,8 +9,8 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 )
 
-// tell finds the story's pictures. They are kept in the journal, since a video's take a decode.
-func (w *storyWork) tell() error {
+// loadStory finds the story's pictures. They are kept in the journal, since a video's take a decode.
+func (w *storyWork) loadStory() error {
 	identity := []string{storyStage, w.clip.ID}
 	for _, file := range w.entry.Files() {
 		identity = append(identity, file.SHA256)

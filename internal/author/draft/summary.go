@@ -13,7 +13,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Summary counts what the file of drafts holds, and what this run asked.
+// A Summary counts what the drafts file holds, and what this run asked.
 type Summary struct {
 	Pipeline label.Kind `json:"pipeline"`
 	File     string     `json:"file"`
@@ -23,7 +23,7 @@ type Summary struct {
 	NotBuilt int `json:"not_built"`
 	Drafted  int `json:"drafted"`   // clips with labels
 	SetAside int `json:"set_aside"` // clips of which the stages kept nothing
-	Failed   int `json:"failed"`    // clips that the next run goes on with
+	Failed   int `json:"failed"`    // clips that the next run resumes
 	Labels   int `json:"labels"`    // pairs, questions or behaviours
 
 	// The clips whose lines a person has corrected or removed, and that were left so.
@@ -129,13 +129,13 @@ func (s *Summary) Print(w io.Writer) error {
 	listClips := func(what string, ids []string) {
 		if len(ids) > 0 {
 			fmt.Fprintf(&text, "%s: %s (%s).\n",
-				what, plural.Count(len(ids), "clip"), release.Printable(shortened(strings.Join(ids, ", "), 240)))
+				what, plural.Count(len(ids), "clip"), release.Printable(plural.List(ids, 10)))
 		}
 	}
 	listClips("Kept as corrected by hand", s.Corrected)
-	listClips("Left out, as removed by hand", s.Removed)
+	listClips("Left out because removed by hand", s.Removed)
 	if s.NotBuilt > 0 {
-		fmt.Fprintf(&text, "Left out, as not built: %s.\n", plural.Count(s.NotBuilt, "clip"))
+		fmt.Fprintf(&text, "Left out because not built: %s.\n", plural.Count(s.NotBuilt, "clip"))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
@@ -156,7 +156,7 @@ func (s *Summary) printPlan(text *strings.Builder) {
 		}
 	}
 	if s.Example != "" {
-		text.WriteString("What follows depends on their replies.\n")
+		text.WriteString("Later requests depend on the replies to these.\n")
 	}
 }
 
@@ -169,7 +169,7 @@ func (s *Summary) printCounts(text *strings.Builder) {
 	_ = table.Flush() // into memory
 	for _, c := range s.Stages {
 		if c.Dropped > 0 {
-			fmt.Fprintf(text, "First dropped by %s: %s\n", c.Stage, release.Printable(shortened(c.FirstDropped, 240)))
+			fmt.Fprintf(text, "First dropped by %s: %s\n", c.Stage, release.Printable(truncated(c.FirstDropped, 240)))
 		}
 	}
 	if s.Usage != (chat.Usage{}) {

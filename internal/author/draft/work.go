@@ -39,11 +39,11 @@ func (r *run) newWork(ctx context.Context, clip release.Clip, offline bool) *wor
 
 func (w *work) do() error { return methodOf(w.Pipeline.Kind).draft(w) }
 
-// wholeClip is what a stage drops where it leaves nothing to go on with.
+// wholeClip is what a stage drops where it leaves nothing for later stages.
 const wholeClip = "the clip"
 
-// sift counts a thing as kept by a stage or, if there is a reason, as dropped. It reports which.
-func (w *work) sift(stage, what, reason string) (kept bool) {
+// keepUnless counts a thing as kept by a stage or, if there is a reason, as dropped. It reports which.
+func (w *work) keepUnless(stage, what, reason string) (kept bool) {
 	if reason == "" {
 		w.kept[stage]++
 	} else {
@@ -99,12 +99,12 @@ func (w *work) speech() (string, error) {
 
 func tenths(t time.Duration) release.Seconds { return release.Seconds(t.Round(100 * time.Millisecond)) }
 
-// scene gives the placeholders of a prompt that shows the clip's frames.
-func (w *work) scene(speech string, more texts) texts {
+// clipTexts gives the placeholders of a prompt that shows the clip's frames.
+func (w *work) clipTexts(speech string, more texts) texts {
 	all := texts{"length": w.clip.Video.Length().String(), "transcript": cmp.Or(speech, "(There is no transcript.)")}
 	maps.Copy(all, more)
 	return all
 }
 
-// oneLine tidies a model's text, which is to stand within a line of a prompt or a table.
+// oneLine tidies a model's text, which must fit on one line of a prompt or a table.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"maps"
@@ -98,17 +97,6 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 	return set, verbatim
 }
 
-// withFingerprint gives a line a video that differs from its own only by its fingerprint.
-func withFingerprint(line json.RawMessage, video label.Video) json.RawMessage {
-	var fields struct {
-		Video json.RawMessage `json:"video"`
-	}
-	if json.Unmarshal(line, &fields) != nil || fields.Video == nil {
-		return line
-	}
-	return bytes.Replace(line, fields.Video, encoded(video), 1)
-}
-
 // idsWith lists the build's clips, and then any others that the file has or had.
 func (s *stored) idsWith(clips []release.Clip) (ids []string) {
 	others := map[string]string{}
@@ -123,14 +111,14 @@ func (s *stored) idsWith(clips []release.Clip) (ids []string) {
 	return append(ids, slices.Sorted(maps.Keys(others))...)
 }
 
-// batches adds a batch of the clips that raters cannot have been dealt yet.
+// batches adds a batch of the clips that raters cannot have been assigned yet.
 func (r *run) batches(old *stored, clips []label.Clip) ([][]string, error) {
-	noted, _ := r.journal.find(batchesKey)
-	batches, dealt := old.History.Batches, map[string]bool{}
+	journaled, _ := r.journal.find(batchesKey)
+	batches, assigned := old.History.Batches, map[string]bool{}
 	add := func(clips []label.Clip) (batch []string) {
 		for _, clip := range clips {
-			if !clip.Empty() && !dealt[clip.ID] {
-				batch, dealt[clip.ID] = append(batch, clip.ID), true
+			if !clip.Empty() && !assigned[clip.ID] {
+				batch, assigned[clip.ID] = append(batch, clip.ID), true
 			}
 		}
 		return batch
@@ -138,15 +126,15 @@ func (r *run) batches(old *stored, clips []label.Clip) ([][]string, error) {
 	if had := add(old.Clips); len(batches) == 0 && len(had) > 0 {
 		batches = [][]string{had}
 	} else if !old.exists {
-		batches = noted.Batches
+		batches = journaled.Batches
 	}
 	for _, id := range slices.Concat(batches...) {
-		dealt[id] = true
+		assigned[id] = true
 	}
 	if batch := add(clips); len(batch) > 0 {
 		batches = append(slices.Clip(batches), batch)
 	}
-	if slices.EqualFunc(batches, noted.Batches, slices.Equal) {
+	if slices.EqualFunc(batches, journaled.Batches, slices.Equal) {
 		return batches, nil
 	}
 	return batches, r.journal.add(entry{Key: batchesKey, Batches: batches})

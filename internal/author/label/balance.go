@@ -13,7 +13,7 @@ import (
 // as any other, give or take one. It counts how often each has been.
 type balancer []int
 
-// order gives a new order of options: their old places, by their new ones. Each stays within its
+// order gives a new order of options: their old indexes, by their new ones. Each stays within its
 // class, as optionorder has them. The seed breaks ties.
 func (p balancer) order(seed string, right []bool, classes [][]int) []int {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed))))

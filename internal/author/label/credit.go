@@ -47,7 +47,7 @@ func (d Drafted) credit(clip *Clip) {
 	})
 }
 
-// ByHand reports whether a label in a file of drafts is no longer the model's alone.
+// ByHand reports whether a label in a drafts file was corrected or added by a person.
 func (p Provenance) ByHand() bool { return p.Status == Changed || p.Status == Written }
 
 // digest identifies what a label says.

@@ -13,16 +13,16 @@ import (
 // Format is the version of the drafts file that this program writes.
 const Format = 1
 
-// A History is what drafting has put in a file so far. It stands in the first line, so that it goes
+// A History is what drafting has put in a file so far. It is in the first line, so that it goes
 // with every copy of the file.
 type History struct {
-	// Batches has the clips that each run added, which are dealt out to raters a batch at a time.
+	// Batches has the clips that each run added, which are assigned to raters a batch at a time.
 	// A clip stays in its batch when it leaves the file, so that the others keep their places.
 	Batches [][]string `json:"batches,omitempty"`
 	Drafted Drafted    `json:"drafted,omitzero"`
 }
 
-// Drafted is what a file held as it was drafted, which tells what a person has changed since.
+// Drafted is what a file held as it was drafted, from which a person's later changes are detected.
 type Drafted struct {
 	Name   string             `json:"name,omitempty"`
 	Rubric string             `json:"rubric,omitempty"` // a digest
@@ -30,7 +30,7 @@ type Drafted struct {
 	Labels map[string]Digests `json:"labels,omitempty"` // by clip
 }
 
-// Read reads a file of drafts: JSON Lines, with the Header first and then a Clip a line. Every
+// Read reads a drafts file: JSON Lines, with the Header first and then a Clip a line. Every
 // label of the result has passed its checks, and is credited to a person if one has corrected it.
 func Read(path string) (*Set, error) {
 	var set Set
@@ -53,7 +53,7 @@ func Read(path string) (*Set, error) {
 			return nil, records.BadValue(line.Pos, "", err)
 		}
 		if clip.ID == "" {
-			return nil, fmt.Errorf("%s: the line names no clip; give each file of drafts by itself", line.Pos)
+			return nil, fmt.Errorf("%s: the line has no clip id; if it is a header, give each drafts file separately", line.Pos)
 		}
 		if first := lines[clip.ID]; first > 0 {
 			return nil,
@@ -64,7 +64,7 @@ func Read(path string) (*Set, error) {
 		set.Clips = append(set.Clips, clip)
 	}
 	if set.Format == 0 {
-		return nil, fmt.Errorf("%s is empty; 'benchcut draft' writes a file of drafts", path)
+		return nil, fmt.Errorf("%s is empty; 'benchcut draft' writes a drafts file", path)
 	}
 	return &set, nil
 }
@@ -78,8 +78,7 @@ func (h *Header) read(line records.Record) error {
 		return fmt.Errorf("%s has format %d, which is newer than this benchcut's; upgrade benchcut",
 			line.Pos.File, h.Format)
 	case h.Format < 1 || !slices.Contains(Kinds, h.Kind):
-		return fmt.Errorf(`%s: this is no file of drafts, `+
-			`whose first line is a header such as {"format":%d,"pipeline":%q}`,
+		return fmt.Errorf(`%s: not a drafts file; its first line must be a header such as {"format":%d,"pipeline":%q}`,
 			line.Pos, Format, Kinds[0])
 	case !h.Kind.HasRubric():
 		return nil
@@ -92,7 +91,7 @@ func (h *Header) read(line records.Record) error {
 	return nil
 }
 
-// Encode writes the set as a file of drafts. A clip that has a line in verbatim is written as that.
+// Encode writes the set as a drafts file. A clip that has a line in verbatim is written as that.
 func (s *Set) Encode(w io.Writer, verbatim map[string]json.RawMessage) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)

@@ -3,7 +3,6 @@ package label
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,53 +95,6 @@ func (s *Set) planUpdate(ctx context.Context, f Folder, files map[string][]byte)
 	return u, nil
 }
 
-// unrecordedFiles lists, for a release that came with no record, the files that a release of this
-// kind has, and those of them that are as the known clips would give them.
-func (s *Set) unrecordedFiles(ctx context.Context, f Folder, files map[string][]byte) (all, same []string, err error) {
-	spec := s.Kind.spec()
-	bare, err := spec.encode(ctx, &Set{Header: s.Header}, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	names := slices.Sorted(maps.Keys(bare))
-	contents := slices.AppendSeq(slices.Collect(maps.Values(bare)), maps.Values(files))
-	if spec.pictures != "" {
-		images, _ := fs.Glob(os.DirFS(f.Dir), spec.pictures) // the pattern is sound
-		names, contents = append(names, images...), append(contents, s.otherImages(ctx, f)...)
-	}
-	known := map[[sha256.Size]byte]bool{}
-	for _, data := range contents {
-		known[sha256.Sum256(data)] = true
-	}
-	for _, name := range names {
-		path := f.path(name)
-		if data, err := os.ReadFile(path); err == nil && !releaseFiles.Recorded(path) {
-			if all = append(all, path); known[sha256.Sum256(data)] {
-				same = append(same, path)
-			}
-		}
-	}
-	return all, same, nil
-}
-
-// otherImages gives the pictures that the build still has of clips that the set lacks.
-func (s *Set) otherImages(ctx context.Context, f Folder) (all [][]byte) {
-	if f.Build == nil {
-		return nil
-	}
-	done := map[string]bool{}
-	for _, clip := range s.Clips {
-		done[clip.ID] = true
-	}
-	for _, clip := range f.Known {
-		if !done[clip.ID] {
-			images, _ := Images(ctx, f.Build, clip.ID, clip.Story) // without them, the files count as edited
-			all, done[clip.ID] = append(all, images...), true
-		}
-	}
-	return all
-}
-
 func (u *update) check() error {
 	paths := slices.Clone(u.stale)
 	for _, path := range slices.Sorted(maps.Keys(u.files)) {
@@ -153,7 +105,7 @@ func (u *update) check() error {
 	return u.kind.Check(paths...)
 }
 
-// apply notes the files that it kept under another name.
+// apply returns notes on the files that it backed up.
 func (u *update) apply() (notes []string, err error) {
 	var log strings.Builder
 	kind := u.kind.To(&log)

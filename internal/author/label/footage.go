@@ -18,12 +18,12 @@ import (
 
 var footageLinks = output.Kind{Name: "link to footage"}
 
-// A footagePlan gives the author's own videos, and their captions, a second name in the release. That
-// takes no space, and lets the release build by itself. Those of clips that it lacks are taken out.
+// A footagePlan hard-links the author's own videos, and their captions, into the release. That
+// takes no space, and lets the release build by itself. Those of clips that it lacks are removed.
 type footagePlan struct {
 	videos map[string]Video  // of the release's clips, by their path in it
 	links  map[string]string // the originals, by their path in the release
-	// replaced has those of videos whose original is other footage by now. They stay as they are.
+	// replaced has the paths of videos whose original has since been replaced. They stay as they are.
 	replaced map[string]bool
 	stale    []string
 	notes    []string
@@ -42,7 +42,7 @@ func (s *Set) planFootage(f Folder) (*footagePlan, error) {
 				"and is not linked; put it back and build again, or label the new footage", records.Quote(clip.ID)))
 		}
 	}
-	var faults []error
+	var errs []error
 	for _, clip := range s.Clips {
 		v, target := clip.Video, clip.Video.in(f.Dir)
 		if _, seen := p.videos[target]; seen || v.File == "" {
@@ -52,12 +52,12 @@ func (s *Set) planFootage(f Folder) (*footagePlan, error) {
 		maps.Copy(p.links, v.links(f.Dir))
 		original, originalErr := os.Stat(v.Footage)
 		if there, err := os.Stat(target); err == nil && originalErr == nil && there.Size() != original.Size() {
-			faults = append(faults,
-				fmt.Errorf("%s is another video than %s is now; if the labels are about the latter, "+
-					"move the former and its captions out of the release", target, v.Footage))
+			errs = append(errs,
+				fmt.Errorf("%s is a different video from %s; if the labels are about the second, "+
+					"move the first and its captions out of the release", target, v.Footage))
 		}
 	}
-	return p, errors.Join(append(faults, p.findStale(f))...)
+	return p, errors.Join(append(errs, p.findStale(f))...)
 }
 
 // in is the path that the video has in a release.
@@ -91,7 +91,7 @@ func withCaptions(video string) []string {
 }
 
 // findStale looks for the footage of clips that the release lacks. What cannot be removed without
-// loss stays, unless its clip is rejected: then it is a fault.
+// loss stays, unless its clip is rejected: then it is an error.
 func (p *footagePlan) findStale(f Folder) error {
 	found, originals, rejected := f.recorded(footageLinks), map[string][]string{}, map[string]string{}
 	seen, shared := map[Video]bool{}, map[string]bool{}
@@ -122,7 +122,7 @@ func (p *footagePlan) findStale(f Folder) error {
 			wanted[path] = true
 		}
 	}
-	var faults []error
+	var errs []error
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(found))) {
 		if wanted[path] {
 			continue
@@ -130,13 +130,13 @@ func (p *footagePlan) findStale(f Folder) error {
 		if err := checkRemoval(path, originals[path]); err == nil {
 			p.stale = append(p.stale, path)
 		} else if id := rejected[path]; id != "" {
-			faults = append(faults, fmt.Errorf("clip %s is rejected, but %w", records.Quote(id), err))
+			errs = append(errs, fmt.Errorf("clip %s is rejected, but %w", records.Quote(id), err))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }
 
-// checkRemoval sees that nothing is lost with a file: it is a link, or a copy of an original that remains.
+// checkRemoval checks that nothing is lost with a file: it is a link, or a copy of an original that remains.
 func checkRemoval(path string, originals []string) error {
 	if slices.ContainsFunc(originals, func(original string) bool { return isLink(path, original) }) {
 		return nil
@@ -152,13 +152,13 @@ func checkRemoval(path string, originals []string) error {
 		other, err := os.Stat(original)
 		return err == nil && !os.SameFile(info, other) && other.Size() == info.Size()
 	}
-	if !hasOtherName(info) && !slices.ContainsFunc(originals, isCopied) {
+	if !hasOtherLink(info) && !slices.ContainsFunc(originals, isCopied) {
 		return fmt.Errorf("%s may be the only copy of its footage, so it is left as it is; move or remove it", path)
 	}
 	return nil
 }
 
-// isLink reports whether path is a second name of original, and not the name that original leads to.
+// isLink reports whether path is a hard link to original, and not the very path that original resolves to.
 func isLink(path, original string) bool {
 	original, err := filepath.EvalSymlinks(original)
 	samePlace := strings.EqualFold(filepath.Base(path), filepath.Base(original)) &&
@@ -172,10 +172,10 @@ func sameFile(stat func(string) (os.FileInfo, error), a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// apply notes the videos that it cannot link.
+// apply returns notes on the videos that it cannot link.
 func (p *footagePlan) apply() ([]string, error) {
 	for _, path := range p.stale {
-		// checkRemoval has vouched for a link that has no record, or was edited along with its original.
+		// checkRemoval has approved a link that has no record, or was edited along with its original.
 		if err := footageLinks.Adopt(path); err != nil {
 			return nil, err
 		}
@@ -210,7 +210,7 @@ func (p *footagePlan) apply() ([]string, error) {
 	return p.notes, nil
 }
 
-// hardLink replaces no file.
+// hardLink reports whether it made the link. It never replaces a file.
 func hardLink(path, name string) bool {
 	path, err := filepath.EvalSymlinks(path)
 	return err == nil && os.MkdirAll(filepath.Dir(name), 0o777) == nil && os.Link(path, name) == nil

@@ -2,7 +2,9 @@ package label
 
 import (
 	"context"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -44,6 +46,8 @@ type kindSpec struct {
 	required func(Header, Sheet) []Key
 	// pictures matches the names of a release's pictures, if labels are about a story and not a video.
 	pictures string
+	// derived matches the names of the files that 'benchcut candidates' adds to a release.
+	derived string
 }
 
 // spec is empty for an unknown kind.
@@ -62,6 +66,12 @@ func (k Kind) Asked() Type {
 
 // HasStory reports whether labels are about a clip's Story. A release then holds its pictures, and no video.
 func (k Kind) HasStory() bool { return k.spec().pictures != "" }
+
+// DerivedFiles lists the files in a release's folder that were made from its labels by a later command.
+func (k Kind) DerivedFiles(dir string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), k.spec().derived) // the pattern is valid, and an empty one matches nothing
+	return names
+}
 
 // HasRubric reports whether labels are scores on a rubric's scale.
 func (k Kind) HasRubric() bool { return k.spec().defaultRubric != nil }

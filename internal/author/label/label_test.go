@@ -46,7 +46,7 @@ func TestDraftsAreReadAsWritten(t *testing.T) {
 	_, clip, _ := strings.Cut(text, "\n")
 	for want, changed := range map[string]string{
 		"is empty":                        "",
-		":1: this is no file of drafts":   clip,
+		":1: not a drafts file":           clip,
 		"upgrade benchcut":                strings.Replace(text, `"format":1`, `"format":2`, 1),
 		`:3: clip "desk" is on line 2`:    text + clip,
 		"on P: the score is 3":            strings.Replace(text, `"score":2`, `"score":3`, 1),
@@ -87,7 +87,7 @@ func TestEachScoreOfAReleaseHasItsOwnProvenance(t *testing.T) {
 func TestAReleaseThatWouldNameOtherFramesIsNotWritten(t *testing.T) {
 	set, dir := checked(), t.TempDir()
 	set.Clips[0].Video.FromCut = true
-	if _, err := set.Release(t.Context(), Folder{Dir: dir}); err == nil || !strings.Contains(err.Error(), "a dataset's cut") {
+	if _, err := set.Release(t.Context(), Folder{Dir: dir}); err == nil || !strings.Contains(err.Error(), "a dataset's excerpt") {
 		t.Errorf("got %v", err)
 	}
 	set.Clips[0].Video = Video{File: "desk.mp4", End: set.Clips[0].Video.End}
@@ -97,7 +97,7 @@ func TestAReleaseThatWouldNameOtherFramesIsNotWritten(t *testing.T) {
 	}
 	set.Clips[0].Video.Footage = testenv.WriteFile(t, filepath.Join(t.TempDir(), "desk.mp4"), "what was labelled")
 	testenv.WriteFile(t, filepath.Join(dir, "desk.mp4"), "another")
-	if _, err := set.Release(t.Context(), Folder{Dir: dir}); err == nil || !strings.Contains(err.Error(), "is another video") {
+	if _, err := set.Release(t.Context(), Folder{Dir: dir}); err == nil || !strings.Contains(err.Error(), "is a different video") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,5 +4,5 @@ package label
 
 import "os"
 
-// hasOtherName reports whether a file is known to outlast the removal of one name.
-func hasOtherName(os.FileInfo) bool { return false }
+// hasOtherLink reports whether a file is known to have another hard link.
+func hasOtherLink(os.FileInfo) bool { return false }

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// hasOtherName reports whether a file is known to outlast the removal of one name.
-func hasOtherName(info os.FileInfo) bool {
+// hasOtherLink reports whether a file is known to have another hard link.
+func hasOtherLink(info os.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }

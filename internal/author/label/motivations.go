@@ -28,7 +28,7 @@ var motivationsKind = kindSpec{
 // A Picture is one image of a story, with its text. One of Path and At is set.
 type Picture struct {
 	Path string           `json:"path,omitempty"`   // a file of the build, as the lock names it
-	At   *release.Seconds `json:"at_sec,omitempty"` // the clip's frame that stands for a shot
+	At   *release.Seconds `json:"at_sec,omitempty"` // the clip's frame that represents a shot
 	Text string           `json:"text"`
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/benchcut/benchcut/release/pivots"
 )
 
-// Pivots is the kind of PIVOTSBench: how each person in a clip stands to each other, scored on a Rubric.
+// Pivots is the kind of PIVOTSBench: the relationship of each person in a clip to each other, scored on a Rubric.
 const Pivots Kind = "pivots"
 
 // Its types of label. A person's id is their place in the cast, from 1. A score's is those of its two
@@ -32,6 +32,7 @@ var pivotsKind = kindSpec{
 	name: Pivots, types: []typeSpec{personType{}, scoreType{}},
 	count: func(c *Clip) int { return len(c.Pairs) }, check: checkPairs, encode: encodePairs,
 	defaultRubric: pivots.DefaultRubric, readRubric: pivots.ReadRubric, required: scoreKeys,
+	derived: "data/task[23]_*.jsonl",
 }
 
 // A Rubric has the scale, the dimensions and the cues of scores.
@@ -43,7 +44,7 @@ type Person struct {
 	Provenance Provenance `json:"provenance,omitzero"`
 }
 
-// A Pair is how Subject stands to Target. Both are names of the cast.
+// A Pair is Subject's relationship to Target. Both are names of the cast.
 type Pair struct {
 	Subject string `json:"subject"`
 	Target  string `json:"target"`
@@ -51,7 +52,7 @@ type Pair struct {
 	Scores map[string]*Score `json:"scores"`
 }
 
-// A Score is a pair's place on one dimension, and what supports it.
+// A Score is a pair's rating on one dimension, and the evidence for it.
 type Score struct {
 	Value *int `json:"score"` // nil until a rater has chosen it
 	// At is the evidence frame, from the clip's start; nil where no one frame shows it.
@@ -161,7 +162,7 @@ func checkPairs(c *Clip, h Header) error {
 		}
 		direction := [2]string{p.Subject, p.Target}
 		if seen[direction] {
-			return fmt.Errorf("%s is scored towards %s twice", records.Quote(p.Subject), records.Quote(p.Target))
+			return fmt.Errorf("%s is scored towards %s twice; keep one pair", records.Quote(p.Subject), records.Quote(p.Target))
 		}
 		seen[direction] = true
 	}

@@ -15,12 +15,12 @@ import (
 	"github.com/benchcut/benchcut/validate"
 )
 
-// Release writes the labels in the place of what the folder holds, in the format of the benchmark that
+// Release writes the labels over the folder's earlier release, in the format of the benchmark that
 // their Kind comes from, and without the clips that are Empty. It changes nothing if the release is
 // invalid, or if it would replace or remove a file that someone else wrote or that has been edited.
 // The notes are for the author.
 func (s *Set) Release(ctx context.Context, f Folder) (notes []string, err error) {
-	set, err := s.finished(f.Dir)
+	set, err := s.forRelease(f.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -35,23 +35,23 @@ func (s *Set) Release(ctx context.Context, f Folder) (notes []string, err error)
 		return nil, err
 	}
 	set.addSeen(files)
-	if err := set.try(files); err != nil {
+	if err := set.validate(files); err != nil {
 		return nil, err
 	}
 	return set.replace(ctx, f, files)
 }
 
-// Withdraw removes the folder's release, with the care that Release takes, and writes only the summary.
+// Withdraw removes the folder's release, with the same checks as Release, and writes only the summary.
 func (h Header) Withdraw(ctx context.Context, f Folder) (notes []string, err error) {
-	set, err := (&Set{Header: h}).finished(f.Dir)
+	set, err := (&Set{Header: h}).forRelease(f.Dir)
 	if err != nil {
 		return nil, err
 	}
 	return set.replace(ctx, f, nil)
 }
 
-// finished is a checked copy of the set, with a name and only the clips that have labels.
-func (s *Set) finished(dir string) (*Set, error) {
+// forRelease is a checked copy of the set, with a name and only the clips that have labels.
+func (s *Set) forRelease(dir string) (*Set, error) {
 	set := &Set{Header: s.Header}
 	if set.Rubric = cmp.Or(set.Rubric, set.Kind.DefaultRubric()); set.Rubric != nil {
 		set.Name = cmp.Or(set.Name, set.Rubric.Name)
@@ -72,8 +72,8 @@ func (s *Set) finished(dir string) (*Set, error) {
 	return set, nil
 }
 
-// try reads the files back as any command will, and sees that they name the clips that were labelled.
-func (s *Set) try(files map[string][]byte) error {
+// validate reads the files back as any command will, and checks that they name the clips that were labelled.
+func (s *Set) validate(files map[string][]byte) error {
 	dir, err := os.MkdirTemp("", "benchcut-release-")
 	if err != nil {
 		return err
@@ -102,8 +102,8 @@ func (s *Set) try(files map[string][]byte) error {
 	}
 	for _, clip := range s.Clips {
 		if !s.Kind.HasStory() && clip.Video.FromCut != fromCut[clip.ID] {
-			return fmt.Errorf("the span of clip %s counts from a dataset's cut of its video, "+
-				"which this format cannot say; list the clip with times of the whole video, and label that build",
+			return fmt.Errorf("the times of clip %s count from the start of a dataset's excerpt, which this release "+
+				"format cannot express; list the clip with times in the whole upload, and label that build",
 				records.Quote(clip.ID))
 		}
 	}

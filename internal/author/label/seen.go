@@ -54,7 +54,7 @@ func (v Video) Shows(built *frames.Fingerprint) bool {
 	return err == nil && m.Found && !m.Moved
 }
 
-// IsReplacedIn reports whether a build, which may be nil, shows other footage than was labelled.
+// IsReplacedIn reports whether a build, which may be nil, has different footage from what was labelled.
 func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 	if build == nil {
 		return false
@@ -71,12 +71,12 @@ func (s *Set) checkPictures(build *manifest.Build) error {
 	if build == nil {
 		return ErrNoBuild
 	}
-	var faults []error
+	var errs []error
 	for _, clip := range s.Clips {
 		if clip.IsReplacedIn(build) {
-			faults = append(faults, fmt.Errorf("%s has other footage than was labelled for clip %s; "+
+			errs = append(errs, fmt.Errorf("%s has different footage for clip %s from what was labelled; "+
 				"put the footage back and build again, or label the new footage", build.Dir, records.Quote(clip.ID)))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }

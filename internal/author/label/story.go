@@ -20,7 +20,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Stories tells a build's clips as pictures with text. It is safe for concurrent use.
+// Stories presents a build's clips as pictures with text. It is safe for concurrent use.
 type Stories struct {
 	build *manifest.Build
 	items func() map[string][]release.Item // by clip
@@ -56,7 +56,7 @@ func (s *Stories) Of(ctx context.Context, clipID string) ([]Picture, error) {
 		}
 	}
 	if items := s.items()[clipID]; len(items) > 0 {
-		return story, s.addTextsAsked(story, texts, items)
+		return story, s.addQuestionTexts(story, texts, items)
 	}
 	for i := range min(len(story), len(texts)) { // a story with no questions has a text for each image
 		text, err := s.build.Read(texts[i])
@@ -68,9 +68,9 @@ func (s *Stories) Of(ctx context.Context, clipID string) ([]Picture, error) {
 	return story, nil
 }
 
-// addTextsAsked shares out the texts that questions show, each of which tells the story from its
-// start. A picture gets what is new in the first text that goes with it, so none gets its future.
-func (s *Stories) addTextsAsked(story []Picture, texts []manifest.File, items []release.Item) error {
+// addQuestionTexts divides among the pictures the texts that questions show, each of which tells the
+// story from its start. A picture gets what is new in its first text, so none gives away later events.
+func (s *Stories) addQuestionTexts(story []Picture, texts []manifest.File, items []release.Item) error {
 	task := s.build.Release.Tasks()[0]
 	prompts, err := s.build.Release.Prompts(task.Name, task.Settings[0], items)
 	if err != nil {

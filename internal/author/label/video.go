@@ -17,8 +17,8 @@ type Video struct {
 	YouTubeID string `json:"youtube_id,omitempty"`
 	URL       string `json:"url,omitempty"`
 	File      string `json:"file,omitempty"` // the author's own footage, within a release or a media folder
-	// Footage is where the build found File, and Captions where its words are, if not beside it. No
-	// release is told.
+	// Footage is where the build found File, and Captions where its captions are, if not beside it.
+	// Neither is written into a release.
 	Footage  string          `json:"footage,omitempty"`
 	Captions string          `json:"captions,omitempty"`
 	Start    release.Seconds `json:"start_sec"`

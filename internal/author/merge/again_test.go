@@ -155,7 +155,7 @@ func TestRejectingEveryClipRemovesTheRelease(t *testing.T) {
 			derived := testenv.WriteFile(t, "bench/data/task2_keyframe.jsonl", "{}\n")
 			r := mustMerge(t, testenv.WriteFile(t, "none.jsonl", text))
 			must(t, os.Remove(derived))
-			testenv.Contains(t, printed(t, r), "the earlier release in bench is removed", "task2_keyframe.jsonl was made of")
+			testenv.Contains(t, printed(t, r), "the earlier release in bench is removed", "task2_keyframe.jsonl was made from")
 			for name := range contents(t, "bench") {
 				if name != merge.SummaryFile && !strings.HasSuffix(name, ".bak") || strings.Contains(name, ".mp4") {
 					t.Errorf("%s is left", name)

@@ -8,7 +8,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/rating"
 )
 
-// An Outcome is what people made of one clip.
+// An Outcome is the merged answers about one clip.
 type Outcome struct {
 	Draft *label.Draft
 	// Sheet has each label that is decided, or that nobody has checked.
@@ -19,15 +19,15 @@ type Outcome struct {
 	Votes  map[label.Key][]Vote
 	Raters int
 
-	header  label.Header
-	blind   bool                 // no rater saw the draft's values
-	open    map[label.Key]bool   // not decided
-	rulings map[label.Key][]Vote // the adjudicators' that stand
-	lapsed  []label.Key          // the rulings that the raters have since decided otherwise
-	// unfinished has the answers that were left half-written, and are no votes.
+	header     label.Header
+	blind      bool                 // no rater saw the draft's values
+	open       map[label.Key]bool   // not decided
+	rulings    map[label.Key][]Vote // the adjudicators' that count
+	superseded []label.Key          // the rulings that the raters have since decided otherwise
+	// unfinished has the answers that were left incomplete, and do not count as votes.
 	unfinished map[label.Key][]Vote
-	// unfitting has the work that was done on another draft of the clip.
-	unfitting []Omission
+	// onOtherDrafts has the work that was done on another draft of the clip.
+	onOtherDrafts []Omission
 	// uncorrected has the labels as the model wrote them, where a rater saw them before they were corrected.
 	uncorrected label.Sheet
 	// byRaters and openToRaters are Sheet and open as they are with no adjudicator.
@@ -45,7 +45,7 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 	keepers, assisted := 0, false
 	for i, file := range in.Raters {
 		rater := raterPseudonym(i)
-		if work := o.fitting(rater, file.Clips[id]); work != nil && o.addVotes(rater, work) {
+		if work := o.workOnDraft(rater, file.Clips[id]); work != nil && o.addVotes(rater, work) {
 			keepers++
 			assisted = assisted || !work.Blind && !rating.IsUndrafted(work.Draft)
 		}
@@ -59,16 +59,16 @@ func (in *Input) Decide(id string, rule Rule) *Outcome {
 		}
 	}
 	o.byRaters, o.openToRaters = o.Sheet.With(nil), maps.Clone(o.open)
-	o.reopenMisfits(o.byRaters, o.openToRaters)
+	o.reopenConflicts(o.byRaters, o.openToRaters)
 
 	for i, file := range in.Adjudicators {
-		if work := o.fitting(adjudicatorPseudonym(i), file.Clips[id]); work != nil {
+		if work := o.workOnDraft(adjudicatorPseudonym(i), file.Clips[id]); work != nil {
 			o.addRulings(adjudicatorPseudonym(i), work)
 		}
 	}
 	o.applyRulings()
 	maps.DeleteFunc(o.Sheet, func(key label.Key, _ label.Answer) bool { return o.open[key] })
-	o.reopenMisfits(o.Sheet, o.open)
+	o.reopenConflicts(o.Sheet, o.open)
 	o.listDisputes()
 	return o
 }
@@ -97,7 +97,7 @@ func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
 			vote.Unfinished = true
 			o.unfinished[common] = append(o.unfinished[common], vote)
 		case sheet.Keeps(key) || answer.Rejected && canReject(key, seen, sheet):
-			vote.Answer = o.tidy(common, answer)
+			vote.Answer = o.restoreModelNotes(common, answer)
 			o.Votes[common] = append(o.Votes[common], vote)
 			kept = true
 		}
@@ -133,8 +133,8 @@ func (o *Outcome) commonKey(key label.Key, seen, sheet label.Sheet) label.Key {
 	return label.OfPerson.Key(label.NameID(sheet[key].Name))
 }
 
-// tidy gives a question that was answered blind as the draft did the notes that were hidden.
-func (o *Outcome) tidy(key label.Key, answer label.Answer) label.Answer {
+// restoreModelNotes gives the draft, with its hidden notes, for a blind answer to a question that agrees with it.
+func (o *Outcome) restoreModelNotes(key label.Key, answer label.Answer) label.Answer {
 	drafted := o.Draft.Sheet[key]
 	if drafted.Question != nil && answer.Value(key) == drafted.Value(key) {
 		return drafted
@@ -153,8 +153,8 @@ func (o *Outcome) count(rule Rule, key label.Key, votes []Vote, keepers int) (la
 	return rule.count(key, votes, keepers)
 }
 
-// objections counts the raters who have begun to change a drafted value, and not finished. They back
-// no value, but must not leave the draft to win as if they had never seen it.
+// objections counts the raters who have begun to change a drafted value, and not finished. They vote
+// for no value, but must not leave the draft to win as if they had never seen it.
 func (o *Outcome) objections(key label.Key) (n int) {
 	for _, vote := range o.unfinished[key] {
 		if !vote.Blind && vote.Answer.Value(key) != o.Draft.Sheet[key].Value(key) {
@@ -164,9 +164,9 @@ func (o *Outcome) objections(key label.Key) (n int) {
 	return n
 }
 
-// reopenMisfits disputes labels that each won their vote but cannot stand together, such as two
+// reopenConflicts disputes labels that each won their vote but contradict each other, such as two
 // people of one name, or a question about a node that was taken out of its chain.
-func (o *Outcome) reopenMisfits(sheet label.Sheet, open map[label.Key]bool) {
+func (o *Outcome) reopenConflicts(sheet label.Sheet, open map[label.Key]bool) {
 	decided := maps.Clone(sheet)
 	for key := range decided {
 		if key != label.WholeClip && decided.Check(o.header, o.Draft.Clip, key) != nil {

@@ -26,7 +26,7 @@ func (o *Outcome) disputes() (all []Dispute) {
 	return all
 }
 
-// AllAnswers lists what people have said of a label, finished or not.
+// AllAnswers lists the answers to a label, finished or not.
 func (o *Outcome) AllAnswers(key label.Key) []Vote {
 	return slices.Concat(o.answers(key), o.unfinished[key])
 }

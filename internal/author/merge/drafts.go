@@ -15,7 +15,7 @@ import (
 type version struct {
 	label.Clip
 	path     string
-	ofDrafts bool // that is a file of drafts
+	ofDrafts bool // that is a drafts file
 	ofRater  bool
 }
 
@@ -49,12 +49,12 @@ func bestOf(versions []version, build *manifest.Build) (best version) {
 	for _, v := range versions {
 		raters := 0
 		for _, other := range versions {
-			raters += count(other.ofRater && rating.Compatible(v.Clip, other.Clip))
+			raters += oneIf(other.ofRater && rating.Compatible(v.Clip, other.Clip))
 		}
 		_, missing := os.Stat(v.Video.Footage) // a rater may have worked on another machine
 		rank := []int{
-			count(!v.IsReplacedIn(build)), count(!rating.IsUndrafted(v.Clip)), raters,
-			count(rating.HasCorrections(v.Clip)), count(v.ofDrafts), count(missing == nil),
+			oneIf(!v.IsReplacedIn(build)), oneIf(!rating.IsUndrafted(v.Clip)), raters,
+			oneIf(rating.HasCorrections(v.Clip)), oneIf(v.ofDrafts), oneIf(missing == nil),
 		}
 		if slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = v, rank
@@ -63,16 +63,16 @@ func bestOf(versions []version, build *manifest.Build) (best version) {
 	return best
 }
 
-func count(holds bool) int {
+func oneIf(holds bool) int {
 	if holds {
 		return 1
 	}
 	return 0
 }
 
-// fitting gives a person's work on the clip if it is about the draft that is merged. Of other work
-// only a rejection of the whole clip counts, since that may be for want of consent.
-func (o *Outcome) fitting(person string, work *rating.Work) *rating.Work {
+// workOnDraft gives a person's work on the clip if it is about the draft that is merged. Of other work
+// only a rejection of the whole clip counts, since that may be for lack of consent.
+func (o *Outcome) workOnDraft(person string, work *rating.Work) *rating.Work {
 	switch {
 	case work == nil || len(work.Answers) == 0:
 		return nil
@@ -83,9 +83,9 @@ func (o *Outcome) fitting(person string, work *rating.Work) *rating.Work {
 		rejection.Answers = label.Sheet{label.WholeClip: work.Answers[label.WholeClip]}
 		return &rejection
 	}
-	o.unfitting = append(o.unfitting, Omission{
+	o.onOtherDrafts = append(o.onOtherDrafts, Omission{
 		Clip: o.Draft.Clip.ID, what: person + "'s answers", Labels: label.NewDraft(work.Draft).Keys(work.Answers),
-		Why: person + " saw another draft, span or footage than the one that is merged",
+		Why: person + " rated a different draft, span or footage from the one that is merged",
 	})
 	return nil
 }

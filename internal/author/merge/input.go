@@ -28,13 +28,13 @@ type Input struct {
 	// build is the one that was labelled, or nil for the reason in buildErr. Only stories need it.
 	build    *manifest.Build
 	buildErr error
-	// drafted has the clips of the files of drafts. Only theirs may be released unchecked.
+	// drafted has the clips of the drafts files. Only theirs may be released unchecked.
 	drafted map[string]bool
 	// known has each file's every clip, by which the footage in an earlier release is recognized.
 	known []label.Clip
 }
 
-// Read reads files of ratings and of drafts, in any order.
+// Read reads ratings files and drafts files, in any order.
 func Read(paths []string) (*Input, error) {
 	in := &Input{drafts: map[string]label.Clip{}, drafted: map[string]bool{}}
 	versions := map[string][]version{}
@@ -54,7 +54,7 @@ func Read(paths []string) (*Input, error) {
 	}
 	for _, file := range slices.Concat(in.Raters, in.Adjudicators) {
 		for id, work := range file.Clips {
-			if len(work.Answers) > 0 { // or else all were taken back, as if it had never been opened
+			if len(work.Answers) > 0 { // or else all were removed, as if it had never been opened
 				versions[id] = append(versions[id], version{Clip: work.Draft, path: file.Path, ofRater: !file.Adjudicates})
 			}
 		}
@@ -127,7 +127,7 @@ func (in *Input) addHeader(path string, header label.Header) error {
 	case in.first == "":
 		in.Header, in.first = header, path
 	case header.Kind != in.Header.Kind:
-		return fmt.Errorf("%s is of the %s pipeline, and %s of %s; merge each by itself",
+		return fmt.Errorf("%s is of the %s pipeline, and %s of %s; merge them separately",
 			in.first, in.Header.Kind, path, header.Kind)
 	case !sameJSON(header.Rubric, in.Header.Rubric):
 		return fmt.Errorf("%s and %s have different rubrics, so their scores cannot be merged", in.first, path)

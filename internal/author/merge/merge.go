@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,17 +23,6 @@ import (
 	"github.com/benchcut/benchcut/validate"
 )
 
-// RuleOption is the option that chooses the Rule.
-const RuleOption option.Name = "rule"
-
-// Check refuses a rule that there is not.
-func (r Rule) Check() error {
-	if r != Majority && r != Median {
-		return option.Errorf("%s is %q, expected %s or %s", RuleOption, string(r), Majority, Median)
-	}
-	return nil
-}
-
 // Options say how to merge, and where to.
 type Options struct {
 	Out  string
@@ -48,7 +36,7 @@ type Options struct {
 type Result struct {
 	*Summary
 	Disputes []Dispute `json:"disputes"`
-	// LeftOut has all else that the files hold and the release lacks, but for single rejected labels.
+	// LeftOut has all else that the files hold and the release lacks, except single rejected labels.
 	LeftOut []Omission `json:"left_out"`
 	Notes   []string   `json:"notes,omitempty"`
 	// Written is false where no label was left for a release.
@@ -95,7 +83,7 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 		notes = append(notes, fmt.Sprintf("no label is left, so the earlier release in %s is removed", opts.Out))
 	}
 	if replaces {
-		notes = append(notes, derivedNotes(opts.Out)...)
+		notes = append(notes, derivedNotes(set.Kind, opts.Out)...)
 	}
 	result.Notes = append(result.Notes, notes...)
 	return result, nil
@@ -112,21 +100,20 @@ func (in *Input) checkOut(folder label.Folder) (replaces bool, err error) {
 	case earlier != nil && earlier.Pipeline == in.Header.Kind, earlier == nil && folder.HoldsRelease():
 		return true, nil
 	}
-	return false, option.Errorf("%s has files, and they are no earlier merge of %s labels; give %s a new folder",
+	return false, option.Errorf("%s is not empty, and does not hold an earlier merge of %s labels; give %s a new folder",
 		folder.Dir, in.Header.Kind, option.Out)
 }
 
-// derivedNotes names the files that candidates made of the earlier release, which are not merge's to change.
-func derivedNotes(dir string) (notes []string) {
-	paths, _ := fs.Glob(os.DirFS(dir), "data/task[23]_*.jsonl") // the pattern is sound
-	for _, path := range paths {
-		notes = append(notes, fmt.Sprintf("%s was made of the earlier release, and may hold what this merge left out; "+
+// derivedNotes names the files that candidates made from the earlier release, which are not merge's to change.
+func derivedNotes(kind label.Kind, dir string) (notes []string) {
+	for _, path := range kind.DerivedFiles(dir) {
+		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold what this merge left out; "+
 			"run 'benchcut candidates' again with %s, or remove it", filepath.Join(dir, path), option.Name("force")))
 	}
 	return notes
 }
 
-// validationNotes tells of what validate finds in the folder as it now is, with whatever files were
+// validationNotes reports what validate finds in the folder as it now is, with whatever files were
 // made from an earlier merge.
 func validationNotes(dir string) []string {
 	rel, err := benchmarks.Open(dir, release.Options{})
@@ -137,22 +124,22 @@ func validationNotes(dir string) []string {
 	if len(findings) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("'benchcut validate' has %s in the release, such as %s",
+	return []string{fmt.Sprintf("'benchcut validate' reports %s in the release, such as %s",
 		plural.Count(len(findings), "finding"), findings[0])}
 }
 
 func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 	set, figures := &label.Set{Header: in.Header}, newTally(in, rule)
 	result := &Result{Disputes: []Dispute{}, LeftOut: []Omission{}, rejected: map[string]bool{}}
-	unfinished, understaffed := 0, 0
+	unfinished, underRated := 0, 0
 	for _, id := range in.Clips() {
 		o := in.Decide(id, rule)
 		if o.Raters > 0 && o.Raters < in.ratersPerClip() {
-			understaffed++
+			underRated++
 		}
 		figures.addRatings(o)
-		result.Notes = append(result.Notes, slices.Concat(o.lapsedNotes(), o.overruledCorrections())...)
-		result.LeftOut = append(result.LeftOut, o.unfitting...)
+		result.Notes = append(result.Notes, slices.Concat(o.supersededNotes(), o.overruledCorrections())...)
+		result.LeftOut = append(result.LeftOut, o.onOtherDrafts...)
 		if o.Sheet[label.WholeClip].Rejected {
 			figures.ClipsRejected++
 			result.rejected[id] = true
@@ -195,9 +182,9 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		result.Notes = append(result.Notes,
 			fmt.Sprintf("left out %s that the annotation page shows as unfinished", plural.Count(unfinished, "answer")))
 	}
-	if understaffed > 0 {
+	if underRated > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("fewer than %d raters have worked on %s",
-			in.ratersPerClip(), plural.Count(understaffed, "clip")))
+			in.ratersPerClip(), plural.Count(underRated, "clip")))
 	}
 	return set, result
 }

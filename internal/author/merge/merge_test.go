@@ -317,8 +317,8 @@ func TestFilesThatDoNotBelongTogether(t *testing.T) {
 		own: "two votes",
 		strings.ReplaceAll(other, "he follows", "he leaves"):  "different drafts",
 		strings.ReplaceAll(other, "Power", "Might"):           "different rubrics",
-		testenv.ReadFile(t, newStudy(t, label.Chains).drafts): "merge each by itself",
-		other + own: "b.jsonl:3: the line is about no clip",
+		testenv.ReadFile(t, newStudy(t, label.Chains).drafts): "merge them separately",
+		other + own: "b.jsonl:3: the line is not about a clip",
 		strings.Replace(other, `"ratings_format":1`, `"ratings_format":2`, 1): "upgrade",
 		other + `{"clip":"kitchen","answers":{"score/1/2/P":{}}}` + "\n":      "b.jsonl:3: the answer to",
 	} {

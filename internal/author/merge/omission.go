@@ -72,17 +72,17 @@ func (o *Outcome) whyRejected() string {
 // whyEmpty says how a clip that is not rejected came to have nothing to ask.
 func (o *Outcome) whyEmpty() string {
 	why := "no " + string(o.header.Kind.Asked()) + " is left"
-	var struck []string
+	var rejected []string
 	for _, key := range slices.Sorted(maps.Keys(o.Sheet)) {
 		if o.Sheet[key].Rejected && key.Type() != o.header.Kind.Asked() {
-			struck = append(struck, o.describe(key))
+			rejected = append(rejected, o.describe(key))
 		}
 	}
 	switch {
-	case len(struck) > 0:
-		return why + " without " + strings.Join(struck, " and ")
+	case len(rejected) > 0:
+		return why + " without " + strings.Join(rejected, " and ")
 	case o.Draft.Clip.Empty() && o.Raters == 0:
-		return "drafting kept nothing"
+		return "drafting produced no label"
 	}
 	return why
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// provenance says who stands behind a label of the sheet.
+// provenance says who wrote and who checked a label of the sheet.
 func (o *Outcome) provenance(key label.Key) label.Provenance {
 	p := o.Draft.Provenance[key]
 	for _, vote := range o.answers(key) {
@@ -35,12 +35,12 @@ func (o *Outcome) keptUncorrected(key label.Key) bool {
 	return o.uncorrected.Has(key) && o.Sheet[key].String() == o.uncorrected[key].String()
 }
 
-// overruledCorrections names the corrections in the drafts that raters' earlier answers stand against.
+// overruledCorrections names the corrections in the drafts that raters' earlier answers override.
 func (o *Outcome) overruledCorrections() (notes []string) {
 	for _, key := range o.Draft.Keys(o.uncorrected) {
 		if o.Sheet.Has(key) && o.Sheet[key].String() != o.Draft.Sheet[key].String() {
 			notes = append(notes, release.Printable(fmt.Sprintf("%s: the correction of %s in the drafts is not used, "+
-				"since raters had answered before it; have them change it", o.Draft.Clip.ID, o.describe(key))))
+				"since raters answered before it was made; ask them to change their answers", o.Draft.Clip.ID, o.describe(key))))
 		}
 	}
 	return notes

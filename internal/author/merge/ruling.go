@@ -9,14 +9,14 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// The verdicts that are no value.
+// The verdicts other than a digest of a value.
 const (
 	undecided = "disputed"
 	unrated   = "unrated"
 )
 
-// Verdict stands for what the raters alone decide about a label. A ruling is stored with it, by
-// which one that overrules them is told from one that they have since made needless.
+// Verdict identifies what the raters alone decide about a label. It is stored with a ruling, to tell
+// a ruling that overrules them from one that their later answers have superseded.
 func (o *Outcome) Verdict(key label.Key) string {
 	switch {
 	case o.openToRaters[key]:
@@ -27,8 +27,8 @@ func (o *Outcome) Verdict(key label.Key) string {
 	return digest(o.byRaters[key].Value(key))[:12]
 }
 
-// Lapsed reports whether an adjudicator's ruling has given way to what the raters decided after it.
-func (o *Outcome) Lapsed(work *rating.Work, key label.Key) bool {
+// IsSuperseded reports whether an adjudicator's ruling has given way to what the raters decided after it.
+func (o *Outcome) IsSuperseded(work *rating.Work, key label.Key) bool {
 	verdict := work.Verdicts[key]
 	switch {
 	case o.openToRaters[key] || verdict == o.Verdict(key):
@@ -42,16 +42,16 @@ func (o *Outcome) Lapsed(work *rating.Work, key label.Key) bool {
 
 // addRulings needs no commonKey, since an adjudicator's page shows the merged labels.
 func (o *Outcome) addRulings(adjudicator string, work *rating.Work) {
-	standing := label.Sheet{}
+	current := label.Sheet{}
 	for key, answer := range work.Answers {
-		if !o.Lapsed(work, key) {
-			standing[key] = answer
+		if !o.IsSuperseded(work, key) {
+			current[key] = answer
 		} else if answer.Value(key) != o.byRaters[key].Value(key) {
-			o.lapsed = append(o.lapsed, key)
+			o.superseded = append(o.superseded, key)
 		}
 	}
-	sheet := o.Sheet.With(standing)
-	for key, answer := range standing {
+	sheet := o.Sheet.With(current)
+	for key, answer := range current {
 		switch {
 		case sheet.Check(o.header, o.Draft.Clip, key) != nil:
 			o.unfinished[key] = append(o.unfinished[key], Vote{Rater: adjudicator, Answer: answer, Unfinished: true})
@@ -63,8 +63,8 @@ func (o *Outcome) addRulings(adjudicator string, work *rating.Work) {
 	}
 }
 
-func (o *Outcome) lapsedNotes() (notes []string) {
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(o.lapsed))) {
+func (o *Outcome) supersededNotes() (notes []string) {
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(o.superseded))) {
 		notes = append(notes, release.Printable(fmt.Sprintf("%s: the ruling on %s is not used, since the raters "+
 			"have since decided otherwise; to overrule them, adjudicate the clip again",
 			o.Draft.Clip.ID, o.describe(key))))

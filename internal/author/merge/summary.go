@@ -25,7 +25,7 @@ type Summary struct {
 	ClipsRejected int `json:"clips_rejected"`
 	// ClipsEmpty counts those that are neither rejected nor in dispute, and have no label left to release.
 	ClipsEmpty int `json:"clips_empty,omitempty"`
-	// Labels counts the release's scores, questions or behaviours by who stands behind them.
+	// Labels counts the release's scores, questions or behaviours by their status.
 	Labels      map[label.Status]int `json:"labels"`
 	Adjudicated int                  `json:"labels_adjudicated"`
 	Disputed    int                  `json:"labels_in_dispute"` // and so left out
@@ -62,7 +62,7 @@ func ReadSummary(dir string) (*Summary, error) {
 	return s, nil
 }
 
-// String words the summary for a person, in several lines.
+// String gives the summary for a person, in several lines.
 func (s *Summary) String() string {
 	total, parts := 0, []string{}
 	for _, status := range []label.Status{label.Confirmed, label.Changed, label.Written, label.ModelLabelled} {
@@ -96,7 +96,7 @@ func (s *Summary) String() string {
 	}
 	if len(s.Agreement) > 0 {
 		text.WriteString("\n")
-		_ = agreement.PrintFigures(&text, s.Agreement, s.Alpha, "Fleiss") // a Builder takes all
+		_ = agreement.PrintFigures(&text, s.Agreement, s.Alpha, "Fleiss") // a Builder never fails
 	}
 	return text.String()
 }

@@ -36,7 +36,7 @@ func Compatible(a, b label.Clip) bool {
 	return true
 }
 
-// IsUndrafted reports whether a clip's labels are written from nothing.
+// IsUndrafted reports whether a clip's labels are written from scratch.
 func IsUndrafted(clip label.Clip) bool { return clip.Empty() && len(label.NewDraft(clip).Sheet) == 0 }
 
 // HasCorrections reports whether a person has corrected a draft in its file.

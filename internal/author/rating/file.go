@@ -19,7 +19,7 @@ const Format = 1
 type Header struct {
 	Format int    `json:"ratings_format"`
 	Rater  string `json:"rater"`
-	// Adjudicates says that the rater saw the others' answers, and has the last word.
+	// Adjudicates says that the rater saw the others' answers, and makes the final decision.
 	Adjudicates bool         `json:"adjudicates,omitempty"`
 	Plan        Plan         `json:"plan,omitzero"`
 	Labels      label.Header `json:"labels"`
@@ -31,8 +31,8 @@ type Change struct {
 	Clip    string                      `json:"clip"`
 	Draft   *label.Clip                 `json:"draft,omitempty"`
 	Blind   bool                        `json:"blind,omitempty"`
-	Answers map[label.Key]*label.Answer `json:"answers"` // nil takes an answer back
-	// Verdicts stand, in an adjudicator's file, for what the raters had decided about each of Answers.
+	Answers map[label.Key]*label.Answer `json:"answers"` // nil removes an answer
+	// Verdicts record, in an adjudicator's file, what the raters had decided about each of Answers.
 	Verdicts map[label.Key]string `json:"verdicts,omitempty"`
 }
 
@@ -79,7 +79,7 @@ func IsFile(path string) bool {
 	return false
 }
 
-// Read reads a ratings file, but for a last line that its writer did not live to finish. A file
+// Read reads a ratings file, ignoring a torn last line. A file
 // with no whole line gives a File whose Format is 0.
 func Read(path string) (*File, error) {
 	if _, err := os.Stat(path); err != nil {
@@ -111,7 +111,7 @@ func (h Header) check() error {
 	case h.Format > Format:
 		return fmt.Errorf("the file has format %d, which is newer than this benchcut's; upgrade benchcut", h.Format)
 	case h.Format < 1 || h.Rater == "" || !slices.Contains(label.Kinds, h.Labels.Kind):
-		return fmt.Errorf(`this is no file of ratings, whose first line starts with {"ratings_format":%d`, Format)
+		return fmt.Errorf(`not a ratings file; its first line must start with {"ratings_format":%d`, Format)
 	case !h.Labels.Kind.HasRubric():
 		return nil
 	case h.Labels.Rubric == nil:
@@ -125,7 +125,7 @@ const keepAsWritten = "keep each rater's file as 'benchcut annotate' wrote it"
 func (f *File) check(change Change) error {
 	if f.Clips[change.Clip] == nil || change.Draft != nil {
 		if change.Draft == nil || change.Draft.ID != change.Clip {
-			return fmt.Errorf("the line is about no clip that has begun; %s", keepAsWritten)
+			return fmt.Errorf("the line is not about a clip whose draft is in this file; %s", keepAsWritten)
 		}
 		if err := change.Draft.Check(f.Labels); err != nil {
 			return err

@@ -38,11 +38,11 @@ func (p *Plan) Check(rater string) error {
 	case !(p.Blind >= 0 && p.Blind <= 1):
 		return option.Errorf("%s is %v, expected a share from 0 to 1", blindOption, p.Blind)
 	case (n == 0) != (p.PerClip == 0):
-		return option.Errorf("work is split with both %s and %s", ratersOption, perClipOption)
+		return option.Errorf("to split the work, give both %s and %s", ratersOption, perClipOption)
 	case n == 0:
 		return nil
 	case p.PerClip < 1 || p.PerClip > n:
-		return option.Errorf("%s is %d, expected 1 to the %d of %s", perClipOption, p.PerClip, n, ratersOption)
+		return option.Errorf("%s is %d, expected 1 to %d, the number of names in %s", perClipOption, p.PerClip, n, ratersOption)
 	case names[0] == "" || len(slices.Compact(slices.Clone(names))) < n:
 		return option.Errorf("%s must name each rater once", ratersOption)
 	case !slices.Contains(names, strings.ToLower(rater)):

@@ -20,7 +20,7 @@ type Writer struct {
 	closed  bool
 }
 
-// Open starts the file at path, or goes on with it if it holds the same work.
+// Open starts the file at path, or resumes it if it holds the same work.
 func Open(path string, header Header) (*Writer, error) {
 	journal, err := runner.OpenJournal(path, nil)
 	if err != nil {
@@ -31,7 +31,7 @@ func Open(path string, header Header) (*Writer, error) {
 	w.File, err = Read(path)
 	switch {
 	case err != nil:
-		err = fmt.Errorf("%w\nThe file is left as it is. Mend it, or give %s a new one", err, option.Out)
+		err = fmt.Errorf("%w\nThe file is left as it is. Fix it, or give %s a new one", err, option.Out)
 	case w.Format == 0:
 		w.Header, err = header, w.add(header)
 	default:
@@ -51,20 +51,20 @@ func (w *Writer) checkSameWork(h Header) error {
 	case w.Adjudicates != h.Adjudicates:
 		return option.Errorf("%s cannot hold both ratings and an adjudication; give %s a new file", w.Path, option.Out)
 	case w.Labels.Kind != h.Labels.Kind || !reflect.DeepEqual(w.Labels.Rubric, h.Labels.Rubric):
-		return option.Errorf("%s was begun with another pipeline or rubric; give %s a new file", w.Path, option.Out)
+		return option.Errorf("%s was started with another pipeline or rubric; give %s a new file", w.Path, option.Out)
 	case w.Plan.String() != h.Plan.String():
-		return option.Errorf("%s was begun with %s; give the same to go on with it", w.Path, w.Plan)
+		return option.Errorf("%s was started with %s; give the same options to resume it", w.Path, w.Plan)
 	}
 	return nil
 }
 
-// Restart opens as new those of some clips whose stored draft no longer fits. Their answers stay in
-// the file, and count until the person gives another.
+// Restart makes those of the clips whose stored draft no longer fits start again. Their answers stay
+// in the file, and count until the person gives another.
 func (w *Writer) Restart(ids []string, fits func(draft label.Clip) bool) (notes []string) {
 	for _, id := range ids {
 		if work := w.Clips[id]; work != nil && !fits(work.Draft) {
 			delete(w.Clips, id)
-			notes = append(notes, fmt.Sprintf("clip %s starts again, since it has changed since it was begun",
+			notes = append(notes, fmt.Sprintf("clip %s has changed since you started it, so it starts again",
 				records.Quote(id)))
 		}
 	}

@@ -32,7 +32,7 @@ async function goOn() {
   const unfinished = ahead.find((key) => view.status.faults[key]);
   if (unfinished) select(unfinished);
   else if (view.status.finished && view.status.unfinished) await openClip(view.status.unfinished);
-  else if (!view.status.finished) warn("This clip has nothing to ask. Add to it, or reject the clip.");
+  else if (!view.status.finished) warn("This clip has no labels left. Add one, or reject the clip.");
 }
 
 function accept() {
@@ -68,7 +68,7 @@ async function rejectClip() {
   const asked = view;
   const reason = await askFor("Why is this clip rejected?");
   if (!reason) return;
-  if (view.id !== asked.id) return warn(`${asked.id} is not rejected, since another clip has opened meanwhile.`);
+  if (view.id !== asked.id) return warn(`${asked.id} was not rejected, because another clip was opened meanwhile.`);
   change({ clip: { rejected: true, reason } });
   goOn();
 }
@@ -124,8 +124,8 @@ function showHelp() {
     ["1 2 3", "and so on: choose a score, from the scale’s low end"],
     ["⇧A ⇧B", "and so on: choose an option, or tick a cue or a motive"],
     ["m v ⌫", "mark this frame as evidence, show it again, unmark it"],
-    ["e", "edit the label’s text; Tab leads to its other fields, and Enter presses a button there"],
-    ["Esc Enter", "leave a text, which is saved as you type"],
+    ["e", "edit the label’s text; Tab moves to its other fields, and Enter presses a button there"],
+    ["Esc Enter", "leave a text field; text is saved as you type"],
     ["Esc", "dismiss a notice of a change that was not saved"],
     ["x r", "reject the label or the whole clip, and type why; or restore it"],
     ["i c", "add a person, a question or a behaviour; add a chain"],

@@ -54,7 +54,7 @@ async function openClip(id, fromAddress) {
     if (!known) done = next.status.done;
     view = next;
   } catch (error) {
-    return warn(`That cannot be opened: ${/** @type {Error} */ (error).message}.`);
+    return warn(`The clip cannot be opened: ${/** @type {Error} */ (error).message}.`);
   }
   player?.close();
   if (!prepared) ready?.player?.close();

@@ -21,7 +21,7 @@ labelKinds.person = {
   heading: () => "Person",
   chip: (key) => contentOf(key).name || view.offered[key]?.name || "(no name)",
   brief: (answer) => answer.name,
-  editor: (key) => section("Name them by what one sees, such as “woman in yellow”",
+  editor: (key) => section("Name them by their appearance, such as “woman in yellow”",
     textField("Name", labelOf(key).name, (answer, text) => (answer.name = text))),
 };
 

@@ -56,10 +56,10 @@ function drawProgress() {
     `Your last changes are not saved: ${outbox.trouble}. Keep this tab open; it tries again every second.`);
   $("count").textContent = `${number(done)} of ${number(about.total)} finished`;
   Object.assign($("bar"), { max: about.total, value: done });
-  setNotice("complete", done === about.total && !unsaved && "All is finished and saved. You can close this tab.");
+  setNotice("complete", done === about.total && !unsaved && "Everything is finished and saved. You can close this tab.");
   fill($("badges"),
     el("span.quiet", {}, `${number(view.number)} of ${number(about.total)} · ${about.rater}`),
-    view.blind && el("span.badge.warn", {}, "no draft: answer by yourself"),
+    view.blind && el("span.badge.warn", {}, "blind: the draft is hidden"),
     view.disputed && el("span.badge.warn", {}, `${view.disputed.length} in dispute`),
     view.status.finished && el("span.badge.good", {}, "finished"));
 }
@@ -95,7 +95,7 @@ function dismissNotices() {
 function drawMessage() {
   const stray = strayText && (typingAhead
     ? outbox.trouble && `The next answer will start with: “${strayText}”`
-    : `No field takes this text. Esc leaves it: “${strayText}”`);
+    : `No text field is open. Press Esc to stop typing: “${strayText}”`);
   setNotice("message", [...keptNotices, stray, warning].filter(Boolean).join("\n"));
   $("dismiss").hidden = !keptNotices.length;
   $("dismiss").onclick = dismissNotices;
@@ -143,7 +143,7 @@ function groupView({ title, keys }) {
 /** @returns {Child} */
 function editorView() {
   if (!selected) {
-    return [el("h2", { id: "heading" }, "Nothing yet"), el("p.quiet", {}, "Add the first label with a button below.")];
+    return [el("h2", { id: "heading" }, "No labels yet"), el("p.quiet", {}, "Add the first label with a button below.")];
   }
   const kind = labelKinds[kindOf(selected)];
   const { rejected, reason } = labelOf(selected);

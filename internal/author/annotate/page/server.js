@@ -16,10 +16,10 @@ class Refusal extends Error {
 async function ask(path, body) {
   const post = body && { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(30_000) };
   const response = await fetch(`api/${path}`, post).catch(() => {
-    throw new Refusal(0, "benchcut annotate does not answer; start it again with the same command");
+    throw new Refusal(0, "benchcut annotate is not responding; start it again with the same command");
   });
   if (!response.headers.has("Benchcut-Annotate")) {
-    throw new Refusal(0, "another program answers at this address; stop it, and start benchcut annotate again " +
+    throw new Refusal(0, "another program is using this address; stop it, and start benchcut annotate again " +
       `with --listen ${location.host}`);
   }
   if (!response.ok) throw new Refusal(response.status, (await response.text()).trim());

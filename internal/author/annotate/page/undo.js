@@ -32,5 +32,5 @@ async function undo() {
   }
   if (Object.keys(step.before).length) send(step.before, 0);
   select(step.key);
-  warn(taken.length ? `Undo leaves ${plural(taken.length, "label")} that another tab has worked on since.` : "");
+  warn(taken.length ? `Undo skipped ${plural(taken.length, "label")} that another tab has changed since.` : "");
 }

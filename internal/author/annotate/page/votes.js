@@ -6,7 +6,7 @@ labelKinds.clip = {
   chip: (key) => (isOpen(key) ? "Keep or reject?" : labelOf(key).rejected ? "Rejected" : "Kept"),
   brief: () => "kept",
   editor: () => [
-    el("p", {}, "As many raters kept this clip as rejected it."),
+    el("p", {}, "The raters are tied on whether to keep this clip."),
     el("div.choices", {}, toggle("K", "Keep it", Boolean(view.answers.clip), () => change({ clip: {} }))),
   ],
 };
@@ -26,7 +26,7 @@ function votesView(key) {
   };
   const evidence = kindOf(key) === "score" &&
     el("p.quiet", {}, "If you give no frame or cues, your score gets those of the raters who gave it.");
-  return section("All answers", rows, button("t", "Take each in turn", takeNext), evidence);
+  return section("All answers", rows, button("t", "Try each answer in turn", takeNext), evidence);
 }
 
 /** @param {string} key @param {Answer} answer */
