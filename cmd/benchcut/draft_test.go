@@ -15,7 +15,8 @@ import (
 
 func TestDraft(t *testing.T) {
 	dir := t.TempDir()
-	out := drafttest.Build(t, drafttest.Footage(t, dir)).Dir
+	labelled := drafttest.Build(t, drafttest.Footage(t, dir))
+	out := labelled.Dir
 	writer, judge := drafttest.Serve(t, drafttest.Good), drafttest.Serve(t, drafttest.Good)
 	draft := func(name string, more ...string) []string {
 		return append([]string{
@@ -64,7 +65,7 @@ func TestDraft(t *testing.T) {
 				t.Fatal(err)
 			}
 			bench, built := t.TempDir(), filepath.Join(t.TempDir(), "out")
-			if _, err := set.Release(t.Context(), label.Folder{Dir: bench}); err != nil {
+			if _, err := set.Release(t.Context(), label.Folder{Dir: bench, Build: labelled}); err != nil {
 				t.Fatal(err)
 			}
 			runBenchcut(t, 0, "validate", bench, "--strict")

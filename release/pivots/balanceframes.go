@@ -32,7 +32,9 @@ func balanceFrames(candidates []*candidate) {
 		}
 	}
 	// Taking first the candidates with the lowest last rank fills the ranks wherever any order does.
-	slices.SortStableFunc(all, func(a, b *ranked) int { return cmp.Or(a.last-b.last, cmp.Compare(a.expectedRank, b.expectedRank)) })
+	slices.SortStableFunc(all, func(a, b *ranked) int {
+		return cmp.Or(a.last-b.last, cmp.Compare(a.expectedRank, b.expectedRank))
+	})
 	quota := sort.Search(len(all)/optionCount, func(n int) bool {
 		_, left := fillRanks(all, n+1)
 		return len(all)-len(left) < (n+1)*optionCount

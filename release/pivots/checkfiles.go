@@ -23,7 +23,7 @@ func (c *checker) checkPrompts() {
 				c.checkTemplate(task, pos, text)
 				needsDefinition = needsDefinition || strings.Contains(text, "{definition}")
 			} else if setting == 0 && count > 0 {
-				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so no model can be asked it",
+				c.add(pos.Warnf("missing-prompt", "", "task %d has records but no template, so it cannot be asked",
 					task+1))
 			}
 		}

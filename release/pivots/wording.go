@@ -117,7 +117,7 @@ func (r *reader) overrideQuestion(pos release.Position, key, text string) {
 
 func unknownPlaceholder(pos release.Position, field, name string, known []string) release.Finding {
 	return pos.Warnf("unknown-placeholder", field,
-		"found {%.80s}, which would be sent to the model unfilled; expected one of {%s}", name, strings.Join(known, "}, {"))
+		"found {%.80s}, which would reach the model unfilled; expected one of {%s}", name, strings.Join(known, "}, {"))
 }
 
 // fillQuestion fills in a question line.

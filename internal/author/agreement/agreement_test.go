@@ -117,7 +117,7 @@ func TestBadTables(t *testing.T) {
 		"dimension,a1,a2\n":                                    "no rows",
 		"dimension,a1,a2\nP,1,1\nP,1,hi\n":                     `r.csv:3: a2: found "hi", expected a number`,
 		"dimension;a1;a2\nP;1,000;1\n":                         `r.csv:2: a1: found "1,000"`,
-		"dimension,a1,a2\nP,1,1\n,1,2\n":                       "r.csv:3: dimension: found nothing",
+		"dimension,a1,a2\nP,1,1\n,1,2\n":                       "r.csv:3: dimension: the dimension is missing",
 		"dimension,a1,a2\nP,1,1,2\n":                           "r.csv:2: the row has 4 cells",
 		"item_id,dimension,a1,a2\nx,P,1,1\nx,V,1,1\nx,p,0,1\n": `r.csv:4: the item "x" is on line 2 already`,
 		"item,rater,score\nx,kim,1\nx,lee,1\nx,Kim,0\n":        `r.csv:4: "Kim" rated the item "x" on line 2 already`,
@@ -126,7 +126,7 @@ func TestBadTables(t *testing.T) {
 		"item,annotator_id,annotator_mood\nx,1,1\n":            "found the columns",
 		"dimension,a1,a2\nP,-2,-1\nV,3,2\n":                    "r.csv:3: a1: found 3, expected -2 to 2",
 		"a1,a2\n-2,-1\n0,1\n2,22\n-11,-1\n":                    "r.csv:4: a2: found 22, far from the other ratings, which run from -2 to 2",
-		"dimension,a1,a3,a3\nP,1,1,2\n":                        `"a3" stands twice`,
+		"dimension,a1,a3,a3\nP,1,1,2\n":                        `"a3" appears twice`,
 	} {
 		if _, err := read(t, table); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", table, err, want)

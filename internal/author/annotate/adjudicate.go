@@ -46,7 +46,8 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.Writer, err = rating.Open(p.Out, rating.Header{Rater: p.Name, Adjudicates: true, Labels: in.Header}); err != nil {
+	header := rating.Header{Rater: p.Name, Adjudicates: true, Labels: in.Header}
+	if a.Writer, err = rating.Open(p.Out, header); err != nil {
 		return nil, err
 	}
 	s := p.session("adjudicate", in.Header, a)

@@ -217,7 +217,7 @@ func (s *Session) basis(ctx context.Context, id string) (string, error) {
 	}
 	// The page keeps its changes through this, and the next session tells whether they still fit.
 	if now := s.stamp(clip); now != "" && now != s.stamps[clip] {
-		return "", errors.New("this clip has been built again; stop benchcut annotate, and start it with the same command")
+		return "", errors.New("this clip has been built again; restart benchcut annotate with the same command")
 	}
 	data, err := json.Marshal(shown)
 	return fmt.Sprintf("%x", sha256.Sum256(data)), err

@@ -101,7 +101,8 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 		return nil, err
 	}
 	r.blind = assigned.blind
-	if r.Writer, err = rating.Open(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
+	header := rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}
+	if r.Writer, err = rating.Open(p.Out, header); err != nil {
 		return nil, err
 	}
 	if err := assigned.record(); err != nil {

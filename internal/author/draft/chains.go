@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/format/optionorder"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
 )
 
 const (
@@ -219,4 +222,197 @@ func showChain(chain label.Chain) string {
 		text += fmt.Sprintf("- %s, therefore %s\n", strings.Join(sub.Causes, " and "), sub.Result)
 	}
 	return text
+}
+
+// A questionReply has no positions: code places the options.
+type questionReply struct {
+	Question string   `json:"question"`
+	Answer   string   `json:"answer"`
+	Absent   []string `json:"absent"`
+	NotCause []string `json:"not_cause"`
+}
+
+// fill gives q its text and options.
+func (r *questionReply) fill(q label.Question) label.Question {
+	q.Text, q.Options, q.Answer = oneLine(r.Question), []label.Option{{Text: oneLine(r.Answer)}}, 0
+	for _, text := range r.Absent {
+		q.Options = append(q.Options, label.Option{Text: oneLine(text), Distractor: label.Absent})
+	}
+	for _, text := range r.NotCause {
+		q.Options = append(q.Options, label.Option{Text: oneLine(text), Distractor: label.NotCause})
+	}
+	return q
+}
+
+// A letter or number before an option would stay with it when code moves it.
+var lettered = regexp.MustCompile(`^\(?[A-Ea-e1-5][):]\s|^[A-E1-5]\.\s`)
+
+func (w *chainsWork) checkQuestion(r *questionReply, q label.Question) error {
+	if len(r.Absent) == 0 || len(r.NotCause) == 0 {
+		return errors.New("it needs wrong answers of both kinds")
+	}
+	q = r.fill(q)
+	options := q.OptionTexts()
+	if slices.ContainsFunc(options, lettered.MatchString) {
+		return errors.New("an option starts with a letter or a number; give the words alone")
+	}
+	// The reply gives its options no order, so such a reference means nothing.
+	if len(optionorder.Classes(options)) > 1 {
+		return errors.New(`an option refers to others, as "none of the above" does; make each stand alone`)
+	}
+	return w.clip.CheckQuestion(q)
+}
+
+// question writes one question on each node, and two on each subchain.
+func (w *chainsWork) question() error {
+	var planned []label.Question
+	var calls []call[questionReply]
+	for _, chain := range w.clip.Chains {
+		plan := func(kind label.QuestionType, about, id string, parts texts) {
+			q := label.Question{ID: chain.ID + "_" + id, Type: kind, Chain: chain.ID, About: about}
+			task := parts.fill(w.Pipeline.stages[questionsStage].Tasks[kind])
+			planned, calls = append(planned, q), append(calls, call[questionReply]{
+				stage: questionsStage, about: q.ID, pictures: w.frames,
+				texts: texts{"text": w.text, "chain": showChain(chain), "task": task},
+				check: func(r *questionReply) error { return w.checkQuestion(r, q) },
+			})
+		}
+		for i, node := range chain.Nodes {
+			kind := label.MentalState
+			if node.Kind == label.Event {
+				kind = label.EventUnderstanding
+			}
+			plan(kind, node.ID, fmt.Sprint("n", i+1), texts{"node": node.Text})
+		}
+		for _, sub := range chain.Subchains {
+			var causes []string
+			for _, id := range sub.Causes {
+				causes = append(causes, chain.Node(id).Text)
+			}
+			parts := texts{"causes": strings.Join(causes, " "), "result": chain.Node(sub.Result).Text}
+			plan(label.CausalWhy, sub.ID, sub.ID+"_why", parts)
+			plan(label.CausalHow, sub.ID, sub.ID+"_how", parts)
+		}
+	}
+	answers, err := askAll(w.work, calls)
+	if err != nil {
+		return err
+	}
+	for i, a := range answers {
+		q := planned[i]
+		if a.reply != nil {
+			q = a.reply.fill(q).Shuffled(w.clip.ID)
+			q.Provenance = a.provenance()
+			same := func(old label.Question) bool { return label.SameText(old.Text, q.Text) }
+			if slices.ContainsFunc(w.clip.Questions, same) {
+				a.fault = "an earlier question has the same words"
+			}
+		}
+		if w.keepUnless(questionsStage, "question "+q.ID, a.fault) {
+			w.clip.Questions = append(w.clip.Questions, q)
+		}
+	}
+	return nil
+}
+
+func showQuestion(q label.Question) string {
+	text := q.Text + "\n"
+	for i, option := range q.Options {
+		text += release.Letter(i) + ". " + option.Text + "\n"
+	}
+	return text
+}
+
+// verify checks each chain's questions against the video, in one call so that its frames are sent once.
+func (w *chainsWork) verify() error {
+	var calls []call[verdicts]
+	callOf := map[string]int{} // by chain
+	for _, chain := range w.clip.Chains {
+		var ids, shown []string
+		for _, q := range w.clip.Questions {
+			if q.Chain == chain.ID {
+				ids = append(ids, q.ID)
+				shown = append(shown, q.ID+": "+showQuestion(q)+"Right answer: "+release.Letter(q.Answer)+"\n")
+			}
+		}
+		if len(ids) == 0 {
+			continue
+		}
+		callOf[chain.ID] = len(calls)
+		calls = append(calls, call[verdicts]{
+			stage: verifyStage, about: chain.ID, pictures: w.frames, values: schemaValues{"questions": ids},
+			texts: w.clipTexts(w.speech, texts{"questions": strings.Join(shown, "\n")}),
+			check: func(v *verdicts) error { return v.checkConfidences(ids) },
+		})
+	}
+	answers, err := askAll(w.work, calls)
+	if err != nil {
+		return err
+	}
+	var kept []label.Question
+	for _, q := range w.clip.Questions {
+		a := answers[callOf[q.Chain]]
+		if a.reply != nil {
+			v := (*a.reply)[q.ID]
+			if a.fault = v.objection("supported"); a.fault == "" && *v.Confidence < w.Pipeline.minConfidence {
+				a.fault = fmt.Sprintf("supported with a confidence of only %v", *v.Confidence)
+			}
+			q.Confidence, q.Provenance.Reviews = v.Confidence, []label.Step{a.step}
+		}
+		if w.keepUnless(verifyStage, "question "+q.ID, a.fault) {
+			kept = append(kept, q)
+		}
+	}
+	w.clip.Questions = kept
+	return nil
+}
+
+func (v verdicts) checkConfidences(ids []string) error {
+	for _, id := range ids {
+		if c := v[id].Confidence; c == nil || *c < 0 || *c > 1 {
+			return fmt.Errorf("%s has no confidence from 0 to 1", id)
+		}
+	}
+	return v.checkCovers(ids)
+}
+
+type filterReply struct {
+	Answer string `json:"answer"`
+}
+
+// filter drops what a model already answers. A model that gives no usable answer has not.
+func (w *chainsWork) filter() error {
+	if w.Filter.Name == "" {
+		return nil
+	}
+	calls := make([]call[filterReply], len(w.clip.Questions))
+	for i, q := range w.clip.Questions {
+		calls[i] = call[filterReply]{
+			stage: filterStage, about: q.ID, pictures: w.frames,
+			texts: w.clipTexts(w.speech, texts{"question": showQuestion(q)}),
+			check: func(r *filterReply) error {
+				if last := release.Letter(len(q.Options) - 1); len(r.Answer) != 1 || r.Answer < "A" || r.Answer > last {
+					return fmt.Errorf("the answer is to be one letter from A to %s", last)
+				}
+				return nil
+			},
+		}
+	}
+	answers, err := askAll(w.work, calls)
+	if err != nil {
+		return err
+	}
+	var kept []label.Question
+	for i, q := range w.clip.Questions {
+		reason := ""
+		if r := answers[i].reply; r != nil && r.Answer == release.Letter(q.Answer) {
+			reason = w.Filter.Name + " answers it"
+		}
+		if w.keepUnless(filterStage, "question "+q.ID, reason) {
+			q.Provenance.Reviews = append(q.Provenance.Reviews, answers[i].step)
+			kept = append(kept, q)
+		}
+	}
+	w.clip.Questions = kept
+	return nil
 }

@@ -52,7 +52,8 @@ func (r *run) readStored() (*stored, error) {
 			"or move it away to have it rebuilt from the stored replies", err)
 	}
 	if set.Kind != r.Pipeline.Kind {
-		return nil, option.Errorf("%s holds drafts of the pipeline %s; give %s another file", r.Out, set.Kind, option.Out)
+		return nil, option.Errorf("%s holds drafts of the pipeline %s; give %s another file",
+			r.Out, set.Kind, option.Out)
 	}
 	old.Set, old.exists = *set, true
 	for _, clip := range set.Clips {

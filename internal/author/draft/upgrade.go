@@ -66,7 +66,8 @@ var step = regexp.MustCompile(`"model":"[^"]*","stage":"[^"]*","prompt":"[^"]*"`
 // hasOnlyStepsOf reports whether the models and prompts behind a clip's labels are all behind other's.
 func hasOnlyStepsOf(clip, other label.Clip) bool {
 	known := encoded(other)
-	return !slices.ContainsFunc(step.FindAll(encoded(clip), -1), func(s []byte) bool { return !bytes.Contains(known, s) })
+	isUnknown := func(s []byte) bool { return !bytes.Contains(known, s) }
+	return !slices.ContainsFunc(step.FindAll(encoded(clip), -1), isUnknown)
 }
 
 // withFingerprint gives a line a video that differs from its own only by its fingerprint.

@@ -53,7 +53,7 @@ func Read(path string) (*Set, error) {
 			return nil, records.BadValue(line.Pos, "", err)
 		}
 		if clip.ID == "" {
-			return nil, fmt.Errorf("%s: the line has no clip id; if it is a header, give each drafts file separately", line.Pos)
+			return nil, fmt.Errorf("%s: the line has no clip id; do not join drafts files into one", line.Pos)
 		}
 		if first := lines[clip.ID]; first > 0 {
 			return nil,

@@ -87,7 +87,8 @@ func (v Video) links(dir string) map[string]string {
 
 // withCaptions lists those of a video and its captions that are there.
 func withCaptions(video string) []string {
-	return slices.DeleteFunc(append(transcript.Beside(video, ""), video), func(path string) bool { return !exists(path) })
+	paths := append(transcript.Beside(video, ""), video)
+	return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) })
 }
 
 // findStale looks for the footage of clips that the release lacks. What cannot be removed without
@@ -199,7 +200,8 @@ func (p *footagePlan) apply() ([]string, error) {
 		}
 	}
 	if len(p.stale) > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("removed the footage of clips that the release no longer has: %s, such as %s",
+		p.notes = append(p.notes, fmt.Sprintf(
+			"removed the footage of clips that the release no longer has: %s, such as %s",
 			plural.Count(len(p.stale), "file"), p.stale[0]))
 	}
 	if len(unlinked) > 0 {

@@ -162,7 +162,7 @@ func checkPairs(c *Clip, h Header) error {
 		}
 		direction := [2]string{p.Subject, p.Target}
 		if seen[direction] {
-			return fmt.Errorf("%s is scored towards %s twice; keep one pair", records.Quote(p.Subject), records.Quote(p.Target))
+			return fmt.Errorf("%s is scored towards %s twice", records.Quote(p.Subject), records.Quote(p.Target))
 		}
 		seen[direction] = true
 	}

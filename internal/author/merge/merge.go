@@ -100,14 +100,14 @@ func (in *Input) checkOut(folder label.Folder) (replaces bool, err error) {
 	case earlier != nil && earlier.Pipeline == in.Header.Kind, earlier == nil && folder.HoldsRelease():
 		return true, nil
 	}
-	return false, option.Errorf("%s is not empty, and does not hold an earlier merge of %s labels; give %s a new folder",
+	return false, option.Errorf("%s is not empty, and holds no earlier merge of %s labels; give %s a new folder",
 		folder.Dir, in.Header.Kind, option.Out)
 }
 
 // derivedNotes names the files that candidates made from the earlier release, which are not merge's to change.
 func derivedNotes(kind label.Kind, dir string) (notes []string) {
 	for _, path := range kind.DerivedFiles(dir) {
-		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold what this merge left out; "+
+		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold labels left out since; "+
 			"run 'benchcut candidates' again with %s, or remove it", filepath.Join(dir, path), option.Name("force")))
 	}
 	return notes

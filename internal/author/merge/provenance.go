@@ -40,7 +40,8 @@ func (o *Outcome) overruledCorrections() (notes []string) {
 	for _, key := range o.Draft.Keys(o.uncorrected) {
 		if o.Sheet.Has(key) && o.Sheet[key].String() != o.Draft.Sheet[key].String() {
 			notes = append(notes, release.Printable(fmt.Sprintf("%s: the correction of %s in the drafts is not used, "+
-				"since raters answered before it was made; ask them to change their answers", o.Draft.Clip.ID, o.describe(key))))
+				"since raters answered before it was made; ask them to change their answers",
+				o.Draft.Clip.ID, o.describe(key))))
 		}
 	}
 	return notes

@@ -42,7 +42,8 @@ func (p *Plan) Check(rater string) error {
 	case n == 0:
 		return nil
 	case p.PerClip < 1 || p.PerClip > n:
-		return option.Errorf("%s is %d, expected 1 to %d, the number of names in %s", perClipOption, p.PerClip, n, ratersOption)
+		return option.Errorf("%s is %d, expected 1 to %d, the number of names in %s",
+			perClipOption, p.PerClip, n, ratersOption)
 	case names[0] == "" || len(slices.Compact(slices.Clone(names))) < n:
 		return option.Errorf("%s must name each rater once", ratersOption)
 	case !slices.Contains(names, strings.ToLower(rater)):
