@@ -15,7 +15,8 @@ import (
 
 func TestDraft(t *testing.T) {
 	dir := t.TempDir()
-	out := drafttest.Build(t, drafttest.Footage(t, dir)).Dir
+	labelled := drafttest.Build(t, drafttest.Footage(t, dir))
+	out := labelled.Dir
 	writer, judge := drafttest.Serve(t, drafttest.Good), drafttest.Serve(t, drafttest.Good)
 	draft := func(name string, more ...string) []string {
 		return append([]string{
@@ -39,7 +40,7 @@ func TestDraft(t *testing.T) {
 		testenv.Contains(t, runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivot")...).stderr,
 			"give --pipeline one of")
 		said := runBenchcut(t, exitUsage, draft("x", "--pipeline", "pivots", "--filter-model", "m")...).stderr
-		testenv.Contains(t, said, "--filter-model and --texts are for the pipeline chains")
+		testenv.Contains(t, said, "the pipeline pivots has no filter stage, so it takes no --filter-model")
 	})
 
 	rubric := testenv.WriteFile(t, filepath.Join(dir, "rubric.json"), `{"scale": {"min": 3, "max": 4}, "dimensions": [
@@ -64,7 +65,7 @@ func TestDraft(t *testing.T) {
 				t.Fatal(err)
 			}
 			bench, built := t.TempDir(), filepath.Join(t.TempDir(), "out")
-			if _, err := set.Release(t.Context(), label.Folder{Dir: bench}); err != nil {
+			if _, err := set.Release(t.Context(), label.Folder{Dir: bench, Build: labelled}); err != nil {
 				t.Fatal(err)
 			}
 			runBenchcut(t, 0, "validate", bench, "--strict")

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // A Scale bounds ratings.
@@ -30,7 +30,7 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 	cells = slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return math.IsNaN(c.value) })
 	scale, wording, advice := stated, "expected", ""
 	if scale == nil {
-		scale, advice = rubricScale(cells), fmt.Sprintf("; correct it, or state another scale with %s", ScaleOption)
+		scale, advice = rubricScale(cells), fmt.Sprintf("; correct it, or state another scale with %s", scaleOption)
 	}
 	if scale == nil {
 		scale, wording = usualScale(cells), "far from the other ratings, which run from"
@@ -44,21 +44,27 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 	return problems
 }
 
-// rubricScale is the default rubric's scale, for a table that has its dimensions and a negative rating.
+// rubricScale is a default rubric's scale, for a table that has its dimensions and a negative rating.
 func rubricScale(cells []cell) *Scale {
-	rubric := pivots.DefaultRubric()
-	keys := rubric.Keys()
-	foreign := slices.ContainsFunc(cells, func(c cell) bool {
-		return !slices.Contains(keys, strings.ToUpper(c.dimension))
-	})
-	if foreign || !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
+	if !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
 		return nil
 	}
-	return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
+	for _, kind := range label.Kinds {
+		if !kind.HasRubric() {
+			continue
+		}
+		rubric := kind.DefaultRubric()
+		keys := rubric.Keys()
+		isForeign := func(c cell) bool { return !slices.Contains(keys, strings.ToUpper(c.dimension)) }
+		if !slices.ContainsFunc(cells, isForeign) {
+			return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
+		}
+	}
+	return nil
 }
 
 // usualScale is the range of three quarters of the ratings or more, where a wide gap sets those
-// apart from the rest, as it does from a key that was struck twice.
+// apart from the rest, as it does from a typo such as 22 for 2.
 func usualScale(cells []cell) *Scale {
 	const widestStep = 5
 	if len(cells) == 0 {
@@ -77,7 +83,7 @@ func usualScale(cells []cell) *Scale {
 		high++
 	}
 	usual, spread := high-low+1, values[high]-values[low]
-	// On a long scale, such as 0 to 100, a wide gap is no fault; nor where one value is most of a scale of two.
+	// On a long scale, such as 0 to 100, a wide gap is not an error; nor where one value is most of a scale of two.
 	if 4*usual < 3*len(values) || spread > 2*widestStep || spread == 0 && len(values)-usual > 1 {
 		return nil
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -27,7 +26,7 @@ func (d desk) beside(page annotatetest.Client) desk {
 }
 
 // saved waits until nothing is left to send, and gives a clip's answers as the server has them.
-func (d desk) saved(page annotatetest.Client, clip string) rating.Sheet {
+func (d desk) saved(page annotatetest.Client, clip string) label.Sheet {
 	d.t.Helper()
 	d.Want(texts("#saved"), "Saved")
 	return page.View(clip).Answers
@@ -83,7 +82,7 @@ func (d desk) tabThenType() {
 
 	page, _ = d.open(label.Pivots, annotate.RateOptions{})
 	d.Type("e\ta rare x") // past the last field, onto the buttons
-	d.Want(texts("#message"), "No field takes this text. Esc leaves it: “a rare x”")
+	d.Want(texts("#message"), "No text field is open. Press Esc to stop typing: “a rare x”")
 	d.wantAnswers(page, 0, 0)
 }
 
@@ -107,20 +106,20 @@ func (d desk) leadingSpace() {
 	d.Type("\r\re")
 	d.ShiftTab()
 	d.Type(" and more\t a") // on a cue, and on “Go on”
-	d.Want(texts("#message"), "No field takes this text. Esc leaves it: “ a”")
+	d.Want(texts("#message"), "No text field is open. Press Esc to stop typing: “ a”")
 	want := page.View("first").Offered[power]
 	want.Score.Rationale += " and more"
 	if got := d.saved(page, "first")[power]; got.String() != want.String() {
 		d.t.Errorf("the score is %s, want %s", got, want)
 	}
 	d.Type(kb.Escape + "rToo\t dark\r")
-	if got := d.saved(page, "first")[rating.WholeClip].Reason; got != "Too dark" {
+	if got := d.saved(page, "first")[label.WholeClip].Reason; got != "Too dark" {
 		d.t.Errorf("the reason is %q", got)
 	}
 }
 
 func (d desk) reason() {
-	for kind, key := range map[label.Kind]rating.Key{
+	for kind, key := range map[label.Kind]label.Key{
 		label.Pivots: "person/1", label.Chains: "chain/c1", label.Motivations: "behaviour/bA",
 	} {
 		page, _ := d.open(kind, annotate.RateOptions{})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // A Person is who works on what, and where their work is kept.
@@ -30,7 +28,7 @@ type Person struct {
 
 func (p *Person) check() error {
 	if p.Name = strings.TrimSpace(p.Name); p.Name == "" {
-		return option.Errorf("%s needs a name", raterOption)
+		return option.Errorf("%s needs a name", rating.RaterOption)
 	}
 	return output.Local(p.Out)
 }
@@ -44,7 +42,7 @@ func (p Person) session(mode string, h label.Header, w work) *Session {
 
 // RateOptions say what is rated, and how.
 type RateOptions struct {
-	Drafts string // the file; without it, labels are written from nothing
+	Drafts string // the file; without it, labels are written from scratch
 	// Pipeline and Rubric, a file, are for work with no drafts.
 	Pipeline label.Kind
 	Rubric   string
@@ -53,7 +51,7 @@ type RateOptions struct {
 
 // A rater checks drafts, or writes labels.
 type rater struct {
-	*store
+	*rating.Writer
 	build   *manifest.Build
 	drafts  map[string]label.Clip
 	blind   map[string]bool
@@ -65,7 +63,7 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
-	if err := checkPlan(&opts.Plan, p.Name); err != nil {
+	if err := opts.Plan.Check(p.Name); err != nil {
 		return nil, err
 	}
 	set, err := opts.labels(p.Build)
@@ -82,36 +80,37 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	}
 	var notes []string
 	if n := len(set.Clips) - len(ids); n > 0 {
-		notes = append(notes, fmt.Sprintf("left out %s for which drafting kept nothing", plural.Count(n, "clip")))
+		notes = append(notes, fmt.Sprintf("left out %s for which drafting produced no label", plural.Count(n, "clip")))
 	}
 	if opts.Drafts == "" {
 		opts.Plan.Blind = 0
 	}
-	// Clips are dealt out before those that this build lacks are dropped, so that all raters agree.
-	deal := newDeal(p, opts.Plan, set, ids)
-	ids = deal.hand(ids, r.drafts)
+	// Clips are assigned before those that this build lacks are dropped, so that all raters agree.
+	assigned := newAssignment(p, opts.Plan, set, ids)
+	ids = assigned.clipsOfRater(ids, r.drafts)
 	if opts.Drafts != "" {
-		deal.followOthers(r.drafts)
-	} else if deal.hadDrafts() {
-		return nil, option.Errorf("%s was begun with drafts; give them with %s to go on with it", p.Out, draftsOption)
+		assigned.useOthersDrafts(r.drafts)
+	} else if assigned.hadDrafts() {
+		return nil, option.Errorf("%s was started with drafts; give them with %s to resume it", p.Out, draftsOption)
 	}
-	ids, unbuilt, err := built(p.Build, ids, r.drafts)
+	ids, unbuilt, err := builtClips(p.Build, ids, r.drafts)
 	if err != nil {
 		return nil, err
 	}
 	if set.Build, err = filepath.Abs(p.Build.Dir); err != nil {
 		return nil, err
 	}
-	r.blind = deal.blind
-	if r.store, err = openStore(p.Out, rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}); err != nil {
+	r.blind = assigned.blind
+	header := rating.Header{Rater: p.Name, Plan: opts.Plan, Labels: set.Header}
+	if r.Writer, err = rating.Open(p.Out, header); err != nil {
 		return nil, err
 	}
-	if err := deal.record(); err != nil {
-		return nil, errors.Join(err, r.close())
+	if err := assigned.record(); err != nil {
+		return nil, errors.Join(err, r.Close())
 	}
 	s := p.session("rate", set.Header, r)
-	s.Notes = slices.Concat(notes, unbuilt, r.restart(ids, func(draft label.Clip) bool {
-		return isOf(p.Build.Lock.Clip(draft.ID), draft.Video)
+	s.Notes = slices.Concat(notes, unbuilt, r.Restart(ids, func(draft label.Clip) bool {
+		return matchesBuild(p.Build.Lock.Clip(draft.ID), draft.Video)
 	}))
 	return s.start(ids, r.Latest), nil
 }
@@ -120,19 +119,16 @@ func (opts RateOptions) labels(build *manifest.Build) (set *label.Set, err error
 	if opts.Drafts != "" {
 		return label.Read(opts.Drafts)
 	}
-	set = &label.Set{Header: label.Header{Kind: cmp.Or(opts.Pipeline, label.Pivots)}}
-	switch {
-	case !slices.Contains(label.Kinds, set.Kind):
-		return nil, option.Errorf("%s is %q, expected one of %q", pipelineOption, set.Kind, label.Kinds)
-	case set.Kind != label.Pivots && opts.Rubric != "":
-		return nil, option.Errorf("%s is for the %s pipeline", rubricOption, label.Pivots)
-	case opts.Rubric != "":
-		if set.Rubric, err = pivots.ReadRubric(opts.Rubric); err != nil {
+	kind := cmp.Or(opts.Pipeline, label.Kinds[0])
+	if !slices.Contains(label.Kinds, kind) {
+		return nil, option.Errorf("%s is %q, expected one of %q", pipelineOption, kind, label.Kinds)
+	}
+	set = &label.Set{Header: label.Header{Kind: kind, Rubric: kind.DefaultRubric()}}
+	if opts.Rubric != "" {
+		if set.Rubric, err = kind.ReadRubric(opts.Rubric); err != nil {
 			return nil, err
 		}
 		set.Name = set.Rubric.Name
-	case set.Kind == label.Pivots:
-		set.Rubric = pivots.DefaultRubric()
 	}
 	for _, clip := range build.Release.Clips {
 		set.Clips = append(set.Clips, label.NewClip(build, clip))
@@ -144,13 +140,13 @@ func hasSpan(entry *manifest.Entry, video label.Video) bool {
 	return video.Start == entry.Start && (video.End <= entry.End || entry.Video == nil)
 }
 
-// isOf reports whether labels are about a clip as it is built.
-func isOf(entry *manifest.Entry, video label.Video) bool {
+// matchesBuild reports whether labels are about a clip as it is built.
+func matchesBuild(entry *manifest.Entry, video label.Video) bool {
 	return entry != nil && hasSpan(entry, video) && video.Shows(entry.Fingerprint)
 }
 
-// built keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
-func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (kept, notes []string, err error) {
+// builtClips keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
+func builtClips(build *manifest.Build, ids []string, drafts map[string]label.Clip) (kept, notes []string, err error) {
 	lacking := 0
 	for _, id := range ids {
 		entry, video := build.Lock.Clip(id), drafts[id].Video
@@ -166,14 +162,14 @@ func built(build *manifest.Build, ids []string, drafts map[string]label.Clip) (k
 		if video.Shows(entry.Fingerprint) {
 			kept = append(kept, id)
 		} else {
-			notes = append(notes, fmt.Sprintf("left out clip %s, whose labels are about other footage than %s has; "+
+			notes = append(notes, fmt.Sprintf("left out clip %s: %s has different footage from what was labelled; "+
 				"draft and rate it again", records.Quote(id), build.Dir))
 		}
 	}
 	switch {
 	case len(kept) == 0:
-		none := fmt.Sprintf("there is nothing to do: of %s for this person, %s has none",
-			plural.Count(len(ids), "clip"), build.Dir)
+		none := fmt.Sprintf("there is nothing to do: %s has none of this person's %s",
+			build.Dir, plural.Count(len(ids), "clip"))
 		err = errors.New(strings.Join(append([]string{none}, notes...), "\n"))
 	case lacking > 0:
 		notes = append(notes, fmt.Sprintf("left out %s that %s lacks", plural.Count(lacking, "clip"), build.Dir))
@@ -187,7 +183,7 @@ func (r *rater) begin(ctx context.Context, id string) (work *rating.Work, err er
 		return work, nil
 	}
 	clip := r.drafts[id]
-	if r.Labels.Kind == label.Motivations && clip.Story == nil {
+	if r.Labels.Kind.HasStory() && clip.Story == nil {
 		if clip.Story, err = r.stories.Of(ctx, id); err != nil {
 			return nil, err
 		}
@@ -201,7 +197,7 @@ func (r *rater) show(ctx context.Context, view *View) error {
 	if err != nil {
 		return err
 	}
-	draft := rating.NewDraft(work.Draft)
+	draft := label.NewDraft(work.Draft)
 	view.Media, view.Story = player.Load(r.build, r.build.Lock.Clip(view.ID)), work.Draft.Story
 	view.Blind, view.Offered = work.Blind, offered(draft, work.Blind)
 	view.Order = draft.Keys(view.Offered)
@@ -218,69 +214,53 @@ func (r *rater) basis(ctx context.Context, id string) (string, any, error) {
 
 // shownOf is what a page shows of a draft.
 func shownOf(clip label.Clip) []any {
-	return []any{rating.NewDraft(clip).Sheet, clip.Story, clip.Video.Start, clip.Video.End, clip.Video.Seen}
+	return []any{label.NewDraft(clip).Sheet, clip.Story, clip.Video.Start, clip.Video.End, clip.Video.Seen}
 }
 
 // offered is the draft or, for a blind clip, only what says which labels are wanted: the cast,
 // and questions and behaviours without their answers. A chain would give those away.
-func offered(draft *rating.Draft, blind bool) rating.Sheet {
+func offered(draft *label.Draft, blind bool) label.Sheet {
 	if !blind {
 		return draft.Sheet
 	}
-	sheet := rating.Sheet{}
+	sheet := label.Sheet{}
 	for key, answer := range draft.Sheet {
-		if key.Kind() != rating.OfScore && key.Kind() != rating.OfChain {
-			sheet[key] = answer.Unticked()
+		if key.Type() != label.OfScore && key.Type() != label.OfChain {
+			sheet[key] = answer.Unanswered(key)
 		}
 	}
 	return sheet
 }
 
-func (r *rater) answers(id string) (rating.Sheet, map[rating.Key]string, bool) {
+func (r *rater) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 	work := r.Clips[id]
 	if work == nil {
-		return nil, map[rating.Key]string{}, false
+		return nil, map[label.Key]string{}, false
 	}
-	draft := rating.NewDraft(work.Draft)
-	faults, sheet := r.faults(work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
-	wanted := slices.AppendSeq(scoreKeys(r.Labels.Rubric, sheet), maps.Keys(sheet))
-	finished := isFinished(wanted, draft.Sheet, work.Answers, faults)
+	draft := label.NewDraft(work.Draft)
+	faults, sheet := faultsOf(r.Labels, work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
+	finished := isFinished(r.Labels.Required(sheet), draft.Sheet, work.Answers, faults)
 	// A clip with nothing left to ask would be in no release, so it needs a rejection and its reason.
 	empty := !asksSomething(r.Labels.Kind, draft.Sheet.With(work.Answers))
-	return work.Answers, faults, finished && (!empty || work.Answers[rating.WholeClip].Rejected)
+	return work.Answers, faults, finished && (!empty || work.Answers[label.WholeClip].Rejected)
 }
 
-func asksSomething(pipeline label.Kind, sheet rating.Sheet) bool {
+func asksSomething(pipeline label.Kind, sheet label.Sheet) bool {
 	for key := range sheet {
-		if key.Kind() == rating.Asked(pipeline) && sheet.Stands(key) {
+		if key.Type() == pipeline.Asked() && sheet.Keeps(key) {
 			return true
 		}
 	}
 	return false
 }
 
-// scoreKeys lists a score for each dimension and each directed pair of the sheet's people.
-func scoreKeys(rubric *pivots.Rubric, sheet rating.Sheet) (keys []rating.Key) {
-	people := slices.DeleteFunc(slices.Collect(maps.Keys(sheet)), func(key rating.Key) bool {
-		return key.Kind() != rating.OfPerson
-	})
-	for i, subject := range people {
-		for _, target := range slices.Concat(people[:i], people[i+1:]) {
-			for _, dimension := range rubric.Keys() {
-				keys = append(keys, rating.OfScore.Key(subject.ID(), target.ID(), dimension))
-			}
-		}
-	}
-	return keys
-}
-
-func (r *rater) save(ctx context.Context, id string, changes map[rating.Key]*rating.Answer) error {
+func (r *rater) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {
 	work, err := r.begin(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := checkNeeds(rating.NewDraft(work.Draft).Sheet, work.Answers, changes); err != nil {
+	if err := checkNeeds(label.NewDraft(work.Draft).Sheet, work.Answers, changes); err != nil {
 		return err
 	}
-	return r.change(work.Draft, work.Blind, changes)
+	return r.Save(rating.Change{Clip: id, Draft: &work.Draft, Blind: work.Blind, Answers: changes})
 }

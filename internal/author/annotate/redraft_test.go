@@ -13,7 +13,6 @@ import (
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/merge"
-	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -47,7 +46,7 @@ func testStaleView(t *testing.T, build *manifest.Build) {
 	redraft(t, drafts)
 	page, _ := rate(t, person(t, build, "ana"), annotate.RateOptions{Drafts: drafts})
 	save := annotate.Save{
-		Clip: "first", Basis: earlier.View("first").Basis, Answers: map[rating.Key]*rating.Answer{power: new(score(-2))},
+		Clip: "first", Basis: earlier.View("first").Basis, Answers: map[label.Key]*label.Answer{power: new(score(-2))},
 	}
 	if status, text := page.Do(page.Request("api/save", save)); status != http.StatusConflict || len(page.View("first").Answers) > 0 {
 		t.Errorf("an answer to another draft gives %d: %s", status, text)
@@ -67,7 +66,7 @@ func testRedraftBetweenRaters(t *testing.T, build *manifest.Build) {
 	if result.Labels[label.Confirmed] != 24 || len(result.LeftOut) != 1 || len(result.Disputes) > 0 {
 		t.Fatalf("got %v, without %v", result.Labels, result.LeftOut)
 	}
-	testenv.Contains(t, result.LeftOut[0].String(), "first: rater-", "saw another draft")
+	testenv.Contains(t, result.LeftOut[0].String(), "first: rater-", "rated a different draft")
 	if overall := result.Agreement[len(result.Agreement)-1]; overall.Compared != 24 {
 		t.Errorf("%d scores have two raters, want all", overall.Compared)
 	}
@@ -77,7 +76,7 @@ func testForgottenDrafts(t *testing.T, build *manifest.Build) {
 	ana := person(t, build, "ana")
 	sit(t, ana, annotatetest.DraftsOf(t, label.Pivots, build), "first")
 	_, err := annotate.Rate(ana, annotate.RateOptions{})
-	testenv.Contains(t, fmt.Sprint(err), "was begun with drafts")
+	testenv.Contains(t, fmt.Sprint(err), "was started with drafts")
 }
 
 func TestReplacedFootageIsLabelledAgain(t *testing.T) {
@@ -97,11 +96,11 @@ func TestReplacedFootageIsLabelledAgain(t *testing.T) {
 		}
 		return err
 	}
-	testenv.Contains(t, fmt.Sprint(write()), "other footage than was labelled for clip", "first")
+	testenv.Contains(t, fmt.Sprint(write()), "has different footage for clip", "first")
 
 	ana.Build = after
 	_, err := annotate.Rate(ana, annotate.RateOptions{Drafts: drafts})
-	testenv.Contains(t, fmt.Sprint(err), "about other footage", "draft and rate it again")
+	testenv.Contains(t, fmt.Sprint(err), "different footage from what was labelled", "draft and rate it again")
 	notes := sit(t, ana, annotatetest.DraftsOf(t, label.Motivations, after), "first")
 	testenv.Contains(t, notes, "starts again")
 	if err := os.RemoveAll(before.Dir); err != nil {
@@ -146,7 +145,7 @@ func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
 
 	_, text := running.Do(running.Request("api/clip?id=first", nil))
 	testenv.Contains(t, text, "built again")
-	running.Save("second", rating.Sheet{power: score(1)})
+	running.Save("second", label.Sheet{power: score(1)})
 
 	out, result := mergeFiles(t, ana.Out, ben.Out)
 	testenv.Contains(t, strings.Join(result.Notes, "\n"), "replaced since it was labelled")

@@ -2,9 +2,11 @@ package draft
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/author/label"
@@ -47,7 +49,7 @@ type storyWork struct {
 
 func (w *work) draftMotivations() error {
 	s := storyWork{work: w}
-	if err := s.tell(); err != nil {
+	if err := s.loadStory(); err != nil {
 		return err
 	}
 	behaviours, err := s.extract()
@@ -75,9 +77,8 @@ func (w *work) draftMotivations() error {
 
 type behavioursReply struct {
 	Behaviours []struct {
-		Picture   int    `json:"picture"`
-		Character string `json:"character"`
-		Behaviour string `json:"behaviour"`
+		label.Behaviour
+		ID any `json:"id"` // ignored, whatever a pipeline's schema makes of it
 	} `json:"behaviours"`
 }
 
@@ -85,7 +86,7 @@ func (r *behavioursReply) list() []label.Behaviour {
 	all := make([]label.Behaviour, len(r.Behaviours))
 	for i, b := range r.Behaviours {
 		all[i] = label.Behaviour{
-			ID: fmt.Sprint("b", i+1), Picture: b.Picture, Character: oneLine(b.Character), Action: oneLine(b.Behaviour),
+			ID: fmt.Sprint("b", i+1), Picture: b.Picture, Character: oneLine(b.Character), Action: oneLine(b.Action),
 		}
 	}
 	return all
@@ -123,7 +124,7 @@ func (w *storyWork) extract() ([]label.Behaviour, error) {
 	if a.reply != nil && len(a.reply.Behaviours) == 0 {
 		a.fault = "the model found no behaviour"
 	}
-	if !w.sift(behavioursStage, wholeClip, a.fault) {
+	if !w.keepUnless(behavioursStage, wholeClip, a.fault) {
 		return nil, nil
 	}
 	return a.reply.list(), nil
@@ -154,7 +155,7 @@ func (w *storyWork) count(a *attempt) {
 	passed := false
 	for _, stage := range []string{motivesStage, reviewStage, rewriteStage} {
 		if reason, reached := a.outcomes[stage]; reached {
-			passed = w.sift(stage, "behaviour "+a.ID+" ("+a.Action+")", reason)
+			passed = w.keepUnless(stage, "behaviour "+a.ID+" ("+a.Action+")", reason)
 		}
 	}
 	if passed {
@@ -275,4 +276,60 @@ func showMotives(b label.Behaviour) string {
 		return title + "\n"
 	}
 	return list("By Maslow's needs:", b.Maslow) + "\n" + list("By Reiss's desires:", b.Reiss)
+}
+
+// loadStory finds the story's pictures. They are kept in the journal, since a video's take a decode.
+func (w *storyWork) loadStory() error {
+	identity := []string{storyStage, w.clip.ID}
+	for _, file := range w.entry.Files() {
+		identity = append(identity, file.SHA256)
+	}
+	key := digest(identity...)
+	if old, found := w.journal.find(key); !found || json.Unmarshal(old.Reply, &w.clip.Story) != nil {
+		if w.offline && !w.summary.wantsExample() {
+			w.summary.notAsked(behavioursStage, w.clip.ID, prompt{})
+			return errNotAsked
+		}
+		if err := w.findStory(key); err != nil {
+			return err
+		}
+	}
+	images := sync.OnceValues(func() (images [][]byte, err error) {
+		defer w.takeDecoder()()
+		images, err = label.Images(w.ctx, w.build, w.clip.ID, w.clip.Story)
+		for i := 0; i < len(images) && err == nil; i++ {
+			images[i], err = shrink(images[i], w.MaxSide)
+		}
+		return images, err
+	})
+	for i, p := range w.clip.Story {
+		w.pictures = append(w.pictures, picture{
+			id: key, before: fmt.Sprintf("Picture %d:\n", i+1), after: strings.TrimRight("\n"+p.Text, "\n") + "\n",
+			load: func() ([]byte, error) {
+				all, err := images()
+				if err != nil {
+					return nil, err
+				}
+				return all[i], nil
+			},
+		})
+	}
+	return nil
+}
+
+func (w *storyWork) findStory(key string) (err error) {
+	defer w.takeDecoder()()
+	if w.clip.Story, err = w.stories.Of(w.ctx, w.clip.ID); err != nil {
+		return err
+	}
+	story, err := json.Marshal(w.clip.Story)
+	if err != nil {
+		return err
+	}
+	return w.journal.add(entry{Key: key, Clip: w.clip.ID, Step: label.Step{Stage: storyStage}, Reply: story})
+}
+
+func (r *run) takeDecoder() (release func()) {
+	r.decoding <- struct{}{}
+	return func() { <-r.decoding }
 }

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"maps"
@@ -79,7 +78,11 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 			r.summary.add(&w.clip, w.kept)
 		}
 	}
-	set.PlaceAnswersAround(func(id string) bool { return verbatim[id] != nil })
+	fixed := map[string]bool{}
+	for id := range verbatim {
+		fixed[id] = true
+	}
+	set.BalanceAnswers(fixed)
 	labels := map[string]label.Digests{}
 	maps.Copy(labels, before.Labels)
 	for _, clip := range set.Clips {
@@ -92,17 +95,6 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 	}
 	set.History.Drafted = label.Drafted{Name: p.Name, Rubric: digestOf(p.Rubric), Clips: digests, Labels: labels}
 	return set, verbatim
-}
-
-// withFingerprint gives a line a video that differs from its own only by its fingerprint.
-func withFingerprint(line json.RawMessage, video label.Video) json.RawMessage {
-	var fields struct {
-		Video json.RawMessage `json:"video"`
-	}
-	if json.Unmarshal(line, &fields) != nil || fields.Video == nil {
-		return line
-	}
-	return bytes.Replace(line, fields.Video, encoded(video), 1)
 }
 
 // idsWith lists the build's clips, and then any others that the file has or had.
@@ -119,14 +111,14 @@ func (s *stored) idsWith(clips []release.Clip) (ids []string) {
 	return append(ids, slices.Sorted(maps.Keys(others))...)
 }
 
-// batches adds a batch of the clips that raters cannot have been dealt yet.
+// batches adds a batch of the clips that raters cannot have been assigned yet.
 func (r *run) batches(old *stored, clips []label.Clip) ([][]string, error) {
-	noted, _ := r.journal.find(batchesKey)
-	batches, dealt := old.History.Batches, map[string]bool{}
+	journaled, _ := r.journal.find(batchesKey)
+	batches, assigned := old.History.Batches, map[string]bool{}
 	add := func(clips []label.Clip) (batch []string) {
 		for _, clip := range clips {
-			if !clip.Empty() && !dealt[clip.ID] {
-				batch, dealt[clip.ID] = append(batch, clip.ID), true
+			if !clip.Empty() && !assigned[clip.ID] {
+				batch, assigned[clip.ID] = append(batch, clip.ID), true
 			}
 		}
 		return batch
@@ -134,15 +126,15 @@ func (r *run) batches(old *stored, clips []label.Clip) ([][]string, error) {
 	if had := add(old.Clips); len(batches) == 0 && len(had) > 0 {
 		batches = [][]string{had}
 	} else if !old.exists {
-		batches = noted.Batches
+		batches = journaled.Batches
 	}
 	for _, id := range slices.Concat(batches...) {
-		dealt[id] = true
+		assigned[id] = true
 	}
 	if batch := add(clips); len(batch) > 0 {
 		batches = append(slices.Clip(batches), batch)
 	}
-	if slices.EqualFunc(batches, noted.Batches, slices.Equal) {
+	if slices.EqualFunc(batches, journaled.Batches, slices.Equal) {
 		return batches, nil
 	}
 	return batches, r.journal.add(entry{Key: batchesKey, Batches: batches})

@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/transcript"
-	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -19,12 +18,12 @@ import (
 
 var footageLinks = output.Kind{Name: "link to footage"}
 
-// A footagePlan gives the author's own videos, and their captions, a second name in the release. That
-// takes no space, and lets the release build by itself. Those of clips that it lacks are taken out.
+// A footagePlan hard-links the author's own videos, and their captions, into the release. That
+// takes no space, and lets the release build by itself. Those of clips that it lacks are removed.
 type footagePlan struct {
 	videos map[string]Video  // of the release's clips, by their path in it
 	links  map[string]string // the originals, by their path in the release
-	// replaced has those of videos whose original is other footage by now. They stay as they are.
+	// replaced has the paths of videos whose original has since been replaced. They stay as they are.
 	replaced map[string]bool
 	stale    []string
 	notes    []string
@@ -32,19 +31,18 @@ type footagePlan struct {
 
 func (s *Set) planFootage(f Folder) (*footagePlan, error) {
 	p := &footagePlan{videos: map[string]Video{}, links: map[string]string{}, replaced: map[string]bool{}}
-	if s.Kind == Motivations { // whose release holds its pictures
+	if s.Kind.HasStory() {
 		return p, nil
 	}
-	build, _ := manifest.Open(s.Build) // without it, nothing is known to be replaced
 	for _, clip := range s.Clips {
-		if clip.IsReplacedIn(build) {
+		if clip.IsReplacedIn(f.Build) {
 			target := clip.Video.in(f.Dir)
 			p.videos[target], p.replaced[target] = clip.Video, true
 			p.notes = append(p.notes, fmt.Sprintf("the footage of clip %s has been replaced since it was labelled, "+
 				"and is not linked; put it back and build again, or label the new footage", records.Quote(clip.ID)))
 		}
 	}
-	var faults []error
+	var errs []error
 	for _, clip := range s.Clips {
 		v, target := clip.Video, clip.Video.in(f.Dir)
 		if _, seen := p.videos[target]; seen || v.File == "" {
@@ -54,12 +52,12 @@ func (s *Set) planFootage(f Folder) (*footagePlan, error) {
 		maps.Copy(p.links, v.links(f.Dir))
 		original, originalErr := os.Stat(v.Footage)
 		if there, err := os.Stat(target); err == nil && originalErr == nil && there.Size() != original.Size() {
-			faults = append(faults,
-				fmt.Errorf("%s is another video than %s is now; if the labels are about the latter, "+
-					"move the former and its captions out of the release", target, v.Footage))
+			errs = append(errs,
+				fmt.Errorf("%s is a different video from %s; if the labels are about the second, "+
+					"move the first and its captions out of the release", target, v.Footage))
 		}
 	}
-	return p, errors.Join(append(faults, p.findStale(f))...)
+	return p, errors.Join(append(errs, p.findStale(f))...)
 }
 
 // in is the path that the video has in a release.
@@ -89,11 +87,12 @@ func (v Video) links(dir string) map[string]string {
 
 // withCaptions lists those of a video and its captions that are there.
 func withCaptions(video string) []string {
-	return slices.DeleteFunc(append(transcript.Beside(video, ""), video), func(path string) bool { return !exists(path) })
+	paths := append(transcript.Beside(video, ""), video)
+	return slices.DeleteFunc(paths, func(path string) bool { return !exists(path) })
 }
 
 // findStale looks for the footage of clips that the release lacks. What cannot be removed without
-// loss stays, unless its clip is rejected: then it is a fault.
+// loss stays, unless its clip is rejected: then it is an error.
 func (p *footagePlan) findStale(f Folder) error {
 	found, originals, rejected := f.recorded(footageLinks), map[string][]string{}, map[string]string{}
 	seen, shared := map[Video]bool{}, map[string]bool{}
@@ -124,7 +123,7 @@ func (p *footagePlan) findStale(f Folder) error {
 			wanted[path] = true
 		}
 	}
-	var faults []error
+	var errs []error
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(found))) {
 		if wanted[path] {
 			continue
@@ -132,13 +131,13 @@ func (p *footagePlan) findStale(f Folder) error {
 		if err := checkRemoval(path, originals[path]); err == nil {
 			p.stale = append(p.stale, path)
 		} else if id := rejected[path]; id != "" {
-			faults = append(faults, fmt.Errorf("clip %s is rejected, but %w", records.Quote(id), err))
+			errs = append(errs, fmt.Errorf("clip %s is rejected, but %w", records.Quote(id), err))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }
 
-// checkRemoval sees that nothing is lost with a file: it is a link, or a copy of an original that remains.
+// checkRemoval checks that nothing is lost with a file: it is a link, or a copy of an original that remains.
 func checkRemoval(path string, originals []string) error {
 	if slices.ContainsFunc(originals, func(original string) bool { return isLink(path, original) }) {
 		return nil
@@ -154,13 +153,13 @@ func checkRemoval(path string, originals []string) error {
 		other, err := os.Stat(original)
 		return err == nil && !os.SameFile(info, other) && other.Size() == info.Size()
 	}
-	if !hasOtherName(info) && !slices.ContainsFunc(originals, isCopied) {
+	if !hasOtherLink(info) && !slices.ContainsFunc(originals, isCopied) {
 		return fmt.Errorf("%s may be the only copy of its footage, so it is left as it is; move or remove it", path)
 	}
 	return nil
 }
 
-// isLink reports whether path is a second name of original, and not the name that original leads to.
+// isLink reports whether path is a hard link to original, and not the very path that original resolves to.
 func isLink(path, original string) bool {
 	original, err := filepath.EvalSymlinks(original)
 	samePlace := strings.EqualFold(filepath.Base(path), filepath.Base(original)) &&
@@ -174,10 +173,10 @@ func sameFile(stat func(string) (os.FileInfo, error), a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// apply notes the videos that it cannot link.
+// apply returns notes on the videos that it cannot link.
 func (p *footagePlan) apply() ([]string, error) {
 	for _, path := range p.stale {
-		// checkRemoval has vouched for a link that has no record, or was edited along with its original.
+		// checkRemoval has approved a link that has no record, or was edited along with its original.
 		if err := footageLinks.Adopt(path); err != nil {
 			return nil, err
 		}
@@ -201,7 +200,8 @@ func (p *footagePlan) apply() ([]string, error) {
 		}
 	}
 	if len(p.stale) > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("removed the footage of clips that the release no longer has: %s, such as %s",
+		p.notes = append(p.notes, fmt.Sprintf(
+			"removed the footage of clips that the release no longer has: %s, such as %s",
 			plural.Count(len(p.stale), "file"), p.stale[0]))
 	}
 	if len(unlinked) > 0 {
@@ -212,7 +212,7 @@ func (p *footagePlan) apply() ([]string, error) {
 	return p.notes, nil
 }
 
-// hardLink replaces no file.
+// hardLink reports whether it made the link. It never replaces a file.
 func hardLink(path, name string) bool {
 	path, err := filepath.EvalSymlinks(path)
 	return err == nil && os.MkdirAll(filepath.Dir(name), 0o777) == nil && os.Link(path, name) == nil

@@ -15,6 +15,9 @@ import (
 // SeenFile has, in a release's folder, the fingerprint of each clip as it was labelled.
 const SeenFile = "labelled-footage.json"
 
+// ErrNoBuild is the error for a release of stories whose Folder has no Build.
+var ErrNoBuild = errors.New("the stories' pictures come from the build that was labelled")
+
 // ReadSeen reads the SeenFile in dir, by clip. It is empty where there is none.
 func ReadSeen(dir string) (seen map[string]*frames.Fingerprint, err error) {
 	if file := records.In(dir, SeenFile); file.Exists() {
@@ -31,7 +34,7 @@ func (s *Set) addSeen(files map[string][]byte) {
 			seen[clip.ID] = clip.Video.Seen
 		}
 	}
-	if len(seen) > 0 && s.Kind != Motivations {
+	if len(seen) > 0 && !s.Kind.HasStory() {
 		data, _ := json.MarshalIndent(seen, "", "  ") // texts and bytes always marshal
 		files[SeenFile] = append(data, '\n')
 	}
@@ -51,7 +54,7 @@ func (v Video) Shows(built *frames.Fingerprint) bool {
 	return err == nil && m.Found && !m.Moved
 }
 
-// IsReplacedIn reports whether a build, which may be nil, shows other footage than was labelled.
+// IsReplacedIn reports whether a build, which may be nil, has different footage from what was labelled.
 func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 	if build == nil {
 		return false
@@ -60,14 +63,20 @@ func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 	return entry != nil && !c.Video.Shows(entry.Fingerprint)
 }
 
-// checkFootage keeps the pictures of other footage out of a release of stories.
-func (s *Set) checkFootage(build *manifest.Build) error {
-	var faults []error
+// checkPictures checks that the build can give a release of stories the pictures that were labelled.
+func (s *Set) checkPictures(build *manifest.Build) error {
+	if !s.Kind.HasStory() {
+		return nil
+	}
+	if build == nil {
+		return ErrNoBuild
+	}
+	var errs []error
 	for _, clip := range s.Clips {
 		if clip.IsReplacedIn(build) {
-			faults = append(faults, fmt.Errorf("%s has other footage than was labelled for clip %s; "+
+			errs = append(errs, fmt.Errorf("%s has different footage for clip %s from what was labelled; "+
 				"put the footage back and build again, or label the new footage", build.Dir, records.Quote(clip.ID)))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
 // An Input is the files to merge, read and found to be about the same labels.
@@ -24,13 +25,16 @@ type Input struct {
 
 	drafts map[string]label.Clip
 	first  string
-	// drafted has the clips of the files of drafts. Only theirs may be released unchecked.
+	// build is the one that was labelled, or nil for the reason in buildErr. Only stories need it.
+	build    *manifest.Build
+	buildErr error
+	// drafted has the clips of the drafts files. Only theirs may be released unchecked.
 	drafted map[string]bool
 	// known has each file's every clip, by which the footage in an earlier release is recognized.
 	known []label.Clip
 }
 
-// Read reads files of ratings and of drafts, in any order.
+// Read reads ratings files and drafts files, in any order.
 func Read(paths []string) (*Input, error) {
 	in := &Input{drafts: map[string]label.Clip{}, drafted: map[string]bool{}}
 	versions := map[string][]version{}
@@ -50,11 +54,13 @@ func Read(paths []string) (*Input, error) {
 	}
 	for _, file := range slices.Concat(in.Raters, in.Adjudicators) {
 		for id, work := range file.Clips {
-			if len(work.Answers) > 0 { // or else all were taken back, as if it had never been opened
-				versions[id] = append(versions[id], version{Clip: work.Draft, path: file.Path, ofRater: !file.Adjudicates})
+			if len(work.Answers) > 0 { // or else all were removed, as if it had never been opened
+				v := version{Clip: work.Draft, path: file.Path, ofRater: !file.Adjudicates}
+				versions[id] = append(versions[id], v)
 			}
 		}
 	}
+	in.build, in.buildErr = manifest.Open(in.Header.Build)
 	if err := in.chooseDrafts(versions); err != nil {
 		return nil, err
 	}
@@ -122,7 +128,7 @@ func (in *Input) addHeader(path string, header label.Header) error {
 	case in.first == "":
 		in.Header, in.first = header, path
 	case header.Kind != in.Header.Kind:
-		return fmt.Errorf("%s is of the %s pipeline, and %s of %s; merge each by itself",
+		return fmt.Errorf("%s is of the %s pipeline, and %s of %s; merge them separately",
 			in.first, in.Header.Kind, path, header.Kind)
 	case !sameJSON(header.Rubric, in.Header.Rubric):
 		return fmt.Errorf("%s and %s have different rubrics, so their scores cannot be merged", in.first, path)

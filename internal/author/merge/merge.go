@@ -5,16 +5,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -22,17 +22,6 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 	"github.com/benchcut/benchcut/validate"
 )
-
-// RuleOption is the option that chooses the Rule.
-const RuleOption option.Name = "rule"
-
-// Check refuses a rule that there is not.
-func (r Rule) Check() error {
-	if r != Majority && r != Median {
-		return option.Errorf("%s is %q, expected %s or %s", RuleOption, string(r), Majority, Median)
-	}
-	return nil
-}
 
 // Options say how to merge, and where to.
 type Options struct {
@@ -47,7 +36,7 @@ type Options struct {
 type Result struct {
 	*Summary
 	Disputes []Dispute `json:"disputes"`
-	// LeftOut has all else that the files hold and the release lacks, but for single rejected labels.
+	// LeftOut has all else that the files hold and the release lacks, except single rejected labels.
 	LeftOut []Omission `json:"left_out"`
 	Notes   []string   `json:"notes,omitempty"`
 	// Written is false where no label was left for a release.
@@ -62,7 +51,11 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 	if err := cmp.Or(opts.Rule.Check(), output.Local(opts.Out)); err != nil {
 		return nil, err
 	}
-	folder := label.Folder{Dir: opts.Out, Summary: SummaryFile, Known: in.known}
+	folder := label.Folder{Dir: opts.Out, Build: in.build, Summary: SummaryFile, Known: in.known}
+	buildErr := in.buildErr
+	if opts.Build != "" {
+		folder.Build, buildErr = manifest.Open(opts.Build)
+	}
 	replaces, err := in.checkOut(folder)
 	if err != nil {
 		return nil, err
@@ -72,12 +65,14 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.Name, set.Build = cmp.Or(opts.Name, set.Name), cmp.Or(opts.Build, set.Build)
+	set.Name = cmp.Or(opts.Name, set.Name)
 	folder.SummaryText, folder.Rejected = fmt.Appendln(nil, string(summary)), result.rejected
 	var notes []string
 	switch {
 	case len(set.Clips) > 0:
-		if notes, err = set.Release(ctx, folder); err != nil {
+		if notes, err = set.Release(ctx, folder); errors.Is(err, label.ErrNoBuild) {
+			return nil, option.Errorf("%w; if it has moved, give it with %s: %w", err, option.Name("build"), buildErr)
+		} else if err != nil {
 			return nil, err
 		}
 		notes, result.Written = append(notes, validationNotes(opts.Out)...), true
@@ -88,7 +83,7 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 		notes = append(notes, fmt.Sprintf("no label is left, so the earlier release in %s is removed", opts.Out))
 	}
 	if replaces {
-		notes = append(notes, derivedNotes(opts.Out)...)
+		notes = append(notes, derivedNotes(set.Kind, opts.Out)...)
 	}
 	result.Notes = append(result.Notes, notes...)
 	return result, nil
@@ -105,21 +100,20 @@ func (in *Input) checkOut(folder label.Folder) (replaces bool, err error) {
 	case earlier != nil && earlier.Pipeline == in.Header.Kind, earlier == nil && folder.HoldsRelease():
 		return true, nil
 	}
-	return false, option.Errorf("%s has files, and they are no earlier merge of %s labels; give %s a new folder",
+	return false, option.Errorf("%s is not empty, and holds no earlier merge of %s labels; give %s a new folder",
 		folder.Dir, in.Header.Kind, option.Out)
 }
 
-// derivedNotes names the files that candidates made of the earlier release, which are not merge's to change.
-func derivedNotes(dir string) (notes []string) {
-	paths, _ := fs.Glob(os.DirFS(dir), "data/task[23]_*.jsonl") // the pattern is sound
-	for _, path := range paths {
-		notes = append(notes, fmt.Sprintf("%s was made of the earlier release, and may hold what this merge left out; "+
+// derivedNotes names the files that candidates made from the earlier release, which are not merge's to change.
+func derivedNotes(kind label.Kind, dir string) (notes []string) {
+	for _, path := range kind.DerivedFiles(dir) {
+		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold labels left out since; "+
 			"run 'benchcut candidates' again with %s, or remove it", filepath.Join(dir, path), option.Name("force")))
 	}
 	return notes
 }
 
-// validationNotes tells of what validate finds in the folder as it now is, with whatever files were
+// validationNotes reports what validate finds in the folder as it now is, with whatever files were
 // made from an earlier merge.
 func validationNotes(dir string) []string {
 	rel, err := benchmarks.Open(dir, release.Options{})
@@ -130,26 +124,26 @@ func validationNotes(dir string) []string {
 	if len(findings) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("'benchcut validate' has %s in the release, such as %s",
+	return []string{fmt.Sprintf("'benchcut validate' reports %s in the release, such as %s",
 		plural.Count(len(findings), "finding"), findings[0])}
 }
 
 func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 	set, figures := &label.Set{Header: in.Header}, newTally(in, rule)
 	result := &Result{Disputes: []Dispute{}, LeftOut: []Omission{}, rejected: map[string]bool{}}
-	unfinished, understaffed := 0, 0
+	unfinished, underRated := 0, 0
 	for _, id := range in.Clips() {
 		o := in.Decide(id, rule)
 		if o.Raters > 0 && o.Raters < in.ratersPerClip() {
-			understaffed++
+			underRated++
 		}
 		figures.addRatings(o)
-		result.Notes = append(result.Notes, slices.Concat(o.lapsedNotes(), o.overruledCorrections())...)
-		result.LeftOut = append(result.LeftOut, o.unfitting...)
-		if o.Sheet[rating.WholeClip].Rejected {
+		result.Notes = append(result.Notes, slices.Concat(o.supersededNotes(), o.overruledCorrections())...)
+		result.LeftOut = append(result.LeftOut, o.onOtherDrafts...)
+		if o.Sheet[label.WholeClip].Rejected {
 			figures.ClipsRejected++
 			result.rejected[id] = true
-			figures.Adjudicated += min(1, len(o.rulings[rating.WholeClip]))
+			figures.Adjudicated += min(1, len(o.rulings[label.WholeClip]))
 			result.LeftOut = append(result.LeftOut, Omission{Clip: id, Why: o.whyRejected()})
 			continue
 		}
@@ -158,15 +152,15 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		}
 		figures.Adjudicated += len(o.rulings)
 		result.Disputes = append(result.Disputes, o.disputes()...)
-		if slices.Contains(o.Disputed, rating.WholeClip) {
+		if slices.Contains(o.Disputed, label.WholeClip) {
 			continue
 		}
 		sheet, omissions := o.releasable(in.drafted[id])
 		result.LeftOut = append(result.LeftOut, omissions...)
 		figures.addDrafts(o, sheet)
-		provenance := map[rating.Key]label.Provenance{}
+		provenance := map[label.Key]label.Provenance{}
 		for key := range sheet {
-			if sheet.Stands(key) {
+			if sheet.Keeps(key) {
 				provenance[key] = o.provenance(key)
 			}
 		}
@@ -188,9 +182,9 @@ func (in *Input) merge(rule Rule) (*label.Set, *Result) {
 		result.Notes = append(result.Notes,
 			fmt.Sprintf("left out %s that the annotation page shows as unfinished", plural.Count(unfinished, "answer")))
 	}
-	if understaffed > 0 {
+	if underRated > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("fewer than %d raters have worked on %s",
-			in.ratersPerClip(), plural.Count(understaffed, "clip")))
+			in.ratersPerClip(), plural.Count(underRated, "clip")))
 	}
 	return set, result
 }
