@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/benchcut/benchcut/internal/author/annotate"
-	"github.com/benchcut/benchcut/internal/author/rating"
+	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
@@ -23,7 +23,7 @@ type sitter map[string][]string
 // the fresh folder, for the same score.
 func (s *sequence) compareBaseline(fresh *folder, d design) {
 	s.Helper()
-	s.sit(s.kept, d.single, func(view annotate.View, key rating.Key, shown string) []string {
+	s.sit(s.kept, d.single, func(view annotate.View, key label.Key, shown string) []string {
 		if got, want := view.Answers[key].Reply, s.person[shown]; !slices.Equal(got, want) {
 			s.Fatalf("the person's answer to %s, %s, is %q; they gave %q to what it shows", view.ID, key, got, want)
 		}
@@ -36,7 +36,7 @@ func (s *sequence) compareBaseline(fresh *folder, d design) {
 		}
 		return s.person[shown]
 	})
-	s.sit(fresh, d.single, func(_ annotate.View, _ rating.Key, shown string) []string { return s.person[shown] })
+	s.sit(fresh, d.single, func(_ annotate.View, _ label.Key, shown string) []string { return s.person[shown] })
 	if fresh.glob(personFile) != nil {
 		args := []string{"score", "--json", personFile}
 		s.same("the person's score", s.kept.try(args...), fresh.try(args...))
@@ -45,7 +45,7 @@ func (s *sequence) compareBaseline(fresh *folder, d design) {
 
 // sit opens each request of a baseline as the page does, and saves the answers that are not nil.
 func (s *sequence) sit(
-	f *folder, c condition, answer func(view annotate.View, key rating.Key, shown string) []string,
+	f *folder, c condition, answer func(view annotate.View, key label.Key, shown string) []string,
 ) {
 	s.Helper()
 	build, err := manifest.Open(f.path("out"))
@@ -68,10 +68,10 @@ func (s *sequence) sit(
 				fmt.Fprintln(hash, f.read("out/"+part.Path))
 			}
 		}
-		sheet := rating.Sheet{}
+		sheet := label.Sheet{}
 		for _, key := range view.Order {
 			if reply := answer(view, key, fmt.Sprintf("%x %s", hash.Sum(nil), key)); reply != nil {
-				sheet[key] = rating.Answer{Reply: reply}
+				sheet[key] = label.Answer{Reply: reply}
 			}
 		}
 		if len(sheet) > 0 {

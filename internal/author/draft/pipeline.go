@@ -15,15 +15,14 @@ import (
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
-	"github.com/benchcut/benchcut/release/pivots"
 )
 
 // A Pipeline is the wording of one method's stages. What they are, and their order, is the method's.
 type Pipeline struct {
 	Kind   label.Kind
-	Name   string         // the benchmark's
-	Rubric *pivots.Rubric // for label.Pivots
-	Text   string         // the file that it was read from
+	Name   string        // the benchmark's
+	Rubric *label.Rubric // if the Kind has one
+	Text   string        // the file that it was read from
 
 	minConfidence float64
 	rewrites      int
@@ -120,9 +119,7 @@ func newPipeline(file pipelineFile, text, dir string) (*Pipeline, error) {
 		}
 	}
 	if file.Rubric == "" {
-		if p.Kind == label.Pivots {
-			p.Rubric = pivots.DefaultRubric()
-		}
+		p.Rubric = p.Kind.DefaultRubric()
 		return p, nil
 	}
 	if !filepath.IsAbs(file.Rubric) {
@@ -145,10 +142,7 @@ func (f *pipelineFile) check() error {
 
 // UseRubric has pairs scored on the rubric in a file.
 func (p *Pipeline) UseRubric(path string) error {
-	if p.Kind != label.Pivots {
-		return option.Errorf("a rubric is for the pipeline %s, and this is %s", label.Pivots, p.Kind)
-	}
-	rubric, err := pivots.ReadRubric(path)
+	rubric, err := p.Kind.ReadRubric(path)
 	if err != nil {
 		return err
 	}
