@@ -1,0 +1,76 @@
+// Package store is where a user's media files lie. A store lists files by name, and gives one as a
+// local file that ffmpeg can seek in.
+//
+// A new kind is one file that implements Store, one line in kinds, and a test that calls storetest.Run.
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// A Store is a read-only tree of files. It is safe for concurrent use.
+//
+// A name is a slash-separated path from the top, which is ".". Every method that takes a name refuses
+// one that leads outside the store, with an error that wraps ErrOutside. The error for a name that the
+// store does not have wraps fs.ErrNotExist.
+//
+// Only Open may download or unpack a file. A kind that needs an index reads it when the store is opened.
+type Store interface {
+	// List gives the files and folders directly in a folder, sorted by name.
+	List(dir string) ([]Entry, error)
+	// Stat describes a file.
+	Stat(name string) (Info, error)
+	// Check reports why Open would refuse to give a file that is listed.
+	Check(name string) error
+	// Open gives a file on the local disk.
+	Open(ctx context.Context, name string) (*File, error)
+	// Location is a name's absolute path or URL. It identifies the file in messages and records.
+	Location(name string) string
+}
+
+// Errors that a store's methods wrap.
+var (
+	ErrOutside    = errors.New("the name leads outside the folder")
+	ErrBrokenLink = errors.New("it is a link to a file that does not exist")
+)
+
+// An Entry is one name in a folder.
+type Entry struct {
+	Name  string // without the folder
+	IsDir bool
+}
+
+// Info describes a file.
+type Info struct {
+	Size int64
+	// Stamp changes when the file does, and not when the store is moved. Builds record it, so a kind
+	// must never change how it is made.
+	Stamp string
+}
+
+// A File is a store's file on the local disk.
+type File struct {
+	// Path has the base name that the file has in the store, since messages quote it.
+	Path string
+	// Release lets the store remove its copy, if it made one. Call it once.
+	Release func()
+}
+
+// A kind is one type of store.
+type kind struct {
+	accepts func(location string) bool
+	open    func(ctx context.Context, location string) (Store, error)
+}
+
+// kinds are tried in order. The folder comes last, and accepts any location.
+var kinds = []kind{
+	{func(string) bool { return true }, openFolder},
+}
+
+// Open opens the store at a location that the user gave.
+func Open(ctx context.Context, location string) (Store, error) {
+	i := slices.IndexFunc(kinds, func(k kind) bool { return k.accepts(location) })
+	return kinds[i].open(ctx, location)
+}
