@@ -17,10 +17,10 @@ const (
 	// Offsets closer than apart are one candidate.
 	apart      = 500 * time.Millisecond
 	candidates = 12
-	// clearly is the difference in cost that tells a better fit from an equal one.
-	clearly = 0.12
-	// convincing is the cost below which a fit is more than the luck of trying many offsets.
-	convincing = -0.6
+	// costMargin is the difference in cost that tells a better fit from an equal one.
+	costMargin = 0.12
+	// confidentCost is the cost below which a fit is more than the luck of trying many offsets.
+	confidentCost = -0.6
 )
 
 // A Search says where in a Trace to look for a clip.
@@ -80,7 +80,7 @@ func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 	case !m.Found && m.Ambiguous:
 		m.Doubt = "it does not fit where it should, and fits about as well in several other places"
 	case !m.Found:
-		m.Doubt = cmp.Or(c.objection(search.Expected), "too little of the clip is there to compare")
+		m.Doubt = cmp.Or(c.mismatch(search.Expected), "too little of the clip is there to compare")
 	case m.Ambiguous && c.sound == nil:
 		m.Doubt = "the picture is still or repeats, and there is no sound to compare"
 	case m.Ambiguous:
@@ -127,25 +127,25 @@ func (c *comparison) cost(start time.Duration) float64 {
 	return picture + c.sound.cost(start)
 }
 
-// objection says what differs if the clip starts there, or is empty.
-func (c *comparison) objection(start time.Duration) string {
-	picture := c.picture.objection(start)
+// mismatch says what differs if the clip starts there, or is empty.
+func (c *comparison) mismatch(start time.Duration) string {
+	picture := c.picture.mismatch(start)
 	if c.sound == nil {
 		return picture
 	}
-	sound := c.sound.objection(start)
+	sound := c.sound.mismatch(start)
 	if picture != "" && sound != "" {
 		return "picture and sound differ"
 	}
 	return cmp.Or(picture, sound)
 }
 
-// contenders are the best offset that picture and sound agree with, then those that rival it.
-func (c *comparison) contenders(fits []fit) []fit {
+// bestFits are the best offset that picture and sound agree with, then those that rival it.
+func (c *comparison) bestFits(fits []fit) []fit {
 	var tried, agreed []fit
 	for i, f := range fits {
 		near := func(other fit) bool { return (other.start - f.start).Abs() < apart }
-		if len(tried) == candidates || f.cost > max(fits[0].cost/2, fits[0].cost+clearly) {
+		if len(tried) == candidates || f.cost > max(fits[0].cost/2, fits[0].cost+costMargin) {
 			break
 		}
 		if slices.ContainsFunc(tried, near) {
@@ -153,9 +153,9 @@ func (c *comparison) contenders(fits []fit) []fit {
 		}
 		tried = append(tried, f)
 		// Of two showings of the same footage, one may fit far better because it was encoded alike.
-		repeat := len(agreed) > 0 && f.cost < min(convincing, agreed[0].cost*3/4) &&
+		repeat := len(agreed) > 0 && f.cost < min(confidentCost, agreed[0].cost*3/4) &&
 			!slices.ContainsFunc(fits[:i], near)
-		if (len(agreed) == 0 || repeat || f.cost < agreed[0].cost+clearly) && c.objection(f.start) == "" {
+		if (len(agreed) == 0 || repeat || f.cost < agreed[0].cost+costMargin) && c.mismatch(f.start) == "" {
 			agreed = append(agreed, f)
 		}
 	}
@@ -163,7 +163,7 @@ func (c *comparison) contenders(fits []fit) []fit {
 }
 
 func (c *comparison) choose(fits []fit, expected time.Duration) Match {
-	agreed := c.contenders(fits)
+	agreed := c.bestFits(fits)
 	if len(agreed) == 0 {
 		return Match{}
 	}
@@ -181,13 +181,13 @@ func (c *comparison) choose(fits []fit, expected time.Duration) Match {
 	// A still or repeating clip fits in many places, and the expected one gets the benefit.
 	near := func(f fit) bool { return (f.start - expected).Abs() <= slack/2 }
 	if i := slices.IndexFunc(fits, near); i >= 0 {
-		asGood := fits[i].cost < best.cost+clearly && c.objection(fits[i].start) == ""
-		if asGood || slices.ContainsFunc(agreed[1:], near) || best.cost > convincing && c.objection(expected) == "" {
+		asGood := fits[i].cost < best.cost+costMargin && c.mismatch(fits[i].start) == ""
+		if asGood || slices.ContainsFunc(agreed[1:], near) || best.cost > confidentCost && c.mismatch(expected) == "" {
 			return Match{Found: true, Start: expected, Ambiguous: true}
 		}
 	}
 	switch {
-	case best.cost > convincing:
+	case best.cost > confidentCost:
 		return Match{}
 	case ambiguous:
 		return Match{Ambiguous: true}

@@ -8,8 +8,8 @@ import (
 
 // Distances are grey levels, RMS, as hash.distance gives them.
 const (
-	// grain is the distance below which a closer fit is luck.
-	grain = 0.25
+	// noiseFloor is the distance below which a closer fit is luck.
+	noiseFloor = 0.25
 	// recoded is how far another encoding, size or colour matrix can move a frame.
 	recoded = 8.0
 	// flicker is how much of that can come and go between two frames of a still picture.
@@ -34,7 +34,7 @@ func newPictureFit(samples []sample, trace *Trace) *pictureFit {
 		row := make([]float32, len(trace.frames))
 		var sum float64
 		for i, frame := range trace.frames {
-			cost := math.Log(s.hash.distance(frame.hash) + grain)
+			cost := math.Log(s.hash.distance(frame.hash) + noiseFloor)
 			row[i] = float32(cost)
 			sum += cost
 		}
@@ -46,8 +46,8 @@ func newPictureFit(samples []sample, trace *Trace) *pictureFit {
 	return p
 }
 
-// partner is the frame of the trace that is on screen at a time, if the trace has it.
-func (p *pictureFit) partner(at time.Duration) (int, bool) {
+// frameFor is the frame of the trace that is on screen at a time, if the trace has it.
+func (p *pictureFit) frameFor(at time.Duration) (int, bool) {
 	if p.trace.sparse {
 		i := p.trace.frameAt(at + jitter)
 		return i, (p.trace.frames[i].at - at).Abs() <= jitter
@@ -62,7 +62,7 @@ func (p *pictureFit) cost(start time.Duration) float64 {
 	var sum float64
 	count, before := 0, -1
 	for i, s := range p.samples {
-		frame, ok := p.partner(start + s.at)
+		frame, ok := p.frameFor(start + s.at)
 		if !ok {
 			before = -1
 			continue
@@ -72,7 +72,8 @@ func (p *pictureFit) cost(start time.Duration) float64 {
 		if before >= 0 {
 			theirs := s.hash.minus(p.samples[i-1].hash)
 			ours := p.trace.frames[frame].hash.minus(p.trace.frames[before].hash)
-			sum += math.Log((theirs.distance(ours) + grain) / (math.Hypot(theirs.size(), ours.size()) + grain))
+			change := math.Hypot(theirs.size(), ours.size())
+			sum += math.Log((theirs.distance(ours) + noiseFloor) / (change + noiseFloor))
 		}
 		before = frame
 	}
@@ -97,10 +98,10 @@ func (p *pictureFit) align(start, reach, expected time.Duration) time.Duration {
 		}
 		worst = max(worst, cost)
 	}
-	if worst-best.cost < clearly {
+	if worst-best.cost < costMargin {
 		best = fit{start, p.cost(start)}
 	}
-	if (best.start-expected).Abs() <= slackWithSound/2 && p.cost(expected) < best.cost+clearly {
+	if (best.start-expected).Abs() <= slackWithSound/2 && p.cost(expected) < best.cost+costMargin {
 		return expected
 	}
 	return best.start
@@ -120,7 +121,7 @@ func (p *pictureFit) pairs(start time.Duration) []pair {
 	var pairs []pair
 	for i, s := range p.samples {
 		at := start + s.at
-		best, ok := p.partner(at)
+		best, ok := p.frameFor(at)
 		if !ok {
 			continue
 		}
@@ -139,8 +140,8 @@ func (p *pictureFit) pairs(start time.Duration) []pair {
 	return pairs
 }
 
-// objection says where the picture differs if the clip starts at start, or is empty.
-func (p *pictureFit) objection(start time.Duration) string {
+// mismatch says where the picture differs if the clip starts at start, or is empty.
+func (p *pictureFit) mismatch(start time.Duration) string {
 	pairs := p.pairs(start)
 	var wrong []time.Duration
 	for _, pair := range pairs {
@@ -153,7 +154,7 @@ func (p *pictureFit) objection(start time.Duration) string {
 		return "the picture differs"
 	case len(wrong) > 0:
 		return "the picture differs " + during(wrong[0], wrong[len(wrong)-1])
-	case movesOtherwise(pairs):
+	case motionDiffers(pairs):
 		return "the scene is alike, but what moves in it differs"
 	}
 	return ""
@@ -184,26 +185,31 @@ func differsThroughout(pairs []pair) bool {
 	return mean.size() > recoded+standardError
 }
 
-// movesOtherwise compares the changes from sample to sample. The background, and what an
+// motionDiffers compares the changes from sample to sample. The background, and what an
 // encoder did to it, drops out of them; a face that fills a hundredth of the picture does not.
-func movesOtherwise(pairs []pair) bool {
-	var telling, contrary int
+func motionDiffers(pairs []pair) bool {
+	var informative, disagreeing int
+	var largest float64
 	for i, a := range pairs {
 		for _, b := range pairs[:i] {
 			theirs, ours := a.theirs.minus(b.theirs), a.ours.minus(b.ours)
 			change := max(theirs.size(), ours.size())
+			largest = max(largest, change)
 			// A coarse encoding flickers by itself, so a change on one side alone must be larger.
 			noise := max(flicker, 2*(flicker-min(theirs.size(), ours.size())))
 			if change < noise+math.Hypot(a.motion, b.motion) || change > 2*recoded {
 				continue
 			}
-			telling++
+			informative++
 			if theirs.distance(ours) > 0.8*change {
-				contrary++
+				disagreeing++
 			}
 		}
 	}
-	return contrary >= min(3, len(pairs)-1) && contrary > telling/4
+	// Two encodings of a still picture can both flicker, each in its own way. Their changes then
+	// disagree everywhere, though nothing moves.
+	moves := largest > 2*flicker
+	return moves && disagreeing >= min(3, len(pairs)-1) && disagreeing > informative/4
 }
 
 func during(first, last time.Duration) string {

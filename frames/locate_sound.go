@@ -13,8 +13,8 @@ const (
 	audible = 30
 	// wobble is how much a codec changes the level of a cell, RMS.
 	wobble = 1.0
-	// otherSound is the mean difference over a stretch that no codec explains.
-	otherSound = 2.5
+	// maxAudioDistance is the mean difference over a stretch that no codec explains.
+	maxAudioDistance = 2.5
 
 	stretchCells = 25
 )
@@ -26,13 +26,14 @@ type soundFit struct {
 	ticks  int    // in a cell
 	// varies says that the outline has the ups and downs by which an offset can be measured.
 	varies bool
-	// blurred says that ours are interpolated, and so differ more.
-	blurred bool
-	floor   [bands]int // of theirs
+	// interpolated says that ours are interpolated, and so differ more.
+	interpolated bool
+	floor        [bands]int // of theirs
 }
 
-func newSoundFit(theirs *reading, ours []cell, blurred bool) *soundFit {
-	s := &soundFit{theirs: theirs.cells, ours: ours, ticks: int(cellLength(theirs.length) / tick), blurred: blurred}
+func newSoundFit(theirs *reading, ours []cell, interpolated bool) *soundFit {
+	ticks := int(cellLength(theirs.length) / tick)
+	s := &soundFit{theirs: theirs.cells, ours: ours, ticks: ticks, interpolated: interpolated}
 	for band := range bands {
 		levels := make([]int, len(s.theirs))
 		for i, c := range s.theirs {
@@ -92,15 +93,15 @@ func (s *soundFit) nearest(start time.Duration) time.Duration {
 	return best.start
 }
 
-// objection says where the sound differs if the clip starts at start, or is empty.
-func (s *soundFit) objection(start time.Duration) string {
+// mismatch says where the sound differs if the clip starts at start, or is empty.
+func (s *soundFit) mismatch(start time.Duration) string {
 	first, end, at := s.overlap(s.nearest(start))
 	if first == end {
 		return ""
 	}
 	differences := s.differences(s.theirs[first:end], at)
-	limit := otherSound
-	if s.blurred {
+	limit := maxAudioDistance
+	if s.interpolated {
 		limit *= 2
 	}
 	var wrong []int

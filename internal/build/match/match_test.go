@@ -63,14 +63,36 @@ func TestFindIsExactToTheFrame(t *testing.T) {
 	}
 }
 
-func TestFindDoesNotGuess(t *testing.T) {
+const slide = "testsrc2=s=160x90:r=10,trim=end_frame=1,loop=-1:1,noise=alls=6:allf=t"
+
+func renderer(t *testing.T) func(name, graph string, options ...string) *media.Source {
 	dir := t.TempDir()
-	render := func(name, graph string, options ...string) *media.Source {
+	return func(name, graph string, options ...string) *media.Source {
 		path := filepath.Join(dir, name)
 		testenv.FFmpeg(t, append(append([]string{"-f", "lavfi", "-i", graph, "-t", "14", "-preset", "ultrafast"}, options...), path)...)
 		return open(t, path)
 	}
-	const slide = "testsrc2=s=160x90:r=10,trim=end_frame=1,loop=-1:1,noise=alls=6:allf=t"
+}
+
+// Each keyframe of a coarse encoding redraws a slide a little differently.
+func TestFlickerOfASlideIsNotMotion(t *testing.T) {
+	render := renderer(t)
+	authors := fingerprint(t, render("slide.mp4", slide, "-g", "40"), seconds(2), seconds(8))
+	for _, crf := range []string{"35", "38"} {
+		trace, err := Trace(t.Context(), render(crf+".mp4", slide, "-crf", crf, "-g", "23"), 0, seconds(14))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for start := time.Duration(0); start <= seconds(8); start += seconds(0.4) {
+			if m, err := authors.Locate(trace, frames.Search{Expected: start}); err != nil || !m.Found {
+				t.Errorf("CRF %s, from %v: %+v, %v; want a match", crf, start, m, err)
+			}
+		}
+	}
+}
+
+func TestFindDoesNotGuess(t *testing.T) {
+	render := renderer(t)
 	moving := render("moving.mp4", "testsrc2=s=160x90:r=10")
 	clip := fingerprint(t, moving, seconds(2), seconds(8))
 	later := *clip
@@ -90,7 +112,7 @@ func TestFindDoesNotGuess(t *testing.T) {
 		},
 		"all but its end": {render("ended.mp4", "testsrc2=s=160x90:r=10:d=7.6"), entry(clip), "but for its last 0.40 s"},
 		"a silent slide": {
-			render("slide2.mp4", slide, "-crf", "32", "-g", "23"),
+			render("slide2.mp4", slide, "-crf", "35", "-g", "23"),
 			entry(fingerprint(t, render("slide.mp4", slide, "-g", "40"), seconds(2), seconds(8))), "still or repeats",
 		},
 		"a loop": {
