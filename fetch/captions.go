@@ -42,7 +42,7 @@ func (l *listing) addTrack(address, language string, automatic bool, header http
 	name := func(t captionTrack) string { return (&format{url: t.url}).param("name") }
 	slices.SortStableFunc(l.tracks, func(a, b captionTrack) int {
 		byName := cmp.Or(strings.Compare(a.language, b.language), strings.Compare(name(a), name(b)))
-		return cmp.Or(last(a.automatic)-last(b.automatic), byName)
+		return cmp.Or(rankLast(a.automatic)-rankLast(b.automatic), byName)
 	})
 }
 
@@ -54,7 +54,7 @@ const (
 type captionResult struct {
 	transcript *transcript.Transcript
 	missing    string
-	mayPass    bool
+	transient  bool
 }
 
 // captions asks once for an upload's captions. They are kept on disk, not in memory, for its other
@@ -77,23 +77,23 @@ func (c *Client) captions(ctx context.Context, u *upload, entry *cache.Entry, l 
 	u.captions = new(result)
 	if t := result.transcript; t != nil {
 		u.captions.transcript = &transcript.Transcript{Name: t.Name, Automatic: t.Automatic}
-		// If this fails, the next clip fetches them again.
+		// If this fails, the next clip downloads them again.
 		_ = entry.Make(key+t.Track(), func(temp string) error { return os.WriteFile(temp, data, 0o666) })
 	}
 	return result
 }
 
-// fetchCaptions returns the first track that has words. Trouble that may pass ends the search, so
+// fetchCaptions returns the first track that has words. A transient failure ends the search, so
 // that chance never decides which track a build holds.
 func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (captionResult, []byte) {
 	if u.ref.URL != "" {
 		return captionResult{missing: "a video's URL comes without captions"}, nil
 	}
 	if l.needsToken {
-		return captionResult{missing: needsToken, mayPass: true}, nil
+		return captionResult{missing: needsToken, transient: true}, nil
 	}
 	if len(l.tracks) == 0 && l.throttled {
-		return captionResult{missing: "YouTube was limiting requests, and listed no captions", mayPass: true}, nil
+		return captionResult{missing: "YouTube was limiting requests, and listed no captions", transient: true}, nil
 	}
 	if len(l.tracks) == 0 {
 		return captionResult{missing: "YouTube lists no English captions for it"}, nil
@@ -103,18 +103,18 @@ func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (capt
 		req, err := newRequest(track.url, track.header)
 		var data []byte
 		if err == nil {
-			data, err = c.get(ctx, u.site, captioning, req, transcript.MaxSize)
+			data, err = c.get(ctx, u.site, captionRequest, req, transcript.MaxSize)
 		}
 		if err != nil {
 			e := asError(err)
-			result = captionResult{missing: "the captions could not be fetched: " + e.Reason, mayPass: true}
-			if e.Kind == Gone {
+			result = captionResult{missing: "the captions could not be downloaded: " + e.Reason, transient: true}
+			if e.Kind == kindGone {
 				continue
 			}
 			break
 		}
 		if len(data) == 0 {
-			return captionResult{missing: emptyCaptions, mayPass: true}, nil
+			return captionResult{missing: emptyCaptions, transient: true}, nil
 		}
 		t, err := transcript.Parse(data)
 		if err == nil {

@@ -1,8 +1,8 @@
 // Package fetch turns a reference to a video into local files that hold a span of it, and its
 // captions. It alone knows YouTube.
 //
-// It fetches only the bytes that a span needs, keeps to one pace for all its callers, retries what
-// may pass, and says why for what does not.
+// It downloads only the bytes that a span needs, shares one rate limit among its callers, retries
+// transient failures, and explains the permanent ones.
 package fetch
 
 import (
@@ -15,7 +15,6 @@ import (
 	"net/url"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/sys/cache"
@@ -40,7 +39,7 @@ const DefaultStallTimeout = 15 * time.Second
 type Options struct {
 	Resolver Resolver
 	// MaxHeight limits the height of the stream that is chosen. Without it, the limit is
-	// DefaultMaxHeight on the picture's shorter side.
+	// 720 pixels on the video's shorter side.
 	MaxHeight int
 	// Thorough asks every resolver before settling for a poor stream.
 	Thorough bool
@@ -87,7 +86,7 @@ func (o Options) Validate() error {
 	return err
 }
 
-// A Client fetches videos. It is safe for concurrent use, and all its callers share one pace.
+// A Client downloads videos. It is safe for concurrent use, and all its callers share one pace.
 type Client struct {
 	invalid   error
 	cache     *cache.Cache
@@ -103,8 +102,7 @@ type Client struct {
 	ytDLP     *ytDLPResolver // without cookies; nil where it is not to be used
 	signedIn  resolver       // yt-dlp with cookies; nil without them
 	youtube   *site
-	standing  *standing
-	fetched   atomic.Int64
+	health    *resolverHealth
 
 	mu      sync.Mutex
 	uploads map[Reference]*upload
@@ -142,15 +140,12 @@ func New(o Options) *Client {
 			c.resolvers = append(c.resolvers, c.signedIn)
 		}
 	}
-	c.standing = newStanding(c.resolvers[0])
+	c.health = newResolverHealth(c.resolvers[0])
 	return c
 }
 
-// Expect is the least time that the pace allows for looking up so many more YouTube videos.
-func (c *Client) Expect(videos int) time.Duration { return c.youtube.pace.expect(videos) }
-
-// Fetched is how many bytes of video the client has fetched so far, leaving out yt-dlp's downloads.
-func (c *Client) Fetched() int64 { return c.fetched.Load() }
+// MinWait is the least time that it takes, at the pace, to look up so many more YouTube videos.
+func (c *Client) MinWait(videos int) time.Duration { return c.youtube.pace.minWait(videos) }
 
 func (c *Client) logf(format string, args ...any) {
 	if c.log != nil {
@@ -177,7 +172,7 @@ func (c *Client) withUpload(ctx context.Context, ref Reference, use func(*upload
 	return cacheError(err)
 }
 
-// cacheError words the disk's trouble without its path, and keeps its cause for errors.Is.
+// cacheError describes a disk error without its path, and keeps its cause for errors.Is.
 func cacheError(err error) error {
 	cause := err
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
@@ -188,7 +183,7 @@ func cacheError(err error) error {
 		return err
 	}
 	return &Error{
-		Kind: Failed, Reason: "the cache cannot be used: " + cause.Error(), cause: cause,
+		Kind: kindFailed, Reason: "the cache cannot be used: " + cause.Error(), cause: cause,
 		Next: "run benchcut doctor; benchcut cache clear frees space, and BENCHCUT_CACHE moves the cache",
 	}
 }

@@ -13,51 +13,48 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
-// Kind is why a video could not be had. The values are those of the lock's statuses.
-type Kind string
-
-// The kinds.
+// The values of Error.Kind, which are statuses in a lock too.
 const (
-	Gone      Kind = "gone"      // removed, or never there
-	Private   Kind = "private"   // its owner limits who may see it
-	Blocked   Kind = "blocked"   // it exists, but not for this place, account or client
-	Throttled Kind = "throttled" // too many requests; that says nothing about the video
-	Failed    Kind = "failed"    // the network, the server or the file
+	kindGone      = "gone"      // removed, or never there
+	kindPrivate   = "private"   // its owner limits who may see it
+	kindBlocked   = "blocked"   // it exists, but not for this place, account or client
+	kindThrottled = "throttled" // too many requests; that says nothing about the video
+	kindFailed    = "failed"    // the network, the server or the file
 )
 
-// An Error says why a video could not be had and what to do. Its texts hold no address, path or
-// time, so the same trouble gives the same words in every run.
+// An Error says why a video could not be downloaded and what to do. Its texts hold no address, path
+// or time, so the same failure gives the same words in every run.
 type Error struct {
-	Kind   Kind
+	Kind   string // gone, private, blocked, throttled or failed
 	Reason string
 	Next   string
 
-	tries      int            // how often the request is worth making in all; 0 means once
-	retryAfter *time.Duration // as the server asked
-	advanced   bool           // some new bytes came first, so the count of tries starts over
-	stale      bool           // a fresh URL may work
-	restricted bool           // by its owner's or YouTube's standing rule
-	quoted     bool           // Reason has YouTube's own words about the video
-	account    bool           // an account may be let in
-	botCheck   bool
-	refusal    refusal
-	cause      error
+	tries        int            // how often the request is worth making in all; 0 means once
+	retryAfter   *time.Duration // as the server asked
+	madeProgress bool           // some new bytes came first, so the count of tries starts over
+	urlExpired   bool           // a fresh URL may work
+	restricted   bool           // by region or age
+	quoted       bool           // Reason has YouTube's own words about the video
+	needsAccount bool           // an account may be let in
+	botCheck     bool
+	refusal      refusal
+	cause        error
 }
 
-// A refusal says whether the other resolver may do better.
+// A refusal says whether another resolver may do better.
 type refusal int
 
 const (
-	final refusal = iota
-	ofThisVideo
-	ofResolver
+	final       refusal = iota
+	ofThisVideo         // another resolver may get this video
+	ofResolver          // this resolver will probably fail for other videos too
 )
 
 func (e *Error) Error() string { return e.Reason + "; " + e.Next }
 
-// Lasting reports whether asking again in the same way would get the same answer: the video is
-// gone, private, or kept from this region or age. Throttling and bot checks pass.
-func (e *Error) Lasting() bool { return e.Kind == Gone || e.Kind == Private || e.restricted }
+// Permanent reports whether asking again in the same way would get the same answer: the video is
+// gone, private, or kept from this region or age. Throttling and bot checks are transient.
+func (e *Error) Permanent() bool { return e.Kind == kindGone || e.Kind == kindPrivate || e.restricted }
 
 // Unwrap returns the disk's error, where that is the cause.
 func (e *Error) Unwrap() error { return e.cause }
@@ -71,11 +68,11 @@ func asError(err error) *Error {
 }
 
 const (
-	passingTries   = 9
+	transientTries = 9
 	throttledTries = 12
 	offlineTries   = 3
 
-	tryAgain     = "run again: what was fetched is kept"
+	tryAgain     = "run again; what was downloaded is kept"
 	checkNetwork = "check the network and HTTPS_PROXY, and run again"
 )
 
@@ -87,39 +84,45 @@ const (
 	optionBrowser  option.Name = "cookies-from-browser"
 )
 
-func ownCopy() string       { return fmt.Sprintf("put a copy of the upload in a %s folder", option.Media) }
-func checkURL() string      { return "check the URL, or " + ownCopy() }
-func otherClient() string   { return "try again later or from another network, or " + ownCopy() }
+// Advice that several errors share.
+
+func ownCopy() string {
+	return fmt.Sprintf("put a copy of the upload in a %s folder", option.Media)
+}
+func checkURL() string { return "check the URL, or " + ownCopy() }
+func otherNetwork() string {
+	return "try again later or from another network, or " + ownCopy()
+}
 func cookieOptions() string { return fmt.Sprintf("%s or %s", optionCookies, optionBrowser) }
 
 func throttled(retryAfter *time.Duration) *Error {
 	return &Error{
-		Kind: Throttled, Reason: "the server is limiting requests from this address",
+		Kind: kindThrottled, Reason: "the server is limiting requests from this address",
 		Next:  fmt.Sprintf("run again in an hour, with a lower %s if it recurs", optionPace),
 		tries: throttledTries, retryAfter: retryAfter,
 	}
 }
 
-func passing(reason string) *Error {
-	return &Error{Kind: Failed, Reason: reason, Next: tryAgain, tries: passingTries}
+func transient(reason string) *Error {
+	return &Error{Kind: kindFailed, Reason: reason, Next: tryAgain, tries: transientTries}
 }
 
 // unreliable covers stalls and broken connections alike: which of them came last is chance.
-func unreliable() *Error { return passing("the connection kept stalling or breaking") }
+func unreliable() *Error { return transient("the connection kept stalling or breaking") }
 
 // networkError names the class of a failure. err's own text has the signed URL and the ports.
 func networkError(err error) *Error {
 	op, isOp := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return &Error{Kind: Failed, Reason: "the server's certificate is not trusted",
+		return &Error{Kind: kindFailed, Reason: "the server's certificate is not trusted",
 			Next: "behind a proxy that inspects TLS, set SSL_CERT_FILE to its certificate"}
 	case isOp && op.Op == "proxyconnect":
-		return &Error{Kind: Failed, Reason: "the proxy cannot be reached", Next: checkNetwork, tries: offlineTries}
+		return &Error{Kind: kindFailed, Reason: "the proxy cannot be reached", Next: checkNetwork, tries: offlineTries}
 	case isOp && op.Op == "dial" && op.Timeout():
-		return &Error{Kind: Failed, Reason: "the server cannot be reached", Next: checkNetwork, tries: 2}
+		return &Error{Kind: kindFailed, Reason: "the server cannot be reached", Next: checkNetwork, tries: 2}
 	case isOp && op.Op == "dial":
-		return &Error{Kind: Failed, Reason: "the server cannot be reached", Next: checkNetwork, tries: offlineTries}
+		return &Error{Kind: kindFailed, Reason: "the server cannot be reached", Next: checkNetwork, tries: offlineTries}
 	}
 	return unreliable()
 }
@@ -131,17 +134,18 @@ func statusError(status int, header http.Header) *Error {
 	case status == http.StatusTooManyRequests:
 		return throttled(retryAfter(header))
 	case status >= 500 || status == http.StatusRequestTimeout:
-		e := passing(reason)
+		e := transient(reason)
 		e.retryAfter = retryAfter(header)
 		return e
 	case status == http.StatusNotFound || status == http.StatusGone:
-		return &Error{Kind: Gone, Reason: reason, Next: "correct the URL, or " + ownCopy(), stale: true}
+		return &Error{Kind: kindGone, Reason: reason, Next: "correct the URL, or " + ownCopy(), urlExpired: true}
 	case status == http.StatusUnauthorized:
-		return &Error{Kind: Private, Reason: reason, Next: "ask its owner for access, or " + ownCopy(), stale: true}
+		next := "ask its owner for access, or " + ownCopy()
+		return &Error{Kind: kindPrivate, Reason: reason, Next: next, urlExpired: true}
 	case status == http.StatusForbidden || status == http.StatusUnavailableForLegalReasons:
-		return &Error{Kind: Blocked, Reason: reason, Next: "get a fresh URL, or " + ownCopy(), stale: true}
+		return &Error{Kind: kindBlocked, Reason: reason, Next: "get a fresh URL, or " + ownCopy(), urlExpired: true}
 	}
-	return &Error{Kind: Failed, Reason: reason, Next: checkURL()}
+	return &Error{Kind: kindFailed, Reason: reason, Next: checkURL()}
 }
 
 func retryAfter(header http.Header) *time.Duration {

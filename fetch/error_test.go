@@ -16,18 +16,18 @@ import (
 // unavailable is how each resolver must read each kind of video that does not play.
 var unavailable = map[string]struct {
 	video   yt.Video
-	kind    Kind
+	kind    string
 	lasting bool
 	says    string
 }{
-	"unknown":   {yt.Unknown, Gone, true, "check the id"},
-	"removed":   {yt.Removed, Gone, true, "removed by the uploader"},
-	"private":   {yt.Private, Private, true, "--cookies"},
-	"age":       {yt.AgeGated, Blocked, true, "age limit"},
-	"region":    {yt.Regional, Blocked, true, "from a region"},
-	"bot check": {yt.BotCheck, Blocked, false, "bot check"},
-	"sign in":   {yt.SignIn, Blocked, false, "needs an account"},
-	"throttled": {yt.Throttled, Throttled, false, "--pace"},
+	"unknown":   {yt.Unknown, kindGone, true, "check the id"},
+	"removed":   {yt.Removed, kindGone, true, "removed by the uploader"},
+	"private":   {yt.Private, kindPrivate, true, "--cookies"},
+	"age":       {yt.AgeGated, kindBlocked, true, "age limit"},
+	"region":    {yt.Regional, kindBlocked, true, "from a region"},
+	"bot check": {yt.BotCheck, kindBlocked, false, "bot check"},
+	"sign in":   {yt.SignIn, kindBlocked, false, "needs an account"},
+	"throttled": {yt.Throttled, kindThrottled, false, "--pace"},
 }
 
 func TestEachMissKeepsItsOwnReason(t *testing.T) {
@@ -35,8 +35,8 @@ func TestEachMissKeepsItsOwnReason(t *testing.T) {
 	for name, want := range unavailable {
 		bad := Reference{YouTubeID: strings.ReplaceAll(name+"___________", " ", "_")[:11]}
 		r.server.Add(bad.YouTubeID, want.video)
-		if e := r.fail(bad, want.kind); e.Lasting() != want.lasting || !strings.Contains(e.Error(), want.says) {
-			t.Errorf("%s: lasting %v: %v", name, e.Lasting(), e)
+		if e := r.fail(bad, want.kind); e.Permanent() != want.lasting || !strings.Contains(e.Error(), want.says) {
+			t.Errorf("%s: lasting %v: %v", name, e.Permanent(), e)
 		}
 	}
 	r.fetch(ref, 0, 5)
@@ -45,18 +45,18 @@ func TestEachMissKeepsItsOwnReason(t *testing.T) {
 func TestOnlyWordsThatMeanGoneAreGone(t *testing.T) {
 	for _, c := range []struct {
 		status, message string
-		kind            Kind
+		kind            string
 	}{
-		{"ERROR", "This video is unavailable", Gone},
-		{"ERROR", "This video is no longer available because the YouTube account associated with this video has been terminated.", Gone},
-		{"ERROR", "Video unavailable. This content isn’t available.", Throttled},
-		{"ERROR", "Video unavailable. The current session has been rate-limited by YouTube for up to an hour", Throttled},
-		{"UNPLAYABLE", "This video contains content from X, who has blocked it in your country on copyright grounds", Blocked},
-		{"UNPLAYABLE", "Join this channel to get access to members-only content", Private},
-		{"ERROR", "The following content is not available on this app.", Blocked},
-		{"UNPLAYABLE", "Video unavailable", Blocked},
-		{"ERROR", "Words that YouTube has not used before", Blocked},
-		{"LOGIN_REQUIRED", "", Blocked},
+		{"ERROR", "This video is unavailable", kindGone},
+		{"ERROR", "This video is no longer available because the YouTube account associated with this video has been terminated.", kindGone},
+		{"ERROR", "Video unavailable. This content isn’t available.", kindThrottled},
+		{"ERROR", "Video unavailable. The current session has been rate-limited by YouTube for up to an hour", kindThrottled},
+		{"UNPLAYABLE", "This video contains content from X, who has blocked it in your country on copyright grounds", kindBlocked},
+		{"UNPLAYABLE", "Join this channel to get access to members-only content", kindPrivate},
+		{"ERROR", "The following content is not available on this app.", kindBlocked},
+		{"UNPLAYABLE", "Video unavailable", kindBlocked},
+		{"ERROR", "Words that YouTube has not used before", kindBlocked},
+		{"LOGIN_REQUIRED", "", kindBlocked},
 	} {
 		if e := unplayable(c.status, c.message); e.Kind != c.kind {
 			t.Errorf("%s %q is %s, want %s", c.status, c.message, e.Kind, c.kind)
@@ -68,15 +68,15 @@ func TestOnlyWordsThatMeanGoneAreGone(t *testing.T) {
 }
 
 func TestYtDLPsOwnTroubleIsNeverGone(t *testing.T) {
-	for message, kind := range map[string]Kind{
-		"Unable to download API page: TLS/SSL connection has been closed (EOF) (caused by SSLError('closed'))": Failed,
-		"[download] Got error: TLS/SSL connection has been closed (EOF)":                                       Failed,
-		"could not find firefox cookies database: the profile does not exist":                                  Failed,
-		"Unable to download API page: HTTP Error 404: Not Found (caused by <HTTPError 404: Not Found>)":        Blocked,
-		"Unable to download API page: HTTP Error 429: Too Many Requests (caused by <HTTPError 429>)":           Throttled,
-		"Requested format is not available. Use --list-formats for a list of available formats":                Blocked,
+	for message, kind := range map[string]string{
+		"Unable to download API page: TLS/SSL connection has been closed (EOF) (caused by SSLError('closed'))": kindFailed,
+		"[download] Got error: TLS/SSL connection has been closed (EOF)":                                       kindFailed,
+		"could not find firefox cookies database: the profile does not exist":                                  kindFailed,
+		"Unable to download API page: HTTP Error 404: Not Found (caused by <HTTPError 404: Not Found>)":        kindBlocked,
+		"Unable to download API page: HTTP Error 429: Too Many Requests (caused by <HTTPError 429>)":           kindThrottled,
+		"Requested format is not available. Use --list-formats for a list of available formats":                kindBlocked,
 	} {
-		if err := explainYtDLP(&ytdlp.Error{Message: message}, true); asError(err).Kind != kind || asError(err).Lasting() {
+		if err := explainYtDLP(&ytdlp.Error{Message: message}, true); asError(err).Kind != kind || asError(err).Permanent() {
 			t.Errorf("%q: %#v, want %s", message, err, kind)
 		}
 	}
@@ -86,21 +86,21 @@ func TestStatusOfAPageSaysNothingOfTheVideo(t *testing.T) {
 	for _, status := range []int{400, 403, 404} {
 		r := newRig(t, Options{})
 		r.server.Misbehave(always(yt.ForPlayer, yt.Fault{Status: status}))
-		if e := r.fail(ref, Blocked); e.Lasting() {
+		if e := r.fail(ref, kindBlocked); e.Permanent() {
 			t.Errorf("%d is taken to last: %v", status, e)
 		}
 	}
 }
 
 func TestStatusOfAFile(t *testing.T) {
-	for status, kind := range map[int]Kind{404: Gone, 410: Gone, 401: Private, 403: Blocked, 429: Throttled, 503: Failed, 418: Failed} {
+	for status, kind := range map[int]string{404: kindGone, 410: kindGone, 401: kindPrivate, 403: kindBlocked, 429: kindThrottled, 503: kindFailed, 418: kindFailed} {
 		r := newRig(t, Options{})
 		r.server.Misbehave(always(yt.ForFile, yt.Fault{Status: status}))
 		_ = r.fail(Reference{URL: r.server.AddFile("a.mp4", nil) + "?key=" + yt.Secret}, kind)
 	}
 	r := newRig(t, Options{})
 	page := Reference{URL: r.server.AddFile("a.mp4", []byte("<!DOCTYPE html><html>Sign in</html>"))}
-	testenv.Contains(t, r.fail(page, Failed).Reason, "web page")
+	testenv.Contains(t, r.fail(page, kindFailed).Reason, "web page")
 }
 
 type transportFunc func(*http.Request) (*http.Response, error)
@@ -113,12 +113,12 @@ func TestNetworkTroubleNamesItsCause(t *testing.T) {
 		r.http.Transport = transportFunc(func(*http.Request) (*http.Response, error) {
 			return nil, &net.OpError{Op: op, Err: syscall.ECONNREFUSED}
 		})
-		testenv.Contains(t, r.fail(ref, Failed).Error(), says, "HTTPS_PROXY")
+		testenv.Contains(t, r.fail(ref, kindFailed).Error(), says, "HTTPS_PROXY")
 	}
 	distrustful := r.server.Transport().(*http.Transport)
 	distrustful.TLSClientConfig = nil
 	r.http.Transport = distrustful
-	testenv.Contains(t, r.fail(ref, Failed).Error(), "certificate", "SSL_CERT_FILE")
+	testenv.Contains(t, r.fail(ref, kindFailed).Error(), "certificate", "SSL_CERT_FILE")
 }
 
 func TestOversizedAnswerIsRefusedUnread(t *testing.T) {
@@ -126,8 +126,8 @@ func TestOversizedAnswerIsRefusedUnread(t *testing.T) {
 	r.http.Transport = transportFunc(func(*http.Request) (*http.Response, error) {
 		return &http.Response{StatusCode: http.StatusOK, ContentLength: 1 << 40, Body: http.NoBody}, nil
 	})
-	testenv.Contains(t, r.fail(ref, Failed).Reason, "limit of 16 MiB")
-	testenv.Contains(t, r.fail(Reference{URL: r.server.AddFile("a.mp4", nil)}, Failed).Reason, "limit of 32 GiB")
+	testenv.Contains(t, r.fail(ref, kindFailed).Reason, "limit of 16 MiB")
+	testenv.Contains(t, r.fail(Reference{URL: r.server.AddFile("a.mp4", nil)}, kindFailed).Reason, "limit of 32 GiB")
 }
 
 func TestWithoutYtDLPARefusalSaysHowToGetIt(t *testing.T) {
@@ -135,12 +135,12 @@ func TestWithoutYtDLPARefusalSaysHowToGetIt(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	r.restart(Options{Resolver: Auto})
 	r.server.Misbehave(always(yt.ForStream, yt.Fault{Status: 403}))
-	e := r.fail(ref, Blocked)
+	e := r.fail(ref, kindBlocked)
 	testenv.Contains(t, e.Error(), "refuses to send the stream", "pip install")
-	if e.Lasting() || r.count(yt.ForPlayer) != 3 {
-		t.Errorf("lasting %v after %d look-ups", e.Lasting(), r.count(yt.ForPlayer))
+	if e.Permanent() || r.count(yt.ForPlayer) != 3 {
+		t.Errorf("lasting %v after %d look-ups", e.Permanent(), r.count(yt.ForPlayer))
 	}
-	_ = r.fail(r.addVideos(1)[0], Blocked)
+	_ = r.fail(r.addVideos(1)[0], kindBlocked)
 	if r.count(yt.ForPlayer) != 4 {
 		t.Errorf("the next video took %d look-ups to be refused", r.count(yt.ForPlayer)-3)
 	}

@@ -37,27 +37,27 @@ type Source struct {
 // Release lets the cache evict the files. Until then no process does. It may be called twice.
 func (s *Source) Release() { s.release() }
 
-// A need is what a caller wants of a video.
-type need struct {
+// A wantedSpan is what a caller wants of a video.
+type wantedSpan struct {
 	start, end time.Duration
 	soundOnly  bool
 }
 
-// Fetch brings what a cut of [start, end) needs. A span past the video's end is no error: the
+// Fetch downloads what a cut of [start, end) needs. A span past the video's end is no error: the
 // files then tell its true length. So the span from 0 to release.NoEnd is the whole video. No byte
-// is fetched twice, however spans overlap. The error is an *Error, the context's, or that of
+// is downloaded twice, however spans overlap. The error is an *Error, the context's, or that of
 // Options.Validate.
 func (c *Client) Fetch(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
-	return c.fetch(ctx, ref, need{start: start, end: end})
+	return c.fetch(ctx, ref, wantedSpan{start: start, end: end})
 }
 
-// FetchSound is Fetch for the sound alone, which is in the file Source.Sound. Of a video without
-// sound, that file has none either.
+// FetchSound is Fetch for the audio alone, which is in the file Source.Sound. Of a video without
+// audio, that file has none either.
 func (c *Client) FetchSound(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
-	return c.fetch(ctx, ref, need{start: start, end: end, soundOnly: true})
+	return c.fetch(ctx, ref, wantedSpan{start: start, end: end, soundOnly: true})
 }
 
-func (c *Client) fetch(ctx context.Context, ref Reference, n need) (*Source, error) {
+func (c *Client) fetch(ctx context.Context, ref Reference, n wantedSpan) (*Source, error) {
 	n.end = min(n.end, math.MaxInt64/2) // margins are added to it
 	var source *Source
 	err := c.withUpload(ctx, ref, func(u *upload) error {
@@ -80,7 +80,9 @@ func (c *Client) fetch(ctx context.Context, ref Reference, n need) (*Source, err
 	return source, err
 }
 
-func (c *Client) fetchListed(ctx context.Context, u *upload, entry *cache.Entry, l *listing, n need) (*Source, error) {
+func (c *Client) fetchListed(
+	ctx context.Context, u *upload, entry *cache.Entry, l *listing, n wantedSpan,
+) (*Source, error) {
 	formats := l.formats
 	if n.soundOnly {
 		formats = formats[len(formats)-1:]
@@ -109,7 +111,7 @@ func (c *Client) fetchListed(ctx context.Context, u *upload, entry *cache.Entry,
 	}
 	source := &Source{
 		Picture: paths[0], Sound: paths[1], Stream: streamName(formats), PoorStream: l.poor,
-		Transcript: captions.transcript, NoTranscript: captions.missing, TranscriptMayCome: captions.mayPass,
+		Transcript: captions.transcript, NoTranscript: captions.missing, TranscriptMayCome: captions.transient,
 	}
 	if n.soundOnly {
 		source.Picture, source.Sound, source.PoorStream = "", paths[0], ""

@@ -20,8 +20,8 @@ func TestFetchesOnlyTheSpan(t *testing.T) {
 	streams := sample(t).Streams
 	span := (len(streams[0].Data) + len(streams[1].Data)) * 30 / 100
 	t.Logf("%d bytes in %d requests for a span of %d", r.server.Sent(), r.count(yt.ForStream), span)
-	if sent := r.server.Sent(); sent > int64(span)*3/2 || r.Fetched() != sent {
-		t.Errorf("sent %d bytes, counted %d, for a span of %d", sent, r.Fetched(), span)
+	if sent := r.server.Sent(); sent > int64(span)*3/2 || r.received() != sent {
+		t.Errorf("sent %d bytes, counted %d, for a span of %d", sent, r.received(), span)
 	}
 	if want := "itag 136 h264 160x90 + itag 140 aac"; source.Stream != want {
 		t.Errorf("stream %q, want %q", source.Stream, want)
@@ -212,7 +212,7 @@ func TestCancelEndsAStalledFetch(t *testing.T) {
 
 func TestUnusableCacheIsNamedWithoutItsPath(t *testing.T) {
 	r := newRig(t, Options{CacheDir: testenv.WriteFile(t, filepath.Join(t.TempDir(), "file"), "")})
-	testenv.Contains(t, r.fail(ref, Failed).Error(), "cache", "BENCHCUT_CACHE")
+	testenv.Contains(t, r.fail(ref, kindFailed).Error(), "cache", "BENCHCUT_CACHE")
 }
 
 func TestResolveDownloadsNoVideo(t *testing.T) {

@@ -10,31 +10,31 @@ import (
 	"time"
 )
 
-// DefaultMaxHeight is the limit on a stream's shorter side where Options gives no MaxHeight.
-const DefaultMaxHeight = 720
+// defaultMaxHeight is the limit on a stream's shorter side where Options gives no MaxHeight.
+const defaultMaxHeight = 720
 
 // A sizeLimit is Options.MaxHeight.
 type sizeLimit int
 
-// excess is by how many pixels a picture is over the limit; below it, that is negative.
+// excess is by how many pixels a video is over the limit; below it, that is negative.
 func (l sizeLimit) excess(f *format) int {
 	if l > 0 {
 		return f.height - int(l)
 	}
-	return min(f.height, cmp.Or(f.width, f.height)) - DefaultMaxHeight
+	return min(f.height, cmp.Or(f.width, f.height)) - defaultMaxHeight
 }
 
 // A format is one stream of an upload, as either resolver describes it.
 type format struct {
-	itag           string
-	picture, sound string // codec families; empty where it has no such track
-	width, height  int
-	fps, channels  int
-	bitrate        int
-	hdr            bool
-	track          soundTrack
-	altered        bool // upscaled, range-compressed, damaged, or only for some accounts
-	length         time.Duration
+	itag                   string
+	videoCodec, audioCodec string // codec families; empty where it has no such track
+	width, height          int
+	fps, channels          int
+	bitrate                int
+	hdr                    bool
+	track                  audioTrack
+	altered                bool // upscaled, range-compressed, damaged, or only for some accounts
+	length                 time.Duration
 
 	url       string
 	header    http.Header
@@ -45,11 +45,11 @@ type format struct {
 	segmented bool // only yt-dlp can
 }
 
-// soundTrack is what YouTube says of one among an upload's several sound tracks.
-type soundTrack int
+// audioTrack is what YouTube says of one among an upload's several audio tracks.
+type audioTrack int
 
 const (
-	dubbed   soundTrack = iota // or described
+	dubbed   audioTrack = iota // or described
 	unmarked                   // one of several
 	shownByDefault
 	onlyTrack
@@ -98,51 +98,51 @@ func (f *format) param(name string) string {
 // String is the same whichever resolver found the format.
 func (f *format) String() string {
 	text := fmt.Sprintf("itag %.20s", printable(f.itag))
-	if f.picture != "" {
-		text += fmt.Sprintf(" %s %dx%d", f.picture, f.width, f.height)
+	if f.videoCodec != "" {
+		text += fmt.Sprintf(" %s %dx%d", f.videoCodec, f.width, f.height)
 	}
-	return strings.TrimSpace(text + " " + f.sound)
+	return strings.TrimSpace(text + " " + f.audioCodec)
 }
 
-// choose picks a picture stream and, unless that has sound or the upload has none, a sound stream.
+// choose picks a video stream and, unless that has audio or the upload has none, an audio stream.
 // docs/fetching.md states the rule. It does not depend on the order of formats.
 func choose(formats []*format, limit sizeLimit) ([]*format, error) {
-	truest, hasSound := unmarked, false
+	bestTrack, hasAudio := unmarked, false
 	for _, f := range formats {
-		if f.sound != "" {
-			hasSound = true
-			if f.picture == "" {
-				truest = max(truest, f.track)
+		if f.audioCodec != "" {
+			hasAudio = true
+			if f.videoCodec == "" {
+				bestTrack = max(bestTrack, f.track)
 			}
 		}
 	}
-	var pictures, sounds, combined []*format
+	var videos, audios, combined []*format
 	for _, f := range formats {
 		switch {
-		case f.altered || f.sound != "" && f.track < min(truest, onlyTrack):
-		case f.picture != "" && f.sound != "":
+		case f.altered || f.audioCodec != "" && f.track < min(bestTrack, onlyTrack):
+		case f.videoCodec != "" && f.audioCodec != "":
 			combined = append(combined, f)
-		case f.picture != "":
-			pictures = append(pictures, f)
-		case f.sound != "" && f.track == truest:
-			sounds = append(sounds, f)
+		case f.videoCodec != "":
+			videos = append(videos, f)
+		case f.audioCodec != "" && f.track == bestTrack:
+			audios = append(audios, f)
 		}
 	}
-	if hasSound && len(sounds) == 0 {
-		pictures = nil
+	if hasAudio && len(audios) == 0 {
+		videos = nil
 	}
-	if pictures = append(pictures, combined...); len(pictures) == 0 {
-		e := refused("YouTube offers no stream with the original picture and sound")
+	if videos = append(videos, combined...); len(videos) == 0 {
+		e := refused("YouTube offers no stream with the original video and audio")
 		if len(formats) > 0 {
 			e.refusal = ofThisVideo
 		}
 		return nil, e
 	}
-	picture := best(pictures, func(f *format) []int { return f.pictureRank(limit) })
-	if picture.sound != "" || !hasSound {
-		return []*format{picture}, nil
+	video := best(videos, func(f *format) []int { return f.videoRank(limit) })
+	if video.audioCodec != "" || !hasAudio {
+		return []*format{video}, nil
 	}
-	return []*format{picture, best(sounds, (*format).soundRank)}, nil
+	return []*format{video, best(audios, (*format).audioRank)}, nil
 }
 
 // best is the format whose rank comes first.
@@ -153,25 +153,26 @@ func best(formats []*format, rank func(*format) []int) *format {
 	})
 }
 
-func (f *format) pictureRank(limit sizeLimit) []int {
+func (f *format) videoRank(limit sizeLimit) []int {
 	return []int{
-		max(limit.excess(f), 0), place(f.picture, "h264", "vp9", "av1"), last(f.hdr), -f.height,
-		last(f.segmented), last(f.sound != ""), -f.fps,
+		max(limit.excess(f), 0), rankIn(f.videoCodec, "h264", "vp9", "av1"), rankLast(f.hdr), -f.height,
+		rankLast(f.segmented), rankLast(f.audioCodec != ""), -f.fps,
 	}
 }
 
-func (f *format) soundRank() []int {
+func (f *format) audioRank() []int {
 	usual := f.itag == "140" || f.itag == "234" // the latter is the better of HLS's two, which state no bit rate
 	return []int{
-		last(f.segmented), last(f.channels > 2), place(f.sound, "aac", "opus", "he-aac"), last(!usual), -f.bitrate,
+		rankLast(f.segmented), rankLast(f.channels > 2), rankIn(f.audioCodec, "aac", "opus", "he-aac"),
+		rankLast(!usual), -f.bitrate,
 	}
 }
 
-func place(family string, order ...string) int {
+func rankIn(family string, order ...string) int {
 	return slices.Index(append(order, family), family)
 }
 
-func last(condition bool) int {
+func rankLast(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -8,15 +8,15 @@ import (
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
 
-func picture(itag int, mimeType string, height int) yt.Stream {
+func videoCodec(itag int, mimeType string, height int) yt.Stream {
 	return yt.Stream{Itag: itag, MimeType: mimeType, Width: height * 16 / 9, Height: height, Data: []byte("picture")}
 }
 
 var (
 	aac      = yt.Stream{Itag: 140, MimeType: yt.AAC, Data: []byte("sound")}
 	opus     = yt.Stream{Itag: 251, MimeType: yt.Opus, Data: []byte("sound")}
-	combined = picture(18, yt.Combined, 360)
-	h264     = []yt.Stream{picture(134, yt.H264, 360), picture(136, yt.H264, 720), picture(137, yt.H264, 1080)}
+	combined = videoCodec(18, yt.Combined, 360)
+	h264     = []yt.Stream{videoCodec(134, yt.H264, 360), videoCodec(136, yt.H264, 720), videoCodec(137, yt.H264, 1080)}
 )
 
 func with(s yt.Stream, change func(*yt.Stream)) yt.Stream {
@@ -39,11 +39,11 @@ var choices = map[string]struct {
 	maxHeight int
 	want      string
 }{
-	"the usual offer":   {append(h264, picture(247, yt.VP9, 720), combined, opus, aac), 0, "itag 136 h264 1280x720 + itag 140 aac"},
+	"the usual offer":   {append(h264, videoCodec(247, yt.VP9, 720), combined, opus, aac), 0, "itag 136 h264 1280x720 + itag 140 aac"},
 	"a higher limit":    {append(h264, aac), 2160, "itag 137 h264 1920x1080 + itag 140 aac"},
 	"all too tall":      {append(h264, aac), 100, "itag 134 h264 640x360 + itag 140 aac"},
-	"codec over height": {[]yt.Stream{h264[0], picture(247, yt.VP9, 720), aac}, 0, "itag 134 h264 640x360 + itag 140 aac"},
-	"no H.264":          {[]yt.Stream{picture(247, yt.VP9, 720), opus}, 0, "itag 247 vp9 1280x720 + itag 251 opus"},
+	"codec over height": {[]yt.Stream{h264[0], videoCodec(247, yt.VP9, 720), aac}, 0, "itag 134 h264 640x360 + itag 140 aac"},
+	"no H.264":          {[]yt.Stream{videoCodec(247, yt.VP9, 720), opus}, 0, "itag 247 vp9 1280x720 + itag 251 opus"},
 	"portrait": {[]yt.Stream{upright(h264[0]), upright(h264[1]), upright(h264[2]), aac}, 0,
 		"itag 136 h264 720x1280 + itag 140 aac"},
 	"portrait under a given height": {[]yt.Stream{upright(h264[0]), upright(h264[1]), aac}, 720,
@@ -90,7 +90,7 @@ func TestOriginalSoundIsFetchedAmongDubsOfTheSameItag(t *testing.T) {
 func TestOnlyADubIsRefused(t *testing.T) {
 	r := newRig(t, Options{})
 	r.server.Add(id, yt.Video{Streams: []yt.Stream{h264[1], with(aac, func(s *yt.Stream) { s.XTags = "acont=dubbed-auto:lang=de" })}})
-	if e := r.fail(ref, Blocked); e.Reason != "YouTube offers no stream with the original picture and sound" {
+	if e := r.fail(ref, kindBlocked); e.Reason != "YouTube offers no stream with the original video and audio" {
 		t.Error(e)
 	}
 }

@@ -93,7 +93,7 @@ func (r *kkdaiResolver) homePage(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := r.client.get(ctx, r.client.youtube, greeting, req, maxPage)
+	page, err := r.client.get(ctx, r.client.youtube, homeRequest, req, maxPage)
 	if asError(pageError(err)).refusal == ofResolver {
 		err = nil // the player may answer without a visitor id
 	}
@@ -106,7 +106,7 @@ func (r *kkdaiResolver) homePage(ctx context.Context) ([]byte, error) {
 // pageError rereads the status of a page of YouTube's. It speaks of the client: a video that is
 // gone comes as 200.
 func pageError(err error) error {
-	if e := asError(err); e.stale || e.Kind == Failed && e.Next == checkURL() {
+	if e := asError(err); e.urlExpired || e.Kind == kindFailed && e.Next == checkURL() {
 		return refused(strings.Replace(e.Reason, "the server", "YouTube", 1))
 	}
 	return err
@@ -136,10 +136,10 @@ func fromKkdai(k *youtube.Format, answer *playerAnswer) *format {
 	codecs := strings.Split(parameters["codecs"], ",")
 	switch {
 	case strings.HasPrefix(kind, "audio/"):
-		f.sound = codecFamily(codecs[0])
+		f.audioCodec = codecFamily(codecs[0])
 	case strings.HasPrefix(kind, "video/"):
-		if f.picture = codecFamily(codecs[0]); len(codecs) > 1 || k.AudioChannels > 0 {
-			f.sound = codecFamily(strings.Join(codecs[1:], ""))
+		if f.videoCodec = codecFamily(codecs[0]); len(codecs) > 1 || k.AudioChannels > 0 {
+			f.audioCodec = codecFamily(strings.Join(codecs[1:], ""))
 		}
 	}
 	if track := k.AudioTrack; track != nil {
@@ -193,7 +193,7 @@ func (s *kkdaiSession) RoundTrip(req *http.Request) (*http.Response, error) {
 		body, err = s.askPlayer(req)
 		s.failure = err
 	default:
-		body, err = s.client.get(s.ctx, s.client.youtube, lookingUp, req, maxPage)
+		body, err = s.client.get(s.ctx, s.client.youtube, lookUpRequest, req, maxPage)
 	}
 	if err != nil {
 		return nil, err

@@ -13,7 +13,7 @@ type listing struct {
 	title         string
 	length, slack time.Duration // the true length is within slack of length; 0 where unknown
 	offered       []*format
-	formats       []*format // those chosen: the picture, then the sound if that is apart
+	formats       []*format // those chosen: the video, then the audio if that is separate
 	partial       bool      // the resolver knows that it was not given every stream
 	poor          string    // as in Source
 
@@ -34,14 +34,14 @@ func streamName(formats []*format) string {
 	return strings.Join(names, " + ")
 }
 
-// poorStream says why the chosen picture is likely worse than the upload's, or is empty.
+// poorStream says why the chosen stream is likely worse than the upload's, or is empty.
 func (l *listing) poorStream(limit sizeLimit) string {
-	picture := l.formats[0]
-	apart := slices.ContainsFunc(l.offered, func(f *format) bool { return f.picture != "" && f.sound == "" })
-	if limit.excess(picture) >= 0 || apart && !l.partial {
+	video := l.formats[0]
+	apart := slices.ContainsFunc(l.offered, func(f *format) bool { return f.videoCodec != "" && f.audioCodec == "" })
+	if limit.excess(video) >= 0 || apart && !l.partial {
 		return ""
 	}
-	return onlyOffered(picture.width, picture.height)
+	return onlyOffered(video.width, video.height)
 }
 
 func onlyOffered(width, height int) string {
@@ -49,7 +49,7 @@ func onlyOffered(width, height int) string {
 }
 
 // PoorStream is Source.PoorStream as far as a stored Source.Stream alone tells: it knows the small
-// file with picture and sound together that YouTube falls back on.
+// file with video and audio together that YouTube falls back on.
 func PoorStream(stream string) string {
 	var width, height int
 	if _, err := fmt.Sscanf(stream, "itag 18 h264 %dx%d", &width, &height); err != nil {

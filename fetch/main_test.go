@@ -89,6 +89,9 @@ func (r *rig) logged() string {
 	return strings.Join(r.lines, "\n")
 }
 
+// received is how many bytes of the sample the client has put in its cache.
+func (r *rig) received() int64 { return r.upload(ref).received }
+
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
 
 // fetch gets a span of the sample and checks that its bytes are the upload's.
@@ -109,7 +112,7 @@ func (r *rig) fetch(ref Reference, start, end int) *Source {
 }
 
 // fail expects a fetch to fail in a way that gives nothing away.
-func (r *rig) fail(ref Reference, kind Kind) *Error {
+func (r *rig) fail(ref Reference, kind string) *Error {
 	r.Helper()
 	_, err := r.Fetch(r.Context(), ref, seconds(70), seconds(80))
 	e, ok := errors.AsType[*Error](err)

@@ -46,7 +46,7 @@ func (p *pace) scale(factor rate.Limit) {
 	p.limiter.SetLimit(min(max(p.limiter.Limit()*factor, p.full/maxSlowdown), p.full))
 }
 
-func (p *pace) expect(videos int) time.Duration {
+func (p *pace) minWait(videos int) time.Duration {
 	seconds := (float64(videos) - p.limiter.Tokens()) / float64(p.limiter.Limit())
 	return time.Duration(max(seconds, 0) * float64(time.Second))
 }

@@ -8,7 +8,7 @@ import (
 
 // refused is YouTube turning down a resolver, not a video.
 func refused(reason string) *Error {
-	return &Error{Kind: Blocked, Reason: reason, Next: otherClient(), refusal: ofResolver}
+	return &Error{Kind: kindBlocked, Reason: reason, Next: otherNetwork(), refusal: ofResolver}
 }
 
 const youTubeSays = "YouTube says: "
@@ -35,7 +35,7 @@ var (
 // not know is blocked, which a rerun tries again.
 func unplayable(status, message string) *Error {
 	message = fmt.Sprintf("%.300s", printable(message))
-	e := &Error{Kind: Blocked, Reason: youTubeSays + strings.TrimSuffix(message, "."), quoted: true}
+	e := &Error{Kind: kindBlocked, Reason: youTubeSays + strings.TrimSuffix(message, "."), quoted: true}
 	if message == "" {
 		e.Reason = fmt.Sprintf("YouTube answers %.40q", status)
 	}
@@ -44,38 +44,38 @@ func unplayable(status, message string) *Error {
 	case throttlingWords.MatchString(words):
 		return throttled(nil)
 	case botCheckWords.MatchString(words):
-		e.refusal, e.account, e.botCheck = ofResolver, true, true
+		e.refusal, e.needsAccount, e.botCheck = ofResolver, true, true
 		e.Next = "this is a bot check on the address: " + useCookies + ", or use another network"
 	case oldAppWords.MatchString(words):
-		e.refusal, e.Next = ofResolver, otherClient()
+		e.refusal, e.Next = ofResolver, otherNetwork()
 	case privateWords.MatchString(words):
-		e.Kind, e.account = Private, true
+		e.Kind, e.needsAccount = kindPrivate, true
 		e.Next = "with an account that may see it, " + useCookies + "; or " + ownCopy()
 	case ageWords.MatchString(words):
-		e.refusal, e.account, e.restricted = ofThisVideo, true, true
+		e.refusal, e.needsAccount, e.restricted = ofThisVideo, true, true
 		e.Next = "it has an age limit: " + useCookies + " from an adult's account"
 	case regionWords.MatchString(words):
-		e.restricted, e.Next = true, "fetch it from a region where it is shown, or "+ownCopy()
+		e.restricted, e.Next = true, "download it from a region where it is shown, or "+ownCopy()
 	case removedWords.MatchString(words):
-		e.Kind, e.Next = Gone, "ask the benchmark's authors, or "+ownCopy()
+		e.Kind, e.Next = kindGone, "ask the benchmark's authors, or "+ownCopy()
 	case signInWords.MatchString(words):
-		e.refusal, e.account = ofThisVideo, true
+		e.refusal, e.needsAccount = ofThisVideo, true
 		e.Reason += ", so it needs an account"
 		e.Next = useCookies + ", or " + ownCopy()
 	case bareWords.MatchString(words):
-		e.Kind, e.Next = Gone, "check the id, ask the benchmark's authors, or "+ownCopy()
+		e.Kind, e.Next = kindGone, "check the id, ask the benchmark's authors, or "+ownCopy()
 	default:
-		e.refusal, e.quoted, e.Next = ofThisVideo, false, otherClient()
+		e.refusal, e.quoted, e.Next = ofThisVideo, false, otherNetwork()
 	}
 	return e
 }
 
-// Doubtful reports whether a stored Error.Reason or Source.NoTranscript is one that earlier releases
-// took to be lasting without proof, so that it is worth asking once more: a video that one client was
+// NeedsRecheck reports whether a stored Error.Reason or Source.NoTranscript is one that earlier releases
+// took to be permanent without proof, so that it is worth asking once more: a video that one client was
 // told is gone, or captions that may only have lacked a token. This release words both differently.
-func Doubtful(reason string) bool {
+func NeedsRecheck(reason string) bool {
 	if message, quoted := strings.CutPrefix(reason, youTubeSays); quoted {
-		return unplayable("ERROR", message).Kind == Gone
+		return unplayable("ERROR", message).Kind == kindGone
 	}
 	return reason == "YouTube lists no English captions"
 }

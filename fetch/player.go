@@ -67,9 +67,9 @@ func readPlayerAnswer(body []byte) *playerAnswer {
 }
 
 // askAbout sends a request for the player's answer or the watch page, and waits out throttling.
-// The error is nil only for a video that can be fetched.
+// The error is nil only for a video that can be downloaded.
 func (c *Client) askAbout(ctx context.Context, req *http.Request) (body []byte, answer *playerAnswer, err error) {
-	err = c.persist(ctx, c.youtube, lookingUp, func() (err error) {
+	err = c.retry(ctx, c.youtube, lookUpRequest, func() (err error) {
 		if body, err = c.read(ctx, req, maxPage); err != nil {
 			return pageError(err)
 		}
@@ -98,18 +98,18 @@ func (c *Client) confirmGone(ctx context.Context, id string, claim *Error) error
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case page.Kind == Gone:
+	case page.Kind == kindGone:
 		page.Reason = strings.Replace(page.Reason, youTubeSays, "YouTube's page says: ", 1)
 		return page
-	case page.quoted || page.Kind == Throttled:
+	case page.quoted || page.Kind == kindThrottled:
 		return page
 	case err != nil:
 		but = "but the video's page does not confirm it"
 	}
-	return &Error{Kind: Blocked, Reason: claim.Reason + ", " + but, Next: otherClient(), refusal: ofThisVideo}
+	return &Error{Kind: kindBlocked, Reason: claim.Reason + ", " + but, Next: otherNetwork(), refusal: ofThisVideo}
 }
 
-// verdict is nil for a video that can be fetched.
+// verdict is nil for a video that can be downloaded.
 func (a *playerAnswer) verdict() error {
 	p := a.PlayabilityStatus
 	switch {
@@ -138,7 +138,7 @@ func (a *playerAnswer) verdict() error {
 }
 
 func stillLive() *Error {
-	return &Error{Kind: Blocked, Reason: "it is a live stream that has not ended", Next: "run again once it has"}
+	return &Error{Kind: kindBlocked, Reason: "it is a live stream that has not ended", Next: "run again once it has"}
 }
 
 func (a *playerAnswer) details(f *youtube.Format) formatDetails {

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -81,13 +82,9 @@ func timedLink(id string, u *url.URL) (Reference, error) {
 
 // checked is r with a link to YouTube turned into its id. References come from strangers' files.
 func (r Reference) checked() (Reference, error) {
-	text := r.YouTubeID
-	if text == "" {
-		text = r.URL
-	}
-	ref, err := ParseReference(text)
+	ref, err := ParseReference(cmp.Or(r.YouTubeID, r.URL))
 	if err != nil {
-		return ref, &Error{Kind: Failed, Reason: err.Error(), Next: "correct the reference"}
+		return ref, &Error{Kind: kindFailed, Reason: err.Error(), Next: "correct the reference"}
 	}
 	ref.Start = 0
 	return ref, nil

@@ -36,7 +36,7 @@ func TestBuiltInClientIsServedAndCanBeReplaced(t *testing.T) {
 	t.Setenv(innertube.Variable, refusedClient(t))
 	r.restart(Options{})
 	r.fetch(ref, 10, 20)
-	testenv.Contains(t, r.fail(ref, Blocked).Reason, "refuses to send the stream")
+	testenv.Contains(t, r.fail(ref, kindBlocked).Reason, "refuses to send the stream")
 
 	for _, content := range []string{`{`, `[]`, `{"number": 1, "client": null}`, `{"number": 1, "client": {"clientName": "A"}}`} {
 		file := testenv.WriteFile(t, filepath.Join(t.TempDir(), "bad.json"), content)
@@ -49,25 +49,25 @@ func TestBuiltInClientIsServedAndCanBeReplaced(t *testing.T) {
 func TestGoneNeedsTheWatchPagesOwnError(t *testing.T) {
 	for name, c := range map[string]struct {
 		page yt.Fault
-		kind Kind
+		kind string
 	}{
-		"plays":     {yt.Fault{}, Blocked},
-		"broken":    {yt.Fault{Status: 404}, Blocked},
-		"bot check": {yt.Fault{Answer: &yt.BotCheck}, Blocked},
-		"throttled": {yt.Fault{Status: 429}, Throttled},
-		"removed":   {yt.Fault{Answer: &yt.Removed}, Gone},
+		"plays":     {yt.Fault{}, kindBlocked},
+		"broken":    {yt.Fault{Status: 404}, kindBlocked},
+		"bot check": {yt.Fault{Answer: &yt.BotCheck}, kindBlocked},
+		"throttled": {yt.Fault{Status: 429}, kindThrottled},
+		"removed":   {yt.Fault{Answer: &yt.Removed}, kindGone},
 	} {
 		r := newRig(t, Options{})
 		r.server.Misbehave(func(q yt.Request) yt.Fault {
 			return map[yt.Kind]yt.Fault{yt.ForPlayer: {Answer: &yt.Unknown}, yt.ForWatch: c.page}[q.Kind]
 		})
-		if e := r.fail(ref, c.kind); e.Lasting() != (c.kind == Gone) || e.Lasting() && Doubtful(e.Reason) {
-			t.Errorf("%s: lasting %v: %v", name, e.Lasting(), e)
+		if e := r.fail(ref, c.kind); e.Permanent() != (c.kind == kindGone) || e.Permanent() && NeedsRecheck(e.Reason) {
+			t.Errorf("%s: lasting %v: %v", name, e.Permanent(), e)
 		}
 	}
 }
 
-func TestWhatEarlierReleasesStoredWithoutProofIsDoubtful(t *testing.T) {
+func TestWhatEarlierReleasesStoredWithoutProofIsRechecked(t *testing.T) {
 	for reason, want := range map[string]bool{
 		"YouTube says: Video unavailable":                true,
 		"YouTube lists no English captions":              true,
@@ -75,7 +75,7 @@ func TestWhatEarlierReleasesStoredWithoutProofIsDoubtful(t *testing.T) {
 		"the server answers 404 Not Found":               false,
 		newRig(t, Options{}).withCaptions().NoTranscript: false,
 	} {
-		if Doubtful(reason) != want {
+		if NeedsRecheck(reason) != want {
 			t.Errorf("%q: want %v", reason, want)
 		}
 	}
@@ -87,7 +87,7 @@ func (r *rig) failAll(refs []Reference) {
 	group.SetLimit(8)
 	for _, ref := range refs {
 		group.Go(func() error {
-			if _, err := r.Fetch(r.Context(), ref, seconds(70), seconds(80)); asError(err).Kind != Blocked || asError(err).Lasting() {
+			if _, err := r.Fetch(r.Context(), ref, seconds(70), seconds(80)); asError(err).Kind != kindBlocked || asError(err).Permanent() {
 				return fmt.Errorf("%v: got %+v", ref, *asError(err))
 			}
 			return nil
@@ -115,7 +115,7 @@ func TestFiveBotChecksInARowStopTheAsking(t *testing.T) {
 			r.fetch(ref, 0, 1)
 		} else {
 			r.server.Add(ref.YouTubeID, yt.BotCheck)
-			_ = r.fail(ref, Blocked)
+			_ = r.fail(ref, kindBlocked)
 		}
 	}
 	r.fetch(ref, 0, 1)
@@ -124,7 +124,7 @@ func TestFiveBotChecksInARowStopTheAsking(t *testing.T) {
 func TestOneWorkerLearnsOfARefusalForAll(t *testing.T) {
 	r := newRig(t, Options{ClientFile: refusedClient(t)})
 	r.failAll(r.addVideos(8))
-	if n := r.count(yt.ForPlayer); n > 8+fruitlessURLs {
+	if n := r.count(yt.ForPlayer); n > 8+maxEmptyURLs {
 		t.Errorf("%d look-ups for 8 videos", n)
 	}
 }
@@ -161,7 +161,7 @@ func TestYtDLPsOwnCauseIsReported(t *testing.T) {
 		t.Setenv("PATH", dir)
 		r.server.Add(id, yt.AgeGated)
 		r.restart(Options{Resolver: Auto, CookiesFromBrowser: "firefox"})
-		if e := r.fail(ref, Failed); e.Lasting() || !strings.Contains(e.Reason, says) {
+		if e := r.fail(ref, kindFailed); e.Permanent() || !strings.Contains(e.Reason, says) {
 			t.Errorf("want %q: %v", says, e)
 		}
 	}
@@ -173,7 +173,7 @@ func TestThrottlingThatYtDLPOnlyWarnsOf(t *testing.T) {
 		{Message: "Video unavailable", Warnings: []string{"Unable to download webpage: HTTP Error 429: Too Many Requests"}},
 		{Message: "Video unavailable. Your account has exceeded the hourly request limit"},
 	} {
-		if err := explainYtDLP(&failure, true); asError(err).Kind != Throttled {
+		if err := explainYtDLP(&failure, true); asError(err).Kind != kindThrottled {
 			t.Errorf("%+v: %v", failure, err)
 		}
 	}

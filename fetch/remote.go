@@ -84,7 +84,7 @@ func (t *transfer) probe(ctx context.Context) error {
 		}
 	}
 	for _, style := range styles {
-		if err := t.persist(ctx, func() error { return t.tryStyle(ctx, style) }); err != nil {
+		if err := t.retry(ctx, func() error { return t.tryStyle(ctx, style) }); err != nil {
 			return err
 		}
 		if r.style != untried {
@@ -123,7 +123,7 @@ func (t *transfer) tryStyle(ctx context.Context, style rangeStyle) error {
 		return unreliable()
 	}
 	if strings.HasPrefix(http.DetectContentType(head), "text/html") {
-		return &Error{Kind: Failed, Reason: "the server sends a web page, not a video file",
+		return &Error{Kind: kindFailed, Reason: "the server sends a web page, not a video file",
 			Next: "give the URL of the file itself, or " + ownCopy(), refusal: ofThisVideo}
 	}
 	if honoured {
@@ -175,7 +175,6 @@ func (t *transfer) download(ctx context.Context, w io.Writer) error {
 		return tooLarge()
 	}
 	n, err := io.Copy(w, io.LimitReader(resp.Body, maxFile+1))
-	t.client.fetched.Add(n)
 	switch {
 	case n > maxFile:
 		return tooLarge()
@@ -186,6 +185,6 @@ func (t *transfer) download(ctx context.Context, w io.Writer) error {
 }
 
 func tooLarge() *Error {
-	return &Error{Kind: Failed, Reason: "the file must be downloaded whole and is larger than the limit of " +
+	return &Error{Kind: kindFailed, Reason: "the file must be downloaded whole and is larger than the limit of " +
 		strconv.Itoa(maxFile>>30) + " GiB", Next: ownCopy()}
 }

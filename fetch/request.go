@@ -71,7 +71,7 @@ func newRequest(address string, header http.Header) (*http.Request, error) {
 	req, err := http.NewRequest(http.MethodGet, address, nil)
 	if err != nil || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
 		const reason = "the address is not an http or https URL"
-		return nil, &Error{Kind: Failed, Reason: reason, Next: ownCopy(), refusal: ofThisVideo}
+		return nil, &Error{Kind: kindFailed, Reason: reason, Next: ownCopy(), refusal: ofThisVideo}
 	}
 	if header != nil {
 		req.Header = header.Clone()
@@ -93,12 +93,14 @@ func (c *Client) read(ctx context.Context, req *http.Request, limit int64) ([]by
 		}
 	}
 	reason := fmt.Sprintf("the answer is larger than the limit of %d MiB", limit>>20)
-	return nil, &Error{Kind: Failed, Reason: reason, Next: ownCopy()}
+	return nil, &Error{Kind: kindFailed, Reason: reason, Next: ownCopy()}
 }
 
 // get is read with retries.
-func (c *Client) get(ctx context.Context, s *site, kind step, req *http.Request, limit int64) (data []byte, err error) {
-	err = c.persist(ctx, s, kind, func() (err error) {
+func (c *Client) get(
+	ctx context.Context, s *site, kind requestKind, req *http.Request, limit int64,
+) (data []byte, err error) {
+	err = c.retry(ctx, s, kind, func() (err error) {
 		data, err = c.read(ctx, req, limit)
 		return err
 	})

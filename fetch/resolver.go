@@ -31,10 +31,10 @@ type upload struct {
 
 // takeTurn waits until the pace allows another look-up.
 func (c *Client) takeTurn(ctx context.Context) error {
-	if err := cmp.Or(c.standing.stopped(), c.youtube.enter(ctx, lookingUp)); err != nil {
+	if err := cmp.Or(c.health.stopped(), c.youtube.enter(ctx, lookUpRequest)); err != nil {
 		return err
 	}
-	return cmp.Or(c.youtube.pace.wait(ctx), c.standing.stopped())
+	return cmp.Or(c.youtube.pace.wait(ctx), c.health.stopped())
 }
 
 // An attempt is one caller's way through the resolvers, for one upload.
@@ -44,7 +44,7 @@ type attempt struct {
 	use      func(*listing) error
 	failures map[resolver]*Error
 	askedAll bool // for a better stream
-	testing  bool // it holds the standing's test
+	inTrial  bool // it holds resolverHealth.trial
 }
 
 // withListing calls use with a listing of the upload, and again with a fresh one, or another
@@ -57,9 +57,9 @@ func (c *Client) withListing(ctx context.Context, u *upload, use func(*listing) 
 		return u.failure
 	}
 	a := &attempt{Client: c, upload: u, use: use, failures: map[resolver]*Error{}}
-	defer a.endTest()
+	defer a.endTrial()
 	a.awaitFirstResult(ctx)
-	if err := c.standing.stopped(); err != nil && u.listing == nil {
+	if err := c.health.stopped(); err != nil && u.listing == nil {
 		return err
 	}
 	err := a.run(ctx)
@@ -78,8 +78,8 @@ func (a *attempt) run(ctx context.Context) error {
 			return nil
 		}
 		e := asError(err)
-		if e.refusal == final && !e.account && (len(a.failures) == 0 || e.Kind != Failed) {
-			if e.Kind == Gone {
+		if e.refusal == final && !e.needsAccount && (len(a.failures) == 0 || e.Kind != kindFailed) {
+			if e.Kind == kindGone {
 				u.failure = err
 			}
 			return err
@@ -87,7 +87,7 @@ func (a *attempt) run(ctx context.Context) error {
 		a.failures[r], u.listing = e, nil
 	}
 	e := a.explain()
-	if e.Kind != Failed {
+	if e.Kind != kindFailed {
 		u.failure = e
 	}
 	return e
@@ -98,32 +98,32 @@ func (a *attempt) nextResolver() resolver {
 	if l := a.upload.listing; l != nil {
 		return l.by
 	}
-	preferred := a.standing.preference()
+	preferred := a.health.preference()
 	if len(a.failures) == 0 {
 		return preferred
 	}
-	needsAccount, noGuest := false, false
+	tryAccount, noGuest := false, false
 	for _, e := range a.failures {
-		needsAccount = needsAccount || e.account
-		noGuest = noGuest || e.refusal == final && e.account
+		tryAccount = tryAccount || e.needsAccount
+		noGuest = noGuest || e.refusal == final && e.needsAccount
 	}
 	for _, r := range a.resolvers {
 		// With cookies yt-dlp has only its weakest clients, and the account is at risk.
-		if a.failures[r] == nil && (r == a.signedIn && needsAccount || r != a.signedIn && !noGuest) {
+		if a.failures[r] == nil && (r == a.signedIn && tryAccount || r != a.signedIn && !noGuest) {
 			return r
 		}
 	}
 	return nil
 }
 
-// fruitlessURLs is how many fresh URLs may bring no new byte before a resolver counts as refused.
-const fruitlessURLs = 3
+// maxEmptyURLs is how many fresh URLs may bring no new byte before a resolver counts as refused.
+const maxEmptyURLs = 3
 
 // withResolver tells an expired URL from a refusal: both are 403, but after the first a fresh URL
 // brings new bytes.
 func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 	u := a.upload
-	for fruitless, asked := 0, false; ; {
+	for emptyURLs, asked := 0, false; ; {
 		before := u.received
 		if u.listing == nil {
 			l, err := a.lookUp(ctx, r)
@@ -131,23 +131,21 @@ func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 				return err
 			}
 			u.listing, asked = l, true
-			fruitless++
+			emptyURLs++
 		}
 		err := a.use(u.listing)
-		if !asError(err).stale {
+		if !asError(err).urlExpired {
 			return err
 		}
 		if u.received > before {
-			fruitless = 0
+			emptyURLs = 0
 		}
-		if err := a.beginTest(ctx); err != nil {
+		if err := a.beginTrial(ctx); err != nil {
 			return err
 		}
-		// One that was refused for the last video is not given the benefit of the doubt again.
-		known := a.standing.refusesStreams(r) && (asked || a.standing.preference() != r)
-		if known || fruitless >= fruitlessURLs {
-			a.standing.setRefusesStreams(r, true)
-			return a.lastResort()
+		if a.health.refusesStreams(r, asked) || emptyURLs >= maxEmptyURLs {
+			a.health.noteRefusedStreams(r)
+			return a.downloadWithYtDLP()
 		}
 		u.listing = nil
 	}
@@ -164,7 +162,7 @@ func (a *attempt) lookUp(ctx context.Context, r resolver) (*listing, error) {
 		return l, err
 	}
 	l, err := ask(r)
-	if e := asError(err); e.Kind == Gone {
+	if e := asError(err); e.Kind == kindGone {
 		return nil, a.confirmGone(ctx, id, e)
 	}
 	if err != nil || l.poor == "" || !a.thorough || a.askedAll {
@@ -182,8 +180,8 @@ func (a *attempt) lookUp(ctx context.Context, r resolver) (*listing, error) {
 	return l, nil
 }
 
-// lastResort leaves the download to yt-dlp, which may be let in where our requests are not.
-func (a *attempt) lastResort() error {
+// downloadWithYtDLP leaves the download to yt-dlp, which may be let in where our requests are not.
+func (a *attempt) downloadWithYtDLP() error {
 	l := a.upload.listing
 	if _, able := l.by.(*ytDLPResolver); !able {
 		return refused("YouTube refuses to send the stream")
@@ -194,22 +192,22 @@ func (a *attempt) lastResort() error {
 	return a.use(l)
 }
 
-// explain picks the most telling of the resolvers' failures, whichever was tried first, and adds
+// explain picks the most informative of the resolvers' failures, whichever was tried first, and adds
 // what the user can do about yt-dlp.
 func (a *attempt) explain() *Error {
 	var e Error
 	for _, r := range a.resolvers {
 		switch failure := a.failures[r]; {
 		case failure == nil:
-		case e.Kind == "" || failure.Kind == Failed || failure.quoted || !e.quoted || e.Kind == Private:
+		case e.Kind == "" || failure.Kind == kindFailed || failure.quoted || !e.quoted || e.Kind == kindPrivate:
 			e = *failure
 		default:
-			e.restricted = false // the abler resolver has not said so
+			e.restricted = false // the more capable resolver has not said so
 		}
 	}
 	const otherwise = "; if that fails too, "
 	switch {
-	case e.Kind == Private:
+	case e.Kind == kindPrivate:
 	case a.choice == Kkdai:
 		e.Next = fmt.Sprintf("let yt-dlp try, with %s %s", optionResolver, Auto) + otherwise + e.Next
 	case a.ytDLP == nil:

@@ -6,44 +6,44 @@ import (
 	"time"
 )
 
-// A step is one kind of request. A server limits each on its own: captions are often refused
+// A requestKind is one kind of request. A server limits each on its own: captions are often refused
 // while streams still flow.
-type step int
+type requestKind int
 
 const (
-	greeting step = iota // the home page
-	lookingUp
-	streaming
-	captioning
-	steps
+	homeRequest requestKind = iota // the home page
+	lookUpRequest
+	streamRequest
+	captionRequest
+	requestKinds
 )
 
 // Waits count in ticks, so that tests can shorten them all.
 const (
-	defaultTick     = 100 * time.Millisecond
-	throttledWait   = 5    // the first; each is twice the last
-	longestWait     = 80   // of our own choosing
-	patience        = 300  // for the sum of those; a Retry-After comes on top
-	longestHonoured = 1200 // a longer Retry-After closes the step instead of holding the workers
-	closedFor       = 9000
+	defaultTick   = 100 * time.Millisecond
+	throttledWait = 5    // the first; each is twice the last
+	longestWait   = 80   // of our own choosing
+	maxTotalWait  = 300  // for the sum of those; a Retry-After comes on top
+	maxRetryAfter = 1200 // a longer Retry-After blocks such requests instead of holding the workers
+	closedFor     = 9000
 )
 
-// lossesToClose is how many videos in a row may be lost to throttling before the rest are not tried.
-const lossesToClose = 5
+// maxThrottledVideos is how many videos in a row may fail on throttling before the rest are not tried.
+const maxThrottledVideos = 5
 
-// A site is a server that all workers spare together.
+// A site is a server, and the back-off that all workers share for it.
 type site struct {
 	name string
 	pace *pace // nil where there is none
 
-	mu     sync.Mutex
-	paused time.Time // no request until then
-	losses [steps]int
-	closed [steps]time.Time // until then a request is throttled without being made
+	mu      sync.Mutex
+	paused  time.Time // no request until then
+	givenUp [requestKinds]int
+	closed  [requestKinds]time.Time // until then a request is throttled without being made
 }
 
-// persist calls try until it succeeds, fails for good or has used up its tries.
-func (c *Client) persist(ctx context.Context, s *site, kind step, try func() error) error {
+// retry calls try until it succeeds, fails permanently or has used up its tries.
+func (c *Client) retry(ctx context.Context, s *site, kind requestKind, try func() error) error {
 	var waited time.Duration
 	var throttles, others int
 	for {
@@ -61,16 +61,16 @@ func (c *Client) persist(ctx context.Context, s *site, kind step, try func() err
 			}
 			return err
 		}
-		if e.advanced {
+		if e.madeProgress {
 			throttles, others, waited = 0, 0, 0
 		}
 		count, wait := &others, c.tick
-		if e.Kind == Throttled {
+		if e.Kind == kindThrottled {
 			count, wait = &throttles, throttledWait*c.tick
 		}
 		wait = min(wait<<*count, longestWait*c.tick)
 		*count++
-		exhausted := *count >= e.tries || waited >= patience*c.tick
+		exhausted := *count >= e.tries || waited >= maxTotalWait*c.tick
 		if e.retryAfter == nil {
 			waited += wait
 		} else {
@@ -78,16 +78,17 @@ func (c *Client) persist(ctx context.Context, s *site, kind step, try func() err
 		}
 
 		switch {
-		case wait > longestHonoured*c.tick:
+		case wait > maxRetryAfter*c.tick:
 			s.close(kind, wait)
-			c.logf("%s asks for a pause of %v; what needs it meanwhile is left for a rerun", s.name, wait.Round(time.Second))
+			c.logf("%s asks for a pause of %v; downloads are skipped until then, so run again later",
+				s.name, wait.Round(time.Second))
 			return throttled(nil)
-		case e.Kind == Throttled || e.retryAfter != nil:
-			if s.pause(wait, kind) && e.Kind == Throttled && wait >= 10*c.tick {
+		case e.Kind == kindThrottled || e.retryAfter != nil:
+			if s.pause(wait, kind) && e.Kind == kindThrottled && wait >= 10*c.tick {
 				c.logf("%s is limiting requests; all workers wait %v", s.name, wait.Round(c.tick))
 			}
-			if e.Kind == Throttled && (exhausted || throttles > 2 && s.isLosing(kind)) {
-				c.lose(s, kind)
+			if e.Kind == kindThrottled && (exhausted || throttles > 2 && s.gaveUpLast(kind)) {
+				c.giveUp(s, kind)
 				return err
 			}
 			if exhausted {
@@ -104,7 +105,7 @@ func (c *Client) persist(ctx context.Context, s *site, kind step, try func() err
 }
 
 // enter waits out a pause.
-func (s *site) enter(ctx context.Context, kind step) error {
+func (s *site) enter(ctx context.Context, kind requestKind) error {
 	for {
 		s.mu.Lock()
 		closed, wait := time.Now().Before(s.closed[kind]), time.Until(s.paused)
@@ -119,7 +120,7 @@ func (s *site) enter(ctx context.Context, kind step) error {
 }
 
 // pause holds all workers, and reports whether they were running.
-func (s *site) pause(wait time.Duration, kind step) bool {
+func (s *site) pause(wait time.Duration, kind requestKind) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
@@ -127,50 +128,50 @@ func (s *site) pause(wait time.Duration, kind step) bool {
 	if until := now.Add(wait); until.After(s.paused) {
 		s.paused = until
 	}
-	if running && s.pace != nil && kind != captioning {
+	if running && s.pace != nil && kind != captionRequest {
 		s.pace.scale(0.5)
 	}
 	return running
 }
 
-func (s *site) answered(kind step) {
+func (s *site) answered(kind requestKind) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.losses[kind] = 0
-	if s.pace != nil && kind == lookingUp {
+	s.givenUp[kind] = 0
+	if s.pace != nil && kind == lookUpRequest {
 		s.pace.scale(1.25)
 	}
 }
 
-func (s *site) close(kind step, wait time.Duration) {
+func (s *site) close(kind requestKind, wait time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed[kind] = time.Now().Add(wait)
 }
 
 // slowDown halves the pace, for throttling that did not stop a request.
-func (c *Client) slowDown() { c.youtube.pause(throttledWait*c.tick, lookingUp) }
+func (c *Client) slowDown() { c.youtube.pause(throttledWait*c.tick, lookUpRequest) }
 
-// isLosing reports whether the last request of this kind was lost to throttling, so that the next
+// gaveUpLast reports whether the last request of this kind failed on throttling, so that the next
 // is not worth the full wait.
-func (s *site) isLosing(kind step) bool {
+func (s *site) gaveUpLast(kind requestKind) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.losses[kind] > 0
+	return s.givenUp[kind] > 0
 }
 
-// lose counts a request that is given up. Throttling lasts up to an hour, and asking on only
-// prolongs it.
-func (c *Client) lose(s *site, kind step) {
+// giveUp counts a request that is given up. Throttling lasts up to an hour, and more requests
+// only prolong it.
+func (c *Client) giveUp(s *site, kind requestKind) {
 	s.mu.Lock()
-	s.losses[kind]++
-	closing := s.losses[kind] == lossesToClose
+	s.givenUp[kind]++
+	closing := s.givenUp[kind] == maxThrottledVideos
 	if closing {
-		s.losses[kind] = 1
+		s.givenUp[kind] = 1
 	}
 	s.mu.Unlock()
 	if closing {
 		s.close(kind, closedFor*c.tick)
-		c.logf("%s keeps limiting requests; for %v, what needs it is left for a rerun", s.name, closedFor*c.tick)
+		c.logf("%s keeps limiting requests; downloads are skipped for %v, so run again later", s.name, closedFor*c.tick)
 	}
 }

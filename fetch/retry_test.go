@@ -52,17 +52,17 @@ func TestThrottlingMessageIsWaitedOut(t *testing.T) {
 func TestLastingThrottlingStopsTheAsking(t *testing.T) {
 	r := newRig(t, Options{})
 	r.server.Misbehave(always(yt.ForPlayer, yt.Fault{Status: 429}))
-	refs := r.addVideos(lossesToClose)
+	refs := r.addVideos(maxThrottledVideos)
 	for _, ref := range refs[1:] {
-		_ = r.fail(ref, Throttled)
+		_ = r.fail(ref, kindThrottled)
 	}
 	r.tick = 10 * time.Millisecond // so that the closure outlasts the test
-	_ = r.fail(refs[0], Throttled)
+	_ = r.fail(refs[0], kindThrottled)
 	asked := r.count(yt.ForPlayer)
-	if _ = r.fail(ref, Throttled); r.count(yt.ForPlayer) != asked || asked > throttledTries+3*lossesToClose {
+	if _ = r.fail(ref, kindThrottled); r.count(yt.ForPlayer) != asked || asked > throttledTries+3*maxThrottledVideos {
 		t.Errorf("%d requests, then %d", asked, r.count(yt.ForPlayer))
 	}
-	testenv.Contains(t, r.logged(), "left for a rerun")
+	testenv.Contains(t, r.logged(), "so run again later")
 }
 
 func TestRetryAfterHoldsEveryWorker(t *testing.T) {
@@ -77,7 +77,7 @@ func TestRetryAfterHoldsEveryWorker(t *testing.T) {
 			var group sync.WaitGroup
 			for worker := range times {
 				group.Go(func() {
-					_ = c.persist(t.Context(), c.youtube, streaming, func() (err error) {
+					_ = c.retry(t.Context(), c.youtube, streamRequest, func() (err error) {
 						if times[worker] = time.Since(began); worker == 0 {
 							err, refusals = refusals[0], refusals[1:]
 						}
@@ -96,8 +96,8 @@ func TestRetryAfterHoldsEveryWorker(t *testing.T) {
 func TestLongRetryAfterIsLeftToARerun(t *testing.T) {
 	r := newRig(t, Options{})
 	r.server.Misbehave(on(yt.ForPlayer, 0, 1, yt.Fault{Status: 429, RetryAfter: "3600"}))
-	_ = r.fail(ref, Throttled)
-	if _ = r.fail(r.addVideos(1)[0], Throttled); r.count(yt.ForPlayer) != 1 {
+	_ = r.fail(ref, kindThrottled)
+	if _ = r.fail(r.addVideos(1)[0], kindThrottled); r.count(yt.ForPlayer) != 1 {
 		t.Errorf("%d requests within the hour", r.count(yt.ForPlayer))
 	}
 	testenv.Contains(t, r.logged(), "pause of 1h0m0s")
@@ -121,8 +121,8 @@ func TestBrokenBodyResumesWhereItStopped(t *testing.T) {
 		for _, q := range r.server.Requests(yt.ForStream) {
 			resumed = resumed || q.Itag == 136 && q.Offset == broken.Offset+broken.Size/2
 		}
-		if broken.Size == 0 || !resumed || r.Fetched() != calm.Fetched() {
-			t.Errorf("%+v: resumed %v, with %d bytes for %d", fault, resumed, r.Fetched(), calm.Fetched())
+		if broken.Size == 0 || !resumed || r.received() != calm.received() {
+			t.Errorf("%+v: resumed %v, with %d bytes for %d", fault, resumed, r.received(), calm.received())
 		}
 	}
 }
@@ -151,7 +151,7 @@ func TestRetriesAreBounded(t *testing.T) {
 		for _, fault := range []yt.Fault{{Status: 503}, {Cut: true}} {
 			r := newRig(t, Options{})
 			r.server.Misbehave(always(kind, fault))
-			if e := r.fail(ref, Failed); e.Lasting() || r.count(kind) < 2 || r.count(kind) > 2*passingTries {
+			if e := r.fail(ref, kindFailed); e.Permanent() || r.count(kind) < 2 || r.count(kind) > 2*transientTries {
 				t.Errorf("%s %+v: %d requests, then %v", kind, fault, r.count(kind), e)
 			}
 			r.server.Misbehave(nil)
@@ -196,7 +196,7 @@ func TestShardsTogetherKeepWithinTheGuestLimit(t *testing.T) {
 func TestExpectedTimeIsTheTimeTaken(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, began := New(Options{Resolver: Kkdai}), time.Now()
-		few, expected := c.Expect(20), c.Expect(580)
+		few, expected := c.MinWait(20), c.MinWait(580)
 		for range 580 {
 			if err := c.takeTurn(t.Context()); err != nil {
 				t.Fatal(err)

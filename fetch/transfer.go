@@ -48,12 +48,12 @@ func (c *Client) newTransfer(u *upload, entry *cache.Entry, f *format) *transfer
 	return &transfer{client: c, upload: u, entry: entry, format: f, remote: u.remotes[key]}
 }
 
-func (t *transfer) persist(ctx context.Context, try func() error) error {
-	return t.client.persist(ctx, t.upload.site, streaming, try)
+func (t *transfer) retry(ctx context.Context, try func() error) error {
+	return t.client.retry(ctx, t.upload.site, streamRequest, try)
 }
 
 // span returns the path of a file that holds what is needed.
-func (t *transfer) span(ctx context.Context, n need) (string, error) {
+func (t *transfer) span(ctx context.Context, n wantedSpan) (string, error) {
 	if t.format.segmented {
 		key := cmp.Or(t.remote.version, "yt-dlp "+t.format.String())
 		return t.whole(key, "only yt-dlp can download it", func(temp string) error {
@@ -66,8 +66,8 @@ func (t *transfer) span(ctx context.Context, n need) (string, error) {
 		if err == nil {
 			err = t.fillSpan(ctx, movie, n)
 		} else if errors.Is(err, mp4index.ErrNoIndex) {
-			if excerpt, webmErr := t.webmSpan(ctx, n); !errors.Is(webmErr, webmindex.ErrNotWebM) {
-				path, err = cmp.Or(excerpt, path), webmErr
+			if part, webmErr := t.webmSpan(ctx, n); !errors.Is(webmErr, webmindex.ErrNotWebM) {
+				path, err = cmp.Or(part, path), webmErr
 			}
 		}
 		if errors.Is(err, mp4index.ErrNoIndex) || errors.Is(err, webmindex.ErrNoIndex) {
@@ -83,14 +83,22 @@ func (t *transfer) span(ctx context.Context, n need) (string, error) {
 	}
 	t.remote.style = noRanges
 	return t.whole(t.remote.version, errNoRanges.Error(), func(temp string) error {
-		return t.persist(ctx, func() error {
-			f, err := os.Create(temp)
-			if err != nil {
-				return err
-			}
-			return cmp.Or(t.download(ctx, f), f.Close())
-		})
+		download := func(w io.Writer) error { return t.download(ctx, w) }
+		return t.retry(ctx, func() error { return writeFile(temp, download) })
 	})
+}
+
+func writeFile(path string, fill func(io.Writer) error) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(fill(f), f.Close())
+}
+
+func (t *transfer) isCached(key string) bool {
+	_, err := os.Stat(t.entry.Path(key))
+	return err == nil
 }
 
 // withIndex calls use with the stream's index, or the reason that it has none, while t.file is open.
@@ -104,7 +112,7 @@ func (t *transfer) withIndex(ctx context.Context, use func(*mp4index.Movie, erro
 			return err
 		}
 	}
-	if _, err := os.Stat(t.entry.Path(r.version)); err == nil || r.style == noRanges {
+	if t.isCached(r.version) || r.style == noRanges {
 		return errNoRanges // or the whole file is here
 	}
 	if t.file, err = t.entry.Sparse(r.version, r.size); err != nil {
@@ -114,7 +122,7 @@ func (t *transfer) withIndex(ctx context.Context, use func(*mp4index.Movie, erro
 	return use(mp4index.Read(&indexReader{ctx, t, readAhead}, r.size))
 }
 
-func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n need) error {
+func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n wantedSpan) error {
 	list := movie.Ranges
 	if n.soundOnly {
 		list = movie.SoundRanges
@@ -130,9 +138,9 @@ func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n need) 
 
 // webmSpan returns the path of a WebM file that has just the span. It is empty where the span is
 // the whole stream, which t.file then holds.
-func (t *transfer) webmSpan(ctx context.Context, n need) (string, error) {
+func (t *transfer) webmSpan(ctx context.Context, n wantedSpan) (string, error) {
 	key := fmt.Sprintf("%s %d %d %t", t.remote.version, n.start, n.end, n.soundOnly)
-	if _, err := os.Stat(t.entry.Path(key)); err == nil {
+	if t.isCached(key) {
 		return t.entry.Path(key), nil
 	}
 	index, err := webmindex.Read(&indexReader{ctx, t, readAhead}, t.remote.size)
@@ -142,36 +150,26 @@ func (t *transfer) webmSpan(ctx context.Context, n need) (string, error) {
 	if n.start <= 0 && n.end >= release.NoEnd {
 		return "", t.fillWhole(ctx, nil)
 	}
-	excerpt, err := index.Excerpt(n.start, n.end, n.soundOnly)
+	part, err := index.Excerpt(n.start, n.end, n.soundOnly)
 	if err != nil {
 		return "", err
 	}
-	err = t.entry.Make(key, func(temp string) error {
-		f, err := os.Create(temp)
-		if err != nil {
-			return err
-		}
-		return cmp.Or(excerpt.Write(f), f.Close())
-	})
-	if err != nil {
-		return "", err
-	}
-	return t.entry.Path(key), nil
+	return t.entry.Path(key), t.entry.Make(key, func(temp string) error { return writeFile(temp, part.Write) })
 }
 
-// fillWhole fetches all of the stream, and says why unless that is what was asked for.
+// fillWhole downloads all of the stream, and says why unless that is what was asked for.
 func (t *transfer) fillWhole(ctx context.Context, why error) error {
 	if t.remote.size > maxFile {
 		return tooLarge()
 	}
 	all := cache.Extent{End: t.remote.size}
 	if _, lacking := t.file.Gap(all); lacking && why != nil {
-		t.sayWhole(why.Error())
+		t.logWholeDownload(why.Error())
 	}
 	return t.fill(ctx, all)
 }
 
-func (t *transfer) sayWhole(why string) {
+func (t *transfer) logWholeDownload(why string) {
 	what := "file"
 	if t.format.itag != "" {
 		what = "stream " + strings.TrimPrefix(t.format.String(), "itag ")
@@ -181,10 +179,10 @@ func (t *transfer) sayWhole(why string) {
 
 // whole returns the cache's copy of the entire stream, which create makes if there is none.
 func (t *transfer) whole(key, why string, create func(temp string) error) (string, error) {
-	if _, err := os.Stat(t.entry.Path(key)); err == nil {
+	if t.isCached(key) {
 		return t.entry.Path(key), nil
 	}
-	t.sayWhole(why)
+	t.logWholeDownload(why)
 	if err := t.entry.Make(key, create); err != nil {
 		return "", err
 	}
@@ -192,7 +190,7 @@ func (t *transfer) whole(key, why string, create func(temp string) error) (strin
 	return t.entry.Path(key), nil
 }
 
-// fill fetches what the file lacks of want. A request that breaks off is taken up where it stopped.
+// fill downloads what the file lacks of want. A request that breaks off is resumed where it stopped.
 func (t *transfer) fill(ctx context.Context, want cache.Extent) error {
 	r := t.remote
 	if _, lacking := t.file.Gap(want); !lacking {
@@ -211,11 +209,11 @@ func (t *transfer) fill(ctx context.Context, want cache.Extent) error {
 		if _, lacking := t.file.Gap(want); !lacking {
 			return nil
 		}
-		err := t.persist(ctx, func() error {
+		err := t.retry(ctx, func() error {
 			gap, _ := t.file.Gap(want)
 			gap.End = min(gap.End, gap.Start+maxRequest)
 			data, err := t.readPart(ctx, gap)
-			asError(err).advanced = len(data) > 0
+			asError(err).madeProgress = len(data) > 0
 			return cmp.Or(t.put(gap.Start, data), err)
 		})
 		if err != nil {
@@ -226,7 +224,6 @@ func (t *transfer) fill(ctx context.Context, want cache.Extent) error {
 
 func (t *transfer) put(offset int64, data []byte) error {
 	t.received += int64(len(data))
-	t.client.fetched.Add(int64(len(data)))
 	return t.file.Put(offset, data)
 }
 

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,32 +15,24 @@ import (
 
 const maxTrims = 4 << 20
 
-// Trims is TrimsFrom for release.DefaultCuts.
+// Trims returns where in each upload its excerpt starts. It downloads the table once, and keeps it in
+// the cache.
 func (c *Client) Trims(ctx context.Context) (trims.Table, error) {
-	return c.TrimsFrom(ctx, release.DefaultCuts().TrimsURL)
-}
-
-// TrimsFrom returns where in each upload a dataset's cut begins. It downloads the table at address
-// once and keeps it in the cache, so the address must be one whose content never changes.
-func (c *Client) TrimsFrom(ctx context.Context, address string) (trims.Table, error) {
 	if c.invalid != nil {
 		return nil, c.invalid
 	}
-	name := fmt.Sprintf("trims-%.8x.json", sha256.Sum256([]byte(address)))
-	if cuts := release.DefaultCuts(); address == cuts.TrimsURL {
-		name = cuts.TrimsCopy
-	}
-	path := filepath.Join(c.cache.Dir, name)
+	set := release.Excerpts()
+	path := filepath.Join(c.cache.Dir, set.TrimsCopy)
 	table, err := trims.Read(records.Named(path))
 	if err == nil {
 		return table, nil
 	}
-	failure := &Error{Kind: Failed, Next: fmt.Sprintf("pass the dataset's %s with %s", trims.Name, option.Trims)}
-	req, err := newRequest(address, nil)
+	failure := &Error{Kind: kindFailed, Next: fmt.Sprintf("pass the dataset's %s with %s", trims.Name, option.Trims)}
+	req, err := newRequest(set.TrimsURL, nil)
 	if err != nil {
 		return nil, err
 	}
-	data, err := c.get(ctx, c.site(address), streaming, req, maxTrims)
+	data, err := c.get(ctx, c.site(set.TrimsURL), streamRequest, req, maxTrims)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -103,23 +103,23 @@ func (r *ytDLPResolver) download(ctx context.Context, id string, f *format, path
 	return r.run(ctx, id, func() error { return r.program.Download(ctx, watchPage(id), f.ytDLPID, path) })
 }
 
-// run starts yt-dlp at the pace, and again if its trouble may pass.
+// run starts yt-dlp at the pace, and again after a transient failure.
 func (r *ytDLPResolver) run(ctx context.Context, id string, start func() error) error {
 	c := r.client
 	if err := c.takeTurn(ctx); err != nil {
 		return err
 	}
-	return c.persist(ctx, c.youtube, lookingUp, func() error {
+	return c.retry(ctx, c.youtube, lookUpRequest, func() error {
 		err := start()
 		if failure, ok := errors.AsType[*ytdlp.Error](err); ok {
 			verdict := explainYtDLP(failure, r.program.HasCookies())
-			if e := asError(verdict); !e.quoted && e.Kind != Throttled {
+			if e := asError(verdict); !e.quoted && e.Kind != kindThrottled {
 				c.logf("%s: %s", id, printable(failure.Error()))
 			}
 			return verdict
 		}
 		if err != nil {
-			return &Error{Kind: Failed, Reason: "yt-dlp gave no answer in time", Next: tryAgain, refusal: ofResolver}
+			return &Error{Kind: kindFailed, Reason: "yt-dlp timed out", Next: tryAgain, refusal: ofResolver}
 		}
 		return nil
 	})
@@ -151,10 +151,10 @@ func fromYtDLP(offered []ytdlp.Format) []*format {
 			f.header.Set(name, value)
 		}
 		if y.VCodec != "none" {
-			f.picture = codecFamily(y.VCodec)
+			f.videoCodec = codecFamily(y.VCodec)
 		}
 		if y.ACodec != "none" {
-			f.sound = codecFamily(y.ACodec)
+			f.audioCodec = codecFamily(y.ACodec)
 		}
 		switch {
 		case y.LanguagePreference == ytdlp.OriginalSound:

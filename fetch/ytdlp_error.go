@@ -15,7 +15,7 @@ var (
 	httpStatus  = regexp.MustCompile(`HTTP Error (\d{3})`)
 	ytDLPAdvice = regexp.MustCompile(
 		`\.? (?:Use --cookies|This helps protect|You might want to use|This video is available in).*`)
-	ownTrouble = regexp.MustCompile(
+	ytDLPOwnError = regexp.MustCompile(
 		`(?i)^(?:unable to|could not|failed to|it |\[download\]|\[errno|[\w.]*(?:error|exception)\b)|\(caused by `)
 	noNetwork = regexp.MustCompile(`(?i)unable to download|connection|timed out`)
 	noFormats = regexp.MustCompile(`(?i)format is not available|no video formats|DRM protected`)
@@ -30,12 +30,12 @@ func explainYtDLP(failure *ytdlp.Error, hasCookies bool) error {
 	message := failure.Message
 	// yt-dlp does not pass on the status that came with YouTube's words.
 	e := unplayable("ERROR", ytDLPAdvice.ReplaceAllString(message, ""))
-	// Its own troubles can sound like YouTube's: "the connection has been closed".
-	quoted := e.quoted && !ownTrouble.MatchString(message)
+	// Its own errors can sound like YouTube's: "the connection has been closed".
+	quoted := e.quoted && !ytDLPOwnError.MatchString(message)
 	switch status := httpStatus.FindStringSubmatch(message); {
-	case quoted && e.Lasting() && e.Kind != Gone:
+	case quoted && e.Permanent() && e.Kind != kindGone:
 		return e
-	case e.Kind == Throttled || slices.ContainsFunc(failure.Warnings, saysThrottled):
+	case e.Kind == kindThrottled || slices.ContainsFunc(failure.Warnings, saysThrottled):
 		// After a throttled request it warns, goes on, and fails for want of what that would have brought.
 		return throttled(nil)
 	case quoted:
@@ -47,20 +47,20 @@ func explainYtDLP(failure *ytdlp.Error, hasCookies bool) error {
 		e = asError(pageError(statusError(code, nil)))
 	case hasCookies && strings.Contains(strings.ToLower(message), "cookie"):
 		reason := "yt-dlp cannot read the cookies: " + printable(message)
-		e = &Error{Kind: Failed, Reason: reason, Next: "check " + cookieOptions()}
+		e = &Error{Kind: kindFailed, Reason: reason, Next: "check " + cookieOptions()}
 	case noNetwork.MatchString(message): // its own words would hold a port
-		e = &Error{Kind: Failed, Reason: "yt-dlp cannot reach YouTube", Next: checkNetwork, tries: 2}
+		e = &Error{Kind: kindFailed, Reason: "yt-dlp cannot reach YouTube", Next: checkNetwork, tries: 2}
 	case noFormats.MatchString(message):
 		e = refused("YouTube offers yt-dlp no stream")
-	case strings.Contains(strings.ToLower(message), "available") && !ownTrouble.MatchString(message):
+	case strings.Contains(strings.ToLower(message), "available") && !ytDLPOwnError.MatchString(message):
 		return unplayable("UNPLAYABLE", message)
 	default:
 		e = &Error{
-			Kind: Failed, Reason: "yt-dlp failed: " + printable(message), refusal: ofResolver,
+			Kind: kindFailed, Reason: "yt-dlp failed: " + printable(message), refusal: ofResolver,
 			Next: "run yt-dlp on the video to see more, and update it; or " + ownCopy(),
 		}
 	}
-	if e.Kind == Failed {
+	if e.Kind == kindFailed {
 		e.tries = min(e.tries, offlineTries) // yt-dlp has retried already
 	}
 	return e

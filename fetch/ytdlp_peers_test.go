@@ -64,9 +64,9 @@ func TestYtDLPGivesTheSameReasons(t *testing.T) {
 	for name, want := range unavailable {
 		r.server.Add(id, want.video)
 		r.restart(Options{Resolver: YtDLP})
-		r.youtube.losses[lookingUp] = 1 // spares most of the retries of a throttled video
-		if e := r.fail(ref, want.kind); e.Lasting() != want.lasting || !strings.Contains(e.Error(), want.says) {
-			t.Errorf("%s: lasting %v: %v", name, e.Lasting(), e)
+		r.youtube.givenUp[lookUpRequest] = 1 // spares most of the retries of a throttled video
+		if e := r.fail(ref, want.kind); e.Permanent() != want.lasting || !strings.Contains(e.Error(), want.says) {
+			t.Errorf("%s: lasting %v: %v", name, e.Permanent(), e)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func TestRefusalOfBothKeepsYouTubesWordsAndNamesAnOldYtDLP(t *testing.T) {
 	r := newYtDLPRig(t, Options{Resolver: Auto})
 	r.server.Add(id, yt.BotCheck)
 	r.server.Misbehave(always(yt.ForOther, yt.Fault{Status: 404})) // only yt-dlp meets this
-	e := r.fail(ref, Blocked)
+	e := r.fail(ref, kindBlocked)
 	testenv.Contains(t, e.Reason, "not a bot")
 	if strings.Contains(e.Next, "update yt-dlp") != (ytdlp.Find().Version() < ytdlp.OldestWorking) || r.asked(yt.ForWatch, yt.YtDLP) == 0 {
 		t.Errorf("with yt-dlp %s: %v", ytdlp.Find().Version(), e)
@@ -150,7 +150,7 @@ func TestCookiesGoOnlyToYouTubeAndOnlyWhereNeeded(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.restart(Options{Resolver: Auto, Cookies: jar})
-		testenv.Contains(t, r.fail(ref, Failed).Error(), "--cookies")
+		testenv.Contains(t, r.fail(ref, kindFailed).Error(), "--cookies")
 	}
 }
 
@@ -183,8 +183,8 @@ func TestCaptionsThatNeedATokenAreAskedForAgain(t *testing.T) {
 func TestYtDLPsThrottledLookUpSlowsAllWorkers(t *testing.T) {
 	r := newYtDLPRig(t, Options{Resolver: YtDLP})
 	r.server.Misbehave(always(yt.ForPlayer, yt.Fault{Status: 429}))
-	r.youtube.losses[lookingUp] = 1 // spares most of the retries
-	if _ = r.fail(ref, Throttled); r.youtube.pace.limiter.Limit() > r.youtube.pace.full/2 {
+	r.youtube.givenUp[lookUpRequest] = 1 // spares most of the retries
+	if _ = r.fail(ref, kindThrottled); r.youtube.pace.limiter.Limit() > r.youtube.pace.full/2 {
 		t.Error("the pace has not slowed")
 	}
 }

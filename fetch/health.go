@@ -8,7 +8,7 @@ import (
 
 const (
 	// botChecksToStop is how many videos in a row may end in a bot check before the rest are not
-	// tried. The check is on the address, and asking on only prolongs it.
+	// tried. The check is on the address, and more requests only prolong it.
 	botChecksToStop = 5
 	stoppedFor      = 36000 // ticks: an hour
 
@@ -20,13 +20,13 @@ const (
 	longestFirstWait = 20 * time.Second
 )
 
-// A standing is what all workers know of how YouTube treats the resolvers. Finding that out costs
-// several paced look-ups, so one worker at a time does it, while it holds the test.
-type standing struct {
-	test chan struct{}
+// resolverHealth is what all workers know of how YouTube treats the resolvers. Finding that out costs
+// several paced look-ups, so only the worker that holds the trial does it.
+type resolverHealth struct {
+	trial chan struct{}
 
 	mu             sync.Mutex
-	known          bool // false at the start, and during a test
+	known          bool // false at the start, and during a trial
 	preferred      resolver
 	refusedStreams map[resolver]bool
 	signIns        int // videos in a row that needed cookies for a bot check
@@ -35,36 +35,38 @@ type standing struct {
 	stopEnds       time.Time
 }
 
-func newStanding(first resolver) *standing {
-	return &standing{test: make(chan struct{}, 1), preferred: first, refusedStreams: map[resolver]bool{}}
+func newResolverHealth(first resolver) *resolverHealth {
+	return &resolverHealth{trial: make(chan struct{}, 1), preferred: first, refusedStreams: map[resolver]bool{}}
 }
 
-func (s *standing) preference() resolver {
+func (s *resolverHealth) preference() resolver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.preferred
 }
 
-func (s *standing) isKnown() bool {
+func (s *resolverHealth) isKnown() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.known
 }
 
-func (s *standing) refusesStreams(r resolver) bool {
+// refusesStreams reports whether r's streams were refused before, so that it gets no more fresh URLs.
+// The preferred resolver still gets one.
+func (s *resolverHealth) refusesStreams(r resolver, hadFreshURL bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.refusedStreams[r]
+	return s.refusedStreams[r] && (hadFreshURL || s.preferred != r)
 }
 
-func (s *standing) setRefusesStreams(r resolver, refused bool) {
+func (s *resolverHealth) noteRefusedStreams(r resolver) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.refusedStreams[r] = refused
+	s.refusedStreams[r] = true
 }
 
-// stopped is the bot check that ended the asking, or nil.
-func (s *standing) stopped() error {
+// stopped is the bot check that has stopped all look-ups, or nil.
+func (s *resolverHealth) stopped() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if time.Now().Before(s.stopEnds) {
@@ -75,26 +77,26 @@ func (s *standing) stopped() error {
 
 // awaitFirstResult waits while another worker finds out which resolver works, or takes that on.
 func (a *attempt) awaitFirstResult(ctx context.Context) {
-	if a.standing.isKnown() || a.upload.listing != nil {
+	if a.health.isKnown() || a.upload.listing != nil {
 		return
 	}
 	select {
-	case a.standing.test <- struct{}{}:
-		if a.testing = true; a.standing.isKnown() {
-			a.endTest()
+	case a.health.trial <- struct{}{}:
+		if a.inTrial = true; a.health.isKnown() {
+			a.endTrial()
 		}
 	case <-time.After(longestFirstWait):
 	case <-ctx.Done():
 	}
 }
 
-// beginTest makes this the one worker that asks for fresh URLs, until its attempt ends.
-func (a *attempt) beginTest(ctx context.Context) error {
-	s := a.standing
-	if !a.testing {
+// beginTrial makes this the one worker that asks for fresh URLs, until its attempt ends.
+func (a *attempt) beginTrial(ctx context.Context) error {
+	s := a.health
+	if !a.inTrial {
 		select {
-		case s.test <- struct{}{}:
-			a.testing = true
+		case s.trial <- struct{}{}:
+			a.inTrial = true
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -105,16 +107,16 @@ func (a *attempt) beginTest(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) endTest() {
-	if a.testing {
-		a.testing = false
-		<-a.standing.test
+func (a *attempt) endTrial() {
+	if a.inTrial {
+		a.inTrial = false
+		<-a.health.trial
 	}
 }
 
 // succeeded puts a resolver first for later videos if YouTube has refused the one that was.
 func (a *attempt) succeeded(r resolver) {
-	s := a.standing
+	s := a.health
 	s.mu.Lock()
 	former, failure := s.preferred, a.failures[s.preferred]
 	changed := failure != nil && failure.refusal == ofResolver
@@ -138,10 +140,10 @@ func (a *attempt) succeeded(r resolver) {
 
 // report notes how the attempt ended.
 func (a *attempt) report(err error) {
-	s, e := a.standing, asError(err)
+	s, e := a.health, asError(err)
 	s.mu.Lock()
-	// A video that is not to be had says nothing of the resolver, and a bot check is counted one by one.
-	s.known = !e.botCheck && (s.known || !e.Lasting())
+	// A video that is unavailable says nothing of the resolver, and a bot check is counted one by one.
+	s.known = !e.botCheck && (s.known || !e.Permanent())
 	switch {
 	case time.Now().Before(s.stopEnds):
 	case e.botCheck:
@@ -155,6 +157,7 @@ func (a *attempt) report(err error) {
 	}
 	s.mu.Unlock()
 	if stopping {
-		a.logf("YouTube answered %d videos in a row with a bot check; the rest are left for a rerun", botChecksToStop)
+		a.logf("YouTube answered %d videos in a row with a bot check; the rest are skipped, so run again later",
+			botChecksToStop)
 	}
 }
