@@ -64,7 +64,7 @@ func TestBuildRefusesBadCalls(t *testing.T) {
 	}{
 		{exitFailed, "release", []string{t.TempDir()}},
 		{exitFailed, "nothing.csv", []string{filepath.Join(dir, "nothing.csv")}},
-		{exitFailed, "no benchcut.lock", []string{list, "--match", list}},
+		{exitFailed, "not a benchcut.lock", []string{list, "--match", list}},
 		{exitUsage, "I from 0 to N-1", []string{list, "--shard", "4/4"}},
 		{exitUsage, "ID=SECONDS", []string{list, "--offset", "59.98"}},
 		{exitUsage, "two different offsets", []string{list, "--offset", "-upload_001=1", "--offset", "-upload_001=-1"}},
@@ -168,4 +168,19 @@ func TestStoredBuildIsResumedWithoutWork(t *testing.T) {
 		t.Errorf("the rerun found work to do:\n%s%s", said.stderr, said.stdout)
 	}
 	wantSameFiles(t, finalFiles(t, filepath.Join(dir, "out")), finalFiles(t, filepath.Join(stored, "out")))
+}
+
+// A lock names options without their flags, and the first releases' locks with them.
+func TestAdviceInALockIsShownWithFlags(t *testing.T) {
+	dir := t.TempDir()
+	list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,youtube_id,start_sec,end_sec\na,-upload_001,0,1\n")
+	out := filepath.Join(dir, "out")
+	said := runBenchcut(t, exitFailed, "build", list, "-o", out, "--offline").stdout
+	testenv.Contains(t, said, "run without --offline, or give --media")
+	if lock := testenv.ReadFile(t, filepath.Join(out, manifest.LockName)); strings.Contains(lock, "--") {
+		t.Errorf("the lock spells a flag: %s", lock)
+	}
+	testenv.Contains(t, runBenchcut(t, 0, "status", out, "--list", "missing").stdout, "and --offline keeps")
+	testenv.Contains(t, runBenchcut(t, 0, "verify", out, "--json").stdout, "and --offline keeps")
+	testenv.Contains(t, runBenchcut(t, 0, "status", "testdata/build-format-1").stdout, "put it in a --media folder")
 }

@@ -62,6 +62,6 @@ func TestVerifyExitsByItsVerdicts(t *testing.T) {
 	}
 	testenv.WriteFile(t, filepath.Join(out, lockedClip(t, out, "dinner").Video.Path), "")
 	wantVerdicts(t, exitFailed, []string{out, "--quick"}, "dinner damaged")
-	testenv.Contains(t, runBenchcut(t, exitFailed, "verify", t.TempDir()).stderr, "so it is no build")
+	testenv.Contains(t, runBenchcut(t, exitFailed, "verify", t.TempDir()).stderr, "it has no benchcut.lock")
 	runBenchcut(t, exitUsage, "verify", out, "--against", "")
 }

@@ -6,7 +6,7 @@
 // records. Whatever stops it, the next run goes on from the records.
 //
 // Below it, source finds where a clip comes from, schedule says when it is worked on, cut makes its
-// files, state keeps them, and miss words what went wrong.
+// files, state keeps them, and miss explains what went wrong.
 package build
 
 import (
@@ -46,7 +46,7 @@ type builder struct {
 	client  *fetch.Client   // nil offline
 	meter   *progress.Meter // nil until there is work
 	journal *state.Journal  // likewise
-	// checkFFmpeg tells whether ffmpeg itself is unfit. It costs processes, so it is called only
+	// checkFFmpeg tells whether ffmpeg itself is at fault. It costs processes, so it is called only
 	// after a failure.
 	checkFFmpeg func() error
 
@@ -56,12 +56,12 @@ type builder struct {
 
 // An outcome is how this run left a clip.
 type outcome struct {
-	mine  bool        // the clip is selected, and in this run's shard
-	built bool        // this run worked on it, with success
-	miss  *miss.Error // nil if its record holds what was asked
+	inShard bool        // the clip is selected, and in this run's shard
+	built   bool        // this run worked on it, with success
+	miss    *miss.Error // nil if its record holds what was asked
 	// unusable is why a new source could not replace a clip that is still whole.
-	unusable *miss.Error
-	rivals   []string // as in source.Origin
+	unusable  *miss.Error
+	conflicts []string // as in source.Origin
 }
 
 // Run builds what is missing from opts.Out or has changed. A clip that cannot be built is in the
@@ -76,10 +76,10 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 	}
 	defer b.out.Close()
 	leave, err := b.out.Claim(ctx, b.Shard, func() (err error) {
-		if b.releaseDigest, err = b.out.HoldRelease(rel); err != nil {
+		if b.releaseDigest, err = b.out.SyncRelease(rel); err != nil {
 			return err
 		}
-		return b.out.HeedDamage()
+		return b.out.RecheckDamaged()
 	})
 	if err != nil {
 		return nil, err

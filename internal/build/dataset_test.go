@@ -93,7 +93,7 @@ func TestLabelsAndLimitChooseClips(t *testing.T) {
 		}
 	}
 	for want, labels := range map[string][]string{
-		"some have barn owl": {"Owl"}, "it has animal": {"kind=cat"}, "at once": {"cat", "animal=dog"},
+		"some have barn owl": {"Owl"}, "it has animal": {"kind=cat"}, "all of the labels": {"cat", "animal=dog"},
 	} {
 		s.Labels = labels
 		_ = s.refused(want)
@@ -174,7 +174,7 @@ func TestRerunSaysWhatItWillRedoFirst(t *testing.T) {
 	s.Progress = &noticeFirst{site: s, path: videoA, content: s.read(videoA), want: []string{
 		"will redo the stills of 1 clip: the last run had --frames 3, and this one has --frames 2.",
 		"will redo the video of 1 clip: the last run had --crf 40, and this one has no --crf.",
-		"will redo 1 clip: the last run had --offset, and this one has not.",
+		"will redo 1 clip: the last run had --offset, and this one does not.",
 	}}
 	s.build(2)
 }

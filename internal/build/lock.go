@@ -33,12 +33,12 @@ func (b *builder) finish(ctx context.Context) (*Summary, error) {
 // entries yields the lock's entries, and adds this run's to summary.
 func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*manifest.Entry, error] {
 	return func(yield func(*manifest.Entry, error) bool) {
-		questions := b.stillQuestions()
+		items := b.itemsWithStills()
 		for i, result := range b.outcomes {
-			if !result.mine && b.Shard.Of() > 1 {
+			if !result.inShard && b.Shard.Of() > 1 {
 				continue
 			}
-			entry, err := b.entry(&b.release.Clips[i], result, questions[b.release.Clips[i].ID])
+			entry, err := b.entry(&b.release.Clips[i], result, items[b.release.Clips[i].ID])
 			if err == nil {
 				err = ctx.Err()
 			}
@@ -49,7 +49,7 @@ func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*mani
 			if entry != nil { // a label can change while its clip does not
 				entry.Labels, entry.Captions = b.release.Clips[i].Labels, b.release.Clips[i].Captions
 			}
-			if result.mine {
+			if result.inShard {
 				summary.addOutcome(entry, result)
 			}
 			if entry != nil && !yield(entry, nil) {
@@ -60,7 +60,7 @@ func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*mani
 }
 
 // entry is nil for a clip that is neither selected nor in the folder.
-func (b *builder) entry(clip *release.Clip, result outcome, questions []release.Item) (*manifest.Entry, error) {
+func (b *builder) entry(clip *release.Clip, result outcome, items []release.Item) (*manifest.Entry, error) {
 	if why := result.miss; why != nil {
 		return &manifest.Entry{ //nolint:nilerr // a miss is a line of the lock
 			ID: clip.ID, Status: why.Status, Reason: why.Reason, Next: why.Next,
@@ -69,22 +69,22 @@ func (b *builder) entry(clip *release.Clip, result outcome, questions []release.
 	}
 	r := b.out.Load(clip.ID)
 	switch {
-	case !result.mine && !b.stillServes(r, clip):
+	case !result.inShard && !b.isStillValid(r, clip):
 		return nil, nil
 	case r.Built == nil:
 		return nil, fmt.Errorf("the record of clip %s went missing during the build; run it again", clip.ID)
 	}
-	r.Built.Warnings = b.warnings(r, clip, questions)
+	r.Built.Warnings = b.warnings(r, clip, items)
 	return r.Built, nil
 }
 
-// stillServes reports whether a clip that is not selected is whole, fits the release and has the
+// isStillValid reports whether a clip that is not selected is whole, fits the release and has the
 // source that it had, whatever options it was built with.
-func (b *builder) stillServes(r *state.Record, clip *release.Clip) bool {
+func (b *builder) isStillValid(r *state.Record, clip *release.Clip) bool {
 	if r.Built == nil || len(b.unsafe[clip.ID]) > 0 || b.isOutdated(r, clip) {
 		return false
 	}
-	b.out.Audit(r)
+	b.out.CheckFiles(r)
 	return r.Intact(r.Built.Files()...)
 }
 

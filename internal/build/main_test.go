@@ -147,7 +147,10 @@ func (s *site) wantStatus(id string, status manifest.Status, words ...string) {
 	if e.Status != status || (status != manifest.OK) != (e.Reason != "" && e.Next != "") {
 		s.Errorf("%s is %s (%s; %s), want %s", id, e.Status, e.Reason, e.Next, status)
 	}
-	testenv.Contains(s, e.Reason+"; "+e.Next, words...)
+	if strings.Contains(e.Reason+e.Next, " --") {
+		s.Errorf("the lock spells a flag: %s; %s", e.Reason, e.Next)
+	}
+	testenv.Contains(s, manifest.Respell(e.Reason+"; "+e.Next), words...)
 }
 
 // wantFrames checks that a clip shows the frames first to last, and each still the one that is

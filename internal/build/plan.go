@@ -20,7 +20,7 @@ import (
 // plan settles the outcome of every clip that needs no work, and lists the rest. It tells the user
 // of finished files that this work will replace.
 func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
-	jobs := b.dealJobs()
+	jobs := b.shardJobs()
 	const settled = -1
 	var notice redoNotice
 	group, ctx := errgroup.WithContext(ctx)
@@ -57,9 +57,9 @@ func wasLocal(built *manifest.Entry) bool {
 	return built != nil && built.Source != nil && built.Source.Name != ""
 }
 
-// dealJobs lists this shard's clips. Uploads are dealt to the shards in turn, which is as even as
-// a hash is only on average.
-func (b *builder) dealJobs() (jobs []schedule.Job) {
+// shardJobs lists this shard's clips. Uploads go to the shards in turn, since a hash would spread
+// them evenly only on average.
+func (b *builder) shardJobs() (jobs []schedule.Job) {
 	uploads := map[string]int{}
 	for _, i := range b.selected {
 		clip := &b.release.Clips[i]
@@ -69,14 +69,14 @@ func (b *builder) dealJobs() (jobs []schedule.Job) {
 			uploads[source.Upload(clip)] = n
 		}
 		if n%b.Shard.Of() == b.Shard.Index {
-			b.outcomes[i].mine = true
+			b.outcomes[i].inShard = true
 			jobs = append(jobs, schedule.Job{Clip: i, Upload: n, Start: clip.Start, End: clip.End})
 		}
 	}
 	return jobs
 }
 
-// A task is a clip beside its record.
+// A task is a clip, with its record and its local files.
 type task struct {
 	clip  *release.Clip
 	files []source.Candidate
@@ -122,7 +122,8 @@ func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
 	if t.stale == 0 {
 		return nil, b.Merge || !b.couldImprove(t)
 	}
-	if t.old.Miss != nil && t.old.Attempt == b.attempt(t) && b.isLasting(t.old.Miss) {
+	sameFailure := t.old.Miss != nil && t.old.Attempt == b.attempt(t)
+	if sameFailure && b.isPermanent(t.old.Miss) {
 		return t.old.Miss, true
 	}
 	if len(t.files) == 0 && b.restorer == nil {
@@ -133,16 +134,16 @@ func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
 	switch {
 	case !b.Merge:
 		return nil, false
-	case t.old.Miss != nil && t.old.Attempt == b.attempt(t):
+	case sameFailure:
 		return t.old.Miss, true
 	}
 	return miss.NotYetBuilt, true
 }
 
-// isLasting reports whether a stored failure is to be believed without another try.
-func (b *builder) isLasting(why *miss.Error) bool {
-	doubted := b.Network != nil && !b.Merge && why.Status == manifest.Gone && fetch.Doubtful(why.Reason)
-	return why.Lasting && !b.Retry && !doubted
+// isPermanent reports whether a stored failure stands without another try.
+func (b *builder) isPermanent(why *miss.Error) bool {
+	recheck := b.Network != nil && !b.Merge && why.Status == manifest.Gone && fetch.NeedsRecheck(why.Reason)
+	return why.Permanent && !b.Retry && !recheck
 }
 
 // inputs is a digest of what decides a clip and has no place in the lock.
@@ -150,10 +151,10 @@ func (b *builder) inputs(clip *release.Clip) string {
 	if b.restorer != nil {
 		return b.releaseDigest // how a story is restored is somewhere in the release
 	}
-	return state.Inputs{Clip: clip, Sought: b.finder.Sought(clip)}.Digest()
+	return state.Inputs{Clip: clip, MatchTarget: b.finder.MatchTarget(clip)}.Digest()
 }
 
-// attempt is a digest of what decides whether a clip's source can be had.
+// attempt is a digest of what decides whether a clip's source is available.
 func (b *builder) attempt(t *task) string {
 	a := state.Attempt{Clip: t.clip, Inputs: b.inputs(t.clip), Clamp: b.Clamp, AudioOnly: b.Audio != nil}
 	a.Offset, a.HasOffset = b.finder.Offset(t.clip)
@@ -170,8 +171,8 @@ func (b *builder) couldImprove(t *task) bool {
 	if b.restorer != nil {
 		return false
 	}
-	if news, local := b.finder.News(t.clip, t.files, t.old); news || local {
-		return news
+	if changed, local := b.finder.SourceChanged(t.clip, t.files, t.old); changed || local {
+		return changed
 	}
 	built := t.old.Built
 	if b.Network == nil || built.Source.Kind != manifest.FromYouTube || len(t.files) > len(t.old.Tried) {
@@ -181,10 +182,10 @@ func (b *builder) couldImprove(t *task) bool {
 		return true
 	}
 	words := built.Transcript
-	return words.Text == nil && (b.Retry || t.old.RetryCaptions || fetch.Doubtful(words.Missing))
+	return words.Text == nil && (b.Retry || t.old.RetryCaptions || fetch.NeedsRecheck(words.Missing))
 }
 
-// poorStream says why a built clip's picture is likely worse than its upload's, or is empty.
+// poorStream says why a built clip's stream is likely worse than its upload's, or is empty.
 func poorStream(r *state.Record) string {
 	if r.PoorStream != "" || r.Built.Options.MaxHeight != 0 || r.Built.Fingerprint == nil {
 		return r.PoorStream

@@ -1,12 +1,12 @@
 package build
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/release"
 )
@@ -38,7 +38,7 @@ func (o *Options) selectClips(rel *release.Release) (selected []int, err error) 
 		return nil, err
 	}
 	if len(selected) == 0 && len(o.Labels) > 0 {
-		return nil, option.Errorf("no clip has all that %s asks for at once", optionLabel)
+		return nil, option.Errorf("no clip has all of the labels given to %s", optionLabel)
 	}
 	if o.Limit > 0 {
 		selected = selected[:min(o.Limit, len(selected))]
@@ -64,7 +64,7 @@ func checkSplits(rel *release.Release, wanted []string) error {
 	return nil
 }
 
-// A labelTerm is one wish of a filter.
+// A labelTerm is one condition of a filter.
 type labelTerm struct {
 	text        string // as given; it may also be a value that has "=" in it
 	name, value string // name is empty for any label
@@ -117,14 +117,14 @@ func (f labelFilter) check(rel *release.Release) error {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
 		for _, term := range f[name] {
 			if !term.met {
-				return term.refusal(rel)
+				return term.noMatchError(rel)
 			}
 		}
 	}
 	return nil
 }
 
-func (t *labelTerm) refusal(rel *release.Release) error {
+func (t *labelTerm) noMatchError(rel *release.Release) error {
 	names, values, alike := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i := range rel.Clips {
 		for name, texts := range rel.Clips[i].LabelTexts() {
@@ -153,16 +153,5 @@ func (t *labelTerm) refusal(rel *release.Release) error {
 }
 
 func someOf(set map[string]bool) string {
-	const most = 10
-	return progress.Plain(firstOf(slices.Sorted(maps.Keys(set)), len(set), most))
-}
-
-// firstOf lists the first few of count names.
-func firstOf(names []string, count, most int) string {
-	names = names[:min(most, len(names))]
-	text := strings.Join(names, ", ")
-	if more := count - len(names); more > 0 {
-		text += fmt.Sprintf(", and %d more", more)
-	}
-	return text
+	return progress.Plain(plural.List(slices.Sorted(maps.Keys(set)), 10))
 }

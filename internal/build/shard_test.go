@@ -113,7 +113,7 @@ func TestSecondBuildIsRefusedWhileOneRuns(t *testing.T) {
 	edited := s.shard(1, 3)
 	edited.release = filepath.Join(s.dir, "edited", "clips.csv")
 	edited.list("a," + talk + ",0,2")
-	_ = edited.refused("its release differs")
+	_ = edited.refused("another version of this release")
 
 	end()
 	s.build(1)

@@ -13,7 +13,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// longUpload cannot be taken for a 60 s cut.
+// longUpload cannot be taken for a 60 s excerpt.
 var longUpload = testenv.Video{Seconds: 62, Width: 64, Height: 60, Options: testenv.H264 + " -an"}
 
 func (s *site) trims(name, content string) string {
@@ -114,7 +114,7 @@ func TestTrimIsNeverGuessed(t *testing.T) {
 
 	s.trims("t.json", `{"`+talk+`": 4.5}`)
 	s.build(0)
-	s.wantStatus("a", manifest.Failed, "may be the dataset's 60 s cut", "--siq2", "--offset "+talk+"=4.5")
+	s.wantStatus("a", manifest.Failed, "may be the dataset's 60 s excerpt", "--siq2", "--offset "+talk+"=4.5")
 
 	s.trims("t.json", `{"`+talk+`": 0}`)
 	s.build(1)

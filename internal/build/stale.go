@@ -61,13 +61,13 @@ func (b *builder) findStale(t *task) {
 			t.stale = cut.Everything
 		}
 	case !sameClip(t.old, t.clip):
-		t.changed(cut.Everything, "the release gives another video or span")
+		t.changed(cut.Everything, "the release gives a different video or span")
 	case !b.finder.SameOffset(built.Source, t.clip):
 		t.changed(cut.Everything, "%s", b.offsetChange(t))
 	case !sameInputs && built.Source.OffsetFrom == manifest.OffsetFromMatch:
 		t.changed(cut.Everything, "the lock given to %s, or the release, has changed", optionMatch)
 	case !sameInputs:
-		t.changed(cut.Everything, "the release gives another video or span")
+		t.changed(cut.Everything, "the release gives a different video or span")
 	case source.Replaced(t.files, t.old) && (!b.Merge || t.old.Miss != nil): // a shard may have had another copy
 		t.changed(cut.Everything, "the local video has changed")
 	case built.Clamped && !b.Clamp:
@@ -93,12 +93,12 @@ func sameClip(r *state.Record, clip *release.Clip) bool {
 
 func (b *builder) offsetChange(t *task) string {
 	const (
-		dropped = "the last run had %s, and this one has not"
-		added   = "this run has another %s"
+		dropped = "the last run had %s, and this one does not"
+		added   = "this run has a different %s"
 	)
 	_, given := b.finder.Offset(t.clip)
 	switch from := t.old.Built.Source.OffsetFrom; {
-	case b.finder.Sought(t.clip) != nil:
+	case b.finder.MatchTarget(t.clip) != nil:
 		return fmt.Sprintf(added, optionMatch)
 	case given:
 		return fmt.Sprintf(added, option.Offset)
@@ -149,7 +149,7 @@ func (b *builder) compareStills(t *task) {
 	case (path.Ext(have[0].Path) == ".png") != b.Stills.PNG:
 		compareOption(t, cut.Stills, "png", !b.Stills.PNG, b.Stills.PNG)
 	default:
-		t.changed(cut.Stills, "the release's items show other moments")
+		t.changed(cut.Stills, "the release's items need stills at different times")
 	}
 }
 
@@ -211,7 +211,7 @@ func (n *redoNotice) add(changes []change) {
 
 func (n *redoNotice) print(w io.Writer) {
 	what := map[cut.Parts]string{
-		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the sound of ",
+		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the audio of ",
 		cut.Picture: "the video and stills of ",
 	}
 	var lines []string

@@ -31,10 +31,10 @@ type ShardReport struct {
 
 // Status sums up the build in out, whether it is running, was stopped or has ended. It writes
 // nothing.
-func Status(out string) (*Summary, error) { return survey(out, func(*manifest.Entry) {}) }
+func Status(out string) (*Summary, error) { return readStatus(out, func(*manifest.Entry) {}) }
 
-// survey is Status, and shows each settled clip to see.
-func survey(out string, see func(*manifest.Entry)) (*Summary, error) {
+// readStatus is Status, and calls visit for each clip that has an outcome.
+func readStatus(out string, visit func(*manifest.Entry)) (*Summary, error) {
 	runs, err := state.Runs(out)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func survey(out string, see func(*manifest.Entry)) (*Summary, error) {
 		head, planned := state.ReadJournal(out, run, func(entry *manifest.Entry) {
 			report.Done++
 			summary.add(entry)
-			see(entry)
+			visit(entry)
 		})
 		report.Clips = head.Clips
 		all, begun = max(all, head.All), begun || alive || planned
@@ -64,18 +64,18 @@ func survey(out string, see func(*manifest.Entry)) (*Summary, error) {
 		}
 	}
 	if !begun {
-		return statusOfLock(out, see)
+		return statusOfLock(out, visit)
 	}
 	summary.Pending = max(0, all-summary.Clips)
 	summary.Clips += summary.Pending
 	return summary, nil
 }
 
-func statusOfLock(out string, see func(*manifest.Entry)) (*Summary, error) {
+func statusOfLock(out string, visit func(*manifest.Entry)) (*Summary, error) {
 	summary := newSummary(out)
 	for entry, err := range manifest.Entries(filepath.Join(out, manifest.LockName), new(manifest.Header)) {
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s holds no build, neither a %s nor one under way; "+
+			return nil, fmt.Errorf("%s holds no build: it has no %s, and no build is under way there; "+
 				"give the folder that 'benchcut build' got as %s, or run that again",
 				out, manifest.LockName, option.Out)
 		}
@@ -83,7 +83,7 @@ func statusOfLock(out string, see func(*manifest.Entry)) (*Summary, error) {
 			return nil, err
 		}
 		summary.add(entry)
-		see(entry)
+		visit(entry)
 	}
 	return summary, nil
 }
@@ -118,10 +118,11 @@ func printShards(w io.Writer, shards []ShardReport) {
 }
 
 // List gives use each clip of the build in out that has this status: from the lock, or from the
-// journals of a build that is under way.
+// journals of a build that is under way. The entries' advice is worded for the user.
 func List(out string, status manifest.Status, use func(*manifest.Entry)) error {
-	_, err := survey(out, func(entry *manifest.Entry) {
+	_, err := readStatus(out, func(entry *manifest.Entry) {
 		if entry.Status == status {
+			entry.Reason, entry.Next = manifest.Respell(entry.Reason), manifest.Respell(entry.Next)
 			use(entry)
 		}
 	})

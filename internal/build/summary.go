@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/build/layout"
-	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -17,10 +16,10 @@ import (
 
 // How much a summary lists. The lock has all.
 const (
-	maxNamed   = 200 // clips in a group
-	maxPrinted = 5   // of those, for people
-	maxMisses  = 50  // groups
-	maxNotes   = 20  // groups
+	maxNamed    = 200 // clips in a group
+	maxPrinted  = 5   // of those, for people
+	maxMisses   = 50  // groups
+	maxWarnings = 20  // groups
 )
 
 // A Summary counts a build's clips, and groups them by what is wrong.
@@ -40,7 +39,7 @@ type Summary struct {
 	layout   *layout.Summary
 }
 
-// A Group is the clips with the same trouble.
+// A Group is the clips with the same problem.
 type Group struct {
 	Kind   string   `json:"kind"`
 	Reason string   `json:"reason"`
@@ -68,7 +67,7 @@ func (s *Summary) group(list *[]*Group, id, kind, reason, next string) {
 	key := [3]string{kind, reason, next}
 	g := s.groups[key]
 	if g == nil {
-		g = &Group{Kind: kind, Reason: miss.Respell(reason), Next: miss.Respell(next)}
+		g = &Group{Kind: kind, Reason: manifest.Respell(reason), Next: manifest.Respell(next)}
 		s.groups[key], *list = g, append(*list, g)
 	}
 	if g.Count++; g.Count <= maxNamed {
@@ -103,38 +102,31 @@ func (s *Summary) addOutcome(entry *manifest.Entry, result outcome) {
 		reason := "kept as it was built, since its new source cannot be used: " + why.Reason
 		s.group(&s.Warnings, entry.ID, "source-unusable", reason, why.Next)
 	}
-	if files := result.rivals; len(files) > 0 {
+	if files := result.conflicts; len(files) > 0 {
 		reason := fmt.Sprintf("it was cut from %s, though %s could be its video too",
 			files[0], strings.Join(files[1:], " or "))
 		s.group(&s.Warnings, entry.ID, "two-files", reason, "")
 	}
 }
 
-// Print writes the summary for people. The counts come last, where the eye falls.
+// Print writes the summary for people. The counts come last, where they are seen first.
 func (s *Summary) Print(w io.Writer) {
 	misses := slices.Clone(s.Misses)
 	place := func(g *Group) int { return slices.Index(manifest.Statuses, manifest.Status(g.Kind)) }
-	slices.SortStableFunc(misses, func(a, b *Group) int {
-		return place(a) - place(b)
-	})
-	printGroups(w, s.Warnings, "warning: ", maxNotes)
+	slices.SortStableFunc(misses, func(a, b *Group) int { return place(a) - place(b) })
+	printGroups(w, s.Warnings, "warning: ", maxWarnings)
 	printGroups(w, misses, "", maxMisses)
 	if len(misses) > maxMisses || slices.ContainsFunc(misses, func(g *Group) bool { return g.Count > maxPrinted }) {
-		const list option.Name = "list"
+		largest := slices.MaxFunc(misses, func(a, b *Group) int { return a.Count - b.Count })
 		fmt.Fprintf(w, "'benchcut status %s %s %s' lists every clip with that status.\n\n",
-			s.out, list, largest(misses).Kind)
+			s.out, option.Name("list"), largest.Kind)
 	}
 	printShards(w, s.Shards)
 	if s.layout != nil {
 		fmt.Fprint(w, s.layout)
 	}
 
-	var counts []string
-	for _, status := range manifest.Statuses {
-		if n := s.Statuses[status]; n > 0 || status == manifest.OK {
-			counts = append(counts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
+	counts := manifest.CountStatuses(s.Statuses)
 	if s.Built > 0 {
 		counts[0] += fmt.Sprintf(" (%d built now)", s.Built)
 	}
@@ -144,17 +136,14 @@ func (s *Summary) Print(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s\n", plural.Count(s.Clips, "clip"), strings.Join(counts, ", "))
 }
 
-func largest(groups []*Group) *Group {
-	return slices.MaxFunc(groups, func(a, b *Group) int { return a.Count - b.Count })
-}
-
 func printGroups(w io.Writer, groups []*Group, prefix string, most int) {
 	for _, g := range groups[:min(most, len(groups))] {
-		kind := g.Kind
+		kind, ids := g.Kind, strings.Join(g.IDs[:min(maxPrinted, len(g.IDs))], ", ")
 		if g.Count > maxPrinted {
 			kind += fmt.Sprintf(" (%d)", g.Count)
+			ids += fmt.Sprintf(", and %d more", g.Count-maxPrinted)
 		}
-		fmt.Fprintln(w, progress.Plain(prefix+kind+": "+firstOf(g.IDs, g.Count, maxPrinted)))
+		fmt.Fprintln(w, progress.Plain(prefix+kind+": "+ids))
 		fmt.Fprintf(w, "  why:  %s\n", progress.Plain(g.Reason))
 		if g.Next != "" {
 			fmt.Fprintf(w, "  next: %s\n", progress.Plain(g.Next))

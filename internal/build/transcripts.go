@@ -28,7 +28,7 @@ type Transcripts struct {
 // OpenTranscripts claims the build in out.
 func OpenTranscripts(ctx context.Context, out string) (_ *Transcripts, err error) {
 	if _, err := os.Stat(filepath.Join(out, manifest.LockName)); err != nil {
-		_, err = manifest.Open(out) // for its message, before a folder is made
+		_, err = manifest.ReadBuildLock(out) // for its message, before a folder is made
 		return nil, err
 	}
 	t := &Transcripts{}
@@ -40,10 +40,10 @@ func OpenTranscripts(ctx context.Context, out string) (_ *Transcripts, err error
 			return err
 		}
 		t.aliases = cut.CountAliases(t.Build.Release.Clips)
-		if _, err := t.out.HoldRelease(t.Build.Release); err != nil {
+		if _, err := t.out.SyncRelease(t.Build.Release); err != nil {
 			return err
 		}
-		t.takeUp()
+		t.mergeModelTranscripts()
 		return nil
 	})
 	if err != nil {
@@ -53,8 +53,8 @@ func OpenTranscripts(ctx context.Context, out string) (_ *Transcripts, err error
 	return t, nil
 }
 
-// takeUp brings into the lock the models' transcripts that only the records have so far.
-func (t *Transcripts) takeUp() {
+// mergeModelTranscripts brings into the lock the models' transcripts that only the records have so far.
+func (t *Transcripts) mergeModelTranscripts() {
 	for i := range t.Build.Lock.Clips {
 		entry := &t.Build.Lock.Clips[i]
 		if entry.Status != manifest.OK || len(entry.Transcript.Files()) > 0 {
@@ -88,7 +88,7 @@ func (t *Transcripts) Paths(clipID string) (paths []string) {
 	return paths
 }
 
-// Put stores what a model heard in a built clip, with times from the clip's start. A later build
+// Put stores a model's transcript of a built clip, with times from the clip's start. A later build
 // keeps it. Different clips may be put at once.
 func (t *Transcripts) Put(clipID string, words *transcript.Transcript, model string) error {
 	old, err := t.out.Inspect(clipID)

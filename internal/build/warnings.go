@@ -21,22 +21,22 @@ const (
 	ruleSharedAlias = "shared-transcript"
 )
 
-// stillQuestions gives, by clip, the items whose options are stills.
-func (b *builder) stillQuestions() map[string][]release.Item {
-	questions := map[string][]release.Item{}
+// itemsWithStills gives, by clip, the items whose options are stills.
+func (b *builder) itemsWithStills() map[string][]release.Item {
+	items := map[string][]release.Item{}
 	if !slices.ContainsFunc(b.release.Clips, func(c release.Clip) bool { return len(c.Distractors) > 0 }) {
-		return questions
+		return items
 	}
 	for item := range b.release.Items() {
 		if slices.ContainsFunc(item.Options, func(o release.Option) bool { return o.IsStill }) {
-			questions[item.ClipID] = append(questions[item.ClipID], item)
+			items[item.ClipID] = append(items[item.ClipID], item)
 		}
 	}
-	return questions
+	return items
 }
 
 // warnings are worked out for each lock, since an item can change while its clip does not.
-func (b *builder) warnings(r *state.Record, clip *release.Clip, questions []release.Item) []manifest.Warning {
+func (b *builder) warnings(r *state.Record, clip *release.Clip, items []release.Item) []manifest.Warning {
 	var warnings []manifest.Warning
 	warn := func(rule, item, format string, args ...any) {
 		warnings = append(warnings, manifest.Warning{Rule: rule, Item: item, Message: fmt.Sprintf(format, args...)})
@@ -51,7 +51,7 @@ func (b *builder) warnings(r *state.Record, clip *release.Clip, questions []rele
 			warn(ruleBlank, "", "the evidence frame at %s s is black or blank", release.Seconds(at))
 		}
 	}
-	for _, item := range questions {
+	for _, item := range items {
 		for _, pair := range lookAlikes(r, item) {
 			const format = "the distractor at %s s is nearly the same picture as the evidence frame at %s s"
 			warn(ruleLookAlike, item.ID, format, release.Seconds(pair[0]), release.Seconds(pair[1]))

@@ -39,7 +39,7 @@ func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
 func (b *builder) startJournal(jobs []schedule.Job) (*state.Journal, error) {
 	head := state.JournalHead{All: len(b.selected)}
 	for _, result := range b.outcomes {
-		if result.mine {
+		if result.inShard {
 			head.Clips++
 		}
 	}
@@ -49,7 +49,7 @@ func (b *builder) startJournal(jobs []schedule.Job) (*state.Journal, error) {
 	}
 	return b.out.StartJournal(head, func(yield func(string, *miss.Error) bool) {
 		for i, result := range b.outcomes {
-			if result.mine && !pending[i] && !yield(b.release.Clips[i].ID, result.miss) {
+			if result.inShard && !pending[i] && !yield(b.release.Clips[i].ID, result.miss) {
 				return
 			}
 		}
@@ -74,7 +74,7 @@ type worker struct {
 
 func (w worker) Close() { w.sources.Close() }
 
-// A started clip is one that a worker has in hand.
+// A started clip is one that a worker is building.
 type started struct {
 	*task
 	result *outcome
@@ -86,7 +86,7 @@ func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
 	defer w.meter.Begin(w.release.Clips[batch[0].Clip].ID)()
 	var works []*cut.Work
 	var requests []source.Request
-	inHand := map[*cut.Work]started{}
+	active := map[*cut.Work]started{}
 	defer func() {
 		for _, work := range works {
 			work.Stage.Discard()
@@ -98,13 +98,13 @@ func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
 			return err
 		}
 		work := &cut.Work{
-			Clip: t.clip, Old: t.old, Stale: t.stale, Sought: w.finder.Sought(t.clip),
+			Clip: t.clip, Old: t.old, Stale: t.stale, MatchTarget: w.finder.MatchTarget(t.clip),
 			From: &source.Origin{}, Stage: w.out.NewStage(),
 		}
-		inHand[work] = started{t, &w.outcomes[job.Clip], time.Now()}
+		active[work] = started{t, &w.outcomes[job.Clip], time.Now()}
 		works, requests = append(works, work), append(requests, source.Request{Clip: t.clip, Files: t.files})
 	}
-	done := func(work *cut.Work) error { return w.conclude(ctx, inHand[work], work) }
+	done := func(work *cut.Work) error { return w.finishClip(ctx, active[work], work) }
 
 	if w.restorer != nil {
 		for _, work := range works {
@@ -123,20 +123,20 @@ func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
 	return w.cutter.Make(ctx, works, done)
 }
 
-// conclude commits a clip's files, or notes why there are none. Its error is one that ends the build.
-func (b *builder) conclude(ctx context.Context, s started, work *cut.Work) error {
+// finishClip commits a clip's files, or notes why there are none. Its error is one that ends the build.
+func (b *builder) finishClip(ctx context.Context, s started, work *cut.Work) error {
 	b.cutter.Cores.Settled()
 	err := work.Err
 	if err == nil {
 		work.Next.Inputs, work.Next.Reference = b.inputs(s.clip), ""
-		if work.Sought != nil {
+		if work.MatchTarget != nil {
 			work.Next.Reference = state.Inputs{Clip: s.clip}.Digest()
 		}
 		err = work.Stage.Commit(s.old, work.Next)
 	}
 	switch err = miss.CheckSpace(err); {
 	case err == nil:
-		s.result.built, s.result.rivals = true, work.From.Rivals
+		s.result.built, s.result.conflicts = true, work.From.Conflicts
 		b.meter.Step(fmt.Sprintf("%s: ok in %.1f s", s.clip.ID, time.Since(s.began).Seconds()))
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -166,14 +166,14 @@ func (b *builder) fail(s started, from *source.Origin, cause error) error {
 		}
 	}
 	if s.stale == 0 {
-		b.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", s.clip.ID, why.Reason))
+		b.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", s.clip.ID, manifest.Respell(why.Reason)))
 		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != manifest.Missing {
 			s.result.unusable = why
 		}
 		return nil
 	}
 	s.result.miss = why
-	b.meter.Step(fmt.Sprintf("%s: %s: %s", s.clip.ID, why.Status, why.Reason))
+	b.meter.Step(fmt.Sprintf("%s: %s: %s", s.clip.ID, why.Status, manifest.Respell(why.Reason)))
 	s.old.Miss, s.old.Attempt = why, b.attempt(s.task)
 	return b.out.Save(s.clip.ID, s.old)
 }

@@ -33,10 +33,21 @@ const (
 // Statuses lists them all, in the order of a summary.
 var Statuses = []Status{OK, Withheld, Missing, Gone, Private, Blocked, Throttled, Short, Failed}
 
+// CountStatuses words the counts for a summary, as in "2 ok" and "1 missing". OK is always there, and first.
+func CountStatuses(counts map[Status]int) (phrases []string) {
+	for _, status := range Statuses {
+		if n := counts[status]; n > 0 || status == OK {
+			phrases = append(phrases, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	return phrases
+}
+
 // An Entry is one clip's line in the lock.
 type Entry struct {
 	ID     string `json:"id"`
 	Status Status `json:"status"`
+	// Reason and Next name an option in backquotes, as in `media`, and so do Warnings.
 	Reason string `json:"reason,omitempty"`
 	Next   string `json:"next_step,omitempty"`
 
@@ -120,7 +131,7 @@ type Video struct {
 	Zero release.Seconds `json:"zero_sec,omitempty"`
 }
 
-// Audio is the clip's sound alone, as WAV or FLAC.
+// Audio is the clip's audio alone, as WAV or FLAC.
 type Audio struct {
 	File
 	Rate     int             `json:"sample_rate"`
@@ -145,11 +156,11 @@ type Transcript struct {
 	VTT     *File  `json:"vtt,omitempty"`
 	Alias   *File  `json:"alias,omitempty"` // Text again, under the name that the release gives
 	Track   string `json:"track,omitempty"`
-	Model   string `json:"model,omitempty"` // that wrote it from the sound, where there were no captions
+	Model   string `json:"model,omitempty"` // that wrote it from the audio, where there were no captions
 	Missing string `json:"missing,omitempty"`
 }
 
-// A Warning is a doubt about a clip that was built.
+// A Warning is a possible problem with a clip that was built.
 type Warning struct {
 	Rule    string `json:"rule"`
 	Item    string `json:"item,omitempty"`

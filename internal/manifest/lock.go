@@ -81,7 +81,7 @@ func Entries(path string, header *Header) iter.Seq2[*Entry, error] {
 			}
 		}
 		if header.Format == 0 {
-			yield(nil, fmt.Errorf("%s is empty, so it is no lock; 'benchcut build' writes one", path))
+			yield(nil, fmt.Errorf("%s is empty, so it is not a lock; 'benchcut build' writes one", path))
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (h *Header) read(line records.Record) error {
 		Format int `json:"format"`
 	}
 	if err := line.Decode(&version); err != nil || version.Format < 1 {
-		return fmt.Errorf(`%s:%d: this is no %s, whose first line is a header such as {"format":%d}`,
+		return fmt.Errorf(`%s:%d: this is not a %s, whose first line is a header such as {"format":%d}`,
 			line.Pos.File, line.Pos.Line, LockName, Format)
 	}
 	if version.Format > Format {

@@ -60,8 +60,8 @@ func TestBadLockIsRefusedWithLineAndCause(t *testing.T) {
 	withPath := func(path string) string { return strings.Replace(clean, "assets/b/1.jpg", path, 1) }
 	for _, c := range []struct{ text, want string }{
 		{"\n", "is empty"},
-		{"<!DOCTYPE html>\n", ":1: this is no benchcut.lock"},
-		{goneLine, ":1: this is no benchcut.lock"},
+		{"<!DOCTYPE html>\n", ":1: this is not a benchcut.lock"},
+		{goneLine, ":1: this is not a benchcut.lock"},
 		{`{"format":2,"benchmark":{}}`, "format 2, which is newer"},
 		{clean[:len(clean)-20], ":3:"},
 		{clean + goneLine, `:4: clip "a" is on line 2 already`},

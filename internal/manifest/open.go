@@ -26,13 +26,19 @@ type Build struct {
 	Release *release.Release // the build's own copy
 }
 
-// Open reads the lock and the release in dir.
-func Open(dir string) (*Build, error) {
+// ReadBuildLock reads the lock of the build in dir.
+func ReadBuildLock(dir string) (*Lock, error) {
 	l, err := ReadLock(filepath.Join(dir, LockName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build %s` wrote",
 			dir, ErrNoBuild, LockName, option.Out)
 	}
+	return l, err
+}
+
+// Open reads the lock and the release in dir.
+func Open(dir string) (*Build, error) {
+	l, err := ReadBuildLock(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -44,18 +50,21 @@ func Open(dir string) (*Build, error) {
 	return &Build{Dir: dir, Lock: l, Release: rel}, nil
 }
 
+// LockDigest is the start of the SHA-256 of the build's lock, by which results cite the build.
+func (b *Build) LockDigest() (string, error) {
+	lock, err := os.ReadFile(filepath.Join(b.Dir, LockName))
+	return fmt.Sprintf("%.8x", sha256.Sum256(lock)), err
+}
+
 // Read returns a file of the build, if it is still what the lock says.
 func (b *Build) Read(file File) ([]byte, error) {
 	var data bytes.Buffer
-	data.Grow(Room(file) + bytes.MinRead)
+	data.Grow(int(max(0, min(file.Size, 16<<20))) + bytes.MinRead) // a damaged lock can state any size
 	if err := b.Copy(&data, file); err != nil {
 		return nil, err
 	}
 	return data.Bytes(), nil
 }
-
-// Room is how many bytes to set aside for a file. A damaged lock can state any size.
-func Room(file File) int { return int(max(0, min(file.Size, 16<<20))) }
 
 // Copy is Read for a file too large to hold. After an error, what it wrote is not to be used.
 func (b *Build) Copy(w io.Writer, file File) error {

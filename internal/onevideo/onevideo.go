@@ -49,7 +49,7 @@ func Find(source string, quality cut.Quality, network *fetch.Options) (v *Video,
 	case err != nil && strings.Contains(source, "://"):
 		return nil, err
 	case err != nil:
-		return nil, fmt.Errorf("there is no file %q, and that is no YouTube id or URL either", source)
+		return nil, fmt.Errorf("there is no file %q, and it is not a YouTube id or a URL either", source)
 	case network == nil:
 		return nil, fmt.Errorf("%s is not a file, and %s keeps the network off", v.ref, option.Offline)
 	}
@@ -118,7 +118,7 @@ type Taken struct {
 	Length  time.Duration   // the video's
 }
 
-// farApart is the gap between two stills that is not worth fetching.
+// farApart is the gap between two stills that is not worth downloading.
 const farApart = 20 * time.Second
 
 // Stills writes the frames at those of moments that the video has, to dir.

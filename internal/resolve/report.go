@@ -33,12 +33,12 @@ type Result struct {
 	Captions string          `json:"captions,omitempty"`
 }
 
-// Failed reports whether some clip cannot be had, other than one that is withheld.
+// Failed reports whether some clip is unavailable, other than one that is withheld.
 func (r *Report) Failed() bool {
 	return r.Statuses[manifest.OK]+r.Statuses[manifest.Withheld] < len(r.Clips)
 }
 
-// Print writes a line for each clip, then the next step for each kind of trouble, then the counts.
+// Print writes a line for each clip, then the next step for each kind of failure, then the counts.
 func (r *Report) Print(w io.Writer) {
 	width := 0
 	for _, c := range r.Clips {
@@ -55,13 +55,7 @@ func (r *Report) Print(w io.Writer) {
 	if len(steps) > 0 {
 		fmt.Fprintf(w, "\nNext steps\n  %s\n", strings.Join(steps, "\n  "))
 	}
-	var counts []string
-	for _, status := range manifest.Statuses {
-		if n := r.Statuses[status]; n > 0 || status == manifest.OK {
-			counts = append(counts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
-	fmt.Fprintf(w, "\n%d checked: %s\n", len(r.Clips), strings.Join(counts, ", "))
+	fmt.Fprintf(w, "\n%d checked: %s\n", len(r.Clips), strings.Join(manifest.CountStatuses(r.Statuses), ", "))
 }
 
 func (r Result) describe() string {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,10 +47,10 @@ func Link(ref fetch.Reference) *release.Release {
 // An upload is a video to look up, and the clips that wait for the answer.
 type upload struct {
 	ref     fetch.Reference
-	waiting []waiting
+	pending []pending
 }
 
-type waiting struct {
+type pending struct {
 	clip   *release.Clip
 	trims  *source.Trims
 	result *Result
@@ -68,7 +69,8 @@ func Run(ctx context.Context, releases []*release.Release, o Options) (*Report, 
 
 	meter = progress.New(cmp.Or(o.Log, io.Discard), "videos", len(uploads))
 	defer meter.Close()
-	announcePace(meter, client, uploads)
+	onYouTube := slices.DeleteFunc(slices.Clone(uploads), func(u *upload) bool { return u.ref.YouTubeID == "" })
+	source.AnnouncePace(meter, client, len(onYouTube))
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(lookUpsAtOnce)
 	for _, u := range uploads {
@@ -119,21 +121,11 @@ func (r *Report) plan(ctx context.Context, releases []*release.Release, opts sou
 					byRef[ref] = &upload{ref: ref}
 					uploads = append(uploads, byRef[ref])
 				}
-				byRef[ref].waiting = append(byRef[ref].waiting, waiting{clip, finder.Trims(), result})
+				byRef[ref].pending = append(byRef[ref].pending, pending{clip, finder.Trims, result})
 			}
 		}
 	}
 	return uploads, nil
-}
-
-func announcePace(meter *progress.Meter, client *fetch.Client, uploads []*upload) {
-	onYouTube := 0
-	for _, u := range uploads {
-		if u.ref.YouTubeID != "" {
-			onYouTube++
-		}
-	}
-	source.AnnouncePace(meter, client, onYouTube)
 }
 
 func (u *upload) lookUp(ctx context.Context, client *fetch.Client) error {
@@ -142,11 +134,11 @@ func (u *upload) lookUp(ctx context.Context, client *fetch.Client) error {
 	if err != nil && !explained {
 		return err
 	}
-	for _, w := range u.waiting {
+	for _, w := range u.pending {
 		if explained {
 			*w.result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
 		} else {
-			*w.result = judge(w.clip, info, w.trims)
+			*w.result = checkSpan(w.clip, info, w.trims)
 		}
 		w.result.ID, w.result.Reference = w.clip.ID, u.ref.String()
 	}
@@ -157,7 +149,7 @@ func unreferenced(clip *release.Clip) Result {
 	r := Result{ID: clip.ID, Status: manifest.Missing}
 	switch {
 	case clip.LocalFile != "":
-		r.Reason, r.Next = miss.Respell(miss.NoFile.Reason), miss.Respell(miss.NoFile.Next)
+		r.Reason, r.Next = manifest.Respell(miss.NoFile.Reason), manifest.Respell(miss.NoFile.Next)
 	case clip.Withheld:
 		r.Status, r.Reason = manifest.Withheld, miss.Withheld.Reason
 	default:
@@ -167,9 +159,9 @@ func unreferenced(clip *release.Clip) Result {
 	return r
 }
 
-// judge holds a clip's span against the length of an upload that works. It calls a clip short only
+// checkSpan compares a clip's span with the length of an upload that works. It calls a clip short only
 // where that is certain, and notes where only a build can tell.
-func judge(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
+func checkSpan(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
 	r := Result{
 		Status: manifest.OK, Title: info.Title, Length: release.Seconds(info.Length),
 		Stream: info.Stream, Captions: info.Captions,
@@ -196,7 +188,7 @@ func judge(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
 		r.Next = fmt.Sprintf("check the span; if the upload has been shortened, "+
 			"build with a full copy in a %s folder, or with %s", option.Media, option.Name("clamp"))
 	case noTrim != nil:
-		set := clip.Cuts()
+		set := release.Excerpts()
 		r.Note = fmt.Sprintf("its trim is not known, so the upload may be too short; pass %s's %s with %s",
 			set.Dataset, set.TrimsFile, option.Trims)
 		if _, cause, failed := strings.Cut(miss.Of(noTrim).Reason, "; "); failed {

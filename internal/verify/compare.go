@@ -30,7 +30,7 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 		return compareAssets(ours.Assets, theirs.Assets), nil
 	}
 	if ours.Fingerprint == nil && ours.Audio != nil || theirs.Fingerprint == nil && theirs.Audio != nil {
-		return compareSounds(ours, theirs), nil
+		return compareAudio(ours, theirs), nil
 	}
 	stills := compareStills(ours.Stills, theirs.Stills)
 	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
@@ -40,12 +40,12 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 		reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
 	if !sameVideo && !sameStillsOnly {
 		var err error
-		if clip, err = compareMoments(ctx, out, ours, theirs); err != nil || !clip.passes() {
+		if clip, err = compareFingerprint(ctx, out, ours, theirs); err != nil || !clip.passes() {
 			return clip, err
 		}
 	}
 	if len(stills.lacking) > 0 {
-		const format = "the clip matches, but the authors' build has a still at %s s and this one has not; " +
+		const format = "the clip matches, but the authors' build has a still at %s s and this one does not; " +
 			"are both from the same version of the release?"
 		return Clip{Verdict: Different, Reason: fmt.Sprintf(format, stills.lacking[0])}, nil
 	}
@@ -65,8 +65,8 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 	return clip, nil
 }
 
-// compareMoments holds our clip against their fingerprint.
-func compareMoments(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
+// compareFingerprint compares our clip with their fingerprint.
+func compareFingerprint(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
 	if err := theirs.Fingerprint.Check(); err != nil {
 		reason := fmt.Sprintf("the bytes differ, and in the authors' lock %v", err)
 		return Clip{Verdict: Different, Weak: true, Reason: reason}, nil
@@ -161,15 +161,15 @@ func compareTranscripts(ours, theirs *manifest.Transcript) string {
 	return ""
 }
 
-// compareSounds goes by bytes, since a clip that is only sound has no fingerprint.
-func compareSounds(ours, theirs *manifest.Entry) Clip {
+// compareAudio goes by bytes, since a clip that is only audio has no fingerprint.
+func compareAudio(ours, theirs *manifest.Entry) Clip {
 	switch {
 	case ours.Audio == nil:
-		return Clip{Verdict: Different, Weak: true, Reason: "the authors built only the sound, and this build has none"}
+		return Clip{Verdict: Different, Weak: true, Reason: "the authors built only the audio, and this build has none"}
 	case theirs.Audio == nil:
-		return Clip{Verdict: Different, Weak: true, Reason: "this build has only the sound, and the authors' has none"}
+		return Clip{Verdict: Different, Weak: true, Reason: "this build has only the audio, and the authors' has none"}
 	case ours.Audio.SHA256 != theirs.Audio.SHA256:
-		return Clip{Verdict: Different, Weak: true, Reason: "sound files are compared by their bytes, which differ"}
+		return Clip{Verdict: Different, Weak: true, Reason: "audio files are compared by their bytes, which differ"}
 	}
 	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
 	if clip.Reason = compareTranscripts(ours.Transcript, theirs.Transcript); clip.Reason != "" {

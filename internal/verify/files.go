@@ -1,16 +1,13 @@
 package verify
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
@@ -36,11 +33,7 @@ func checkFiles(out string, entry *manifest.Entry) Clip {
 	if len(reasons) == 0 {
 		return Clip{ID: entry.ID, Verdict: Identical, Shift: new(release.Seconds)}
 	}
-	const named = 3
-	if more := len(reasons) - named; more > 0 {
-		reasons = append(reasons[:named], "and "+plural.Count(more, "more file"))
-	}
-	clip.Reason = strings.Join(reasons, "; ")
+	clip.Reason = plural.List(reasons, 3)
 	return clip
 }
 
@@ -56,16 +49,11 @@ func checkFile(path string, want manifest.File) (problem, detail string) {
 	case info.Size() < want.Size:
 		return "truncated", fmt.Sprintf(" (%d of %d bytes)", info.Size(), want.Size)
 	}
-	f, err := os.Open(path)
+	found, err := state.HashFile(path)
 	if err != nil {
 		return unreadable(err)
 	}
-	defer f.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, f); err != nil {
-		return unreadable(err)
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != want.SHA256 {
+	if found.SHA256 != want.SHA256 {
 		return "altered", ""
 	}
 	return "", ""

@@ -41,7 +41,7 @@ type Clip struct {
 	Verdict Verdict `json:"verdict"`
 	// Shift is positive where ours starts later, and nil where the clips were not aligned.
 	Shift  *release.Seconds `json:"shift_sec"`
-	Weak   bool             `json:"weak"` // the material cannot tell for sure
+	Weak   bool             `json:"weak"` // the content does not allow a sure verdict
 	Reason string           `json:"reason,omitempty"`
 	Files  []BadFile        `json:"files,omitempty"`
 }
@@ -52,7 +52,7 @@ type BadFile struct {
 	Problem string `json:"problem"` // missing, truncated, altered or unreadable
 }
 
-// Unchecked is a clip with nothing to hold it against.
+// Unchecked is a clip with nothing to compare it with.
 type Unchecked struct {
 	ID     string `json:"id"`
 	Reason string `json:"reason"`

@@ -1,13 +1,11 @@
-// Package verify holds a build against its own lock, and against the lock of another build.
+// Package verify checks a build against its own lock, and against the lock of another build.
 package verify
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -40,11 +38,8 @@ type verifier struct {
 // Run checks the build in out. It leaves the next build a note of the clips with bad files.
 func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 	against, log := opts.Against, cmp.Or(opts.Progress, io.Discard)
-	ours, err := manifest.ReadLock(filepath.Join(out, manifest.LockName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s, so it is no build; name the folder that 'benchcut build' wrote",
-			out, manifest.LockName)
-	} else if err != nil {
+	ours, err := manifest.ReadBuildLock(out)
+	if err != nil {
 		return nil, err
 	}
 	report := &Report{
@@ -64,7 +59,7 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 	v := &verifier{out: out, ours: ours, authors: authors}
 	if !opts.Quick {
 		if v.ffmpeg, err = media.Find(); err != nil {
-			fmt.Fprintf(log, "No clip is decoded to look for damage, since %v.\n", err)
+			fmt.Fprintf(log, "Clips are not decoded to look for damage, because %v.\n", err)
 		}
 	}
 
@@ -78,7 +73,7 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 				return ctx.Err()
 			}
 			defer meter.Step("")
-			report.Clips[i], err = v.judge(ctx, id)
+			report.Clips[i], err = v.verifyClip(ctx, id)
 			return err
 		})
 	}
@@ -120,10 +115,10 @@ func (r *Report) plan(ours, authors *manifest.Lock) []string {
 }
 
 func notBuilt(entry *manifest.Entry) string {
-	return strings.TrimSuffix(fmt.Sprintf("not built (%s): %s", entry.Status, entry.Reason), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("not built (%s): %s", entry.Status, manifest.Respell(entry.Reason)), ": ")
 }
 
-func (v *verifier) judge(ctx context.Context, id string) (Clip, error) {
+func (v *verifier) verifyClip(ctx context.Context, id string) (Clip, error) {
 	entry := v.ours.Clip(id)
 	switch {
 	case entry == nil:
@@ -160,7 +155,7 @@ func (r *Report) conclude(out string, log io.Writer) {
 		}
 	}
 	if len(redo) > 0 {
-		// A build that cannot be written to can still be judged.
+		// A build that cannot be written to can still be verified.
 		if err := manifest.NoteDamage(out, redo); err != nil {
 			const format = "The bad files could not be noted (%v); delete them, and the next build makes them again.\n"
 			fmt.Fprintf(log, format, err)

@@ -172,7 +172,7 @@ func TestTwoKindsOfBuildAreComparedInWhatTheyShare(t *testing.T) {
 		{func(o *build.Options) { o.MaxHeight = 72 }, Clip{Verdict: Same}},
 		{func(o *build.Options) { o.NoClips = true }, Clip{Verdict: Same, Weak: true, Reason: "no clip"}},
 		{func(o *build.Options) { o.NoClips, o.Offsets = true, later }, Clip{Verdict: Shifted, Weak: true, Reason: "later"}},
-		{func(o *build.Options) { o.Audio = &cut.AudioFormat{} }, Clip{Verdict: Different, Weak: true, Reason: "only the sound"}},
+		{func(o *build.Options) { o.Audio = &cut.AudioFormat{} }, Clip{Verdict: Different, Weak: true, Reason: "only the audio"}},
 	} {
 		opts := from(p.media, t.TempDir())
 		c.change(&opts)
@@ -217,10 +217,10 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	write := func(name, content string) string { return testenv.WriteFile(t, filepath.Join(dir, name), content) }
 	out := filepath.Dir(write("out/"+manifest.LockName, header+`{"id":"a","status":"gone"}`+"\n"))
 	for want, args := range map[string][2]string{
-		"so it is no build": {dir},
-		"none.lock":         {out, filepath.Join(dir, "none.lock")},
-		"cut.lock:2":        {out, write("cut.lock", header+`{"id":"a","sta`)},
-		"no built clip":     {out, out},
+		"it has no benchcut.lock": {dir},
+		"none.lock":               {out, filepath.Join(dir, "none.lock")},
+		"cut.lock:2":              {out, write("cut.lock", header+`{"id":"a","sta`)},
+		"no built clip":           {out, out},
 	} {
 		_, err := Run(t.Context(), args[0], against(args[1]))
 		testenv.Contains(t, fmt.Sprint(err), want)

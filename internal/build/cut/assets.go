@@ -29,7 +29,7 @@ func (c *Cutter) Restore(ctx context.Context, w *Work, from release.Restorer, di
 		taken := slices.ContainsFunc(entry.Assets, func(f manifest.File) bool { return f.Path == name })
 		if taken || !manifest.IsInside(name) || strings.Contains(asset.Name, "/") {
 			reason := fmt.Sprintf("%q is not a plain file name of its own", asset.Name)
-			return &miss.Error{Status: manifest.Failed, Reason: reason, Next: "correct the release"}
+			return miss.New(manifest.Failed, reason, "correct the release")
 		}
 		file, err := w.Stage.Write(name, func(out io.Writer) error {
 			if asset.Video != "" {

@@ -33,9 +33,9 @@ type Work struct {
 	Old   *state.Record // as Inspect gave it
 	Stale Parts         // those of Old that are absent, damaged or not as now asked
 	From  *source.Origin
-	// Sought is the authors' clip that is to be looked for, if any.
-	Sought *manifest.Entry
-	Stage  *state.Stage
+	// MatchTarget is the authors' clip that is to be looked for, if any.
+	MatchTarget *manifest.Entry
+	Stage       *state.Stage
 
 	// Next is the clip's record once its files are staged, unless there is an Err.
 	Next *state.Record
@@ -52,9 +52,9 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 		for _, w := range works {
 			group.Go(func() error {
 				if w.Err == nil {
-					w.Err = c.stageWords(w)
+					w.Err = c.stageTranscript(w)
 					w.Next.Built.Options = c.Recorded(w.Next.Built)
-					c.noteVersion(w)
+					c.recordFFmpegVersion(w)
 				}
 				return done(w)
 			})
@@ -78,20 +78,20 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 			pictures = append(pictures, w)
 		}
 	}
-	for _, works := range c.byDecode(pictures) {
+	for _, works := range c.groupByDecode(pictures) {
 		group.Go(func() error {
 			c.cutPictures(ctx, works)
 			finish(works...)
 			return nil
 		})
 	}
-	c.cutSounds(ctx, sounds)
+	c.cutAudio(ctx, sounds)
 	finish(sounds...)
 	return group.Wait()
 }
 
-// noteVersion records which ffmpeg made the parts that are new.
-func (c *Cutter) noteVersion(w *Work) {
+// recordFFmpegVersion records which ffmpeg made the parts that are new.
+func (c *Cutter) recordFFmpegVersion(w *Work) {
 	by := &w.Next.FFmpeg
 	for part, version := range map[Parts]*string{Video: &by.Video, Stills: &by.Stills, Audio: &by.Audio} {
 		switch {
@@ -109,10 +109,10 @@ func (c *Cutter) begin(ctx context.Context, w *Work) error {
 	if w.From.Err != nil {
 		return w.From.Err
 	}
-	if w.Sought != nil {
+	if w.MatchTarget != nil {
 		length := min(w.Clip.End-w.Clip.Start, w.From.Length)
-		err := c.decode(ctx, 1, length, func(ctx context.Context, _ int) error { return w.From.Seek(ctx, w.Sought) })
-		if err != nil {
+		locate := func(ctx context.Context, _ int) error { return w.From.Locate(ctx, w.MatchTarget) }
+		if err := c.decode(ctx, 1, length, locate); err != nil {
 			return err
 		}
 	}
@@ -120,7 +120,8 @@ func (c *Cutter) begin(ctx context.Context, w *Work) error {
 	return nil
 }
 
-// decode runs work, which decodes so many clips of this length in all, in its turn and its time.
+// decode runs work, which decodes so many clips of this length in all, once a core is free and
+// within the time limit.
 func (c *Cutter) decode(
 	ctx context.Context, clips int, length time.Duration, work func(ctx context.Context, threads int) error,
 ) error {
@@ -192,7 +193,7 @@ type span struct {
 func (c *Cutter) spanOf(w *Work) span {
 	s := span{start: w.From.Start(w.Clip), endIsLimit: w.Clip.EndIsLimit, length: w.Clip.End - w.Clip.Start}
 	s.end = s.start + s.length
-	has := cmp.Or(w.From.Length, s.end) // a sound's length may be unknown
+	has := cmp.Or(w.From.Length, s.end) // the length of audio may be unknown
 	if c.Clamp && !s.endIsLimit && s.start < has && s.end > has+media.MaxShortfall {
 		s.endIsLimit, s.clamped = true, true
 	}

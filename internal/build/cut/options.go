@@ -1,4 +1,4 @@
-// Package cut makes a clip's files from its source: the video, the stills, the sound, the
+// Package cut makes a clip's files from its source: the video, the stills, the audio, the
 // transcript, or a restored story's assets. It stages them, and leaves the commit to its caller.
 package cut
 
@@ -32,7 +32,7 @@ type Options struct {
 	Frames int // context stills
 	// NoClips makes no video. One that is there, and still right, stays.
 	NoClips bool
-	// Audio, if set, has only the sound and the transcript made. Other files stay as with NoClips.
+	// Audio, if set, has only the audio and the transcript made. Other files stay as with NoClips.
 	Audio *AudioFormat
 	// Clamp takes what there is of a span that runs past its video's end.
 	Clamp bool
@@ -54,13 +54,13 @@ func (q Quality) Job(start, end time.Duration) media.Job {
 	return media.Job{Start: start, End: end, CRF: q.CRF, Mute: q.NoSound, Encode: q.Reencode, MaxHeight: q.MaxHeight}
 }
 
-// AudioFormat is the form of a clip's sound. The zero value is WAV, with the source's rate and channels.
+// AudioFormat is the form of a clip's audio. The zero value is WAV, with the source's rate and channels.
 type AudioFormat struct {
 	FLAC           bool
 	Rate, Channels int
 }
 
-// Name is where a build has a clip's sound.
+// Name is where a build has a clip's audio.
 func (a *AudioFormat) Name(clip *release.Clip) string {
 	if a.FLAC {
 		return state.AudioDir + "/" + clip.ID + ".flac"

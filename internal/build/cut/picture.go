@@ -14,8 +14,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// byDecode divides clips into groups, each of which needs frames that no other does.
-func (c *Cutter) byDecode(works []*Work) (groups [][]*Work) {
+// groupByDecode divides clips into groups, each of which needs frames that no other does.
+func (c *Cutter) groupByDecode(works []*Work) (groups [][]*Work) {
 	bySource := map[*media.Source][]*Work{}
 	for _, w := range works {
 		bySource[w.From.Video] = append(bySource[w.From.Video], w)
@@ -46,7 +46,7 @@ type pictureJob struct {
 	sink   *StillSink
 }
 
-// cutPictures cuts one of byDecode's groups, in one pass over their source.
+// cutPictures cuts one of groupByDecode's groups, in one pass over their source.
 func (c *Cutter) cutPictures(ctx context.Context, works []*Work) {
 	before := make([]*frames.Fingerprint, len(works))
 	for i, w := range works {
@@ -99,7 +99,7 @@ func (c *Cutter) runPictures(ctx context.Context, works []*Work) {
 		case stopped != nil && (p.Err != nil || results[i] == nil):
 			p.Err = stopped
 		case p.Err == nil:
-			p.Err = c.enterPicture(p, results[i])
+			p.Err = c.recordPicture(p, results[i])
 		}
 	}
 }
@@ -133,12 +133,12 @@ func (c *Cutter) pictureJobOf(w *Work) media.Job {
 	return job
 }
 
-// enterPicture puts what a job has made in its clip's record.
-func (c *Cutter) enterPicture(p *pictureJob, result *media.Result) (err error) {
+// recordPicture puts what a job has made in its clip's record.
+func (c *Cutter) recordPicture(p *pictureJob, result *media.Result) (err error) {
 	built := p.Next.Built
 	built.Fingerprint = frames.NewFingerprint(result.Sketch)
 	if p.redo&Stills != 0 {
-		p.stills.enter(p.Next)
+		p.stills.record(p.Next)
 	}
 	if p.job.Clip == "" {
 		return nil

@@ -117,8 +117,8 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 	return err
 }
 
-// enter puts the finished stills in a record.
-func (s *stillSet) enter(r *state.Record) {
+// record puts the finished stills in a record.
+func (s *stillSet) record(r *state.Record) {
 	r.Built.Stills, r.Built.Sheet, r.Looks = s.stills, s.sheet, map[time.Duration]frames.Look{}
 	for i, look := range s.looks {
 		if look != nil {

@@ -51,7 +51,7 @@ func sourceOf(d release.Derived, entry *manifest.Entry) (from *manifest.File, la
 	case entry.Status != manifest.OK || entry.Video == nil:
 		return nil, "it was built without its video"
 	case d.Kind == release.DerivedSound && !entry.Video.Sound:
-		return nil, "it has no sound"
+		return nil, "it has no audio"
 	case d.Kind != release.DerivedCaptions:
 		return &entry.Video.File, ""
 	case entry.Transcript == nil || entry.Transcript.VTT == nil:

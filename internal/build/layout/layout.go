@@ -19,18 +19,19 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/output"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
-// Dir is the folder of a build that holds the layout.
-const Dir = "layout"
+// dirName is the folder of a build that holds the layout.
+const dirName = "layout"
 
 // Check says why a release has no layout, if it has none.
 func Check(rel *release.Release) error {
 	if _, has := rel.Benchmark.(release.Layouter); !has {
-		return fmt.Errorf("%s has no layout of its own, besides the build's", rel.Title)
+		return fmt.Errorf("%s has no layout of its own", rel.Title)
 	}
 	return nil
 }
@@ -45,21 +46,15 @@ type Summary struct {
 func (s *Summary) String() string {
 	text := fmt.Sprintf("%s holds %d clips in the benchmark's own layout.\n", s.Dir, s.Whole)
 	if len(s.Partial) > 0 {
-		text += fmt.Sprintf("%d more lack a file, so its lists leave them out:\n", len(s.Partial))
-	}
-	const most = 10
-	for _, line := range s.Partial[:min(len(s.Partial), most)] {
-		text += "  " + progress.Plain(line) + "\n"
-	}
-	if len(s.Partial) > most {
-		text += fmt.Sprintf("  and %d others\n", len(s.Partial)-most)
+		text += fmt.Sprintf("%d more lack a file, so its lists leave them out: %s\n",
+			len(s.Partial), progress.Plain(plural.List(s.Partial, 10)))
 	}
 	return text
 }
 
-// mostFailures is how many clips may fail before the cause is taken to be a common one, such as a
+// maxFailures is how many clips may fail before the cause is taken to be a common one, such as a
 // full disk.
-const mostFailures = 10
+const maxFailures = 10
 
 // Write brings the layout of the build in out up to date. The caller must hold the build.
 func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
@@ -71,8 +66,8 @@ func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
 		return nil, err
 	}
 	w := writer{
-		build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, Dir),
-		work: filepath.Join(out, manifest.StateDir, Dir), outputs: state.Outputs(out, log),
+		build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, dirName),
+		work: filepath.Join(out, manifest.StateDir, dirName), outputs: state.Outputs(out, log),
 	}
 	if w.ffmpeg, err = media.Find(); err != nil {
 		return nil, err
@@ -82,13 +77,13 @@ func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
 	})
 	outcomes := make([]outcome, len(clips))
 	meter := progress.New(log, "clips laid out", len(clips))
-	w.sweep()
+	w.removeTempFiles()
 	var failures atomic.Int32
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, clip := range clips {
 		group.Go(func() error {
-			if ctx.Err() == nil && failures.Load() < mostFailures {
+			if ctx.Err() == nil && failures.Load() < maxFailures {
 				if outcomes[i] = w.update(ctx, clip); outcomes[i].err != nil {
 					failures.Add(1)
 				}
@@ -127,8 +122,8 @@ type writer struct {
 	outputs   output.Kind
 }
 
-// sweep removes what a killed run left, which the benchmark's code would take for a clip's file.
-func (w *writer) sweep() {
+// removeTempFiles removes what a killed run left, which the benchmark's code would take for a clip's file.
+func (w *writer) removeTempFiles() {
 	_ = filepath.WalkDir(w.dir, func(path string, _ fs.DirEntry, _ error) error {
 		if left, _ := filepath.Match(atomicfile.TempPattern, filepath.Base(path)); left {
 			_ = os.Remove(path) // a folder that cannot be written fails below

@@ -1,9 +1,8 @@
-// Package miss words why a clip is not in a build, and tells a clip's own failure from one that
+// Package miss says why a clip is not in a build, and tells a clip's own failure from one that
 // ends the build.
 //
-// Its words go into the lock, so they depend on no machine, moment or front end: the lock is a
-// published format, and always spells an option as the command line does. No other package of the
-// build may, and Respell translates for whoever shows these words.
+// Its messages go into the lock, so they depend on no machine, moment or front end. They name an
+// option in backquotes, and whoever shows them to a user calls manifest.Respell.
 package miss
 
 import (
@@ -28,13 +27,18 @@ type Error struct {
 	Reason string           `json:"reason"`
 	Next   string           `json:"next_step"`
 	Source *manifest.Source `json:"source,omitempty"`
-	// Lasting says that the same attempt would fail again, so only a retry repeats it.
-	Lasting bool `json:"lasting,omitempty"`
+	// Permanent says that the same attempt would fail again, so only a retry repeats it.
+	Permanent bool `json:"lasting,omitempty"`
 	// Unexplained says that ffmpeg itself may be at fault.
 	Unexplained bool `json:"-"`
 }
 
-func (e *Error) Error() string { return e.Reason + "; " + e.Next }
+// New makes an error from its cause and what to do about it.
+func New(status manifest.Status, reason, next string) *Error {
+	return &Error{Status: status, Reason: reason, Next: next}
+}
+
+func (e *Error) Error() string { return manifest.Respell(e.Reason + "; " + e.Next) }
 
 // A TimeLimitError means that ffmpeg was stopped.
 type TimeLimitError time.Duration
@@ -43,7 +47,7 @@ func (e TimeLimitError) Error() string {
 	return fmt.Sprintf("ffmpeg did not finish within the time limit of %v, and was stopped", time.Duration(e))
 }
 
-// Of words any error in building one clip. dirs are the folders that it may name.
+// Of explains any error in building one clip. dirs are the folders that it may name.
 func Of(err error, dirs ...string) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return new(*known)
@@ -57,15 +61,15 @@ func Of(err error, dirs ...string) *Error {
 	e := &Error{Status: manifest.Failed, Reason: Portable(err.Error(), dirs)}
 	switch {
 	case errors.Is(err, match.ErrNoMatch):
-		e.Lasting = true
-		e.Next = "give --media the upload as the authors had it; " +
-			"or, to cut without a match, say where with --offset ID=SECONDS"
+		e.Permanent = true
+		e.Next = "give `media` the upload as the authors had it; " +
+			"or, to cut without a match, say where with `offset` ID=SECONDS"
 	case errors.Is(err, media.ErrNoSound):
-		e.Lasting, e.Next = true, "give --media a copy that has sound"
+		e.Permanent, e.Next = true, "give `media` a copy that has sound"
 	case errors.Is(err, media.ErrDamaged):
 		e.Next = "replace the source with an undamaged copy, and run the build again"
 	case errors.As(err, new(TimeLimitError)):
-		e.Next = "check that the source plays; on a slow machine, raise --timeout"
+		e.Next = "check that the source plays; on a slow machine, raise `timeout`"
 	default:
 		e.Unexplained = true
 		e.Next = "check that the source plays, and replace it if not; then run the build again"
@@ -74,18 +78,17 @@ func Of(err error, dirs ...string) *Error {
 }
 
 func ofShort(err *media.ShortError) *Error {
-	next := "check the span and the offset; if the upload has been shortened, give --media a folder with a full copy"
+	next := "check the span and the offset; if the upload has been shortened, give `media` a folder with a full copy"
 	if err.Start < err.Length && err.End > err.Length {
-		next += "; --clamp takes what there is"
+		next += "; `clamp` takes what there is"
 	}
-	return &Error{Status: manifest.Short, Reason: err.Error(), Next: next, Lasting: true}
+	return &Error{Status: manifest.Short, Reason: err.Error(), Next: next, Permanent: true}
 }
 
 func ofFetch(err *fetch.Error) *Error {
-	e := &Error{Status: manifest.Status(err.Kind), Lasting: err.Lasting()}
-	e.Reason, e.Next = asInLock(err.Reason), asInLock(err.Next)
-	if e.Lasting {
-		e.Next += " (only --retry asks for it again)"
+	e := New(manifest.Status(err.Kind), manifest.Neutral(err.Reason), manifest.Neutral(err.Next))
+	if e.Permanent = err.Permanent(); e.Permanent {
+		e.Next += " (only `retry` asks for it again)"
 	}
 	return e
 }
@@ -97,7 +100,7 @@ var (
 )
 
 // Portable takes from a message what differs between machines and runs: folders, temporary
-// names and the addresses in ffmpeg's log.
+// names, the addresses in ffmpeg's log and the spelling of options.
 func Portable(message string, dirs []string) string {
 	// Known folders go first, the longest first, since they may have spaces in them.
 	var known []string
@@ -112,5 +115,5 @@ func Portable(message string, dirs []string) string {
 	message = workingFile.ReplaceAllString(message, "a working file")
 	message = folders.ReplaceAllString(message, "$1")
 	message = addresses.ReplaceAllString(message, "")
-	return strings.Join(strings.Fields(message), " ")
+	return manifest.Neutral(strings.Join(strings.Fields(message), " "))
 }

@@ -35,8 +35,8 @@ const (
 	largestBatch = 256
 	// localAhead is how many batches open their sources or wait for the disk while others are cut.
 	localAhead = 2
-	// fetchAhead is how many batches are fetched while others are cut.
-	fetchAhead = 4
+	// downloadAhead is how many batches are downloaded while others are cut.
+	downloadAhead = 4
 )
 
 // A Worker does the batches of some videos.
@@ -63,7 +63,7 @@ func Run(ctx context.Context, jobs []Job, limits Limits, newWorker func() Worker
 	fill := min(limits.Fill, len(local)/limits.Cores)
 	lanes, ctx := errgroup.WithContext(ctx)
 	lanes.Go(func() error { return lane(ctx, local, fill, limits.Cores+localAhead, newWorker) })
-	lanes.Go(func() error { return lane(ctx, remote, 0, limits.Cores+fetchAhead, newWorker) })
+	lanes.Go(func() error { return lane(ctx, remote, 0, limits.Cores+downloadAhead, newWorker) })
 	return lanes.Wait()
 }
 

@@ -1,34 +1,36 @@
 package source
 
 import (
-	"path/filepath"
+	"cmp"
+	"context"
+	"errors"
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
-// Captions are a source's words, or why it has none.
+// Captions are a source's transcript, or why it has none.
 type Captions struct {
-	Words *transcript.Transcript
-	// Start is the time in Words at which the clip starts.
+	Transcript *transcript.Transcript
+	// Start is the time in Transcript at which the clip starts.
 	Start   time.Duration
 	Missing string
-	Retry   bool   // they may be had another time
+	Retry   bool   // another run may get them
 	Stamp   string // of local files
 }
 
 // captionFiles lists the caption files that go with a candidate. ofUpload says that they are the
 // whole upload's, although the candidate is a finished clip.
-func (l *library) captionFiles(c Candidate, clip *release.Clip) (paths []string, ofUpload bool) {
+func (l *library) captionFiles(c Candidate, clip *release.Clip) (files []storePath, ofUpload bool) {
 	switch c.kind {
 	case manifest.FromUpload:
 		return c.folder.captionsOf(stem(c.name), clip.YouTubeID), false
 	case manifest.FromExcerpt:
-		apart, _ := l.list(filepath.Join(c.folder.dataset, l.set.CaptionsDir), c.folder.within)
+		apart := l.list(c.folder.dataset.join(excerptSet.CaptionsDir))
 		return append(apart.captionsOf(stem(c.name)), c.folder.captionsOf(stem(c.name))...), false
 	}
 	if own := c.folder.captionsOf(stem(c.name), clip.ID); len(own) > 0 || clip.FromCut {
@@ -37,44 +39,71 @@ func (l *library) captionFiles(c Candidate, clip *release.Clip) (paths []string,
 	return c.folder.captionsOf(clip.YouTubeID), true
 }
 
+// stampOf changes when any of the files does.
+func stampOf(files []storePath) (stamp string) {
+	for _, file := range files {
+		stamp += file.info().Stamp
+	}
+	return stamp
+}
+
 // localCaptions reads the captions of an origin that was opened from c.
-func (l *library) localCaptions(c Candidate, clip *release.Clip, o *Origin) Captions {
-	paths, ofUpload := l.captionFiles(c, clip)
+func (l *library) localCaptions(ctx context.Context, c Candidate, clip *release.Clip, o *Origin) Captions {
+	files, ofUpload := l.captionFiles(c, clip)
 	switch {
-	case len(paths) > 0:
+	case len(files) > 0:
 	case c.kind == manifest.FromExcerpt:
 		return Captions{
-			Missing: "the cut has no captions; they are read from " + l.set.CaptionsDir + "/<youtube_id>.vtt",
+			Missing: "the excerpt has no captions; they are read from " + excerptSet.CaptionsDir + "/<youtube_id>.vtt",
 		}
 	default:
 		return Captions{
 			Missing: "no captions lie beside the video; they are read from <its name>.en.vtt, .srt, .srv3 or .json3",
 		}
 	}
-	stamp := state.Stamp(paths...)
-	words, err := transcript.Read(paths...)
+	stamp := stampOf(files)
+	words, err := readCaptions(ctx, files)
 	switch {
 	case err != nil:
 		return Captions{Missing: err.Error(), Stamp: stamp}
 	case ofUpload:
-		return Captions{Words: words, Start: clip.Start, Stamp: stamp}
-	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromCut) && outlasts(words, o.Length):
+		return Captions{Transcript: words, Start: clip.Start, Stamp: stamp}
+	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromCut) && runsPast(words, o.Length):
 		// Their times may count from the upload, from an excerpt or from the clip.
-		return Captions{Missing: outlastingCaptions(clip), Stamp: stamp}
+		return Captions{Missing: explainLongCaptions(clip), Stamp: stamp}
 	}
-	return Captions{Words: words, Start: o.Start(clip), Stamp: stamp}
+	return Captions{Transcript: words, Start: o.Start(clip), Stamp: stamp}
 }
 
-// outlasts reports whether captions cannot be those of a video of this length. A last line may
+// readCaptions gives the best of some caption files. One that cannot be opened does not spoil the others.
+func readCaptions(ctx context.Context, files []storePath) (*transcript.Transcript, error) {
+	var paths []string
+	var failure error
+	for _, p := range files {
+		file, err := p.store.Open(ctx, p.name)
+		if err != nil {
+			failure = cmp.Or(failure, errors.New(miss.Portable(err.Error(), []string{p.parent().location()})))
+			continue
+		}
+		defer file.Release()
+		paths = append(paths, file.Path)
+	}
+	if len(paths) == 0 {
+		return nil, failure
+	}
+	return transcript.Read(paths...)
+}
+
+// runsPast reports whether captions cannot be those of a video of this length. A last line may
 // stay on screen for a while after the end.
-func outlasts(words *transcript.Transcript, length time.Duration) bool {
+func runsPast(words *transcript.Transcript, length time.Duration) bool {
 	const overhang = 10 * time.Second
 	return slices.ContainsFunc(words.Lines(), func(line transcript.Line) bool {
 		return line.Start > length+clipExcess || line.End > length+overhang
 	})
 }
 
-func outlastingCaptions(clip *release.Clip) string {
+func explainLongCaptions(clip *release.Clip) string {
 	const cause = "the captions beside the finished clip run past its end, so they are probably the whole upload's; "
 	if clip.FromCut || clip.YouTubeID == "" || clip.YouTubeID == clip.ID {
 		return cause + "replace them with the clip's own, or give the whole video in place of the clip"

@@ -1,8 +1,8 @@
 // Package source finds where a clip comes from, and opens it: a finished clip, a dataset's excerpt
-// of the upload, a whole video on disk, or the network.
+// of the upload, a whole video in a store, or the network.
 //
 // An excerpt is the stretch of an upload that a dataset publishes, and that some spans count from.
-// Its trim is the time in the upload at which it starts. The lock calls an excerpt a "cut".
+// Its trim is the time in the upload at which it starts. The lock stores that kind as "cut".
 package source
 
 import (
@@ -22,7 +22,7 @@ import (
 // Options say where to look.
 type Options struct {
 	Out      string   // the build, which holds no source
-	Media    []string // folders of finished clips and whole videos
+	Media    []string // stores of finished clips and whole videos
 	Excerpts string   // a dataset's folder of excerpts, with their trims and captions
 	Trims    string   // a file of trims
 	// Offsets replace trims. A key is a clip's id or an upload's.
@@ -39,22 +39,18 @@ type Options struct {
 
 // A Finder finds the sources of one release's clips. It is safe for concurrent use.
 type Finder struct {
-	opts    Options
-	library *library
-	trims   *Trims
+	*library
+	Trims *Trims // of the release's excerpts
+	opts  Options
 }
 
 // NewFinder lists the folders and reads the trims in them. It does not use the network yet.
-func NewFinder(ctx context.Context, rel *release.Release, opts Options) (*Finder, error) {
-	files, err := openLibrary(&opts, rel)
-	if err != nil {
-		return nil, err
+func NewFinder(ctx context.Context, rel *release.Release, opts Options) (f *Finder, err error) {
+	f = &Finder{opts: opts}
+	if f.library, err = openLibrary(ctx, &opts, rel); err == nil {
+		f.Trims, err = readTrims(ctx, opts.Trims, f.trimsFiles, opts.Client)
 	}
-	trims, err := readTrims(ctx, files.trims, files.set, opts.Client)
-	if err != nil {
-		return nil, err
-	}
-	return &Finder{opts: opts, library: files, trims: trims}, nil
+	return f, err
 }
 
 // Upload names the video that a clip is part of.
@@ -65,24 +61,18 @@ func Upload(clip *release.Clip) string {
 // HasReference reports whether the network could have a clip's video.
 func HasReference(clip *release.Clip) bool { return clip.YouTubeID != "" || clip.URL != "" }
 
-// Candidates lists a clip's local files in the order in which they are tried.
-func (f *Finder) Candidates(clip *release.Clip) []Candidate { return f.library.candidates(clip) }
-
 // NamedFile is the base name of the file that a clip's LocalFile stands for, or empty if there is none.
 func (f *Finder) NamedFile(clip *release.Clip) string {
 	if !filepath.IsLocal(clip.LocalFile) {
 		return ""
 	}
-	for _, file := range f.library.named(clip.LocalFile) {
-		if file.folder.allows(file.name) == nil {
+	for _, file := range f.named(clip.LocalFile) {
+		if file.path().check() == nil {
 			return file.name
 		}
 	}
 	return ""
 }
-
-// Trims are those of the release's excerpts.
-func (f *Finder) Trims() *Trims { return f.trims }
 
 // Offset is the one that the user gave for a clip, if any.
 func (f *Finder) Offset(clip *release.Clip) (time.Duration, bool) {
@@ -95,12 +85,12 @@ func (f *Finder) Offset(clip *release.Clip) (time.Duration, bool) {
 
 // LocalTrim is a clip's trim, if one of the user's files has it.
 func (f *Finder) LocalTrim(clip *release.Clip) (time.Duration, bool) {
-	trim, known := f.trims.local[clip.YouTubeID]
+	trim, known := f.Trims.local[clip.YouTubeID]
 	return trim, known
 }
 
-// Sought is the authors' clip that is to be looked for, if any. An offset from the user wins.
-func (f *Finder) Sought(clip *release.Clip) *manifest.Entry {
+// MatchTarget is the authors' clip that is to be looked for, if any. An offset from the user wins.
+func (f *Finder) MatchTarget(clip *release.Clip) *manifest.Entry {
 	if _, given := f.Offset(clip); given || f.opts.Match == nil {
 		return nil
 	}
@@ -110,7 +100,7 @@ func (f *Finder) Sought(clip *release.Clip) *manifest.Entry {
 	return nil
 }
 
-// Unreachable says why a clip that has no local file cannot be fetched either, or is nil.
+// Unreachable says why a clip that has no local file cannot be downloaded either, or is nil.
 func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
 	_, given := f.Offset(clip)
 	switch {
@@ -124,8 +114,8 @@ func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
 		return miss.OfflineExcerpt
 	case f.opts.Client == nil:
 		return miss.Offline
-	case clip.FromCut && !given && f.trims.lacks(clip.YouTubeID):
-		return miss.NoTrim(f.library.set.Length, nil)
+	case clip.FromCut && !given && f.Trims.lacks(clip.YouTubeID):
+		return miss.NoTrim(nil)
 	}
 	return nil
 }
@@ -137,7 +127,7 @@ func (f *Finder) SameOffset(source *manifest.Source, clip *release.Clip) bool {
 	}
 	given, isGiven := f.Offset(clip)
 	switch {
-	case f.Sought(clip) != nil:
+	case f.MatchTarget(clip) != nil:
 		return source.OffsetFrom == manifest.OffsetFromMatch
 	case source.Kind == manifest.FromClip || source.Kind == manifest.FromExcerpt:
 		return source.OffsetFrom == ""

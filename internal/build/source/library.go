@@ -1,73 +1,71 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"io/fs"
-	"os"
-	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/benchcut/benchcut/internal/build/state"
-	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/videofile"
-	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
-// A library is the user's own video files.
+// excerptSet describes the excerpts that some spans count from.
+var excerptSet = release.Excerpts()
+
+// A library is the user's own video files. It is safe for concurrent use.
 type library struct {
-	lister
-	set      release.CutSet
-	root     string // the release's folder
-	media    []*tree
-	excerpts []*folder
-	trims    []records.File
+	exts       []string  // of the files that count, the preferred first
+	root       storePath // the release's folder
+	media      []*tree
+	excerpts   []*folder
+	trimsFiles []storePath
 	// sharedStems are the base names that the release gives to files in several folders.
 	sharedStems map[string]bool
+
+	mu     sync.Mutex
+	listed map[folderKey]*folder
 }
 
-func openLibrary(opts *Options, rel *release.Release) (*library, error) {
-	l := &library{lister: lister{exts: videofile.Extensions, listed: map[[2]string]listing{}}, set: excerptSet(rel.Clips)}
+func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*library, error) {
+	l := &library{exts: videofile.Extensions, listed: map[folderKey]*folder{}}
 	if opts.SoundOnly {
-		l.exts = slices.Concat(videofile.Extensions, soundExts)
+		l.exts = slices.Concat(videofile.Extensions, audioExts)
 	}
-	l.root, l.sharedStems = realPath(rel.Root), l.findSharedStems(rel.Clips)
-	if opts.Trims != "" {
-		l.trims = append(l.trims, records.Named(opts.Trims))
-	}
+	l.root, l.sharedStems = releasePath(rel.Root), l.findSharedStems(rel.Clips)
 	if opts.Excerpts != "" {
-		named, err := l.listNamed(option.Cuts, opts.Excerpts)
+		top, err := l.openStore(ctx, option.Cuts, opts.Excerpts)
 		if err != nil {
 			return nil, err
 		}
-		if !l.addExcerpts(named, true) && len(named.videos) == 0 {
+		if !l.addExcerpts(top, true) && len(top.videos) == 0 {
 			return nil, option.Errorf("%s %s has neither %s nor a %s folder; give the folder that has them",
-				option.Cuts, opts.Excerpts, l.set.TrimsFile, l.set.VideoDir)
+				option.Cuts, opts.Excerpts, excerptSet.TrimsFile, excerptSet.VideoDir)
 		}
 	}
 	_, restores := rel.Benchmark.(release.Restorer)
-	for _, dir := range opts.Media {
-		top, err := l.listNamed(option.Media, dir)
+	for _, location := range opts.Media {
+		top, err := l.openStore(ctx, option.Media, location)
 		if err != nil {
 			return nil, err
 		}
-		if opts.writesTo(dir) {
+		if opts.writesTo(location) {
 			return nil, option.Errorf("%s %s is where this build writes its clips, which would replace those files; "+
-				"give another folder with %s", option.Media, dir, option.Out)
+				"give another folder with %s", option.Media, location, option.Out)
 		}
 		if !restores { // which searches its datasets itself
 			l.media = append(l.media, l.readTree(top, opts.Out, l.noteDataset))
 		}
 	}
 	if rel.Cuts != "" {
-		own, _ := l.list(filepath.Join(rel.Cuts, l.set.VideoDir), rel.Cuts) // a release need not have the videos
-		own.dataset = rel.Cuts
-		l.excerpts = append(l.excerpts, own)
-		if trims := records.In(rel.Cuts, l.set.TrimsFile); trims.Exists() {
-			l.trims = append(l.trims, trims)
-		}
+		dataset := releasePath(rel.Cuts)
+		l.addDataset(l.list(dataset.join(excerptSet.VideoDir)), dataset) // a release need not have the videos
+		l.addTrims(dataset)
 	}
 	return l, nil
 }
@@ -77,27 +75,17 @@ func (o *Options) writesTo(dir string) bool {
 	return is(state.VideosDir) || o.SoundOnly && is(state.AudioDir)
 }
 
-// excerptSet tells of the dataset whose excerpts some of the clips count from.
-func excerptSet(clips []release.Clip) release.CutSet {
-	for i := range clips {
-		if clips[i].FromCut {
-			return clips[i].Cuts()
-		}
-	}
-	return release.DefaultCuts()
-}
-
-// listNamed lists a folder that the user gave as this option.
-func (l *library) listNamed(as option.Name, dir string) (*folder, error) {
-	abs, err := filepath.Abs(dir)
+// openStore lists the top of a store that the user gave as this option.
+func (l *library) openStore(ctx context.Context, as option.Name, location string) (*folder, error) {
+	s, err := store.Open(ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	f, err := l.list(abs, "")
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, option.Errorf("%s %s: %v; it takes a folder", as, dir, cause.Err)
+	top := l.list(storePath{s, "."})
+	if cause, ok := errors.AsType[*fs.PathError](top.err); ok {
+		return nil, option.Errorf("%s %s: %v; it takes a folder", as, location, cause.Err)
 	}
-	return f, err
+	return top, top.err
 }
 
 // noteDataset finds out whether a folder of a media tree belongs to a dataset of excerpts. Those
@@ -106,7 +94,7 @@ func (l *library) noteDataset(f *folder) {
 	if l.addExcerpts(f, false) {
 		return
 	}
-	if above := l.listed[[2]string{filepath.Dir(f.dir), ""}].folder; above != nil {
+	if above := l.listed[f.parent().key()]; above != nil {
 		f.dataset = above.dataset
 	}
 }
@@ -114,141 +102,39 @@ func (l *library) noteDataset(f *folder) {
 // addExcerpts adds the excerpts in a folder that the user has declared to hold some, or that has a
 // trims file in it or beside it. It reports whether it found a trims file or a folder of videos.
 func (l *library) addExcerpts(f *folder, declared bool) (found bool) {
-	if f.dataset != "" && slices.Contains(l.excerpts, f) {
+	if f.dataset != nil && slices.Contains(l.excerpts, f) {
 		return true
 	}
-	hasTrims := func(dir string) bool { return records.In(dir, l.set.TrimsFile).Exists() }
-	hasVideos := slices.Contains(f.below, l.set.VideoDir)
-	dataset := f.dir
-	if !hasVideos && !hasTrims(dataset) {
-		dataset = filepath.Dir(dataset)
+	hasVideos := slices.Contains(f.subfolders, excerptSet.VideoDir)
+	dataset := f.storePath
+	if !hasVideos && !dataset.join(excerptSet.TrimsFile).exists() {
+		dataset = dataset.parent()
 	}
-	if hasTrims(dataset) {
-		if trims := records.Named(filepath.Join(dataset, l.set.TrimsFile)); !slices.Contains(l.trims, trims) {
-			l.trims = append(l.trims, trims)
-		}
-	} else if !declared {
+	hasTrims := l.addTrims(dataset)
+	if !hasTrims && !declared {
 		return false
 	}
 	if hasVideos {
-		videos, _ := l.list(filepath.Join(f.dir, l.set.VideoDir), "")
-		videos.dataset = dataset
-		l.excerpts = append(l.excerpts, videos)
+		l.addDataset(l.list(f.join(excerptSet.VideoDir)), dataset)
 	}
-	f.dataset, f.doubtful = dataset, !declared && filepath.Base(f.dir) != l.set.VideoDir
-	l.excerpts = append(l.excerpts, f)
-	return hasVideos || hasTrims(dataset)
+	l.addDataset(f, dataset)
+	f.guessed = !declared && filepath.Base(f.location()) != excerptSet.VideoDir
+	return hasVideos || hasTrims
 }
 
-// A Candidate is a file that a clip may come from. Only its length can settle whether it does.
-type Candidate struct {
-	file
-	kind string // of manifest.Source
-	// tree is the media folder that it was found in, if any, and rivals are the files in other
-	// folders of that which fit the clip as well.
-	tree   *tree
-	rivals []file
+func (l *library) addDataset(excerpts *folder, dataset storePath) {
+	excerpts.dataset = &dataset
+	l.excerpts = append(l.excerpts, excerpts)
 }
 
-// Dir is the folder that it lies in.
-func (c Candidate) Dir() string { return c.folder.dir }
-
-// Stamp changes when the file does.
-func (c Candidate) Stamp() string { return c.kind + "/" + state.Stamp(c.path()) }
-
-// candidates lists a clip's files in the order in which they are tried.
-func (l *library) candidates(clip *release.Clip) []Candidate {
-	var finished, excerpts, uploads []Candidate
-	if clip.LocalFile != "" {
-		uploads = l.named(clip.LocalFile)
-	}
-	named := uploads
-	for _, f := range l.excerpts {
-		for _, name := range f.byStem[clip.YouTubeID] {
-			if clip.FromCut {
-				excerpts = append(excerpts, Candidate{file: file{f, name}, kind: manifest.FromExcerpt})
-			}
-		}
-	}
-	for _, t := range l.media {
-		own := t.ownFiles(clip)
-		// A file that is the clip's named video is not its finished clip, however it is called. And
-		// read as an excerpt, a file gives the same frames, and its captions are found.
-		asFinished := slices.DeleteFunc(slices.Clone(own), func(f file) bool {
-			isNamed := clip.LocalFile != "" && stem(f.name) == l.bare(path.Base(clip.LocalFile))
-			return isNamed || has(named, f) || clip.Start == 0 && has(excerpts, f)
-		})
-		finished = t.add(finished, manifest.FromClip, asFinished)
-		switch {
-		case clip.YouTubeID != "":
-			byID := slices.Concat(t.byStem[clip.YouTubeID], t.byID[clip.YouTubeID])
-			uploads = t.add(uploads, manifest.FromUpload, byID)
-		case clip.URL == "" && clip.LocalFile == "" && !clip.Withheld:
-			uploads = t.add(uploads, manifest.FromUpload, own)
-		}
-	}
-	return slices.Concat(finished, excerpts, uploads)
-}
-
-func has(candidates []Candidate, f file) bool {
-	return slices.ContainsFunc(candidates, func(c Candidate) bool { return c.file == f })
-}
-
-// ownFiles are those that are named as the clip itself is, its very file name first.
-func (t *tree) ownFiles(clip *release.Clip) []file {
-	name := path.Base(state.VideoName(clip))
-	own := slices.Concat(t.byStem[stem(name)], t.byStem[clip.ID])
-	if i := slices.IndexFunc(own, func(f file) bool { return f.name == name }); i > 0 {
-		own = slices.Insert(own, 0, own[i])
-	}
-	return own
-}
-
-// add appends files of the tree that all fit a clip, those at its top first.
-func (t *tree) add(list []Candidate, kind string, files []file) []Candidate {
-	for _, atTop := range []bool{true, false} {
-		for _, f := range files {
-			if (f.folder == t.top) != atTop || has(list, f) {
-				continue
-			}
-			c := Candidate{file: f, kind: kind, tree: t}
-			for _, other := range files {
-				// An excerpt is no rival of its upload: their lengths tell them apart.
-				comparable := (other.folder.dataset == "") == (f.folder.dataset == "")
-				if other.folder != f.folder && comparable && !slices.Contains(c.rivals, other) {
-					c.rivals = append(c.rivals, other)
-				}
-			}
-			list = append(list, c)
-		}
-	}
-	return list
-}
-
-// different names the candidate and those of its rivals that are not copies of it. It is empty if
-// there are none.
-func (c Candidate) different() (names []string) {
-	for _, rival := range c.rivals {
-		if !sameContent(c.path(), rival.path()) {
-			names = append(names, c.tree.nameOf(rival))
-		}
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	return slices.Insert(names, 0, c.tree.nameOf(c.file))
-}
-
-func sameContent(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA != nil || errB != nil || infoA.Size() != infoB.Size() {
+// addTrims adds a dataset's trims file, and reports whether it has one.
+func (l *library) addTrims(dataset storePath) bool {
+	trims := dataset.join(excerptSet.TrimsFile)
+	if !trims.exists() {
 		return false
 	}
-	if os.SameFile(infoA, infoB) {
-		return true
+	if !slices.ContainsFunc(l.trimsFiles, func(p storePath) bool { return p.key() == trims.key() }) {
+		l.trimsFiles = append(l.trimsFiles, trims)
 	}
-	hashA, errA := state.HashFile(a)
-	hashB, errB := state.HashFile(b)
-	return errA == nil && errB == nil && hashA == hashB
+	return true
 }

@@ -14,25 +14,18 @@ import (
 // media folder. The extension may be another, since copies of a dataset differ in that.
 func (l *library) named(name string) (found []Candidate) {
 	name = path.Clean(name)
-	own, _ := l.list(filepath.Join(l.root, filepath.FromSlash(path.Dir(name))), l.root)
-	for _, f := range l.withExtension(name, filesOf(own, l.bare(path.Base(name)))) {
+	own := l.list(l.root.join(path.Dir(name)))
+	for _, f := range withExtension(name, own.byStem[l.withoutExt(path.Base(name))]) {
 		found = append(found, Candidate{file: f, kind: manifest.FromUpload})
 	}
 	for _, t := range l.media {
-		found = t.add(found, manifest.FromUpload, l.withExtension(name, l.inTree(t, name)))
+		found = t.add(found, manifest.FromUpload, withExtension(name, l.inTree(t, name)))
 	}
 	return found
 }
 
-func filesOf(f *folder, stem string) (files []file) {
-	for _, name := range f.byStem[stem] {
-		files = append(files, file{f, name})
-	}
-	return files
-}
-
-// bare is a name without its extension, if that is a video's. An id may have dots of its own.
-func (l *library) bare(name string) string {
+// withoutExt is a name without its extension, if that is a video's. An id may have dots of its own.
+func (l *library) withoutExt(name string) string {
 	if l.rank(name) < 0 {
 		return name
 	}
@@ -40,7 +33,7 @@ func (l *library) bare(name string) string {
 }
 
 // withExtension keeps the files that have name's extension, if any have.
-func (l *library) withExtension(name string, files []file) []file {
+func withExtension(name string, files []file) []file {
 	exact := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return f.name != path.Base(name) })
 	if len(exact) > 0 {
 		return exact
@@ -52,28 +45,28 @@ func (l *library) withExtension(name string, files []file) []file {
 // those whose path ends in it; else those in other folders, unless the release uses the base name
 // for several videos, which only their folders tell apart.
 func (l *library) inTree(t *tree, name string) []file {
-	wanted := l.bare(name)
-	base := path.Base(wanted)
+	remoteSpan := l.withoutExt(name)
+	base := path.Base(remoteSpan)
 	var exact, ending []file
 	for _, f := range t.byStem[base] {
 		switch {
-		case stem(t.nameOf(f)) == wanted:
+		case stem(t.nameOf(f)) == remoteSpan:
 			exact = append(exact, f)
-		case strings.HasSuffix(filepath.ToSlash(stem(f.path())), "/"+wanted):
+		case strings.HasSuffix(filepath.ToSlash(stem(f.path().location())), "/"+remoteSpan):
 			ending = append(ending, f)
 		}
 	}
 	switch {
 	case len(exact) > 0:
 		return exact
-	case l.sharedStems[base] && wanted == base:
+	case l.sharedStems[base] && remoteSpan == base:
 		return nil
 	case len(ending) > 0 || l.sharedStems[base]:
 		return ending
 	}
 	// The user's copy may have fewer folders above the file, but none that contradicts the name.
 	return slices.DeleteFunc(slices.Clone(t.byStem[base]), func(f file) bool {
-		return !strings.HasSuffix(wanted, "/"+stem(t.nameOf(f)))
+		return !strings.HasSuffix(remoteSpan, "/"+stem(t.nameOf(f)))
 	})
 }
 
@@ -83,7 +76,7 @@ func (l *library) findSharedStems(clips []release.Clip) map[string]bool {
 		if clips[i].LocalFile == "" {
 			continue
 		}
-		dir, base := path.Split(l.bare(path.Clean(clips[i].LocalFile)))
+		dir, base := path.Split(l.withoutExt(path.Clean(clips[i].LocalFile)))
 		if first, seen := dirs[base]; seen && first != dir {
 			shared[base] = true
 		}

@@ -33,20 +33,20 @@ type Origin struct {
 	Opened
 	Err error
 
-	Path       string   // of a local file
+	Path       string   // the location of a local file
 	Tried      []string // as in state.Record
 	PoorStream string   // as in fetch.Source
-	// Rivals names the chosen file, then other files that fit the clip and were passed over.
-	Rivals []string
-	// Captions reads the words. It is called once the offset is final.
+	// Conflicts names the chosen file, then other files that fit the clip and were not used.
+	Conflicts []string
+	// Captions reads the transcript. It is called once the offset is final.
 	Captions func() Captions
 }
 
 // Start is the time in the source at which a clip starts.
 func (o *Origin) Start(clip *release.Clip) time.Duration { return clip.Start + o.Offset.Duration() }
 
-// Seek moves the offset to where the authors' clip is found.
-func (o *Origin) Seek(ctx context.Context, authors *manifest.Entry) error {
+// Locate moves the offset to where the authors' clip is found.
+func (o *Origin) Locate(ctx context.Context, authors *manifest.Entry) error {
 	stated := authors.Start.Duration()
 	start, err := match.Find(ctx, o.Video, authors, stated+o.Offset.Duration())
 	if err != nil {
@@ -58,7 +58,7 @@ func (o *Origin) Seek(ctx context.Context, authors *manifest.Entry) error {
 
 // Open opens the first source that has each clip. They can be read until done is called.
 func (s *Session) Open(ctx context.Context, requests []Request) (origins []*Origin, done func()) {
-	var remote []wanted
+	var remote []remoteSpan
 	for _, r := range requests {
 		o := &Origin{}
 		origins = append(origins, o)
@@ -70,20 +70,20 @@ func (s *Session) Open(ctx context.Context, requests []Request) (origins []*Orig
 		if r.Clip.YouTubeID == "" {
 			o.Kind = manifest.FromURL
 		}
-		if o.Err = s.placeUpload(o, r.Clip); o.Err == nil {
-			remote = append(remote, s.want(o, r.Clip))
+		if o.Err = s.setUploadOffset(o, r.Clip); o.Err == nil {
+			remote = append(remote, s.spanFor(o, r.Clip))
 		}
 	}
-	return origins, s.fetch(ctx, remote)
+	return origins, s.download(ctx, remote)
 }
 
-// openLocal tries a clip's files. With neither a find nor an error, the network is to be asked.
+// openLocal tries a clip's files. If it finds none and has no error, the clip is downloaded.
 func (s *Session) openLocal(ctx context.Context, r Request, o *Origin) (found bool, err error) {
-	var unfit *miss.Error
+	var mismatch *miss.Error
 	for _, file := range r.Files {
 		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: r.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
-		if err := file.folder.allows(file.name); err != nil {
+		if err := file.path().check(); err != nil {
 			inMedia := func(c Candidate) bool { return c.tree != nil }
 			if file.kind == manifest.FromUpload && slices.ContainsFunc(r.Files, inMedia) {
 				continue // the user has named a folder that has it
@@ -93,70 +93,68 @@ func (s *Session) openLocal(ctx context.Context, r Request, o *Origin) (found bo
 		if o.Opened, err = s.openFile(ctx, file.path()); err != nil {
 			return false, err
 		}
-		if o.Length == 0 && s.lengthMatters(r.Clip, file) {
-			if o.Length, err = s.measure(ctx, file.path(), o.Sound); err != nil {
+		if o.Length == 0 && lengthMatters(r.Clip, file) {
+			if o.Length, err = s.measure(ctx, o.Opened); err != nil {
 				return false, err
 			}
 		}
-		if why := s.passOver(r.Clip, file, o.Length); why != nil {
+		if why := s.checkLength(r.Clip, file, o.Length); why != nil {
 			why.Source = new(o.Source)
-			unfit = cmp.Or(unfit, why)
+			mismatch = cmp.Or(mismatch, why)
 			continue
 		}
 		// Only a file in the very folder that the user named wins over another.
-		if o.Rivals = file.different(); len(o.Rivals) > 0 && file.folder != file.tree.top {
-			return false, miss.Ambiguous(o.Rivals)
+		if o.Conflicts = file.conflicts(ctx); len(o.Conflicts) > 0 && file.folder != file.tree.top {
+			return false, miss.Ambiguous(o.Conflicts)
 		}
-		o.Path = file.path()
-		o.Captions = func() Captions { return s.library.localCaptions(file, r.Clip, o) }
-		return true, s.placeLocal(o, r.Clip)
+		o.Path = file.path().location()
+		o.Captions = func() Captions { return s.localCaptions(ctx, file, r.Clip, o) }
+		return true, s.setLocalOffset(o, r.Clip)
 	}
 	o.Source = manifest.Source{}
 	if why := s.Unreachable(r.Clip); why != nil {
-		return false, cmp.Or(unfit, why)
+		return false, cmp.Or(mismatch, why)
 	}
 	return false, nil
 }
 
-// lengthMatters reports whether passOver or placeLocal would look at a file's length.
-func (f *Finder) lengthMatters(clip *release.Clip, file Candidate) bool {
-	return file.kind != manifest.FromUpload || clip.FromCut || file.folder.dataset != ""
+// lengthMatters reports whether checkLength or setLocalOffset would look at a file's length.
+func lengthMatters(clip *release.Clip, file Candidate) bool {
+	return file.kind != manifest.FromUpload || clip.FromCut || file.folder.dataset != nil
 }
 
-// passOver says why a file of this length is not what its name suggests, or is nil.
-func (f *Finder) passOver(clip *release.Clip, file Candidate, length time.Duration) *miss.Error {
-	unfit, excerpt := miss.File{Name: file.name, Length: length}, f.library.set.Length
+// checkLength says why a file of this length is not what its name suggests, or is nil.
+func (f *Finder) checkLength(clip *release.Clip, file Candidate, length time.Duration) *miss.Error {
+	mismatch := miss.File{Name: file.name, Length: length}
 	switch file.kind {
 	case manifest.FromClip:
 		span := clip.End - clip.Start
 		// Under an upload's name, or with a later start, a short file need not be this clip at all.
 		mayEndEarly := clip.EndIsLimit && clip.Start == 0 && stem(file.name) != clip.YouTubeID
 		if length > span+clipExcess {
-			return unfit.LongerThanClip(span)
+			return mismatch.LongerThanClip(span)
 		}
 		if length < span-media.MaxShortfall && !mayEndEarly {
-			return unfit.ShorterThanClip(span)
+			return mismatch.ShorterThanClip(span)
 		}
 	case manifest.FromExcerpt:
-		if file.folder.doubtful && !f.mayBeExcerpt(length) {
-			return unfit.LongerThanExcerpt(excerpt)
+		if file.folder.guessed && !mayBeExcerpt(length) {
+			return mismatch.LongerThanExcerpt()
 		}
 	case manifest.FromUpload:
 		_, given := f.Offset(clip)
 		trim, _ := f.LocalTrim(clip)
-		if !clip.FromCut && !given && file.folder.dataset != "" && f.mayBeExcerpt(length) && trim != 0 {
-			return unfit.AmongExcerpts(excerpt)
+		if !clip.FromCut && !given && file.folder.dataset != nil && mayBeExcerpt(length) && trim != 0 {
+			return mismatch.AmongExcerpts()
 		}
 	}
 	return nil
 }
 
-func (f *Finder) mayBeExcerpt(length time.Duration) bool {
-	return length <= f.library.set.Length+excerptExcess
-}
+func mayBeExcerpt(length time.Duration) bool { return length <= excerptSet.Length+excerptExcess }
 
-// placeLocal sets the offset of a local file.
-func (f *Finder) placeLocal(o *Origin, clip *release.Clip) error {
+// setLocalOffset sets the offset of a local file.
+func (f *Finder) setLocalOffset(o *Origin, clip *release.Clip) error {
 	switch o.Kind {
 	case manifest.FromClip:
 		o.Offset = release.Seconds(-clip.Start)
@@ -164,24 +162,24 @@ func (f *Finder) placeLocal(o *Origin, clip *release.Clip) error {
 	case manifest.FromExcerpt:
 		return nil
 	}
-	if err := f.placeUpload(o, clip); err != nil {
+	if err := f.setUploadOffset(o, clip); err != nil {
 		return err
 	}
-	if o.OffsetFrom == manifest.OffsetFromTrim && o.Offset != 0 && f.mayBeExcerpt(o.Length) {
-		return miss.File{Name: o.Name, Length: o.Length}.MayBeExcerpt(f.library.set.Length, clip.YouTubeID, o.Offset)
+	if o.OffsetFrom == manifest.OffsetFromTrim && o.Offset != 0 && mayBeExcerpt(o.Length) {
+		return miss.File{Name: o.Name, Length: o.Length}.MayBeExcerpt(clip.YouTubeID, o.Offset)
 	}
 	return nil
 }
 
-// placeUpload sets the offset of a whole upload.
-func (f *Finder) placeUpload(o *Origin, clip *release.Clip) error {
+// setUploadOffset sets the offset of a whole upload.
+func (f *Finder) setUploadOffset(o *Origin, clip *release.Clip) error {
 	if offset, given := f.Offset(clip); given {
 		o.Offset, o.OffsetFrom = release.Seconds(offset), manifest.OffsetFromFlag
 		if o.Start(clip) < 0 {
 			return miss.NegativeStart(o.Offset)
 		}
 	} else if clip.FromCut {
-		trim, err := f.trims.Of(clip.YouTubeID)
+		trim, err := f.Trims.Of(clip.YouTubeID)
 		if err != nil {
 			return err
 		}

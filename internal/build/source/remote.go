@@ -14,40 +14,40 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// closeBy is the longest gap between two spans that is fetched with them. A stream's pieces are
+// maxGap is the longest gap between two spans that is downloaded with them. A stream's pieces are
 // about that long, so the gap mostly comes along in any case.
-const closeBy = 5 * time.Second
+const maxGap = 5 * time.Second
 
-// wanted is a stretch of an upload that some origins need.
-type wanted struct {
+// A remoteSpan is a span of an upload that some origins need.
+type remoteSpan struct {
 	ref        fetch.Reference
 	start, end time.Duration
 	origins    []*Origin
 	clips      []*release.Clip
 }
 
-func (f *Finder) want(o *Origin, clip *release.Clip) wanted {
+func (f *Finder) spanFor(o *Origin, clip *release.Clip) remoteSpan {
 	start, end := clip.Start, clip.End
-	if authors := f.Sought(clip); authors != nil {
+	if authors := f.MatchTarget(clip); authors != nil {
 		start = min(start, authors.Start.Duration()) - match.Reach
 		end = max(end, authors.End.Duration()) + match.Reach
 	}
 	offset := o.Offset.Duration()
-	return wanted{
+	return remoteSpan{
 		ref:   fetch.Reference{YouTubeID: clip.YouTubeID, URL: clip.URL},
 		start: max(0, start+offset), end: end + offset,
 		origins: []*Origin{o}, clips: []*release.Clip{clip},
 	}
 }
 
-// join makes one of the stretches that overlap or nearly do, so that their clips share a source
+// mergeSpans joins the spans that overlap or nearly do, so that their clips share a source
 // and its decoding.
-func join(all []wanted) (joined []wanted) {
-	slices.SortStableFunc(all, func(a, b wanted) int {
+func mergeSpans(all []remoteSpan) (joined []remoteSpan) {
+	slices.SortStableFunc(all, func(a, b remoteSpan) int {
 		return cmp.Or(cmp.Compare(a.ref.String(), b.ref.String()), cmp.Compare(a.start, b.start))
 	})
 	for _, w := range all {
-		if n := len(joined); n > 0 && joined[n-1].ref == w.ref && w.start <= joined[n-1].end+closeBy {
+		if n := len(joined); n > 0 && joined[n-1].ref == w.ref && w.start <= joined[n-1].end+maxGap {
 			last := &joined[n-1]
 			last.end = max(last.end, w.end)
 			last.origins, last.clips = append(last.origins, w.origins...), append(last.clips, w.clips...)
@@ -58,20 +58,20 @@ func join(all []wanted) (joined []wanted) {
 	return joined
 }
 
-// fetch gets the stretches from the network, and completes their origins.
-func (f *Finder) fetch(ctx context.Context, all []wanted) (done func()) {
+// download gets the spans from the network, and completes their origins.
+func (f *Finder) download(ctx context.Context, all []remoteSpan) (done func()) {
 	get := f.opts.Client.Fetch
 	if f.opts.SoundOnly {
 		get = f.opts.Client.FetchSound
 	}
-	var releases []func()
-	for _, w := range join(all) {
-		// Each stretch opens the files anew, since they hold only what has been fetched so far.
+	var sources []Opened
+	for _, w := range mergeSpans(all) {
+		// Each span opens the files anew, since they hold only what has been downloaded so far.
 		var opened Opened
 		fetched, err := get(ctx, w.ref, w.start, w.end)
 		if err == nil {
-			opened, err = f.open(ctx, media.Input{Picture: fetched.Picture, Sound: fetched.Sound})
-			releases = append(releases, opened.close, fetched.Release)
+			opened, err = f.open(ctx, media.Input{Picture: fetched.Picture, Sound: fetched.Sound}, fetched.Release)
+			sources = append(sources, opened)
 		}
 		for i, o := range w.origins {
 			if o.Opened, o.Err = opened, err; fetched == nil {
@@ -80,26 +80,23 @@ func (f *Finder) fetch(ctx context.Context, all []wanted) (done func()) {
 			o.Stream, o.PoorStream = fetched.Stream, fetched.PoorStream
 			o.Captions = func() Captions {
 				return Captions{
-					Words: fetched.Transcript, Start: o.Start(w.clips[i]),
+					Transcript: fetched.Transcript, Start: o.Start(w.clips[i]),
 					Missing: fetched.NoTranscript, Retry: fetched.TranscriptMayCome,
 				}
 			}
 		}
 	}
 	return func() {
-		for _, release := range releases {
-			release()
+		for _, opened := range sources {
+			opened.close()
 		}
 	}
 }
 
 // AnnouncePace says how long so many look-ups will take at YouTube's pace, where that is worth saying.
 func AnnouncePace(meter *progress.Meter, client *fetch.Client, videos int) {
-	if videos == 0 {
-		return
-	}
-	if wait := client.Expect(videos); wait > 0 {
-		meter.Printf("%d videos come from YouTube. At a pace that it tolerates (%s), expect at least %s.",
-			videos, option.Name("pace"), progress.About(wait))
+	if videos > 0 && client.MinWait(videos) > 0 {
+		meter.Printf("%d videos come from YouTube. At the rate that it allows (%s), they will take at least %s.",
+			videos, option.Name("pace"), progress.About(client.MinWait(videos)))
 	}
 }

@@ -8,14 +8,18 @@ import (
 	"sync"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/media"
 )
 
-// Opened is a source that can be cut. Where only the sound is wanted it has Sound, and else Video.
+// Opened is a source that can be cut. Where only the audio is wanted it has Sound, and else Video.
 type Opened struct {
 	Video  *media.Source
 	Sound  *media.Sound
-	Length time.Duration // 0 for a sound of which only a decode would tell
+	Length time.Duration // 0 for audio whose length only a decode would tell
+
+	path    string // on the local disk
+	release func() // lets the store or the cache remove the file
 }
 
 func (o Opened) close() {
@@ -24,6 +28,9 @@ func (o Opened) close() {
 	}
 	if o.Sound != nil {
 		_ = o.Sound.Close()
+	}
+	if o.release != nil {
+		o.release()
 	}
 }
 
@@ -50,22 +57,26 @@ func (s *Session) Close() {
 	}
 }
 
-func (s *Session) openFile(ctx context.Context, path string) (Opened, error) {
+func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	file, known := s.files[path]
+	file, known := s.files[p.location()]
 	if !known {
-		file.Opened, file.err = s.open(ctx, media.Input{Picture: path})
-		s.files[path] = file
+		var local *store.File
+		if local, file.err = p.store.Open(ctx, p.name); file.err == nil {
+			file.Opened, file.err = s.open(ctx, media.Input{Picture: local.Path}, local.Release)
+		}
+		s.files[p.location()] = file
 	}
 	return file.Opened, file.err
 }
 
-func (f *Finder) open(ctx context.Context, in media.Input) (o Opened, err error) {
-	path := cmp.Or(in.Picture, in.Sound)
-	err = f.opts.Timeout.Indexing(ctx, path, func(ctx context.Context) (err error) {
+// open indexes a file. Even after an error, the result must be closed.
+func (f *Finder) open(ctx context.Context, in media.Input, release func()) (o Opened, err error) {
+	o.path, o.release = cmp.Or(in.Picture, in.Sound), release
+	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) (err error) {
 		if f.opts.SoundOnly {
-			if o.Sound, err = f.opts.FFmpeg.OpenSound(ctx, path); err == nil {
+			if o.Sound, err = f.opts.FFmpeg.OpenSound(ctx, o.path); err == nil {
 				o.Length = o.Sound.Length
 			}
 			return err
@@ -78,17 +89,17 @@ func (f *Finder) open(ctx context.Context, in media.Input) (o Opened, err error)
 	return o, err
 }
 
-// measure decodes the sound of the file at path, to learn its length.
-func (f *Finder) measure(ctx context.Context, path string, sound *media.Sound) (length time.Duration, err error) {
+// measure decodes a source's audio, to learn its length.
+func (f *Finder) measure(ctx context.Context, o Opened) (length time.Duration, err error) {
 	dir, err := os.MkdirTemp("", "benchcut-")
 	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(dir)
 	job := media.SoundJob{
-		From: sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
+		From: o.Sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
 	}
-	err = f.opts.Timeout.Indexing(ctx, path, func(ctx context.Context) error {
+	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) error {
 		outcome := f.opts.FFmpeg.CutSounds(ctx, []media.SoundJob{job})[0]
 		if outcome.Err == nil {
 			length = outcome.Result.Length

@@ -39,7 +39,7 @@ func finderIn(t *testing.T, clips []release.Clip, files ...string) (f *Finder, d
 func describe(dir string, candidates []Candidate) string {
 	var words []string
 	for _, c := range candidates {
-		words = append(words, c.kind+":"+filepath.ToSlash(strings.TrimPrefix(c.path(), dir+string(filepath.Separator))))
+		words = append(words, c.kind+":"+filepath.ToSlash(strings.TrimPrefix(c.path().location(), dir+string(filepath.Separator))))
 	}
 	return strings.Join(words, " ")
 }
@@ -72,13 +72,13 @@ func TestNamedVideosAreFoundAndNeverConfused(t *testing.T) {
 	}
 }
 
-func TestCopiesOfOneFileAreNoRivals(t *testing.T) {
+func TestCopiesOfOneFileDoNotConflict(t *testing.T) {
 	clips := []release.Clip{{ID: "a", YouTubeID: "copied_____"}, {ID: "b", YouTubeID: "differs____"}}
 	f, _ := finderIn(t, clips, "media/x/copied_____.mp4=same", "media/y/copied_____.mp4=same",
 		"media/x/differs____.mp4=this", "media/y/A title [differs____].webm=that")
 	for i, want := range [][]string{nil, {"x/differs____.mp4", "y/A title [differs____].webm"}} {
-		if got := f.Candidates(&clips[i])[0].different(); !slices.Equal(got, want) {
-			t.Errorf("%s: the rivals are %q, want %q", clips[i].ID, got, want)
+		if got := f.Candidates(&clips[i])[0].conflicts(t.Context()); !slices.Equal(got, want) {
+			t.Errorf("%s: the conflicts are %q, want %q", clips[i].ID, got, want)
 		}
 	}
 }

@@ -9,29 +9,36 @@ import (
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/trims"
-	"github.com/benchcut/benchcut/release"
 )
 
 // Trims tell where in its upload each of a dataset's excerpts starts.
 type Trims struct {
-	length time.Duration // of an excerpt
-	local  trims.Table   // from the user's files
+	local trims.Table // from the user's files
 	// download is set only where there is no such file, and called only when a trim is needed.
 	download func() (trims.Table, error)
 }
 
-// readTrims reads the files, of which the first to have an upload decides. With no file, client
-// downloads the set's own trims once one is needed. It may be nil.
-func readTrims(ctx context.Context, files []records.File, set release.CutSet, client *fetch.Client) (*Trims, error) {
-	local, err := trims.ReadAll(files)
+// readTrims reads the file that the user named, if any, and then those that were found. The first to
+// have an upload decides. With no file, client downloads the trims once one is needed. It may be nil.
+func readTrims(ctx context.Context, named string, found []storePath, client *fetch.Client) (*Trims, error) {
+	paths, release, err := openAll(ctx, found)
 	if err != nil {
 		return nil, err
 	}
-	t := &Trims{length: set.Length, local: local}
-	if len(files) == 0 && client != nil && set.TrimsURL != "" {
-		t.download = sync.OnceValues(func() (trims.Table, error) { return client.TrimsFrom(ctx, set.TrimsURL) })
+	defer release()
+	var files []records.File
+	if named != "" {
+		files = append(files, records.Named(named))
 	}
-	return t, nil
+	for i, path := range paths {
+		files = append(files, records.Named(path).As(found[i].location()))
+	}
+	t := &Trims{}
+	if len(files) == 0 && client != nil {
+		t.download = sync.OnceValues(func() (trims.Table, error) { return client.Trims(ctx) })
+	}
+	t.local, err = trims.ReadAll(files)
+	return t, err
 }
 
 // lacks reports whether it is known, without the network, that an upload has no trim.
@@ -49,12 +56,12 @@ func (t *Trims) Of(id string) (time.Duration, error) {
 			if stop := miss.CheckSpace(err); miss.IsStop(stop) {
 				return 0, stop
 			}
-			return 0, miss.NoTrim(t.length, err)
+			return 0, miss.NoTrim(err)
 		}
 	}
 	trim, known := table[id]
 	if !known {
-		return 0, miss.NoTrim(t.length, nil)
+		return 0, miss.NoTrim(nil)
 	}
 	return trim, nil
 }

@@ -6,34 +6,26 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
-// An adopter makes records from a lock's entries, for a build that was copied without its state.
-// The build's copy of its release tells what each clip was made of, where the lock does not.
-type adopter struct {
-	*Folder
-	release *release.Release // nil if the copy cannot be read
-	digest  string
-}
-
-func (f *Folder) newAdopter(kind string) adopter {
+// adopter returns a function that makes a record from a lock's entry, for a build that was copied without
+// its state. The build's copy of its release tells what each clip was made of, where the lock does not.
+func (f *Folder) adopter(kind string) func(*manifest.Entry) error {
+	var digest string // without one, any release fits
 	rel, err := benchmarks.Open(f.path(manifest.ReleaseDir), release.Options{Kind: kind, Unworded: true})
-	if err != nil {
-		return adopter{Folder: f}
+	if err == nil {
+		_, _, digest, _ = f.compareRelease(rel)
+	} else {
+		rel = &release.Release{}
 	}
-	_, _, digest, _ := f.compareRelease(rel) // without one, any release fits
-	return adopter{f, rel, digest}
-}
-
-func (a adopter) adopt(entry *manifest.Entry) error {
-	if entry.Status != manifest.OK {
-		return nil
-	}
-	r := &Record{Built: entry, Length: entry.Length()}
-	if entry.Source == nil { // it was restored
-		r.Inputs = a.digest
-	} else if a.release != nil {
-		if i, found := FindClip(a.release, entry.ID); found {
-			r.Reference = Inputs{Clip: &a.release.Clips[i]}.Digest()
+	return func(entry *manifest.Entry) error {
+		if entry.Status != manifest.OK {
+			return nil
 		}
+		r := &Record{Built: entry, Length: entry.Length()}
+		if entry.Source == nil { // it was restored
+			r.Inputs = digest
+		} else if i, found := FindClip(rel, entry.ID); found {
+			r.Reference = Inputs{Clip: &rel.Clips[i]}.Digest()
+		}
+		return f.Save(entry.ID, r)
 	}
-	return a.Save(entry.ID, r)
 }

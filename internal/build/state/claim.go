@@ -18,12 +18,12 @@ import (
 )
 
 // Runs keep out of each other's way with file locks. Each holds runs/I-of-N.lock while it lives,
-// and all take turns at the gate to start.
+// and holds gate.lock while it starts.
 const (
 	gateName   = manifest.StateDir + "/gate.lock"
 	lockSuffix = ".lock"
-	// lockPatience outlasts a look by IsRunning, which holds a run's lock for an instant.
-	lockPatience = 500 * time.Millisecond
+	// lockWait outlasts a check by IsRunning, which holds a run's lock for an instant.
+	lockWait = 500 * time.Millisecond
 )
 
 // Claim makes this process the only one that builds a shard of f, and calls prepare while no
@@ -74,7 +74,7 @@ func (f *Folder) Claim(ctx context.Context, shard Shard, prepare func() error) (
 
 // clearRun removes what an earlier run left, or fails if it is still running.
 func (f *Folder) clearRun(ctx context.Context, run Shard) error {
-	patience, cancel := context.WithTimeout(ctx, lockPatience)
+	patience, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	held, err := f.waitFor(patience, run.lock())
 	switch timedOut := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil; {
@@ -109,7 +109,7 @@ func (f *Folder) waitFor(ctx context.Context, name string) (*filelock.Lock, erro
 // IsRunning reports whether a run in the build out is alive.
 func IsRunning(out string, run Shard) bool { return filelock.IsHeld(filepath.Join(out, run.lock())) }
 
-// Runs finds the runs, living or not, that have started since the lock was last merged.
+// Runs finds the runs, running or ended, that have started since the lock was last merged.
 func Runs(out string) ([]Shard, error) {
 	entries, err := os.ReadDir(filepath.Join(out, runsDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

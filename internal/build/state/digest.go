@@ -19,26 +19,26 @@ import (
 // Inputs are what decides a clip and has no place in the lock.
 type Inputs struct {
 	Clip *release.Clip
-	// Sought is the authors' clip that is looked for, if any.
-	Sought *manifest.Entry
+	// MatchTarget is the authors' clip that is looked for, if any.
+	MatchTarget *manifest.Entry
 }
 
 // Digest is the value of Record.Inputs.
 func (in Inputs) Digest() string {
-	var sought []string
-	if in.Sought != nil {
-		f := in.Sought.Fingerprint
-		sought = []string{
+	var target []string
+	if in.MatchTarget != nil {
+		f := in.MatchTarget.Fingerprint
+		target = []string{
 			fmt.Sprintf("frames.Fingerprint{Method:%q, Picture:%s, Sound:%s}",
 				f.Method, octets(f.Picture), octets(f.Sound)),
-			nanoseconds(in.Sought.Start.Duration()),
+			nanoseconds(in.MatchTarget.Start.Duration()),
 		}
 	}
 	fields := []string{
 		strconv.Quote(in.Clip.URL),
 		strconv.FormatBool(in.Clip.EndIsLimit),
 		strconv.FormatBool(in.Clip.FromCut),
-		list(mixed, sought),
+		list(mixed, target),
 	}
 	if in.Clip.LocalFile != "" {
 		fields = append(fields, "file="+strconv.Quote(in.Clip.LocalFile))
@@ -46,7 +46,7 @@ func (in Inputs) Digest() string {
 	return digest(fields...)
 }
 
-// An Attempt is what decides whether a clip's source can be had.
+// An Attempt is what decides whether a clip's source is available.
 type Attempt struct {
 	Clip   *release.Clip
 	Inputs string // the digest

@@ -102,8 +102,8 @@ func Outputs(dir string, log io.Writer) output.Kind {
 	return output.Kind{Name: "build", LedgerDir: state, KeepIn: filepath.Join(state, "kept"), Log: log}
 }
 
-// spare moves away the file name, unless it is absent or has one of some hashes.
-func (f *Folder) spare(name string, hashes ...string) error {
+// backUp moves the file name to a safe place, unless it is absent or has one of these hashes.
+func (f *Folder) backUp(name string, hashes ...string) error {
 	if info, _ := os.Lstat(f.path(name)); info == nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil
 	}
@@ -130,18 +130,27 @@ func (f *Folder) checkLink(name string) error {
 
 func (f *Folder) path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
 
-// WriteLock replaces the lock.
+func (f *Folder) newTemp() string { return filepath.Join(f.temp, rand.Text()) }
+
+// WriteLock replaces the lock. One that says the same in an earlier release's spelling is kept, since
+// results cite a build by its lock's digest.
 func (f *Folder) WriteLock(header manifest.Header, entries iter.Seq2[*manifest.Entry, error]) error {
-	err := f.write(manifest.LockName, func(w io.Writer) error { return manifest.Encode(w, header, entries) })
+	temp := f.newTemp()
+	err := atomicfile.Write(temp, func(w io.Writer) error { return manifest.Encode(w, header, entries) })
 	if err != nil {
-		return err
+		return miss.Writing(err)
+	}
+	if !manifest.SameLock(f.path(manifest.LockName), temp) {
+		if err := f.place(temp, manifest.LockName); err != nil {
+			return err
+		}
 	}
 	return errors.Join(atomicfile.SyncDir(f.Dir), f.remove(f.shard.journal()))
 }
 
 // write makes the file name from what fill writes.
 func (f *Folder) write(name string, fill func(io.Writer) error) error {
-	temp := filepath.Join(f.temp, rand.Text())
+	temp := f.newTemp()
 	if err := atomicfile.Write(temp, fill); err != nil {
 		return miss.Writing(err)
 	}
@@ -160,11 +169,8 @@ func (f *Folder) place(temp, name string) error {
 	for errors.Unwrap(err) != nil { // down to the cause, which names no path
 		err = errors.Unwrap(err)
 	}
-	return &miss.Error{
-		Status: manifest.Failed,
-		Reason: fmt.Sprintf("%s cannot be written: %v", name, err),
-		Next:   "remove what is in its way in the output folder, and run the build again",
-	}
+	return miss.New(manifest.Failed, fmt.Sprintf("%s cannot be written: %v", name, err),
+		"remove what is in its way in the output folder, and run the build again")
 }
 
 // remove removes a file if it is there, and its folder if that is then empty.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"iter"
 	"os"
@@ -26,14 +27,6 @@ type JournalHead struct {
 	All   int `json:"all"`   // of all shards
 }
 
-// journalLine has the fields of manifest.Entry that say what became of a clip.
-type journalLine struct {
-	ID     string          `json:"id"`
-	Status manifest.Status `json:"status"`
-	Reason string          `json:"reason,omitempty"`
-	Next   string          `json:"next_step,omitempty"`
-}
-
 // StartJournal starts this run's journal with the clips that are settled already.
 func (f *Folder) StartJournal(head JournalHead, settled iter.Seq2[string, *miss.Error]) (*Journal, error) {
 	file, err := f.root.Create(f.shard.journal())
@@ -52,11 +45,15 @@ func (f *Folder) StartJournal(head JournalHead, settled iter.Seq2[string, *miss.
 	return j, nil
 }
 
-func lineOf(id string, why *miss.Error) journalLine {
-	if why == nil {
-		return journalLine{ID: id, Status: manifest.OK}
-	}
-	return journalLine{id, why.Status, why.Reason, why.Next}
+// lineOf has the fields of manifest.Entry that say what became of a clip.
+func lineOf(id string, why *miss.Error) any {
+	why = cmp.Or(why, &miss.Error{Status: manifest.OK})
+	return struct {
+		ID     string          `json:"id"`
+		Status manifest.Status `json:"status"`
+		Reason string          `json:"reason,omitempty"`
+		Next   string          `json:"next_step,omitempty"`
+	}{id, why.Status, why.Reason, why.Next}
 }
 
 func (j *Journal) write(line any) { _ = json.NewEncoder(j.w).Encode(line) } // Flush reports it

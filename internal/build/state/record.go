@@ -1,22 +1,20 @@
 package state
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 )
 
 // A Record is all that is known of one clip between runs. It is written after the clip's files.
@@ -37,12 +35,17 @@ type Record struct {
 	RetryCaptions bool     `json:"retry_captions,omitempty"`
 	// SourcePath is where the local source lay. Nothing depends on its being there still.
 	SourcePath string `json:"source_path,omitempty"`
-	// PoorStream says why the picture that was fetched is likely worse than the upload's.
+	// PoorStream says why the stream that was downloaded is likely worse than the upload's.
 	PoorStream string `json:"poor_stream,omitempty"`
 	// Decoded says that every frame of the video was decoded, and none was damaged.
 	Decoded bool `json:"decoded,omitempty"`
-	// FFmpeg is kept out of the lock, which is the same wherever the files are.
-	FFmpeg MadeBy `json:"ffmpeg,omitzero"`
+	// FFmpeg has the version that made each part, since parts may date from different runs. It is
+	// kept out of the lock, which is the same wherever the files are.
+	FFmpeg struct {
+		Video  string `json:"video,omitempty"`
+		Stills string `json:"stills,omitempty"`
+		Audio  string `json:"audio,omitempty"`
+	} `json:"ffmpeg,omitzero"`
 
 	// ModTimes are those of Built's files when they were last known to be right.
 	ModTimes map[string]int64              `json:"mod_times,omitempty"`
@@ -75,22 +78,19 @@ func readRecord(path string) *Record {
 	if err != nil || json.Unmarshal(data, &r) != nil || r.Built != nil && r.Built.Check() != nil {
 		return &Record{}
 	}
+	if r.Miss != nil { // an earlier release may have stored flags
+		r.Miss.Reason, r.Miss.Next = manifest.Neutral(r.Miss.Reason), manifest.Neutral(r.Miss.Next)
+	}
 	return &r
 }
 
 // Load reads a clip's record, which is empty if it has none.
-func (f *Folder) Load(id string) *Record { return readRecord(f.path(recordName(id))) }
-
-// SourcePath is the absolute path of the local video that a clip of the build in out was cut from,
-// or empty if that is not known.
-func SourcePath(out, clipID string) string {
-	return readRecord(filepath.Join(out, recordName(clipID))).SourcePath
-}
+func (f *Folder) Load(id string) *Record { return recordIn(f.Dir, id) }
 
 // Save replaces a clip's record. It does not wait for the disk: a record that a power cut loses or
 // damages costs only the work of building that clip again.
 func (f *Folder) Save(id string, r *Record) error {
-	temp := filepath.Join(f.temp, rand.Text())
+	temp := f.newTemp()
 	if err := create(temp, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }); err != nil {
 		return err
 	}
@@ -116,15 +116,15 @@ func (f *Folder) records() iter.Seq[*Record] {
 // Inspect is Load, and finds which of the record's files are Intact.
 func (f *Folder) Inspect(id string) (*Record, error) {
 	r := f.Load(id)
-	if f.Audit(r) {
+	if f.CheckFiles(r) {
 		return r, f.Save(id, r)
 	}
 	return r, nil
 }
 
-// Audit finds which of a record's files are Intact. It reads only those whose time has changed,
+// CheckFiles finds which of a record's files are Intact. It reads only those whose time has changed,
 // and reports whether it has noted new times in r.
-func (f *Folder) Audit(r *Record) (noted bool) {
+func (f *Folder) CheckFiles(r *Record) (noted bool) {
 	if r.Built == nil {
 		return false
 	}
@@ -160,20 +160,15 @@ func HashFile(path string) (manifest.File, error) {
 	return manifest.File{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
 }
 
-// Stamp changes when any of the files does. It does not depend on their folder.
-func Stamp(paths ...string) string {
-	var text strings.Builder
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			fmt.Fprintf(&text, "%s/%d/%d/", info.Name(), info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return text.String()
+// Stamp changes when the file at path does, and not when it is moved. It is empty if there is no file.
+func Stamp(path string) string {
+	info, _ := store.Folder{Dir: filepath.Dir(path)}.Stat(filepath.Base(path))
+	return info.Stamp
 }
 
-// HeedDamage takes up the note that manifest.NoteDamage left: the files of those clips are read
-// again, whatever their times say.
-func (f *Folder) HeedDamage() error {
+// RecheckDamaged acts on the note that manifest.NoteDamage left: the files of those clips are hashed
+// again, whatever their modification times say.
+func (f *Folder) RecheckDamaged() error {
 	for _, id := range manifest.NotedDamage(f.Dir) {
 		r := f.Load(id)
 		if r.ModTimes == nil {

@@ -14,7 +14,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -39,9 +38,9 @@ func HeaderOf(rel *release.Release) manifest.Header {
 	return manifest.Header{Format: manifest.Format, Benchmark: rel.Kind}
 }
 
-// HoldRelease makes sure that the folder is this release's to build in, and brings its copy of the
-// release up to date. It returns a digest of the release's files.
-func (f *Folder) HoldRelease(rel *release.Release) (digest string, err error) {
+// SyncRelease checks that the folder has no build of another release, and brings its copy
+// of the release up to date. It returns a digest of the release's files.
+func (f *Folder) SyncRelease(rel *release.Release) (digest string, err error) {
 	held, err := f.readReleaseNote(rel.Kind)
 	if err != nil {
 		return "", err
@@ -63,7 +62,7 @@ func (f *Folder) readReleaseNote(kind string) (*releaseNote, error) {
 	}
 
 	var header manifest.Header
-	adopter := sync.OnceValue(func() adopter { return f.newAdopter(kind) })
+	var adopt func(*manifest.Entry) error
 	for entry, err := range manifest.Entries(f.path(manifest.LockName), &header) {
 		switch {
 		case errors.As(err, new(*manifest.NewerError)):
@@ -73,7 +72,10 @@ func (f *Folder) readReleaseNote(kind string) (*releaseNote, error) {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, nil
 		case err == nil && header.Benchmark == kind:
-			err = adopter().adopt(entry)
+			if adopt == nil {
+				adopt = f.adopter(kind)
+			}
+			err = adopt(entry)
 		}
 		if err != nil {
 			return nil, err
@@ -103,7 +105,7 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 		return refuse(fmt.Sprintf("its kind is %s, and this one's is %s", held.Benchmark, rel.Kind))
 	}
 	// An edited release keeps some of its clips.
-	var stranger string
+	var foreignClip string
 	for theirs := range f.records() {
 		if theirs.Built == nil {
 			continue
@@ -111,10 +113,10 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 		if _, kept := FindClip(rel, theirs.Built.ID); kept {
 			return nil
 		}
-		stranger = cmp.Or(stranger, theirs.Built.ID)
+		foreignClip = cmp.Or(foreignClip, theirs.Built.ID)
 	}
-	if stranger != "" {
-		return refuse("this one has none of the clips built there, such as " + stranger)
+	if foreignClip != "" {
+		return refuse("this release has none of the clips built there, such as " + foreignClip)
 	}
 	return nil
 }
@@ -177,7 +179,7 @@ func (f *Folder) copyRelease(held *releaseNote, rel *release.Release) (digest st
 		if slices.Contains(now.Files, name) {
 			continue
 		}
-		if err := f.spare(copyOf(name), had.Hashes[name]); err != nil {
+		if err := f.backUp(copyOf(name), had.Hashes[name]); err != nil {
 			return "", err
 		}
 		if err := f.remove(copyOf(name)); err != nil {
@@ -185,7 +187,7 @@ func (f *Folder) copyRelease(held *releaseNote, rel *release.Release) (digest st
 		}
 	}
 	for _, file := range changed {
-		if err := cmp.Or(f.dropLock(), f.spare(copyOf(file.Name), had.Hashes[file.Name])); err != nil {
+		if err := cmp.Or(f.dropLock(), f.backUp(copyOf(file.Name), had.Hashes[file.Name])); err != nil {
 			return "", err
 		}
 	}
@@ -207,7 +209,7 @@ func (f *Folder) checkAlone() error {
 	runs, err := Runs(f.Dir)
 	for _, run := range runs {
 		if run.dir() != f.shard.dir() && IsRunning(f.Dir, run) {
-			return fmt.Errorf("its release differs from this one: %w", f.busy(run))
+			return fmt.Errorf("a shard is building another version of this release: %w", f.busy(run))
 		}
 	}
 	return err

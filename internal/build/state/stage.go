@@ -2,13 +2,11 @@ package state
 
 import (
 	"bufio"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -41,14 +39,14 @@ func (s *Stage) Discard() {
 
 // Temp is a new path, at which another program can write a file for Take.
 func (s *Stage) Temp() string {
-	temp := filepath.Join(s.Dir, rand.Text())
+	temp := s.out.newTemp()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.unplaced[temp] = true
 	return temp
 }
 
-func (s *Stage) hold(name, temp string) {
+func (s *Stage) add(name, temp string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.temps[name] = temp
@@ -64,7 +62,7 @@ func (s *Stage) Write(name string, fill func(io.Writer) error) (manifest.File, e
 	if err != nil {
 		return manifest.File{}, err
 	}
-	s.hold(name, temp)
+	s.add(name, temp)
 	return manifest.File{Path: name, Size: info.Size(), SHA256: hex.EncodeToString(hash.Sum(nil))}, nil
 }
 
@@ -81,7 +79,7 @@ func (s *Stage) WriteBytes(name string, data []byte) (*manifest.File, error) {
 func (s *Stage) Take(name, path string) (manifest.File, error) {
 	file, err := HashFile(path)
 	file.Path = name
-	s.hold(name, path)
+	s.add(name, path)
 	return file, err
 }
 
@@ -112,7 +110,7 @@ func (s *Stage) Commit(old, next *Record) error {
 
 // sync waits until the disk has the staged files. They are synced together, so that the file
 // system can serve all with one commit of its journal. Their folders need no sync: a record
-// whose file is lost fails its audit.
+// whose file is lost fails CheckFiles.
 func (s *Stage) sync() error {
 	var group errgroup.Group
 	group.SetLimit(syncsAtOnce)
@@ -154,7 +152,7 @@ func (s *Stage) swapFiles(old, next *Record) error {
 			}
 		}
 		if !existed || !old.Intact(was) {
-			if err := out.spare(file.Path, file.SHA256, was.SHA256); err != nil {
+			if err := out.backUp(file.Path, file.SHA256, was.SHA256); err != nil {
 				return err
 			}
 		}
@@ -176,7 +174,7 @@ func (f *Folder) removeLeftOver(old *Record, files map[string]manifest.File) err
 		return nil
 	}
 	// A file that has changed since is no longer ours to remove: another clip may have its name.
-	f.Audit(old)
+	f.CheckFiles(old)
 	for name, file := range files {
 		if !old.Intact(file) {
 			continue

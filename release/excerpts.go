@@ -2,22 +2,22 @@ package release
 
 import "time"
 
-// A CutSet is a dataset's own cuts of its uploads, all of one length. The time in an upload at
-// which its cut begins is that cut's trim.
-type CutSet struct {
+// An ExcerptSet describes a dataset's excerpts: its own cuts of its uploads, all of one length. The
+// time in an upload at which its excerpt starts is that excerpt's trim.
+type ExcerptSet struct {
 	Dataset string // its name, for messages
 	Length  time.Duration
-	// VideoDir, CaptionsDir and TrimsFile are the names within a folder of the cuts.
+	// VideoDir, CaptionsDir and TrimsFile are the names within a folder of the excerpts.
 	VideoDir, CaptionsDir, TrimsFile string
 	// TrimsURL is where the table of trims is published. Its content never changes, so a copy can
 	// be kept for good, under the file name TrimsCopy.
 	TrimsURL, TrimsCopy string
 }
 
-// DefaultCuts are the cuts that a FromCut clip counts from unless it names others.
-func DefaultCuts() CutSet {
+// Excerpts describes the excerpts that some clips' spans count from.
+func Excerpts() ExcerptSet {
 	const commit = "62a5c4b51840dee214c1e0a20d2d914f39d94141"
-	return CutSet{
+	return ExcerptSet{
 		Dataset:     "Social-IQ",
 		Length:      60 * time.Second,
 		VideoDir:    "video",
@@ -26,12 +26,4 @@ func DefaultCuts() CutSet {
 		TrimsURL:    "https://raw.githubusercontent.com/abwilf/Social-IQ-2.0-Challenge/" + commit + "/siq2/trims.json",
 		TrimsCopy:   "social-iq-trims-" + commit[:12] + ".json",
 	}
-}
-
-// Cuts tells of the cuts that the clip counts from if it is FromCut.
-func (c *Clip) Cuts() CutSet {
-	if c.CutSet == nil {
-		return DefaultCuts()
-	}
-	return *c.CutSet
 }

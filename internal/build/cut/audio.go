@@ -10,9 +10,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// cutSounds cuts the sound of clips from any sources, with as few runs of ffmpeg as can be.
-func (c *Cutter) cutSounds(ctx context.Context, works []*Work) {
-	c.runSounds(ctx, works)
+// cutAudio cuts the audio of clips from any sources, with as few runs of ffmpeg as can be.
+func (c *Cutter) cutAudio(ctx context.Context, works []*Work) {
+	c.runAudio(ctx, works)
 	// Of some files, only a decode tells the length, and so whether a span is to be clamped.
 	var again []*Work
 	for _, w := range works {
@@ -22,10 +22,10 @@ func (c *Cutter) cutSounds(ctx context.Context, works []*Work) {
 			}
 		}
 	}
-	c.runSounds(ctx, again)
+	c.runAudio(ctx, again)
 }
 
-func (c *Cutter) runSounds(ctx context.Context, works []*Work) {
+func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 	if len(works) == 0 {
 		return
 	}
@@ -52,13 +52,13 @@ func (c *Cutter) runSounds(ctx context.Context, works []*Work) {
 		case outcomes[i].Err != nil:
 			w.Err = outcomes[i].Err
 		default:
-			w.Err = c.enterSound(w, jobs[i].Path, outcomes[i].Result)
+			w.Err = c.recordAudio(w, jobs[i].Path, outcomes[i].Result)
 		}
 	}
 }
 
-// enterSound puts a cut sound in its clip's record.
-func (c *Cutter) enterSound(w *Work, path string, result *media.SoundResult) (err error) {
+// recordAudio puts the audio file in its clip's record.
+func (c *Cutter) recordAudio(w *Work, path string, result *media.SoundResult) (err error) {
 	built := w.Next.Built
 	if built.Fingerprint == nil { // else the picture has settled these
 		w.Next.Length, built.Clamped = result.Length, c.spanOf(w).clamped

@@ -8,9 +8,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// News reports whether a built clip's local files hold something new: a changed or a better
+// SourceChanged reports whether a built clip's local files hold something new: a changed or a better
 // source, or other captions. local says that they have the source that it was built from.
-func (f *Finder) News(clip *release.Clip, files []Candidate, old *state.Record) (news, local bool) {
+func (f *Finder) SourceChanged(clip *release.Clip, files []Candidate, old *state.Record) (changed, local bool) {
 	for _, file := range files {
 		switch {
 		case file.isSourceOf(old):
@@ -59,8 +59,8 @@ func (f *Finder) CaptionsChanged(clip *release.Clip, files []Candidate, old *sta
 }
 
 func (f *Finder) captionStamp(file Candidate, clip *release.Clip) string {
-	paths, _ := f.library.captionFiles(file, clip)
-	return state.Stamp(paths...)
+	files, _ := f.captionFiles(file, clip)
+	return stampOf(files)
 }
 
 // rank orders the kinds of source, the preferred first.

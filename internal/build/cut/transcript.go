@@ -10,11 +10,11 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// stageWords puts what is said during a clip in its record. Where the source has no captions, a
+// stageTranscript puts a clip's transcript in its record. Where the source has no captions, a
 // transcript that is there stays, unless it was made of local ones that have gone or are now unreadable.
-func (c *Cutter) stageWords(w *Work) (err error) {
+func (c *Cutter) stageTranscript(w *Work) (err error) {
 	next, captions := w.Next, w.From.Captions()
-	if captions.Words == nil && len(next.Built.Transcript.Files()) > 0 {
+	if captions.Transcript == nil && len(next.Built.Transcript.Files()) > 0 {
 		if next.Built.Transcript.Model != "" {
 			next.Captions = captions.Stamp // so that unreadable ones are not tried again
 			return nil
@@ -24,12 +24,12 @@ func (c *Cutter) stageWords(w *Work) (err error) {
 		}
 	}
 	next.Captions, next.RetryCaptions = captions.Stamp, captions.Retry
-	if captions.Words == nil {
+	if captions.Transcript == nil {
 		next.Built.Transcript = &manifest.Transcript{Missing: captions.Missing}
 		return nil
 	}
-	said := captions.Words.Cut(captions.Start, captions.Start+next.Length)
-	next.Built.Transcript, err = c.Aliases.StageTranscript(w.Stage, w.Clip, said)
+	words := captions.Transcript.Cut(captions.Start, captions.Start+next.Length)
+	next.Built.Transcript, err = c.Aliases.StageTranscript(w.Stage, w.Clip, words)
 	return err
 }
 
@@ -73,18 +73,18 @@ func (a Aliases) Name(clip *release.Clip) string {
 
 // StageTranscript stages the files of a clip's words, whose times count from its start.
 func (a Aliases) StageTranscript(
-	stage *state.Stage, clip *release.Clip, said *transcript.Transcript,
+	stage *state.Stage, clip *release.Clip, words *transcript.Transcript,
 ) (entry *manifest.Transcript, err error) {
-	entry = &manifest.Transcript{Track: said.Track()}
+	entry = &manifest.Transcript{Track: words.Track()}
 	name := state.TranscriptsDir + "/" + clip.ID
-	if entry.Text, err = stage.WriteBytes(name+".txt", said.Text()); err != nil {
+	if entry.Text, err = stage.WriteBytes(name+".txt", words.Text()); err != nil {
 		return nil, err
 	}
-	if entry.VTT, err = stage.WriteBytes(name+".vtt", said.VTT()); err != nil {
+	if entry.VTT, err = stage.WriteBytes(name+".vtt", words.VTT()); err != nil {
 		return nil, err
 	}
 	if alias := a.Name(clip); alias != "" {
-		entry.Alias, err = stage.WriteBytes(alias, said.Text())
+		entry.Alias, err = stage.WriteBytes(alias, words.Text())
 	}
 	return entry, err
 }

@@ -1,0 +1,67 @@
+package manifest
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/sys/option"
+)
+
+// The reasons, next steps and warnings in a lock must not depend on the front end, so they name an
+// option in backquotes, as in `media`. The first releases stored the command line's flags instead.
+
+// storedOptions are those that stored text may name. One whose name starts with another's comes first.
+var storedOptions = []option.Name{
+	option.Media, option.Cuts, option.Trims, option.Offset, option.Offline, option.Timeout,
+	"match", "retry", "clamp", "pace", "resolver", "cookies-from-browser", "cookies", "youtube-client",
+}
+
+func neutralName(name option.Name) string { return "`" + string(name) + "`" }
+
+// legacyName is an option as the first releases stored it.
+func legacyName(name option.Name) string {
+	if name == option.Cuts {
+		name = "siq2"
+	}
+	return "--" + string(name)
+}
+
+// Respell prepares stored text for the user, by spelling its options as this program's front end does.
+func Respell(text string) string { return translate(text, neutralName, option.Name.String) }
+
+// Neutral is the reverse: it prepares a message for storing.
+func Neutral(text string) string { return translate(text, option.Name.String, neutralName) }
+
+func translate(text string, from, to func(option.Name) string) string {
+	var pairs []string
+	for _, name := range storedOptions {
+		pairs = append(pairs, from(name), to(name), legacyName(name), to(name))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// SameLock reports whether two lock files differ at most in how they spell options.
+func SameLock(pathA, pathB string) bool {
+	var locks [2]*bufio.Reader
+	for i, path := range []string{pathA, pathB} {
+		file, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		defer file.Close()
+		locks[i] = bufio.NewReader(file)
+	}
+	for {
+		a, errA := locks[0].ReadString('\n')
+		b, errB := locks[1].ReadString('\n')
+		if a != b && Neutral(a) != Neutral(b) {
+			return false
+		}
+		if errA != nil || errB != nil {
+			return errors.Is(errA, io.EOF) && errors.Is(errB, io.EOF)
+		}
+	}
+}
