@@ -37,7 +37,7 @@ func TestBuildOpenAndVerify(t *testing.T) {
 	}
 	// A program's summary names no flag, and its lock is the command's.
 	testenv.Contains(t, summary.Misses[0].Next, "`media`")
-	testenv.Contains(t, built.Lock.Clip("b").Next, "--media")
+	testenv.Contains(t, built.Lock.Clip("b").Next, "`media`")
 
 	report, err := benchcut.Verify(ctx, out, benchcut.VerifyOptions{Quick: true})
 	if err != nil || !report.Passed || report.Counts["identical"] != 1 {

@@ -103,9 +103,8 @@ type Clip struct {
 	Start, End time.Duration
 	EndIsLimit bool // a video that ends before End is whole, not short
 	// FromCut says that the span counts from a dataset's cut of the upload, so that an upload
-	// needs that cut's trim added. Cuts tells of that dataset.
+	// needs that cut's trim added. Excerpts describes that dataset.
 	FromCut bool
-	CutSet  *CutSet // nil means DefaultCuts
 
 	File           string // its name under videos/; empty means ID + ".mp4"
 	TranscriptFile string // a second name for its transcript, if the release gives one

@@ -47,9 +47,8 @@ func TestOnlyTheCommandLineSpellsFlags(t *testing.T) {
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, regexp.QuoteMeta(f.Name)) })
 	}
 	spelled := regexp.MustCompile(` (--(` + strings.Join(names, "|") + `)|-o)\b|^.--(` + strings.Join(names, "|") + `) `)
-	// These write command lines, for a shell or for a reader. Package miss words the lock, whose
-	// text must not depend on the front end.
-	exempt := []string{"cmd", "test", "testdata", "slurm", "demo", "miss", ".git", ".tools"}
+	// These write command lines, for a shell or for a reader.
+	exempt := []string{"cmd", "test", "testdata", "slurm", "demo", ".git", ".tools"}
 	files := token.NewFileSet()
 	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && slices.Contains(exempt, entry.Name()) {

@@ -32,12 +32,15 @@ type clip struct {
 
 func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {
 	c := &clip{
-		Clip:     player.Load(build, entry),
-		Facts:    facts(entry, stated),
-		Names:    sourceNames(entry, stated),
-		Labels:   labels(stated),
-		Items:    items,
-		Warnings: entry.Warnings,
+		Clip:   player.Load(build, entry),
+		Facts:  facts(entry, stated),
+		Names:  sourceNames(entry, stated),
+		Labels: labels(stated),
+		Items:  items,
+	}
+	for _, warning := range entry.Warnings {
+		warning.Message = manifest.Respell(warning.Message)
+		c.Warnings = append(c.Warnings, warning)
 	}
 	if t := entry.Transcript; t != nil && t.VTT == nil {
 		c.warn(ruleNoTranscript, cmp.Or(t.Missing, "the build has no transcript"))

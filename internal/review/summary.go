@@ -72,7 +72,8 @@ func clips(build *manifest.Build) iter.Seq2[row, *clip] {
 }
 
 func newRow(entry *manifest.Entry, c *clip) row {
-	r := row{ID: entry.ID, Status: entry.Status, Reason: entry.Reason, Next: entry.Next, Items: len(c.Items)}
+	r := row{ID: entry.ID, Status: entry.Status, Items: len(c.Items)}
+	r.Reason, r.Next = manifest.Respell(entry.Reason), manifest.Respell(entry.Next)
 	if len(c.Labels) > 0 {
 		r.Label = c.Labels[0].Text
 	}
