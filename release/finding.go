@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// A Position is where a record stands: a line, or a row where the file has no lines.
+// A Position is where a record is: a line, or a row where the file has no lines.
 type Position struct {
 	File string `json:"file"` // from the release's root, slash-separated
 	Line int    `json:"line"` // from 1; 0 for the file as a whole
@@ -63,7 +63,7 @@ func (f Finding) String() string {
 }
 
 // Printable escapes the control characters in a release's text, which could otherwise start a
-// line of their own in a log or steer a terminal.
+// line of their own in a log or act as a terminal escape sequence.
 func Printable(text string) string {
 	var shown strings.Builder
 	for _, r := range text {

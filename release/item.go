@@ -15,7 +15,7 @@ type Item struct {
 	Gold []string
 	// BadGold says that the release gives an answer which cannot be used: it is none of the options,
 	// ambiguous, off the scale or unreadable. Gold is then empty. Without BadGold, an empty Gold is
-	// kept back or absent.
+	// withheld or absent.
 	BadGold bool
 
 	Evidence []time.Duration // the moments that support the answer
@@ -53,6 +53,9 @@ type Note struct {
 	Label string
 	Text  string
 }
+
+// ProvenanceNote is the Label of the Note that says how an item's label was made.
+const ProvenanceNote = "Provenance"
 
 // Letter names the option at index i.
 func Letter(i int) string { return string(rune('A' + i)) }

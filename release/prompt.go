@@ -17,15 +17,15 @@ type Part struct {
 	Text string        // for Text; for AssetText and AssetImage, the asset's name
 	At   time.Duration // for Still
 	// Before and After are text around a part of any other kind than Text, such as a heading.
-	// They go when it does, as under --no-video or --no-transcript.
+	// They are dropped with it, as in a run without video or without transcripts.
 	Before, After string
 }
 
 // PartKind says what a Part stands for.
 type PartKind int
 
-// The kinds of part. --no-video drops Context and AssetImage, and is refused where a question is
-// about a particular Still. --no-transcript drops the transcripts and AssetText.
+// The kinds of part. A run without video drops Context and AssetImage, and is refused where a question is about a
+// particular Still. A run without transcripts drops the transcripts and AssetText.
 const (
 	Text            PartKind = iota
 	Transcript               // the clip's words, a caption line per line

@@ -3,7 +3,7 @@ package release
 // A GoldWithholder is a Benchmark with splits that can be published without some of its answers.
 type GoldWithholder interface {
 	// WithoutGold gives all the Files of a release that asks the same questions, and in which
-	// nothing tells the answers of these splits.
+	// nothing reveals the answers of these splits.
 	WithoutGold(files []File, splits []string) ([]File, error)
 }
 
@@ -27,3 +27,6 @@ type FigureKeeper interface {
 	// BorrowedFigures names those that are about other records than a release of this title has.
 	BorrowedFigures(title string) []string
 }
+
+// OwnTerms is the Licence of an author's own release in another benchmark's format.
+const OwnTerms = "The annotations are under their author's terms; the videos remain their owners'."

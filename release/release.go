@@ -1,7 +1,7 @@
 // Package release is the neutral model of a benchmark: clips to rebuild and items to ask.
 //
-// The packages below it are adapters, which read one benchmark each into this model. Nothing
-// else knows a benchmark by name.
+// The packages in its subfolders are adapters and recipes, which read benchmarks into this model. It imports no
+// other package of benchcut.
 package release
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -44,7 +45,7 @@ type Release struct {
 const RuleUnreadAnswers = "unread-answers"
 
 // CheckAnswers fails where the answers as a whole were evidently not read, so that no reply could be
-// scored. Answers that the release keeps back are no fault.
+// scored. Answers that the release withholds are not an error.
 func (r *Release) CheckAnswers() error {
 	for _, f := range r.Findings {
 		if f.Rule == RuleUnreadAnswers {
@@ -52,6 +53,15 @@ func (r *Release) CheckAnswers() error {
 		}
 	}
 	return nil
+}
+
+// FindClip finds a clip by its id. It is nil where the release has none.
+func (r *Release) FindClip(id string) *Clip {
+	i, found := slices.BinarySearchFunc(r.Clips, id, func(c Clip, id string) int { return strings.Compare(c.ID, id) })
+	if !found {
+		return nil
+	}
+	return &r.Clips[i]
 }
 
 // A File is one file of a release.
@@ -76,7 +86,7 @@ type Benchmark interface {
 	// Items yields every question in the release's order. It makes them as it goes, since a
 	// large release has too many to keep.
 	Items() iter.Seq[Item]
-	// Prompts words the requests for items of one task, with their options in the order given.
+	// Prompts makes the requests for items of one task, with their options in the order given.
 	Prompts(task, setting string, items []Item) ([]Prompt, error)
 	// Check reports what the benchmark's schemas and its own rules find.
 	Check() []Finding
@@ -94,7 +104,7 @@ type Clip struct {
 	// user's own files.
 	YouTubeID string
 	URL       string
-	Withheld  bool // the authors keep its reference back, so its absence is no failure
+	Withheld  bool // the authors withhold its reference, so its absence is not a failure
 	// LocalFile names the video that the span counts from, among the user's own files: a
 	// slash-separated path within the release's Root or a media folder. Its extension may be left
 	// out. Where the clip has a YouTubeID or URL too, the file is tried first.
@@ -129,7 +139,7 @@ func (c *Clip) IsWhole() bool { return c.Start == 0 && c.End == NoEnd && c.EndIs
 // NoEnd is the End, as a limit, of a clip that runs to the end of its video.
 const NoEnd = 24 * time.Hour
 
-// A Restorer is a Benchmark whose clips are not video but text and pictures, put together from
+// A Restorer is a Benchmark whose clips are not video but text and images, put together from
 // the user's copies of other datasets.
 type Restorer interface {
 	// Restore gathers one clip's assets from the folders that the user named. The error wraps

@@ -1,10 +1,8 @@
 package release
 
-import "io"
-
 // A Task is one kind of question: how it is asked, answered and scored.
 type Task struct {
-	Name     string // as given to --task
+	Name     string // by which a user selects it
 	Title    string
 	Settings []string // ways to ask it, the default first; at least one
 	Answer   Answer
@@ -17,14 +15,6 @@ type Task struct {
 	// DistinctOptions says that options are drawn from a set, so that two equal ones are an error
 	// and not a mere weakness.
 	DistinctOptions bool
-}
-
-// A Submitter is a Benchmark that keeps some gold answers back and takes a file of a model's
-// answers to them. Only such a benchmark has its items without Gold asked.
-type Submitter interface {
-	// Submit writes that file. answers holds option letters, in the release's own order of
-	// options, by item id; an unreadable reply has none, and an item not asked is absent.
-	Submit(w io.Writer, task string, answers map[string][]string) error
 }
 
 // Answer is the form of a reply to one item.

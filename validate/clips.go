@@ -42,7 +42,7 @@ func Clips(rel *release.Release) map[string][]release.Finding {
 	return byClip
 }
 
-// outside is false for a clip with no length, whose span is the thing to mend.
+// outside is false for a clip with no length, whose span is the real error.
 func outside(clip *release.Clip, at time.Duration) bool {
 	return clip.End > clip.Start && (at < 0 || at > clip.End-clip.Start)
 }
@@ -54,7 +54,7 @@ func (c *checker) block(clip *release.Clip, rule, field, format string, args ...
 }
 
 func (c *checker) checkClips() {
-	_, restored := c.rel.Benchmark.(release.Restorer) // such a clip is no span of a video
+	_, restored := c.rel.Benchmark.(release.Restorer) // such a clip is not a span of a video
 	ids, files := make(claims, len(c.rel.Clips)), claims{}
 	for i := range c.rel.Clips {
 		if clip := &c.rel.Clips[i]; clip.File != "" {
@@ -87,7 +87,7 @@ func (c *checker) checkClips() {
 // maxName leaves room for an extension within the 255 bytes that file systems allow.
 const maxName = 240
 
-// checkName holds what becomes the name of a file or folder to being one plain name.
+// checkName requires a plain name for what becomes a file or folder.
 func (c *checker) checkName(clip *release.Clip, field, name string) {
 	why := ""
 	switch {
@@ -106,7 +106,7 @@ func (c *checker) checkName(clip *release.Clip, field, name string) {
 	c.block(clip, "unsafe-name", field, "found %s, expected a plain file name %s", records.Quote(name), why)
 }
 
-// checkLocalFile keeps a stranger's release from naming a file outside the user's folders.
+// checkLocalFile keeps an untrusted release from naming a file outside the user's folders.
 func (c *checker) checkLocalFile(clip *release.Clip) {
 	name := clip.LocalFile
 	if name != "" &&
@@ -157,9 +157,9 @@ func (c *checker) checkReference(clip *release.Clip) {
 	}
 }
 
-// warnOfClips finds what does not keep a clip from being built.
-func (c *checker) warnOfClips() {
-	c.warnOfSameSpans()
+// checkClipWarnings finds what does not keep a clip from being built.
+func (c *checker) checkClipWarnings() {
+	c.checkDuplicateSpans()
 	transcripts := claims{}
 	if slices.ContainsFunc(c.rel.Clips, func(clip release.Clip) bool { return clip.TranscriptFile != "" }) {
 		for i := range c.rel.Clips {
@@ -195,8 +195,8 @@ func spanOf(clip *release.Clip) span {
 	return span{clip.YouTubeID, clip.URL, clip.LocalFile, clip.FromCut, clip.Start, clip.End}
 }
 
-// warnOfSameSpans finds clips that are the same footage under two ids, which then counts twice.
-func (c *checker) warnOfSameSpans() {
+// checkDuplicateSpans finds clips that are the same footage under two ids, which then counts twice.
+func (c *checker) checkDuplicateSpans() {
 	seed := maphash.MakeSeed()
 	first := make(map[uint64]*release.Clip, len(c.rel.Clips)) // by hash, since a span is ten times the size
 	for i := range c.rel.Clips {

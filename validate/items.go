@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
@@ -54,13 +56,13 @@ func (c *checker) checkItems(report *Report) {
 			t.lines[hash] = int32(item.Pos.Line)
 		}
 		if clip == nil || clip.ID != item.ClipID {
-			clip = c.clip(item.ClipID)
+			clip = c.rel.FindClip(item.ClipID)
 		}
 		if clip != nil {
 			c.checkTimes(&item, clip)
 		} else if !c.misread[item.ClipID] {
 			c.flag(&item, release.Error, "unknown-clip", "video_id",
-				"found %s, which is no clip of the release", records.Quote(item.ClipID))
+				"found %s, which is not a clip of the release", records.Quote(item.ClipID))
 		}
 		if t.Answer.Kind == release.Letters {
 			c.checkOptions(&item, t)
@@ -70,16 +72,6 @@ func (c *checker) checkItems(report *Report) {
 	for _, t := range tallies {
 		c.checkBalance(t)
 	}
-}
-
-func (c *checker) clip(id string) *release.Clip {
-	i, found := slices.BinarySearchFunc(c.rel.Clips, id, func(clip release.Clip, id string) int {
-		return strings.Compare(clip.ID, id)
-	})
-	if !found {
-		return nil
-	}
-	return &c.rel.Clips[i]
 }
 
 func (c *checker) flag(item *release.Item, severity release.Severity, rule, field, format string, args ...any) {
@@ -186,8 +178,8 @@ func optionIndex(letter string) int {
 	return int(letter[0]) - 'A'
 }
 
-// chanceLimit is the share of fair releases in which a task gets a warning about its positions.
-const chanceLimit = 0.001
+// falseAlarmRate is the share of fair releases in which a task gets a warning about its positions.
+const falseAlarmRate = 0.001
 
 // checkBalance warns where a model could score without looking.
 func (c *checker) checkBalance(t *taskTally) {
@@ -195,13 +187,14 @@ func (c *checker) checkBalance(t *taskTally) {
 	// Shuffling leaves one list of five in 120 in order. A single item proves nothing.
 	if t.inOrder >= 2 && t.inOrder*4 >= t.stills {
 		c.add(t.first.Warnf("options-in-time-order", c.field("options", file, nil),
-			"%d of the %d items of task %s list their stills in time order, which gives the evidence's place away; "+
+			"%d of the %d items of task %s list their stills in time order, which reveals which one is the evidence; "+
 				"expected them shuffled", t.inOrder, t.stills, t.Name))
 	}
 	for i, p := range t.positions {
 		chance := p.expected / float64(p.items)
 		share := float64(p.right) / float64(p.items)
-		unlikely := share > chance*1.1 && binomialTail(p.items, p.right, chance)*float64(len(t.positions)) < chanceLimit
+		pValue := distuv.Binomial{N: float64(p.items), P: chance}.Survival(float64(p.right - 1))
+		unlikely := share > chance*1.1 && pValue*float64(len(t.positions)) < falseAlarmRate
 		// A sample too small for any test still shows it when every answer is the same.
 		always := p.right == p.items && p.items == t.positions[0].items && math.Pow(chance, float64(p.items)) < 0.05
 		if unlikely || always {
@@ -213,13 +206,3 @@ func (c *checker) checkBalance(t *taskTally) {
 }
 
 func percent(share float64) string { return strconv.Itoa(int(math.Round(100*share))) + "%" }
-
-// binomialTail is the chance of k or more successes in n trials of chance p.
-func binomialTail(n, k int, p float64) (tail float64) {
-	logFactorial := func(n int) float64 { value, _ := math.Lgamma(float64(n + 1)); return value }
-	for i := k; i <= n; i++ {
-		tail += math.Exp(logFactorial(n) - logFactorial(i) - logFactorial(n-i) +
-			float64(i)*math.Log(p) + float64(n-i)*math.Log1p(-p))
-	}
-	return tail
-}

@@ -26,8 +26,8 @@ type Printing struct {
 	GitHub bool
 }
 
-// mostOfARule is how many findings of one rule are listed before the rest are only counted.
-const mostOfARule = 10
+// maxPerRule is how many findings of one rule are listed before the rest are only counted.
+const maxPerRule = 10
 
 const (
 	optionAll    option.Name = "all"
@@ -51,7 +51,7 @@ func (r *Report) Print(w io.Writer, p Printing) error {
 		if counts[rule]++; counts[rule] == 1 {
 			rules = append(rules, rule)
 		}
-		if counts[rule] > mostOfARule && !p.All {
+		if counts[rule] > maxPerRule && !p.All {
 			continue
 		}
 		if f.File != "" && !filepath.IsAbs(f.File) {
@@ -72,8 +72,8 @@ func (r *Report) Print(w io.Writer, p Printing) error {
 	})
 	for _, rule := range rules {
 		fmt.Fprintf(out, "%7d %-7s %s", counts[rule], rule.severity, rule.rule)
-		if counts[rule] > mostOfARule && !p.All {
-			fmt.Fprintf(out, " (the first %d are above; %s or %s gives the rest)", mostOfARule, optionAll, optionJSON)
+		if counts[rule] > maxPerRule && !p.All {
+			fmt.Fprintf(out, " (the first %d are above; %s or %s gives the rest)", maxPerRule, optionAll, optionJSON)
 		}
 		fmt.Fprintln(out)
 	}

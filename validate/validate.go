@@ -1,10 +1,11 @@
 // Package validate finds what is wrong with a release, by rules that hold for every benchmark and
-// by those of its adapter. docs/validate.md lists the rules.
+// by those of its adapter. The manual lists the rules.
 package validate
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -37,7 +38,7 @@ func Release(rel *release.Release) *Report {
 	c := newChecker(rel)
 	report := &Report{Benchmark: rel.Kind, Clips: len(rel.Clips), Unread: len(rel.Unread), root: rel.Root}
 	c.checkClips()
-	c.warnOfClips()
+	c.checkClipWarnings()
 	c.checkItems(report)
 	wg.Wait()
 	report.set(append(append(c.findings, rel.Findings...), own...))
@@ -75,7 +76,7 @@ func (r *Report) set(findings []release.Finding) {
 
 // within reports whether field is outer or a part of it.
 func within(field, outer string) bool {
-	return field == outer || len(field) > len(outer) && field[:len(outer)+1] == outer+"."
+	return field == outer || strings.HasPrefix(field, outer+".")
 }
 
 // A checker gathers the findings of the neutral rules.

@@ -1,5 +1,5 @@
 // Package mp4index reads the index of an MP4 file, plain or fragmented: when each sample is shown
-// and where its bytes are. Fetching and cutting both use it, so they agree on which bytes a span
+// and where its bytes are. Downloading and cutting both use it, so they agree on which bytes a span
 // needs, and a file that holds only those bytes can be cut.
 package mp4index
 
@@ -25,7 +25,7 @@ const (
 	maxTopBoxes   = 64 // before the index is found
 )
 
-// A Movie is a file's default picture track and default sound track. Either can be nil.
+// A Movie is a file's default video track and default audio track. Either can be nil.
 type Movie struct {
 	Video, Sound *Track
 
@@ -61,7 +61,7 @@ func Read(file io.ReaderAt, size int64) (*Movie, error) {
 	}
 	tracks := m.tracks()
 	if len(tracks) == 0 {
-		return nil, noIndex("neither picture nor sound")
+		return nil, noIndex("it has neither video nor audio")
 	}
 	zero := min(tracks[0].At(tracks[0].first), tracks[len(tracks)-1].At(tracks[len(tracks)-1].first))
 	for _, t := range tracks {

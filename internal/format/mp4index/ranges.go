@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// SoundMargin is how far either side of a span a cut may read sound: a clip begins on a frame,
+// SoundMargin is how far either side of a span a cut may read audio: a clip begins on a frame,
 // and an AAC packet needs the one before it.
 const SoundMargin = 200 * time.Millisecond
 
-// seekMargin is how far before a span ffmpeg may aim when it seeks to sound that is not AAC.
+// seekMargin is how far before a span ffmpeg may aim when it seeks to audio that is not AAC.
 const seekMargin = 1300 * time.Millisecond
 
-// joinBelow is the widest gap that is cheaper to download than to ask around.
+// joinBelow is the widest gap that is cheaper to download than to skip with another request.
 const joinBelow = 32 << 10
 
 // Ranges lists, in order, the bytes that a cut of any part of [start, end) reads, besides those
@@ -23,7 +23,7 @@ func (m *Movie) Ranges(start, end time.Duration) ([]Range, error) {
 	return m.ranges(m.tracks(), start, end)
 }
 
-// SoundRanges is Ranges for a cut of the sound alone.
+// SoundRanges is Ranges for a cut of the audio alone.
 func (m *Movie) SoundRanges(start, end time.Duration) ([]Range, error) {
 	if m.Sound == nil {
 		return nil, nil
@@ -44,7 +44,7 @@ func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, erro
 			ranges, from, to = append(ranges, first.Range), start, end
 		case !t.IsAAC():
 			ranges = append(ranges, first.Range)
-			if from, err = m.landing(start - seekMargin); err != nil {
+			if from, err = m.seekPoint(start - seekMargin); err != nil {
 				return nil, err
 			}
 		}
@@ -65,9 +65,9 @@ func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, erro
 	return join(ranges, joinBelow), nil
 }
 
-// landing is the time from which ffmpeg reads sound after a seek to t. It goes to the picture's
-// keyframe even where it decodes no picture, and a hole there would shift the sound that follows.
-func (m *Movie) landing(t time.Duration) (time.Duration, error) {
+// seekPoint is the time from which ffmpeg reads audio after a seek to t. It goes to the video's
+// keyframe even where it decodes no video, and a hole there would shift the audio that follows.
+func (m *Movie) seekPoint(t time.Duration) (time.Duration, error) {
 	if m.Video == nil {
 		return t, nil
 	}
@@ -85,7 +85,7 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 		samples = t.Window(t.edited(tableSamples(t.table)), start, end)
 	}
 	for _, f := range t.covering(start, end) {
-		// Sound can be decoded from any packet, so its first fragment is not needed whole.
+		// Audio can be decoded from any packet, so its first fragment is not needed whole.
 		beginsEarly := t == t.movie.Sound && t.At(t.first+f.start) < start
 		if t.At(t.first+f.end) < end-slack && !beginsEarly {
 			ranges = append(ranges, f.Range)

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Sample is one coded frame, of picture or of sound.
+// A Sample is one coded frame, of video or of audio.
 type Sample struct {
 	Range
 	PTS      int64 // in its track's ticks

@@ -46,7 +46,7 @@ func (t *Track) Samples(start, end time.Duration) ([]Sample, error) {
 	return t.Window(t.edited(stored), start, end), err
 }
 
-// First is the track's first sample, from which ffprobe can tell what the picture is like.
+// First is the track's first sample, from which ffprobe can tell the video's format.
 func (t *Track) First() (Sample, error) {
 	stored, err := t.stored(t.fragments[:min(1, len(t.fragments))])
 	for s := range stored {
@@ -93,7 +93,9 @@ func (m *Movie) readTrack(moov *mp4.MoovBox, trak *mp4.TrakBox, segments []*mp4.
 	if len(table.Stsd.Children) != 1 || table.Stsd.Encv != nil || table.Stsd.Enca != nil {
 		return nil, noIndex("a track is encrypted or changes its codec")
 	}
-	t := &Track{Clock: Clock{Timescale: int64(media.Mdhd.Timescale)}, Header: trak.Tkhd, Entry: table.Stsd.Children[0], movie: m}
+	t := &Track{
+		Clock: Clock{Timescale: int64(media.Mdhd.Timescale)}, Header: trak.Tkhd, Entry: table.Stsd.Children[0], movie: m,
+	}
 	err := t.readEdit(trak.Edts, int64(moov.Mvhd.Timescale))
 	switch {
 	case err != nil:
@@ -135,7 +137,7 @@ func (t *Track) readEdit(edts *mp4.EdtsBox, movieTimescale int64) error {
 }
 
 // measure finds when the track starts and ends.
-func (t *Track) measure(isPicture bool) error {
+func (t *Track) measure(isVideo bool) error {
 	stored, err := t.stored(t.fragments[:min(1, len(t.fragments))])
 	if err != nil {
 		return err
@@ -150,11 +152,11 @@ func (t *Track) measure(isPicture bool) error {
 		return noIndex("a track shows nothing")
 	}
 	switch edited := t.edit.from >= 0; {
-	case edited && isPicture && t.table != nil:
+	case edited && isVideo && t.table != nil:
 		// Where an edit begins between two frames, ffmpeg, and so every reader built on it, shows
 		// the later one at once.
 		t.edit.shift -= first - t.edit.from
-	case edited && !isPicture:
+	case edited && !isVideo:
 		first = t.edit.from
 	}
 	t.first, t.end = first+t.edit.shift, end+t.edit.shift

@@ -34,7 +34,7 @@ func references(options []string) []reference {
 		if !namesPlain {
 			refs[i].sets = nil
 		}
-		refs[i].sets = append(refs[i].sets, byPlace(strings.ToLower(text), i, len(texts))...)
+		refs[i].sets = append(refs[i].sets, byPosition(strings.ToLower(text), i, len(texts))...)
 	}
 	return refs
 }
@@ -77,14 +77,14 @@ var (
 	}
 )
 
-// placeWords spare most options the patterns, each English one of which needs one of them.
-var placeWords = strings.Fields("above below preceding previous foregoing aforementioned following these those " +
+// positionWords let most options skip the patterns, since each English pattern needs one of them.
+var positionWords = strings.Fields("above below preceding previous foregoing aforementioned following these those " +
 	"others option choice answer statement alternative first second third last")
 
-// byPlace finds the options that the one at a position speaks of by where they stand.
-func byPlace(text string, at, count int) [][]int {
+// byPosition finds the options that the one at a position speaks of by where they stand.
+func byPosition(text string, at, count int) [][]int {
 	isASCII := utf8.RuneCountInString(text) == len(text)
-	if isASCII && !slices.ContainsFunc(placeWords, func(word string) bool { return strings.Contains(text, word) }) {
+	if isASCII && !slices.ContainsFunc(positionWords, func(word string) bool { return strings.Contains(text, word) }) {
 		return nil
 	}
 	if m := counted.FindStringSubmatch(text); m != nil {
@@ -97,9 +97,9 @@ func byPlace(text string, at, count int) [][]int {
 	}
 	switch isAbove := above.MatchString(text); {
 	case ordinal.MatchString(text):
-		return eachAlone(span(0, count))
+		return singletons(span(0, count))
 	case isAbove && !plural.MatchString(text):
-		return eachAlone(span(0, at+1)) // "same as above" means the one before it
+		return singletons(span(0, at+1)) // "same as above" means the one before it
 	case isAbove && pair.MatchString(text):
 		return [][]int{span(0, at), span(max(0, at-2), at)}
 	case isAbove:
@@ -121,4 +121,4 @@ func span(from, to int) (positions []int) {
 	return positions
 }
 
-func eachAlone(positions []int) [][]int { return slices.Collect(slices.Chunk(positions, 1)) }
+func singletons(positions []int) [][]int { return slices.Collect(slices.Chunk(positions, 1)) }

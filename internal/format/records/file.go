@@ -19,9 +19,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// The limits of what is read. docs/validate.md states them.
+// The limits of what is read. The manual states them.
 const (
-	MaxFile  = 1 << 30  // bytes
+	maxFile  = 1 << 30  // bytes
 	MaxLine  = 16 << 20 // bytes in a line of JSON Lines, or in a row of a table
 	MaxDepth = 64       // of nested arrays and objects
 
@@ -32,16 +32,16 @@ const (
 type File struct {
 	Name string // what positions call it
 
-	dir    string // the folder that it may not leave, if any
-	below  string // its path from dir
-	path   string
-	within fs.FS   // where it is, if not on disk
-	long   bool    // MaxFile does not apply
-	packed bool    // it is compressed with gzip
-	head   *string // the start of its text, where only that is wanted
+	dir     string // the folder that it may not leave, if any
+	below   string // its path from dir
+	path    string
+	within  fs.FS   // where it is, if not on disk
+	long    bool    // maxFile does not apply
+	gzipped bool    // it is compressed with gzip
+	head    *string // the start of its text, where only that is wanted
 }
 
-// In is the file name, slash-separated, of a folder that comes from a stranger. Neither ".."
+// In is the file name, slash-separated, of a folder that is not trusted. Neither ".."
 // nor a symbolic link can lead out of dir, and only a regular file is read.
 func In(dir, name string) File {
 	below := filepath.FromSlash(name)
@@ -60,16 +60,16 @@ func (f File) As(name string) File {
 	return f
 }
 
-// AnyLength lifts MaxFile, for a file of benchcut's own that grows with a build and is read by
+// AnyLength lifts the limit of size, for a file of benchcut's own that grows with a build and is read by
 // Lines.
 func (f File) AnyLength() File {
 	f.long = true
 	return f
 }
 
-// Unpacking makes a file whose name ends in .gz read as what it holds. MaxFile applies to that.
+// Unpacking makes a file whose name ends in .gz read as what it holds. The limit of size applies to that.
 func (f File) Unpacking() File {
-	f.packed = strings.EqualFold(filepath.Ext(f.Name), ".gz")
+	f.gzipped = strings.EqualFold(filepath.Ext(f.Name), ".gz")
 	return f
 }
 
@@ -144,16 +144,16 @@ func (f File) read(use func(io.Reader) error) error {
 		return f.unreadable(err)
 	}
 	defer file.Close()
-	limit := int64(MaxFile)
+	limit := int64(maxFile)
 	if f.long {
 		limit = 1 << 62
 	}
-	tooLarge := errorAt(f.at(0), RuleLimit, "the file is larger than the limit of %d MiB; split it", MaxFile>>20)
+	tooLarge := errorAt(f.at(0), RuleLimit, "the file is larger than the limit of %d MiB; split it", maxFile>>20)
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return tooLarge
 	}
 	limited := &io.LimitedReader{R: file, N: limit + 1}
-	if f.packed {
+	if f.gzipped {
 		if limited.R, err = gzip.NewReader(file); err != nil {
 			return f.unreadable(err)
 		}

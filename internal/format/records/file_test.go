@@ -20,7 +20,7 @@ func (o oversized) Open(name string) (fs.File, error) {
 	return oversizedFile{file}, err
 }
 func (oversizedFile) Stat() (fs.FileInfo, error) { return oversizedInfo{}, nil }
-func (oversizedInfo) Size() int64                { return MaxFile + 1 }
+func (oversizedInfo) Size() int64                { return maxFile + 1 }
 
 func TestFilePastTheLimitIsRefusedUnread(t *testing.T) {
 	file := Embedded(oversized{fstest.MapFS{"r": {Data: []byte("{}")}}}, "r")

@@ -94,7 +94,7 @@ func (f File) recordLines() iter.Seq2[Record, error] {
 }
 
 // Values yields the lines of JSON Lines, or the one value of any other JSON file. A name that
-// ends in .json does not settle which it is: Social-IQ's such files have a record a line.
+// ends in .json does not settle which it is, since some datasets give JSON Lines that name.
 func (f File) Values() iter.Seq2[Record, error] {
 	if ext := strings.ToLower(filepath.Ext(f.path)); ext == ".jsonl" || ext == ".ndjson" {
 		return f.recordLines()

@@ -50,9 +50,6 @@ func (r Record) Decode(v any) error {
 // An error comes last.
 func (r Record) Elements() iter.Seq2[Record, error] { return r.ElementsAt() }
 
-// ErrNoSuchKey is wrapped by the error of ElementsAt for a key that is not there.
-var ErrNoSuchKey = errors.New("no such key")
-
 // ElementsAt is Elements for the value that keys lead to, through nested objects. It yields the
 // elements that stand before a fault, so a file that was cut short loses only its end.
 func (r Record) ElementsAt(keys ...string) iter.Seq2[Record, error] {
@@ -79,9 +76,7 @@ func (r Record) enter(dec *jsontext.Decoder, key string) error {
 	if err != nil {
 		return r.explain(err)
 	}
-	missing := errorAt(r.Pos, RuleBadValue, "found no key %s, expected an object that has it", Quote(key))
-	missing.cause = ErrNoSuchKey
-	return missing
+	return errorAt(r.Pos, RuleBadValue, "found no key %s, expected an object that has it", Quote(key))
 }
 
 func (r Record) elements(keys []string, yield func(Record) bool) error {
@@ -200,13 +195,13 @@ func (r Record) explainSyntax(err *jsontext.SyntacticError) error {
 	}
 	switch {
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		e := errorAt(pos, RuleDuplicateKey, "the key %s stands twice in one object, "+
+		e := errorAt(pos, RuleDuplicateKey, "the key %s appears twice in one object, "+
 			"and programs differ on which counts; keep one", Quote(err.JSONPointer.LastToken()))
 		e.Field = fieldPath(err.JSONPointer.Tokens())
 		return e
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errorAt(pos, RuleSyntax,
-			"not valid JSON: it ends too early; it was cut short, or a record of JSON Lines runs over several lines")
+			"not valid JSON: it ends too early; it is truncated, or a record of JSON Lines runs over several lines")
 	}
 	before := r.Data[:min(err.ByteOffset, int64(len(r.Data)))]
 	rest := r.Data[len(before):]

@@ -32,7 +32,7 @@ func IsTotal(cell string) bool {
 func NoYouTubeID(text string) string {
 	found := "found " + Quote(text)
 	if IsSpreadsheetError(text) || spreadsheetValue.MatchString(text) {
-		return found + ", which is no YouTube id: " + SpreadsheetAdvice
+		return found + ", which is not a YouTube id: " + SpreadsheetAdvice
 	}
 	found += `, expected 11 letters, digits, "-" or "_"`
 	if len(text) == 10 && !strings.ContainsAny(text, " ./") {

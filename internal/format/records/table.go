@@ -23,7 +23,7 @@ type Table struct {
 	width     int // without a header, how many columns the first rows fill
 }
 
-// Delimiter is what sets the cells apart.
+// Delimiter is what separates the cells.
 func (t *Table) Delimiter() rune { return t.delimiter }
 
 // A Row is one row of a table, with no padding, and as many cells as the header if there is one.
@@ -52,9 +52,9 @@ func Missing(cell string) bool {
 }
 
 // A header is looked for in this many lines from the top.
-const headerReach = 50
+const headerSearchLines = 50
 
-// Table reads a table whose cells are set apart by commas, semicolons, tabs or bars. Its header
+// Table reads a table whose cells are separated by commas, semicolons, tabs or bars. Its header
 // is the first row with the most of the known column names, so titles may stand above it; where
 // no row has any, it is the first of the widest rows.
 func (f File) Table(known ...string) (*Table, error) { return f.TableOf(Dialect{}, known...) }
@@ -82,18 +82,18 @@ func (f File) TableOf(dialect Dialect, known ...string) (*Table, error) {
 		text = keepSpreadsheetErrors(text)
 	}
 	if dialect.NoHeader {
-		return f.headless(text, delimiters, dialect.Comment), nil
+		return f.headerless(text, delimiters, dialect.Comment), nil
 	}
 	return f.findHeader(text, delimiters, dialect, known)
 }
 
-// headless takes the delimiter that makes the most cells of the first rows.
-func (f File) headless(text, delimiters string, comment rune) (best *Table) {
+// headerless takes the delimiter that makes the most cells of the first rows.
+func (f File) headerless(text, delimiters string, comment rune) (best *Table) {
 	most := -1
 	for _, delimiter := range delimiters {
 		t := &Table{Pos: f.at(0), delimiter: delimiter, body: text, comment: comment}
 		reader, cells := t.reader(text[:min(len(text), 1<<16)], false), 0
-		for range headerReach {
+		for range headerSearchLines {
 			if row, err := reader.Read(); err == nil {
 				cells += len(row) - 1
 				t.width = max(t.width, len(withoutEmptyEnd(row, 0)))
@@ -111,7 +111,7 @@ func (f File) findHeader(text, delimiters string, dialect Dialect, known []strin
 	var bestRank []int
 	number, offset := 0, 0
 	for line := range strings.Lines(text) {
-		if number++; number > headerReach {
+		if number++; number > headerSearchLines {
 			break
 		}
 		if len(line) > MaxLine {

@@ -88,7 +88,7 @@ func (r Record) number(dec *jsontext.Decoder, text string) (any, error) {
 	digits, exponent, _ := strings.Cut(strings.ToLower(text), "e")
 	if len(digits) > maxDigits || len(strings.TrimLeft(exponent, "+-0")) > 3 {
 		e := errorAt(r.at(dec.InputOffset()), RuleLimit,
-			"the number is past the limit of %d digits and an exponent of 999", maxDigits)
+			"the number exceeds the limit of %d digits and an exponent of 999", maxDigits)
 		e.Field = fieldPath(dec.StackPointer().Tokens())
 		return nil, e
 	}

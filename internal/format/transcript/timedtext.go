@@ -94,7 +94,7 @@ func parseXML(data []byte) (*Transcript, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			if depth++; depth > maxDepth {
-				return nil, fmt.Errorf("the captions' elements are nested past the limit of %d", maxDepth)
+				return nil, fmt.Errorf("the captions' elements are nested deeper than the limit of %d", maxDepth)
 			}
 			numbers := numericAttributes(token)
 			switch name := token.Name.Local; {

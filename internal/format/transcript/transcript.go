@@ -13,7 +13,7 @@ import (
 
 // A Transcript is the speech of a video, or of a span of it.
 type Transcript struct {
-	// Name tells the track from others of its video: a file's base name, or a language code.
+	// Name distinguishes the track from the video's others: a file's base name, or a language code.
 	Name string
 	// Automatic marks speech recognition, as opposed to a track that somebody uploaded.
 	Automatic bool
@@ -168,4 +168,18 @@ func (l line) text() string {
 func stamp(t time.Duration) string {
 	ms := t.Milliseconds()
 	return fmt.Sprintf("%02d:%02d:%02d.%03d", ms/3600000, ms/60000%60, ms/1000%60, ms%1000)
+}
+
+// Timed turns what VTT wrote into a caption line per line, each followed by its start and end in
+// seconds.
+func Timed(vtt []byte) ([]byte, error) {
+	cues, err := splitCues(string(vtt))
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	for _, c := range cues {
+		fmt.Fprintf(&text, "%s (%.2f-%.2f s)\n", plain(strings.Join(c.rows, " ")), c.start.Seconds(), c.end.Seconds())
+	}
+	return text.Bytes(), nil
 }

@@ -1,5 +1,4 @@
-// Package trims reads a table of trims, which says where in each upload a dataset's own cut of it
-// begins.
+// Package trims reads a table of trims, which says where in each upload a dataset's excerpt of it begins.
 package trims
 
 import (
@@ -16,7 +15,7 @@ import (
 // Name is the file's usual name.
 const Name = "trims.json"
 
-// A Table maps a YouTube id to the start of its cut. An id that is absent has no known trim, which
+// A Table maps a YouTube id to the start of its excerpt. An id that is absent has no known trim, which
 // is not the same as a trim of 0.
 type Table map[string]time.Duration
 

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A block is one frame, or a few of sound.
+// A block is one frame, or a few of audio.
 type block struct {
 	element
 	track   uint64
@@ -126,7 +126,8 @@ func (f *File) afterBlock(offset, limit, maxSize int64) (int64, error) {
 	head := data[e.body-offset:]
 	track, n := vint(head)
 	const unusedFlags = 0x70
-	if n != 1 || len(head) < 4 || head[3]&unusedFlags != 0 || track != f.picture && !slices.Contains(f.sounds, track) {
+	if n != 1 || len(head) < 4 || head[3]&unusedFlags != 0 ||
+		track != f.videoTrack && !slices.Contains(f.audioTracks, track) {
 		return 0, nil
 	}
 	return e.end, nil

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// soundBefore and soundAfter are how far outside a span a cut reads sound.
-	soundBefore = 1200 * time.Millisecond
-	soundAfter  = 200 * time.Millisecond
+	// audioBefore and audioAfter are how far outside a span a cut reads audio.
+	audioBefore = 1200 * time.Millisecond
+	audioAfter  = 200 * time.Millisecond
 	// interleaving is how far apart in time two tracks' neighbouring blocks may be.
 	interleaving = time.Second
 )
@@ -26,20 +26,20 @@ type Excerpt struct {
 // Excerpt finds what a cut of [start, end) needs. Blocks keep their times, and each track its first
 // one, so that playback starts when the whole file's does. A span past the end gets the last blocks,
 // which tell the true length.
-func (f *File) Excerpt(start, end time.Duration, soundOnly bool) (*Excerpt, error) {
+func (f *File) Excerpt(start, end time.Duration, audioOnly bool) (*Excerpt, error) {
 	x := &Excerpt{file: f}
 	if err := x.addFirstBlocks(); err != nil {
 		return nil, err
 	}
-	s := &selection{file: f, start: start, end: end, wantsPicture: f.picture != 0 && !soundOnly}
+	s := &selection{file: f, start: start, end: end, wantsVideo: f.videoTrack != 0 && !audioOnly}
 	from := f.cueBefore(start)
 	s.keyAt = f.cues[from].at
 	var skipTo int64
-	if len(f.sounds) > 0 {
-		// A cluster of sound is ten seconds long on YouTube, and only its end may be needed.
-		early := start - soundBefore
-		if before := f.cueBefore(early); before < from || !s.wantsPicture {
-			from, skipTo = before, f.guess(early-soundBefore/2)
+	if len(f.audioTracks) > 0 {
+		// A cluster of audio is ten seconds long on YouTube, and only its end may be needed.
+		early := start - audioBefore
+		if before := f.cueBefore(early); before < from || !s.wantsVideo {
+			from, skipTo = before, f.estimateOffset(early-audioBefore/2)
 		}
 	}
 	cluster := f.cues[from].cluster
@@ -61,9 +61,9 @@ func (f *File) Excerpt(start, end time.Duration, soundOnly bool) (*Excerpt, erro
 
 func (x *Excerpt) addFirstBlocks() error {
 	f := x.file
-	unseen := slices.Clone(f.sounds)
-	if f.picture != 0 {
-		unseen = append(unseen, f.picture)
+	unseen := slices.Clone(f.audioTracks)
+	if f.videoTrack != 0 {
+		unseen = append(unseen, f.videoTrack)
 	}
 	return f.walk(f.firstCluster, 0, func(b block) bool {
 		if i := slices.Index(unseen, b.track); i >= 0 {
@@ -75,22 +75,22 @@ func (x *Excerpt) addFirstBlocks() error {
 
 // A selection picks a span's blocks as they pass.
 type selection struct {
-	file         *File
-	start, end   time.Duration
-	wantsPicture bool
-	keyAt        time.Duration // a keyframe is due by then
+	file       *File
+	start, end time.Duration
+	wantsVideo bool
+	keyAt      time.Duration // a keyframe is due by then
 
 	blocks     []block
 	decodable  bool // a keyframe has been taken
 	framesPast int
-	soundPast  bool
-	overshot   bool // the first block came too late for the sound
+	audioPast  bool
+	overshot   bool // the first block came too late for the audio
 }
 
 func (s *selection) choose(cluster, skipTo int64) error {
 	f := s.file
-	s.blocks, s.decodable, s.framesPast, s.soundPast, s.overshot = nil, false, 0, len(f.sounds) == 0, false
-	until := f.guess(s.end)
+	s.blocks, s.decodable, s.framesPast, s.audioPast, s.overshot = nil, false, 0, len(f.audioTracks) == 0, false
+	until := f.estimateOffset(s.end)
 	if s.end > f.cues[len(f.cues)-1].at+lastCluster {
 		until = f.segment.end
 	}
@@ -99,11 +99,11 @@ func (s *selection) choose(cluster, skipTo int64) error {
 	}
 	first := true
 	err := f.walk(cluster, skipTo, func(b block) bool {
-		s.overshot = s.overshot || first && skipTo > cluster && b.at > s.start-soundBefore
+		s.overshot = s.overshot || first && skipTo > cluster && b.at > s.start-audioBefore
 		first = false
 		return !s.overshot && s.take(b)
 	})
-	if err == nil && s.wantsPicture && !s.decodable && !s.overshot {
+	if err == nil && s.wantsVideo && !s.decodable && !s.overshot {
 		return noIndex("a cue does not lead to a keyframe")
 	}
 	return err
@@ -115,7 +115,7 @@ const lastCluster = 10 * time.Second
 // take reports whether later blocks are needed.
 func (s *selection) take(b block) bool {
 	switch {
-	case b.track == s.file.picture && s.wantsPicture:
+	case b.track == s.file.videoTrack && s.wantsVideo:
 		// Frames after the span tell how long its last one stays.
 		const enoughPast = 2
 		if s.decodable = s.decodable || b.key && b.at <= s.keyAt; s.decodable && s.framesPast < enoughPast {
@@ -124,13 +124,13 @@ func (s *selection) take(b block) bool {
 				s.framesPast++
 			}
 		}
-		s.soundPast = s.soundPast || b.at > s.end+soundAfter+interleaving
-		return s.framesPast < enoughPast || !s.soundPast
-	case slices.Contains(s.file.sounds, b.track):
+		s.audioPast = s.audioPast || b.at > s.end+audioAfter+interleaving
+		return s.framesPast < enoughPast || !s.audioPast
+	case slices.Contains(s.file.audioTracks, b.track):
 		s.blocks = append(s.blocks, b)
-		s.soundPast = s.soundPast || b.at > s.end+soundAfter
+		s.audioPast = s.audioPast || b.at > s.end+audioAfter
 	}
-	return !s.soundPast || s.wantsPicture
+	return !s.audioPast || s.wantsVideo
 }
 
 // Write writes the excerpt as a WebM file.

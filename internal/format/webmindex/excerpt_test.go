@@ -59,14 +59,14 @@ func TestExcerptHasEveryBlockThatASpanNeedsAndOnlyTrueOnes(t *testing.T) {
 			}
 			var key time.Duration
 			for _, b := range all {
-				if b.track == f.picture && b.key && b.at <= start {
+				if b.track == f.videoTrack && b.key && b.at <= start {
 					key = b.at
 				}
 			}
 			found := 0
 			for _, b := range all {
-				needed := b.at >= start-soundBefore && b.at <= end+soundAfter
-				if b.track == f.picture {
+				needed := b.at >= start-audioBefore && b.at <= end+audioAfter
+				if b.track == f.videoTrack {
 					needed = b.at >= key && b.at < end+100*time.Millisecond
 				}
 				if slices.Contains(x.blocks, b) {

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// ErrNoIndex means that a span cannot be had without the whole file.
+// ErrNoIndex means that a span cannot be read without the whole file.
 var ErrNoIndex = errors.New("no usable WebM index")
 
 // ErrNotWebM means that the file is of another kind.
@@ -42,8 +42,8 @@ type File struct {
 	header       []byte // the EBML header
 	description  []byte // Info and Tracks
 	tick         time.Duration
-	picture      uint64 // its track's number; 0 for none
-	sounds       []uint64
+	videoTrack   uint64 // 0 for none
+	audioTracks  []uint64
 	cues         []cue // by time
 }
 
@@ -147,7 +147,7 @@ func (f *File) findCues(seekHead []byte) int64 {
 
 // describe takes what is needed from the content of Info or Tracks.
 func (f *File) describe(id uint64, content []byte) error {
-	const pictureType, soundType = 1, 2
+	const videoType, audioType = 1, 2
 	if id == idInfo {
 		f.tick = cmp.Or(time.Duration(number(child(content, idTimestampScale))), f.tick)
 		return nil
@@ -156,13 +156,13 @@ func (f *File) describe(id uint64, content []byte) error {
 		track, codec := number(child(entry, idTrackNumber)), string(child(entry, idCodec))
 		switch kind := number(child(entry, idTrackType)); {
 		case id != idTrackEntry:
-		case kind == soundType:
-			f.sounds = append(f.sounds, track)
-		case kind == pictureType && f.picture == 0 && slices.Contains([]string{"V_VP8", "V_VP9", "V_AV1"}, codec):
-			f.picture = track
-		case kind == pictureType:
+		case kind == audioType:
+			f.audioTracks = append(f.audioTracks, track)
+		case kind == videoType && f.videoTrack == 0 && slices.Contains([]string{"V_VP8", "V_VP9", "V_AV1"}, codec):
+			f.videoTrack = track
+		case kind == videoType:
 			// Other codecs store frames out of order, and may refer back past a keyframe.
-			return noIndex("its picture is not one track of VP8, VP9 or AV1")
+			return noIndex("its video is not one track of VP8, VP9 or AV1")
 		}
 	}
 	return nil
@@ -183,7 +183,7 @@ func (f *File) readCues(offset int64) error {
 	for id, point := range children(content) {
 		place := child(point, idCuePositions)
 		track := number(child(place, idCueTrack))
-		if id != idCuePoint || track != f.picture && (f.picture != 0 || !slices.Contains(f.sounds, track)) {
+		if id != idCuePoint || track != f.videoTrack && (f.videoTrack != 0 || !slices.Contains(f.audioTracks, track)) {
 			continue
 		}
 		c := cue{
@@ -206,8 +206,8 @@ func (f *File) cueBefore(t time.Duration) int {
 	return max(0, sort.Search(len(f.cues), func(i int) bool { return f.cues[i].at > t })-1)
 }
 
-// guess is about where the bytes of a time are, at an even bit rate between two cues.
-func (f *File) guess(t time.Duration) int64 {
+// estimateOffset is roughly where the bytes of a time are, at an even bit rate between two cues.
+func (f *File) estimateOffset(t time.Duration) int64 {
 	i := f.cueBefore(t)
 	if i+1 == len(f.cues) || t <= f.cues[i].at {
 		return f.cues[i].cluster

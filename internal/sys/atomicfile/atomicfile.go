@@ -33,7 +33,7 @@ func Fill(temp string, fill func(io.Writer) error) error {
 	return errors.Join(err, f.Close())
 }
 
-// WriteBytes is Write for content that is at hand.
+// WriteBytes is Write for content that is in memory.
 func WriteBytes(path string, data []byte) error {
 	return Make(path, func(temp string) error { return os.WriteFile(temp, data, 0o666) })
 }
@@ -47,7 +47,7 @@ func Make(path string, create func(temp string) error) error {
 	temp := filepath.Join(dir, ".partial-"+rand.Text())
 	err := create(temp)
 	if err == nil {
-		err = Commit(temp, path)
+		err = commit(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp) // it may never have been made
@@ -55,8 +55,8 @@ func Make(path string, create func(temp string) error) error {
 	return err
 }
 
-// Commit syncs the finished file temp and gives it the name path, on the same file system.
-func Commit(temp, path string) error {
+// commit syncs the finished file temp and gives it the name path, on the same file system.
+func commit(temp, path string) error {
 	f, err := os.OpenFile(temp, os.O_RDWR, 0)
 	if err != nil {
 		return err

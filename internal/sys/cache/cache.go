@@ -1,4 +1,4 @@
-// Package cache keeps the fetched parts of videos on disk, shared between processes and within a
+// Package cache keeps the downloaded parts of videos on disk, shared between processes and within a
 // size limit.
 //
 // Each upload has a folder with two lock files. Whoever reads the folder holds the first, shared,
@@ -124,7 +124,7 @@ func (e *Entry) Make(key string, create func(temp string) error) error {
 	}
 	info, err := os.Stat(e.Path(key))
 	if err == nil {
-		e.cache.grew(info.Size())
+		e.cache.noteGrowth(info.Size())
 	}
 	return err
 }
@@ -136,10 +136,10 @@ func (e *Entry) Share() { e.write.Release() }
 func (e *Entry) Release() {
 	e.Share()
 	e.use.Release()
-	e.cache.tidy()
+	e.cache.evictIfDue()
 }
 
-// Try does to the cache's disk what a fetch would: it makes a folder, and writes and locks a file.
+// Try does to the cache's disk what a download would: it makes a folder, and writes and locks a file.
 func (c *Cache) Try() error {
 	if err := os.MkdirAll(c.Dir, 0o777); err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 // Usage is what a cache holds.
 type Usage struct {
 	Videos int   `json:"videos"`
-	Bytes  int64 `json:"bytes"` // fetched ones; the holes of a sparse file do not count
+	Bytes  int64 `json:"bytes"` // downloaded ones; the holes of a sparse file do not count
 }
 
 func (u Usage) String() string {
@@ -129,15 +129,15 @@ func evict(dir string) (bool, error) {
 	return err == nil, err
 }
 
-func (c *Cache) grew(bytes int64) {
+func (c *Cache) noteGrowth(bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.added += bytes
 }
 
-// tidy evicts where that may be due. Measuring the cache reads every folder, so it is done only
+// evictIfDue keeps the cache within its limit. Measuring the cache reads every folder, so it is done only
 // once a twentieth of the limit has been added, and leaves room for that much.
-func (c *Cache) tidy() {
+func (c *Cache) evictIfDue() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.added <= c.room {

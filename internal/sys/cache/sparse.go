@@ -42,7 +42,7 @@ func (held extents) with(more Extent) extents {
 	return merged
 }
 
-// readExtents takes a list that it cannot read for an empty one: the bytes are fetched again.
+// readExtents takes a list that it cannot read for an empty one: the bytes are downloaded again.
 func readExtents(path string) (held extents) {
 	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &held) != nil {
 		return nil
@@ -95,7 +95,7 @@ func (s *Sparse) Gap(want Extent) (Extent, bool) {
 	return want, want.Start < want.End
 }
 
-// saveEvery bounds what a killed process has to fetch again.
+// saveEvery bounds what a killed process has to download again.
 const saveEvery = 4 << 20
 
 // Put stores bytes of the stream.
@@ -120,7 +120,7 @@ func (s *Sparse) save() error {
 	if s.unsaved == 0 {
 		return nil
 	}
-	s.cache.grew(s.unsaved)
+	s.cache.noteGrowth(s.unsaved)
 	s.unsaved = 0
 	if err := s.file.Sync(); err != nil {
 		return err

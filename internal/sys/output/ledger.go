@@ -30,12 +30,12 @@ func (k Kind) ledger(file string) ledger {
 	return ledger{filepath.Join(dir, LedgerName), fmt.Sprintf("%q %q ", k.Name, name)}
 }
 
-// marks lists every version of the file that was written. A ledger that cannot be read vouches for none.
-func (l ledger) marks() []string {
+// digests lists every version of the file that was written. A ledger that cannot be read vouches for none.
+func (l ledger) digests() []string {
 	latest.Lock()
 	defer latest.Unlock()
 	latest.update(l.path)
-	return slices.Clone(latest.marks[l.prefix])
+	return slices.Clone(latest.digests[l.prefix])
 }
 
 // latest is the ledger that was last read, since a command asks about thousands of files in one.
@@ -47,19 +47,19 @@ type index struct {
 	path     string
 	offset   int64
 	lastLine string              // ends at offset, unless the ledger was replaced
-	marks    map[string][]string // by prefix
+	digests  map[string][]string // by prefix
 }
 
 // update reads the whole lines that were added since, also by other processes.
 func (x *index) update(path string) {
 	text, same := strings.CutPrefix(textFrom(path, x.offset-int64(len(x.lastLine))), x.lastLine)
 	if !same || path != x.path {
-		x.path, x.offset, x.lastLine, x.marks = path, 0, "", map[string][]string{}
+		x.path, x.offset, x.lastLine, x.digests = path, 0, "", map[string][]string{}
 		text = textFrom(path, 0)
 	}
 	for line := range strings.Lines(text[:strings.LastIndexByte(text, '\n')+1]) {
 		at := strings.LastIndexByte(line, ' ') + 1
-		x.marks[line[:at]] = append(x.marks[line[:at]], strings.TrimSpace(line[at:]))
+		x.digests[line[:at]] = append(x.digests[line[:at]], strings.TrimSpace(line[at:]))
 		x.offset, x.lastLine = x.offset+int64(len(line)), line
 	}
 }
@@ -74,8 +74,8 @@ func textFrom(path string, offset int64) string {
 	return string(text)
 }
 
-func (l ledger) add(mark string) error {
-	if slices.Contains(l.marks(), mark) {
+func (l ledger) add(digest string) error {
+	if slices.Contains(l.digests(), digest) {
 		return nil
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
@@ -84,14 +84,14 @@ func (l ledger) add(mark string) error {
 	} else if err != nil {
 		return err
 	}
-	_, err = file.WriteString(l.prefix + mark + "\n")
+	_, err = file.WriteString(l.prefix + digest + "\n")
 	return errors.Join(err, file.Close())
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // fingerprint is the size and the CRC of a file, or of all files of a folder with their names. It
-// tells edits and not forgeries, and is quick enough for videos. What a file browser or Python leaves
+// detects edits but not forgeries, and is quick enough for videos. What a file browser or Python leaves
 // in a folder does not count.
 func fingerprint(path string) (string, error) {
 	sum, size := crc32.New(castagnoli), int64(0)
@@ -103,7 +103,8 @@ func fingerprint(path string) (string, error) {
 			return err
 		case each != path && entry.Name() == "__pycache__":
 			return fs.SkipDir
-		case each != path && slices.Contains([]string{".DS_Store", "Thumbs.db", LedgerName}, entry.Name()), entry.IsDir():
+		case each != path && slices.Contains([]string{".DS_Store", "Thumbs.db", LedgerName}, entry.Name()),
+			entry.IsDir():
 			return nil
 		}
 		fmt.Fprint(sum, filepath.ToSlash(strings.TrimPrefix(each, path)))

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
@@ -26,7 +27,7 @@ type Kind struct {
 	// KeepIn, if it is set, is a folder that takes each file which would be refused.
 	// It is for a build, whose files must be what its lock says.
 	KeepIn string
-	Log    io.Writer // hears of each file that is kept; may be nil
+	Log    io.Writer // is told of each file that is kept; may be nil
 }
 
 // To is the kind with a Log.
@@ -56,7 +57,11 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string {
-	why := "is no " + r.Kind + " that benchcut wrote"
+	article := "a"
+	if strings.IndexAny(r.Kind, "aeio") == 0 {
+		article = "an"
+	}
+	why := fmt.Sprintf("is not %s %s that benchcut wrote", article, r.Kind)
 	if r.Changed {
 		why = "has been changed since benchcut wrote it"
 	}
@@ -71,9 +76,9 @@ func (k Kind) Check(paths ...string) error {
 		if err := Local(path); err != nil {
 			return err
 		}
-		found, err := k.inspect(followed(path))
+		found, err := k.inspect(path)
 		if err == nil && found.refusal != nil {
-			found.refusal.Path, err = path, found.refusal
+			err = found.refusal
 		}
 		faults = append(faults, err)
 	}
@@ -85,7 +90,7 @@ func (k Kind) Write(path string, fill func(io.Writer) error) error {
 	return k.Make(path, func(temp string) error { return atomicfile.Fill(temp, fill) })
 }
 
-// WriteBytes is Write for content that is at hand.
+// WriteBytes is Write for content that is in memory.
 func (k Kind) WriteBytes(path string, data []byte) error {
 	return k.Make(path, func(temp string) error { return os.WriteFile(temp, data, 0o666) })
 }
@@ -100,11 +105,11 @@ func (k Kind) Make(path string, create func(temp string) error) error {
 	} else if err == nil && !info.Mode().IsRegular() || isStream(path) {
 		return stream(path, create)
 	}
-	return atomicfile.Make(followed(path), func(temp string) error {
+	return atomicfile.Make(resolveLink(path), func(temp string) error {
 		if err := create(temp); err != nil {
 			return err
 		}
-		return k.makeRoom(temp, path)
+		return k.prepare(temp, path)
 	})
 }
 
@@ -113,10 +118,10 @@ func (k Kind) Place(finished, path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	if err := k.makeRoom(finished, path); err != nil {
+	if err := k.prepare(finished, path); err != nil {
 		return err
 	}
-	path = followed(path)
+	path = resolveLink(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if err := k.discard(path); err != nil {
 			return err
@@ -125,37 +130,35 @@ func (k Kind) Place(finished, path string) error {
 	return os.Rename(finished, path)
 }
 
-// makeRoom readies path for next. The record comes first, so that a kill leaves no file without one.
-func (k Kind) makeRoom(next, path string) error {
-	target := followed(path)
-	mark, err := fingerprint(next)
+// prepare readies path for next. The record comes first, so that a kill leaves no file without one.
+func (k Kind) prepare(next, path string) error {
+	target := resolveLink(path)
+	digest, err := fingerprint(next)
 	if err != nil {
 		return err
 	}
-	found, err := k.inspect(target)
+	found, err := k.inspect(path)
 	switch {
 	case err != nil:
 		return err
-	case found.mark == mark:
+	case found.digest == digest:
 	case found.refusal != nil:
-		found.refusal.Path = path
 		return found.refusal
 	case found.earlier:
 		if err := k.Keep(target); err != nil {
 			return err
 		}
 	}
-	return k.ledger(target).add(mark)
+	return k.ledger(target).add(digest)
 }
 
 // Remove removes a file or folder that could be replaced. One that is not there is no error.
 func (k Kind) Remove(path string) error {
-	found, err := k.inspect(followed(path))
+	found, err := k.inspect(path)
 	switch {
 	case err != nil:
 		return err
 	case found.refusal != nil:
-		found.refusal.Path = path
 		return found.refusal
 	case found.earlier:
 		return k.Keep(path)
@@ -180,43 +183,44 @@ func (k Kind) discard(path string) error {
 
 // Adopt records a file or folder as it stands, for a caller that knows otherwise that it wrote it.
 func (k Kind) Adopt(path string) error {
-	mark, err := fingerprint(followed(path))
+	digest, err := fingerprint(resolveLink(path))
 	if err != nil {
 		return err
 	}
-	return k.ledger(followed(path)).add(mark)
+	return k.ledger(resolveLink(path)).add(digest)
 }
 
 // Recorded reports whether the kind has ever written to path.
-func (k Kind) Recorded(path string) bool { return len(k.ledger(followed(path)).marks()) > 0 }
+func (k Kind) Recorded(path string) bool { return len(k.ledger(resolveLink(path)).digests()) > 0 }
 
-// A finding is what is at a path.
-type finding struct {
-	mark    string // empty where there is nothing to lose
+// existing describes what is already at a path.
+type existing struct {
+	digest  string // empty where there is nothing to lose
 	earlier bool
 	refusal *Refusal
 }
 
-func (k Kind) inspect(path string) (finding, error) {
+func (k Kind) inspect(name string) (existing, error) {
+	path := resolveLink(name)
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return finding{}, nil
+		return existing{}, nil
 	case err != nil:
-		return finding{}, err
+		return existing{}, err
 	case !info.IsDir() && (info.Size() == 0 || !info.Mode().IsRegular()), isStream(path):
-		return finding{}, nil
+		return existing{}, nil
 	}
-	var found finding
-	if found.mark, err = fingerprint(path); err != nil {
+	var found existing
+	if found.digest, err = fingerprint(path); err != nil {
 		return found, err
 	}
-	switch written := k.ledger(path).marks(); {
-	case slices.Contains(written, found.mark):
+	switch written := k.ledger(path).digests(); {
+	case slices.Contains(written, found.digest):
 	case k.KeepIn != "", len(written) == 0 && k.Earlier != nil && k.Earlier(path):
 		found.earlier = true
 	default:
-		found.refusal = &Refusal{Kind: k.Name, Changed: len(written) > 0}
+		found.refusal = &Refusal{Path: name, Kind: k.Name, Changed: len(written) > 0}
 	}
 	return found, nil
 }

@@ -41,12 +41,12 @@ func TestOnlyOnesOwnUnchangedFileIsReplaced(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, report, "moved/r.md", "We scored 3")
-	refuses(t, Kind{Name: "subset"}, "moved/r.md", "is no subset that benchcut wrote")
+	refuses(t, Kind{Name: "subset"}, "moved/r.md", "is not a subset that benchcut wrote")
 	testenv.WriteFile(t, "moved/r.md", "We scored 4")
 	refuses(t, report, "moved/r.md", "has been changed")
 
 	testenv.WriteFile(t, "paid.jsonl", "{}")
-	refuses(t, report, "paid.jsonl", "is no report")
+	refuses(t, report, "paid.jsonl", "is not a report")
 	write(t, report, "paid.jsonl", "{}") // nothing is lost
 	testenv.WriteFile(t, "empty", "")
 	write(t, report, "empty", "We scored 5")

@@ -24,8 +24,8 @@ func Local(path string) error {
 		"write to a folder and upload that, or mount the storage", scrub.URL(path))
 }
 
-// followed is the file that a link leads to, so that a write keeps the link.
-func followed(path string) string {
+// resolveLink gives the file that a link leads to, so that a write keeps the link.
+func resolveLink(path string) string {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 && !isStream(path) {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			return target

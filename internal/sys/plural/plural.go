@@ -1,4 +1,4 @@
-// Package plural words counts and lists.
+// Package plural formats counts and lists.
 package plural
 
 import (
@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Count words a number of things whose plural ends in s: "1 clip", "2 clips".
+// Count formats a number of things whose plural ends in s: "1 clip", "2 clips".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/term"
 )
 
-// logInterval is how often a log hears of steps that have no line of their own.
+// logInterval is how often a log is told of steps that have no line of their own.
 const logInterval = 10 * time.Second
 
 // A Meter counts the steps of one job. It is safe for concurrent use.
@@ -47,7 +47,9 @@ func New(w io.Writer, unit string, total int) *Meter {
 	// A bar that knows its total completes itself, and would take the lines after it along.
 	m.bar = m.bars.AddBar(0,
 		mpb.PrependDecorators(decor.CountersNoUnit("%d/%d"), decor.Name(" "+unit)),
-		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string { return m.timeLeft(int(s.Current)) + m.inHand() })))
+		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
+			return m.timeLeft(int(s.Current)) + m.activeNames()
+		})))
 	m.bar.SetTotal(int64(total), false)
 	return m
 }
@@ -110,13 +112,13 @@ func (m *Meter) timeLeft(done int) string {
 	return About(time.Since(m.began)/time.Duration(done)*time.Duration(m.total-done)) + " left"
 }
 
-func (m *Meter) inHand() string {
+func (m *Meter) activeNames() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return "  " + strings.Join(m.active, ", ")
 }
 
-// About words an estimate, no more exactly than it deserves.
+// About formats an estimated duration, coarsely.
 func About(d time.Duration) string {
 	switch {
 	case d < 100*time.Second:
@@ -129,7 +131,7 @@ func About(d time.Duration) string {
 	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }
 
-// Plain keeps a stranger's text on one line, and from giving orders to the terminal.
+// Plain keeps untrusted text on one line, and free of terminal escape sequences.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
