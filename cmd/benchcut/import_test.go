@@ -144,7 +144,7 @@ func TestImportedRepliesScoreAsEvalsDo(t *testing.T) {
 				}
 				if first := got.Records[0]; form == "batch" &&
 					(first.ServedBy != "stand-in" || first.Usage.Prompt == 0) {
-					t.Errorf("the batch's receipt is %+v", first.Receipt)
+					t.Errorf("the batch's receipt is %+v", first.ReplyMetadata)
 				}
 			}
 			pairs := map[string]bool{}
@@ -208,7 +208,7 @@ func TestImportMakesALeaderboardOfAHiddenSplit(t *testing.T) {
 		submission, entry := filepath.Join(dir, team+".json"), filepath.Join(dir, team+".jsonl")
 		runBenchcut(t, 0, "score", own, "--submission", submission)
 		said := runBenchcut(t, 0, "import", submission, "--release", private, "--model", team, "-o", entry)
-		testenv.Contains(t, said.stderr, "Took the split test")
+		testenv.Contains(t, said.stderr, "Assumed the split test")
 		testenv.Contains(t, said.stdout, "split test: 4 items imported", "0 failed, 0 unanswered")
 		board = append(board, entry)
 	}

@@ -8,19 +8,19 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// An aggregation makes one figure of many items' credits. Each is a mean of means: its strata weigh
-// alike, and so do the units of a stratum.
+// An aggregation makes one score of many items' credits. Each is a mean of means: its strata have equal weights,
+// and so do the units of a stratum.
 type aggregation interface {
 	strata(items []*Item, by string) []stratum
-	// bounds gives the figure over a whole task if every item that is not at hand were wrong, and
+	// bounds gives the figure over a whole task if every unscored item were wrong, and
 	// if every one were right. It is false where the task has no unit.
 	bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool)
 }
 
 var aggregations = map[release.Pool]aggregation{
 	release.Mean:        mean{},
-	release.GroupMean:   meanOverGroups{},
-	release.Consistency: allRight{},
+	release.GroupMean:   macroAverage{},
+	release.Consistency: groupConsistency{},
 }
 
 type stratum struct {
@@ -28,7 +28,7 @@ type stratum struct {
 	units []unit
 }
 
-// A unit is a single item, or a group that has to be right throughout. It earns the product of its
+// A unit is a single item, or a group whose items must all be right. Its credit is the product of its
 // items' credits.
 type unit struct {
 	name  string
@@ -37,7 +37,7 @@ type unit struct {
 
 func (u unit) first() *Item { return u.items[0] }
 
-func (u unit) earns(credit func(*Item) float64) float64 {
+func (u unit) credit(credit func(*Item) float64) float64 {
 	product := 1.0
 	for _, it := range u.items {
 		product *= credit(it)
@@ -48,8 +48,8 @@ func (u unit) earns(credit func(*Item) float64) float64 {
 // version changes when that of any of the unit's items does.
 func (u unit) version() (v stat.Version) {
 	for _, it := range u.items {
-		for i, aspect := range it.Version {
-			v[i] = bits.RotateLeft32(v[i], 5) ^ aspect
+		for i, part := range it.Version {
+			v[i] = bits.RotateLeft32(v[i], 5) ^ part
 		}
 	}
 	return v
@@ -61,12 +61,12 @@ type Totals struct {
 	Groups map[string]int
 }
 
-// Sample is what each unit of a figure earned. The items are of one run, and sorted by id.
+// Sample gives the credit of each unit under a metric. The items are of one run, and sorted by id.
 func Sample(m release.Metric, items []*Item) stat.Sample {
-	return sampleOf(strataOf(m, items), func(int) func(*Item) float64 { return earned(m) })
+	return sampleOf(strataOf(m, items), func(int) func(*Item) float64 { return creditFunc(m) })
 }
 
-// Bounds gives the figure over a whole task if every item that is not at hand were wrong, and if
+// Bounds gives the figure over a whole task if every unscored item were wrong, and if
 // every one were right. It is nil where the task has no unit.
 func Bounds(m release.Metric, items []*Item, whole Totals) *[2]stat.Percent {
 	low, high, known := aggregations[m.Pool].bounds(m, graded(m, items), whole)
@@ -92,7 +92,7 @@ func sampleOf(strata []stratum, creditIn func(stratum int) func(*Item) float64) 
 		credit := creditIn(i)
 		for _, u := range s.units {
 			observations = append(observations, stat.Observation{
-				Stratum: s.name, Unit: u.name, Cluster: u.first().Clip, Value: u.earns(credit), Version: u.version(),
+				Stratum: s.name, Unit: u.name, Cluster: u.first().Clip, Value: u.credit(credit), Version: u.version(),
 			})
 		}
 	}
@@ -110,15 +110,15 @@ func graded(m release.Metric, items []*Item) []*Item {
 	})
 }
 
-func earned(m release.Metric) func(*Item) float64 {
+func creditFunc(m release.Metric) func(*Item) float64 {
 	if JudgeOf(m) != "" {
 		return func(it *Item) float64 { return it.verdicts[m.Credit] }
 	}
 	score := scorerOf(m)
-	return func(it *Item) float64 { return it.worst(score, nil) }
+	return func(it *Item) float64 { return it.minCredit(score, nil) }
 }
 
-// scorerOf is the metric's, except that consistency knows no partial credit.
+// scorerOf is the metric's, except that consistency gives no partial credit.
 func scorerOf(m release.Metric) scorer {
 	if m.Pool == release.Consistency {
 		return scorers[release.Exact]
@@ -129,14 +129,14 @@ func scorerOf(m release.Metric) scorer {
 // mean is the mean over items.
 type mean struct{}
 
-func (mean) strata(items []*Item, _ string) []stratum { return []stratum{{units: singly(items)}} }
+func (mean) strata(items []*Item, _ string) []stratum { return []stratum{{units: unitPerItem(items)}} }
 
 func (mean) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
 	low, high = boundsOfMean(m, items, whole.Items)
 	return low, high, true
 }
 
-func singly(items []*Item) []unit {
+func unitPerItem(items []*Item) []unit {
 	units := make([]unit, len(items))
 	for i, it := range items {
 		units[i] = unit{it.ID, items[i : i+1]}
@@ -147,7 +147,7 @@ func singly(items []*Item) []unit {
 // boundsOfMean bounds a mean over size items, of which only some are known.
 func boundsOfMean(m release.Metric, known []*Item, size int) (low, high float64) {
 	var sum float64
-	credit := earned(m)
+	credit := creditFunc(m)
 	for _, it := range known {
 		sum += credit(it)
 	}
@@ -155,27 +155,27 @@ func boundsOfMean(m release.Metric, known []*Item, size int) (low, high float64)
 	return sum / float64(size), (sum + float64(size-len(known))) / float64(size)
 }
 
-// meanOverGroups is the unweighted mean of the groups' means.
-type meanOverGroups struct{}
+// macroAverage is the unweighted mean of the groups' means.
+type macroAverage struct{}
 
-func (meanOverGroups) strata(items []*Item, by string) []stratum {
+func (macroAverage) strata(items []*Item, by string) []stratum {
 	var strata []stratum
 	for _, g := range GroupBy(items, by) {
-		strata = append(strata, stratum{g.Name, singly(g.Items)})
+		strata = append(strata, stratum{g.Name, unitPerItem(g.Items)})
 	}
 	return strata
 }
 
-func (meanOverGroups) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
+func (macroAverage) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
 	return boundsOverGroups(m, items, whole, func(g *Members) (low, high float64) {
 		return boundsOfMean(m, g.Items, g.Size)
 	})
 }
 
-// allRight is the share of complete groups in which every item is right.
-type allRight struct{}
+// groupConsistency is the share of complete groups in which every item is right.
+type groupConsistency struct{}
 
-func (allRight) strata(items []*Item, by string) []stratum {
+func (groupConsistency) strata(items []*Item, by string) []stratum {
 	var units []unit
 	for _, g := range GroupBy(items, by) {
 		if g.complete() {
@@ -185,9 +185,9 @@ func (allRight) strata(items []*Item, by string) []stratum {
 	return []stratum{{units: units}}
 }
 
-func (allRight) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
+func (groupConsistency) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
 	return boundsOverGroups(m, items, whole, func(g *Members) (low, high float64) {
-		soFar := unit{items: g.Items}.earns(earned(m))
+		soFar := unit{items: g.Items}.credit(creditFunc(m))
 		if g.complete() {
 			return soFar, soFar
 		}

@@ -1,4 +1,4 @@
-// Package metric is the one grader. An answer type says how an answer is asked for, read and
+// Package metric grades answers for every command. An answer type says how an answer is asked for, read and
 // stored. A scorer gives one answer its credit, and an aggregation makes a figure of many.
 package metric
 
@@ -34,7 +34,7 @@ type answerType interface {
 	// false where answers cannot be drawn.
 	chance(f Form, score scorer, gold value, attempts int) (float64, bool)
 	// constants are answers of which one earns the most if it is given to all the units.
-	constants(score scorer, units []weighted) []value
+	constants(score scorer, units []weightedUnit) []value
 }
 
 var answerTypes = map[release.AnswerKind]answerType{

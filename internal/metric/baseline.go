@@ -8,31 +8,31 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Chance is the figure of uniformly random valid answers. It is nil for open answers and judges.
+// Chance is the expected score of uniformly random valid answers. It is nil for open answers and judges.
 func Chance(m release.Metric, items []*Item) *stat.Percent {
 	type shape struct {
 		form     Form
 		gold     string
 		attempts int
 	}
-	known, drawn := map[shape]float64{}, true
+	known, hasChance := map[shape]float64{}, true
 	chance := func(it *Item) float64 {
 		s := shape{it.Form, it.attempts[0].gold.show(it.Form), len(it.attempts)}
 		credit, found := known[s]
 		if !found {
 			credit, found = it.Chance(m)
-			known[s], drawn = credit, drawn && found
+			known[s], hasChance = credit, hasChance && found
 		}
 		return credit
 	}
 	mean := sampleOf(strataOf(m, items), func(int) func(*Item) float64 { return chance }).Mean()
-	if !drawn {
+	if !hasChance {
 		return nil
 	}
 	return mean
 }
 
-// A Constant is the best that can be done by answering all items alike.
+// A Constant is the best baseline that gives every item the same answer.
 type Constant struct {
 	// Answers has the answer of each group that the figure is a mean over, or else just one.
 	Answers []GroupAnswer
@@ -69,7 +69,7 @@ func BestConstant(m release.Metric, items []*Item) *Constant {
 		answers[i], shown = bestAnswer(scorerOf(m), strata[i:i+1])
 		c.Answers = append(c.Answers, GroupAnswer{strata[i].name, shown})
 	}
-	c.Sample = sampleOf(strata, func(i int) func(*Item) float64 { return always(scorerOf(m), answers[i]) })
+	c.Sample = sampleOf(strata, func(i int) func(*Item) float64 { return constantCredit(scorerOf(m), answers[i]) })
 	return c
 }
 
@@ -82,7 +82,7 @@ func BestSingleConstant(m release.Metric, items []*Item) *Constant {
 	answer, shown := bestAnswer(scorerOf(m), strata)
 	return &Constant{
 		Answers: []GroupAnswer{{Answer: shown}},
-		Sample:  sampleOf(strata, func(int) func(*Item) float64 { return always(scorerOf(m), answer) }),
+		Sample:  sampleOf(strata, func(int) func(*Item) float64 { return constantCredit(scorerOf(m), answer) }),
 	}
 }
 
@@ -95,32 +95,32 @@ func hasConstant(m release.Metric, strata []stratum) bool {
 	return !rotated || m.Credit == release.Exact || m.Pool == release.Consistency
 }
 
-func always(score scorer, answer value) func(*Item) float64 {
-	return func(it *Item) float64 { return it.worst(score, answer) }
+func constantCredit(score scorer, answer value) func(*Item) float64 {
+	return func(it *Item) float64 { return it.minCredit(score, answer) }
 }
 
-// A weighted is a unit, and its weight in a figure relative to the others.
-type weighted struct {
+// A weightedUnit is a unit, and its weight in a figure relative to the others.
+type weightedUnit struct {
 	unit
 	weight float64
 }
 
 // bestAnswer finds the answer that earns the most in some strata. Of equally good ones it takes the first.
 func bestAnswer(score scorer, strata []stratum) (best value, shown string) {
-	var units []weighted
+	var units []weightedUnit
 	form := strata[0].units[0].first().Form
 	for _, s := range strata {
 		for _, u := range s.units {
-			units = append(units, weighted{u, float64(len(strata[0].units)) / float64(len(s.units))})
+			units = append(units, weightedUnit{u, float64(len(strata[0].units)) / float64(len(s.units))})
 			form.Options = max(form.Options, u.first().Form.Options)
 		}
 	}
 	most := -1.0
 	for _, candidate := range form.kind().constants(score, units) {
 		var sum float64
-		credit := always(score, candidate)
+		credit := constantCredit(score, candidate)
 		for _, u := range units {
-			sum += u.weight * u.earns(credit)
+			sum += u.weight * u.credit(credit)
 		}
 		if sum > most+1e-9 {
 			best, most = candidate, sum

@@ -12,14 +12,14 @@ type Item struct {
 	ID, Clip string
 	Groups   []Group
 	Form     Form
-	// Version tells what the model was shown, so that only like requests are compared.
+	// Version identifies what the model was shown, so that only matching requests are compared.
 	Version stat.Version
 
 	attempts []attempt
 	verdicts map[release.Credit]float64
 }
 
-// An attempt is one asking of an item, with the gold as the options were shown there.
+// An attempt is one request about an item, with the gold as the options were shown there.
 type attempt struct{ answer, gold value }
 
 // AddAttempt adds an answer, which is nil where there is none. Under circular evaluation an item
@@ -43,11 +43,11 @@ func (it *Item) Credit(m release.Metric) (credit float64, known bool) {
 		credit, known = it.verdicts[m.Credit]
 		return credit, known
 	}
-	return it.worst(scorerOf(m), nil), true
+	return it.minCredit(scorerOf(m), nil), true
 }
 
-// worst scores the worst attempt: of a constant answer or, with nil, of the model's own.
-func (it *Item) worst(score scorer, constant value) float64 {
+// minCredit scores the worst attempt: of a constant answer or, with nil, of the model's own.
+func (it *Item) minCredit(score scorer, constant value) float64 {
 	least := 1.0
 	for _, a := range it.attempts {
 		if constant != nil {
@@ -74,14 +74,9 @@ func (it *Item) Misses() (falsePositives, falseNegatives int) {
 	return (answer &^ gold).size(), (gold &^ answer).size()
 }
 
-// In reports whether the item is in all of the groups.
-func (it *Item) In(groups ...release.Group) bool {
-	for _, want := range groups {
-		if !slices.ContainsFunc(it.Groups, func(g Group) bool { return g.Name == want.Name && g.By == want.By }) {
-			return false
-		}
-	}
-	return true
+// In reports whether the item is in a group.
+func (it *Item) In(group release.Group) bool {
+	return slices.ContainsFunc(it.Groups, func(g Group) bool { return g.Name == group.Name && g.By == group.By })
 }
 
 // A Group is one of an item's groups, and what the whole release says of it.
@@ -91,7 +86,12 @@ type Group struct {
 	Rank int `json:"rank"` // its place among groups of its kind
 }
 
-// Members are the items at hand of one group.
+// SameGroups reports whether two lists name the same groups, whatever their sizes and ranks.
+func SameGroups(a, b []Group) bool {
+	return slices.EqualFunc(a, b, func(a, b Group) bool { return a.By == b.By && a.Name == b.Name })
+}
+
+// Members are the scored items of one group.
 type Members struct {
 	Group
 	Items []*Item

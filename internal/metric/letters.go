@@ -23,7 +23,7 @@ func (letters) instruction(f Form) string {
 
 func (l letters) valid(f Form, answer []string) bool {
 	chosen := l.parse(f, answer).(set)
-	return chosen&^firstOf(f.Options) == 0 && chosen.size() == len(answer)
+	return chosen&^firstN(f.Options) == 0 && chosen.size() == len(answer)
 }
 
 func (letters) encode(f Form, answer []string, _ bool) any {
@@ -49,7 +49,7 @@ func (letters) parse(_ Form, answer []string) value {
 		if len(letter) == 1 && letter[0] >= 'A' && letter[0] <= 'Z' {
 			chosen |= 1 << (letter[0] - 'A')
 		} else {
-			chosen |= offScale
+			chosen |= invalidChoice
 		}
 	}
 	return chosen
@@ -68,7 +68,7 @@ func (l letters) chance(f Form, score scorer, gold value, attempts int) (float64
 
 // constants need not try every set. Among answers of one size, partial credit is a sum over their
 // letters, so the letters that earn the most make the best answer.
-func (l letters) constants(score scorer, units []weighted) []value {
+func (l letters) constants(score scorer, units []weightedUnit) []value {
 	if creditOfCounts(score, 2, 1, 0) == 0 { // only a whole answer earns anything
 		return asValues(goldSets(units))
 	}
@@ -79,16 +79,16 @@ func (l letters) constants(score scorer, units []weighted) []value {
 	var found []set
 	least, most := l.sizes(widest)
 	for size := least; size <= most; size++ {
-		earns, order := make([]float64, widest.Options), make([]int, widest.Options)
+		credits, order := make([]float64, widest.Options), make([]int, widest.Options)
 		for letter := range order {
 			order[letter] = letter
 			for _, u := range units {
 				if gold := u.first().attempts[0].gold.(set); gold&(1<<letter) != 0 {
-					earns[letter] += u.weight * creditOfCounts(score, gold.size(), 1, size-1)
+					credits[letter] += u.weight * creditOfCounts(score, gold.size(), 1, size-1)
 				}
 			}
 		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(earns[b], earns[a]) })
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(credits[b], credits[a]) })
 		var best set
 		for _, letter := range order[:size] {
 			best |= 1 << letter
@@ -117,7 +117,7 @@ func RankedGuess(credit release.Credit, ranks []float64, right []bool, picks int
 			tied, rightTied = tied+1, rightTied+isRight
 		}
 	}
-	return expectedLeast(guesses(tied, rightTied, picks-above, func(right, wrong int) float64 {
+	return expectedMin(guesses(tied, rightTied, picks-above, func(right, wrong int) float64 {
 		return creditOfCounts(scorers[credit], golds, rightAbove+right, above-rightAbove+wrong)
 	}), 1)
 }

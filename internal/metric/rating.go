@@ -26,7 +26,7 @@ func (rating) instruction(f Form) string {
 }
 
 func (r rating) valid(f Form, answer []string) bool {
-	return len(answer) == 1 && r.parse(f, answer) != offScale
+	return len(answer) == 1 && r.parse(f, answer) != invalidChoice
 }
 
 func (rating) encode(_ Form, answer []string, _ bool) any {
@@ -52,7 +52,7 @@ func (rating) parse(f Form, answer []string) value {
 		if n, err := strconv.Atoi(text); err == nil && f.Min <= n && n <= f.Max {
 			chosen |= 1 << (n - f.Min)
 		} else {
-			chosen |= offScale
+			chosen |= invalidChoice
 		}
 	}
 	return chosen
@@ -62,4 +62,4 @@ func (rating) chance(f Form, score scorer, gold value, attempts int) (float64, b
 	return chanceOfSet(score, f.Max-f.Min+1, 1, 1, gold.(set), attempts), true
 }
 
-func (rating) constants(_ scorer, units []weighted) []value { return asValues(goldSets(units)) }
+func (rating) constants(_ scorer, units []weightedUnit) []value { return asValues(goldSets(units)) }

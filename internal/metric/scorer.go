@@ -15,7 +15,7 @@ var scorers = map[release.Credit]scorer{
 // Neither of them is empty.
 type overlap struct {
 	given, wanted, shared int
-	equal                 bool // which words are only in the same order
+	equal                 bool // for words, this needs the same order too
 }
 
 func byOverlap(rate func(overlap) float64) scorer {

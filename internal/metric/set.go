@@ -18,10 +18,10 @@ import (
 // point of a scale.
 type set uint64
 
-// offScale stands for a choice that no gold answer has.
-const offScale set = 1 << 63
+// invalidChoice stands for a choice that no gold answer has.
+const invalidChoice set = 1 << 63
 
-func firstOf(n int) set { return 1<<n - 1 }
+func firstN(n int) set { return 1<<n - 1 }
 
 func (s set) size() int { return bits.OnesCount64(uint64(s)) }
 
@@ -59,7 +59,7 @@ func guesses(n, rights, size int, credit func(right, wrong int) float64) []guess
 
 // creditOfCounts is what an answer earns that has so many right and wrong choices.
 func creditOfCounts(score scorer, golds, right, wrong int) float64 {
-	return score(firstOf(right)|firstOf(wrong)<<golds, firstOf(golds))
+	return score(firstN(right)|firstN(wrong)<<golds, firstN(golds))
 }
 
 // chanceOfSet is answerType.chance for answers of least to most of n choices.
@@ -71,11 +71,11 @@ func chanceOfSet(score scorer, n, least, most int, gold set, attempts int) float
 			return creditOfCounts(score, golds, right, wrong)
 		})...)
 	}
-	return expectedLeast(all, attempts)
+	return expectedMin(all, attempts)
 }
 
-// expectedLeast is the mean of the least credit in so many independent draws.
-func expectedLeast(all []guess, draws int) float64 {
+// expectedMin is the expected minimum credit of that many independent draws.
+func expectedMin(all []guess, draws int) float64 {
 	slices.SortFunc(all, func(a, b guess) int { return cmp.Compare(a.credit, b.credit) })
 	var total float64
 	for _, g := range all {
@@ -92,7 +92,7 @@ func expectedLeast(all []guess, draws int) float64 {
 
 // goldSets lists the units' distinct gold answers, of which one is the best constant where only a
 // whole answer earns anything.
-func goldSets(units []weighted) []set {
+func goldSets(units []weightedUnit) []set {
 	var sets []set
 	for _, u := range units {
 		sets = append(sets, u.first().attempts[0].gold.(set))

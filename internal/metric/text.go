@@ -62,7 +62,7 @@ func (text) parse(_ Form, answer []string) value {
 func (text) chance(Form, scorer, value, int) (float64, bool) { return 0, false }
 
 // constants are the commonest gold texts.
-func (text) constants(_ scorer, units []weighted) []value {
+func (text) constants(_ scorer, units []weightedUnit) []value {
 	const tried = 20
 	weights := map[string]float64{}
 	for _, u := range units {
@@ -70,11 +70,11 @@ func (text) constants(_ scorer, units []weighted) []value {
 			weights[strings.Join(gold, " ")] += u.weight
 		}
 	}
-	commonest := slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
+	mostCommon := slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
 		return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b))
 	})
 	var values []value
-	for _, phrase := range commonest[:min(tried, len(commonest))] {
+	for _, phrase := range mostCommon[:min(tried, len(mostCommon))] {
 		values = append(values, phrases{strings.Fields(phrase)})
 	}
 	return values

@@ -67,23 +67,23 @@ func OrdinalAlpha(items []Ratings) float64 {
 func NominalAlpha(items []Ratings) float64 {
 	var within float64
 	for _, it := range items {
-		within += unlikePairs(frequencies(it)) / float64(len(it.Given())-1)
+		within += discordantPairs(frequencies(it)) / float64(len(it.Given())-1)
 	}
 	counts, n := frequencies(items...), 0.0
 	for _, count := range counts {
 		n += count
 	}
-	return 1 - within/unlikePairs(counts)*(n-1)
+	return 1 - within/discordantPairs(counts)*(n-1)
 }
 
-// unlikePairs counts the ordered pairs of ratings whose values differ.
-func unlikePairs(counts map[float64]float64) float64 {
-	var n, alike float64
+// discordantPairs counts the ordered pairs of ratings whose values differ.
+func discordantPairs(counts map[float64]float64) float64 {
+	var n, concordant float64
 	for _, count := range counts {
 		n += count
-		alike += square(count)
+		concordant += square(count)
 	}
-	return square(n) - alike
+	return square(n) - concordant
 }
 
 // CohenKappa is unweighted, for items of two raters.
@@ -95,7 +95,7 @@ func CohenKappa(items []Ratings) float64 {
 	for _, it := range items {
 		chance += first[it[1]]
 	}
-	return beyond(chance/n/n, ExactShare(items))
+	return chanceCorrected(chance/n/n, ExactShare(items))
 }
 
 // FleissKappa gives each item the same weight, however many rated it. With equal numbers, that is
@@ -113,7 +113,7 @@ func FleissKappa(items []Ratings) float64 {
 	for _, value := range slices.Sorted(maps.Keys(shares)) {
 		chance += square(shares[value])
 	}
-	return beyond(chance, observed)
+	return chanceCorrected(chance, observed)
 }
 
-func beyond(chance, observed float64) float64 { return (observed - chance) / (1 - chance) }
+func chanceCorrected(chance, observed float64) float64 { return (observed - chance) / (1 - chance) }

@@ -6,12 +6,12 @@ import (
 	"slices"
 )
 
-// A Test says whether a paired difference can be told from zero.
+// A Test is a significance test of a paired difference.
 type Test struct {
 	N        int
-	Value    Percent   // the first sample's mean less the second's
-	Interval *Interval // nil where none can be had
-	P        float64   // two-sided; below 0.05 just where Interval leaves out 0
+	Value    Percent   // the first sample's mean minus the second's
+	Interval *Interval // nil with fewer than two clusters
+	P        float64   // two-sided; below 0.05 exactly when Interval excludes 0
 }
 
 // Test tests the difference of the two means. It is nil where there is no common unit.
@@ -19,29 +19,28 @@ func (p Paired) Test() *Test {
 	if len(p.First.strata) == 0 {
 		return nil
 	}
-	sp, ok := spreadOf(p.First, &p.Second)
-	d := sp.mean
+	est, ok := estimateError(p.First, &p.Second)
+	d := est.mean
 	test := &Test{N: p.First.Len(), Value: PercentOf(d), P: 1}
 	if !ok {
 		return test
 	}
-	margin, unseen := sp.margin(), sp.unseen()
+	margin, unseenShare := est.margin(), est.unseenShare()
 	test.Interval = &Interval{
-		PercentOf(max(-1, d-max(margin, unseen*(1+d)))),
-		PercentOf(min(1, d+max(margin, unseen*(1-d)))),
+		PercentOf(max(-1, d-max(margin, unseenShare*(1+d)))),
+		PercentOf(min(1, d+max(margin, unseenShare*(1-d)))),
 	}
 	// The chance of missing every cluster of a share that, going wholly the other way, would cancel d.
-	oneSided := math.Exp(-sp.draws() * math.Log1p(math.Abs(d)))
-	if sp.variance > 0 {
-		oneSided = max(oneSided, sp.student().CDF(-math.Abs(d)/math.Sqrt(sp.variance)))
+	oneSided := math.Exp(-est.effectiveDraws() * math.Log1p(math.Abs(d)))
+	if est.variance > 0 {
+		oneSided = max(oneSided, est.student().CDF(-math.Abs(d)/math.Sqrt(est.variance)))
 	}
 	test.P = min(1, 2*oneSided)
 	return test
 }
 
-// Holm replaces the p-values with Holm's, so that the chance of any false difference among the
-// tests is at most the level at which they are read. It skips nil tests, and leaves the order of
-// the tests and their intervals as they are.
+// Holm replaces the p-values with Holm's adjusted ones, which controls the family-wise error rate. It skips nil
+// tests, and does not change the order of the tests or their intervals.
 func Holm(tests []*Test) {
 	tests = slices.DeleteFunc(slices.Clone(tests), func(t *Test) bool { return t == nil })
 	slices.SortFunc(tests, func(a, b *Test) int { return cmp.Compare(a.P, b.P) })

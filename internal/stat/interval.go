@@ -3,25 +3,25 @@ package stat
 import "math"
 
 // IntervalMethod names the method of Interval and Paired.Test, for a paper.
-const IntervalMethod = "Scores have 95% Wilson intervals on an effective sample size, from a variance that is " +
-	"clustered by clip, and differences have paired t tests and intervals with the same clustering. " +
-	"Where clips or errors are few, both are widened to allow for wholly right or wrong clips that the " +
-	"sample may have missed."
+const IntervalMethod = "Scores have 95% Wilson intervals, computed from the effective sample size with the variance " +
+	"clustered by clip. Differences have paired t tests and intervals with the same clustering. " +
+	"Where there are few clips or few errors, both intervals are widened to allow for entirely right or entirely " +
+	"wrong clips that the sample may have missed."
 
-// Interval is the mean's 95% interval, or nil where none can be had.
+// Interval is the mean's 95% confidence interval, or nil with fewer than two clusters.
 func (s Sample) Interval() *Interval {
-	sp, ok := spreadOf(s, nil)
+	est, ok := estimateError(s, nil)
 	if !ok {
 		return nil
 	}
 	// Korn and Graubard's effective sample size. At worst, each cluster counts as one unit.
-	p, n := sp.mean, sp.effectiveClusters
-	if sp.variance > 0 {
-		n = max(n, p*(1-p)*square(z/sp.margin()))
+	p, n := est.mean, est.effectiveClusters
+	if est.variance > 0 {
+		n = max(n, p*(1-p)*square(z/est.margin()))
 	} else if p*(1-p) > 1e-12 {
 		n = math.MaxInt32 // equal partial scores leave only the unseen clusters to allow for
 	}
-	seen, step := 1-sp.unseen(), sp.heaviest*sp.effectiveClusters
+	seen, step := 1-est.unseenShare(), est.maxWeight*est.effectiveClusters
 	low := func(p float64) float64 { return max(0, min(wilsonLow(p*n, n, step), p*seen)) }
 	return &Interval{PercentOf(low(p)), PercentOf(max(p, 1-low(1-p)))}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A Sample is what each unit of a figure earned. Its mean is the unweighted mean of its strata's
-// means. Units of one cluster, mostly a clip, are not taken to be independent.
+// A Sample holds the score of each unit. Its mean is the unweighted mean of its strata's means. Units of one
+// cluster, usually a clip, are not assumed to be independent.
 type Sample struct {
 	strata   []stratum
 	clusters int // above every outcome's cluster
@@ -26,7 +26,7 @@ type outcome struct {
 	version Version
 }
 
-// An Observation is what one unit earned, from 0 to 1. A unit is an item, or a group of items that
+// An Observation is one unit's score, from 0 to 1. A unit is an item, or a group of items that
 // is scored as a whole.
 type Observation struct {
 	Stratum, Unit, Cluster string
@@ -34,11 +34,11 @@ type Observation struct {
 	Version                Version
 }
 
-// A Version tells apart the forms that a unit has had, by a hash of each of its aspects. Two
-// outcomes are paired only if they agree in every aspect that both know. 0 is unknown.
+// A Version identifies the form in which a unit was asked, by a hash of each of its parts. Two outcomes are paired
+// only if they agree in every part that both know. 0 is unknown.
 type Version [5]uint32
 
-func (v Version) agrees(other Version) bool {
+func (v Version) matches(other Version) bool {
 	for i := range v {
 		if v[i] != other[i] && v[i] != 0 && other[i] != 0 {
 			return false
@@ -115,11 +115,11 @@ func (st stratum) mean() float64 {
 // A Paired is two samples on the same units, in the same order and the same clusters.
 type Paired struct {
 	First, Second Sample
-	// Unlike counts the units that both had in different versions, and that are left out.
-	Unlike int
+	// Mismatched counts the units that both had in different versions, and that are left out.
+	Mismatched int
 }
 
-// Pair keeps the units that two samples have in the same version. It does not look at the aspects
+// Pair keeps the units that two samples have in the same version. It does not compare the parts
 // of a version that ignore lists.
 func Pair(first, second Sample, ignore ...int) Paired {
 	p := Paired{First: Sample{clusters: first.clusters}, Second: Sample{clusters: first.clusters}}
@@ -141,13 +141,13 @@ func Pair(first, second Sample, ignore ...int) Paired {
 			other := rest[0]
 			other.cluster, rest = own.cluster, rest[1:]
 			version := own.version
-			for _, aspect := range ignore {
-				version[aspect] = 0
+			for _, part := range ignore {
+				version[part] = 0
 			}
-			if version.agrees(other.version) {
+			if version.matches(other.version) {
 				firsts, seconds = append(firsts, own), append(seconds, other)
 			} else {
-				p.Unlike++
+				p.Mismatched++
 			}
 		}
 		if len(firsts) > 0 {
@@ -159,7 +159,7 @@ func Pair(first, second Sample, ignore ...int) Paired {
 }
 
 // Average is each unit's mean over repeats of a run, on the units that all of them have in the same
-// version, but for the aspects that ignore lists.
+// version, except for the parts that ignore lists.
 func Average(repeats []Sample, ignore ...int) Sample {
 	mean := repeats[0]
 	for done, next := range repeats[1:] {

@@ -48,7 +48,7 @@ func TestPairKeepsCommonUnits(t *testing.T) {
 		{Stratum: "b", Unit: "2"},
 		{Stratum: "a", Unit: "4", Value: 1}, {Stratum: "a", Unit: "2", Value: 0.5}, {Stratum: "a", Unit: "1"},
 	}))
-	if p.First.Len() != 2 || p.Second.Len() != 2 || p.Unlike != 0 {
+	if p.First.Len() != 2 || p.Second.Len() != 2 || p.Mismatched != 0 {
 		t.Fatalf("paired %+v", p)
 	}
 	if !near(*p.First.Mean(), 75) || !near(*p.Second.Mean(), 25) {
@@ -71,8 +71,8 @@ func TestPairComparesVersions(t *testing.T) {
 		{Version{1, 2}, Version{1, 3}, []int{0}, 1},
 	} {
 		p := Pair(inVersion(c.first), inVersion(c.second), c.ignore...)
-		if p.Unlike != c.unlike || p.First.Len() != 1-c.unlike {
-			t.Errorf("%+v: %d paired, %d unlike", c, p.First.Len(), p.Unlike)
+		if p.Mismatched != c.unlike || p.First.Len() != 1-c.unlike {
+			t.Errorf("%+v: %d paired, %d unlike", c, p.First.Len(), p.Mismatched)
 		}
 	}
 }

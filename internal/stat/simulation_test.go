@@ -168,7 +168,7 @@ func TestPower(t *testing.T) {
 		next, plain := s.trials(s.random(*seed)), 0.0
 		for range trials {
 			tr := next()
-			if sp, _ := spreadOf(tr.First, &tr.Second); math.Abs(sp.mean) > sp.margin() {
+			if sp, _ := estimateError(tr.First, &tr.Second); math.Abs(sp.mean) > sp.margin() {
 				plain += 1.0 / trials
 			}
 		}

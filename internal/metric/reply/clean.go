@@ -7,9 +7,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// longest is how much of a reply's end is read. An answer stands there, or the reply is a model
+// maxLength is how much of a reply's end is read. An answer stands there, or the reply is a model
 // stuck in a loop.
-const longest = 64 << 10
+const maxLength = 64 << 10
 
 // A reasoningMark is how one family of models opens and closes its reasoning, as patterns.
 type reasoningMark struct{ opens, closes string }
@@ -53,14 +53,14 @@ var (
 		`\[END FINAL RESPONSE\]|</?(?:response|CONCLUSION)>`)
 )
 
-// spoken is what a reply says to its reader: it drops the reasoning and the special tokens.
-func spoken(text string) string {
+// visibleText is what a reply says to its reader: it drops the reasoning and the special tokens.
+func visibleText(text string) string {
 	text = strings.ReplaceAll(text, "｜", "|")
 	if strings.Contains(text, "<") {
 		text = afterTurn.ReplaceAllString(text, "$1")
 	}
 	text = openReasoning.ReplaceAllString(reasoning.ReplaceAllString(text, ""), "")
-	return token.ReplaceAllStringFunc(text[max(0, len(text)-longest):], func(token string) string {
+	return token.ReplaceAllStringFunc(text[max(0, len(text)-maxLength):], func(token string) string {
 		if strings.HasSuffix(token, "_of_box|>") {
 			return token
 		}
@@ -79,9 +79,9 @@ var (
 		"*", "", "__", "", "`", "", "$", "", `\(`, "", `\)`, "", `\[`, "", `\]`, "", `\#`, "#", `\-`, "-")
 )
 
-// normalize is spoken without its typography.
+// normalize is visibleText without its typography.
 func normalize(text string) string {
-	text = texWrapper.ReplaceAllString(signs.Replace(norm.NFKC.String(spoken(text))), "$1")
+	text = texWrapper.ReplaceAllString(signs.Replace(norm.NFKC.String(visibleText(text))), "$1")
 	// Bold sets a letter apart from the words around it, as brackets do.
 	text = markup.Replace(stressed.ReplaceAllString(text, "($1)"))
 	return strings.TrimSpace(spelledSign.ReplaceAllString(text, "-$1"))

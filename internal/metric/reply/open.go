@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// readOpen finds an answer in the model's own words, in the first of places that holds one. It
+// readOpen finds an answer in the model's own words, with the first extractor that finds one. It
 // leaves letter case and punctuation to the scoring.
-func readOpen(text string, places ...func(string) string) [][]string {
-	text = texWrapper.ReplaceAllString(emphasis.Replace(spoken(text)), "$1")
-	for _, place := range places {
-		if answer := strings.Join(strings.Fields(place(text)), " "); answer != "" {
+func readOpen(text string, extractors ...func(string) string) [][]string {
+	text = texWrapper.ReplaceAllString(emphasis.Replace(visibleText(text)), "$1")
+	for _, extract := range extractors {
+		if answer := strings.Join(strings.Fields(extract(text)), " "); answer != "" {
 			return [][]string{{answer}}
 		}
 	}

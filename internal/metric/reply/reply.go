@@ -29,8 +29,8 @@ func (f Form) Read(text string) [][]string {
 	return f.read(text, f.marked, f.whole, f.declared, f.alone, f.labelled, f.concluded, f.implied)
 }
 
-// ReadCutOff is Read for a reply that ran into the token limit. Its reasoning may have been about
-// to turn, and its list to go on, so only an answer that is visibly finished counts.
+// ReadCutOff is Read for a reply that ran into the token limit. Its reasoning might have changed
+// course, and its list might have continued, so only an answer that is visibly finished counts.
 func (f Form) ReadCutOff(text string) [][]string {
 	if f.Kind == release.Open {
 		return readOpen(text, markedText)
@@ -41,11 +41,11 @@ func (f Form) ReadCutOff(text string) [][]string {
 	return f.read(text, f.marked, f.whole)
 }
 
-func (f Form) read(text string, places ...func(string) []claim) [][]string {
+func (f Form) read(text string, extractors ...func(string) []claim) [][]string {
 	text = normalize(text)
-	for _, place := range places {
-		if claims := place(text); len(claims) > 0 {
-			return f.answers(f.settle(text, claims))
+	for _, extract := range extractors {
+		if claims := extract(text); len(claims) > 0 {
+			return f.answers(f.resolve(text, claims))
 		}
 	}
 	return nil
@@ -63,28 +63,28 @@ type claim struct {
 }
 
 var (
-	lastWord = regexp.MustCompile(
+	finalCue = regexp.MustCompile(
 		`(?i)\b(final|my (?:answer|score|output|choice)|correction|actually|wait|on (?:second thought|reflection))\b`)
-	instructed = regexp.MustCompile(`(?i)\b(?:should output|for example|e\.g\.|such as|format(?: like| is)?)\W*$`)
+	formatExample = regexp.MustCompile(`(?i)\b(?:should output|for example|e\.g\.|such as|format(?: like| is)?)\W*$`)
 )
 
-// settle picks the answer among claims of one kind. They must agree, unless the last one says
+// resolve picks the answer among claims of one kind. They must agree, unless the last one says
 // that it replaces the others.
-func (f Form) settle(text string, claims []claim) []string {
+func (f Form) resolve(text string, claims []claim) []string {
 	// Models repeat the prompt's example of the format, and name answers in order to dismiss them.
 	claims = slices.DeleteFunc(claims, func(c claim) bool {
-		return len(claims) > 1 && instructed.MatchString(before(text, c.start)) || isOnlyRaised(text, c)
+		return len(claims) > 1 && formatExample.MatchString(before(text, c.start)) || isHypothetical(text, c)
 	})
 	if len(claims) == 0 {
 		return nil
 	}
 	last := claims[len(claims)-1]
-	if last.hedged || f.isWithdrawn(text, last) {
+	if last.hedged || f.isRetracted(text, last) {
 		return nil
 	}
 	for i := len(claims) - 2; i >= 0; i-- {
 		if c := claims[i]; c.hedged || !slices.Equal(c.values, last.values) {
-			if !lastWord.MatchString(text[c.start+1 : last.end]) {
+			if !finalCue.MatchString(text[c.start+1 : last.end]) {
 				return nil
 			}
 			break
@@ -96,7 +96,7 @@ func (f Form) settle(text string, claims []claim) []string {
 // before is the few words in front of a position.
 func before(text string, at int) string { return text[max(0, at-80):at] }
 
-// answers deals values out to the items, if they are what the form asks for.
+// answers distributes values over the items, if they are what the form asks for.
 func (f Form) answers(values []string) [][]string {
 	if len(values) == 0 || slices.ContainsFunc(values, f.outOfRange) {
 		return nil

@@ -14,22 +14,22 @@ const (
 )
 
 var (
-	letterValue = regexp.MustCompile(opening + noun + `?[(\["']*([A-Za-z])\b`)
-	letterRun   = regexp.MustCompile(opening + `([A-Z]{2,})[)\]"'.]*(?:\n|$)`)
-	ratingValue = regexp.MustCompile(opening + `([-+]?\d+(?:\.\d+)?)\b`)
-	closing     = regexp.MustCompile(`^(?:[ \t]*[)\]}]|["'])*`)
-	gloss       = regexp.MustCompile(`^ \([^()\n]{4,}\)`)
-	separator   = regexp.MustCompile(`^[ \t]*(?:[,;]?[ \t]*(?:and\b|&)|[,;]|\+ |[ \t])`)
+	letterValue   = regexp.MustCompile(opening + noun + `?[(\["']*([A-Za-z])\b`)
+	letterRun     = regexp.MustCompile(opening + `([A-Z]{2,})[)\]"'.]*(?:\n|$)`)
+	ratingValue   = regexp.MustCompile(opening + `([-+]?\d+(?:\.\d+)?)\b`)
+	closing       = regexp.MustCompile(`^(?:[ \t]*[)\]}]|["'])*`)
+	parenthetical = regexp.MustCompile(`^ \([^()\n]{4,}\)`)
+	separator     = regexp.MustCompile(`^[ \t]*(?:[,;]?[ \t]*(?:and\b|&)|[,;]|\+ |[ \t])`)
 
 	// A, I and numbers are also words of a sentence. These show that one is an answer.
 	nextWord   = regexp.MustCompile(`^(?:[ \t]+|'|-)(\pL+)`)
 	connective = regexp.MustCompile(`^(?:[A-Z]|(?i:and|or|because|since|as|given|is|are|seems|fits|best|for|on|in|` +
 		`to|out|based|due|here|only|but|with|which))$`)
-	sentenceOn = regexp.MustCompile(`^(?:[ \t]*\pL|['.]\pL)`)
+	sentenceContinues = regexp.MustCompile(`^(?:[ \t]*\pL|['.]\pL)`)
 	// These are sentences and formulas, though a connective or no word follows the letter.
 	notALetter = regexp.MustCompile(
 		`^(?:I (?:only|based|for one)\b|A (?:best|given) (?:guess|estimate|value)|. ?[=^] ?[-\w\\])`)
-	lettersOn = regexp.MustCompile(`^ (?:and |or )?[a-zA-Z]\b`)
+	lettersContinue = regexp.MustCompile(`^ (?:and |or )?[a-zA-Z]\b`)
 )
 
 // value reads the letter or rating that text starts with.
@@ -45,7 +45,7 @@ func (f Form) value(text string) (value, rest string, ok bool) {
 	value, rest = m[1], text[len(m[0]):]
 	upper := strings.ToUpper(value)
 	switch word := nextWord.FindStringSubmatch(rest); {
-	case value != upper && sentenceOn.MatchString(rest) && !lettersOn.MatchString(rest):
+	case value != upper && sentenceContinues.MatchString(rest) && !lettersContinue.MatchString(rest):
 		return "", text, false // "a dog", "e.g."
 	case f.Kind == release.Letters && notALetter.MatchString(value+rest[:min(len(rest), 20)]):
 		return "", text, false
@@ -84,7 +84,7 @@ func (f Form) list(text string) (values []string, rest string) {
 			return values, rest
 		}
 		values, rest = append(values, value), after
-		after = after[len(gloss.FindString(after)):]
+		after = after[len(parenthetical.FindString(after)):]
 		between := separator.FindString(after)
 		if between == "" && !strings.HasPrefix(after, "[") {
 			return values, rest
@@ -94,14 +94,15 @@ func (f Form) list(text string) (values []string, rest string) {
 }
 
 var (
-	trimmings = regexp.MustCompile(`^[ \t.!)\]}"']*$`)
-	rows      = regexp.MustCompile(`\[([^\[\]]*)\]`)
+	trailingPunctuation = regexp.MustCompile(`^[ \t.!)\]}"']*$`)
+	rows                = regexp.MustCompile(`\[([^\[\]]*)\]`)
 )
 
 // only reads text that holds an answer and nothing else.
 func (f Form) only(text string) []string {
 	values, rest := f.list(strings.TrimSpace(text))
-	if !trimmings.MatchString(gloss.ReplaceAllString(rest, "")) || !evenRows(text) || hedge.MatchString(rest) {
+	if !trailingPunctuation.MatchString(parenthetical.ReplaceAllString(rest, "")) ||
+		!evenRows(text) || hedge.MatchString(rest) {
 		return nil
 	}
 	return values
@@ -157,9 +158,9 @@ func (f Form) statement(text string, at int) (claim, bool) {
 		c.hedged = c.hedged || rejection.MatchString(rest)
 		return c, true
 	}
-	// A letter that follows the list in the same breath may have been meant as part of it.
-	breath := explanation.Split(rest, 2)[0]
-	c.hedged = c.hedged || slices.ContainsFunc(f.mentions(breath), func(m claim) bool {
+	// A letter that follows the list in the same clause may have been meant as part of it.
+	clause := explanation.Split(rest, 2)[0]
+	c.hedged = c.hedged || slices.ContainsFunc(f.mentions(clause), func(m claim) bool {
 		return !slices.Contains(values, m.values[0])
 	})
 	return c, true

@@ -22,7 +22,6 @@ func (c *Changes) Compare(was, now *prediction.Record) {
 	if now.Rotation > 0 {
 		return
 	}
-	sameGroup := func(a, b metric.Group) bool { return a.By == b.By && a.Name == b.Name }
 	switch {
 	case len(was.Gold) > 0 && len(now.Gold) == 0:
 		c.Withdrawn++
@@ -30,16 +29,16 @@ func (c *Changes) Compare(was, now *prediction.Record) {
 	case len(was.Gold) == 0 && len(now.Gold) > 0:
 		c.Added++
 		return
-	case !slices.Equal(slices.Sorted(slices.Values(was.Gold)), slices.Sorted(slices.Values(now.Gold))):
+	case !prediction.SameAnswer(was.Gold, now.Gold):
 		c.Corrected++
 	}
 	// Another toolkit's lines have only some of an item's groups.
-	if len(now.Gold) > 0 && was.Run.Coverage != nil && !slices.EqualFunc(was.Groups, now.Groups, sameGroup) {
+	if len(now.Gold) > 0 && !was.Run.FromOtherTool() && !metric.SameGroups(was.Groups, now.Groups) {
 		c.Regrouped++
 	}
 }
 
-// Phrases words each kind of change.
+// Phrases describes each kind of change.
 func (c Changes) Phrases() []string {
 	var phrases []string
 	for _, change := range []struct {

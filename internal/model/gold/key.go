@@ -1,5 +1,5 @@
-// Package gold is what one version of a release says of a task: its questions, answers, groups and
-// metrics. Replies are graded by it, whenever they were given.
+// Package gold holds the answer key of a task in one version of a release: its questions, gold answers, groups
+// and metrics. The key grades replies, however old they are.
 package gold
 
 import (
@@ -26,12 +26,12 @@ type Key struct {
 	Task    release.Task
 	Items   []release.Item // in the release's order
 
-	split     string
-	places    map[string]int  // by id
-	elsewhere map[string]bool // the ids of the task's items in other splits
-	questions []string        // each item's prediction.Sources.Question
-	groups    *metric.GroupCounts
-	digest    string
+	split        string
+	indexes      map[string]int  // by id
+	inOtherSplit map[string]bool // the ids of the task's items in other splits
+	questions    []string        // each item's prediction.Sources.Question
+	groups       *metric.GroupCounts
+	digest       string
 }
 
 // FindTask finds a release's task by its name, in any letter case.
@@ -39,7 +39,8 @@ func FindTask(rel *release.Release, name string) (release.Task, error) {
 	tasks := rel.Tasks()
 	i := slices.IndexFunc(tasks, func(t release.Task) bool { return strings.EqualFold(t.Name, name) })
 	if i < 0 {
-		return release.Task{}, option.Errorf("there is no task %q; %s is one of %s", name, option.Task, TaskNames(tasks))
+		return release.Task{}, option.Errorf("there is no task %q; %s is one of %s",
+			name, option.Task, TaskNames(tasks))
 	}
 	return tasks[i], nil
 }
@@ -55,40 +56,40 @@ func TaskNames(tasks []release.Task) string {
 
 // KeyOf gives a task's key. An empty split means all.
 func KeyOf(rel *release.Release, task release.Task, split string) (*Key, error) {
-	k := &Key{Release: rel, Task: task, split: split, places: map[string]int{}, groups: metric.NewGroupCounts(task)}
+	k := &Key{Release: rel, Task: task, split: split, indexes: map[string]int{}, groups: metric.NewGroupCounts(task)}
 	if err := k.choose(); err != nil {
 		return nil, err
 	}
 	for _, item := range k.Items {
 		k.questions = append(k.questions, QuestionDigest(k.Clip(item.ClipID), item))
-		if Counts(item) {
+		if IsScored(item) {
 			k.groups.Add(item.Groups)
 		}
 	}
-	k.digest = k.wholeDigest()
+	k.digest = k.computeDigest()
 	return k, nil
 }
 
-// Counts reports whether an item is among those that a whole run would score, were the release sound.
-func Counts(item release.Item) bool { return len(item.Gold) > 0 || item.BadGold }
+// IsScored reports whether a complete run would score the item, if the release had no errors.
+func IsScored(item release.Item) bool { return len(item.Gold) > 0 || item.BadGold }
 
 // choose gathers the task's items in the chosen split.
 func (k *Key) choose() error {
 	var others []string
-	k.elsewhere = map[string]bool{}
+	k.inOtherSplit = map[string]bool{}
 	for item := range k.Release.Items() {
 		if item.Task != k.Task.Name {
 			continue
 		}
 		if splits := k.SplitsOf(item); k.split != "" && !slices.Contains(splits, k.split) {
-			others, k.elsewhere[item.ID] = append(others, splits...), true
+			others, k.inOtherSplit[item.ID] = append(others, splits...), true
 			continue
 		}
-		if _, seen := k.places[item.ID]; seen {
-			return fmt.Errorf("%s:%d: the id %q names two items, whose answers could not be told apart; "+
-				"`benchcut validate` lists all such faults", item.Pos.File, item.Pos.Line, item.ID)
+		if _, seen := k.indexes[item.ID]; seen {
+			return fmt.Errorf("%s:%d: the id %q is used by two items, so their replies cannot be told apart; "+
+				"`benchcut validate` lists all such errors", item.Pos.File, item.Pos.Line, item.ID)
 		}
-		k.places[item.ID], k.Items = len(k.Items), append(k.Items, item)
+		k.indexes[item.ID], k.Items = len(k.Items), append(k.Items, item)
 	}
 	slices.Sort(others)
 	switch {
@@ -103,7 +104,7 @@ func (k *Key) choose() error {
 	return option.Errorf("the release has no item of task %s", k.Task.Name)
 }
 
-// SplitsOf trusts an item's own word first, since splits can share a clip.
+// SplitsOf prefers the item's own split to its clip's, since splits can share a clip.
 func (k *Key) SplitsOf(item release.Item) []string {
 	for _, group := range item.Groups {
 		if group.By == BySplit {
@@ -115,16 +116,15 @@ func (k *Key) SplitsOf(item release.Item) []string {
 
 // Clip finds a clip of the release. One that the release lacks has only its id.
 func (k *Key) Clip(id string) release.Clip {
-	byID := func(c release.Clip, id string) int { return strings.Compare(c.ID, id) }
-	if i, found := slices.BinarySearchFunc(k.Release.Clips, id, byID); found {
-		return k.Release.Clips[i]
+	if clip := k.Release.FindClip(id); clip != nil {
+		return *clip
 	}
 	return release.Clip{ID: id}
 }
 
 // Item finds an item by its id.
 func (k *Key) Item(id string) (item release.Item, found bool) {
-	if i, found := k.places[id]; found {
+	if i, found := k.indexes[id]; found {
 		return k.Items[i], true
 	}
 	return item, false
@@ -140,25 +140,25 @@ func Movable(item release.Item) [][]int {
 	return optionorder.Classes(texts)
 }
 
-// HasPinnedOptions reports whether some of an item's options cannot move. Requests of format 1 may
-// have moved them all the same, under the same id.
+// HasPinnedOptions reports whether some of an item's options cannot move. Earlier versions of benchcut moved them
+// anyway, under the same request id.
 func (k *Key) HasPinnedOptions(id string) bool {
 	item, _ := k.Item(id)
 	return len(Movable(item)) > 1
 }
 
 // InOtherSplit reports whether the task has the item, though not in the key's split.
-func (k *Key) InOtherSplit(id string) bool { return k.elsewhere[id] }
+func (k *Key) InOtherSplit(id string) bool { return k.inOtherSplit[id] }
 
 // Question is the digest of an item's question, or empty if the key lacks the item.
 func (k *Key) Question(id string) string {
-	if i, found := k.places[id]; found {
+	if i, found := k.indexes[id]; found {
 		return k.questions[i]
 	}
 	return ""
 }
 
-// QuestionDigest stands for what an item asks of its clip. It is stored, so what it hashes must not change.
+// QuestionDigest hashes an item's question, options and clip. It is stored, so what it hashes must not change.
 func QuestionDigest(clip release.Clip, item release.Item) string {
 	hash := sha256.New()
 	video := cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
@@ -169,14 +169,14 @@ func QuestionDigest(clip release.Clip, item release.Item) string {
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
 
-// wholeDigest does not depend on the order of the items.
-func (k *Key) wholeDigest() string {
+// computeDigest does not depend on the order of the items.
+func (k *Key) computeDigest() string {
 	hash := sha256.New()
 	for _, m := range k.Task.Metrics {
 		fmt.Fprintln(hash, m.Key, m.Credit, m.Pool, m.By)
 	}
-	for _, id := range slices.Sorted(maps.Keys(k.places)) {
-		item := k.Items[k.places[id]]
+	for _, id := range slices.Sorted(maps.Keys(k.indexes)) {
+		item := k.Items[k.indexes[id]]
 		fmt.Fprintf(hash, "%q %s %q", id, k.Question(id), slices.Sorted(slices.Values(item.Gold)))
 		for _, group := range k.groups.Of(item.Groups) {
 			fmt.Fprintf(hash, " %q=%q", group.By, group.Name)
@@ -186,16 +186,16 @@ func (k *Key) wholeDigest() string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// Digest stands for all of the key.
+// Digest is a hash of the whole key.
 func (k *Key) Digest() string { return k.digest }
 
-// Stamp sets all that a run takes from the release. Its coverage then leaves out only the release's
-// own faults.
+// Stamp sets the fields of a run that come from the release. Its coverage then leaves out only the release's bad
+// answers and rows.
 func (k *Key) Stamp(run *prediction.Run) {
 	run.Benchmark, run.Title, run.Task, run.Gold = k.Release.Kind, k.Release.Title, prediction.TaskOf(k.Task), k.digest
 	c := &prediction.Coverage{LeftOut: map[string]int{}, Groups: k.groups.Kinds}
 	for _, item := range k.Items {
-		if !Counts(item) {
+		if !IsScored(item) {
 			c.NoGold++
 			continue
 		}
@@ -205,7 +205,8 @@ func (k *Key) Stamp(run *prediction.Run) {
 	}
 	for _, unread := range k.Release.Unread {
 		// A row that does not tell its task or split may be of any.
-		if cmp.Or(unread.Task, k.Task.Name) == k.Task.Name && (k.split == "" || cmp.Or(unread.Split, k.split) == k.split) {
+		if cmp.Or(unread.Task, k.Task.Name) == k.Task.Name &&
+			(k.split == "" || cmp.Or(unread.Split, k.split) == k.split) {
 			c.Items++
 			c.LeftOut[prediction.BadRow]++
 		}
@@ -213,7 +214,7 @@ func (k *Key) Stamp(run *prediction.Run) {
 	run.Coverage = c
 }
 
-// Describe sets all that a record takes from the release. Its Shown must be set already.
+// Describe sets the fields of a record that come from the release. Its Shown must be set already.
 func (k *Key) Describe(record *prediction.Record, item release.Item) {
 	if own, found := k.Item(item.ID); found { // a prompt's copy may have its options reordered
 		item = own

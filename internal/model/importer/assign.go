@@ -13,14 +13,14 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// assign gives each of one file's entries to the run that it is of.
+// assign gives each of one file's entries to the run that it belongs to.
 func (im *importer) assign(entries []*entry) error {
-	var loose []*entry // they name no task
+	var withoutTask []*entry // they name no task
 	tasks := im.Release.Tasks()
 	for _, e := range entries {
 		task, conditions, isRequest := parseRequestID(e.id, tasks)
 		if !isRequest && e.task == "" {
-			loose = append(loose, e)
+			withoutTask = append(withoutTask, e)
 			continue
 		}
 		if !isRequest {
@@ -34,7 +34,7 @@ func (im *importer) assign(entries []*entry) error {
 		var err error
 		switch key := im.key(task); {
 		case key == nil:
-			im.lost.add(otherTask, e)
+			im.skipped.add(otherTask, e)
 		case !isRequest:
 			e.item = itemID(key, e.id)
 			err = im.addItem(key, e)
@@ -49,54 +49,54 @@ func (im *importer) assign(entries []*entry) error {
 			return err
 		}
 	}
-	return im.assignLoose(loose)
+	return im.inferTasks(withoutTask)
 }
 
-// A fit is the item of one task that an entry is about, or else why it is about none.
-type fit struct{ item, why string }
+// An itemMatch is the item of one task that an entry answers, or else the reason why there is none.
+type itemMatch struct{ item, reason string }
 
-// assignLoose takes the task from the items, where that leaves no doubt.
-func (im *importer) assignLoose(entries []*entry) error {
+// inferTasks finds the task of entries that name none from their items, if that is unambiguous.
+func (im *importer) inferTasks(entries []*entry) error {
 	keys := slices.DeleteFunc(slices.Clone(im.keys), func(key *gold.Key) bool {
 		return im.pack != nil && im.packed(key.Task.Name) == nil
 	})
-	fits := map[*gold.Key][]fit{}
+	matches := map[*gold.Key][]itemMatch{}
 	for _, key := range keys {
-		fits[key] = im.fit(key, entries)
+		matches[key] = im.matchItems(key, entries)
 	}
-	homes := make([][]*gold.Key, len(entries)) // the tasks that have each entry's item
-	common := slices.Clone(keys)               // those that have all
+	candidates := make([][]*gold.Key, len(entries)) // the tasks that have each entry's item
+	common := slices.Clone(keys)                    // those that have all
 	for i := range entries {
-		lacks := func(key *gold.Key) bool { return fits[key][i].item == "" }
-		if homes[i] = slices.DeleteFunc(slices.Clone(keys), lacks); len(homes[i]) > 0 {
+		lacks := func(key *gold.Key) bool { return matches[key][i].item == "" }
+		if candidates[i] = slices.DeleteFunc(slices.Clone(keys), lacks); len(candidates[i]) > 0 {
 			common = slices.DeleteFunc(common, lacks)
 		}
 	}
 	for i, e := range entries {
-		if len(homes[i]) == 0 {
-			why := ""
+		if len(candidates[i]) == 0 {
+			reason := ""
 			for _, key := range keys {
-				if why == "" || why == unknownID || why == unknownText {
-					why = fits[key][i].why
+				if reason == "" || reason == unknownID || reason == unknownText {
+					reason = matches[key][i].reason
 				}
 			}
-			im.lost.add(cmp.Or(why, notInPack), e)
+			im.skipped.add(cmp.Or(reason, notInPack), e)
 			continue
 		}
-		key := homes[i][0]
-		if len(homes[i]) > 1 {
+		key := candidates[i][0]
+		if len(candidates[i]) > 1 {
 			if len(common) != 1 {
 				var tasks []release.Task
-				for _, key := range homes[i] {
+				for _, key := range candidates[i] {
 					tasks = append(tasks, key.Task)
 				}
 				return option.Errorf("%s: %s is an item of several tasks; choose one with %s: %s",
 					e.pos, e.name(), option.Task, gold.TaskNames(tasks))
 			}
 			key = common[0]
-			im.note("Took task %s, the only one that has all the items of %s.", key.Task.Name, e.pos.File)
+			im.note("Assumed task %s, the only one that has all the items of %s.", key.Task.Name, e.pos.File)
 		}
-		e.item, e.answer = fits[key][i].item, e.submitted[key.Task.Name].Answer
+		e.item, e.answer = matches[key][i].item, e.submitted[key.Task.Name].Answer
 		if err := im.addItem(key, e); err != nil {
 			return err
 		}
@@ -104,14 +104,14 @@ func (im *importer) assignLoose(entries []*entry) error {
 	return nil
 }
 
-func (im *importer) fit(key *gold.Key, entries []*entry) []fit {
-	packed := set{} // a pack may have asked what the release now has under another id
-	if asked := im.packed(key.Task.Name); asked != nil {
-		for _, record := range asked.Records {
-			packed[record.ItemID] = true
+func (im *importer) matchItems(key *gold.Key, entries []*entry) []itemMatch {
+	inPack := set{} // a pack may have asked what the release now has under another id
+	if packed := im.packed(key.Task.Name); packed != nil {
+		for _, record := range packed.Records {
+			inPack[record.ItemID] = true
 		}
 	}
-	fits := make([]fit, len(entries))
+	matches := make([]itemMatch, len(entries))
 	var samples *matcher
 	for i, e := range entries {
 		submitted := e.submitted[key.Task.Name]
@@ -121,21 +121,21 @@ func (im *importer) fit(key *gold.Key, entries []*entry) []fit {
 			if samples == nil {
 				samples = newMatcher(key)
 			}
-			fits[i].item, fits[i].why = samples.match(e.sample)
+			matches[i].item, matches[i].reason = samples.match(e.sample)
 		case submitted.Changed:
-			fits[i].why = changed
-		case found || packed[id]:
-			fits[i].item = id
+			matches[i].reason = changed
+		case found || inPack[id]:
+			matches[i].item = id
 		case im.Task != "" && len(im.Release.Tasks()) > 1:
-			fits[i].why = "whose id task " + im.Task + " of the release lacks"
+			matches[i].reason = "whose id is not in task " + im.Task + " of the release"
 		default:
-			fits[i].why = unknownID
+			matches[i].reason = unknownID
 		}
 	}
-	return fits
+	return matches
 }
 
-// itemID undoes what a data frame makes of a whole number, unless the release has that very id.
+// itemID removes the ".0" that a data frame adds to a whole number, unless the release has that exact id.
 func itemID(key *gold.Key, id string) string {
 	whole := strings.TrimSuffix(id, ".0")
 	if _, found := key.Item(id); found || strings.Trim(whole, "0123456789") != "" {
@@ -156,16 +156,16 @@ func (im *importer) packed(task string) *prediction.Set {
 func (im *importer) addItem(key *gold.Key, e *entry) error {
 	task := key.Task
 	conditions := prediction.Conditions{Setting: cmp.Or(im.Setting, task.Settings[0])}
-	switch asked := im.packed(task.Name); {
-	case asked != nil && asked.Run.Circular:
+	switch packed := im.packed(task.Name); {
+	case packed != nil && packed.Run.Circular:
 		return fmt.Errorf("%s: the pack asks %s once for each rotation; give the request's id as custom_id",
 			e.pos, e.name())
-	case asked != nil && im.Setting != "" && im.Setting != asked.Run.Setting:
-		return option.Errorf("the pack has the setting %s; leave out %s", asked.Run.Setting, settingOption)
-	case asked != nil:
-		conditions = asked.Run.Conditions
+	case packed != nil && im.Setting != "" && im.Setting != packed.Run.Setting:
+		return option.Errorf("the pack has the setting %s; leave out %s", packed.Run.Setting, settingOption)
+	case packed != nil:
+		conditions = packed.Run.Conditions
 	case im.Setting == "" && len(task.Settings) > 1 && im.find(key, conditions) == nil:
-		im.note("Took the setting %s for task %s; %s names another: %s.", conditions.Setting, task.Name,
+		im.note("Assumed the setting %s for task %s; %s selects another: %s.", conditions.Setting, task.Name,
 			settingOption, strings.Join(task.Settings[1:], ", "))
 	}
 	im.add(key, conditions, e)
@@ -174,7 +174,7 @@ func (im *importer) addItem(key *gold.Key, e *entry) error {
 
 func (im *importer) find(key *gold.Key, c prediction.Conditions) *run {
 	for _, r := range im.runs {
-		if r.key == key && alike(r.conditions, c) {
+		if r.key == key && prediction.SameVariant(r.conditions, c) {
 			return r
 		}
 	}
@@ -188,9 +188,4 @@ func (im *importer) add(key *gold.Key, c prediction.Conditions, e *entry) {
 		im.runs = append(im.runs, r)
 	}
 	r.entries = append(r.entries, e)
-}
-
-// alike does not compare splits, which a request's id does not hold.
-func alike(a, b prediction.Conditions) bool {
-	return a.Setting == b.Setting && slices.Equal(a.Variations(), b.Variations())
 }

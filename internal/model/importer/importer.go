@@ -1,4 +1,4 @@
-// Package importer makes predictions of replies that another program got.
+// Package importer converts replies that another program collected to predictions.
 //
 // Each line of the input becomes an entry. Entries are assigned to runs, and within a run to the
 // requests that eval would have made, whose records they answer.
@@ -6,6 +6,7 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -53,15 +54,15 @@ type Counts struct {
 type importer struct {
 	Options
 	Result
-	keys []*gold.Key       // of all splits, for each task that replies may be of
-	pack []*prediction.Set // of Gold
-	runs []*run
-	lost losses
+	keys    []*gold.Key       // of all splits, for each task that replies may be of
+	pack    []*prediction.Set // of Gold
+	runs    []*run
+	skipped skipped
 }
 
 // Files imports the replies in some files, and writes their predictions.
 func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
-	im := &importer{Options: opts}
+	im := &importer{Options: opts, skipped: skipped{}}
 	if err := im.prepare(paths); err != nil {
 		return nil, err
 	}
@@ -88,7 +89,7 @@ func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
 		}
 		lines, failures = append(lines, r.records...), append(failures, r.failures...)
 	}
-	im.Warnings = append(im.lost.messages(), im.Warnings...)
+	im.Warnings = append(im.skipped.messages(), im.Warnings...)
 	if len(lines) == 0 {
 		return nil, fmt.Errorf("nothing was imported from %s for the release in %s:\n  %s",
 			strings.Join(paths, ", "), im.Release.Root, strings.Join(im.Warnings, "\n  "))
@@ -115,7 +116,7 @@ func (im *importer) prepare(paths []string) error {
 	if err := im.Release.CheckAnswers(); err != nil {
 		return err
 	}
-	if err := im.spareInputs(paths); err != nil {
+	if err := im.checkNotAnInput(paths); err != nil {
 		return err
 	}
 	tasks := im.Release.Tasks()
@@ -130,7 +131,7 @@ func (im *importer) prepare(paths []string) error {
 	for _, task := range tasks {
 		if key, err := gold.KeyOf(im.Release, task, ""); err == nil {
 			im.keys = append(im.keys, key)
-		} else if unusable = err; !isOptionError(err) {
+		} else if unusable = err; !errors.As(err, new(*option.Error)) {
 			im.warn("task %s cannot be imported: %v", task.Name, err)
 		}
 	}
@@ -144,17 +145,14 @@ func (im *importer) readPack() error {
 	if im.Gold == "" {
 		return nil
 	}
-	file, err := prediction.Read(im.Gold, nil)
-	switch {
+	var err error
+	switch im.pack, err = prediction.ReadGold(im.Gold); {
 	case err != nil:
 		return fmt.Errorf("%s takes a pack's gold.jsonl: %w", goldOption, err)
-	case file.Torn > 0:
-		return fmt.Errorf("%s:%d: the line is cut short; run pack again", im.Gold, file.Torn)
-	case len(file.Sets) == 0 || file.Sets[0].Records[0].Answered:
-		return option.Errorf("%s takes a pack's gold.jsonl, and %s is none", goldOption, im.Gold)
-	}
-	if im.pack = file.Sets; im.pack[0].Records[0].Sources.Question == "" {
-		im.warn("%s does not record its questions, so it cannot be told whether they have changed since", im.Gold)
+	case len(im.pack) == 0 || im.pack[0].Records[0].Answered:
+		return option.Errorf("%s takes a pack's gold.jsonl, and %s is not one", goldOption, im.Gold)
+	case !im.pack[0].Records[0].HasQuestionDigest():
+		im.warn("%s does not record its questions, so changes to them cannot be detected", im.Gold)
 	}
 	return nil
 }
@@ -189,7 +187,9 @@ func (im *importer) count(r *run) {
 			served[record.ServedBy] = true
 		}
 	}
-	c := Counts{Run: r.stored, Items: len(answered), Unparsed: len(unparsed), Failed: r.failed, Unanswered: r.open}
+	c := Counts{
+		Run: r.stored, Items: len(answered), Unparsed: len(unparsed), Failed: r.failed, Unanswered: r.unanswered,
+	}
 	im.Runs = append(im.Runs, c)
 
 	task := r.stored.Task.Name

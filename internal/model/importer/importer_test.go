@@ -15,7 +15,7 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
-func open(t *testing.T, path string) *release.Release {
+func unanswered(t *testing.T, path string) *release.Release {
 	t.Helper()
 	rel, err := benchmarks.Open(path, release.Options{})
 	if err != nil {
@@ -26,7 +26,7 @@ func open(t *testing.T, path string) *release.Release {
 
 // quiz asks the same words of several videos, in its items 1 to 3.
 func quiz(t *testing.T) *release.Release {
-	return open(t, releasetest.Write(t, map[string]string{"benchcut-recipe.yaml": `
+	return unanswered(t, releasetest.Write(t, map[string]string{"benchcut-recipe.yaml": `
 name: quiz
 files: {main: {path: rows.jsonl}}
 clip: {file: .video + ".mp4", split: .split}
@@ -42,7 +42,7 @@ item: {id: .id, question: .q, options: .options // empty, answer: .a}
 }
 
 // outcome words an import: each prediction as id=pred, and then all that was said.
-func outcome(t *testing.T, opts Options, texts ...string) (preds, said string) {
+func outcome(t *testing.T, opts Options, texts ...string) (preds, tokens string) {
 	t.Helper()
 	dir := t.TempDir()
 	var paths []string
@@ -69,14 +69,14 @@ func outcome(t *testing.T, opts Options, texts ...string) (preds, said string) {
 	return strings.Join(all, " "), fmt.Sprint(&printed, result.Notes, result.Warnings)
 }
 
-type trial struct{ name, text, preds, said string }
+type trial struct{ name, text, preds, tokens string }
 
 func try(t *testing.T, opts Options, trials []trial) {
 	t.Helper()
 	for _, c := range trials {
-		preds, said := outcome(t, opts, strings.Split(c.text, "\f")...)
-		if preds != c.preds || !strings.Contains(said, c.said) {
-			t.Errorf("%s: got %q and %q, want %q and %q", c.name, preds, said, c.preds, c.said)
+		preds, tokens := outcome(t, opts, strings.Split(c.text, "\f")...)
+		if preds != c.preds || !strings.Contains(tokens, c.tokens) {
+			t.Errorf("%s: got %q and %q, want %q and %q", c.name, preds, tokens, c.preds, c.tokens)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func TestOwnReplies(t *testing.T) {
 		{"a data frame's id", "item_id,reply\n1.0,A", "1=A", ""},
 		{"a repeat", one + one, "1=A", ""},
 		{"a retry", `{"item_id": 1, "reply": null}` + "\f" + one, "1=A", "0 failed"},
-		{"an unknown id", one + `{"item_id": 9, "reply": "A"}`, "1=A", `1 reply whose id the release lacks: "9" (`},
+		{"an unknown id", one + `{"item_id": 9, "reply": "A"}`, "1=A", `1 reply whose id is not in the release: "9" (`},
 		{"no known id", `{"item_id": 9, "reply": "A"}`, "error", "in0:1"},
 		{"only failures", `{"item_id": 1, "reply": null}`, "error", "1 request failed"},
 		{"two replies", one + two + `{"item_id": 1, "reply": "B"}`, "error", `in0:3: "1" has another reply at `},
@@ -123,7 +123,7 @@ func TestBatch(t *testing.T) {
 		{"errors", good + "\f" + `{"custom_id": "task-qa/plain/2", "response": null, "error": {"message": "expired"}}
 {"custom_id": "task-qa/plain/4", "response": {"status_code": 500, "body": {}}}`, "1=B", "2 failed, 1 unanswered"},
 		{"items' own ids", result("4", "stop", "B"), "4=B", ""},
-		{"an unknown variation", good + result("task-qa/plain+odd/2", "stop", "B"), "1=B", "the release lacks"},
+		{"an unknown variation", good + result("task-qa/plain+odd/2", "stop", "B"), "1=B", "is not in the release"},
 		{"its input", `{"custom_id": "task-qa/plain/1", "method": "POST", "body": {}}`, "error", "a batch's input"},
 	})
 }
@@ -142,9 +142,9 @@ func TestLMMsEvalsOwnTasks(t *testing.T) {
 		{"by its submission", sample(runs, "None", `, "submission": {"2": 1}`), "2=B", ""},
 		{"by its video", sample(runs, "1", `, "doc": {"video": "videos/elk.mp4", "qid": 2}`), "3=B", ""},
 		{"an open question", sample("Is it day? Be brief.", "yes", `, "gpt": {"video_name": "fox"}`), "5=B", ""},
-		{"an open question's words alone", sample("Is it day?", "yes", ""), "error", "cannot be tied to one item"},
-		{"twins", sample(runs, "B", ""), "error", "cannot be tied to one item for certain: doc_id 1 ("},
-		{"another video", sample(sits, "B", `, "doc": {"video": "owl"}`), "error", "cannot be tied"},
+		{"an open question's words alone", sample("Is it day?", "yes", ""), "error", "cannot be matched to exactly one item"},
+		{"twins", sample(runs, "B", ""), "error", "cannot be matched to exactly one item: doc_id 1 ("},
+		{"another video", sample(sits, "B", `, "doc": {"video": "owl"}`), "error", "cannot be matched"},
 		{"another target", sample(sits, "A", ""), "error", "target is not the release's answer"},
 		{"reordered options", sample("Who sits?\nA. a cat\nB. a man", "A", `, "s": {"id": 4}`),
 			"error", "in that order"},
@@ -164,7 +164,7 @@ func TestLMMsEvalsOwnTasks(t *testing.T) {
 
 func TestSubmissionOfARecipe(t *testing.T) {
 	try(t, Options{Release: quiz(t)}, []trial{
-		{"whole", "{\n \"1\": 1,\n \"2\": null,\n \"5\": \"no\",\n \"9\": 7\n}", "1=B 2= 5=no", `lacks: "9" (`},
+		{"whole", "{\n \"1\": 1,\n \"2\": null,\n \"5\": \"no\",\n \"9\": 7\n}", "1=B 2= 5=no", `is not in the release: "9" (`},
 		{"one line", `{"4": 0}`, "4=A", "split test"},
 		{"out of range", "{\n \"1\": 0,\n \"2\": 2\n}", "error", "in0:3"},
 		{"below 0", `{"1": -1}`, "error", "found -1, expected an option's position from 0 to 1"},
@@ -174,7 +174,7 @@ func TestSubmissionOfARecipe(t *testing.T) {
 }
 
 func TestSubmissionOfSocialIQ(t *testing.T) {
-	opts := Options{Release: open(t, releasetest.SocialIQ(t))}
+	opts := Options{Release: unanswered(t, releasetest.SocialIQ(t))}
 	var written strings.Builder
 	id := releasetest.Picnic + "_q1_0"
 	answers := map[string][]string{id: {"D"}, id + "~2": {"B"}}

@@ -82,7 +82,7 @@ func (l line) entry() (*entry, error) {
 	case l.value("reply") != nil:
 		e.reply.Text = text
 	case l.value("response") != nil && !l.has("reply"):
-		return e, e.takeResponse(l.value("response"))
+		return e, e.readResponse(l.value("response"))
 	case l.value("error") != nil:
 		e.fail(chat.Outage, errorText(l.value("error")))
 	default:
@@ -96,7 +96,7 @@ func (l line) checkKind() error {
 	switch {
 	case l.has("reply"):
 	case l.has("pred") && (l.has("benchcut") || l.has("gold") || l.has("answer")):
-		return fmt.Errorf("%s: these are predictions already; "+
+		return fmt.Errorf("%s: these are already predictions; "+
 			"to grade them by a release, use `benchcut score` with %s",
 			l.Pos, releaseOption)
 	case l.has("benchcut"):
@@ -111,14 +111,14 @@ func (l line) checkKind() error {
 	return nil
 }
 
-// takeResponse reads a result of OpenAI's Batch API.
-func (e *entry) takeResponse(record *records.Record) error {
+// readResponse reads a result of OpenAI's Batch API.
+func (e *entry) readResponse(record *records.Record) error {
 	var response struct {
 		Status int             `json:"status_code"`
 		Body   json.RawMessage `json:"body"`
 	}
 	if record.Decode(&response) != nil || response.Status == 0 && response.Body == nil {
-		return fmt.Errorf("%s: the response has no status_code and body, as a batch's has; "+
+		return fmt.Errorf("%s: the response has no status_code and body, as a batch result would; "+
 			"put a model's plain text under \"reply\"", record.Pos)
 	}
 	var err error

@@ -14,7 +14,7 @@ import (
 
 // A sample is what a line of lmms-eval's log tells of its question.
 type sample struct {
-	docID         string // a row's number, which proves nothing
+	docID         string // a row number, which does not identify an item
 	input, target string
 	ids, videos   []string // what its doc and its metrics call the question and the video
 }
@@ -38,7 +38,7 @@ func (l line) sampleEntry() (*entry, error) {
 	s.input = cmp.Or(first(fields["input"]), first(fields["arguments"]))
 	e := &entry{pos: l.Pos, sample: s}
 
-	// resps is there where a filter changed the reply. Ours is to read what the model wrote.
+	// resps is there where a filter changed the reply. It has what the model wrote.
 	replies := scalars(fields["resps"])
 	if len(replies) != 1 {
 		replies = scalars(fields["filtered_resps"])
@@ -57,7 +57,7 @@ func (l line) sampleEntry() (*entry, error) {
 
 	for name, field := range fields {
 		if object, ok := field.(map[string]any); ok {
-			s.takeNames(name, object)
+			s.addNames(name, object)
 		}
 	}
 	if i := slices.IndexFunc(s.ids, func(id string) bool { return strings.HasPrefix(id, requestPrefix) }); i >= 0 {
@@ -66,8 +66,8 @@ func (l line) sampleEntry() (*entry, error) {
 	return e, nil
 }
 
-// takeNames gathers the names in a sample's doc, or in what a metric kept of it.
-func (s *sample) takeNames(name string, object map[string]any) {
+// addNames gathers the names in a sample's doc, or in what a metric kept of it.
+func (s *sample) addNames(name string, object map[string]any) {
 	for key, value := range object {
 		switch text := first(value); {
 		case name == "submission" && len(object) == 1: // {id: answer}

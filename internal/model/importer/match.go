@@ -11,7 +11,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A matcher finds the items of one task that samples ask. It holds the questions as a tree of
+// A matcher finds the items of one task that samples ask. It holds the questions as a trie of
 // words, since a prompt with subtitles is too long to be searched once for each item.
 type matcher struct {
 	key  *gold.Key
@@ -41,27 +41,27 @@ func newMatcher(key *gold.Key) *matcher {
 
 // words leaves out case and punctuation, which harnesses change.
 func words(text string) []string {
-	said, _ := sentences(text)
-	return said
+	tokens, _ := sentences(text)
+	return tokens
 }
 
 // sentences gives a text's words, and the places at which a sentence or a line begins.
-func sentences(text string) (said []string, starts []int) {
+func sentences(text string) (tokens []string, starts []int) {
 	starts = []int{0}
 	afterWord := false
 	for rest := strings.ToLower(text); rest != ""; {
-		// The stop of "A.5" is no decimal point.
+		// The full stop in "A.5" is not a decimal point.
 		if n := wordLength(rest); n > 0 && (!afterWord || rest[0] != '.') {
-			said, rest, afterWord = append(said, rest[:n]), rest[n:], true
+			tokens, rest, afterWord = append(tokens, rest[:n]), rest[n:], true
 			continue
 		}
 		mark, size := utf8.DecodeRuneInString(rest)
-		if strings.ContainsRune("\n.:?!>]。：？！", mark) && starts[len(starts)-1] < len(said) {
-			starts = append(starts, len(said))
+		if strings.ContainsRune("\n.:?!>]。：？！", mark) && starts[len(starts)-1] < len(tokens) {
+			starts = append(starts, len(tokens))
 		}
 		rest, afterWord = rest[size:], false
 	}
-	return said, starts
+	return tokens, starts
 }
 
 // wordLength measures the word that a text starts with. A number is one, with its sign, decimals and %.
@@ -84,8 +84,8 @@ func wordLength(text string) int {
 }
 
 // match gives the item that a sample asks, or else why none is certain.
-func (m *matcher) match(s *sample) (id, why string) {
-	items := m.worded(s.input)
+func (m *matcher) match(s *sample) (id, reason string) {
+	items := m.itemsIn(s.input)
 	if s.input == "" { // only an id is left to go by
 		for _, id := range s.ids {
 			if item, found := m.key.Item(id); found && id != s.docID {
@@ -101,36 +101,38 @@ func (m *matcher) match(s *sample) (id, why string) {
 			return item.ID, ""
 		}
 	}
-	// Many videos are asked the same words, so the video or the answer has to agree too.
+	// Many videos have the same question, so the video or the answer has to agree too.
 	if s.videos != nil {
 		items = slices.DeleteFunc(items, func(item release.Item) bool { return !m.shows(item, s.videos) })
 		if len(items) == 1 {
 			return items[0].ID, ""
 		}
 	} else if items[0].Options == nil {
-		return "", unproven
+		return "", ambiguous
 	}
-	fitting := slices.DeleteFunc(slices.Clone(items), func(item release.Item) bool { return denies(item, s.target) })
+	fitting := slices.DeleteFunc(slices.Clone(items), func(item release.Item) bool {
+		return contradictsGold(item, s.target)
+	})
 	switch {
 	case len(fitting) == 1:
 		return fitting[0].ID, ""
 	case len(fitting) == 0 && len(items) > 0:
 		return "", otherTarget
 	}
-	return "", unproven
+	return "", ambiguous
 }
 
-// worded finds the items whose question begins a sentence of a prompt, followed by their lettered options.
-func (m *matcher) worded(prompt string) (items []release.Item) {
-	said, starts := sentences(prompt)
+// itemsIn finds the items whose question begins a sentence of a prompt, followed by their lettered options.
+func (m *matcher) itemsIn(prompt string) (items []release.Item) {
+	tokens, starts := sentences(prompt)
 	found := map[int]bool{}
 	for _, start := range starts {
-		for node, at := 0, start; at < len(said); at++ {
-			if node = m.next[step{node, said[at]}]; node == 0 {
+		for node, at := 0, start; at < len(tokens); at++ {
+			if node = m.next[step{node, tokens[at]}]; node == 0 {
 				break
 			}
 			for _, place := range m.ends[node] {
-				if item := m.key.Items[place]; !found[place] && hasOptionsAt(said, starts, at+1, item.Options) {
+				if item := m.key.Items[place]; !found[place] && hasOptionsAt(tokens, starts, at+1, item.Options) {
 					found[place], items = true, append(items, item)
 				}
 			}
@@ -140,19 +142,19 @@ func (m *matcher) worded(prompt string) (items []release.Item) {
 }
 
 // hasOptionsAt reports whether the words from a place on are just these options, and then other sentences.
-func hasOptionsAt(said []string, starts []int, at int, options []release.Option) bool {
-	if at < len(said) && slices.Contains([]string{"options", "choices", "candidates"}, said[at]) {
+func hasOptionsAt(tokens []string, starts []int, at int, options []release.Option) bool {
+	if at < len(tokens) && slices.Contains([]string{"options", "choices", "candidates"}, tokens[at]) {
 		at++
 	}
 	for i, option := range options {
 		want := words(release.Letter(i) + " " + option.Text)
-		if len(said)-at < len(want) || !slices.Equal(said[at:at+len(want)], want) {
+		if len(tokens)-at < len(want) || !slices.Equal(tokens[at:at+len(want)], want) {
 			return false
 		}
 		at += len(want)
 	}
-	return len(options) == 0 || at == len(said) ||
-		slices.Contains(starts, at) && !strings.EqualFold(said[at], release.Letter(len(options)))
+	return len(options) == 0 || at == len(tokens) ||
+		slices.Contains(starts, at) && !strings.EqualFold(tokens[at], release.Letter(len(options)))
 }
 
 func (m *matcher) shows(item release.Item, videos []string) bool {
@@ -162,9 +164,9 @@ func (m *matcher) shows(item release.Item, videos []string) bool {
 	})
 }
 
-// denies reports whether a target is another answer than the item's. A task gives its target as a
-// letter, a position from 0 or a text, and one of these stand-ins where it has none.
-func denies(item release.Item, target string) bool {
+// contradictsGold reports whether a target differs from the item's answer. A task gives its target as a
+// letter, a position from 0 or a text, and one of these placeholders where it has none.
+func contradictsGold(item release.Item, target string) bool {
 	if target = strings.TrimSpace(target); len(item.Gold) == 0 || slices.Contains([]string{"", "None", "-1"}, target) {
 		return false
 	}

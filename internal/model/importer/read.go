@@ -15,11 +15,11 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// read gives a file's entries. Its content tells its form, whatever its name.
+// read gives a file's entries. Its format is detected from its content, whatever its name.
 func (im *importer) read(ctx context.Context, path string) ([]*entry, error) {
 	file := records.Named(path)
 	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
-		kept, err := keep(file)
+		kept, err := copyPipe(file)
 		defer os.Remove(kept)
 		if err != nil {
 			return nil, err
@@ -54,8 +54,8 @@ func (im *importer) read(ctx context.Context, path string) ([]*entry, error) {
 	return entries, nil
 }
 
-// keep copies a pipe to a temporary file, since a file is read once for its form and once for its replies.
-func keep(pipe records.File) (path string, err error) {
+// copyPipe copies a pipe to a temporary file, since a file is read once for its format and once for its replies.
+func copyPipe(pipe records.File) (path string, err error) {
 	from, err := pipe.Open()
 	if err != nil {
 		return "", err
@@ -112,7 +112,7 @@ func readTable(file records.File) ([]*entry, error) {
 		idName = "custom_id"
 	}
 	if err := table.Require(idName, "reply"); err != nil {
-		return nil, fmt.Errorf(`%w; it was read as a table, since JSON has nothing before its first "{" or "["`, err)
+		return nil, fmt.Errorf(`%w; it was read as a table, since it does not start with "{" or "[" as JSON does`, err)
 	}
 	id, reply, task := table.Column(idName), table.Column("reply"), table.Column("task")
 	var entries []*entry
@@ -147,7 +147,8 @@ func (im *importer) readSubmission(file records.File, first line) ([]*entry, err
 		case err != nil:
 			return nil, err
 		case im.Gold != "":
-			return nil, option.Errorf("%s is a submission, which answers no pack; leave out %s", file.Name, goldOption)
+			return nil, option.Errorf("%s is a submission, not the results of a pack; leave out %s",
+				file.Name, goldOption)
 		}
 		for i, answer := range answers {
 			if i == len(entries) {

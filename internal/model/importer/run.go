@@ -15,17 +15,17 @@ type run struct {
 	entries    []*entry
 
 	// answer sets the rest.
-	stored       *prediction.Run
-	records      []*prediction.Record
-	failures     []prediction.Failure
-	failed, open int // items whose request failed, and those with a request that has no entry
+	stored             *prediction.Run
+	records            []*prediction.Record
+	failures           []prediction.Failure
+	failed, unanswered int // items whose request failed, and those with a request that has no entry
 }
 
 func (r *run) isReordered() bool { return r.conditions.Shuffle != nil || r.conditions.Circular }
 
 // answer makes a run's records and failures, in the order that eval asks.
 func (im *importer) answer(r *run) error {
-	a, err := im.askedOf(r)
+	a, err := im.expectedRequests(r)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (im *importer) answer(r *run) error {
 		return err
 	}
 	if key.Task.Answer.Kind != a.run.Task.Answer.Kind {
-		return fmt.Errorf("task %s has another type of answer in %s than in the release; name the pack's own release",
+		return fmt.Errorf("task %s has a different answer type in %s than in the release; name the pack's own release",
 			key.Task.Name, im.Gold)
 	}
 	outside := func(record *prediction.Record) bool {
@@ -48,20 +48,20 @@ func (im *importer) answer(r *run) error {
 	}
 	var answered []*prediction.Record
 	var failed []string
-	open, lost := set{}, set{}
+	unanswered, failedItems := set{}, set{}
 	for _, id := range a.order {
 		records, e := slices.DeleteFunc(a.requests[id], outside), replies[id]
 		switch {
 		case e == nil:
 			for _, record := range records {
-				open[record.ItemID] = true
+				unanswered[record.ItemID] = true
 			}
 		case len(records) == 0:
-			im.lost.add(otherSplit, e)
+			im.skipped.add(otherSplit, e)
 		case e.cause != "":
 			failed = append(failed, id)
 			for _, record := range records {
-				lost[record.ItemID] = true
+				failedItems[record.ItemID] = true
 			}
 		case e.submitted != nil:
 			records[0].Answered, records[0].Pred = true, e.answer
@@ -72,7 +72,7 @@ func (im *importer) answer(r *run) error {
 		}
 		a.requests[id] = records
 	}
-	r.failed, r.open = len(lost), len(open)
+	r.failed, r.unanswered = len(failedItems), len(unanswered)
 	im.grade(r, key, split, &prediction.Set{Run: a.run, Records: answered}, replies)
 	for _, id := range failed {
 		r.failures = append(r.failures, failureOf(r.stored, replies[id], a.requests[id]))
@@ -80,21 +80,21 @@ func (im *importer) answer(r *run) error {
 	return nil
 }
 
-// join gives each request its reply. One that failed and was sent again has its reply.
-func (im *importer) join(r *run, a *asked) (map[string]*entry, error) {
+// join gives each request its reply. A reply wins over an earlier or later failure of the same request.
+func (im *importer) join(r *run, a *expected) (map[string]*entry, error) {
 	replies := map[string]*entry{}
 	for _, e := range r.entries {
 		id, found := a.find(e)
 		_, inRelease := r.key.Item(e.item)
 		switch earlier := replies[id]; {
 		case !found && im.pack != nil:
-			im.lost.add(notInPack, e)
+			im.skipped.add(notInPack, e)
 		case !found && !inRelease:
-			im.lost.add(unknownID, e)
+			im.skipped.add(unknownID, e)
 		case len(a.requests[id]) == 0:
-			im.lost.add(noGold, e)
+			im.skipped.add(noGold, e)
 		case im.pack == nil && r.isReordered() && r.key.HasPinnedOptions(a.requests[id][0].ItemID):
-			im.lost.add(unknownOrder, e)
+			im.skipped.add(unknownOrder, e)
 		case earlier == nil || earlier.cause != "":
 			replies[id] = e
 		case e.cause != "" || e.repeats(earlier):
@@ -117,11 +117,7 @@ func (im *importer) grade(r *run, key *gold.Key, split string, answered *predict
 	r.stored.Model, r.stored.Split, r.stored.Imported = im.Model, split, true
 	// What the pack's build could not ask is not unanswered.
 	if stated := answered.Run.Coverage; stated != nil && split == answered.Run.Split {
-		for reason, n := range stated.LeftOut {
-			if reason != prediction.BadAnswer && reason != prediction.BadRow {
-				r.stored.Coverage.LeftOut[reason] += n
-			}
-		}
+		r.stored.Coverage.AddUnbuilt(stated)
 	}
 	kept := map[string]int{} // by request
 	for _, record := range r.records {
@@ -133,7 +129,7 @@ func (im *importer) grade(r *run, key *gold.Key, split string, answered *predict
 		id := record.RequestID
 		if kept[id]--; kept[id] < 0 && !named[id] {
 			named[id] = true
-			im.lost.add(changed, replies[id])
+			im.skipped.add(changed, replies[id])
 		}
 	}
 }

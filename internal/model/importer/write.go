@@ -14,8 +14,8 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/output"
 )
 
-// spareInputs refuses an output that is one of the inputs, under any name.
-func (im *importer) spareInputs(paths []string) error {
+// checkNotAnInput refuses an output that is one of the inputs, under any name.
+func (im *importer) checkNotAnInput(paths []string) error {
 	for _, out := range []string{im.Out, prediction.FailuresPath(im.Out)} {
 		written, err := os.Stat(out)
 		if err != nil {
@@ -42,7 +42,7 @@ func (im *importer) checkReplaceable() error {
 		return option.Errorf("%s %s; move it away, or name another file with %s", im.Out, what, option.Out)
 	}
 	if !info.Mode().IsRegular() {
-		return refuse("is no regular file")
+		return refuse("is not a regular file")
 	}
 	file, err := prediction.Read(im.Out, nil)
 	if err != nil || file.Torn > 0 {

@@ -21,7 +21,7 @@ func ReadAside(predictions string) ([]*Record, error) {
 	r.keepLines, r.repeats = true, true
 	file, err := r.read()
 	if err != nil {
-		return nil, fmt.Errorf("%w\nIt holds replies to earlier requests. Mend it, or move it away", err)
+		return nil, fmt.Errorf("%w\nThis file holds replies to earlier requests. Fix it, or move it away", err)
 	}
 	var all []*Record
 	for _, set := range file.Sets {

@@ -15,8 +15,8 @@ import (
 // goldOption names the gold.jsonl of a batch's pack.
 const goldOption option.Name = "gold"
 
-// results are the outcomes of one model's requests, by request id.
-type results struct {
+// batchResults are the outcomes of one model's requests, by request id.
+type batchResults struct {
 	files   []string
 	model   string
 	replies map[string]chat.Reply
@@ -26,21 +26,18 @@ type results struct {
 // Files are parts of one run unless they come from different models or answer the same request.
 // A task with no result at all is taken not to have been sent.
 func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
-	gold, err := Read(goldPath, nil)
+	gold, err := ReadGold(goldPath)
 	if err != nil {
 		return nil, err
 	}
-	if gold.Torn > 0 {
-		return nil, fmt.Errorf("%s:%d: the line is cut short; run pack again", goldPath, gold.Torn)
-	}
 	failed := map[string]chat.Cause{} // has every request of the pack
-	for _, set := range gold.Sets {
+	for _, set := range gold {
 		for _, rec := range set.Records {
 			failed[rec.RequestID] = ""
 		}
 	}
 
-	var runs []*results
+	var runs []*batchResults
 	for _, path := range resultPaths {
 		file, err := readResults(path, goldPath, failed)
 		if err != nil {
@@ -54,7 +51,7 @@ func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
 	}
 	var sets []*Set
 	for _, run := range runs {
-		for _, asked := range gold.Sets {
+		for _, asked := range gold {
 			if set := run.answer(asked, failed); len(set.Records)+set.Failed > 0 {
 				sets = append(sets, set)
 			}
@@ -63,8 +60,8 @@ func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
 	return sets, nil
 }
 
-func readResults(path, goldPath string, failed map[string]chat.Cause) (*results, error) {
-	file := &results{files: []string{path}, replies: map[string]chat.Reply{}}
+func readResults(path, goldPath string, failed map[string]chat.Cause) (*batchResults, error) {
+	file := &batchResults{files: []string{path}, replies: map[string]chat.Reply{}}
 	for record, err := range records.Named(path).AnyLength().Lines() {
 		var l struct {
 			CustomID string          `json:"custom_id"`
@@ -84,7 +81,7 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 		at := fmt.Sprintf("%s:%d", path, record.Pos.Line)
 		if l.CustomID == "" || l.Response == nil && l.Error == nil && l.Reply == nil {
 			return nil, fmt.Errorf(
-				"%s: this is no result of a batch, which has a custom_id and a response or an error; "+
+				"%s: this is not a batch result, which has a custom_id and a response or an error; "+
 					"%s is for a batch's output and error files only", at, goldOption)
 		}
 		if _, asked := failed[l.CustomID]; !asked {
@@ -103,7 +100,7 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 			continue
 		}
 		if _, repeated := file.replies[l.CustomID]; repeated {
-			return nil, fmt.Errorf("%s: request %s has a reply already; keep two runs in two files",
+			return nil, fmt.Errorf("%s: request %s already has a reply; keep two runs in two files",
 				at, records.Quote(l.CustomID))
 		}
 		file.replies[l.CustomID], file.model = completion, completion.Model
@@ -112,7 +109,7 @@ func readResults(path, goldPath string, failed map[string]chat.Cause) (*results,
 }
 
 // continues reports whether r can be a further part of run.
-func (r *results) continues(run *results) bool {
+func (r *batchResults) continues(run *batchResults) bool {
 	for id := range r.replies {
 		if _, answered := run.replies[id]; answered {
 			return false
@@ -121,14 +118,14 @@ func (r *results) continues(run *results) bool {
 	return r.model == run.model || len(r.replies) == 0 || len(run.replies) == 0
 }
 
-func (r *results) join(part *results) {
+func (r *batchResults) join(part *batchResults) {
 	r.files = append(r.files, part.files...)
 	for id, completion := range part.replies {
 		r.replies[id], r.model = completion, completion.Model
 	}
 }
 
-func (r *results) answer(asked *Set, failed map[string]chat.Cause) *Set {
+func (r *batchResults) answer(asked *Set, failed map[string]chat.Cause) *Set {
 	run := *asked.Run
 	if r.model != "" {
 		run.Model = r.model

@@ -25,7 +25,7 @@ type Failure struct {
 	Cause   chat.Cause `json:"cause"`
 	Message string     `json:"message"`
 
-	// What came of the reply, and what it cost.
+	// The part of the reply that arrived, and what it cost.
 	Raw       string     `json:"raw,omitempty"`
 	Reasoning string     `json:"reasoning,omitempty"`
 	Usage     chat.Usage `json:"usage,omitzero"`
@@ -38,7 +38,7 @@ func FailuresPath(predictions string) string { return predictions + ".failures" 
 func ReadFailures(predictions string) ([]Failure, error) {
 	all, err := runner.Read[Failure](FailuresPath(predictions))
 	if err != nil {
-		err = fmt.Errorf("%w\nIt only tells of failed requests, so it can be removed", err)
+		err = fmt.Errorf("%w\nThis file only lists failed requests, so it is safe to delete", err)
 	}
 	return all, err
 }

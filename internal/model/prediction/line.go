@@ -14,8 +14,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// opening is how each line that Append writes begins.
-const opening = `{"item_id":`
+// linePrefix is how each line that Append writes begins.
+const linePrefix = `{"item_id":`
 
 // line is a Record as it is written. A raw field tells null from absent.
 type line struct {
@@ -39,7 +39,7 @@ type own struct {
 // An ownItem keeps its groups as text, since most lines repeat those of another.
 type ownItem struct {
 	Item
-	Receipt
+	ReplyMetadata
 	Groups json.RawMessage `json:"groups,omitempty"`
 }
 
@@ -51,7 +51,7 @@ func (r *Record) Append(buf []byte) []byte {
 	}
 	l := line{
 		ItemID: r.ItemID, Dimension: r.Group("dimension"), CustomID: r.RequestID,
-		Own: &own{Format, &ownItem{r.Item, r.Receipt, groups}, marshal(r.Run)},
+		Own: &own{Format, &ownItem{r.Item, r.ReplyMetadata, groups}, marshal(r.Run)},
 	}
 	form := r.Form()
 	if gold := marshal(form.EncodeGold(r.Gold)); form.Kind == release.Rating {
@@ -68,7 +68,7 @@ func (r *Record) Append(buf []byte) []byte {
 // ownKeys are those of a line.
 var ownKeys = []string{"item_id", "dimension", "pred", "gold", "answer", "raw", "reasoning", "custom_id", "benchcut"}
 
-// withAddedKeys keeps the keys that a user added to a line, such as a note, when it is written anew.
+// withAddedKeys keeps the keys that a user added to a line, such as a note, when it is rewritten.
 func withAddedKeys(written, read []byte) []byte {
 	var added map[string]json.RawMessage
 	if read == nil || json.Unmarshal(read, &added) != nil {
@@ -90,7 +90,7 @@ func Lines(records []*Record) []byte {
 	return lines
 }
 
-// marshal is for this package's own types, which always can be.
+// marshal is for this package's own types, which cannot fail to encode.
 func marshal(v any) json.RawMessage {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
@@ -119,7 +119,8 @@ func (r *Record) check() error {
 		return errDamaged
 	}
 	if len(r.Gold) > 0 && !r.Form().Valid(r.Gold) {
-		return fmt.Errorf("the gold answer %s is none that task %s can have", strings.Join(r.Gold, ","), r.Run.Task.Name)
+		return fmt.Errorf("the gold answer %s is not a valid answer to task %s",
+			strings.Join(r.Gold, ","), r.Run.Task.Name)
 	}
 	return nil
 }

@@ -15,10 +15,10 @@ import (
 	"github.com/benchcut/benchcut/release/recipe"
 )
 
-// An Origin says where the release is by which a predictions file is graded. It is kept in a hidden
-// file beside it, since the lines are passed on and must hold no path.
+// An Origin locates the release that grades a predictions file. It is kept in a hidden file beside it, since
+// people share the lines, which must therefore hold no local path.
 type Origin struct {
-	Build string `json:"build,omitempty"` // that the file was asked of
+	Build string `json:"build,omitempty"` // the build that was evaluated
 
 	// Release is the one that the file was imported for, and the rest says how it is read.
 	Release   string `json:"release,omitempty"`
@@ -31,12 +31,11 @@ func originPath(predictions string) string {
 	return filepath.Join(filepath.Dir(predictions), "."+filepath.Base(predictions)+".origin")
 }
 
-// paths are stored from the folder of the predictions, so that the two can move together.
+// paths are stored relative to the folder of the predictions, so that the two can move together.
 func (o *Origin) paths() []*string { return []*string{&o.Build, &o.Release, &o.Recipe, &o.Mapping} }
 
-// OriginOf gives the origin that was noted for a predictions file or, without one, the build whose
-// folder of predictions it is in. It is empty where there is none, and the error says that the one
-// which was noted has gone.
+// OriginOf gives the stored origin of a predictions file or, without one, the build whose predictions folder it is
+// in. The origin is empty where there is neither, and the error says that the stored one no longer exists.
 func OriginOf(predictions string) (o Origin, err error) {
 	dir := filepath.Dir(predictions)
 	if records.Named(originPath(predictions)).Decode(&o) == nil {
@@ -63,9 +62,7 @@ func (o Origin) Note(predictions string) error {
 		return err
 	}
 	for _, path := range o.paths() {
-		if *path == "" || path == &o.Recipe && slices.ContainsFunc(recipe.Names(), func(name string) bool {
-			return strings.EqualFold(name, o.Recipe)
-		}) {
+		if *path == "" || path == &o.Recipe && isBuiltInRecipe(o.Recipe) {
 			continue
 		}
 		if *path, err = filepath.Abs(*path); err != nil {
@@ -81,6 +78,11 @@ func (o Origin) Note(predictions string) error {
 		return nil
 	}
 	return atomicfile.WriteBytes(originPath(predictions), text)
+}
+
+// isBuiltInRecipe tells a name from a path. As in recipe.Find, the name wins over a file that is called the same.
+func isBuiltInRecipe(name string) bool {
+	return slices.ContainsFunc(recipe.Names(), func(builtIn string) bool { return strings.EqualFold(builtIn, name) })
 }
 
 func exists(path string) bool {

@@ -2,10 +2,10 @@
 //
 // Each line is about one item, under the keys that benchmarks' own toolkits read. All else that
 // scoring needs is on the same line, under "benchcut". A file therefore needs no build beside it,
-// and still scores rightly after its lines were sorted, filtered or joined.
+// and still scores correctly after its lines were sorted, filtered or joined.
 //
-// A line's Reply is a fact. The rest is a copy of what the release said when the line was written,
-// and is made again from the release wherever that is at hand.
+// A line's Reply never changes. The rest is a copy of what the release said when the line was written,
+// and is recomputed from the release whenever that is available.
 package prediction
 
 import (
@@ -40,19 +40,19 @@ type Reply struct {
 	Pred      []string // nil where the reply is unparsed
 	Raw       string
 	Reasoning string // where the server gives it apart from the reply
-	Receipt
+	ReplyMetadata
 
-	line []byte // as it was read, where the file may be written anew
+	line []byte // as it was read, where the file may be rewritten
 }
 
-// A Receipt is what is known of how a reply came about.
-type Receipt struct {
+// ReplyMetadata says how a reply was produced.
+type ReplyMetadata struct {
 	CutOff bool       `json:"cut_off,omitempty"`
 	Usage  chat.Usage `json:"usage,omitzero"` // on the first of a request's lines
 	// ServedBy and Fingerprint are the model's version, as the server reports it.
 	ServedBy    string `json:"served_by,omitempty"`
 	Fingerprint string `json:"system_fingerprint,omitempty"`
-	// FFmpeg has the versions that made the frames, sound or video of the request.
+	// FFmpeg has the versions that made the frames, audio or video of the request.
 	FFmpeg []string `json:"ffmpeg,omitempty"`
 }
 
@@ -63,19 +63,19 @@ type Item struct {
 	Options int            `json:"options,omitempty"`
 	// Shown has the release's letter of each option, in the order shown, if that is another.
 	Shown string `json:"shown,omitempty"`
-	// Rotation is by how many places a circular run has turned the options, from 0.
+	// Rotation is by how many places a circular run has rotated the options, from 0.
 	Rotation int `json:"rotation,omitempty"`
 	// Rotations is how many a circular run asks, where some options keep their places.
 	Rotations int `json:"rotations,omitempty"`
 	// Question is kept for an open answer, whose judge needs it.
 	Question string `json:"question,omitempty"`
-	// BadGold says that the release's answer cannot be used, and is not just kept back.
+	// BadGold says that the release's answer cannot be used, and is not just withheld.
 	BadGold bool `json:"bad_gold,omitempty"`
 
 	// The request asks Slots items at once, of which this one is number Slot, from 0.
 	Slot  int `json:"slot"`
 	Slots int `json:"slots"`
-	// Digest stands for the request's text and images. An imported reply may have none.
+	// Digest is a hash of the request's text and images. An imported reply may have none.
 	Digest       string  `json:"digest"`
 	Sources      Sources `json:"sources,omitzero"`
 	NoTranscript bool    `json:"transcript_missing,omitempty"`
@@ -171,7 +171,12 @@ func (r *Record) Group(by string) string {
 	return ""
 }
 
-// Tally words counts by reason: "12 gone, 3 withheld".
+// SameAnswer reports whether two answers have the same letters or texts, in any order.
+func SameAnswer(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
+
+// Tally formats counts by reason: "12 gone, 3 withheld".
 func Tally(counts map[string]int) string {
 	var parts []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {

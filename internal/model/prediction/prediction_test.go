@@ -46,3 +46,34 @@ func TestShuffledAnswerInTheReleasesLetters(t *testing.T) {
 		t.Errorf("the first and third of DCAB are %v", got)
 	}
 }
+
+// Rewriting a file for what its lines never recorded would touch every user's predictions at each upgrade.
+func TestWhatAnOlderLineLacksAgrees(t *testing.T) {
+	current := func() *Record {
+		r := answered("a", "A")
+		r.Sources.Question = "0a0a0a"
+		r.Run.Wording, r.Run.Stills, r.Run.Endpoint = "0badcafe", 8, "http://a"
+		r.Run.Gold, r.Run.NeedTranscript, r.Run.Lock, r.Run.Title = "0c0c", true, "0123", "Quiz"
+		return r
+	}
+	older, now := answered("a", "A"), current()
+	if older.IsOutdated(now) || !older.Run.same(now.Run) || !older.Run.AskedAt("http://b") ||
+		older.Run.WordingDiffers(now.Run) || older.Run.StillsDiffer(now.Run) {
+		t.Error("an older line differs in what it does not record")
+	}
+	for name, edit := range map[string]func(*Record){
+		"question":        func(r *Record) { r.Sources.Question = "0b0b0b" },
+		"wording":         func(r *Record) { r.Run.Wording = "0badf00d" },
+		"stills":          func(r *Record) { r.Run.Stills = 0 },
+		"need-transcript": func(r *Record) { r.Run.NeedTranscript = false },
+		"lock":            func(r *Record) { r.Run.Lock = "4567" },
+	} {
+		stored := current()
+		if edit(stored); !stored.IsOutdated(now) {
+			t.Errorf("a line that records another %s is not outdated", name)
+		}
+	}
+	if now.Run.AskedAt("http://b") {
+		t.Error("a run that records its endpoint passes for one at another")
+	}
+}

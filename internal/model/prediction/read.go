@@ -30,7 +30,7 @@ type Set struct {
 // A File is what a predictions file or a gold.jsonl holds.
 type File struct {
 	Sets []*Set // in order of appearance
-	// Torn is the number of a last line that its writer did not live to finish, or 0.
+	// Torn is the number of the last line if it is truncated, as by a killed writer, or else 0.
 	Torn int
 }
 
@@ -39,7 +39,19 @@ func Read(path string, recognize release.Recognizer) (*File, error) {
 	return newReader(path, recognize).read()
 }
 
-// ReadToResume is Read for a file that may be written anew. One that is not there has no set.
+// ReadGold reads a pack's gold.jsonl.
+func ReadGold(path string) ([]*Set, error) {
+	file, err := Read(path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if file.Torn > 0 {
+		return nil, fmt.Errorf("%s:%d: the line is truncated; run pack again", path, file.Torn)
+	}
+	return file.Sets, nil
+}
+
+// ReadToResume is Read for a file that may be rewritten. A missing file has no sets.
 func ReadToResume(path string) (*File, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return &File{}, nil
@@ -74,23 +86,23 @@ func newReader(path string, recognize release.Recognizer) *reader {
 }
 
 func (r *reader) read() (*File, error) {
-	var broken error // fatal unless it is the last line, and one of ours
+	var malformed error // fatal unless it is the last line, and one of ours
 	for record, err := range records.Named(r.path).AnyLength().Lines() {
-		if err != nil || broken != nil {
-			return nil, errors.Join(broken, err)
+		if err != nil || malformed != nil {
+			return nil, errors.Join(malformed, err)
 		}
 		var l line
-		if broken = r.decode(record, &l); broken != nil {
+		if malformed = r.decode(record, &l); malformed != nil {
 			if !isTorn(record.Data) {
-				return nil, broken
+				return nil, malformed
 			}
 			r.file.Torn = record.Pos.Line
 		} else if err := r.add(&l, record); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", r.path, record.Pos.Line, err)
 		}
 	}
-	if broken != nil && slices.ContainsFunc(r.file.Sets, func(s *Set) bool { return s.Run.Coverage == nil }) {
-		return nil, broken // without coverage, nothing would show that the file is short
+	if malformed != nil && slices.ContainsFunc(r.file.Sets, func(s *Set) bool { return s.Run.FromOtherTool() }) {
+		return nil, malformed // without coverage, nothing would show that the file is short
 	}
 	return &r.file, countFailures(r.path, r.file.Sets)
 }
@@ -113,11 +125,11 @@ func (r *reader) decode(record records.Record, l *line) error {
 	return err
 }
 
-// isTorn reports whether a line is the start of one of ours. Nothing else may be cut off a file.
+// isTorn reports whether a line is a truncated one that benchcut wrote. No other line may be dropped from a file.
 func isTorn(line []byte) bool {
-	n := min(len(line), len(opening))
+	n := min(len(line), len(linePrefix))
 	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
-	return string(line[:n]) == opening[:n] && errors.Is(err, io.ErrUnexpectedEOF)
+	return string(line[:n]) == linePrefix[:n] && errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 type reader struct {
@@ -143,13 +155,13 @@ type seenKey struct {
 func (r *reader) add(l *line, record records.Record) error {
 	switch {
 	case l.ItemID == "" && l.CustomID != "":
-		return fmt.Errorf("this is a batch's file, not predictions; make predictions of its results with "+
+		return fmt.Errorf("this is a batch file, not a predictions file; convert its results with "+
 			"`benchcut import`, or score them with %s and the pack's gold.jsonl", goldOption)
 	case l.ItemID == "":
-		return errors.New("the line has no item_id, so it is no prediction; `benchcut import` takes other files")
+		return errors.New("the line has no item_id, so it is not a prediction; `benchcut import` reads other formats")
 	case l.Gold == nil && l.Answer == nil:
 		return errors.New("the line has neither gold nor answer, so it cannot be scored; " +
-			"`benchcut import` makes predictions of plain replies")
+			"`benchcut import` converts plain replies to predictions")
 	}
 	rec := &Record{ItemID: l.ItemID, RequestID: l.CustomID}
 	rec.Answered, rec.Reasoning = l.Pred != nil, l.Reasoning
@@ -173,7 +185,7 @@ func (r *reader) add(l *line, record records.Record) error {
 		if rec.Gold == nil {
 			return nil // toolkits leave these out too
 		}
-		if err := r.foreign(rec, l.Dimension); err != nil {
+		if err := r.fromToolkit(rec, l.Dimension); err != nil {
 			return err
 		}
 	}
@@ -219,7 +231,7 @@ func (r *reader) own(rec *Record, o *own) error {
 	if o.Item == nil {
 		return errDamaged
 	}
-	rec.Item, rec.Receipt = o.Item.Item, o.Item.Receipt
+	rec.Item, rec.ReplyMetadata = o.Item.Item, o.Item.ReplyMetadata
 	if rec.Groups = r.groups[string(o.Item.Groups)]; rec.Groups == nil && o.Item.Groups != nil {
 		if err := (records.Record{Data: o.Item.Groups}).Decode(&rec.Groups); err != nil {
 			return errDamaged
@@ -229,13 +241,13 @@ func (r *reader) own(rec *Record, o *own) error {
 	return nil
 }
 
-func (r *reader) foreign(rec *Record, dimension string) error {
+func (r *reader) fromToolkit(rec *Record, dimension string) error {
 	if r.recognize == nil {
 		return fmt.Errorf("benchcut did not write this prediction for %s", records.Quote(rec.ItemID))
 	}
 	kind, task, item, ok := r.recognize(rec.ItemID, dimension, rec.Gold)
 	if !ok {
-		return fmt.Errorf("neither benchcut nor the toolkit of a benchmark that it knows wrote this prediction for %s",
+		return fmt.Errorf("neither benchcut nor a known benchmark's toolkit wrote this prediction for %s",
 			records.Quote(rec.ItemID))
 	}
 	key := kind + " " + task.Name
@@ -260,7 +272,7 @@ func (r *reader) keep(rec *Record, number int) error {
 			records.Quote(rec.ItemID), first)
 	}
 	r.seen[seenKey{set, rec.Key()}] = number
-	if rec.Run.Wording != "" || set.Run.Wording == "" {
+	if rec.Run.supersedes(set.Run) {
 		set.Run = rec.Run // the latest coverage
 	}
 	set.Records = append(set.Records, rec)
@@ -271,7 +283,7 @@ func (r *reader) setOf(run *Run) *Set {
 	if set := r.sets[run]; set != nil {
 		return set
 	}
-	i := slices.IndexFunc(r.file.Sets, func(s *Set) bool { return s.Run.Same(run) })
+	i := slices.IndexFunc(r.file.Sets, func(s *Set) bool { return s.Run.same(run) })
 	if i < 0 {
 		i, r.file.Sets = len(r.file.Sets), append(r.file.Sets, &Set{Name: r.path, Run: run})
 	}

@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/sys/scrub"
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Run is what all lines of one task under one model and one set of conditions share. It is the
-// stored definition of a run: Same says which of its fields make a run another one.
+// A Run is what all lines of one task, one model and one set of conditions share. Identity says which of its
+// fields distinguish it from another run. Older lines lack some fields; see legacy.go.
 type Run struct {
 	Benchmark string `json:"benchmark"`
 	Title     string `json:"title,omitempty"` // the release's
@@ -21,17 +20,14 @@ type Run struct {
 	Conditions
 	Model    string                     `json:"model,omitempty"`
 	Sampling map[string]json.RawMessage `json:"sampling,omitempty"` // without credentials
-	// HadSecret says that the stored line has a credential, which Sampling leaves out.
-	HadSecret bool `json:"-"`
 
 	// Stills is the number of the build's context stills that a request shows, or 0 if it shows none.
 	Stills int `json:"stills,omitempty"`
-	// Wording is a digest of the text of all the task's prompts. It is empty, and so are Stills and
-	// Endpoint, in lines from before they were recorded.
+	// Wording is a digest of the text of all the task's prompts.
 	Wording  string `json:"wording,omitempty"`
 	Endpoint string `json:"endpoint,omitempty"` // the base URL; a batch has none
 
-	// Imported says that another program asked, so that what the model was shown is not known here.
+	// Imported says that another program sent the requests.
 	Imported bool `json:"imported,omitempty"`
 	// NeedTranscript says that the items without a transcript were left out.
 	NeedTranscript bool `json:"need_transcript,omitempty"`
@@ -44,13 +40,12 @@ type Run struct {
 	Version string `json:"version,omitempty"`
 	// Coverage is nil for another tool's predictions, which do not say what they left out.
 	Coverage *Coverage `json:"coverage,omitempty"`
+
+	hadSecret bool // the stored line has a credential, which Sampling leaves out
 }
 
-func (r *Run) dropSecrets() {
-	var secrets []string
-	r.Sampling, secrets = scrub.Params(r.Sampling)
-	r.HadSecret = secrets != nil
-}
+// FromOtherTool reports whether another tool wrote the run's lines, such as a benchmark's own toolkit.
+func (r *Run) FromOtherTool() bool { return r.Coverage == nil }
 
 // Task is how a release.Task is answered and scored.
 type Task struct {
@@ -95,13 +90,26 @@ func (c *Coverage) Askable() int {
 	return max(n, 0)
 }
 
-// Equal reports whether two coverages count alike.
-func (c *Coverage) Equal(other *Coverage) bool {
+// AddUnbuilt adds the items that another coverage leaves out because of its build, and not because of its release.
+func (c *Coverage) AddUnbuilt(from *Coverage) {
+	for reason, n := range from.LeftOut {
+		if reason != BadAnswer && reason != BadRow {
+			c.LeftOut[reason] += n
+		}
+	}
+}
+
+func (c *Coverage) equal(other *Coverage) bool {
 	return c.Items == other.Items && c.NoGold == other.NoGold &&
 		maps.Equal(c.LeftOut, other.LeftOut) && maps.Equal(c.Groups, other.Groups)
 }
 
-// Family words what runs must share for one's reply to serve another that makes the same request.
+// SameVariant reports whether two sets of conditions ask an item in the same way, in whatever split.
+func SameVariant(a, b Conditions) bool {
+	return a.Setting == b.Setting && slices.Equal(a.Variations(), b.Variations())
+}
+
+// Family describes what two runs must share for a reply of one to be reused for an identical request of the other.
 // They may differ in their split and their choice of frames.
 func (r *Run) Family() string {
 	family := *r
@@ -109,30 +117,22 @@ func (r *Run) Family() string {
 	return family.String()
 }
 
-// AskedAt reports whether the run was asked at an endpoint, as far as its lines tell.
-func (r *Run) AskedAt(endpoint string) bool {
-	return !r.Imported && (r.Wording == "" || r.Endpoint == endpoint)
+// same reports whether the lines of two runs may be scored as one. Coverage does not count, since a build can grow.
+func (r *Run) same(other *Run) bool {
+	own, others := Identities(r, other)
+	return own == others
 }
 
-// Same reports whether two runs' lines may be scored as one run. What an old line does not record
-// is taken to agree. Coverage is no part of it, since a build can grow.
-func (r *Run) Same(other *Run) bool {
-	if r.Wording == "" || other.Wording == "" {
-		return r.String() == other.String()
-	}
-	return r.Identity() == other.Identity()
-}
-
-// Identity words all that makes a run another run.
+// Identity describes all that distinguishes the run from another. Failures store it, so its text must not change.
 func (r *Run) Identity() string {
-	if r.Wording == "" {
+	if !r.HasRequestDetails() {
 		return r.String()
 	}
 	return fmt.Sprintf("%s, %d context stills, wording %s, endpoint %s", r, r.Stills, r.Wording,
 		cmp.Or(r.Endpoint, "none"))
 }
 
-// String words what the user chose: the task, the model and the conditions.
+// String describes what the user chose: the task, the model and the conditions.
 func (r *Run) String() string {
 	words := []string{r.Benchmark + " task " + r.Task.Name}
 	for _, pair := range [][2]string{{"setting", r.Setting}, {"split", r.Split}, {"model", r.Model}} {
@@ -147,7 +147,7 @@ func (r *Run) String() string {
 	return strings.Join(words, ", ")
 }
 
-// canonical spells a value alike, whichever program last wrote it.
+// canonical formats a JSON value in one way, whichever program last wrote it.
 func canonical(value json.RawMessage) string {
 	var parsed any
 	_ = json.Unmarshal(value, &parsed) // it was read as JSON already

@@ -11,8 +11,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// whole is the key of the column of all items.
-const whole = "all"
+// allItems is the key of the column of all items.
+const allItems = "all"
 
 // A column is the items that are in all of its groups: none, one or two.
 type column struct {
@@ -21,14 +21,6 @@ type column struct {
 	// heading stands above several columns, and label above this one.
 	heading, label string
 	place          [3]int // among the others
-}
-
-func (c column) members() []release.Group {
-	var groups []release.Group
-	for _, g := range c.groups {
-		groups = append(groups, g.Group)
-	}
-	return groups
 }
 
 func compareColumns(a, b column) int {
@@ -45,19 +37,19 @@ type selection struct {
 
 // selectionsOf divides a run into columns. A task that lacks one of two kinds is divided by the other.
 func selectionsOf(run *score.Run, by []string) []selection {
-	all := []selection{{column{key: whole, label: "All"}, run.Items}}
+	all := []selection{{column{key: allItems, label: "All"}, run.Items}}
 	kinds := by
 	if len(by) == 0 {
 		kinds = run.Task.Breakdowns
 	}
-	var divisions [][]*metric.Members
+	var partitions [][]*metric.Members
 	for _, kind := range kinds {
 		if groups := metric.GroupBy(run.Items, kind); len(groups) > 0 {
-			divisions = append(divisions, groups)
+			partitions = append(partitions, groups)
 		}
 	}
-	if len(by) < 2 || len(divisions) < 2 {
-		for _, g := range slices.Concat(divisions...) {
+	if len(by) < 2 || len(partitions) < 2 {
+		for _, g := range slices.Concat(partitions...) {
 			c := column{
 				groupKey(g.Group.Group), []metric.Group{g.Group}, g.By, g.Name,
 				[3]int{1 + slices.Index(kinds, g.By), g.Rank},
@@ -66,7 +58,7 @@ func selectionsOf(run *score.Run, by []string) []selection {
 		}
 		return all
 	}
-	for _, outer := range divisions[0] {
+	for _, outer := range partitions[0] {
 		key := groupKey(outer.Group.Group)
 		c := column{key, []metric.Group{outer.Group}, outer.Name, "All", [3]int{1, outer.Rank, -1}}
 		all = append(all, selection{c, outer.Items})
@@ -79,53 +71,43 @@ func selectionsOf(run *score.Run, by []string) []selection {
 	return all
 }
 
-// totalOf is how many units a cell has in a run that lacks nothing. It is 0 where neither the
+// totalOf is how many units a cell has in a complete run. It is 0 where neither the
 // predictions nor the release tell.
 func totalOf(run *score.Run, m release.Metric, s selection, subset *score.Subset) int {
 	switch {
 	case run.Covered == nil:
 		return 0
-	case m.Pool == release.Consistency && s.key == whole && subset == nil:
+	case m.Pool == release.Consistency && s.key == allItems && subset == nil:
 		return run.Coverage.Groups[m.By]
 	case m.Pool == release.Consistency && run.Covered.Scored == run.Covered.Items:
 		return len(metric.GroupBy(s.items, m.By))
 	case m.Pool == release.Consistency:
 		return 0
-	case s.key == whole:
+	case s.key == allItems:
 		return run.Covered.Items
 	case run.Covered.Scored == run.Covered.Items:
 		return len(s.items)
 	case len(s.groups) == 1 && subset == nil:
 		return max(s.groups[0].Size, len(s.items))
 	case run.Key != nil:
-		members := s.members()
-		return countFunc(subset.Items(run.Key), func(item release.Item) bool {
-			return gold.Counts(item) && isIn(item, members)
-		})
+		return len(filter(subset.Items(run.Key), func(item release.Item) bool {
+			return gold.IsScored(item) && isIn(item, s.groups)
+		}))
 	}
 	for _, g := range s.groups {
-		if subset == nil && g.Size == countFunc(run.Items, func(it *metric.Item) bool { return it.In(g.Group) }) {
+		if subset == nil && g.Size == len(filter(run.Items, func(it *metric.Item) bool { return it.In(g.Group) })) {
 			return len(s.items) // nothing of that group is missing, and so nothing of this part of it
 		}
 	}
 	return 0
 }
 
-func isIn(item release.Item, wanted []release.Group) bool {
+func isIn(item release.Item, wanted []metric.Group) bool {
 	for _, want := range wanted {
-		if !slices.ContainsFunc(item.Groups, func(g release.Group) bool { return g.By == want.By && g.Name == want.Name }) {
+		same := func(g release.Group) bool { return g.By == want.By && g.Name == want.Name }
+		if !slices.ContainsFunc(item.Groups, same) {
 			return false
 		}
 	}
 	return true
-}
-
-func countFunc[T any](list []T, counts func(T) bool) int {
-	n := 0
-	for _, member := range list {
-		if counts(member) {
-			n++
-		}
-	}
-	return n
 }

@@ -11,56 +11,54 @@ import (
 // significance is the level of every test, after its correction.
 const significance = 0.05
 
-// A pair is the first row less the second, on the items that both were asked alike.
+// A pair is the first row minus the second, on the items that both were asked in the same form.
 type pair struct {
 	first, second *row
-	// By column: the test, or nil where they have no like item, and the items that are not alike.
-	tests  []*stat.Test
-	unlike []int
+	// By column: the test, or nil where no item matches, and the number of items that do not match.
+	tests      []*stat.Test
+	mismatched []int
 }
 
 func (p *pair) test() {
-	p.tests, p.unlike = make([]*stat.Test, len(p.first.figures)), make([]int, len(p.first.figures))
-	likeness := p.first.entrant.repeats[0].likeness(p.second.entrant.repeats[0])
+	p.tests, p.mismatched = make([]*stat.Test, len(p.first.figures)), make([]int, len(p.first.figures))
+	pairing := p.first.model.repeats[0].pairing(p.second.model.repeats[0])
 	for i, f := range p.first.figures {
 		if other := p.second.figures[i]; f != nil && other != nil {
-			paired := likeness.Pair(f.outcomes, other.outcomes)
-			p.tests[i], p.unlike[i] = paired.Test(), paired.Unlike
+			paired := pairing.Pair(f.outcomes, other.outcomes)
+			p.tests[i], p.mismatched[i] = paired.Test(), paired.Mismatched
 		}
 	}
 }
 
-func testAll(pairs []pair) {
+func testAll(pairs []pair, columns int) {
 	var tests sync.WaitGroup
 	for i := range pairs {
 		tests.Go(pairs[i].test)
 	}
 	tests.Wait()
+	applyHolm(pairs, columns)
 }
 
-// correct replaces the p-values of each column with Holm's, so that the chance of any false
-// difference in a column is at most the level at which they are read.
-func correct(pairs []pair, columns int) {
+// applyHolm replaces the p-values of each column with Holm's adjusted ones, which controls the column's
+// family-wise error rate.
+func applyHolm(pairs []pair, columns int) {
 	for column := range columns {
 		var tests []*stat.Test
 		for _, p := range pairs {
-			if p.tests[column] != nil {
-				tests = append(tests, p.tests[column])
-			}
+			tests = append(tests, p.tests[column])
 		}
 		stat.Holm(tests)
 	}
 }
 
-// compare tests all pairs of rows, which are all models so far, and marks the best.
+// compare tests all pairs of rows and marks the best. It runs before the baselines are added.
 func (t *table) compare() {
 	for i, first := range t.rows {
 		for _, second := range t.rows[i+1:] {
 			t.pairs = append(t.pairs, pair{first: first, second: second})
 		}
 	}
-	testAll(t.pairs)
-	correct(t.pairs, len(t.columns))
+	testAll(t.pairs, len(t.columns))
 	for column := range t.columns {
 		t.markBest(column)
 	}
@@ -94,7 +92,7 @@ func (t *table) markBest(column int) {
 	}
 }
 
-// An ablationTable sets each model's other conditions against its full setting.
+// An ablationTable compares each model's other conditions with its full setting.
 type ablationTable struct {
 	metric     release.Metric
 	columns    []column
@@ -112,7 +110,7 @@ func ablationsOf(tables []*table) *ablationTable {
 		a.metric, a.columns = t.metric, t.columns
 		earlier := full
 		for _, r := range t.rows {
-			if r.kind != modelRow || r.entrant.repeats[0].Model == "" {
+			if r.kind != modelRow || r.model.repeats[0].Model == "" {
 				continue
 			}
 			a.conditions[r] = t.condition
@@ -131,16 +129,15 @@ func ablationsOf(tables []*table) *ablationTable {
 	if len(a.pairs) == 0 {
 		return nil
 	}
-	testAll(a.pairs)
-	correct(a.pairs, len(a.columns))
+	testAll(a.pairs, len(a.columns))
 	return a
 }
 
 // referenceOf finds the same model, asked at the same endpoint with the same sampling. Any other
-// difference would be taken for the condition's.
+// difference would be confounded with the condition.
 func referenceOf(r *row, full []*row) *row {
 	for _, candidate := range full {
-		if candidate.entrant.repeats[0].sameModel(r.entrant.repeats[0]) {
+		if candidate.model.repeats[0].sameModel(r.model.repeats[0]) {
 			return candidate
 		}
 	}

@@ -47,15 +47,15 @@ func (w csvWriter) table(t *table) {
 			if f == nil {
 				continue
 			}
-			spread, best := "", ""
+			stdDev, best := "", ""
 			if f.repeats > 1 {
-				spread = decimal(f.spread)
+				stdDev = decimal(f.stdDev)
 			}
 			if r.kind == modelRow {
 				best = strconv.FormatBool(f.best)
 			}
 			w.row(w.names(r, t.condition, t.columns[i], t.metric.Key, string(r.kind), ""), f.value, f.interval,
-				count(f.n), count(f.total), count(f.repeats), spread, best, "", "")
+				count(f.n), count(f.total), count(f.repeats), stdDev, best, "", "")
 		}
 	}
 	for _, p := range t.pairs {
@@ -69,7 +69,7 @@ func (w csvWriter) pair(p pair, c *condition, columns []column, metric, kind, ve
 		if test != nil {
 			w.row(w.names(p.first, c, columns[i], metric+"_"+kind, kind, versus), test.Value, test.Interval,
 				count(test.N), count(p.first.figures[i].total), "", "", "", strconv.FormatFloat(test.P, 'g', 3, 64),
-				strconv.Itoa(p.unlike[i]))
+				strconv.Itoa(p.mismatched[i]))
 		}
 	}
 }

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/stat"
@@ -52,7 +50,7 @@ type line []cell
 
 type cell struct {
 	Text string
-	// Detail has the parts of the small print: the interval, and the coverage if it is short.
+	// Detail has the parts of the small print: the interval, and the sample size if items are missing.
 	Detail []string
 	Bold   bool
 
@@ -90,11 +88,11 @@ func (r *Report) document() *document {
 }
 
 func (r *Report) legend() string {
-	text := "Figures are percentages, with their 95% intervals in brackets. A figure is over the items that the row " +
-		"Items counts, unless its own count follows it. Bold marks a column's best model and those that cannot be told " +
-		"from it."
+	text := "Scores are percentages, with 95% confidence intervals in brackets. The Items row gives each column's " +
+		"sample size, and a score over fewer items gives its own n. Bold marks a column's best model and those that " +
+		"are not significantly different from it."
 	if slices.ContainsFunc(r.tasks, func(t *task) bool { return len(t.ablations) > 0 }) {
-		text += " A star marks an ablation that differs from the full setting."
+		text += " A star marks an ablation that differs significantly from the full setting."
 	}
 	return text
 }
@@ -169,7 +167,7 @@ func (f *figure) cell(size int) cell {
 	}
 	c := cell{Text: fmt.Sprintf("%.2f", f.value), Bold: f.best}
 	if f.repeats > 1 {
-		c.Text += fmt.Sprintf(" ± %.2f", f.spread)
+		c.Text += fmt.Sprintf(" ± %.2f", f.stdDev)
 	}
 	if f.interval != nil {
 		c.Detail = append(c.Detail, fmt.Sprintf("[%.1f, %.1f]", f.interval[0], f.interval[1]))
@@ -181,8 +179,8 @@ func (f *figure) cell(size int) cell {
 }
 
 func (c cell) about(r *row, col column, m release.Metric) cell {
-	if r.entrant != nil && c.Text != none {
-		c.runs, c.column, c.metric = r.entrant.repeats, col.key, m.Key
+	if r.model != nil && c.Text != none {
+		c.runs, c.column, c.metric = r.model.repeats, col.key, m.Key
 	}
 	return c
 }
@@ -222,7 +220,9 @@ func (a *ablationTable) grid() *grid {
 	caption := "Ablations: paired differences in " + metricName(a.metric) + " from the full setting"
 	g := newGrid(caption, []string{"Model", "Condition"}, a.columns)
 	g.ablations = a
-	g.Caveats = unlikeNote(a.pairs, func(p pair) string { return p.first.label + " under " + a.conditions[p.first].String() })
+	g.Caveats = mismatchNote(a.pairs, func(p pair) string {
+		return p.first.label + " under " + a.conditions[p.first].String()
+	})
 	g.Notes = g.Caveats
 	for i, p := range a.pairs {
 		if i == 0 || p.second != a.pairs[i-1].second {
@@ -252,12 +252,4 @@ func (a *ablationTable) grid() *grid {
 		g.Blocks[len(g.Blocks)-1] = append(g.Blocks[len(g.Blocks)-1], cells)
 	}
 	return g
-}
-
-// list joins words as a sentence does: "a, b and c".
-func list(words []string) string {
-	if len(words) < 2 {
-		return cmp.Or(words...)
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }

@@ -21,7 +21,7 @@ import (
 )
 
 // pageReplyBytes is how much of all replies a page holds, before they are packed. Beyond it, the
-// longest lose their middles.
+// longest are shortened in the middle.
 const pageReplyBytes = 200 << 20
 
 // pack gives a value as page.js unpacks it: JSON, gzipped, as a JSON string of base64.
@@ -41,15 +41,15 @@ type (
 		Items   []pageItem `json:"items"`
 	}
 	pageItem struct {
-		ID      string       `json:"id"`
-		In      []int        `json:"in"`
-		Earned  []*float64   `json:"earned"`
-		Askings []pageAsking `json:"askings"`
+		ID       string        `json:"id"`
+		In       []int         `json:"in"`
+		Credits  []*float64    `json:"earned"`
+		Attempts []pageAttempt `json:"askings"`
 	}
-	pageAsking struct {
+	pageAttempt struct {
 		Gold  string `json:"gold"`
 		Pred  string `json:"pred,omitempty"`
-		Said  string `json:"said,omitempty"`
+		Reply string `json:"said,omitempty"`
 		Stale bool   `json:"stale,omitempty"`
 	}
 	pageShown struct {
@@ -78,10 +78,10 @@ func packAnswers(run *score.Run, selections []selection, shown *shown, replyByte
 	}
 	longest := max(200, replyBytes/len(run.Items))
 	for n, it := range run.Items {
-		item := pageItem{ID: it.ID, In: columns[it], Earned: make([]*float64, len(run.Metrics))}
+		item := pageItem{ID: it.ID, In: columns[it], Credits: make([]*float64, len(run.Metrics))}
 		for i, m := range run.Metrics {
 			if credit, known := it.Credit(m); known {
-				item.Earned[i] = &credit
+				item.Credits[i] = &credit
 			}
 		}
 		for _, asked := range run.Replies[n] {
@@ -89,9 +89,9 @@ func packAnswers(run *score.Run, selections []selection, shown *shown, replyByte
 			if asked.Reasoning != "" && asked.Reasoning != said {
 				said = "[reasoning]\n" + asked.Reasoning + "\n\n[reply]\n" + said
 			}
-			item.Askings = append(item.Askings, pageAsking{
+			item.Attempts = append(item.Attempts, pageAttempt{
 				Gold: strings.Join(asked.Gold, ", "), Pred: strings.Join(asked.Pred, ", "),
-				Said:  shorten(said, longest),
+				Reply: shorten(said, longest),
 				Stale: shown != nil && shown.digests[asked.Key()] != asked.Digest,
 			})
 		}
@@ -108,7 +108,7 @@ func shorten(text string, most int) string {
 	return strings.ToValidUTF8(text[:most/2]+gap+text[len(text)-most/2:], "")
 }
 
-// A shown is the requests of one condition, made again from the build. All models share it.
+// A shown holds what the models were shown under one condition: its requests, remade from the build.
 type shown struct {
 	packed  string
 	digests map[prediction.Key]string
@@ -117,25 +117,16 @@ type shown struct {
 // A shownCache makes each condition's requests once.
 type shownCache struct {
 	dir  string // of the page
-	made memo.Map[shownKey, *shown]
-}
-
-type shownKey struct {
-	build     *manifest.Build
-	condition string
+	made memo.Map[score.Condition, *shown]
 }
 
 // of is nil without a build. Its error does not keep a report from being written.
 func (c *shownCache) of(ctx context.Context, run *score.Run) (*shown, error) {
-	if run.Build == nil || run.Coverage == nil {
+	if run.Build == nil || run.FromOtherTool() {
 		return nil, nil //nolint:nilnil // there is nothing to show
 	}
-	options := request.OptionsOf(run.Run)
-	options.Model, options.Sampling = "", nil
-	condition, _ := json.Marshal(options) // it is made to be
-	s, err := c.made.Get(shownKey{run.Build, string(condition)}, func() (*shown, error) {
-		return c.make(ctx, run.Build, options)
-	})
+	condition, options := score.ConditionOf(run.Build, run.Run)
+	s, err := c.made.Get(condition, func() (*shown, error) { return c.make(ctx, run.Build, options) })
 	if err != nil {
 		err = fmt.Errorf("the page cannot show the requests of task %s: %w", options.Task, err)
 	}

@@ -30,32 +30,32 @@ type run struct {
 	covered *score.Coverage
 	kinds   []string // of the groups that its items are in
 	columns []column
-	// measures has a figure for each metric and column.
-	measures map[measureKey]measure
-	items    int
-	counts   score.Counts
-	byItem   stat.Sample // tells which of two runs' requests are alike
-	grading  score.Grading
-	receipts receipts
-	splits   []string // of its items
+	// samples has an entry for each metric and column.
+	samples    map[cellKey]cellSample
+	items      int
+	counts     score.Counts
+	byItem     stat.Sample // for pairing its items with another run's
+	grading    score.Grading
+	provenance provenance
+	splits     []string // of its items
 
 	confusion *confusion // of ratings
 	answers   string     // for the page, packed
 	shown     *shown
-	// full is kept for the widest run of each condition, on whose items the baselines are given.
+	// full is kept for the largest run of each condition, on whose items the baselines are given.
 	full *score.Run
 }
 
-type measureKey struct{ metric, column string }
+type cellKey struct{ metric, column string }
 
-// A measure is one run's figure in one cell.
-type measure struct {
+// A cellSample is one run's outcomes in one cell of a table.
+type cellSample struct {
 	outcomes stat.Sample
 	interval *stat.Interval
 	total    int // the units that a whole run has; 0 if that is not known
 }
 
-const ownGold = "predictions that are away from their build are graded by the gold in their own lines, " +
+const noReleaseWarning = "predictions whose build cannot be found are graded by the gold in their own lines, " +
 	"which may be out of date; give %s to grade them by a release"
 
 func (r *Report) load(ctx context.Context, paths []string) error {
@@ -64,7 +64,8 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 		batches = [][]string{paths} // the files of a batch make one run together
 	}
 	l := &loader{
-		opts: r.opts, shown: shownCache{dir: r.opts.Dir}, replyBytes: pageReplyBytes / len(paths), widest: map[string]*run{},
+		opts: r.opts, shown: shownCache{dir: r.opts.Dir}, replyBytes: pageReplyBytes / len(paths),
+		largest: map[string]*run{},
 	}
 	reader := score.NewReader(r.opts.Score)
 	runs, warnings := make([][]*run, len(batches)), make([][]string, len(batches))
@@ -75,14 +76,14 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 			read, err := reader.Read(ctx, batch...)
 			for j, full := range read {
 				if len(full.Items) > 0 {
-					runs[i] = append(runs[i], l.reduce(ctx, full, [2]int{i, j}))
+					runs[i] = append(runs[i], l.summarize(ctx, full, [2]int{i, j}))
 				} else if r.opts.Score.Subset == nil {
 					warning := fmt.Sprintf("%s has no scored item of task %s, and is left out",
 						full.Name, full.Task.Name)
 					warnings[i] = append(warnings[i], warning)
 				}
-				if full.Key == nil && full.Coverage != nil {
-					warnings[i] = append(warnings[i], fmt.Sprintf(ownGold, option.Name("release")))
+				if full.Key == nil && !full.FromOtherTool() {
+					warnings[i] = append(warnings[i], fmt.Sprintf(noReleaseWarning, option.Name("release")))
 				}
 				warnings[i] = append(warnings[i], full.Warnings...)
 			}
@@ -99,21 +100,21 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// A loader reduces runs, from several goroutines.
+// A loader summarizes runs, from several goroutines.
 type loader struct {
 	opts       Options
 	shown      shownCache
 	replyBytes int // of one run, on the page
 
-	mu     sync.Mutex
-	widest map[string]*run
+	mu      sync.Mutex
+	largest map[string]*run
 }
 
-func (l *loader) reduce(ctx context.Context, full *score.Run, order [2]int) *run {
+func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *run {
 	r := &run{
 		Run: full.Run, file: full.Name, order: order, metrics: full.Metrics, covered: full.Covered,
-		items: len(full.Items), measures: map[measureKey]measure{},
-		counts: full.Count(), grading: full.Grading, receipts: receiptsOf(full), splits: splitsOf(full),
+		items: len(full.Items), samples: map[cellKey]cellSample{},
+		counts: full.Count(), grading: full.Grading, provenance: provenanceOf(full), splits: splitsOf(full),
 	}
 	for _, it := range full.Items {
 		for _, group := range it.Groups {
@@ -128,12 +129,12 @@ func (l *loader) reduce(ctx context.Context, full *score.Run, order [2]int) *run
 		r.columns = append(r.columns, s.column)
 		for _, m := range full.Metrics {
 			outcomes := metric.Sample(m, s.items)
-			r.measures[measureKey{m.Key, s.key}] = measure{
+			r.samples[cellKey{m.Key, s.key}] = cellSample{
 				outcomes, outcomes.Interval(), totalOf(full, m, s, l.opts.Score.Subset),
 			}
 		}
 	}
-	if r.byItem = r.measures[measureKey{full.Metrics[0].Key, whole}].outcomes; full.Metrics[0].Pool != release.Mean {
+	if r.byItem = r.samples[cellKey{full.Metrics[0].Key, allItems}].outcomes; full.Metrics[0].Pool != release.Mean {
 		r.byItem = full.ItemSample()
 	}
 	if l.opts.Page {
@@ -144,30 +145,30 @@ func (l *loader) reduce(ctx context.Context, full *score.Run, order [2]int) *run
 		}
 		r.answers = packAnswers(full, selections, r.shown, l.replyBytes)
 	}
-	l.keepIfWidest(r, full)
+	l.keepIfLargest(r, full)
 	return r
 }
 
-func (l *loader) keepIfWidest(r *run, full *score.Run) {
+func (l *loader) keepIfLargest(r *run, full *score.Run) {
 	key := fmt.Sprint([]any{
 		r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording,
 	})
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if old := l.widest[key]; old != nil {
-		if !r.wider(old) {
+	if old := l.largest[key]; old != nil {
+		if !r.isLarger(old) {
 			return
 		}
 		old.full = nil
 	}
-	r.full, l.widest[key] = full, r
+	r.full, l.largest[key] = full, r
 }
 
-func (r *run) likeness(other *run) score.Likeness {
-	return score.LikenessOf(r.Run, other.Run, r.byItem, other.byItem)
+func (r *run) pairing(other *run) score.Pairing {
+	return score.PairingOf(r.Run, other.Run, r.byItem, other.byItem)
 }
 
-// wider is a strict order, so that the choice does not depend on which file was read first.
-func (r *run) wider(other *run) bool {
+// isLarger is a strict order, so that the choice does not depend on which file was read first.
+func (r *run) isLarger(other *run) bool {
 	return r.items > other.items || r.items == other.items && slices.Compare(r.order[:], other.order[:]) < 0
 }

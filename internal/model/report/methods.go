@@ -15,14 +15,14 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/version"
 )
 
-// receipts are what a run's lines say of how their replies came about, each value once.
-type receipts struct {
+// provenance is what a run's lines record about how their replies were produced, each value once.
+type provenance struct {
 	versions, ffmpegs, servedBy, fingerprints []string
 	showsClips                                bool // some request has a part of the build
 	unrecordedFFmpeg                          bool // some request showed a clip, and names no ffmpeg
 }
 
-func receiptsOf(run *score.Run) (r receipts) {
+func provenanceOf(run *score.Run) (r provenance) {
 	const mostKept = 20 // a service can give each of its machines a fingerprint
 	add := func(list *[]string, values ...string) {
 		for _, value := range values {
@@ -44,46 +44,38 @@ func receiptsOf(run *score.Run) (r receipts) {
 	return r
 }
 
-// gather joins one list of several runs' receipts.
-func gather(runs []*run, of func(receipts) []string) []string {
-	var all []string
-	for _, r := range runs {
-		all = append(all, of(r.receipts)...)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(all)))
-}
-
 // methods is the paragraph that lets a reader repeat the results on one benchmark. All of it comes
 // from the runs themselves, so that it stays true when the build has moved on.
 func (r *Report) methods(benchmark string) string {
-	tasks := slices.DeleteFunc(slices.Clone(r.tasks), func(t *task) bool { return t.benchmark() != benchmark })
+	tasks := filter(r.tasks, func(t *task) bool { return t.benchmark() == benchmark })
 	var runs []*run
 	for _, t := range tasks {
 		runs = append(runs, t.runs...)
 	}
-	sentences := slices.Concat(provenance(benchmark, runs), models(runs), asking(tasks), missingClips(runs))
+	sentences := slices.Concat(
+		softwareSentences(benchmark, runs), modelSentences(runs), promptSentences(tasks), missingClips(runs))
 	for _, t := range tasks {
 		sentences = slices.Concat(sentences, []string{t.grading()}, t.missingItems(r.opts.Score.Subset))
 	}
-	return strings.Join(append(sentences, statistics(runs)...), " ")
+	return strings.Join(append(sentences, statisticsSentences(runs)...), " ")
 }
 
-func provenance(benchmark string, runs []*run) []string {
+func softwareSentences(benchmark string, runs []*run) []string {
 	text := fmt.Sprintf("We scored %s with benchcut %s", benchmark, version.String())
-	versions := gather(runs, func(r receipts) []string { return r.versions })
+	versions := sortedUnion(runs, func(r *run) []string { return r.provenance.versions })
 	if len(versions) > 0 && !slices.Equal(versions, []string{version.String()}) {
-		text += "; the models were asked with benchcut " + list(versions)
+		text += "; the models were queried with benchcut " + list(versions)
 	}
 	sentences := []string{strings.TrimSpace(text) + "."}
 	if locks := distinct(runs, func(r *run) string { return r.Lock }); len(locks) > 0 {
 		sentences = append(sentences, "The SHA-256 of the build's lock begins with "+list(locks)+".")
 	}
-	if n := countFunc(runs, func(r *run) bool { return r.Lock == "" }); n > 0 {
+	if n := len(filter(runs, func(r *run) bool { return r.Lock == "" })); n > 0 {
 		sentences = append(sentences,
 			fmt.Sprintf("No lock is recorded for %d of %s.", n, plural.Count(len(runs), "run")))
 	}
-	ffmpegs := gather(runs, func(r receipts) []string { return r.ffmpegs })
-	switch unrecorded := slices.ContainsFunc(runs, func(r *run) bool { return r.receipts.unrecordedFFmpeg }); {
+	ffmpegs := sortedUnion(runs, func(r *run) []string { return r.provenance.ffmpegs })
+	switch unrecorded := slices.ContainsFunc(runs, func(r *run) bool { return r.provenance.unrecordedFFmpeg }); {
 	case len(ffmpegs) > 0 && unrecorded:
 		sentences = append(sentences, "Where it is recorded, clips and frames were made with ffmpeg "+list(ffmpegs)+".")
 	case len(ffmpegs) > 0:
@@ -94,37 +86,43 @@ func provenance(benchmark string, runs []*run) []string {
 	return sentences
 }
 
-func models(runs []*run) []string {
+func modelName(r *run) string { return r.Model }
+
+func runsOfModel(runs []*run, model string) []*run {
+	return filter(runs, func(r *run) bool { return r.Model == model })
+}
+
+func modelSentences(runs []*run) []string {
 	var sentences []string
-	imported := func(r *run) bool { return r.Imported && r.Wording == "" }
-	asked := distinct(slices.DeleteFunc(slices.Clone(runs), imported), func(r *run) string {
-		if sampling := r.sampling(); r.Model != "" && len(sampling) > 0 {
-			return r.Model + " (" + strings.Join(sampling, ", ") + ")"
-		}
-		return r.Model
-	})
-	if len(asked) > 0 {
-		sentences = append(sentences, "We asked "+list(asked)+"; sampling that is not stated was left to the server.")
+	queried := filter(runs, func(r *run) bool { return !r.ImportedWithoutPack() })
+	if names := distinct(queried, modelWithSampling); len(names) > 0 {
+		sentences = append(sentences,
+			"We evaluated "+list(names)+"; sampling parameters that are not stated were left at the server's defaults.")
 	}
-	packed := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !r.Imported || imported(r) })
-	if names := distinct(packed, func(r *run) string { return r.Model }); len(names) > 0 {
-		sentences = append(sentences, "The requests to "+list(names)+" were sent as a batch, whose replies were imported.")
+	if names := distinct(filter(queried, func(r *run) bool { return r.Imported }), modelName); len(names) > 0 {
+		sentences = append(sentences,
+			"The requests to "+list(names)+" were sent as a batch, whose replies were imported.")
 	}
 	sentences = append(sentences, seeds(runs)...)
-	others := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !imported(r) })
-	if names := distinct(others, func(r *run) string { return r.Model }); len(names) > 0 {
+	if names := distinct(filter(runs, (*run).ImportedWithoutPack), modelName); len(names) > 0 {
 		sentences = append(sentences,
 			"The replies of "+list(names)+" were imported, and their frames, prompts and sampling are not recorded.")
 	}
 	return append(sentences, serverVersions(runs)...)
 }
 
+func modelWithSampling(r *run) string {
+	if sampling := r.sampling(); r.Model != "" && len(sampling) > 0 {
+		return r.Model + " (" + strings.Join(sampling, ", ") + ")"
+	}
+	return r.Model
+}
+
 // seeds names the models only where they had different ones.
 func seeds(runs []*run) []string {
 	var lists, each []string
-	for _, model := range distinct(runs, func(r *run) string { return r.Model }) {
-		own := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.Model != model })
-		text := list(distinct(own, func(r *run) string { return strings.TrimSpace(r.seeds()) }))
+	for _, model := range distinct(runs, modelName) {
+		text := list(distinct(runsOfModel(runs, model), func(r *run) string { return strings.TrimSpace(r.seeds()) }))
 		if lists = append(lists, text); text != "" {
 			each = append(each, text+" for "+model)
 		}
@@ -139,16 +137,17 @@ func seeds(runs []*run) []string {
 
 // serverVersions gives each model's version as its server reported it.
 func serverVersions(runs []*run) []string {
-	const mostNamed = 3
+	const mostNamed = 3 // the rest are not counted, since a run keeps only some
 	var each []string
-	for _, model := range distinct(runs, func(r *run) string { return r.Model }) {
-		own := slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.Model != model })
-		names := gather(own, func(r receipts) []string { return r.servedBy })
+	for _, model := range distinct(runs, modelName) {
+		own := runsOfModel(runs, model)
+		names := sortedUnion(own, func(r *run) []string { return r.provenance.servedBy })
 		if len(names) == 0 {
 			continue
 		}
 		text := model + " as " + list(names)
-		if prints := gather(own, func(r receipts) []string { return r.fingerprints }); len(prints) > mostNamed {
+		prints := sortedUnion(own, func(r *run) []string { return r.provenance.fingerprints })
+		if len(prints) > mostNamed {
 			text += " (system fingerprints " + list(append(prints[:mostNamed], "others")) + ")"
 		} else if len(prints) > 0 {
 			text += " (system fingerprint " + list(prints) + ")"
@@ -161,26 +160,26 @@ func serverVersions(runs []*run) []string {
 	return []string{"The servers reported " + strings.Join(each, "; ") + "."}
 }
 
-func asking(tasks []*task) []string {
+func promptSentences(tasks []*task) []string {
 	var sentences []string
 	digests := false
 	for _, t := range tasks {
 		var ways []string
 		for _, c := range t.conditions {
-			recorded := slices.DeleteFunc(c.runs(), func(r *run) bool { return r.Wording == "" })
-			if len(recorded) > 0 {
+			if recorded := filter(c.runs(), (*run).HasRequestDetails); len(recorded) > 0 {
 				wordings := distinct(recorded, func(r *run) string { return r.Wording })
 				ways = append(ways, fmt.Sprintf("%s (%s; prompts %s)", c, inputs(recorded[0].Run), list(wordings)))
 			}
 		}
 		if digests = digests || ways != nil; ways != nil {
-			sentences = append(sentences, fmt.Sprintf("Task %s was asked as %s.", t.name(), strings.Join(ways, "; ")))
+			sentences = append(sentences,
+				fmt.Sprintf("Task %s was evaluated as %s.", t.name(), strings.Join(ways, "; ")))
 		} else {
 			sentences = append(sentences, "The frames and prompts of task "+t.name()+" are not recorded.")
 		}
 	}
 	if digests {
-		sentences = append(sentences, "Prompts are named by a digest of their text.")
+		sentences = append(sentences, "Prompts are identified by a hash of their text.")
 	}
 	return sentences
 }
@@ -193,16 +192,16 @@ func inputs(r *prediction.Run) string {
 	case r.WithVideo:
 		text = "the clip as video"
 	case r.FPS > 0 && r.MaxFrames > 0:
-		text = fmt.Sprintf("%g frames a second, at most %d", r.FPS, r.MaxFrames)
+		text = fmt.Sprintf("%g frames per second, at most %d", r.FPS, r.MaxFrames)
 	case r.FPS > 0:
-		text = fmt.Sprintf("%g frames a second", r.FPS)
+		text = fmt.Sprintf("%g frames per second", r.FPS)
 	case r.Frames > 0 || r.Stills > 0:
 		text = plural.Count(cmp.Or(r.Frames, r.Stills), "evenly spaced frame")
 	default:
 		text = "only the item's own images"
 	}
 	if r.WithAudio {
-		text += ", with sound"
+		text += ", with audio"
 	}
 	return text
 }
@@ -217,10 +216,10 @@ func (t *task) grading() string {
 	}
 	digests := distinct(t.runs, func(r *run) string { return r.Gold })
 	if len(digests) == 0 {
-		return text + " against the gold in the predictions, whose digest is not recorded."
+		return text + " against the gold answers stored in the predictions, whose digest is not recorded."
 	}
 	text += " against the gold whose digest is " + list(digests)
-	if n := countFunc(t.runs, func(r *run) bool { return r.Gold == "" }); n > 0 {
+	if n := len(filter(t.runs, func(r *run) bool { return !r.HasGoldDigest() })); n > 0 {
 		text += fmt.Sprintf("; it is not recorded for %s", plural.Count(n, "run"))
 	}
 	return text + "."
@@ -231,11 +230,7 @@ func (t *task) splits() []string {
 	if chosen := t.runs[0].Split; chosen != "" {
 		return []string{chosen}
 	}
-	var splits []string
-	for _, r := range t.runs {
-		splits = append(splits, r.splits...)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(splits)))
+	return sortedUnion(t.runs, func(r *run) []string { return r.splits })
 }
 
 func splitsOf(run *score.Run) []string {
@@ -250,20 +245,18 @@ func splitsOf(run *score.Run) []string {
 	return splits
 }
 
-func statistics(runs []*run) []string {
-	sentences := []string{"A reply from which no answer could be read counts as wrong, and a request that failed is left out."}
+func statisticsSentences(runs []*run) []string {
+	sentences := []string{"Unparsable replies count as wrong, and failed requests are excluded."}
 	if slices.ContainsFunc(runs, func(r *run) bool { return r.Circular }) {
 		sentences = append(sentences,
-			"Under circular evaluation, an item is right only in every rotation of its options.")
+			"Under circular evaluation, an item is correct only if it is correct in every rotation of its options.")
 	}
-	var judges []string
-	for _, r := range runs {
-		judges = append(judges, distinct(r.metrics, metric.JudgeOf)...)
-	}
-	if judges = slices.Compact(slices.Sorted(slices.Values(judges))); len(judges) > 0 {
-		sentences = append(sentences, "Open answers were also judged by a model ("+list(judges)+"), and by no person.")
+	judges := sortedUnion(runs, func(r *run) []string { return distinct(r.metrics, metric.JudgeOf) })
+	if len(judges) > 0 {
+		sentences = append(sentences,
+			"Open answers were also judged by a model ("+list(judges)+"), with no human review.")
 	}
 	return append(sentences, stat.IntervalMethod,
-		"Differences are paired on the items that both runs were asked alike, and tested at the 5% level after "+
-			"Holm's correction for all comparisons in a column of a table; their intervals are not corrected.")
+		"Differences are paired on the items that both runs were asked in the same form, and tested at the 5% level "+
+			"with Holm's correction over all comparisons in a table column; their intervals are not corrected.")
 }

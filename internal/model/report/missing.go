@@ -12,12 +12,13 @@ import (
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
 )
 
 // missingClips names the clips that the runs needed and their build lacked. It says nothing unless
-// all were asked of one build, which is at hand and has not changed since.
+// all used one build, which is available and has not changed since.
 func missingClips(runs []*run) []string {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return r.Lock == "" || !r.needsClips() })
+	runs = filter(runs, func(r *run) bool { return r.Lock != "" && r.needsClips() })
 	if len(runs) == 0 || slices.ContainsFunc(runs, func(r *run) bool {
 		return r.grading.Build == nil || r.Lock != runs[0].Lock
 	}) {
@@ -25,30 +26,27 @@ func missingClips(runs []*run) []string {
 	}
 	build := runs[0].grading.Build
 	if lock, err := build.LockDigest(); err != nil || lock != runs[0].Lock {
-		return []string{"The build has changed since, so the clips that it lacked are not named."}
+		return []string{"The build has changed since, so its missing clips are not listed."}
 	}
 	needed, seen := map[string]bool{}, map[*gold.Key]bool{}
 	for _, r := range runs {
 		if key := r.grading.Key; !seen[key] {
 			seen[key] = true
-			for _, item := range key.Items {
-				needed[item.ClipID] = needed[item.ClipID] || gold.Counts(item)
+			for _, item := range filter(key.Items, gold.IsScored) {
+				needed[item.ClipID] = true
 			}
 		}
 	}
-	maps.DeleteFunc(needed, func(_ string, counts bool) bool { return !counts })
 	return clipSentences(build.Lock, slices.Sorted(maps.Keys(needed)))
 }
 
 // needsClips reports whether the run's requests show anything of a clip.
 func (r *run) needsClips() bool {
-	return r.receipts.showsClips || r.Coverage != nil && slices.ContainsFunc(manifest.Statuses, func(s manifest.Status) bool {
-		return r.Coverage.LeftOut[string(s)] > 0
-	})
+	leftOutFor := func(s manifest.Status) bool { return r.Coverage.LeftOut[string(s)] > 0 }
+	return r.provenance.showsClips || !r.FromOtherTool() && slices.ContainsFunc(manifest.Statuses, leftOutFor)
 }
 
 func clipSentences(lock *manifest.Lock, needed []string) []string {
-	const mostNamed = 12 // of one status
 	lacking, chosen, count := map[manifest.Status][]string{}, 0, 0
 	for _, id := range needed {
 		entry := lock.Clip(id)
@@ -65,14 +63,10 @@ func clipSentences(lock *manifest.Lock, needed []string) []string {
 			fmt.Sprintf("The runs were limited to %d of the %d clips of these tasks.", chosen, len(needed)))
 	}
 	if count == 0 {
-		return append(sentences, fmt.Sprintf("No clip of the %d was missing.", chosen))
+		return append(sentences, fmt.Sprintf("None of the %d clips was missing.", chosen))
 	}
 	for _, status := range slices.Sorted(maps.Keys(lacking)) {
-		ids := lacking[status]
-		if len(ids) > mostNamed {
-			ids = append(ids[:mostNamed], fmt.Sprint(len(ids)-mostNamed, " more"))
-		}
-		parts = append(parts, fmt.Sprintf("%s (%s)", list(ids), status))
+		parts = append(parts, fmt.Sprintf("%s (%s)", plural.List(lacking[status], 12), status))
 	}
 	return append(sentences,
 		fmt.Sprintf("The build lacked %d of %s: %s.", count, plural.Count(chosen, "clip"), strings.Join(parts, "; ")))
@@ -82,7 +76,8 @@ func clipSentences(lock *manifest.Lock, needed []string) []string {
 func (t *task) missingItems(subset *score.Subset) []string {
 	if subset != nil {
 		return []string{fmt.Sprintf("Only the subset %s (digest %s) was scored, which lists %s of task %s.",
-			filepath.Base(subset.Path), subset.Digest(), plural.Count(subset.Len(t.runs[0].Task.Name), "item"), t.name())}
+			filepath.Base(subset.Path), subset.Digest(),
+			plural.Count(subset.Len(t.runs[0].Task.Name), "item"), t.name())}
 	}
 	var counts []string
 	conditions, models := map[string][]string{}, map[string][]string{}
@@ -121,15 +116,16 @@ func (t *task) missingItems(subset *score.Subset) []string {
 		sentences = append(sentences, "It is not recorded which items of task "+t.name()+" could be asked.")
 	}
 	if slices.ContainsFunc(t.runs, func(r *run) bool { return r.covered != nil && r.items < r.Coverage.Askable() }) {
-		sentences = append(sentences, "Not every run has a reply to each of those; the tables give each figure's count.")
+		sentences = append(sentences,
+			"Not every run has a reply to each of those; the tables give each score's sample size.")
 	}
 	return sentences
 }
 
-// askable words how many items the run could ask, and is empty where that is not recorded.
+// askable says how many items the run could ask, and is empty where that is not recorded.
 func (r *run) askable(task string) string {
 	switch c := r.Coverage; {
-	case c == nil || r.Imported && r.Lock == "":
+	case !r.KnowsAskable():
 		return ""
 	case c.Askable() == c.Items:
 		return fmt.Sprintf("All %d items of task %s could be asked", c.Items, task)
@@ -144,15 +140,13 @@ func (r *run) askable(task string) string {
 
 // itemsOfItsSplits counts the task's items in the splits that the run has scores in. It is -1 where
 // that is not known.
-func (r *run) itemsOfItsSplits() (n int) {
+func (r *run) itemsOfItsSplits() int {
 	key := r.grading.Key
 	if key == nil || len(r.splits) == 0 || r.Coverage.LeftOut[prediction.BadRow] > 0 {
 		return -1
 	}
-	for _, item := range key.Items {
-		if gold.Counts(item) && slices.ContainsFunc(key.SplitsOf(item), func(s string) bool { return slices.Contains(r.splits, s) }) {
-			n++
-		}
-	}
-	return n
+	isRunSplit := func(split string) bool { return slices.Contains(r.splits, split) }
+	return len(filter(key.Items, func(item release.Item) bool {
+		return gold.IsScored(item) && slices.ContainsFunc(key.SplitsOf(item), isRunSplit)
+	}))
 }

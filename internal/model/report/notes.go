@@ -12,7 +12,7 @@ import (
 func (t *table) notes() []string {
 	var notes, unparsed, repeated []string
 	leftOut := map[string][]string{} // the rows, by what they lack
-	var lacks []string
+	var reasons []string
 	models, published := 0, false
 	for _, r := range t.rows {
 		if published = published || r.kind == publishedRow; r.kind != modelRow {
@@ -20,31 +20,31 @@ func (t *table) notes() []string {
 		}
 		models++
 		unread := 0
-		for _, run := range r.entrant.repeats {
+		for _, run := range r.model.repeats {
 			unread += run.counts.Unparsed
 			if c := run.covered; c != nil && len(c.LeftOut) > 0 {
-				lack := prediction.Tally(c.LeftOut)
+				reason := prediction.Tally(c.LeftOut)
 				if len(c.Failed) > 0 {
-					lack += " (failed requests: " + prediction.Tally(c.Failed) + ")"
+					reason += " (failed requests: " + prediction.Tally(c.Failed) + ")"
 				}
-				if leftOut[lack] == nil {
-					lacks = append(lacks, lack)
+				if leftOut[reason] == nil {
+					reasons = append(reasons, reason)
 				}
-				leftOut[lack] = slices.Compact(append(leftOut[lack], r.label))
+				leftOut[reason] = slices.Compact(append(leftOut[reason], r.label))
 			}
 		}
 		if unread > 0 {
 			unparsed = append(unparsed, fmt.Sprint(r.label, " ", unread))
 		}
-		if n := len(r.entrant.repeats); n > 1 {
+		if n := len(r.model.repeats); n > 1 {
 			repeated = append(repeated, fmt.Sprint(r.label, " ", n))
 		}
 	}
-	for _, lack := range lacks {
-		if len(leftOut[lack]) == models {
-			notes = append(notes, "Left out: "+lack+".")
+	for _, reason := range reasons {
+		if len(leftOut[reason]) == models {
+			notes = append(notes, "Left out: "+reason+".")
 		} else {
-			notes = append(notes, "Left out for "+list(leftOut[lack])+": "+lack+".")
+			notes = append(notes, "Left out for "+list(leftOut[reason])+": "+reason+".")
 		}
 	}
 	if unparsed != nil {
@@ -54,7 +54,8 @@ func (t *table) notes() []string {
 		notes = append(notes, "Mean ± standard deviation over seeds: "+strings.Join(repeated, ", ")+".")
 	}
 	if published {
-		notes = append(notes, "Published figures are the benchmark's authors', on their own items and prompts.")
+		notes = append(notes,
+			"Published scores were reported by the benchmark's authors, on their own items and prompts.")
 	}
 	return notes
 }
@@ -68,14 +69,14 @@ func (t *table) caveats() []string {
 		t.countByModel("Answered before the build's video, transcript or wording changed", func(r *run) int {
 			return r.grading.Outdated
 		}),
-		unlikeNote(t.pairs, func(p pair) string { return p.first.label + " and " + p.second.label }),
+		mismatchNote(t.pairs, func(p pair) string { return p.first.label + " and " + p.second.label }),
 	)
 }
 
 // countByModel gives a note on a number of each model's items, or none if it is 0 for all.
 func (t *table) countByModel(what string, count func(*run) int) []string {
 	var each, counts []string
-	for _, e := range t.condition.entrants {
+	for _, e := range t.condition.models {
 		r := slices.MaxFunc(e.repeats, func(a, b *run) int { return count(a) - count(b) })
 		text := fmt.Sprintf("%d of %s", count(r), plural.Count(r.items, "item"))
 		if counts = append(counts, text); count(r) > 0 {
@@ -91,12 +92,12 @@ func (t *table) countByModel(what string, count func(*run) int) []string {
 	return []string{what + ": " + strings.Join(each, ", ") + "."}
 }
 
-// unlikeNote counts the items that were left out of comparisons.
-func unlikeNote(pairs []pair, name func(pair) string) []string {
+// mismatchNote counts the items that were left out of comparisons.
+func mismatchNote(pairs []pair, name func(pair) string) []string {
 	const mostNamed = 6
 	var each []string
 	for _, p := range pairs {
-		if n := p.unlike[0]; n > 0 {
+		if n := p.mismatched[0]; n > 0 {
 			each = append(each, plural.Count(n, "item")+" for "+name(p))
 		}
 	}

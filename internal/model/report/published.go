@@ -9,7 +9,7 @@ import (
 )
 
 // addPublished adds a row for each model that the benchmark's authors have figures of, under this
-// condition and in these columns. They are never compared, since their items are not at hand.
+// condition and in these columns. They are never compared, since their per-item results are not available.
 func (t *table) addPublished(of *task) {
 	first := of.runs[0]
 	var rows []*row

@@ -1,5 +1,5 @@
 // Package report turns the predictions of any number of models into a paper's tables: models as
-// rows, groups of items as columns, and each figure with its interval and its coverage.
+// rows, groups of items as columns, and each score with its confidence interval and its coverage.
 package report
 
 import (

@@ -138,7 +138,7 @@ func TestMainTable(t *testing.T) {
 	f.want(t, "strong||all|avg|", "low="+decimal(ends[0]), "high="+decimal(ends[1]))
 
 	testenv.Contains(t, text(t, r, Markdown), "| youtube: P", "| **80.00** [", "] n=160", "| 200 of 200",
-		"Left out for weak: 40 unanswered.", "begins with 0123456789abcdef", "asked with benchcut v9",
+		"Left out for weak: 40 unanswered.", "begins with 0123456789abcdef", "queried with benchcut v9",
 		"8 evenly spaced frames; prompts 0badcafe")
 	testenv.Contains(t, text(t, r, LaTeX), `\multicolumn{3}{c}{social\_iq\_2.0}`, `\textbf{80.00}`, `\toprule`)
 }
@@ -148,7 +148,7 @@ func TestHolm(t *testing.T) {
 	for _, p := range []float64{0.04, 0.01, 0.03, 0.6} {
 		pairs = append(pairs, pair{tests: []*stat.Test{{P: p}}})
 	}
-	correct(pairs, 1)
+	applyHolm(pairs, 1)
 	for i, want := range []string{"0.090", "0.040", "0.090", "0.600"} {
 		if got := pValue(pairs[i].tests[0].P); got != want {
 			t.Errorf("test %d has p = %s, want %s", i, got, want)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,18 +36,18 @@ const chanceLabel = "chance"
 type row struct {
 	kind    rowKind
 	label   string
-	entrant *entrant  // of a model
-	figures []*figure // by column; nil where there is none
+	model   *modelRuns // nil unless it is a modelRow
+	figures []*figure  // by column; nil where there is none
 }
 
 type figure struct {
 	value    stat.Percent
 	interval *stat.Interval
 	n, total int // total is 0 where it is not known
-	// spread is the standard deviation over so many repeats.
-	spread  stat.Percent
+	// stdDev is the standard deviation over the repeats.
+	stdDev  stat.Percent
 	repeats int
-	best    bool // the best of its column, or not to be told from it
+	best    bool // the best of its column, or not significantly different from it
 
 	outcomes stat.Sample
 }
@@ -75,8 +74,8 @@ func (t *task) tabulate(opts Options) (warnings []string) {
 		}
 	}
 	if locks := distinct(t.runs, func(r *run) string { return r.Lock }); len(locks) > 1 {
-		warnings = append(warnings, fmt.Sprintf("the runs of task %s were asked of builds with %d different locks, "+
-			"which the methods list", t.runs[0].Task.Name, len(locks)))
+		warnings = append(warnings, fmt.Sprintf("the runs of task %s used builds with %d different locks, "+
+			"which the methods paragraph lists", t.runs[0].Task.Name, len(locks)))
 	}
 	return warnings
 }
@@ -86,15 +85,15 @@ func (t *task) tableOf(c *condition, m release.Metric) *table {
 	for _, col := range t.columns {
 		// Consistency has nothing in a column that cuts across its groups.
 		if slices.ContainsFunc(t.runs, func(r *run) bool {
-			return r.measures[measureKey{m.Key, col.key}].outcomes.Len() > 0
+			return r.samples[cellKey{m.Key, col.key}].outcomes.Len() > 0
 		}) {
 			tab.columns = append(tab.columns, col)
 		}
 	}
-	for _, e := range c.entrants {
-		r := &row{kind: modelRow, label: e.label, entrant: e}
+	for _, e := range c.models {
+		r := &row{kind: modelRow, label: e.label, model: e}
 		for _, col := range tab.columns {
-			r.figures = append(r.figures, e.figure(measureKey{m.Key, col.key}))
+			r.figures = append(r.figures, e.figure(cellKey{m.Key, col.key}))
 		}
 		tab.add(r)
 	}
@@ -109,14 +108,14 @@ func (t *table) add(r *row) {
 }
 
 // figure is, for repeats, their mean on the units that all of them have.
-func (e *entrant) figure(key measureKey) *figure {
-	first := e.repeats[0].measures[key]
+func (e *modelRuns) figure(key cellKey) *figure {
+	first := e.repeats[0].samples[key]
 	f := &figure{outcomes: first.outcomes, interval: first.interval, repeats: len(e.repeats)}
 	var repeats []stat.Sample
 	var runs []*prediction.Run
 	for _, r := range e.repeats {
-		runs, repeats = append(runs, r.Run), append(repeats, r.measures[key].outcomes)
-		f.total = max(f.total, r.measures[key].total)
+		runs, repeats = append(runs, r.Run), append(repeats, r.samples[key].outcomes)
+		f.total = max(f.total, r.samples[key].total)
 	}
 	f.outcomes = score.Average(runs, repeats)
 	if f.n = f.outcomes.Len(); f.n == 0 {
@@ -128,32 +127,30 @@ func (e *entrant) figure(key measureKey) *figure {
 		for _, repeat := range repeats {
 			values = append(values, float64(*repeat.On(f.outcomes).Mean()))
 		}
-		f.interval, f.spread = f.outcomes.Interval(), stat.Percent(gonumstat.StdDev(values, nil))
+		f.interval, f.stdDev = f.outcomes.Interval(), stat.Percent(gonumstat.StdDev(values, nil))
 	}
 	return f
 }
 
-// addBaselines gives them on the items of the table's widest run.
+// addBaselines computes the baselines on the items of the table's largest run.
 func (t *table) addBaselines(opts Options) {
-	var widest *run
-	for _, e := range t.condition.entrants {
-		for _, r := range e.repeats {
-			if r.full != nil && (widest == nil || r.wider(widest)) {
-				widest = r
-			}
+	var largest *run
+	for _, r := range t.condition.runs() {
+		if r.full != nil && (largest == nil || r.isLarger(largest)) {
+			largest = r
 		}
 	}
-	if widest == nil {
+	if largest == nil {
 		return
 	}
 	chance := &row{kind: baselineRow, label: chanceLabel, figures: make([]*figure, len(t.columns))}
 	constant := &row{kind: baselineRow, label: "best constant", figures: make([]*figure, len(t.columns))}
-	for _, s := range selectionsOf(widest.full, opts.By) {
+	for _, s := range selectionsOf(largest.full, opts.By) {
 		i := slices.IndexFunc(t.columns, func(c column) bool { return c.key == s.key })
 		if i < 0 {
 			continue
 		}
-		m := widest.measures[measureKey{t.metric.Key, s.key}]
+		m := largest.samples[cellKey{t.metric.Key, s.key}]
 		if value := metric.Chance(t.metric, s.items); value != nil {
 			chance.figures[i] = &figure{value: *value, n: m.outcomes.Len(), total: m.total}
 		}
@@ -175,16 +172,4 @@ func (t *table) size(column int) (n, total int) {
 		}
 	}
 	return n, total
-}
-
-// distinct lists the values that are not zero, each once and in order of appearance.
-func distinct[T any, V cmp.Ordered](list []T, value func(T) V) []V {
-	var values []V
-	var zero V
-	for _, member := range list {
-		if v := value(member); v != zero && !slices.Contains(values, v) {
-			values = append(values, v)
-		}
-	}
-	return values
 }

@@ -24,29 +24,27 @@ type task struct {
 	ablations []*ablationTable
 }
 
-// A condition is one way of asking a task. Only models that were asked alike share a table.
+// A condition is one way of asking a task. Only models under the same condition share a table.
 type condition struct {
 	setting    string
 	variations []string
-	entrants   []*entrant
+	models     []*modelRuns
 }
 
-// An entrant is a model under one condition: one run, or repeats that differ in a seed alone.
-type entrant struct {
+// modelRuns are the runs of one model under one condition: one run, or repeats that differ only in their seed.
+type modelRuns struct {
 	label   string
 	repeats []*run
 }
 
 func (c *condition) String() string {
-	words := slices.Concat([]string{c.setting}, c.variations)
-	return cmp.Or(strings.Join(slices.DeleteFunc(words, func(w string) bool {
-		return w == ""
-	}), ", "), "setting not recorded")
+	words := filter(slices.Concat([]string{c.setting}, c.variations), func(w string) bool { return w != "" })
+	return cmp.Or(strings.Join(words, ", "), "setting not recorded")
 }
 
 func (c *condition) runs() []*run {
 	var runs []*run
-	for _, e := range c.entrants {
+	for _, e := range c.models {
 		runs = append(runs, e.repeats...)
 	}
 	return runs
@@ -106,9 +104,9 @@ func tasksOf(runs []*run) []*task {
 
 func (t *task) arrange() {
 	columns := map[string]column{}
-	var usual string
+	var defaultSetting string
 	for _, r := range t.runs {
-		usual = cmp.Or(usual, r.Task.DefaultSetting)
+		defaultSetting = cmp.Or(defaultSetting, r.Task.DefaultSetting)
 		for _, c := range r.columns {
 			columns[c.key] = c
 		}
@@ -117,12 +115,12 @@ func (t *task) arrange() {
 				t.metrics = append(t.metrics, m)
 			}
 		}
-		t.conditionOf(r).enter(r)
+		t.conditionOf(r).add(r)
 	}
 	t.columns = slices.SortedFunc(maps.Values(columns), compareColumns)
 
 	distance := func(c *condition) int {
-		if c.setting == cmp.Or(usual, t.runs[0].Setting) {
+		if c.setting == cmp.Or(defaultSetting, t.runs[0].Setting) {
 			return min(len(c.variations), 1)
 		}
 		return 1
@@ -144,15 +142,16 @@ func variationsOf(r *prediction.Run) []string {
 
 func (t *task) conditionOf(r *run) *condition {
 	variations := variationsOf(r.Run)
-	// A build's stills and wording are no choice of the run's. They are named where they differ.
+	// A build's stills and wording are not options of the run. They are named where they differ.
 	var otherStills, otherWording bool
 	var wording string // of the first run that is worded like this one
 	for _, o := range t.runs {
-		if o.Setting != r.Setting || !slices.Equal(variationsOf(o.Run), variations) || o.Wording == "" || r.Wording == "" {
+		sameChoices := o.Setting == r.Setting && slices.Equal(variationsOf(o.Run), variations)
+		if !sameChoices || !prediction.BothHaveRequestDetails(o.Run, r.Run) {
 			continue
 		}
 		otherStills = otherStills || o.Stills != r.Stills
-		if r.likeness(o).Reworded {
+		if r.pairing(o).Reworded {
 			otherWording = true
 		} else {
 			wording = cmp.Or(wording, o.Wording)
@@ -184,8 +183,8 @@ func (r *run) sampling() []string {
 	return params
 }
 
-// traits tell models of one name apart.
-func (r *run) traits() []string {
+// identifiers distinguish models that have the same name.
+func (r *run) identifiers() []string {
 	if r.Endpoint == "" {
 		return r.sampling()
 	}
@@ -193,7 +192,7 @@ func (r *run) traits() []string {
 }
 
 func (r *run) sameModel(other *run) bool {
-	return r.Model == other.Model && slices.Equal(r.traits(), other.traits())
+	return r.Model == other.Model && slices.Equal(r.identifiers(), other.identifiers())
 }
 
 func (r *run) seeds() string {
@@ -204,37 +203,37 @@ func (r *run) seeds() string {
 	return seeds
 }
 
-func (c *condition) enter(r *run) {
-	for _, e := range c.entrants {
+func (c *condition) add(r *run) {
+	for _, e := range c.models {
 		sameSeeds := func(o *run) bool { return o.seeds() == r.seeds() }
 		if e.repeats[0].sameModel(r) && !slices.ContainsFunc(e.repeats, sameSeeds) {
 			e.repeats = append(e.repeats, r)
 			return
 		}
 	}
-	c.entrants = append(c.entrants, &entrant{repeats: []*run{r}})
+	c.models = append(c.models, &modelRuns{repeats: []*run{r}})
 }
 
-// label names each entrant by its model, and by as much more as tells it from the others.
+// label names each row by its model, and by whatever else distinguishes it from the others.
 func (c *condition) label() {
-	for _, e := range c.entrants {
+	for _, e := range c.models {
 		first := e.repeats[0]
 		if first.Model == "" {
 			e.label = first.file
 			continue
 		}
 		var more []string
-		twin := false
-		for _, other := range c.entrants {
+		duplicate := false
+		for _, other := range c.models {
 			if o := other.repeats[0]; other != e && o.Model == first.Model {
-				twin = twin || o.sameModel(first)
-				more = append(more, slices.DeleteFunc(first.traits(), func(t string) bool {
-					return slices.Contains(o.traits(), t)
+				duplicate = duplicate || o.sameModel(first)
+				more = append(more, slices.DeleteFunc(first.identifiers(), func(t string) bool {
+					return slices.Contains(o.identifiers(), t)
 				})...)
 			}
 		}
 		slices.Sort(more)
-		if more = slices.Compact(more); twin {
+		if more = slices.Compact(more); duplicate {
 			more = append(more, first.file)
 		}
 		if e.label = first.Model; len(more) > 0 {

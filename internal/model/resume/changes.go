@@ -27,7 +27,7 @@ const (
 
 func causeOf(line, wanted *prediction.Record) Cause {
 	switch was, now := line.Sources, wanted.Sources; {
-	case was.Question == "":
+	case !line.HasQuestionDigest():
 		return unknownChange
 	case was.Question != now.Question:
 		return questionChanged
@@ -41,7 +41,7 @@ func causeOf(line, wanted *prediction.Record) Cause {
 	return promptChanged
 }
 
-// Causes words counts by cause: "the video of 3, the question of 1".
+// Causes formats counts by cause: "the video of 3, the question of 1".
 func Causes(counts map[Cause]int) string {
 	var parts []string
 	for _, cause := range slices.Sorted(maps.Keys(counts)) {
@@ -57,30 +57,30 @@ type Changes struct {
 	Requests int
 	ByCause  map[Cause]int
 	Unwanted int // replies to requests that are outside the split, the limit or the build
-	Restored int // replies that were set aside, and serve again
+	Restored int // replies that were set aside, and are used again
 	Shared   int // replies that another run got
 }
 
-// A successor is a wanted record, and its request.
-type successor struct {
+// A replacement is a wanted record, and its request.
+type replacement struct {
 	*prediction.Record
 	request int
 }
 
-// successors finds the wanted record that takes a stored line's place.
-type successors struct {
-	byID       map[prediction.Key]successor
-	byQuestion map[prediction.Key][]successor // a question's digest stands for the id
+// replacements finds the wanted record that takes a stored line's place.
+type replacements struct {
+	byID       map[prediction.Key]replacement
+	byQuestion map[prediction.Key][]replacement // a question's digest stands for the id
 }
 
-func (s *State) successors() successors {
-	all := successors{map[prediction.Key]successor{}, map[prediction.Key][]successor{}}
+func (s *State) replacements() replacements {
+	all := replacements{map[prediction.Key]replacement{}, map[prediction.Key][]replacement{}}
 	for i, wanted := range s.wanted {
 		for _, record := range wanted {
-			all.byID[record.Key()] = successor{record, i}
+			all.byID[record.Key()] = replacement{record, i}
 			question := prediction.Key{ItemID: record.Sources.Question, Rotation: record.Rotation}
-			if s.served[i] == nil {
-				all.byQuestion[question] = append(all.byQuestion[question], successor{record, i})
+			if s.matched[i] == nil {
+				all.byQuestion[question] = append(all.byQuestion[question], replacement{record, i})
 			}
 		}
 	}
@@ -88,7 +88,7 @@ func (s *State) successors() successors {
 }
 
 // of follows a question to another id. Its Record is nil where no request about the item is made.
-func (all successors) of(line *prediction.Record) successor {
+func (all replacements) of(line *prediction.Record) replacement {
 	same := all.byID[line.Key()]
 	moved := all.byQuestion[prediction.Key{ItemID: line.Sources.Question, Rotation: line.Rotation}]
 	if len(moved) > 0 && (same.Record == nil || same.Sources.Question != line.Sources.Question) {
@@ -97,14 +97,14 @@ func (all successors) of(line *prediction.Record) successor {
 	return same
 }
 
-// explain finds why each stored reply that does not serve was passed over.
-func (s *State) explain(replies []*reply) {
+// classifyUnused finds out why each stored reply that matches no request is no longer used.
+func (s *State) classifyUnused(replies []*reply) {
 	c := &s.Changes
 	c.ByCause = map[Cause]int{}
-	for _, r := range s.served {
-		if r != nil && r.origin == setAside {
+	for _, r := range s.matched {
+		if r != nil && r.location == setAside {
 			c.Restored++
-		} else if r != nil && r.origin == inOtherFile {
+		} else if r != nil && r.location == inOtherFile {
 			c.Shared++
 		}
 	}
@@ -112,29 +112,29 @@ func (s *State) explain(replies []*reply) {
 	for _, item := range s.plan.Key.Items {
 		items[s.plan.Key.Question(item.ID)] = item
 	}
-	successors, inTheFile := s.successors(), map[string]bool{}
+	replacements, inTheFile := s.replacements(), map[string]bool{}
 	if s.file != nil {
 		for _, line := range s.file.Records {
 			inTheFile[line.Sources.Question] = true
 		}
 	}
 	for _, r := range replies {
-		if r.claimed {
+		if r.used {
 			continue
 		}
 		line, cause := r.first(), Cause("")
-		if next := successors.of(line); next.Record != nil {
+		if next := replacements.of(line); next.Record != nil {
 			i := next.request
 			cause = causeOf(line, next.Record)
 			switch {
 			case cause == questionChanged && inTheFile[next.Sources.Question],
-				cause == unknownChange && s.served[i] != nil && s.served[i].origin == inFile:
-				cause = "" // its id has passed to another question
-			case s.served[i] == nil && s.Changed[i] == "":
+				cause == unknownChange && s.matched[i] != nil && s.matched[i].location == inFile:
+				cause = "" // its id now belongs to another question
+			case s.matched[i] == nil && s.Changed[i] == "":
 				s.Changed[i] = cause
 			}
 		}
-		if r.origin == inFile {
+		if r.location == inFile {
 			s.outdated = true
 			s.count(line, cause, items)
 		}
@@ -145,9 +145,9 @@ func (s *State) explain(replies []*reply) {
 // items are the plan's, by their questions.
 func (s *State) count(line *prediction.Record, cause Cause, items map[string]release.Item) {
 	c := &s.Changes
-	item, questionStays := items[line.Sources.Question]
-	if line.Sources.Question == "" {
-		item, questionStays = s.plan.Key.Item(line.ItemID)
+	item, stillExists := items[line.Sources.Question]
+	if !line.HasQuestionDigest() {
+		item, stillExists = s.plan.Key.Item(line.ItemID)
 	}
 	switch {
 	case cause == questionChanged:
@@ -156,10 +156,10 @@ func (s *State) count(line *prediction.Record, cause Cause, items map[string]rel
 		c.Requests++
 		c.ByCause[cause]++
 	case line.Run.Split != s.plan.Run.Split, s.plan.Key.InOtherSplit(line.ItemID),
-		questionStays && (len(item.Gold) > 0 || len(line.Gold) == 0):
+		stillExists && (len(item.Gold) > 0 || len(line.Gold) == 0):
 		c.Unwanted++
 	case line.Rotation > 0:
-	case questionStays:
+	case stillExists:
 		c.Withdrawn++
 	default:
 		c.Removed++
@@ -170,7 +170,8 @@ func (s *State) count(line *prediction.Record, cause Cause, items map[string]rel
 func (c Changes) String() string {
 	phrases := c.Phrases()
 	if c.Requests > 0 {
-		phrases = append(phrases, fmt.Sprintf("%s changed (%s)", plural.Count(c.Requests, "request"), Causes(c.ByCause)))
+		phrases = append(phrases,
+			fmt.Sprintf("%s changed (%s)", plural.Count(c.Requests, "request"), Causes(c.ByCause)))
 	}
 	for _, change := range []struct {
 		n    int
@@ -178,7 +179,7 @@ func (c Changes) String() string {
 	}{
 		{c.Unwanted, "no longer in the split, the limit or the build"},
 		{c.Restored, "answered by replies that were set aside"},
-		{c.Shared, "answered by another run's replies to the same"},
+		{c.Shared, "answered by another run's replies to identical requests"},
 	} {
 		if change.n > 0 {
 			phrases = append(phrases, plural.Count(change.n, "request")+" "+change.what)

@@ -10,16 +10,16 @@ import (
 
 // A reply is the stored lines of one request.
 type reply struct {
-	lines   []*prediction.Record // those in the predictions file first
-	origin  origin
-	place   int // among the replies
-	claimed bool
+	lines    []*prediction.Record // those in the predictions file first
+	location location
+	position int // among the replies
+	used     bool
 }
 
-type origin int
+type location int
 
 const (
-	inFile origin = iota
+	inFile location = iota
 	setAside
 	inOtherFile
 )
@@ -33,27 +33,27 @@ func (r *reply) slot(n int) *prediction.Record {
 	return nil
 }
 
-// A gathering makes replies of lines.
-type gathering struct {
+// A replyIndex groups lines into replies.
+type replyIndex struct {
 	replies []*reply
 	known   map[[2]string]*reply
 }
 
-func (g *gathering) add(from origin, lines []*prediction.Record, fits func(*prediction.Run) bool) {
+func (g *replyIndex) add(from location, lines []*prediction.Record, canReuse func(*prediction.Run) bool) {
 	if g.known == nil {
 		g.known = map[[2]string]*reply{}
 	}
-	fitting := map[*prediction.Run]bool{}
+	reusable := map[*prediction.Run]bool{}
 	for _, line := range lines {
-		if _, known := fitting[line.Run]; !known {
-			fitting[line.Run] = fits(line.Run)
+		if _, known := reusable[line.Run]; !known {
+			reusable[line.Run] = canReuse(line.Run)
 		}
-		if !fitting[line.Run] || !line.Answered {
+		if !reusable[line.Run] || !line.Answered {
 			continue
 		}
 		key := [2]string{line.RequestID, line.Digest}
 		if g.known[key] == nil {
-			g.known[key] = &reply{origin: from, place: len(g.replies)}
+			g.known[key] = &reply{location: from, position: len(g.replies)}
 			g.replies = append(g.replies, g.known[key])
 		}
 		g.known[key].lines = append(g.known[key].lines, line)
@@ -61,38 +61,38 @@ func (g *gathering) add(from origin, lines []*prediction.Record, fits func(*pred
 }
 
 func (s *State) ownReplies() []*reply {
-	var g gathering
+	var g replyIndex
 	if s.file != nil {
-		g.add(inFile, s.file.Records, s.fits)
+		g.add(inFile, s.file.Records, s.canReuse)
 	}
-	g.add(setAside, s.aside, s.fits)
+	g.add(setAside, s.aside, s.canReuse)
 	return g.replies
 }
 
-// sharedReplies passes over a file that cannot be read. If it is in use, its own run says so.
+// sharedReplies skips a file that cannot be read. The run that owns it reports the error.
 func (s *State) sharedReplies() []*reply {
-	var g gathering
-	mayFit := func(path string) bool {
+	var g replyIndex
+	mayReuse := func(path string) bool {
 		run := prediction.FirstRun(path)
-		return run != nil && s.fits(run)
+		return run != nil && s.canReuse(run)
 	}
 	for _, path := range s.opts.Others {
-		if path == s.opts.Path || !mayFit(path) && !mayFit(prediction.AsidePath(path)) {
+		if path == s.opts.Path || !mayReuse(path) && !mayReuse(prediction.AsidePath(path)) {
 			continue
 		}
 		if file, err := prediction.Read(path, nil); err == nil {
 			for _, set := range file.Sets {
-				g.add(inOtherFile, set.Records, s.fits)
+				g.add(inOtherFile, set.Records, s.canReuse)
 			}
 		}
 		aside, _ := prediction.ReadAside(path)
-		g.add(inOtherFile, aside, s.fits)
+		g.add(inOtherFile, aside, s.canReuse)
 	}
 	return g.replies
 }
 
 // match gives requests the replies that have their digest. Ids decide only among equal requests,
-// since ids that number a file's rows change when a row is removed. No reply serves twice.
+// since ids that number a file's rows change when a row is removed. No reply is used twice.
 func (s *State) match(replies []*reply) {
 	byDigest := map[string][]*reply{}
 	for _, r := range replies {
@@ -100,12 +100,12 @@ func (s *State) match(replies []*reply) {
 	}
 	for _, idsMatter := range []bool{true, false} {
 		for i, wanted := range s.wanted {
-			if s.served[i] != nil {
+			if s.matched[i] != nil {
 				continue
 			}
 			for _, r := range byDigest[wanted[0].Digest] {
-				if !r.claimed && (!idsMatter || r.answers(wanted)) {
-					s.served[i], r.claimed = r, true
+				if !r.used && (!idsMatter || r.answers(wanted)) {
+					s.matched[i], r.used = r, true
 					break
 				}
 			}
@@ -121,34 +121,34 @@ func (r *reply) answers(records []*prediction.Record) bool {
 	})
 }
 
-// adopt gives request i's records their reply.
-func (s *State) adopt(i int, r *reply) {
+// reuse gives request i's records their reply.
+func (s *State) reuse(i int, r *reply) {
 	for _, record := range s.wanted[i] {
 		line := r.slot(record.Slot)
 		if line == nil && s.opts.Person {
 			continue
 		}
 		s.answer(record, line, r)
-		if s.Answered[i] = append(s.Answered[i], record); line != nil && r.origin == inFile {
+		if s.Answered[i] = append(s.Answered[i], record); line != nil && r.location == inFile {
 			s.Changes.Compare(line, record)
 		}
-		s.outdated = s.outdated || line == nil || r.origin != inFile || differs(line, record)
+		s.outdated = s.outdated || line == nil || r.location != inFile || line.IsOutdated(record)
 	}
 	for _, line := range r.lines {
 		isWanted := func(record *prediction.Record) bool { return record.Slot == line.Slot }
 		switch wanted := slices.ContainsFunc(s.wanted[i], isWanted); {
 		case wanted:
-			s.spent[line] = line.Raw == r.slot(line.Slot).Raw
+			s.used[line] = line.Raw == r.slot(line.Slot).Raw
 		case !s.opts.Person && line.Raw == r.first().Raw: // the other lines have the whole reply
 			first := s.Answered[i][0]
 			first.Usage, first.Reasoning = cmp.Or(first.Usage, line.Usage), cmp.Or(first.Reasoning, line.Reasoning)
-			s.spent[line], s.outdated = true, true
-			if r.origin == inFile {
+			s.used[line], s.outdated = true, true
+			if r.location == inFile {
 				s.Changes.Withdrawn++
 			}
 		}
 	}
-	if r.origin == inOtherFile && s.Answered[i] != nil {
+	if r.location == inOtherFile && s.Answered[i] != nil {
 		s.Answered[i][0].Usage = chat.Usage{} // the other run paid for it
 	}
 }
@@ -167,30 +167,12 @@ func (s *State) answer(record, line *prediction.Record, r *reply) {
 	if line != nil {
 		record.Reply = line.Reply
 	} else {
-		record.Reply = prediction.Reply{Answered: true, Raw: from.Raw, Receipt: from.Receipt}
+		record.Reply = prediction.Reply{Answered: true, Raw: from.Raw, ReplyMetadata: from.ReplyMetadata}
 		record.Usage = chat.Usage{}
 	}
 	if line == nil || line.Form() != record.Form() && !s.opts.Person {
 		record.Reread()
 	}
-}
-
-// differs reports whether a stored line says anything that no longer holds. What it does not record
-// is no reason to write it again.
-func differs(was, now *prediction.Record) bool {
-	changed := func(was, now string) bool { return was != "" && was != now }
-	a, b := was.Run, now.Run
-	return a.HadSecret || was.Retired || was.ItemID != now.ItemID || was.RequestID != now.RequestID || was.Clip != now.Clip ||
-		!slices.Equal(was.Gold, now.Gold) || was.BadGold != now.BadGold || !slices.Equal(was.Groups, now.Groups) ||
-		was.Shown != now.Shown || was.Rotation != now.Rotation || was.Rotations != now.Rotations ||
-		was.Options != now.Options || was.Question != now.Question ||
-		was.Sources != now.Sources && was.Sources != prediction.Sources{} ||
-		a.Task.Answer != b.Task.Answer || !slices.Equal(a.Task.Metrics, b.Task.Metrics) ||
-		!slices.Equal(a.Task.Breakdowns, b.Task.Breakdowns) || !a.Coverage.Equal(b.Coverage) ||
-		a.Split != b.Split || a.Inputs != b.Inputs || a.NeedTranscript != b.NeedTranscript && a.Gold != "" ||
-		changed(a.Title, b.Title) || changed(a.Task.DefaultSetting, b.Task.DefaultSetting) ||
-		changed(a.Wording, b.Wording) || changed(a.Lock, b.Lock) || changed(a.Gold, b.Gold) ||
-		a.Wording != "" && a.Stills != b.Stills
 }
 
 // matchFailures finds the failures of requests that are still made, whatever else has changed.
@@ -205,13 +187,13 @@ func (s *State) matchFailures() {
 		earlier = s.file.Run.Identity()
 	}
 	for n, was := range s.failures {
-		if s.file != nil && s.file.Run.HadSecret {
+		if s.file != nil && s.file.Run.StoredWithSecret() {
 			was.Run, s.failuresOutdated = earlier, true
 		}
 		now := was
 		i, made := requests[was.RequestID]
-		if made && was.Digest == "" && was.Run == earlier && s.Changed[i] == "" {
-			now.Digest = s.wanted[i][0].Digest
+		if made && s.Changed[i] == "" {
+			now = was.WithDigest(earlier, s.wanted[i][0].Digest)
 		}
 		if now.Stale = !made || now.Digest != s.wanted[i][0].Digest; !now.Stale {
 			now.Run, now.ItemIDs = identity, s.plan.Scored(i)

@@ -1,8 +1,8 @@
-// Package resume finds which of a plan's requests have their reply already, and brings a predictions
-// file to what a run from nothing would have written.
+// Package resume finds which of a plan's requests already have a reply, and updates a predictions file to what
+// a fresh run would have written.
 //
-// A reply belongs to the exact request that got it. One that the plan no longer needs is set aside,
-// and serves again when its request comes back.
+// A reply belongs to the exact request that produced it. One that the plan no longer needs is set aside, and is
+// reused if that request is made again.
 package resume
 
 import (
@@ -17,25 +17,25 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
-// EndpointMoved is the option that lets a run go on at another address.
+// EndpointMoved is the option that lets a run continue at another address.
 const EndpointMoved option.Name = "endpoint-moved"
 
 // Options say where replies are kept, and which requests are wanted.
 type Options struct {
 	Path string // the predictions file; empty for none
-	// Others are further predictions files, whose replies serve where they are to the same request.
+	// Others are further predictions files, whose replies are reused for identical requests.
 	Others        []string
 	Limit         int  // only the plan's first requests are wanted; 0 for all
-	EndpointMoved bool // the file's run goes on, though it was begun at another address
+	EndpointMoved bool // continue the file's run, though it began at another address
 	// Person says that each item was answered by itself, and not by one reply to its whole request.
 	Person bool
 }
 
-// A State is a plan beside the replies that are stored.
+// A State is a plan matched with the stored replies.
 type State struct {
 	// Answered has each wanted request's records, graded by the plan's release, or nil if it has no reply.
 	Answered [][]*prediction.Record
-	// Changed says, for a request with no reply, why an earlier reply about its item does not serve.
+	// Changed says, for a request with no reply, why an earlier reply about its item cannot be reused.
 	Changed map[int]Cause
 	// Failed has the last failure of each request that has failed as it is now.
 	Failed  map[int]prediction.Failure
@@ -48,8 +48,8 @@ type State struct {
 	aside  []*prediction.Record
 	runs   map[string]*prediction.Run // the plan's, by the version of benchcut that asked
 
-	served   []*reply                    // by request
-	spent    map[*prediction.Record]bool // the stored lines that Answered stands for
+	matched  []*reply                    // by request
+	used     map[*prediction.Record]bool // the stored lines that Answered includes
 	outdated bool                        // the file is not what Answered says
 
 	failures         []prediction.Failure
@@ -64,8 +64,8 @@ func Load(plan *request.Plan, opts Options) (*State, error) {
 	}
 	s := &State{
 		Answered: make([][]*prediction.Record, n), Changed: map[int]Cause{}, Failed: map[int]prediction.Failure{},
-		plan: plan, opts: opts, served: make([]*reply, n),
-		runs: map[string]*prediction.Run{}, spent: map[*prediction.Record]bool{},
+		plan: plan, opts: opts, matched: make([]*reply, n),
+		runs: map[string]*prediction.Run{}, used: map[*prediction.Record]bool{},
 	}
 	if err := s.read(); err != nil {
 		return nil, err
@@ -83,19 +83,20 @@ func Load(plan *request.Plan, opts Options) (*State, error) {
 	own := s.ownReplies()
 	s.match(own)
 	var shared []*reply
-	if slices.Contains(s.served, nil) {
+	if slices.Contains(s.matched, nil) {
 		shared = s.sharedReplies()
 		s.match(shared)
 	}
-	for i, r := range s.served {
+	for i, r := range s.matched {
 		if r != nil {
-			s.adopt(i, r)
+			s.reuse(i, r)
 		}
 	}
 	// Another choice of frames is another run, and no change to this one.
-	s.explain(append(own, slices.DeleteFunc(shared, func(r *reply) bool { return r.first().Run.Inputs != plan.Run.Inputs })...))
+	shared = slices.DeleteFunc(shared, func(r *reply) bool { return r.first().Run.Inputs != plan.Run.Inputs })
+	s.classifyUnused(append(own, shared...))
 	if s.file != nil && s.file.Run.Inputs != plan.Run.Inputs && s.Changes.Requests+s.Changes.Edited > 0 {
-		return nil, s.otherRun(s.file.Run)
+		return nil, s.otherRunError(s.file.Run)
 	}
 	s.matchFailures()
 	return s, nil
@@ -105,14 +106,14 @@ func (s *State) read() error {
 	path := s.opts.Path
 	info, err := os.Stat(path)
 	if path == "" || errors.Is(err, fs.ErrNotExist) {
-		return nil // what lies beside the name is of a run that the user threw away
+		return nil // any files beside it belong to a run that the user deleted
 	} else if err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is no regular file, which a run needs in order to resume; give %s a file's name",
+		return fmt.Errorf("%s is not a regular file, so the run could not be resumed from it; give %s a file name",
 			path, option.Out)
 	}
 	file, err := prediction.ReadToResume(path)
 	if err != nil {
-		return fmt.Errorf("%w\nThe file is left as it is. Mend it, or move it away", err)
+		return fmt.Errorf("%w\nThe file was not changed. Fix it, or move it away", err)
 	}
 	if s.aside, err = prediction.ReadAside(path); err != nil {
 		return err
@@ -124,18 +125,18 @@ func (s *State) read() error {
 		s.file = file.Sets[0]
 	}
 	if s.opts.EndpointMoved {
-		s.takeEndpoint()
+		s.keepStoredEndpoint()
 	}
 	for _, set := range file.Sets {
-		if set != s.file || !s.fits(set.Run) || !set.Records[0].Answered {
-			return s.otherRun(set.Run)
+		if set != s.file || !s.canReuse(set.Run) || !set.Records[0].Answered {
+			return s.otherRunError(set.Run)
 		}
 	}
 	return nil
 }
 
-// takeEndpoint keeps the address at which the run was begun as its name.
-func (s *State) takeEndpoint() {
+// keepStoredEndpoint keeps the address at which the run began, since that is part of its identity.
+func (s *State) keepStoredEndpoint() {
 	run, lines := s.plan.Run, s.aside
 	if s.file != nil {
 		lines = s.file.Records
@@ -148,12 +149,12 @@ func (s *State) takeEndpoint() {
 	}
 }
 
-// fits reports whether a run's replies can serve the plan's requests.
-func (s *State) fits(run *prediction.Run) bool {
+// canReuse reports whether a run's replies can be reused for the plan's requests.
+func (s *State) canReuse(run *prediction.Run) bool {
 	return run.Family() == s.plan.Run.Family() && run.AskedAt(s.plan.Run.Endpoint)
 }
 
-func (s *State) otherRun(stored *prediction.Run) error {
+func (s *State) otherRunError(stored *prediction.Run) error {
 	run, inFile := s.plan.Run, stored.Identity()
 	advice := "move it away, or name another file"
 	switch {

@@ -14,33 +14,33 @@ import (
 )
 
 // Outdated reports whether Save has anything to write.
-func (s *State) Outdated() bool { return s.outdated || s.failuresOutdated || len(s.leaving()) > 0 }
+func (s *State) Outdated() bool { return s.outdated || s.failuresOutdated || len(s.unused()) > 0 }
 
 // SetsAside reports whether Save takes any reply out of the predictions file.
-func (s *State) SetsAside() bool { return len(s.leaving()) > 0 }
+func (s *State) SetsAside() bool { return len(s.unused()) > 0 }
 
-func (s *State) leaving() []*prediction.Record {
+func (s *State) unused() []*prediction.Record {
 	if s.file == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(s.file.Records), func(line *prediction.Record) bool { return s.spent[line] })
+	return slices.DeleteFunc(slices.Clone(s.file.Records), func(line *prediction.Record) bool { return s.used[line] })
 }
 
-// Save brings the files up to date. replace writes the predictions file anew, and the caller holds
+// Save brings the files up to date. replace rewrites the predictions file, and the caller holds
 // that file's lock. A reply is in its new place before it leaves the old, so a kill loses none.
 func (s *State) Save(replace func(lines []byte) error) error {
-	leaving := s.leaving()
-	if len(leaving) > 0 {
-		if err := s.writeAside(slices.Concat(leaving, s.aside)); err != nil {
+	unused := s.unused()
+	if len(unused) > 0 {
+		if err := s.writeAside(slices.Concat(unused, s.aside)); err != nil {
 			return err
 		}
 	}
-	if s.outdated || len(leaving) > 0 {
+	if s.outdated || len(unused) > 0 {
 		if err := replace(s.lines()); err != nil {
 			return err
 		}
-		kept := slices.DeleteFunc(slices.Clone(s.aside), func(line *prediction.Record) bool { return s.spent[line] })
-		if err := s.writeAside(slices.Concat(leaving, kept)); err != nil {
+		kept := slices.DeleteFunc(slices.Clone(s.aside), func(line *prediction.Record) bool { return s.used[line] })
+		if err := s.writeAside(slices.Concat(unused, kept)); err != nil {
 			return err
 		}
 	}
@@ -53,19 +53,20 @@ func (s *State) Save(replace func(lines []byte) error) error {
 // lines keeps the order that the replies had.
 func (s *State) lines() []byte {
 	var order []int
-	for i, r := range s.served {
+	for i, r := range s.matched {
 		if r != nil {
 			order = append(order, i)
 		}
 	}
 	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(s.served[a].origin, s.served[b].origin), s.served[a].place-s.served[b].place)
+		first, second := s.matched[a], s.matched[b]
+		return cmp.Or(cmp.Compare(first.location, second.location), first.position-second.position)
 	})
-	var lines []byte
+	var records []*prediction.Record
 	for _, i := range order {
-		lines = append(lines, prediction.Lines(s.Answered[i])...)
+		records = append(records, s.Answered[i]...)
 	}
-	return lines
+	return prediction.Lines(records)
 }
 
 // writeAside writes each line once, the latest first.
@@ -84,7 +85,7 @@ func (s *State) writeAside(records []*prediction.Record) error {
 	written := map[string]bool{}
 	return atomicfile.Write(path, func(w io.Writer) error {
 		for _, record := range records {
-			record.Retired = record.Sources.Question != "" && !asked[record.Sources.Question]
+			record.Retired = record.HasQuestionDigest() && !asked[record.Sources.Question]
 			if line := record.Append(nil); !written[string(line)] {
 				written[string(line)] = true
 				if _, err := w.Write(line); err != nil {
@@ -96,8 +97,8 @@ func (s *State) writeAside(records []*prediction.Record) error {
 	})
 }
 
-// StartAnew is for a predictions file that is not there, though it once was. Its failures are removed,
-// and its replies that were set aside get a number, under which no run reads them.
+// StartAnew cleans up after a predictions file that was deleted. Its failures are removed, and its set-aside
+// replies are renamed with a number, so that no run reads them.
 func StartAnew(path string) error {
 	if err := prediction.RemoveFailures(path); err != nil {
 		return err

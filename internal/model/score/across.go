@@ -17,7 +17,7 @@ type AcrossTasks struct {
 }
 
 // acrossTasks joins the runs that differ only in their task. A server may move between two tasks, so
-// another endpoint earns a warning, and does not keep runs apart.
+// a different endpoint only causes a warning.
 func acrossTasks(reports []*Report) (joined []AcrossTasks, warnings []string) {
 	type family struct {
 		run    string
@@ -31,7 +31,7 @@ func acrossTasks(reports []*Report) (joined []AcrossTasks, warnings []string) {
 		for _, m := range run.Task.Metrics {
 			f := family{fmt.Sprint(run.Title, &run, run.Stills), m}
 			repeated := slices.ContainsFunc(members[f], func(other *Report) bool { return other.Task == r.Task })
-			if m.Pool != release.Consistency || run.Coverage == nil || repeated {
+			if m.Pool != release.Consistency || run.FromOtherTool() || repeated {
 				continue
 			}
 			if members[f] = append(members[f], r); len(members[f]) == 2 {
@@ -46,7 +46,8 @@ func acrossTasks(reports []*Report) (joined []AcrossTasks, warnings []string) {
 		for _, r := range members[f][1:] {
 			if other := r.run; other.Endpoint != first.Endpoint && other.Endpoint != "" && first.Endpoint != "" {
 				warnings = append(warnings, fmt.Sprintf(
-					"%s was asked at %s and %s at %s; the figure across tasks holds only if both served the same model",
+					"%s was asked at %s and %s at %s; "+
+						"the score across tasks is valid only if both served the same model",
 					first.Name, first.Endpoint, other.Name, other.Endpoint))
 				break
 			}
@@ -57,11 +58,11 @@ func acrossTasks(reports []*Report) (joined []AcrossTasks, warnings []string) {
 
 func join(m release.Metric, reports []*Report) AcrossTasks {
 	across := AcrossTasks{Model: reports[0].Model}
-	whole := metric.Totals{Groups: map[string]int{}}
+	totals := metric.Totals{Groups: map[string]int{}}
 	size, tasks := map[string]int{}, map[string]int{}
 	for _, r := range reports {
 		across.Tasks = append(across.Tasks, r.Task)
-		whole.Groups[m.By] = max(whole.Groups[m.By], r.run.Coverage.Groups[m.By])
+		totals.Groups[m.By] = max(totals.Groups[m.By], r.run.Coverage.Groups[m.By])
 		for _, g := range metric.GroupBy(r.run.Items, m.By) {
 			size[g.Name] += g.Size
 			tasks[g.Name]++
@@ -73,13 +74,13 @@ func join(m release.Metric, reports []*Report) AcrossTasks {
 			joined := *it
 			joined.Groups = slices.Clone(it.Groups)
 			for i, g := range joined.Groups {
-				// A task that has no item of the group lacks one at least.
+				// A task with no item of the group is missing at least one.
 				joined.Groups[i].Size = size[g.Name] + len(reports) - tasks[g.Name]
 			}
 			items = append(items, &joined)
 		}
 	}
 	across.Figure = figureOf(m, items)
-	across.cover(m, items, whole)
+	across.cover(m, items, totals)
 	return across
 }

@@ -11,20 +11,20 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Comparison sets two runs of one task side by side, on the items that both were asked alike.
+// A Comparison is a paired comparison of two runs of one task, on the items that both were asked in the same form.
 type Comparison struct {
 	Task   string `json:"task"`
 	First  string `json:"first"`
 	Second string `json:"second"`
 	Items  int    `json:"n_common"`
-	// UnlikeItems counts those that both answered, but not to the same request or gold.
-	UnlikeItems int          `json:"n_unlike"`
+	// Mismatched counts those that both answered, but with a different request or gold answer.
+	Mismatched  int          `json:"n_unlike"`
 	Differences []Difference `json:"differences"`
-	// Unlike has what only the first run was asked with, and what only the second.
+	// Unlike lists the conditions that only the first run has, and those that only the second has.
 	Unlike [2][]string `json:"unlike"`
 }
 
-// A Difference is the second run's figure less the first's.
+// A Difference is the second run's score minus the first's.
 type Difference struct {
 	Key      string         `json:"key"`
 	First    stat.Percent   `json:"first"`
@@ -37,17 +37,18 @@ type Difference struct {
 // perItem counts each item once, whatever a task's own metrics are.
 var perItem = release.Metric{Credit: release.Exact, Pool: release.Mean}
 
-// ItemSample has an outcome for each of the run's items, for LikenessOf.
+// ItemSample has an outcome for each of the run's items, for PairingOf.
 func (r *Run) ItemSample() stat.Sample { return metric.Sample(perItem, r.Items) }
 
-// compare also warns of what sets two runs apart though no option of theirs shows it.
+// compare also warns of differences between two runs that their options do not show.
 func compare(first, second *Run) (c Comparison, warnings []string) {
 	ofFirst, ofSecond := first.ItemSample(), second.ItemSample()
-	likeness := LikenessOf(first.Run, second.Run, ofFirst, ofSecond)
-	common := likeness.Pair(ofFirst, ofSecond)
+	pairing := PairingOf(first.Run, second.Run, ofFirst, ofSecond)
+	common := pairing.Pair(ofFirst, ofSecond)
 	c = Comparison{
 		Task: first.Task.Name, First: first.Name, Second: second.Name, Items: common.First.Len(),
-		UnlikeItems: common.Unlike, Unlike: unlike(first.Run, second.Run, likeness), Differences: []Difference{},
+		Mismatched: common.Mismatched, Unlike: distinguishing(first.Run, second.Run, pairing),
+		Differences: []Difference{},
 	}
 	if c.First == c.Second {
 		c.First, c.Second = first.String(), second.String()
@@ -56,7 +57,7 @@ func compare(first, second *Run) (c Comparison, warnings []string) {
 		if !slices.Contains(second.Metrics, m) {
 			continue
 		}
-		paired := likeness.Pair(metric.Sample(m, second.Items), metric.Sample(m, first.Items))
+		paired := pairing.Pair(metric.Sample(m, second.Items), metric.Sample(m, first.Items))
 		if test := paired.Test(); test != nil {
 			c.Differences = append(c.Differences, Difference{
 				Key: m.Key, First: *paired.Second.Mean(), Second: *paired.First.Mean(),
@@ -65,34 +66,27 @@ func compare(first, second *Run) (c Comparison, warnings []string) {
 		}
 	}
 	if first.Stills != second.Stills && first.Stills > 0 && second.Stills > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s saw %d stills of a clip and %s saw %d, so they are not like for like",
+		warnings = append(warnings, fmt.Sprintf("%s saw %d stills of a clip and %s saw %d, so they are not comparable",
 			first.Name, first.Stills, second.Name, second.Stills))
 	}
-	if likeness.Reworded {
+	if pairing.Reworded {
 		warnings = append(warnings, fmt.Sprintf(
-			"the prompts of %s and %s are worded differently, so they are not like for like", first.Name, second.Name))
+			"the prompts of %s and %s are worded differently, so they are not comparable", first.Name, second.Name))
 	}
 	return c, warnings
 }
 
-// unlike names what only one of two runs has, so that nobody takes a difference for the model's
-// that is the frames' or the prompt's.
-func unlike(first, second *prediction.Run, likeness Likeness) [2][]string {
-	describe := (*prediction.Run).Identity
-	if first.Wording == "" || second.Wording == "" {
-		describe = (*prediction.Run).String
-	} else if !likeness.Reworded && first.Setting == second.Setting {
+// distinguishing lists the conditions that only one of two runs has, so that nobody credits the model with a
+// difference that comes from the frames or the prompt.
+func distinguishing(first, second *prediction.Run, pairing Pairing) [2][]string {
+	if first.WordingDiffers(second) && !pairing.Reworded && first.Setting == second.Setting {
 		second = new(*second)
-		second.Wording = first.Wording
+		second.Wording = first.Wording // only some questions were added or edited
 	}
-	words := [2][]string{strings.Split(describe(first), ", "), strings.Split(describe(second), ", ")}
-	only := [2][]string{{}, {}}
-	for i := range words {
-		for _, word := range words[i] {
-			if !slices.Contains(words[1-i], word) {
-				only[i] = append(only[i], word)
-			}
-		}
+	without := func(text, other string) []string {
+		shared := strings.Split(other, ", ")
+		return slices.DeleteFunc(strings.Split(text, ", "), func(w string) bool { return slices.Contains(shared, w) })
 	}
-	return only
+	ofFirst, ofSecond := prediction.Identities(first, second)
+	return [2][]string{without(ofFirst, ofSecond), without(ofSecond, ofFirst)}
 }

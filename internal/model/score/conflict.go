@@ -11,9 +11,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A goldBook finds runs of one task that were graded by different versions of its release, so that
+// A conflictFinder finds runs of one task that were graded by different versions of its release, so that
 // the same replies would get different scores. It is safe for concurrent use.
-type goldBook struct {
+type conflictFinder struct {
 	mu       sync.Mutex
 	tasks    []*taskGold
 	conflict error
@@ -31,16 +31,17 @@ type itemGold struct {
 	groups  []metric.Group // nil for another toolkit's line
 }
 
-func (b *goldBook) add(run *Run) {
+func (b *conflictFinder) add(run *Run) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	i := slices.IndexFunc(b.tasks, func(t *taskGold) bool { return SameTask(t.first, run.Run) })
 	if i < 0 {
-		i, b.tasks = len(b.tasks), append(b.tasks, &taskGold{first: run.Run, file: run.Name, items: map[string]itemGold{}})
+		i = len(b.tasks)
+		b.tasks = append(b.tasks, &taskGold{first: run.Run, file: run.Name, items: map[string]itemGold{}})
 	}
 	if file, what := b.tasks[i].add(run); what != "" && b.conflict == nil {
 		b.conflict = fmt.Errorf("%s and %s were graded by different versions of task %s (%s); "+
-			"name the one to grade both by with %s", min(file, run.Name), max(file, run.Name), run.Task.Name, what,
+			"use %s to grade both by one release", min(file, run.Name), max(file, run.Name), run.Task.Name, what,
 			releaseOption)
 	}
 }
@@ -50,21 +51,20 @@ func (t *taskGold) add(run *Run) (file, what string) {
 	if !slices.Equal(t.first.Task.Metrics, run.Task.Metrics) {
 		return t.file, "their metrics differ"
 	}
-	sameGroup := func(a, b metric.Group) bool { return a.By == b.By && a.Name == b.Name }
 	for _, item := range run.Items {
 		now := itemGold{file: run.Name, version: item.Version}
-		if run.Coverage != nil {
+		if !run.FromOtherTool() {
 			now.groups = item.Groups
 		}
 		was, known := t.items[item.ID]
-		a, b := was.version[questionAspect], now.version[questionAspect]
+		a, b := was.version[questionHash], now.version[questionHash]
 		switch {
 		case !known:
 			t.items[item.ID] = now
 		case a != b && a != 0 && b != 0: // another question, which no comparison pairs
-		case was.version[goldAspect] != now.version[goldAspect]:
-			return was.file, "item " + release.Printable(item.ID) + " has another answer"
-		case was.groups != nil && now.groups != nil && !slices.EqualFunc(was.groups, now.groups, sameGroup):
+		case was.version[goldHash] != now.version[goldHash]:
+			return was.file, "item " + release.Printable(item.ID) + " has a different answer"
+		case was.groups != nil && now.groups != nil && !metric.SameGroups(was.groups, now.groups):
 			return was.file, "item " + release.Printable(item.ID) + " is in other groups"
 		}
 	}

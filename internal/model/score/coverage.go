@@ -12,7 +12,7 @@ import (
 
 // Coverage says how much of a task the scores are over.
 type Coverage struct {
-	Items   int            `json:"items"` // in the release or the subset, but for those whose gold is kept back
+	Items   int            `json:"items"` // in the release or the subset, except those whose gold answer is withheld
 	Scored  int            `json:"scored"`
 	LeftOut map[string]int `json:"left_out"` // the rest, by reason
 	// Failed counts, by cause, those of the rest whose last request failed.
@@ -30,7 +30,7 @@ const (
 	notInRun        = "not_in_the_run" // of a subset's item, the cause is not known
 )
 
-// cover takes the number of items that have only some of their rotations.
+// cover sets Covered. partial is the number of items that have only some of their rotations.
 func (r *Run) cover(partial int) {
 	scored := len(r.Items)
 	if r.subset != nil {
@@ -41,7 +41,7 @@ func (r *Run) cover(partial int) {
 		}
 		return
 	}
-	if r.Coverage == nil {
+	if r.FromOtherTool() {
 		return
 	}
 	c := &Coverage{
@@ -49,7 +49,7 @@ func (r *Run) cover(partial int) {
 		Failed: r.set.FailedBy,
 	}
 	rest := c.Items - scored
-	// Lines can be joined from several states of a build, so the reasons may be more than the rest.
+	// Lines can be joined from several states of a build, so the reasons may add up to more than the rest.
 	take := func(reason string, n int) {
 		if n = min(n, rest); n > 0 {
 			c.LeftOut[reason] += n
@@ -66,7 +66,7 @@ func (r *Run) cover(partial int) {
 	refused := c.Failed[string(chat.Refused)]
 	take(string(chat.Refused), refused) // to ask again would not help
 	c.Finished = rest == 0 && c.LeftOut[gold.QuestionChanged] == 0
-	if rest > 0 && r.Imported && r.Lock == "" { // it is not known which could be asked
+	if rest > 0 && !r.KnowsAskable() {
 		r.warn("%s has no reply, and so no score, for %d of the items of task %s", r.Name, rest, r.Task.Name)
 	} else if rest > 0 {
 		r.warn("%s is unfinished: no reply, and so no score, for %d of the items of task %s that could be asked",
@@ -78,10 +78,10 @@ func (r *Run) cover(partial int) {
 	r.Covered = c
 }
 
-// whole is what a metric's bounds are over. It has no items where that is not known.
-func (r *Run) whole(m release.Metric) metric.Totals {
+// totals counts the whole task, for a metric's bounds. It has no items where that is not known.
+func (r *Run) totals(m release.Metric) metric.Totals {
 	switch {
-	case r.subset == nil && r.Coverage != nil:
+	case r.subset == nil && !r.FromOtherTool():
 		return metric.Totals{Items: r.Coverage.Items, Groups: r.Coverage.Groups}
 	case r.subset != nil && m.Pool == release.Mean:
 		return metric.Totals{Items: r.Covered.Items}

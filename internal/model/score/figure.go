@@ -6,7 +6,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Figure is one metric over some items, with what it takes to judge it.
+// A Figure is one metric over some items, with its confidence interval and baselines.
 type Figure struct {
 	Key string `json:"key"`
 	N   int    `json:"n"` // the items, or for consistency the complete groups, that it is over
@@ -14,12 +14,12 @@ type Figure struct {
 	Value    *stat.Percent  `json:"value"`
 	Interval *stat.Interval `json:"interval"`
 
-	// What is earned without looking at any question. Open answers have no chance.
+	// The baselines, which ignore the question. Open answers have no chance level.
 	Chance         *stat.Percent `json:"chance"`
 	BestConstant   *stat.Percent `json:"best_constant"`
 	ConstantAnswer string        `json:"constant_answer,omitempty"`
 
-	// Bounds are the figure over the whole task if all that was not run were wrong, and right.
+	// Bounds are the score over the whole task if all unscored items were wrong, and if all were right.
 	Bounds *[2]stat.Percent `json:"bounds,omitempty"`
 	// Incomplete counts the groups that consistency is not over, because they lack a question.
 	Incomplete *int `json:"incomplete_groups,omitempty"`
@@ -36,9 +36,9 @@ func figureOf(m release.Metric, items []*metric.Item) Figure {
 	return f
 }
 
-// cover sets the figure against the whole task.
-func (f *Figure) cover(m release.Metric, items []*metric.Item, whole metric.Totals) {
-	if f.Bounds = metric.Bounds(m, items, whole); f.Bounds != nil && m.Pool == release.Consistency {
-		f.Incomplete = new(max(whole.Groups[m.By], len(metric.GroupBy(items, m.By))) - f.N)
+// cover sets Bounds and Incomplete.
+func (f *Figure) cover(m release.Metric, items []*metric.Item, totals metric.Totals) {
+	if f.Bounds = metric.Bounds(m, items, totals); f.Bounds != nil && m.Pool == release.Consistency {
+		f.Incomplete = new(max(totals.Groups[m.By], len(metric.GroupBy(items, m.By))) - f.N)
 	}
 }

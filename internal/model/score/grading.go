@@ -17,22 +17,22 @@ import (
 // Grading says what a run was graded by. It is zero where that is the gold in the run's own lines.
 type Grading struct {
 	Key *gold.Key
-	// Build is the one that the run was asked of, if it is at hand.
+	// Build is the one that was evaluated, if it is available.
 	Build *manifest.Build
-	// Outdated counts the replies to requests that the build would now make otherwise.
+	// Outdated counts the replies to requests that the build would now make differently.
 	Outdated int
 }
 
-// A source is where a file's gold comes from.
-type source struct {
-	release *release.Release
-	build   *manifest.Build // may be nil
-	named   bool            // the user chose the release
+// A goldSource is where a file's gold comes from.
+type goldSource struct {
+	release  *release.Release
+	build    *manifest.Build // may be nil
+	explicit bool            // the user chose the release
 }
 
 // sourceOf gives what the options name, or else the file's origin.
-func (r *Reader) sourceOf(path string) (source, error) {
-	s := source{r.opts.Release, r.opts.Build, r.opts.Release != nil}
+func (r *Reader) sourceOf(path string) (goldSource, error) {
+	s := goldSource{r.opts.Release, r.opts.Build, r.opts.Release != nil}
 	origin, err := prediction.OriginOf(path)
 	switch {
 	case s.build != nil:
@@ -41,7 +41,7 @@ func (r *Reader) sourceOf(path string) (source, error) {
 		s.build, err = r.builds.Get(filepath.Clean(origin.Build), func() (*manifest.Build, error) {
 			return manifest.Open(origin.Build)
 		})
-	case origin.Release != "" && !s.named:
+	case origin.Release != "" && !s.explicit:
 		s.release, err = r.releases.Get(origin, func() (*release.Release, error) {
 			return benchmarks.Open(origin.Release,
 				release.Options{Kind: origin.Benchmark, Recipe: origin.Recipe, Mapping: origin.Mapping})
@@ -50,22 +50,22 @@ func (r *Reader) sourceOf(path string) (source, error) {
 	if s.release == nil && s.build != nil {
 		s.release = s.build.Release
 	}
-	if s.named {
+	if s.explicit {
 		return s, nil // the build only adds to what is known
 	}
 	return s, err
 }
 
-// grade gives a run of the set's replies, graded by the release that is at hand.
+// grade gives a run of the set's replies, graded by the release, if one is available.
 func (r *Reader) grade(path string, set *prediction.Set) (*Run, error) {
 	from, err := r.sourceOf(path)
 	if from.build != nil && from.build.Release.Kind != set.Run.Benchmark {
-		if from.build = nil; !from.named {
+		if from.build = nil; !from.explicit {
 			from.release = nil
 		}
 	}
 	// Another toolkit's lines may be about any edition of the benchmark.
-	if err == nil && (from.release == nil || set.Run.Coverage == nil && !from.named) {
+	if err == nil && (from.release == nil || set.Run.FromOtherTool() && !from.explicit) {
 		return RunOf(set, r.opts.Subset), nil
 	}
 	var run *Run
@@ -75,7 +75,7 @@ func (r *Reader) grade(path string, set *prediction.Set) (*Run, error) {
 	switch {
 	case err == nil:
 		return run, nil
-	case from.named:
+	case from.explicit:
 		return nil, fmt.Errorf("%s cannot be graded by this release: %s", set.Name, err.Error())
 	}
 	run = RunOf(set, r.opts.Subset)
@@ -83,7 +83,7 @@ func (r *Reader) grade(path string, set *prediction.Set) (*Run, error) {
 	return run, nil
 }
 
-func (r *Reader) regrade(path string, set *prediction.Set, from source) (*Run, error) {
+func (r *Reader) regrade(path string, set *prediction.Set, from goldSource) (*Run, error) {
 	key, err := r.keyOf(from.release, set.Run)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (r *Reader) regrade(path string, set *prediction.Set, from source) (*Run, e
 	retired := slices.DeleteFunc(aside, func(line *prediction.Record) bool {
 		return !line.Retired || line.Run.String() != set.Run.String() || line.Run.Endpoint != set.Run.Endpoint
 	})
-	unchecked, err := r.identify(set, key, from)
+	unchecked, err := r.recoverQuestions(set, key, from)
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +112,8 @@ func (r *Reader) regrade(path string, set *prediction.Set, from source) (*Run, e
 			set.Name, from.release.Root, strings.Join(phrases, "; "))
 	}
 	if unchecked > 0 {
-		run.warn("%s does not record its questions, so it cannot be told whether %d of them have changed in this "+
-			"release, and those with another clip or answer are left out; give %s the build that it was asked of",
+		run.warn("%s does not record its questions, so %d of them cannot be checked against this release; items "+
+			"whose clip or answer differs are left out. To check them, give %s the build that was evaluated",
 			set.Name, unchecked, buildOption)
 	}
 	if run.Outdated > 0 {
@@ -123,7 +123,7 @@ func (r *Reader) regrade(path string, set *prediction.Set, from source) (*Run, e
 	return run, nil
 }
 
-type keyName struct {
+type keyID struct {
 	release     *release.Release
 	task, split string
 }
@@ -132,7 +132,7 @@ func (r *Reader) keyOf(rel *release.Release, run *prediction.Run) (*gold.Key, er
 	if err := rel.CheckAnswers(); err != nil {
 		return nil, err
 	}
-	key, err := r.keys.Get(keyName{rel, run.Task.Name, run.Split}, func() (*gold.Key, error) {
+	key, err := r.keys.Get(keyID{rel, run.Task.Name, run.Split}, func() (*gold.Key, error) {
 		task, err := gold.FindTask(rel, run.Task.Name)
 		if err != nil {
 			return nil, fmt.Errorf("the release in %s has no task %s", rel.Root, run.Task.Name)
@@ -140,7 +140,7 @@ func (r *Reader) keyOf(rel *release.Release, run *prediction.Run) (*gold.Key, er
 		return gold.KeyOf(rel, task, run.Split)
 	})
 	if err == nil && key.Task.Answer.Kind != run.Task.Answer.Kind {
-		err = fmt.Errorf("task %s of the release in %s has another type of answer", run.Task.Name, rel.Root)
+		err = fmt.Errorf("task %s of the release in %s has a different answer type", run.Task.Name, rel.Root)
 	}
 	return key, err
 }

@@ -3,7 +3,6 @@ package score
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -16,20 +15,20 @@ import (
 
 // A Reader reads runs and grades them. It is safe for concurrent use.
 type Reader struct {
-	opts Options
-	book goldBook
+	opts      Options
+	conflicts conflictFinder
 
 	builds   memo.Map[string, *manifest.Build]
 	releases memo.Map[prediction.Origin, *release.Release]
-	keys     memo.Map[keyName, *gold.Key]
-	requests memo.Map[requestsName, builtRequests]
+	keys     memo.Map[keyID, *gold.Key]
+	requests memo.Map[Condition, builtRequests]
 }
 
 // NewReader makes a Reader.
 func NewReader(opts Options) *Reader { return &Reader{opts: opts} }
 
 // Conflict says whether two of the runs that were read hold different gold for one question.
-func (r *Reader) Conflict() error { return r.book.conflict }
+func (r *Reader) Conflict() error { return r.conflicts.conflict }
 
 // Read reads the runs in predictions files, or with Options.Gold in the results of batches.
 func (r *Reader) Read(ctx context.Context, paths ...string) ([]*Run, error) {
@@ -75,13 +74,13 @@ func (r *Reader) readFile(ctx context.Context, path string) ([]*Run, error) {
 	}
 	runs, err := r.runsOf(ctx, path, file.Sets)
 	if err == nil && file.Torn > 0 {
-		runs[0].warn("%s:%d: the last line is cut short, and is not scored; the same eval command mends it",
+		runs[0].warn("%s:%d: the last line is truncated and is not scored; rerun the same eval command to repair it",
 			path, file.Torn)
 	}
 	return runs, err
 }
 
-// runsOf readies sets whose verdicts, if they have any, are kept beside path.
+// runsOf grades sets. Any verdicts of a judge on them are stored beside path.
 func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set) ([]*Run, error) {
 	opts := r.opts
 	var runs, open []*Run
@@ -95,9 +94,9 @@ func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set
 		if err != nil {
 			return nil, err
 		}
-		r.book.add(run)
+		r.conflicts.add(run)
 		if differing > 0 {
-			run.warn("%s: benchcut reads %d of the raw replies otherwise than their pred says; "+
+			run.warn("%s: benchcut parses %d of the raw replies differently from their pred; "+
 				"pred is scored, unless you add %s", set.Name, differing, reparseOption)
 		}
 		if opts.Subset != nil && len(run.Items) == 0 {
@@ -120,8 +119,8 @@ func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set
 // reread takes answers from the raw replies if asked to. Otherwise it counts those that another
 // tool may have misread.
 func reread(set *prediction.Set, replace bool) (differing int) {
-	foreign := set.Run.Coverage == nil
-	if !replace && !foreign {
+	fromOtherTool := set.Run.FromOtherTool()
+	if !replace && !fromOtherTool {
 		return 0
 	}
 	form := set.Run.Task.Answer
@@ -132,12 +131,12 @@ func reread(set *prediction.Set, replace bool) (differing int) {
 		again := *rec
 		again.Reread()
 		// Another tool's line does not say whether its reply answered other items too.
-		if foreign && again.Pred == nil && form.Kind == release.Rating && strings.Contains(rec.Raw, "[") {
+		if fromOtherTool && again.Pred == nil && form.Kind == release.Rating && strings.Contains(rec.Raw, "[") {
 			continue
 		}
 		if replace {
 			set.Records[i] = &again
-		} else if !slices.Equal(slices.Sorted(slices.Values(again.Pred)), slices.Sorted(slices.Values(rec.Pred))) {
+		} else if !prediction.SameAnswer(again.Pred, rec.Pred) {
 			differing++
 		}
 	}

@@ -36,7 +36,7 @@ type Report struct {
 
 	Figures    []Figure    `json:"figures"`
 	Breakdowns []Breakdown `json:"breakdowns"`
-	Coverage   *Coverage   `json:"coverage"` // nil where the file does not tell
+	Coverage   *Coverage   `json:"coverage"` // nil where the file does not record it
 
 	run *Run
 }
@@ -65,8 +65,8 @@ func reportOf(run *Run) *Report {
 	}
 	for _, m := range run.Metrics {
 		figure := figureOf(m, items)
-		if whole := run.whole(m); whole.Items > 0 {
-			figure.cover(m, items, whole)
+		if totals := run.totals(m); totals.Items > 0 {
+			figure.cover(m, items, totals)
 		}
 		r.Figures = append(r.Figures, figure)
 	}

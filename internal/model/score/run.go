@@ -21,14 +21,14 @@ type Run struct {
 	Replies []Replies
 	// Metrics are the task's, and one for each judge.
 	Metrics  []release.Metric
-	Covered  *Coverage // nil where the file does not tell
+	Covered  *Coverage // nil where the file does not record it
 	Warnings []string
 	Grading
 
 	set         *prediction.Set
 	subset      *Subset
 	latestJudge string
-	unscored    int // answers to items whose gold is kept back
+	unscored    int // answers to items whose gold answer is withheld
 }
 
 // Replies are the lines of one item, its first rotation's first.
@@ -39,7 +39,7 @@ func (r Replies) Unparsed() bool {
 	return slices.ContainsFunc(r, func(record *prediction.Record) bool { return len(record.Pred) == 0 })
 }
 
-// RunOf readies a set's replies as they stand. subset may be nil.
+// RunOf prepares a set's replies for scoring by the gold answers in their lines. subset may be nil.
 func RunOf(set *prediction.Set, subset *Subset) *Run {
 	r := &Run{Run: set.Run, Name: set.Name, Metrics: slices.Clone(set.Run.Task.Metrics), set: set, subset: subset}
 	var lines []*prediction.Record

@@ -43,7 +43,7 @@ type Options struct {
 	Judge *judge.Judge
 	// Judges, unless it is nil, names the one judge whose verdicts count for each file.
 	Judges map[string]string
-	// Recognize tells the lines of a benchmark's own toolkit.
+	// Recognize identifies the lines of a benchmark's own toolkit.
 	Recognize release.Recognizer
 }
 
@@ -73,7 +73,8 @@ func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
 		report := reportOf(run)
 		if i := slices.IndexFunc(result.Reports, func(r *Report) bool { return SameTask(r.run.Run, run.Run) }); i >= 0 {
 			comparison, warnings := compare(result.Reports[i].run, run)
-			result.Comparisons, result.Warnings = append(result.Comparisons, comparison), append(result.Warnings, warnings...)
+			result.Comparisons = append(result.Comparisons, comparison)
+			result.Warnings = append(result.Warnings, warnings...)
 		}
 		result.Reports = append(result.Reports, report)
 		result.Warnings = append(result.Warnings, run.Warnings...)

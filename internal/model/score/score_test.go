@@ -68,7 +68,7 @@ func TestRatingsOfTheToolkit(t *testing.T) {
 	wantFigure(t, result.Reports[0].Figures[0], 66.67, 20, 83.33, "P=1 V=0")
 
 	// That toolkit drops a Unicode minus.
-	testenv.Contains(t, strings.Join(result.Warnings, ""), "reads 1 of the raw replies otherwise")
+	testenv.Contains(t, strings.Join(result.Warnings, ""), "parses 1 of the raw replies differently")
 	testenv.Contains(t, jsonOf(t, scored(t, Options{Reparse: true}, toolkitRatings)), `{"avg":83.33,`)
 }
 

@@ -10,27 +10,27 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Submit writes the file in which rel's benchmark takes answers to the items whose gold it keeps
-// back. It returns how many of those have an answer, and how many there are. Without rel, it takes the
-// release that the run was graded by.
+// Submit writes the submission file of rel's benchmark, for the items whose gold answers are withheld. It returns
+// how many of those were answered, and how many there are. Without rel, it uses the release that graded the run.
 func (r *Result) Submit(rel *release.Release, path string) (answered, wanted int, err error) {
 	if key := r.Reports[0].run.Key; rel == nil && key != nil {
 		rel = key.Release
 	} else if rel == nil {
 		return 0, 0, option.Errorf("%s needs the questions; name them with %s or %s",
-			submissionOption, option.Name("build"), releaseOption)
+			submissionOption, buildOption, releaseOption)
 	}
 	submitter, ok := rel.Benchmark.(release.Submitter)
 	set := r.Reports[0].run.set
 	switch {
 	case len(r.Reports) > 1:
-		return 0, 0, fmt.Errorf("a submission is made of one run, and these files hold %d", len(r.Reports))
+		return 0, 0, fmt.Errorf("a submission needs exactly one run, and these files hold %d", len(r.Reports))
 	case rel.Kind != set.Run.Benchmark:
 		return 0, 0, fmt.Errorf("the predictions are for %s, and the release is %s", set.Run.Benchmark, rel.Kind)
 	case !ok:
 		return 0, 0, fmt.Errorf("%s takes no submissions", cmp.Or(rel.Title, rel.Kind))
 	case r.Reports[0].Unscored == 0:
-		return 0, 0, fmt.Errorf("%s answers no item whose gold is kept back; ask the split that has them", set.Name)
+		return 0, 0, fmt.Errorf("%s answers no item whose gold answer is withheld; "+
+			"evaluate the split that has such items", set.Name)
 	}
 	answers := map[string][]string{}
 	for _, rec := range set.Records {

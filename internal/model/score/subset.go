@@ -80,7 +80,7 @@ func (s *Subset) lines(set *prediction.Set) []*prediction.Record {
 		questions[line.ItemID] = line.Sources.Question
 	}
 	chosen := s.among(set.Run.Task.Name, questions)
-	return slices.DeleteFunc(slices.Clone(set.Records), func(line *prediction.Record) bool { return !chosen[line.ItemID] })
+	return slices.DeleteFunc(slices.Clone(set.Records), func(r *prediction.Record) bool { return !chosen[r.ItemID] })
 }
 
 // Items gives those of a key that are in the subset. A nil Subset has them all.
@@ -99,7 +99,7 @@ func (s *Subset) Items(key *gold.Key) []release.Item {
 // Len is the number of a task's items in the subset.
 func (s *Subset) Len(task string) int { return len(s.tasks[task]) }
 
-// Digest stands for the items that the subset lists, in whatever order.
+// Digest is a hash of the items that the subset lists, in whatever order.
 func (s *Subset) Digest() string {
 	hash := sha256.New()
 	for _, task := range slices.Sorted(maps.Keys(s.tasks)) {

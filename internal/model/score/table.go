@@ -14,14 +14,14 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
-// A page is text for people, in paragraphs of lines and aligned rows.
-type page struct{ *tabwriter.Writer }
+// A printer writes text for people, in paragraphs of lines and aligned rows.
+type printer struct{ *tabwriter.Writer }
 
-func (p page) line(format string, args ...any) {
+func (p printer) line(format string, args ...any) {
 	fmt.Fprintln(p, progress.Plain(fmt.Sprintf(format, args...)))
 }
 
-func (p page) row(cells ...string) {
+func (p printer) row(cells ...string) {
 	for i, cell := range cells {
 		cells[i] = progress.Plain(cell)
 	}
@@ -30,7 +30,7 @@ func (p page) row(cells ...string) {
 
 // Print writes the result as tables.
 func (r *Result) Print(w io.Writer) error {
-	p := page{tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)}
+	p := printer{tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)}
 	for i, report := range r.Reports {
 		if i > 0 {
 			p.line("")
@@ -44,7 +44,7 @@ func (r *Result) Print(w io.Writer) error {
 		p.row(slices.Clone(heading)...)
 		p.figure(across.Key, across.Figure)
 		p.line("")
-		p.limits(across.Figure)
+		p.bounds(across.Figure)
 	}
 	for _, c := range r.Comparisons {
 		p.line("")
@@ -55,16 +55,16 @@ func (r *Result) Print(w io.Writer) error {
 
 var heading = []string{"", "     n", "  score", "    95% interval", " chance", "best constant"}
 
-func (p page) figure(label string, f Figure) {
+func (p printer) figure(label string, f Figure) {
 	constant := column(f.BestConstant)
 	if f.ConstantAnswer != "" {
 		constant += " (" + f.ConstantAnswer + ")"
 	}
-	interval := span(f.Interval, "%6.2f to %6.2f")
+	interval := intervalColumn(f.Interval, "%6.2f to %6.2f")
 	p.row(label, fmt.Sprintf("%6d", f.N), column(f.Value), interval, column(f.Chance), constant)
 }
 
-func (p page) report(r *Report) {
+func (p printer) report(r *Report) {
 	p.line("%s: %s", r.File, strings.TrimPrefix(r.Title+", "+r.run.Task.Title, ", "))
 	p.line("%s", r.run.Run)
 	if key := r.run.Key; key != nil {
@@ -89,7 +89,7 @@ func (p page) report(r *Report) {
 			plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
 	}
 	if r.FirstRotation != nil {
-		p.line("Circular: an item is right only if it is right in every rotation. The first alone gives %.2f.",
+		p.line("Circular: an item is right only if it is right in every rotation. The first rotation alone gives %.2f.",
 			*r.FirstRotation)
 	}
 	for _, judge := range r.Judges {
@@ -104,10 +104,10 @@ func (p page) report(r *Report) {
 		n    int
 		text string
 	}{
-		{r.CutOff, "The reply to %s ran into the token limit."},
+		{r.CutOff, "The reply to %s hit the token limit."},
 		{r.Counts.NoTranscript, "The model saw no transcript for %s, since the build has none."},
-		{r.Unscored, "The model answered %s whose gold is kept back; " + submissionOption.String() +
-			" writes the file to hand in."},
+		{r.Unscored, "The model answered %s whose gold answer is withheld; " + submissionOption.String() +
+			" writes the submission file."},
 	} {
 		if note.n > 0 {
 			p.line(note.text, plural.Count(note.n, "item"))
@@ -115,11 +115,11 @@ func (p page) report(r *Report) {
 	}
 	p.coverage(r)
 	if r.Clips == 1 {
-		p.line("One clip gives no interval.")
+		p.line("There is no confidence interval, since all items are from one clip.")
 	}
 }
 
-func (p page) coverage(r *Report) {
+func (p printer) coverage(r *Report) {
 	c := r.Coverage
 	switch {
 	case c == nil:
@@ -130,36 +130,37 @@ func (p page) coverage(r *Report) {
 	default:
 		p.line("Coverage: %d of %d items. Left out: %s.", c.Scored, c.Items, prediction.Tally(c.LeftOut))
 		if len(c.Failed) > 0 {
-			p.line("Of those, by the cause for which their request failed: %s.", prediction.Tally(c.Failed))
+			p.line("Of those, the failed requests by cause: %s.", prediction.Tally(c.Failed))
 		}
 		if c.LeftOut[prediction.BadAnswer]+c.LeftOut[prediction.BadRow] > 0 {
 			p.line("`benchcut validate` names the release's bad answers and rows.")
 		}
 		for _, f := range r.Figures {
-			p.limits(f)
+			p.bounds(f)
 		}
 	}
 }
 
-func (p page) limits(f Figure) {
+func (p printer) bounds(f Figure) {
 	if f.Incomplete != nil && *f.Incomplete > 0 {
-		p.line("%s leaves out %s, for want of a question.", f.Key, plural.Count(*f.Incomplete, "incomplete group"))
+		p.line("%s leaves out %s, in which some question has no score.",
+			f.Key, plural.Count(*f.Incomplete, "incomplete group"))
 	}
 	if f.Bounds != nil && f.Bounds[0] != f.Bounds[1] {
 		p.line("Over all items, %s would be from %.2f to %.2f.", f.Key, f.Bounds[0], f.Bounds[1])
 	}
 }
 
-func (p page) comparison(c Comparison) {
+func (p printer) comparison(c Comparison) {
 	if c.Items == 0 {
-		p.line("%s and %s have no like request of task %s in common.", c.First, c.Second, c.Task)
+		p.line("%s and %s have no matching request of task %s to compare.", c.First, c.Second, c.Task)
 	} else {
 		p.line("Paired difference on %s of task %s: %s (second) minus %s (first)",
 			plural.Count(c.Items, "common item"), c.Task, c.Second, c.First)
 	}
-	if c.UnlikeItems > 0 {
+	if c.Mismatched > 0 {
 		p.line("Not compared: %s whose question, answer, video or transcript differed between the two.",
-			plural.Count(c.UnlikeItems, "item"))
+			plural.Count(c.Mismatched, "item"))
 	}
 	if c.Items == 0 {
 		return
@@ -173,7 +174,7 @@ func (p page) comparison(c Comparison) {
 	p.row("", "  first", " second", "difference", "      95% interval")
 	for _, d := range c.Differences {
 		difference := fmt.Sprintf("%+10.2f", d.Value)
-		p.row(d.Key, column(&d.First), column(&d.Second), difference, span(d.Interval, "%+7.2f to %+7.2f"))
+		p.row(d.Key, column(&d.First), column(&d.Second), difference, intervalColumn(d.Interval, "%+7.2f to %+7.2f"))
 	}
 }
 
@@ -185,7 +186,7 @@ func column(p *stat.Percent) string {
 	return fmt.Sprintf("%7.2f", *p)
 }
 
-func span(ends *stat.Interval, format string) string {
+func intervalColumn(ends *stat.Interval, format string) string {
 	if ends == nil {
 		return fmt.Sprintf("%*s", len(fmt.Sprintf(format, 0.0, 0.0)), "-")
 	}

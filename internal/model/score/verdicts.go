@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/metric"
@@ -29,7 +28,9 @@ func judgeRuns(ctx context.Context, path string, runs []*Run, opts Options) erro
 	}
 	verdicts, latest, err := judge.Read(path)
 	if opts.Judges != nil {
-		maps.DeleteFunc(verdicts, func(model string, _ map[string]judge.Verdict) bool { return model != opts.Judges[path] })
+		maps.DeleteFunc(verdicts, func(model string, _ map[string]judge.Verdict) bool {
+			return model != opts.Judges[path]
+		})
 	}
 	for _, run := range runs {
 		run.latestJudge = latest
@@ -42,7 +43,7 @@ func judgeRuns(ctx context.Context, path string, runs []*Run, opts Options) erro
 
 // addVerdicts gives the run a judge's metric, if any of its verdicts is on one of the run's answers.
 func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path string) {
-	var judged, waiting int
+	var judged, pending int
 	var unreadable []string
 	var example string
 	for i, item := range r.Items {
@@ -55,27 +56,23 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 		case r.Replies[i].Unparsed(): // where there is no answer, there is no need of a judge
 			item.SetVerdict(model, false)
 		default:
-			waiting++
+			pending++
 		}
 	}
-	outcome := "which its figure leaves out"
+	outcome := "which its score leaves out"
 	if judged > 0 {
 		r.Metrics = append(r.Metrics, metric.JudgedBy(model))
 	} else {
-		outcome = "so it has no figure"
+		outcome = "so it has no score"
 	}
-	if waiting > 0 {
+	if pending > 0 {
 		r.warn("%s: %s has given no verdict on %s, %s; %s asks it again",
-			r.Name, model, plural.Count(waiting, "answer"), outcome, judgeOption)
+			r.Name, model, plural.Count(pending, "answer"), outcome, judgeOption)
 	}
 	if n := len(unreadable); n > 0 {
-		const mostNamed = 10
-		if n > mostNamed {
-			unreadable = append(unreadable[:mostNamed], "…")
-		}
-		r.warn("%s: the verdict of %s on %s cannot be read, %s: %s. It said such as %s. "+
+		r.warn("%s: the verdict of %s on %s cannot be read, %s: %s. For example, it said %s. "+
 			"To ask again, remove the lines of %s whose correct is null",
-			r.Name, model, plural.Count(n, "answer"), outcome, release.Printable(strings.Join(unreadable, ", ")),
+			r.Name, model, plural.Count(n, "answer"), outcome, release.Printable(plural.List(unreadable, 10)),
 			records.Quote(example), path)
 	}
 }

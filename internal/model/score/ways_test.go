@@ -131,7 +131,7 @@ func TestUnlikeRunsAreNamed(t *testing.T) {
 	}
 	result := scored(t, Options{}, texts[0]+texts[1])
 	testenv.Contains(t, jsonOf(t, result.Comparisons), `"unlike":[["8 context stills"],["16 context stills"]]`)
-	testenv.Contains(t, strings.Join(result.Warnings, ""), "not like for like")
+	testenv.Contains(t, strings.Join(result.Warnings, ""), "not comparable")
 }
 
 func TestAJudgeThatCannotBeReadIsNamed(t *testing.T) {
@@ -148,7 +148,7 @@ func TestAJudgeThatCannotBeReadIsNamed(t *testing.T) {
 				t.Fatal(err)
 			}
 			testenv.Contains(t, jsonOf(t, result), want)
-			if warned := strings.Contains(fmt.Sprint(result.Warnings), "so it has no figure: q0, q1."); warned != (said == "Hmm.") {
+			if warned := strings.Contains(fmt.Sprint(result.Warnings), "so it has no score: q0, q1."); warned != (said == "Hmm.") {
 				t.Errorf("%s: the warnings are %q", said, result.Warnings)
 			}
 		}

@@ -7,19 +7,19 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
-// asked are the requests of a run, as a pack or the release gives them.
-type asked struct {
+// expected holds the requests of a run, as a pack or the release gives them.
+type expected struct {
 	run      *prediction.Run
 	order    []string                        // of the requests' ids
 	requests map[string][]*prediction.Record // one whose items all lack gold may have none
 	byItem   map[string]string               // the id of each item's first request
 }
 
-func newAsked(run *prediction.Run) *asked {
-	return &asked{run: run, requests: map[string][]*prediction.Record{}, byItem: map[string]string{}}
+func newExpected(run *prediction.Run) *expected {
+	return &expected{run: run, requests: map[string][]*prediction.Record{}, byItem: map[string]string{}}
 }
 
-func (a *asked) add(id string, records ...*prediction.Record) {
+func (a *expected) add(id string, records ...*prediction.Record) {
 	if _, known := a.requests[id]; !known {
 		a.order = append(a.order, id)
 	}
@@ -32,7 +32,7 @@ func (a *asked) add(id string, records ...*prediction.Record) {
 }
 
 // find gives the id of the request that an entry answers.
-func (a *asked) find(e *entry) (id string, found bool) {
+func (a *expected) find(e *entry) (id string, found bool) {
 	if id = e.request; id == "" {
 		id = a.byItem[e.item]
 	}
@@ -40,14 +40,14 @@ func (a *asked) find(e *entry) (id string, found bool) {
 	return id, found
 }
 
-// askedOf gives a run's requests, in all the splits that its replies could be of.
-func (im *importer) askedOf(r *run) (*asked, error) {
+// expectedRequests gives a run's requests, in all the splits that its replies could be of.
+func (im *importer) expectedRequests(r *run) (*expected, error) {
 	if im.pack != nil {
 		packed := im.packed(r.key.Task.Name)
-		if packed == nil || !alike(packed.Run.Conditions, r.conditions) {
-			return newAsked(nil), nil
+		if packed == nil || !prediction.SameVariant(packed.Run.Conditions, r.conditions) {
+			return newExpected(nil), nil
 		}
-		a := newAsked(packed.Run)
+		a := newExpected(packed.Run)
 		for _, record := range packed.Records {
 			a.add(record.RequestID, record)
 		}
@@ -60,24 +60,25 @@ func (im *importer) askedOf(r *run) (*asked, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.Run.Conditions, plan.Run.Wording = c, "" // what the model saw is not known
-	a := newAsked(plan.Run)
+	plan.Run.Conditions = c
+	plan.Run.ClearRequestDetails()
+	a := newExpected(plan.Run)
 	for i := range plan.Len() {
 		a.add(plan.ID(i), plan.Records(i)...)
 	}
 	return a, nil
 }
 
-// chooseSplit gives the key of the split that was asked. It takes a split for the user only where
-// the replies are evidently a run of it: a trial of a few items often lies in one split by chance.
-func (im *importer) chooseSplit(r *run, a *asked, replies map[string]*entry) (*gold.Key, string, error) {
+// chooseSplit gives the key of the split that was evaluated. It infers a split only if the replies cover most of
+// it, since a trial of a few items often lies in one split by chance.
+func (im *importer) chooseSplit(r *run, a *expected, replies map[string]*entry) (*gold.Key, string, error) {
 	split := a.run.Split
 	if im.Split != nil {
 		split = *im.Split
 	} else if im.pack == nil {
-		split = evidentSplit(r.key, a, replies)
+		split = inferSplit(r.key, a, replies)
 		if split != "" {
-			im.note("Took the split %s, in which all replies to task %s lie; %s \"\" takes all splits.",
+			im.note("Assumed the split %s, which has all the replies to task %s; %s \"\" selects all splits.",
 				split, r.key.Task.Name, option.Split)
 		}
 	}
@@ -88,7 +89,7 @@ func (im *importer) chooseSplit(r *run, a *asked, replies map[string]*entry) (*g
 	return key, split, err
 }
 
-func evidentSplit(key *gold.Key, a *asked, replies map[string]*entry) (best string) {
+func inferSplit(key *gold.Key, a *expected, replies map[string]*entry) (best string) {
 	answered := set{}
 	for id := range replies {
 		for _, record := range a.requests[id] {
@@ -107,8 +108,8 @@ func evidentSplit(key *gold.Key, a *asked, replies map[string]*entry) (best stri
 		}
 	}
 	for _, split := range splits.sorted() {
-		fits := len(splits) > 1 && hits[split] == len(answered) && 2*hits[split] > sizes[split]
-		if fits && (best == "" || sizes[split] < sizes[best]) {
+		isLikely := len(splits) > 1 && hits[split] == len(answered) && 2*hits[split] > sizes[split]
+		if isLikely && (best == "" || sizes[split] < sizes[best]) {
 			best = split
 		}
 	}

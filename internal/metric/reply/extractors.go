@@ -54,8 +54,8 @@ func (f Form) joinMarked(text string, claims []claim) []claim {
 			piece := f.Items > 1 && len(last.values)+len(c.values) <= f.Items &&
 				len(last.values)%max(1, len(c.values)) == 0 ||
 				f.several() && len(c.values) == 1 && (conjunction.MatchString(between) ||
-					len(last.values) < f.Max && !lastWord.MatchString(between) &&
-						!instructed.MatchString(before(text, last.start)))
+					len(last.values) < f.Max && !finalCue.MatchString(between) &&
+						!formatExample.MatchString(before(text, last.start)))
 			if or := alternative.MatchString(between); or || piece {
 				last.values, last.end = append(last.values, c.values...), c.end
 				last.hedged = or || last.hedged || c.hedged

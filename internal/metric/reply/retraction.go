@@ -23,27 +23,27 @@ const (
 )
 
 var (
-	// raised introduces an answer as someone else's, or as one to be examined.
-	raised = regexp.MustCompile(
+	// hypothetical introduces an answer as someone else's, or as one to be examined.
+	hypothetical = regexp.MustCompile(
 		`(?i)(?:\b(?:one|you|some|someone|people|many|others|a \w+) (?:might|may|could|would) ` +
 			`(?:\w+ )?(?:think|say|argue|guess|assume|believe|conclude|expect|suppose|pick|choose)|` +
 			`\btempt\w+|\b(?:I|we) (?:first|initially|originally) (?:thought|guessed|assumed))[^.,;!?\n]*$|` +
 			`\b(?:suppose|assume|assuming)(?: that)?(?: the)?(?: correct)? $|` +
 			`\b(?:naive|wrong|incorrect|worst|least likely) $`)
-	// provisional introduces one that stands only if the reply does not turn.
+	// provisional introduces one that stands only if no contrast follows.
 	provisional = regexp.MustCompile(`(?i)(?:\b(?:at first|initially|on the surface|superficially)\b` + sameSentence +
 		`|\b(?:obvious|intuitive|initial|first|apparent|common|popular|possible|plausible|tentative) )$`)
 
 	rejectedAtOnce = regexp.MustCompile(`(?i)^(?: \([^()\n]*\))?(?:, (?:which|however,))?` + isWrong)
-	takenBack      = regexp.MustCompile(
+	retraction     = regexp.MustCompile(
 		`(?i)(?:\b(?:but|however|yet|though|actually|wait|no|hmm)\b[,.]? (?:no, )?(?:I think )?` +
 			`(?:that|this|it|that answer|this answer)` + isWrong + `|\b(?:wait|actually|hmm)[,.]* no[,.!]|` +
 			`\b(?:scratch that|I was wrong|I take that back|I retract)\b)|^[.!] (?:that|this)(?: answer)?` +
 			isWrong + `|^\? no\b`)
-	turn = regexp.MustCompile(`(?i)\b(?:but|however|yet|actually|wait|instead|correction|in fact|` +
+	contrast = regexp.MustCompile(`(?i)\b(?:but|however|yet|actually|wait|instead|correction|in fact|` +
 		`on (?:second thought|reflection|closer \w+)|looking (?:again|closer))\b`)
 
-	// chosenAfter and chosenBefore stand around a letter that a reply comes down on.
+	// chosenAfter and chosenBefore stand around a letter that a reply finally chooses.
 	chosenAfter = regexp.MustCompile(`(?i)^\)?(?: (?:is|seems)(?: to be)?(?: \w+ly)? (?:correct|right|better|best|` +
 		`more (?:likely|accurate|plausible)|the (?:answer|best|better|correct|right (?:answer|option|choice|one)))\b|` +
 		` (?:\w+ ){1,2}(?:best|better)[.,!\n])`)
@@ -54,27 +54,27 @@ var (
 	setAside = regexp.MustCompile(`(?i)^\)?(?: (?:is|are|seems?|could|would|might|may) (?:also|only|too|less)\b|'s\b)`)
 )
 
-// isOnlyRaised reports whether a claim is not the reply's own: "One might think the answer is A",
+// isHypothetical reports whether a claim is not the reply's own: "One might think the answer is A",
 // "Answer: A is wrong".
-func isOnlyRaised(text string, c claim) bool {
+func isHypothetical(text string, c claim) bool {
 	ahead := before(text, c.start)
-	return raised.MatchString(ahead) || rejectedAtOnce.MatchString(text[c.end:min(len(text), c.end+120)]) ||
-		provisional.MatchString(ahead) && turn.MatchString(text[c.end:])
+	return hypothetical.MatchString(ahead) || rejectedAtOnce.MatchString(text[c.end:min(len(text), c.end+120)]) ||
+		provisional.MatchString(ahead) && contrast.MatchString(text[c.end:])
 }
 
-// isWithdrawn reports whether the rest of a reply rejects its last claim, or comes down on another
+// isRetracted reports whether the rest of a reply rejects its last claim, or chooses another
 // option.
-func (f Form) isWithdrawn(text string, c claim) bool {
+func (f Form) isRetracted(text string, c claim) bool {
 	rest := text[c.end:]
-	if takenBack.MatchString(rest) {
+	if retraction.MatchString(rest) {
 		return true
 	}
 	if f.Kind != release.Letters {
 		return false
 	}
-	turned := len(rest)
-	if at := turn.FindStringIndex(rest); at != nil {
-		turned = at[1]
+	contrastEnd := len(rest)
+	if at := contrast.FindStringIndex(rest); at != nil {
+		contrastEnd = at[1]
 	}
 	return slices.ContainsFunc(f.mentions(rest), func(m claim) bool {
 		ahead, behind := before(rest, m.start), rest[m.end:min(len(rest), m.end+120)]
@@ -83,14 +83,14 @@ func (f Form) isWithdrawn(text string, c claim) bool {
 			return false
 		case slices.Contains(c.values, m.values[0]):
 			return rejectedAtOnce.MatchString(behind[len(closing.FindString(behind)):])
-		case denial.MatchString(ahead), raised.MatchString(ahead), setAside.MatchString(behind):
+		case denial.MatchString(ahead), hypothetical.MatchString(ahead), setAside.MatchString(behind):
 			return false
 		}
-		if chosenAfter.MatchString(behind) || m.start >= turned && chosenBefore.MatchString(ahead) {
+		if chosenAfter.MatchString(behind) || m.start >= contrastEnd && chosenBefore.MatchString(ahead) {
 			return true
 		}
-		// After a turn, another option that is named and not dismissed may be the one that is meant.
-		return !c.marked && m.start >= turned && m.start-turned < 60 && !dismissed.MatchString(behind) &&
+		// After a contrast, another option that is named and not dismissed may be the one that is meant.
+		return !c.marked && m.start >= contrastEnd && m.start-contrastEnd < 60 && !dismissed.MatchString(behind) &&
 			!namedThing.MatchString(ahead)
 	})
 }
