@@ -94,7 +94,8 @@ func (m *Movie) readTrack(moov *mp4.MoovBox, trak *mp4.TrakBox, segments []*mp4.
 		return nil, noIndex("a track is encrypted or changes its codec")
 	}
 	t := &Track{
-		Clock: Clock{Timescale: int64(media.Mdhd.Timescale)}, Header: trak.Tkhd, Entry: table.Stsd.Children[0], movie: m,
+		Clock: Clock{Timescale: int64(media.Mdhd.Timescale)}, Header: trak.Tkhd, Entry: table.Stsd.Children[0],
+		movie: m,
 	}
 	err := t.readEdit(trak.Edts, int64(moov.Mvhd.Timescale))
 	switch {
