@@ -150,7 +150,7 @@ func testEvalPairwise(r evalRun) {
 	// A run that died within a reply's twelve lines has the reply, and needs no second one.
 	whole := testenv.ReadFile(r, r.file)
 	testenv.WriteFile(r, r.file, whole[:len(whole)*3/4])
-	testenv.Contains(r, runBenchcut(r.T, 0, "score", r.file).stderr, "cut short", "is unfinished")
+	testenv.Contains(r, runBenchcut(r.T, 0, "score", r.file).stderr, "is truncated", "is unfinished")
 	r.ask(0, e, "--setting pairwise")
 	if r.wantCalls(e, 2); testenv.ReadFile(r, r.file) != whole {
 		r.Error("the mended file is not what the run would have written")

@@ -67,5 +67,5 @@ func TestMultivationFromReleaseToScore(test *testing.T) {
 	}
 	// Story 7 alone is right in all four tasks.
 	t.want(0, `{"across_tasks": [{"key": "story_consistency", "n": 3, "value": 33.33}]}`, all...)
-	testenv.Contains(t, t.run(0, all...).stderr, "across tasks holds only if both served the same model")
+	testenv.Contains(t, t.run(0, all...).stderr, "across tasks is valid only if both served the same model")
 }

@@ -24,13 +24,13 @@ func TestNoCommandReplacesAnothersFile(t *testing.T) {
 	l.study("{frames: 2, offline: true}", "{task: qa}", "a", "b")
 	l.do(0, 12, runStudy)
 	paid, _ := fs.Glob(os.DirFS(l.dir), "out/predictions/*.jsonl")
-	l.spares(paid[0], "report -o out/predictions/*.jsonl", "is no report")
-	l.spares(paid[0], "audit release --predictions "+paid[0]+" --subset "+paid[0], "is no subset")
-	l.spares(questions, "audit release --subset "+questions, "is no subset")
-	l.spares(questions, "audit release --page "+questions, "is no audit page")
+	l.spares(paid[0], "report -o out/predictions/*.jsonl", "is not a report")
+	l.spares(paid[0], "audit release --predictions "+paid[0]+" --subset "+paid[0], "is not a subset")
+	l.spares(questions, "audit release --subset "+questions, "is not a subset")
+	l.spares(questions, "audit release --page "+questions, "is not an audit page")
 	l.write("own.jsonl.failures", "mine\n")
-	l.spares("own.jsonl.failures", "eval out --model m --base-url URL -o own.jsonl", "is no list of failures")
-	l.spares("release/v1.mp4", "cut release/v0.mp4 --start 0 --end 1 -o release/v1.mp4", "is no clip")
+	l.spares("own.jsonl.failures", "eval out --model m --base-url URL -o own.jsonl", "is not a list of failures")
+	l.spares("release/v1.mp4", "cut release/v0.mp4 --start 0 --end 1 -o release/v1.mp4", "is not a clip")
 }
 
 func TestNoCommandReplacesAnEditedFile(t *testing.T) {

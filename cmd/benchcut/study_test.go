@@ -224,7 +224,7 @@ func TestFilesFollowTheirBuildOrStandAlone(t *testing.T) {
 	testenv.Contains(t, l.do(0, 0, "score sent/a.jsonl"), "accuracy 4 100.00")
 
 	l.do(0, 4, "eval out --base-url URL --model b -o b.jsonl")
-	testenv.Contains(t, l.do(1, 0, "report sent/a.jsonl b.jsonl"), "item q0 has another answer", "--release")
+	testenv.Contains(t, l.do(1, 0, "report sent/a.jsonl b.jsonl"), "item q0 has a different answer", "--release")
 	testenv.Contains(t, l.do(0, 0, "report sent/a.jsonl b.jsonl --release release"), "| a | **66.67** [", "| b | **75.00** [")
 	l.do(0, 1, "eval out --base-url URL --model a -o a.jsonl")
 	testenv.Contains(t, l.read("a.jsonl"), `"note":"checked"`)
@@ -265,7 +265,7 @@ func TestNothingIsPaidForThatCannotCount(t *testing.T) {
 	l.do(1, 0, runStudy+" --max-requests 1")
 	printed = l.do(0, 0, "score out/predictions/*.transcript.*.jsonl")
 	testenv.Contains(t, printed, "Coverage: 4 of 6 items. Left out: 1 bad answer, 1 bad row.")
-	l.lacks(printed+l.read("out/report/report.md"), "kept back", "All 4 items", "All 6 items")
+	l.lacks(printed+l.read("out/report/report.md"), "gold answer is withheld", "All 4 items", "All 6 items")
 
 	l.edit("release/benchcut-recipe.yaml", ".answer", ".answr")
 	l.study("{frames: 2, offline: true}", "{task: qa}", "other")
@@ -304,14 +304,14 @@ func TestTheMethodsAreTrue(t *testing.T) {
 		t.Fatalf("%+v, %v", scored, err)
 	}
 	lock := fmt.Sprintf("lock begins with %.8x.", sha256.Sum256([]byte(l.read("out/benchcut.lock"))))
-	testenv.Contains(t, l.read("out/report/report.md"), lock, "No clip of the 2 was missing.", "with ffmpeg "+version+".",
+	testenv.Contains(t, l.read("out/report/report.md"), lock, "None of the 2 clips was missing.", "with ffmpeg "+version+".",
 		"on the split val against the gold whose digest is "+scored.Gold, "reported m as stand-in.", "All 4 items")
 
 	l.do(0, 0, buildLab)
 	l.write("few.jsonl", `{"task": "qa", "item_id": "q0"}`)
 	later := l.do(0, 0, "report out/predictions/*.jsonl --subset few.jsonl")
 	testenv.Contains(t, later, lock, "The build has changed since", "Only the subset few.jsonl (digest ", "lists 1 item")
-	l.lacks(later, "No clip of the")
+	l.lacks(later, "None of the")
 }
 
 func TestAStudyOfTextAloneNeedsNoClip(t *testing.T) {

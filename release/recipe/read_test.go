@@ -54,7 +54,7 @@ func TestBadRowsAreNamedAndTheRestAreRead(t *testing.T) {
 	rel := mustRead(t, spans, files{"a.csv": "yt,from,to\n#NAME?,0,5\naaaaaaaaaaa,0,5\nbbbbbbbbbbb,soon,5\n" +
 		"ccccccccccc,9,5\nddddddddddd,3,\nTotal,12,20\neeeeeeeeeee,30"})
 	releasetest.WantFindings(t, rel,
-		`error bad-youtube-id a.csv:2: clip.youtube (r.yaml:5): found "#NAME?", which is no YouTube id: a spreadsheet`,
+		`error bad-youtube-id a.csv:2: clip.youtube (r.yaml:5): found "#NAME?", which is not a YouTube id: a spreadsheet`,
 		`error bad-value a.csv:4: clip.start (r.yaml:6): "soon" is not a time`,
 		"error bad-value a.csv:6: clip.end (r.yaml:7): found nothing",
 		`warning total-row a.csv:7: the row "Total"`,

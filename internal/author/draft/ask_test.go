@@ -18,7 +18,7 @@ func TestBadRepliesGoBackWithTheirFaultAndAreThenSetAside(t *testing.T) {
 		{"pivots", "cast", anything, `<think>Perhaps {"people":["a man","a girl"]}`, "no whole JSON object"},
 		{"pivots", "cast", anything, `{'people': ['a man']}`, "JSON has double quotes"},
 		{"pivots", "cast", anything, `$0 or else {"people":["a cat","a dog"]}`, "not valid JSON"},
-		{"pivots", "cast", `^{`, `{"people":[],`, "stands twice"},
+		{"pivots", "cast", `^{`, `{"people":[],`, "appears twice"},
 		{"pivots", "cast", `]`, `,"a boy","a girl"]`, "people: "},
 		{"pivots", "cast", `bearded man`, "Woman in Yellow!", "two people of the cast are called"},
 		{"pivots", "scores", `"timestamp_sec":[\d.]+`, `"timestamp_sec":20`, "timestamp_sec"},

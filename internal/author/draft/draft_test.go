@@ -148,7 +148,7 @@ func TestNoOtherFileIsOverwritten(t *testing.T) {
 	tr.load("chains")
 	refused("holds drafts of the pipeline pivots")
 	tr.Out = testenv.WriteFile(t, tr.Out+"2", "my notes")
-	refused("is no file of drafts that benchcut wrote")
+	refused("is not a file of drafts that benchcut wrote")
 }
 
 func TestABadPipelineIsRefusedBeforeAnyCall(t *testing.T) {

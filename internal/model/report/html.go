@@ -174,14 +174,14 @@ func (g *grid) Matrices() []matrix {
 	}
 	var matrices []matrix
 	for _, r := range g.table.rows {
-		if r.entrant != nil && r.entrant.repeats[0].confusion != nil {
-			matrices = append(matrices, matrixOf(r.entrant))
+		if r.model != nil && r.model.repeats[0].confusion != nil {
+			matrices = append(matrices, matrixOf(r.model))
 		}
 	}
 	return matrices
 }
 
-func matrixOf(e *entrant) matrix {
+func matrixOf(e *modelRuns) matrix {
 	first := e.repeats[0].confusion
 	m := matrix{Model: e.label}
 	for gold := range first.counts {
