@@ -35,7 +35,7 @@ func TestBuildOpenAndVerify(t *testing.T) {
 	if got := testenv.StillNumber(t, filepath.Join(out, built.Lock.Clip("a").Stills[0].Path)); got != 45 {
 		t.Errorf("the still shows frame %d, want 45", got)
 	}
-	// A program's summary names no flag, and its lock is the command's.
+	// Neither a program's summary nor the lock spells a flag.
 	testenv.Contains(t, summary.Misses[0].Next, "`media`")
 	testenv.Contains(t, built.Lock.Clip("b").Next, "`media`")
 

@@ -5,29 +5,13 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/benchcut/benchcut/internal/model/chat"
-	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // ScoreOptions say how to score. The zero value scores every item by the benchmark's own metrics.
-type ScoreOptions struct {
-	// Release grades the replies. Without it, Build's own release does, or else that of the build
-	// which a file was asked of. A file that has none at hand is graded by the gold in its lines.
-	Release *release.Release
-	Build   *BuildFolder
-
-	Gold     string // a pack's gold.jsonl, where the files are a batch's results
-	Subset   string // a file that lists the only items to score
-	Seed     uint64 // has no effect, since no interval is drawn at random
-	Reparse  bool   // read the raw replies again, instead of trusting each line's pred
-	Circular bool   // refuse a run that was not asked under every rotation of its options
-	// Judge, if it names a model, is asked about the open answers on which it has no stored verdict.
-	Judge JudgeOptions
-}
+type ScoreOptions = score.Options
 
 // Scores are those of all runs in some files.
 type Scores struct {
@@ -63,24 +47,7 @@ type Figure struct {
 
 // Score scores predictions files: those of Evaluate, or of a benchmark's own toolkit.
 func Score(ctx context.Context, files []string, opts ScoreOptions) (*Scores, error) {
-	options := score.Options{
-		Release: opts.Release, Build: opts.Build, Gold: opts.Gold, Reparse: opts.Reparse, Circular: opts.Circular,
-		Recognize: benchmarks.Recognize,
-	}
-	var err error
-	if opts.Subset != "" {
-		if options.Subset, err = score.ReadSubset(opts.Subset); err != nil {
-			return nil, err
-		}
-	}
-	if j := opts.Judge; j.Model != "" {
-		if options.Judge, err = judge.New(j.Model,
-			chat.Environment{BaseURL: j.BaseURL, KeyName: j.APIKeyEnv}); err != nil {
-			return nil, err
-		}
-		options.Judge.Progress = j.Progress
-	}
-	result, err := score.Files(ctx, files, options)
+	result, err := score.Files(ctx, files, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -2,19 +2,13 @@ package benchcut
 
 import (
 	"context"
-	"io"
 
 	"github.com/benchcut/benchcut/internal/verify"
 )
 
-// VerifyOptions say what a build is held against.
-type VerifyOptions struct {
-	Against  string    // the authors' lock, or their build; with none, only the build's own lock
-	Quick    bool      // do not decode the clips, which finds damage that was copied from a source
-	Progress io.Writer // gets the progress, and advice
-}
-
 type (
+	// VerifyOptions say what a build is compared with: the authors' lock in Against, or else only its own.
+	VerifyOptions = verify.Options
 	// A VerifyReport has the fields that `benchcut verify --json` prints. Passed says that every clip
 	// is identical to the lock's, or the same moments in another encoding.
 	VerifyReport = verify.Report
@@ -24,12 +18,12 @@ type (
 	VerifiedClip = verify.Clip
 	// A BadFile is a file that is not as the build's own lock records it.
 	BadFile = verify.BadFile
-	// An UncheckedClip has nothing to be held against.
+	// An UncheckedClip has nothing to be compared with.
 	UncheckedClip = verify.Unchecked
 )
 
 // Verify checks the files of the build in dir, and whether they show what the authors saw. A clip
 // that fails is in the report, and is no error. The next Build redoes the files that are bad.
 func Verify(ctx context.Context, dir string, opts VerifyOptions) (*VerifyReport, error) {
-	return verify.Run(ctx, dir, verify.Options(opts))
+	return verify.Run(ctx, dir, opts)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/output"
-	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 func newAuditCommand() *cobra.Command {
@@ -58,7 +57,10 @@ luck cannot explain its lead, so a sound release is seldom flagged.`,
 				return err
 			}
 		}
-		reader := score.NewReader(score.Options{Release: rel, Build: opts.Build, Recognize: benchmarks.Recognize})
+		reader, err := score.NewReader(score.Options{Release: rel, Build: opts.Build})
+		if err != nil {
+			return err
+		}
 		if opts.Predictions, err = reader.Read(cmd.Context(), append(predictions, args[1:]...)...); err != nil {
 			return err
 		}

@@ -3,43 +3,36 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/load"
+	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
-// gradingFlags say by which version of a release score and report grade.
-type gradingFlags struct {
-	release, build string
-	reading        *releaseFlags
-}
-
-func addGradingFlags(cmd *cobra.Command) *gradingFlags {
-	f := new(gradingFlags)
-	cmd.Flags().StringVar(&f.release, "release", "",
-		"grade by this `RELEASE` (default: that of the build, or else the gold in the files)")
-	f.reading = addReleaseFlags(cmd)
-	cmd.Flags().StringVar(&f.build, "build", "",
-		"the build, `OUT`, that was asked about (default: the one that each file was written for)")
-	_ = cmd.MarkFlagDirname("build")
-	return f
-}
-
-// open gives nil for what is not named.
-func (f *gradingFlags) open() (rel *release.Release, build *manifest.Build, err error) {
-	if f.release == "" && f.reading.Options != (release.Options{}) {
-		return nil, nil, option.Errorf("--recipe, --benchmark and --mapping say how to read the release that --release names")
-	}
-	if f.build != "" {
-		if build, err = manifest.Open(f.build); err != nil {
-			return nil, nil, err
-		}
-	}
-	if f.release != "" {
-		if rel, err = f.reading.open(f.release); err != nil {
-			return nil, nil, err
-		}
-		warnOfErrors(f.reading.cmd, rel)
-	}
-	return rel, build, nil
+// addGradingFlags adds the flags that say what score and report read, and by which release they grade.
+func addGradingFlags(cmd *cobra.Command, o *benchcut.ScoreOptions) {
+	var releasePath, buildPath string
+	var reading release.Options
+	addFlags(cmd, func(s *option.Set) {
+		score.DeclareFiles(s, o)
+		s.Path(&releasePath, "release", option.File,
+			"grade by this `RELEASE` (default: that of the build, or else the gold answers in the files)")
+		load.Declare(s, &reading)
+		s.Path(&buildPath, "build", option.Folder,
+			"the build, `OUT`, that was asked about (default: the one that each file was written for)")
+		s.Enables("release", load.Benchmark, load.Recipe, load.Mapping)
+		s.Then(func() (err error) {
+			if buildPath != "" {
+				o.Build, err = benchcut.OpenBuild(cmd.Context(), buildPath)
+			}
+			if err != nil || releasePath == "" {
+				return err
+			}
+			if o.Release, err = load.Release(releasePath, reading, cmd.ErrOrStderr()); err == nil {
+				warnOfErrors(cmd, o.Release)
+			}
+			return err
+		})
+	})
 }

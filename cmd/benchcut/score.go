@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/model/config"
+	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -31,19 +32,15 @@ A file whose build is not at hand is graded by the gold in its own lines.`,
 	var options benchcut.ScoreOptions
 	var asJSON bool
 	var submission string
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.BoolVar(&asJSON, "json", false, "print the scores as JSON")
-	grading := addGradingFlags(cmd)
-	addScoringFlags(cmd, &options)
-	addFlags(cmd, func(s *option.Set) { config.DeclareJudge(s, &options.Judge) })
-	flags.StringVar(&submission, "submission", "",
-		"write the answers to items whose gold is kept back to this `FILE`, in the benchmark's format")
+	addFlags(cmd, func(s *option.Set) {
+		s.Switch(&asJSON, "json", "print the scores as JSON")
+		score.Declare(s, &options)
+		config.DeclareJudge(s, &options.Judge)
+		s.Path(&submission, "submission", option.File,
+			"write the answers to items whose gold answers are withheld to this `FILE`, in the benchmark's format")
+	})
+	addGradingFlags(cmd, &options)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var err error
-		if options.Release, options.Build, err = grading.open(); err != nil {
-			return err
-		}
 		options.Judge.Progress = cmd.ErrOrStderr()
 		scores, err := benchcut.Score(cmd.Context(), args, options)
 		if err != nil {
@@ -68,14 +65,4 @@ A file whose build is not at hand is graded by the gold in its own lines.`,
 		return scores.Print(cmd.OutOrStdout())
 	}
 	return cmd
-}
-
-// addScoringFlags adds the flags that score and report share.
-func addScoringFlags(cmd *cobra.Command, o *benchcut.ScoreOptions) {
-	flags := cmd.Flags()
-	flags.StringVar(&o.Gold, "gold", "", "the files are a batch's results, and this `FILE` is its pack's gold.jsonl")
-	flags.StringVar(&o.Subset, "subset", "", "score only the items that this `FILE` lists, as audit writes it")
-	flags.Uint64Var(&o.Seed, "seed", 0, "has no effect, since no interval is drawn at random")
-	flags.BoolVar(&o.Reparse, "reparse", false, "read the raw replies again, instead of trusting each line's pred")
-	flags.BoolVar(&o.Circular, "circular", false, "score only runs that were asked under every rotation of the options")
 }

@@ -50,8 +50,3 @@ func DeclareJudge(s *option.Set, o *JudgeOptions) {
 	s.Text(&o.APIKeyEnv, judgeKey, "take the judge's API key from this environment `VARIABLE`")
 	s.Enables(Judge, JudgeURL, judgeKey)
 }
-
-// Environment is where the judge's endpoint is looked for.
-func (o JudgeOptions) Environment() chat.Environment {
-	return chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv}
-}

@@ -25,15 +25,15 @@ func Task(ctx context.Context, build *manifest.Build, opts Options) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	grader, err := judgeOf(job.Plan, opts)
-	if err != nil {
+	if err := checkJudge(job.Plan, opts.Judge); err != nil {
 		return Result{}, err
 	}
 	result, err := Run(ctx, job, opts)
-	if err != nil || grader == nil || result.Answered+result.Earlier == 0 {
+	if err != nil || opts.Judge.Model == "" || result.Answered+result.Earlier == 0 {
 		return result, err
 	}
-	scores, err := score.Files(ctx, []string{opts.Out}, score.Options{Judge: grader})
+	opts.Judge.Progress = cmp.Or(opts.Judge.Progress, opts.Progress)
+	scores, err := score.Files(ctx, []string{opts.Out}, score.Options{Judge: opts.Judge})
 	if err == nil {
 		progress.Warn(opts.log(), scores.Warnings...)
 	}
@@ -54,22 +54,17 @@ func planTask(build *manifest.Build, opts Options) (Job, error) {
 	return Job{Plan: plan, Output: opts.Out}, nil
 }
 
-// judgeOf refuses a judge that could not do its work, before the answers are paid for. It gives nil
-// where no judge is named.
-func judgeOf(plan *request.Plan, opts Options) (*judge.Judge, error) {
-	if opts.Judge.Model == "" {
-		return nil, nil
-	}
-	j, err := judge.New(opts.Judge.Model, opts.Judge.Environment())
-	if err != nil {
-		return nil, err
+// checkJudge refuses a judge that could not do its work, before the answers are paid for.
+func checkJudge(plan *request.Plan, opts config.JudgeOptions) error {
+	j, err := judge.New(opts)
+	if j == nil {
+		return err
 	}
 	if err := j.Endpoint.Check(); err != nil {
-		return nil, fmt.Errorf("the judge's endpoint, which %s names: %w", config.JudgeURL, err)
+		return fmt.Errorf("the judge's endpoint, which %s names: %w", config.JudgeURL, err)
 	}
 	if task := plan.Run.Task; task.Answer.Kind != release.Open {
-		return nil, option.Errorf("task %s has no open answers, so %s does not apply", task.Name, config.Judge)
+		return option.Errorf("task %s has no open answers, so %s does not apply", task.Name, config.Judge)
 	}
-	j.Progress = cmp.Or(opts.Judge.Progress, opts.Progress)
-	return j, nil
+	return nil
 }

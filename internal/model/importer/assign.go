@@ -155,7 +155,8 @@ func (im *importer) packed(task string) *prediction.Set {
 // addItem adds an entry that does not say how its item was asked.
 func (im *importer) addItem(key *gold.Key, e *entry) error {
 	task := key.Task
-	conditions := prediction.Conditions{Setting: cmp.Or(im.Setting, task.Settings[0])}
+	var conditions prediction.Conditions
+	conditions.Setting = cmp.Or(im.Setting, task.Settings[0])
 	switch packed := im.packed(task.Name); {
 	case packed != nil && packed.Run.Circular:
 		return fmt.Errorf("%s: the pack asks %s once for each rotation; give the request's id as custom_id",

@@ -26,29 +26,42 @@ const (
 	settingOption option.Name = "setting"
 )
 
-// Options are documented by benchcut.ImportOptions.
+// Options say what replies answer, and where their predictions go. Release, Model and Out are needed.
 type Options struct {
-	Release       *release.Release
-	Origin        prediction.Origin
-	Model, Out    string
-	Task, Setting string
-	Split         *string
-	Gold          string
+	Release *release.Release
+	// ReleasePath and ReleaseOptions are what Open was given. With them, Score and Report follow later
+	// corrections of the release.
+	ReleasePath    string
+	ReleaseOptions release.Options
+
+	Model string // the name that the predictions get
+	Out   string
+
+	Task    string  // the only one to import; needed where the replies do not tell it
+	Setting string  // of replies that do not tell it; the task's default if empty
+	Split   *string // nil takes the split that the replies are of, and an empty one means all
+	Gold    string  // the gold.jsonl of the pack that the replies answer
 }
 
 // A Result says what was imported.
 type Result struct {
-	Runs            []Counts
-	Notes, Warnings []string
+	Runs     []Counts
+	Notes    []string // what was chosen for the caller
+	Warnings []string // what was left out, and why
 
 	out      string
 	replaced bool
 }
 
-// Counts are of one run's items.
+// Counts are of the items of one task under one set of conditions.
 type Counts struct {
-	Run                                 *prediction.Run
-	Items, Unparsed, Failed, Unanswered int
+	Task, Setting, Split string
+	Variations           []string // such as "shuffle-1"
+
+	Items      int // that have a reply
+	Unparsed   int // of those; they count as wrong
+	Failed     int // whose request failed; they are not scored
+	Unanswered int // the rest of those that could be asked
 }
 
 type importer struct {
@@ -188,7 +201,8 @@ func (im *importer) count(r *run) {
 		}
 	}
 	c := Counts{
-		Run: r.stored, Items: len(answered), Unparsed: len(unparsed), Failed: r.failed, Unanswered: r.unanswered,
+		Task: r.stored.Task.Name, Setting: r.stored.Setting, Split: r.stored.Split, Variations: r.stored.Variations(),
+		Items: len(answered), Unparsed: len(unparsed), Failed: r.failed, Unanswered: r.unanswered,
 	}
 	im.Runs = append(im.Runs, c)
 
@@ -213,12 +227,12 @@ func (im *importer) count(r *run) {
 func (r *Result) Print(w io.Writer) error {
 	var text strings.Builder
 	for _, c := range r.Runs {
-		name := []string{"task " + c.Run.Task.Name, "setting " + c.Run.Setting}
-		if c.Run.Split != "" {
-			name = append(name, "split "+c.Run.Split)
+		name := []string{"task " + c.Task, "setting " + c.Setting}
+		if c.Split != "" {
+			name = append(name, "split "+c.Split)
 		}
 		fmt.Fprintf(&text, "%s: %s imported (%d unparsed), %d failed, %d unanswered\n",
-			release.Printable(strings.Join(append(name, c.Run.Variations()...), ", ")),
+			release.Printable(strings.Join(append(name, c.Variations...), ", ")),
 			plural.Count(c.Items, "item"), c.Unparsed, c.Failed, c.Unanswered)
 	}
 	verb := "Wrote"

@@ -89,7 +89,9 @@ func (im *importer) write(lines []*prediction.Record, failures []prediction.Fail
 	if err := kind.WriteBytes(im.Out, prediction.Lines(lines)); err != nil {
 		return err
 	}
-	if err := im.Origin.Note(im.Out); err != nil || len(failures) == 0 {
+	read := im.ReleaseOptions
+	origin := prediction.Origin{Release: im.ReleasePath, Benchmark: read.Kind, Recipe: read.Recipe, Mapping: read.Mapping}
+	if err := origin.Note(im.Out); err != nil || len(failures) == 0 {
 		return err
 	}
 	return prediction.WriteFailures(im.Out, failures)

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
@@ -47,14 +48,16 @@ type Judge struct {
 	Again func(items int) error
 }
 
-// New makes a judge that is asked with the default retries and concurrency.
-func New(model string, env chat.Environment) (*Judge, error) {
-	endpoint, err := provider.Endpoint(env)
+// New makes a judge that is asked in the usual way. It gives nil where the options name no model.
+func New(o config.JudgeOptions) (*Judge, error) {
+	if o.Model == "" {
+		return nil, nil
+	}
+	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv})
 	if err != nil {
 		return nil, fmt.Errorf("the judge's endpoint: %w", err)
 	}
-	options := chat.Options{Retries: chat.DefaultRetries, Concurrency: runner.DefaultConcurrency}
-	return &Judge{Model: model, Endpoint: endpoint, Chat: options}, nil
+	return &Judge{Model: o.Model, Endpoint: endpoint, Chat: config.DefaultClient(), Progress: o.Progress}, nil
 }
 
 // A Verdict is a line of the file.

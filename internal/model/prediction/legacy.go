@@ -98,7 +98,7 @@ func (r *Record) IsOutdated(now *Record) bool {
 
 func (r *Run) isOutdated(now *Run) bool {
 	changed := func(stored, current string) bool { return stored != "" && stored != current }
-	return r.hadSecret || r.Split != now.Split || r.Inputs != now.Inputs || !r.Coverage.equal(now.Coverage) ||
+	return r.hadSecret || r.Split != now.Split || !r.SameInputs(now.Conditions) || !r.Coverage.equal(now.Coverage) ||
 		r.Task.Answer != now.Task.Answer || !slices.Equal(r.Task.Metrics, now.Task.Metrics) ||
 		!slices.Equal(r.Task.Breakdowns, now.Task.Breakdowns) ||
 		changed(r.Title, now.Title) || changed(r.Task.DefaultSetting, now.Task.DefaultSetting) ||

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -64,20 +65,19 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 		batches = [][]string{paths} // the files of a batch make one run together
 	}
 	l := &loader{
-		opts: r.opts, shown: shownCache{dir: r.opts.Dir}, replyBytes: pageReplyBytes / len(paths),
+		report: r, shown: shownCache{dir: filepath.Dir(r.opts.Out)}, replyBytes: pageReplyBytes / len(paths),
 		largest: map[string]*run{},
 	}
-	reader := score.NewReader(r.opts.Score)
 	runs, warnings := make([][]*run, len(batches)), make([][]string, len(batches))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, batch := range batches {
 		group.Go(func() error {
-			read, err := reader.Read(ctx, batch...)
+			read, err := r.reader.Read(ctx, batch...)
 			for j, full := range read {
 				if len(full.Items) > 0 {
 					runs[i] = append(runs[i], l.summarize(ctx, full, [2]int{i, j}))
-				} else if r.opts.Score.Subset == nil {
+				} else if r.reader.Subset == nil {
 					warning := fmt.Sprintf("%s has no scored item of task %s, and is left out",
 						full.Name, full.Task.Name)
 					warnings[i] = append(warnings[i], warning)
@@ -90,7 +90,7 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 			return err
 		})
 	}
-	if err := cmp.Or(group.Wait(), reader.Conflict()); err != nil {
+	if err := cmp.Or(group.Wait(), r.reader.Conflict()); err != nil {
 		return err
 	}
 	r.runs, r.Warnings = slices.Concat(runs...), distinct(slices.Concat(warnings...), strings.Clone)
@@ -102,7 +102,7 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 
 // A loader summarizes runs, from several goroutines.
 type loader struct {
-	opts       Options
+	report     *Report
 	shown      shownCache
 	replyBytes int // of one run, on the page
 
@@ -124,20 +124,20 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 		}
 	}
 
-	selections := selectionsOf(full, l.opts.By)
+	selections := selectionsOf(full, l.report.opts.By)
 	for _, s := range selections {
 		r.columns = append(r.columns, s.column)
 		for _, m := range full.Metrics {
 			outcomes := metric.Sample(m, s.items)
 			r.samples[cellKey{m.Key, s.key}] = cellSample{
-				outcomes, outcomes.Interval(), totalOf(full, m, s, l.opts.Score.Subset),
+				outcomes, outcomes.Interval(), totalOf(full, m, s, l.report.reader.Subset),
 			}
 		}
 	}
 	if r.byItem = r.samples[cellKey{full.Metrics[0].Key, allItems}].outcomes; full.Metrics[0].Pool != release.Mean {
 		r.byItem = full.ItemSample()
 	}
-	if l.opts.Page {
+	if l.report.format.Name == HTML.Name {
 		r.confusion = confusionOf(full)
 		var err error
 		if r.shown, err = l.shown.of(ctx, full); err != nil {

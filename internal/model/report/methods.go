@@ -55,7 +55,7 @@ func (r *Report) methods(benchmark string) string {
 	sentences := slices.Concat(
 		softwareSentences(benchmark, runs), modelSentences(runs), promptSentences(tasks), missingClips(runs))
 	for _, t := range tasks {
-		sentences = slices.Concat(sentences, []string{t.grading()}, t.missingItems(r.opts.Score.Subset))
+		sentences = slices.Concat(sentences, []string{t.grading()}, t.missingItems(r.reader.Subset))
 	}
 	return strings.Join(append(sentences, statisticsSentences(runs)...), " ")
 }

@@ -62,7 +62,7 @@ func TestPageInABrowser(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r := made(t, Options{Page: true, Dir: dir, By: []string{"dimension"}}, paths...)
+	r := made(t, Options{Out: filepath.Join(dir, "report.html"), By: []string{"dimension"}}, paths...)
 	tab := browsertest.Start(t, 1200, 900)
 	tab.Open(testenv.WriteFile(t, filepath.Join(dir, "report.html"), text(t, r, HTML)), "")
 

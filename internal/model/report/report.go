@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -10,52 +11,55 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 )
-
-// The options that messages name.
-const (
-	byOption     option.Name = "by"
-	formatOption option.Name = "format"
-)
-
-// Options are a user's choices in making a report.
-type Options struct {
-	Score score.Options
-	// By has one or two kinds of group for the columns. Without any, a task's own stand side by side.
-	By          []string
-	NoPublished bool
-	// Page keeps each item's answers, which only the HTML page shows.
-	Page bool
-	// Dir is where the page will be. It links the build's stills from there.
-	Dir string
-}
-
-// Check refuses options that no predictions could fit.
-func (o Options) Check() error {
-	if len(o.By) > 2 || slices.Contains(o.By, "") || len(o.By) == 2 && o.By[0] == o.By[1] {
-		return option.Errorf("%s takes one kind of group or two different ones, such as source,dimension", byOption)
-	}
-	return nil
-}
 
 // A Report is the tables of all tasks in some predictions.
 type Report struct {
 	Warnings []string
 
-	opts  Options
-	runs  []*run
-	tasks []*task
+	opts   Options
+	format Format
+	reader *score.Reader
+	runs   []*run
+	tasks  []*task
 }
 
-// Make reads and scores predictions files.
-func Make(ctx context.Context, paths []string, opts Options) (*Report, error) {
-	if err := opts.Check(); err != nil {
+// Files makes the report of some predictions files, and writes it to opts.Out if that is set.
+func Files(ctx context.Context, paths []string, opts Options) (*Report, error) {
+	if slices.ContainsFunc(paths, func(path string) bool { return state.SameFile(path, opts.Out) }) {
+		return nil, option.Errorf("%s names one of the predictions files, which the report would replace", option.Out)
+	}
+	r, err := Make(ctx, paths, opts, nil)
+	if err != nil {
 		return nil, err
 	}
-	r := &Report{opts: opts}
+	log := cmp.Or(opts.Progress, io.Discard)
+	progress.Warn(log, r.Warnings...)
+	if opts.Out == "" {
+		return r, nil
+	}
+	return r, Output.To(log).Write(opts.Out, r.Write)
+}
+
+// Make reads and scores predictions files, and writes nothing. judges is as in score.Reader.
+func Make(ctx context.Context, paths []string, opts Options, judges map[string]string) (*Report, error) {
+	if len(paths) == 0 {
+		return nil, option.Errorf("there is no file to report on")
+	}
+	format, err := formatOf(opts.Format, opts.Out)
+	if err = cmp.Or(err, opts.check()); err != nil {
+		return nil, err
+	}
+	r := &Report{opts: opts, format: format}
+	if r.reader, err = score.NewReader(opts.Score); err != nil {
+		return nil, err
+	}
+	r.reader.Judges = judges
 	if err := r.load(ctx, paths); err != nil {
 		return nil, err
 	}
@@ -107,8 +111,8 @@ var (
 	Formats = []Format{Markdown, CSV, LaTeX, HTML}
 )
 
-// FormatOf finds a format by its name or, without one, by the extension of the file to write.
-func FormatOf(name, path string) (Format, error) {
+// formatOf finds a format by its name or, without one, by the extension of the file to write.
+func formatOf(name, path string) (Format, error) {
 	for _, f := range Formats {
 		if strings.EqualFold(name, f.Name) || name == "" && strings.EqualFold(filepath.Ext(path), f.Extension) {
 			return f, nil
@@ -120,8 +124,11 @@ func FormatOf(name, path string) (Format, error) {
 	return Format{}, option.Errorf("there is no format %q; %s is one of md, csv, latex, html", name, formatOption)
 }
 
-// Write writes the report. HTML needs Options.Page.
-func (r *Report) Write(w io.Writer, format Format) error { return format.write(r, w) }
+// Write writes the report in the format that its options chose.
+func (r *Report) Write(w io.Writer) error { return r.WriteAs(w, r.format) }
+
+// WriteAs writes the report in a format. Only one that was made as HTML has the items that its page shows.
+func (r *Report) WriteAs(w io.Writer, format Format) error { return format.write(r, w) }
 
 // Output is the kind of file that a report is, in any format.
 var Output = output.Kind{Name: "report", Earlier: output.Containing(

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
@@ -26,7 +27,7 @@ const clips = 100
 func predictions(t *testing.T, model string, knows func(clip int) bool, last int, change func(*prediction.Run)) string {
 	t.Helper()
 	run := &prediction.Run{
-		Benchmark: "pivots", Title: "PIVOTSBench", Model: model, Conditions: prediction.Conditions{Setting: "separate"},
+		Benchmark: "pivots", Title: "PIVOTSBench", Model: model, Conditions: prediction.Conditions{RequestOptions: config.RequestOptions{Setting: "separate"}},
 		Stills: 8, Wording: "0badcafe", Lock: "0123456789abcdef", Version: "v9",
 		Task: prediction.Task{
 			Name: "1", Title: "Scores", DefaultSetting: "separate", Breakdowns: []string{"dimension", "source"},
@@ -63,7 +64,7 @@ func tenths(n int) func(int) bool { return func(clip int) bool { return clip%10 
 
 func made(t *testing.T, opts Options, paths ...string) *Report {
 	t.Helper()
-	r, err := Make(t.Context(), paths, opts)
+	r, err := Files(t.Context(), paths, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +74,7 @@ func made(t *testing.T, opts Options, paths ...string) *Report {
 func text(t *testing.T, r *Report, format Format) string {
 	t.Helper()
 	var out strings.Builder
-	if err := r.Write(&out, format); err != nil {
+	if err := r.WriteAs(&out, format); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -204,7 +205,7 @@ func TestUnlikeRunsAreKeptApart(t *testing.T) {
 const hostile = `=cmd|x <img src=x onerror=alert(1)> \input{/dev/null} [a](b) *&%$#_^~" é 模型`
 
 func TestNamesStayText(t *testing.T) {
-	r := made(t, Options{Page: true}, predictions(t, hostile, tenths(5), clips, nil))
+	r := made(t, Options{Format: "html"}, predictions(t, hostile, tenths(5), clips, nil))
 	figuresOf(t, r).want(t, "'"+hostile+"||all|avg|", "value=50.00")
 	testenv.Contains(t, text(t, r, Markdown), `=cmd\|x \<img src=x onerror=alert(1)\> \\input{/dev/null} \[a\](b) \*\&`)
 	testenv.Contains(t, text(t, r, LaTeX), `\textbackslash{}input\{/dev/null\}`, `\'{e} {[}U+6A21{]}`)
@@ -214,6 +215,6 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestUnknownGrouping(t *testing.T) {
-	_, err := Make(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{By: []string{"sorce"}})
+	_, err := Files(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{By: []string{"sorce"}})
 	testenv.Contains(t, fmt.Sprint(err), `"sorce"`, "takes dimension, source")
 }

@@ -63,7 +63,7 @@ func (t *task) tabulate(opts Options) (warnings []string) {
 			}
 			tab.compare()
 			tab.addBaselines(opts)
-			if !opts.NoPublished && opts.Score.Subset == nil {
+			if !opts.NoPublished && opts.Score.Subset == "" {
 				tab.addPublished(t)
 			}
 			tables = append(tables, tab)

@@ -11,31 +11,22 @@ import (
 // Options say what to ask, and whom.
 type Options = config.RequestOptions
 
+// conditions are the options as a run stores them.
 func conditions(o Options, setting string, redactor *Redactor) prediction.Conditions {
-	c := prediction.Conditions{
-		Setting: setting, Split: o.Split, NoVideo: o.NoVideo, NoTranscript: o.NoTranscript,
-		Redact: redactor.digest(), Shuffle: o.Shuffle, Circular: o.Circular,
-		Inputs: prediction.Inputs{
-			Frames: o.Frames, FPS: o.FPS, MaxFrames: o.MaxFrames, MaxSide: o.MaxSide, Timestamps: o.Timestamps,
-			ShuffleFrames: o.ShuffleFrames, Detail: o.Detail, WithAudio: o.WithAudio, WithVideo: o.WithVideo,
-		},
-	}
+	o.Model, o.Sampling, o.Task, o.NeedTranscript = "", nil, "", false
+	o.Setting, o.Redact, o.RedactList = setting, false, ""
 	if o.System != "" {
-		c.System = fmt.Sprintf("%.4x", sha256.Sum256([]byte(o.System)))
+		o.System = fmt.Sprintf("%.4x", sha256.Sum256([]byte(o.System)))
 	}
-	return c
+	return prediction.Conditions{RequestOptions: o, Redact: redactor.digest()}
 }
 
 // OptionsOf gives the options that make a stored run's requests again. A run keeps only digests
 // of its system message and its list of terms, so those are none and the built-in one. A
 // record's Digest tells whether a user message came out the same.
 func OptionsOf(r *prediction.Run) Options {
-	return Options{
-		Model: r.Model, Sampling: r.Sampling, Task: r.Task.Name, Setting: r.Setting, Split: r.Split,
-		NoVideo: r.NoVideo, NoTranscript: r.NoTranscript, Redact: r.Redact != "",
-		NeedTranscript: r.NeedTranscript,
-		Shuffle:        r.Shuffle, Circular: r.Circular,
-		Frames: r.Frames, FPS: r.FPS, MaxFrames: r.MaxFrames, MaxSide: r.MaxSide, Timestamps: r.Timestamps,
-		ShuffleFrames: r.ShuffleFrames, Detail: r.Detail, WithAudio: r.WithAudio, WithVideo: r.WithVideo,
-	}
+	o := r.RequestOptions
+	o.Model, o.Sampling, o.Task, o.NeedTranscript = r.Model, r.Sampling, r.Task.Name, r.NeedTranscript
+	o.Redact, o.RedactList, o.System = r.Redact != "", "", ""
+	return o
 }

@@ -93,9 +93,9 @@ func Load(plan *request.Plan, opts Options) (*State, error) {
 		}
 	}
 	// Another choice of frames is another run, and no change to this one.
-	shared = slices.DeleteFunc(shared, func(r *reply) bool { return r.first().Run.Inputs != plan.Run.Inputs })
+	shared = slices.DeleteFunc(shared, func(r *reply) bool { return !r.first().Run.SameInputs(plan.Run.Conditions) })
 	s.classifyUnused(append(own, shared...))
-	if s.file != nil && s.file.Run.Inputs != plan.Run.Inputs && s.Changes.Requests+s.Changes.Edited > 0 {
+	if s.file != nil && !s.file.Run.SameInputs(plan.Run.Conditions) && s.Changes.Requests+s.Changes.Edited > 0 {
 		return nil, s.otherRunError(s.file.Run)
 	}
 	s.matchFailures()

@@ -66,7 +66,7 @@ func (r *Reader) grade(path string, set *prediction.Set) (*Run, error) {
 	}
 	// Another toolkit's lines may be about any edition of the benchmark.
 	if err == nil && (from.release == nil || set.Run.FromOtherTool() && !from.explicit) {
-		return RunOf(set, r.opts.Subset), nil
+		return RunOf(set, r.Subset), nil
 	}
 	var run *Run
 	if err == nil {
@@ -78,7 +78,7 @@ func (r *Reader) grade(path string, set *prediction.Set) (*Run, error) {
 	case from.explicit:
 		return nil, fmt.Errorf("%s cannot be graded by this release: %s", set.Name, err.Error())
 	}
-	run = RunOf(set, r.opts.Subset)
+	run = RunOf(set, r.Subset)
 	run.warn("%s is graded by the gold in its own lines, which may be out of date: %v", set.Name, err)
 	return run, nil
 }
@@ -105,7 +105,7 @@ func (r *Reader) regrade(path string, set *prediction.Set, from goldSource) (*Ru
 	}
 	r.addMissingClips(regraded.Run.Coverage, set.Run, key, from)
 
-	run := RunOf(regraded, r.opts.Subset)
+	run := RunOf(regraded, r.Subset)
 	run.Grading = Grading{Key: key, Build: from.build, Outdated: r.outdated(regraded, from)}
 	if phrases := changes.Phrases(); len(phrases) > 0 {
 		run.warn("%s is graded by the release in %s, which differs from the one that it was written for: %s",

@@ -6,15 +6,23 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/gold"
+	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // A Reader reads runs and grades them. It is safe for concurrent use.
 type Reader struct {
+	Subset *Subset      // nil for all items
+	Judge  *judge.Judge // may be nil
+	// Judges, unless it is nil, names the one judge whose verdicts count for each file.
+	Judges map[string]string
+
 	opts      Options
 	conflicts conflictFinder
 
@@ -24,8 +32,17 @@ type Reader struct {
 	requests memo.Map[Condition, builtRequests]
 }
 
-// NewReader makes a Reader.
-func NewReader(opts Options) *Reader { return &Reader{opts: opts} }
+// NewReader reads the subset that the options may name, and chooses their judge's endpoint.
+func NewReader(opts Options) (r *Reader, err error) {
+	r = &Reader{opts: opts}
+	if opts.Subset != "" {
+		if r.Subset, err = ReadSubset(opts.Subset); err != nil {
+			return nil, err
+		}
+	}
+	r.Judge, err = judge.New(opts.Judge)
+	return r, err
+}
 
 // Conflict says whether two of the runs that were read hold different gold for one question.
 func (r *Reader) Conflict() error { return r.conflicts.conflict }
@@ -57,7 +74,7 @@ func (r *Reader) readFile(ctx context.Context, path string) ([]*Run, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	file, err := prediction.Read(path, r.opts.Recognize)
+	file, err := prediction.Read(path, benchmarks.Recognize)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +104,7 @@ func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set
 	for _, set := range sets {
 		if opts.Circular && !set.Run.Circular {
 			return nil, option.Errorf("%s was asked with the options in one order, and %s needs every rotation; "+
-				"give it to eval too", set.Name, circularOption)
+				"give it to eval too", set.Name, config.Circular)
 		}
 		differing := reread(set, opts.Reparse)
 		run, err := r.grade(path, set)
@@ -99,21 +116,21 @@ func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set
 			run.warn("%s: benchcut parses %d of the raw replies differently from their pred; "+
 				"pred is scored, unless you add %s", set.Name, differing, reparseOption)
 		}
-		if opts.Subset != nil && len(run.Items) == 0 {
+		if r.Subset != nil && len(run.Items) == 0 {
 			run.warn("%s has no item of task %s that %s %s lists",
-				set.Name, run.Task.Name, subsetOption, opts.Subset.Path)
+				set.Name, run.Task.Name, subsetOption, r.Subset.Path)
 		}
 		if runs = append(runs, run); run.Task.Answer.Kind == release.Open {
 			open = append(open, run)
 		}
 	}
-	if open == nil && opts.Judge != nil {
-		return nil, option.Errorf("%s has no open answers, so %s does not apply", path, judgeOption)
+	if open == nil && r.Judge != nil {
+		return nil, option.Errorf("%s has no open answers, so %s does not apply", path, config.Judge)
 	}
 	if open == nil {
 		return runs, nil
 	}
-	return runs, judgeRuns(ctx, path, open, opts)
+	return runs, r.judgeRuns(ctx, path, open)
 }
 
 // reread takes answers from the raw replies if asked to. Otherwise it counts those that another

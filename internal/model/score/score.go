@@ -7,45 +7,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/sys/option"
-	"github.com/benchcut/benchcut/release"
 )
-
-// The options that messages name.
-const (
-	goldOption       option.Name = "gold"
-	releaseOption    option.Name = "release"
-	buildOption      option.Name = "build"
-	reparseOption    option.Name = "reparse"
-	subsetOption     option.Name = "subset"
-	circularOption   option.Name = "circular"
-	judgeOption      option.Name = "judge"
-	submissionOption option.Name = "submission"
-)
-
-// Options are a user's choices in scoring.
-type Options struct {
-	// Release grades every run. Without it, Build's own does, or that of a file's prediction.Origin.
-	// A file that has neither is graded by the gold in its lines.
-	Release *release.Release
-	Build   *manifest.Build
-
-	Gold    string  // a pack's gold.jsonl, where the files are a batch's results
-	Reparse bool    // read the raw replies again, instead of trusting each line's pred
-	Subset  *Subset // score only these items
-	// Circular refuses a run that was not asked under every rotation. One that was is always
-	// scored so.
-	Circular bool
-	// Judge is asked about the open answers on which it has given no verdict yet. Verdicts that are
-	// stored count without it.
-	Judge *judge.Judge
-	// Judges, unless it is nil, names the one judge whose verdicts count for each file.
-	Judges map[string]string
-	// Recognize identifies the lines of a benchmark's own toolkit.
-	Recognize release.Recognizer
-}
 
 // A Result is the scores of all runs in some files.
 type Result struct {
@@ -60,7 +23,10 @@ func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
 	if len(paths) == 0 {
 		return nil, option.Errorf("there is no file to score")
 	}
-	reader := NewReader(opts)
+	reader, err := NewReader(opts)
+	if err != nil {
+		return nil, err
+	}
 	runs, err := reader.Read(ctx, paths...)
 	if err != nil {
 		return nil, err

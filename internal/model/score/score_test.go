@@ -16,7 +16,6 @@ import (
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 func write(t *testing.T, text string) string {
@@ -30,7 +29,6 @@ func scored(t *testing.T, opts Options, texts ...string) *Result {
 	for _, text := range texts {
 		paths = append(paths, write(t, text))
 	}
-	opts.Recognize = benchmarks.Recognize
 	result, err := Files(t.Context(), paths, opts)
 	if err != nil {
 		t.Fatal(err)
@@ -214,7 +212,7 @@ func TestBadFiles(t *testing.T) {
 		{strings.ReplaceAll(own, `"format":1`, `"format":2`), "use a newer one"},
 		{strings.ReplaceAll(own, `"slot":0`, `"slot":4`), "damaged"},
 	} {
-		if _, err := Files(t.Context(), []string{write(t, c.text)}, Options{Recognize: benchmarks.Recognize}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Files(t.Context(), []string{write(t, c.text)}, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.80s: got %v, want %q", c.text, err, c.want)
 		}
 	}

@@ -8,14 +8,15 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
-func judgeRuns(ctx context.Context, path string, runs []*Run, opts Options) error {
-	if asked := opts.Judge; asked != nil {
+func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error {
+	if asked := r.Judge; asked != nil {
 		var answers []*prediction.Record
 		for _, run := range runs {
 			for _, replies := range run.Replies {
@@ -27,9 +28,9 @@ func judgeRuns(ctx context.Context, path string, runs []*Run, opts Options) erro
 		}
 	}
 	verdicts, latest, err := judge.Read(path)
-	if opts.Judges != nil {
+	if r.Judges != nil {
 		maps.DeleteFunc(verdicts, func(model string, _ map[string]judge.Verdict) bool {
-			return model != opts.Judges[path]
+			return model != r.Judges[path]
 		})
 	}
 	for _, run := range runs {
@@ -67,7 +68,7 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 	}
 	if pending > 0 {
 		r.warn("%s: %s has given no verdict on %s, %s; %s asks it again",
-			r.Name, model, plural.Count(pending, "answer"), outcome, judgeOption)
+			r.Name, model, plural.Count(pending, "answer"), outcome, config.Judge)
 	}
 	if n := len(unreadable); n > 0 {
 		r.warn("%s: the verdict of %s on %s cannot be read, %s: %s. For example, it said %s. "+

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
-	"github.com/benchcut/benchcut/internal/model/judge"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/test/modeltest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -59,10 +59,7 @@ func TestJudge(t *testing.T) {
 			modeltest.Reply(w, "###B###")
 		}
 	})
-	asked, err := judge.New("big", chat.Environment{BaseURL: endpoint.URL})
-	if err != nil {
-		t.Fatal(err)
-	}
+	asked := config.JudgeOptions{Model: "big", BaseURL: endpoint.URL}
 	path := write(t, openLines("sofa", "couch", "bed", "", "thing"))
 	scoreFile := func(opts Options) *Result {
 		result, err := Files(t.Context(), []string{path}, opts)
@@ -111,14 +108,10 @@ func TestSubset(t *testing.T) {
 {"task":"t","item_id":"q2"}
 {"task":"t","item_id":"q9"}
 {"task":"other","item_id":"q1"}`)
-	subset, err := ReadSubset(list)
-	if err != nil {
-		t.Fatal(err)
-	}
-	result := scored(t, Options{Subset: subset}, lines(setsRun("t", 8), "s1 A A", "s1 B B", "s2 A B", "s2 B B"))
+	result := scored(t, Options{Subset: list}, lines(setsRun("t", 8), "s1 A A", "s1 B B", "s2 A B", "s2 B B"))
 	testenv.Contains(t, jsonOf(t, result), `{"exact":50,`, `"bounds":[33.33,66.67]`, `"coverage":{"items":3,"scored":2,`)
 
-	_, err = ReadSubset(write(t, `{"id":"q0"}`))
+	_, err := ReadSubset(write(t, `{"id":"q0"}`))
 	testenv.Contains(t, fmt.Sprint(err), ":1: a line of a subset looks like")
 }
 
@@ -137,10 +130,7 @@ func TestUnlikeRunsAreNamed(t *testing.T) {
 func TestAJudgeThatCannotBeReadIsNamed(t *testing.T) {
 	for said, want := range map[string]string{"Correct": `"judged_by_big":100,`, "Hmm.": `{"exact":0,"f1":0,"n_items"`} {
 		endpoint := modeltest.Serve(t, func(_ modeltest.Call, w http.ResponseWriter) { modeltest.Reply(w, said) })
-		asked, err := judge.New("big", chat.Environment{BaseURL: endpoint.URL})
-		if err != nil {
-			t.Fatal(err)
-		}
+		asked := config.JudgeOptions{Model: "big", BaseURL: endpoint.URL}
 		path := write(t, openLines("couch", "settee"))
 		for range 2 {
 			result, err := Files(t.Context(), []string{path}, Options{Judge: asked})

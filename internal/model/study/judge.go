@@ -35,8 +35,12 @@ func (s *study) judge(ctx context.Context, b *manifest.Build, spent *budget) err
 			return fmt.Errorf("%d verdicts no longer hold, since their answers or gold have changed; "+
 				"undo the change, or go on with %s", again, eval.AskAgain)
 		}
-		reader := score.NewReader(score.Options{Build: b, Judge: &judge, Reparse: s.report.Score.Reparse})
-		if _, err := reader.Read(ctx, r.output); err != nil {
+		reader, err := score.NewReader(score.Options{Build: b, Reparse: s.report.Score.Reparse})
+		if err == nil {
+			reader.Judge = &judge
+			_, err = reader.Read(ctx, r.output)
+		}
+		if err != nil {
 			return fmt.Errorf("the judge %s: %w", judge.Model, err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/model/report"
+	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/release"
@@ -104,6 +105,9 @@ func (l *loader) load(root *yamlfile.Node) error {
 	l.out = l.pathOf(root, outKey, "the folder to build in")
 	l.loadRelease(root)
 	l.report, _ = section(l, root, reportKey, report.Declare)
+	if _, err := score.NewReader(l.report.Score); err != nil { // the subset
+		l.ok(errorAt(root.Member(reportKey).Line, "%s", err))
+	}
 
 	models, entries := l.models(root), l.entries(root)
 	if l.release != nil {

@@ -143,8 +143,8 @@ func (p *planner) resolveRun(keys []keyValue, line int) (r run, missingKey, err 
 		return r, nil, err
 	}
 	endpoint, err := r.options.Endpoint(p.release.Kind)
-	if j := r.options.Judge; err == nil && j.Model != "" {
-		r.judge, err = judge.New(j.Model, j.Environment())
+	if err == nil {
+		r.judge, err = judge.New(r.options.Judge)
 	}
 	if err != nil {
 		return r, nil, blame(err, keys, line)

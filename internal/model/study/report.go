@@ -23,7 +23,7 @@ func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 		return err
 	}
 	kind := report.Output.To(s.Progress)
-	made, err := s.makeReport(ctx, b)
+	made, err := s.makeReport(ctx, b, stem)
 	if err != nil {
 		for _, format := range report.Formats {
 			if ctx.Err() == nil { // an earlier report would pass for this study's
@@ -36,7 +36,7 @@ func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 	var problems []error
 	var written []string
 	for _, format := range report.Formats {
-		err := kind.Write(stem+format.Extension, func(w io.Writer) error { return made.Write(w, format) })
+		err := kind.Write(stem+format.Extension, func(w io.Writer) error { return made.WriteAs(w, format) })
 		if problems = append(problems, err); err == nil {
 			written = append(written, format.Extension)
 			s.result.Reports = append(s.result.Reports, stem+format.Extension)
@@ -84,7 +84,7 @@ func (s *study) pathFromOut() []byte {
 	return []byte(filepath.ToSlash(path))
 }
 
-func (s *study) makeReport(ctx context.Context, b *manifest.Build) (*report.Report, error) {
+func (s *study) makeReport(ctx context.Context, b *manifest.Build, stem string) (*report.Report, error) {
 	var paths []string
 	judges := map[string]string{} // a file may also have the verdicts of a judge that the study once had
 	for _, r := range s.runs {
@@ -100,9 +100,8 @@ func (s *study) makeReport(ctx context.Context, b *manifest.Build) (*report.Repo
 	}
 	s.result.Predictions = paths
 	options := s.report
-	options.Score.Build, options.Score.Judges = b, judges
-	options.Page, options.Dir = true, filepath.Join(s.out, reportDir)
-	made, err := report.Make(ctx, paths, options)
+	options.Score.Build, options.Out = b, stem+report.HTML.Extension // the page needs the most
+	made, err := report.Make(ctx, paths, options, judges)
 	if err != nil {
 		return nil, fmt.Errorf("the report: %s", err)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
@@ -64,7 +65,7 @@ func ratings(model, condition int) []byte {
 	run := &prediction.Run{
 		Benchmark: "pivots", Title: "PIVOTSBench", Model: fmt.Sprint("model-", model), Wording: "0badcafe",
 		Endpoint: "http://localhost:8000/v1", Lock: "0123456789abcdef", Version: "v1",
-		Conditions: prediction.Conditions{Setting: "separate", Inputs: prediction.Inputs{Frames: condition}},
+		Conditions: prediction.Conditions{RequestOptions: config.RequestOptions{Setting: "separate", Frames: condition}},
 		Task: prediction.Task{
 			Name: "1", Title: "Relationship scores", DefaultSetting: "separate", Breakdowns: []string{"dimension", "source"},
 			Answer:  release.Answer{Kind: release.Rating, Min: -2, Max: 2},
