@@ -2,11 +2,15 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -105,4 +109,27 @@ func TestR3TableWithUnknownColumns(test *testing.T) {
 	t.run(0, "build", t.release, "-o", t.out, "--mapping", filepath.Join(dir, "my.json"), "--media", dir, "--frames", "1")
 	predictions, _ := t.eval(map[string]string{"A. A friend\nB. A stranger": "B"}) // the build has kept the mapping
 	t.want(0, `{"task": "hard", "accuracy": 100, "n_items": 1}`, "score", predictions)
+}
+
+// The fixture was built and evaluated by a version that read mappings without recipes. One of its
+// four rows has a bad answer.
+func TestABuildStoredWithAMappingResumesWithNothingRedone(test *testing.T) {
+	t := newTrial(test, "")
+	dir := filepath.Dir(t.out)
+	if err := os.CopyFS(dir, os.DirFS("../../release/r3/testdata/build-with-mapping")); err != nil {
+		t.Fatal(err)
+	}
+	t.inspect(2, "Why does she hide?", "A stranger")
+
+	model := modeltest.Answering(t, func(standin.Message) string { return "A" })
+	predictions := filepath.Join(dir, "predictions.jsonl")
+	stored := regexp.MustCompile(`http://127[^"]*`).ReplaceAllString(testenv.ReadFile(t, predictions), model.URL)
+	testenv.WriteFile(t, predictions, stored)
+	t.run(0, "eval", t.out, "--model", "scripted", "--base-url", model.URL, "-o", predictions)
+	if len(model.Calls()) > 0 || testenv.ReadFile(t, predictions) != stored {
+		t.Errorf("%d requests were sent again, or the predictions changed", len(model.Calls()))
+	}
+	t.want(0, `{"task": "hard", "n_items": 3, "accuracy": 33.33, "chain_consistency": 0, "subchain_consistency": 50,
+		"per_type": {"EU": 100, "MSE": 0, "CW": 0}, "gold_digest": "b86835a583c9a970"}`,
+		"score", predictions, "--release", filepath.Join(t.out, "release"))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -103,13 +104,16 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 	}
 	if r3.Adapter.Detect(path) {
 		rel, err := r3.Adapter.Read(path, opts)
-		if err != nil {
-			return nil, withAdvice(fmt.Errorf("as a table of R3: %w", err), survey)
+		if err == nil && len(rel.Clips) == 0 && len(rel.Findings) > 0 {
+			err = errors.New(rel.Findings[0].String())
 		}
-		if len(rel.Clips) == 0 && len(rel.Findings) > 0 {
-			return nil, withAdvice(fmt.Errorf("as a table of R3: %s", rel.Findings[0]), survey)
+		if err != nil {
+			return nil, withAdvice(fmt.Errorf("the table has R3's columns, but no row can be read: %w", err), survey)
 		}
 		return rel, nil
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(path), ".parquet") {
+		return nil, unknownParquet(path, survey)
 	}
 	if cliplist.Adapter.Detect(path) {
 		rel, err := cliplist.Adapter.Read(path, opts)

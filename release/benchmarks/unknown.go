@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/recipe"
 )
@@ -34,6 +35,14 @@ func withAdvice(err error, survey *recipe.Survey) error {
 	return fmt.Errorf("%w\n\nNo built-in recipe fits it.%s\n"+
 		"To read it as it is, save this as recipe.yaml, check each line, and pass it with %s:\n\n%s",
 		err, nearest, optionRecipe, strings.TrimSpace(starter))
+}
+
+// unknownParquet is the error for a Parquet file that nothing recognises. A clip list is never Parquet.
+func unknownParquet(path string, survey *recipe.Survey) error {
+	if _, err := recipe.OpenTable(records.Named(path), nil); err != nil {
+		return err
+	}
+	return withAdvice(fmt.Errorf("%s is not a table of any benchmark that benchcut knows", path), survey)
 }
 
 // noRelease says what a folder lacks, and where a release is if it is one step down.

@@ -10,27 +10,30 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A chain is described by schemas/r3-chain.schema.json.
-type chain struct {
-	ID        records.ID `json:"id"`
-	Task      string     `json:"task"`
-	Video     string     `json:"video"`
-	Nodes     []node     `json:"nodes"`
-	Subchains []subchain `json:"subchains"`
+// A chain is a line of chains.jsonl, which schemas/r3-chain.schema.json describes. Its ids are
+// written as strings, and read from strings or numbers.
+type chain[ID ~string] struct {
+	ID         ID             `json:"id"`
+	Task       string         `json:"task,omitempty"`
+	Video      string         `json:"video"`
+	Nodes      []node[ID]     `json:"nodes"`
+	Subchains  []subchain[ID] `json:"subchains"`
+	Provenance string         `json:"provenance,omitempty"`
 }
 
-type node struct {
-	ID        records.ID   `json:"id"`
-	Kind      string       `json:"kind"`
-	Questions []records.ID `json:"questions"`
+type node[ID ~string] struct {
+	ID        ID     `json:"id"`
+	Kind      string `json:"kind"`
+	Text      string `json:"text"`
+	Questions []ID   `json:"questions,omitempty"`
 }
 
-type subchain struct {
-	ID     records.ID   `json:"id"`
-	Causes []records.ID `json:"causes"`
-	Result records.ID   `json:"result"`
-	Why    []records.ID `json:"why"`
-	How    []records.ID `json:"how"`
+type subchain[ID ~string] struct {
+	ID     ID   `json:"id"`
+	Causes []ID `json:"causes"`
+	Result ID   `json:"result"`
+	Why    []ID `json:"why,omitempty"`
+	How    []ID `json:"how,omitempty"`
 }
 
 const ruleDangling = "dangling-reference"
@@ -64,7 +67,7 @@ func (r *reader) readChains(file records.File) {
 		if seen[l.set] == nil { // the chains replace what the table's columns say
 			seen[l.set] = map[records.ID]release.Position{}
 			for _, q := range l.set.questions {
-				q.groups = nil
+				q.Groups = nil
 			}
 		}
 		if first, repeated := seen[l.set][l.ID]; repeated {
@@ -78,9 +81,9 @@ func (r *reader) readChains(file records.File) {
 	}
 	for _, s := range r.sets {
 		for _, q := range s.questions {
-			if seen[s] != nil && len(q.groups) == 0 {
-				r.findings = append(r.findings, q.pos.Warnf("unchained", "",
-					"no chain has question %s, so it counts for accuracy alone", records.Quote(q.id)))
+			if seen[s] != nil && len(q.Groups) == 0 {
+				r.findings = append(r.findings, q.Pos.Warnf("unchained", "",
+					"no chain has question %s, so it counts for accuracy alone", records.Quote(q.ID)))
 			}
 		}
 	}
@@ -90,7 +93,7 @@ func quote(id records.ID) string { return records.Quote(string(id)) }
 
 // A linker checks one chain and puts its questions into their groups.
 type linker struct {
-	chain
+	chain[records.ID]
 	set      *set
 	pos      release.Position
 	findings []release.Finding
@@ -103,7 +106,7 @@ func (l *linker) errorf(rule, field, format string, args ...any) {
 // link gives a subchain its own questions and those of its nodes, and the chain all of them.
 func (l *linker) link() {
 	whole := release.Group{By: byChain, Name: string(l.ID)}
-	nodes := map[records.ID]node{}
+	nodes := map[records.ID]node[records.ID]{}
 	for i, n := range l.Nodes {
 		field := fmt.Sprintf("nodes[%d]", i)
 		if _, repeated := nodes[n.ID]; repeated {
@@ -134,23 +137,23 @@ func (l *linker) link() {
 			n, found := nodes[id]
 			if !found {
 				l.errorf(ruleDangling, field, "the chain has no node %s", quote(id))
-				l.set.broken[whole], l.set.broken[part] = true, true
+				l.set.incomplete[whole], l.set.incomplete[part] = true, true
 			}
 			l.join(part, n.Questions)
 		}
 	}
 	if cycle := l.findCycle(); cycle != nil {
 		l.errorf("cycle", "subchains", "a node is among its own causes: %s",
-			records.Quote(strings.Join(texts(cycle), " -> ")))
+			records.Quote(strings.Join(cycle, " -> ")))
 	}
 }
 
 func (l *linker) join(group release.Group, ids []records.ID) {
 	for _, id := range ids {
-		if q := l.set.byID[string(id)]; q != nil {
-			q.join(group)
-		} else {
-			l.set.broken[group] = true
+		if q := l.set.byID[string(id)]; q == nil {
+			l.set.incomplete[group] = true
+		} else if !slices.Contains(q.Groups, group) {
+			q.Groups = append(q.Groups, group)
 		}
 	}
 }
@@ -163,36 +166,36 @@ func (l *linker) checkQuestions(field string, ids []records.ID, kind string) {
 			l.errorf(ruleDangling, field, "task %s has no readable question %s", l.set.task, quote(id))
 			continue
 		}
-		if l.Video != "" && q.video != stem(l.Video) {
+		if l.Video != "" && q.ClipID != stem(l.Video) {
 			l.errorf("chain-mismatch", field, "question %s (%s) is on video %s, and the chain on %s",
-				quote(id), q.pos, records.Quote(q.video), records.Quote(l.Video))
+				quote(id), q.Pos, records.Quote(q.ClipID), records.Quote(l.Video))
 		}
 		if q.kind = cmp.Or(q.kind, kind); q.kind != kind {
 			l.errorf("chain-mismatch", field, "question %s (%s) is of type %s, expected %s here",
-				quote(id), q.pos, records.Quote(q.kind), kind)
+				quote(id), q.Pos, records.Quote(q.kind), kind)
 		}
 	}
 }
 
 // findCycle gives a path from cause to result that ends where it began, or nil.
-func (c *chain) findCycle() []records.ID {
+func (l *linker) findCycle() []string {
 	results := map[records.ID][]records.ID{}
-	for _, sub := range c.Subchains {
+	for _, sub := range l.Subchains {
 		for _, cause := range sub.Causes {
 			results[cause] = append(results[cause], sub.Result)
 		}
 	}
-	var path []records.ID
+	var path []string
 	onPath, done := map[records.ID]bool{}, map[records.ID]bool{}
-	var visit func(id records.ID) []records.ID
-	visit = func(id records.ID) []records.ID {
+	var visit func(id records.ID) []string
+	visit = func(id records.ID) []string {
 		if onPath[id] {
-			return append(path[slices.Index(path, id):], id)
+			return append(path[slices.Index(path, string(id)):], string(id))
 		}
 		if done[id] {
 			return nil
 		}
-		path, onPath[id] = append(path, id), true
+		path, onPath[id] = append(path, string(id)), true
 		for _, result := range results[id] {
 			if cycle := visit(result); cycle != nil {
 				return cycle
@@ -201,7 +204,7 @@ func (c *chain) findCycle() []records.ID {
 		path, onPath[id], done[id] = path[:len(path)-1], false, true
 		return nil
 	}
-	for _, n := range c.Nodes {
+	for _, n := range l.Nodes {
 		if cycle := visit(n.ID); cycle != nil {
 			return cycle
 		}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
 // mappingName is what the mapping is called within a release, so that a copy opens without a flag.
@@ -48,46 +50,24 @@ func readMapping(file records.File) (m mapping, err error) {
 	return m, record.Decode(&m)
 }
 
-// A field is what a column means.
-type field string
+var questionFields = []string{"id", "video", "question", "options", "answer"}
 
-const (
-	fieldID         field = "id"
-	fieldVideo      field = "video"
-	fieldQuestion   field = "question"
-	fieldOptions    field = "options"
-	fieldAnswer     field = "answer"
-	fieldType       field = "type"
-	fieldChain      field = "chain"
-	fieldSubchains  field = "subchains"
-	fieldYouTubeID  field = "youtube_id"
-	fieldStart      field = "start"
-	fieldEnd        field = "end"
-	fieldDuration   field = "duration"
-	fieldURL        field = "url"
-	fieldFile       field = "file"
-	fieldSource     field = "source"
-	fieldProvenance field = "provenance"
-)
-
-var questionFields = []field{fieldID, fieldVideo, fieldQuestion, fieldOptions, fieldAnswer}
-
-// defaultNames are tried in order. docs/benchmarks.md says which of them were seen in use.
-var defaultNames = map[field][]string{
-	fieldID:        {"QID"},
-	fieldVideo:     {"video", "videoid"},
-	fieldQuestion:  {"question"},
-	fieldOptions:   {"options", "candidates"},
-	fieldAnswer:    {indexColumn, "answer"},
-	fieldType:      {"question_type", "type"},
-	fieldChain:     {"chain_id"},
-	fieldSubchains: {"subchain_ids", "subchain_id"},
-	fieldYouTubeID: {"youtube_id"},
-	fieldStart:     {"start_sec"},
-	fieldEnd:       {"end_sec"},
-	fieldDuration:  {"duration"},
+// defaultNames are each field's columns, tried in order. docs/benchmarks.md says which were seen in use.
+var defaultNames = columnNames{
+	"id":         {"QID"},
+	"video":      {"video", "videoid"},
+	"question":   {"question"},
+	"options":    {"options", "candidates"},
+	"answer":     {indexColumn, "answer"},
+	"type":       {"question_type", "type"},
+	"chain":      {"chain_id"},
+	"subchains":  {"subchain_ids", "subchain_id"},
+	"youtube_id": {"youtube_id"},
+	"start":      {"start_sec"},
+	"end":        {"end_sec"},
+	"duration":   {"duration"},
 	// R3 has no such columns, so they are read only where a mapping names them.
-	fieldURL: nil, fieldFile: nil, fieldSource: nil, fieldProvenance: nil,
+	"url": nil, "file": nil, "source": nil, "provenance": nil,
 }
 
 const (
@@ -95,19 +75,8 @@ const (
 	pickleColumn = "subtitle_path"
 )
 
-// columnNames are a mapping's columns for each field that it names.
-type columnNames map[field]names
-
-// names are one column, several, or none.
-type names []string
-
-func (n *names) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*n = names{""}
-		return json.Unmarshal(data, &(*n)[0])
-	}
-	return json.Unmarshal(data, (*[]string)(n))
-}
+// columnNames are a mapping's columns for each field that it names. None turns the default off.
+type columnNames map[string]jsonfile.Strings
 
 // over gives the names of base, with those of c in their place.
 func (c columnNames) over(base columnNames) columnNames {
@@ -118,77 +87,54 @@ func (c columnNames) over(base columnNames) columnNames {
 }
 
 // known lists the names that may stand in a header.
-func (c columnNames) known() (all []string) {
-	for f, defaults := range defaultNames {
-		if mapped, found := c[f]; found {
-			defaults = mapped
-		}
-		all = append(all, defaults...)
-	}
-	slices.Sort(all)
-	return all
+func (c columnNames) known() []string {
+	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(c.over(defaultNames)))...)))
 }
 
-// columns are where a table has each field.
-type columns map[field][]int
-
-func (c columns) of(f field) int {
-	if len(c[f]) == 0 {
-		return -1
-	}
-	return c[f][0]
-}
-
-func (c columns) all() []int { return slices.Concat(slices.Collect(maps.Values(c))...) }
-
-// locate finds the fields in a header. It fails if the header lacks a required field or a column
-// that the mapping names, and then shows a mapping to start from, by way of frame.
-func (c columnNames) locate(header *records.Table, required []field, frame string) (columns, error) {
-	found := columns{}
+// locate gives each field's columns, as a header spells them. It fails if the header lacks a required
+// field or a column that the mapping names, and then shows a mapping to start from: frame, with the
+// columns in place of its %s.
+func (c columnNames) locate(header *records.Table, required []string, frame string) (map[string][]string, error) {
+	found := map[string][]string{}
 	var lacking []string
-	for _, f := range slices.Sorted(maps.Keys(defaultNames)) {
-		mapped, isMapped := c[f]
-		if i := header.Column(defaultNames[f]...); i >= 0 && !isMapped {
-			found[f] = []int{i}
+	for _, field := range slices.Sorted(maps.Keys(defaultNames)) {
+		mapped, isMapped := c[field]
+		if i := header.Column(defaultNames[field]...); i >= 0 && !isMapped {
+			found[field] = []string{header.Header[i]}
 		}
 		for _, name := range mapped {
 			if i := header.Column(name); i >= 0 {
-				found[f] = append(found[f], i)
+				found[field] = append(found[field], header.Header[i])
 			} else {
-				lacking = append(lacking, fmt.Sprintf("%s (the mapping names %s)", f, records.Quote(name)))
+				lacking = append(lacking, fmt.Sprintf("%s (the mapping names %s)", field, records.Quote(name)))
 			}
 		}
-		if len(mapped) == 0 && found[f] == nil && slices.Contains(required, f) {
-			lacking = append(lacking, string(f))
+		if len(mapped) == 0 && found[field] == nil && slices.Contains(required, field) {
+			lacking = append(lacking, field)
 		}
 	}
 	if len(lacking) == 0 {
 		return found, nil
 	}
-	return nil, failure(header.Pos, records.RuleHeader,
-		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to %s: "+frame,
-		strings.Join(lacking, ", "), quoteAll(header.Header), option.Name("mapping"),
-		found.template(header.Header, required))
-}
-
-func quoteAll(names []string) string {
-	quoted := make([]string, min(len(names), maxColumns))
-	for i := range quoted {
-		quoted[i] = records.Quote(names[i])
+	var quoted []string
+	for _, name := range header.Header {
+		quoted = append(quoted, records.Quote(name))
 	}
-	return strings.Join(quoted, ", ")
+	return nil, &records.Error{Finding: header.Pos.Errorf(records.RuleHeader, "",
+		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to %s: "+frame,
+		strings.Join(lacking, ", "), plural.List(quoted, 200), option.Name("mapping"), template(found, required))}
 }
 
 // template is the JSON of a mapping's columns, as far as they are known.
-func (c columns) template(header []string, required []field) string {
+func template(found map[string][]string, required []string) string {
 	var pairs []string
-	for _, f := range required {
+	for _, field := range required {
 		name := "?"
-		if len(c[f]) == 1 {
-			name = header[c.of(f)]
+		if len(found[field]) == 1 {
+			name = found[field][0]
 		}
 		quoted, _ := json.Marshal(name) // a string always marshals
-		pairs = append(pairs, fmt.Sprintf("%q: %s", f, quoted))
+		pairs = append(pairs, fmt.Sprintf("%q: %s", field, quoted))
 	}
 	return "{" + strings.Join(pairs, ", ") + "}"
 }

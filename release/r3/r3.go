@@ -39,19 +39,14 @@ type set struct {
 	task      string
 	questions []*question
 	byID      map[string]*question
-	// broken are the chains and subchains that have a question which the set lacks.
-	broken map[release.Group]bool
+	// incomplete are the chains and subchains that have a question which the set lacks.
+	incomplete map[release.Group]bool
 }
 
+// A question is an item whose Groups are its chains and subchains.
 type question struct {
-	id, video, text string
-	options         []string
-	answer          int
-	badAnswer       bool            // the table's answers are shifted
-	kind            string          // EU, MSE, CW, CH/W, or what else the release calls it
-	groups          []release.Group // its chains and subchains
-	provenance      string
-	pos             release.Position
+	release.Item
+	kind string // EU, MSE, CW, CH/W, or what else the release calls it
 }
 
 // settings are the variants of the authors' scripts, the default first.
@@ -85,7 +80,7 @@ func (b *benchmark) Tasks() []release.Task {
 
 func (s *set) hasGroups(by string) bool {
 	return slices.ContainsFunc(s.questions, func(q *question) bool {
-		return slices.ContainsFunc(q.groups, func(g release.Group) bool { return g.By == by })
+		return slices.ContainsFunc(q.Groups, func(g release.Group) bool { return g.By == by })
 	})
 }
 
@@ -102,22 +97,12 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 }
 
 func (s *set) item(q *question) release.Item {
-	item := release.Item{
-		ID: q.id, Task: s.task, ClipID: q.video,
-		Question: q.text, Options: choice.Options(q.options), Gold: []string{release.Letter(q.answer)},
-		Pos: q.pos,
-	}
-	if q.badAnswer {
-		item.Gold, item.BadGold = nil, true
-	}
-	if q.kind != "" {
+	item := q.Item
+	if item.Groups = nil; q.kind != "" {
 		item.Groups = []release.Group{{By: byType, Name: q.kind}}
 	}
-	if q.provenance != "" {
-		item.Notes = []release.Note{{Label: release.ProvenanceNote, Text: q.provenance}}
-	}
-	for _, group := range q.groups {
-		group.Incomplete = s.broken[group]
+	for _, group := range q.Groups {
+		group.Incomplete = s.incomplete[group]
 		item.Groups = append(item.Groups, group)
 	}
 	return item
@@ -126,8 +111,7 @@ func (s *set) item(q *question) release.Item {
 const (
 	plainOpening = "Answer a question about a video.\n\n"
 	mindOpening  = "Answer a question about a video. Before you choose, work out in silence what happens, " +
-		"and what each " +
-		"person believes, intends, wants and feels, including what they do not say.\n\n"
+		"and what each person believes, intends, wants and feels, including what they do not say.\n\n"
 )
 
 func (*benchmark) Prompts(_, setting string, items []release.Item) ([]release.Prompt, error) {

@@ -214,7 +214,7 @@ func TestBadRowsHaveFileRowAndCause(t *testing.T) {
 		{QID: 1, Video: "ad", Question: "Why?"}, {QID: 2, Video: "ad", Question: "Why?", Options: []string{"v", "w"}, Answer: 2},
 	})
 	releasetest.WantFindings(t, open(t, dir),
-		`error repeated-id dx.tsv:3: QID: "1" is also the id at dx.tsv:2`,
+		`error repeated-id dx.tsv:3: QID: "1" is also the id of the item at dx.tsv:2`,
 		`error bad-value dx.tsv:4: answer: found "F", expected a letter from A to E`,
 		"error bad-value dx.tsv:5: answer: found 2, and a number may count from 0 or from 1",
 		`error bad-value dx.tsv:6: candidates: found "v or w", expected a list`,
@@ -222,7 +222,7 @@ func TestBadRowsHaveFileRowAndCause(t *testing.T) {
 		"warning option-count dx.tsv:8", "warning question-type dx.tsv:8",
 		"error bad-value dx.tsv:9: candidates: option B is empty",
 		"error header hard.csv:1: found no column for",
-		"error bad-value qas.parquet:1: Options: found 0 options",
+		"error bad-value qas.parquet:1: Options: found [], expected a list of 2 to 26",
 		`error bad-value qas.parquet:2: Answer_Index: found "2", expected a number from 0 to 1`)
 }
 
@@ -261,4 +261,37 @@ func TestAnswersAreReadOneWayThroughout(t *testing.T) {
 			t.Errorf("%v gives %q, %v and %v", c, gold, rel.Unread, rel.Findings)
 		}
 	}
+}
+
+func TestRowsCompleteAClipAndTasksMayShareIDs(t *testing.T) {
+	const header, rest = "QID,video,youtube_id,start_sec,duration,question,options,answer\n", `,Why?,"['v', 'w']",B` + "\n"
+	rel := open(t, releasetest.Write(t, files{
+		"dx.csv":   header + "1,ad,,0.1,0.2" + rest + "2,twin,abcdefghijk,0.1,0.2" + rest,
+		"hard.csv": header + "1,ad,abcdefghijk,," + rest + "2,ad,,,0.3" + rest,
+	}))
+	wantItems(t, rel, "dx|1|ad|Why?|v/w|B", "dx|2|twin|Why?|v/w|B", "hard|1|ad|Why?|v/w|B")
+	if len(rel.Findings) != 1 || rel.Findings[0].Rule != "clip-conflict" || rel.Findings[0].Position.String() != "hard.csv:3" {
+		t.Errorf("got %v", rel.Findings)
+	}
+	for _, c := range rel.Clips {
+		if len(rel.Clips) != 2 || c.YouTubeID != "abcdefghijk" || c.Start != 100*time.Millisecond || c.End != 300*time.Millisecond {
+			t.Errorf("got %+v", rel.Clips)
+		}
+	}
+}
+
+func TestAMappingBesideATableMayNameAFieldOfAParquetStruct(t *testing.T) {
+	type video struct {
+		Path  string `parquet:"path"`
+		Bytes []byte `parquet:"bytes"`
+	}
+	path := filepath.Join(releasetest.Write(t, files{mappingName: `{"columns": {"video": "clip.path"}}`}), "hard.parquet")
+	releasetest.Parquet(t, path, []struct {
+		ID       int64    `parquet:"QID"`
+		Clip     video    `parquet:"clip"`
+		Question string   `parquet:"question"`
+		Options  []string `parquet:"options,list"`
+		Answer   string   `parquet:"answer"`
+	}{{7, video{"ad.mp4", []byte{0xff}}, "Why?", []string{"v", "w"}, "w"}})
+	wantItems(t, open(t, path), "hard|7|ad|Why?|v/w|B")
 }

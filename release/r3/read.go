@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/recipe"
 )
 
 // A reader gathers a release from its files.
@@ -16,20 +20,18 @@ type reader struct {
 	*benchmark
 	release *release.Release
 	mapping mapping
-	videos  map[string]*video
+	join    *recipe.Join
 }
 
 func read(at string, opts release.Options) (*release.Release, error) {
-	r := reader{benchmark: &benchmark{columns: map[string][]string{}}, videos: map[string]*video{}}
+	r := reader{benchmark: &benchmark{columns: map[string][]string{}}}
 	r.release = &release.Release{
 		Kind: "r3", Title: "R3",
 		Licence: "R3-FDT's annotations are under CC BY-NC 4.0, and R3-Bench's under terms that are not known; " +
 			"the videos remain their owners'.",
-		Root: at, Benchmark: r.benchmark,
+		Root: rootOf(at), Benchmark: r.benchmark,
 	}
-	if !isFolder(at) {
-		r.release.Root = filepath.Dir(at)
-	}
+	r.join = recipe.NewJoin(r.release)
 	if err := r.readMapping(opts.Mapping); err != nil {
 		return nil, err
 	}
@@ -46,7 +48,9 @@ func read(at string, opts release.Options) (*release.Release, error) {
 	if hasChains {
 		r.readChains(chains)
 	}
-	r.release.Clips = r.clips(hasVideos)
+	if r.release.Clips = r.join.Clips(); hasVideos {
+		r.checkDurations()
+	}
 	if r.own = r.mapping.Name != ""; r.own {
 		r.release.Title, r.release.Licence = r.mapping.Name, release.OwnTerms
 	} else if len(r.sets) == 1 {
@@ -55,10 +59,10 @@ func read(at string, opts release.Options) (*release.Release, error) {
 	return r.release, nil
 }
 
-func (r *reader) readMapping(flag string) (err error) {
+func (r *reader) readMapping(named string) (err error) {
 	file := records.In(r.release.Root, mappingName)
-	if flag != "" {
-		file = records.Named(flag)
+	if named != "" {
+		file = records.Named(named)
 	} else if !file.Exists() {
 		return nil
 	}
@@ -79,10 +83,10 @@ func (r *reader) list(file records.File) {
 	}
 }
 
-func (r *reader) listTable(file records.File, rr *rowReader) {
+func (r *reader) listTable(file records.File, found map[string][]string) {
 	r.list(file)
-	for _, column := range rr.columns.all() {
-		r.columns[file.Name] = append(r.columns[file.Name], rr.header[column])
+	for _, field := range slices.Sorted(maps.Keys(found)) {
+		r.columns[file.Name] = append(r.columns[file.Name], found[field]...)
 	}
 }
 
@@ -104,15 +108,15 @@ func (r *reader) readTables(at string, others ...string) error {
 		for _, m := range r.mapping.Tables {
 			read(records.In(r.release.Root, m.File), m)
 		}
-	case !isFolder(at):
+	case at != r.release.Root:
 		read(records.Named(at).As(filepath.Base(at)), tableMapping{})
 	default:
-		for _, file := range findTables(at, ".", 2) {
+		for _, file := range tablesAt(at) {
 			if slices.Contains(others, file.Name) {
 				continue
 			}
 			// A dataset's folder often holds JSON that is no table, and its reader's own mapping.
-			if extension(file.Name) == ".json" {
+			if strings.EqualFold(path.Ext(file.Name), ".json") {
 				_ = r.readQuestions(file, tableMapping{})
 			} else {
 				read(file, tableMapping{})
@@ -127,4 +131,92 @@ func (r *reader) readTables(at string, others ...string) error {
 		r.unreadable(err)
 	}
 	return nil
+}
+
+func (r *reader) readQuestions(file records.File, m tableMapping) error {
+	names := m.Columns.over(r.mapping.Columns)
+	table, err := recipe.OpenTable(file, names.known())
+	if err != nil {
+		return err
+	}
+	header := table.Header
+	found, err := names.locate(header, questionFields, `{"columns": %s}`)
+	if err != nil {
+		return err
+	}
+	answers := cmp.Or(m.Answer, r.mapping.Answer)
+	if answers == "" && header.Column(found["answer"][0]) == header.Column(indexColumn) {
+		answers = "index0"
+	}
+	if i := header.Column(pickleColumn); i >= 0 {
+		r.findings = append(r.findings, header.Pos.Warnf("pickled-subtitles", header.Header[i],
+			"these are pickles, which can run any code and are never loaded; "+
+				"subtitles come from NAME.en.vtt beside each video, or from YouTube"))
+	}
+	r.listTable(file, found)
+
+	task := cmp.Or(m.Task, taskOf(file.Name))
+	items, incomplete, err := r.join.ReadQuestions(table, r.mapping.recipe(questionsRecipe, found, answers), task)
+	if err != nil {
+		return err
+	}
+	s := r.set(task)
+	if s == nil {
+		s = &set{task: task, byID: map[string]*question{}, incomplete: map[release.Group]bool{}}
+		r.sets = append(r.sets, s)
+	}
+	for _, group := range incomplete {
+		s.incomplete[group] = true
+	}
+	for _, item := range items {
+		r.addQuestion(s, item, found)
+	}
+	return nil
+}
+
+func (r *reader) addQuestion(s *set, item release.Item, columns map[string][]string) {
+	q := &question{Item: item}
+	if len(q.Groups) > 0 && q.Groups[0].By == byType {
+		q.kind, q.Groups = q.Groups[0].Name, q.Groups[1:]
+	}
+	s.questions, s.byID[q.ID] = append(s.questions, q), q
+	if len(q.Options) != 5 {
+		r.findings = append(r.findings, q.Pos.Warnf("option-count", columns["options"][0],
+			"found %d options, and R3's questions have 5", len(q.Options)))
+	}
+	if !slices.Contains([]string{"", typeEvent, typeMind, typeWhy, typeHow}, q.kind) && columns["type"] != nil {
+		r.findings = append(r.findings, q.Pos.Warnf("question-type", columns["type"][0],
+			`found %s, expected EU, MSE, CW or CH/W; "types" in a mapping can say which it is`, records.Quote(q.kind)))
+	}
+}
+
+// readVideos reads the table of durations, whose names are YouTube ids.
+func (r *reader) readVideos(file records.File) error {
+	names := r.mapping.Videos.Columns
+	table, err := recipe.OpenTable(file, names.known())
+	if err != nil {
+		return err
+	}
+	required := []string{"video", "duration"}
+	if len(names["end"]) > 0 || table.Header.Column(defaultNames["end"]...) >= 0 {
+		required[1] = "end"
+	}
+	found, err := names.locate(table.Header, required, `{"videos": {"columns": %s}}`)
+	if err != nil {
+		return err
+	}
+	r.listTable(file, found)
+	return r.join.ReadClips(table, r.mapping.recipe(videosRecipe, found, ""))
+}
+
+// checkDurations warns of videos that the table of durations lacks. An upload of R3-FDT goes on into
+// an advertisement, so it cannot be taken whole.
+func (r *reader) checkDurations() {
+	for _, clip := range r.release.Clips {
+		if clip.EndIsLimit && clip.YouTubeID == "" {
+			r.findings = append(r.findings, clip.Pos.Warnf("no-duration", "",
+				"the table of videos has no duration for %s, so it can be built only from a local file, taken whole",
+				records.Quote(clip.ID)))
+		}
+	}
 }

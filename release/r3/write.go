@@ -22,45 +22,28 @@ type Question struct {
 	Provenance string   `parquet:"provenance"`
 }
 
-// A Chain is a line of chains.jsonl, which schemas/r3-chain.schema.json describes.
-type Chain struct {
-	ID         string     `json:"id"`
-	Video      string     `json:"video"`
-	Nodes      []Node     `json:"nodes"`
-	Subchains  []Subchain `json:"subchains"`
-	Provenance string     `json:"provenance,omitempty"`
-}
-
-// A Node is an event or a mental state, with the ids of its EU or MSE questions.
-type Node struct {
-	ID        string   `json:"id"`
-	Kind      string   `json:"kind"`
-	Text      string   `json:"text"`
-	Questions []string `json:"questions,omitempty"`
-}
-
-// A Subchain is a result and its causes, with the ids of its CW and CH/W questions.
-type Subchain struct {
-	ID     string   `json:"id"`
-	Causes []string `json:"causes"`
-	Result string   `json:"result"`
-	Why    []string `json:"why,omitempty"`
-	How    []string `json:"how,omitempty"`
-}
+type (
+	// A Chain is a line of chains.jsonl.
+	Chain = chain[string]
+	// A Node is an event or a mental state, with the ids of its EU or MSE questions.
+	Node = node[string]
+	// A Subchain is a result and its causes, with the ids of its CW and CH/W questions.
+	Subchain = subchain[string]
+)
 
 // A writtenMapping names the benchmark, and the columns that R3-FDT does not have.
 type writtenMapping struct {
-	Name    string          `json:"name"`
-	Columns map[field]field `json:"columns"`
+	Name    string            `json:"name"`
+	Columns map[string]string `json:"columns"`
 	Videos  struct {
-		Columns map[field]field `json:"columns"`
+		Columns map[string]string `json:"columns"`
 	} `json:"videos"`
 }
 
 // Encode gives the files, by name, of a release in R3-FDT's format.
 func Encode(name string, clips []release.Clip, questions []Question, chains []Chain) (map[string][]byte, error) {
-	m := writtenMapping{Name: name, Columns: map[field]field{fieldProvenance: fieldProvenance}}
-	m.Videos.Columns = map[field]field{fieldURL: fieldURL, fieldFile: fieldFile, fieldSource: fieldSource}
+	m := writtenMapping{Name: name, Columns: map[string]string{"provenance": "provenance"}}
+	m.Videos.Columns = map[string]string{"url": "url", "file": "file", "source": "source"}
 	rows := [][]string{{"videoid", "duration", "start_sec", "youtube_id", "url", "file", "source"}}
 	for _, c := range clips {
 		length, start := release.Seconds(c.End-c.Start), release.Seconds(c.Start)

@@ -93,7 +93,7 @@ func (rd *reader) noOption(value any, count int) error {
 		expected += toNumber
 	}
 	p := rd.item.answer
-	return p.errorf("bad answer: %s gives %s, expected %s", p.excerpt(), show(value), expected)
+	return p.errorf("bad answer: %s gives %s, expected %s", p.quoted(), show(value), expected)
 }
 
 // settleAnswers gives the items with options their gold. A file whose answers do not tell their form
@@ -106,12 +106,15 @@ func (rd *reader) settleAnswers() {
 		}
 	}
 	for _, column := range rd.items.answers {
-		r := reading{program: rd.item.answer, said: rd.item.answerIs, own: &column.tally, evidence: &column.tally}
+		r := answerReader{
+			program: rd.item.answer, declared: rd.item.answerIs, own: &column.tally, evidence: &column.tally,
+			advice: "`answer_is: %s` in the recipe's item",
+		}
 		if column.tally.Silent() {
 			r.evidence = &all
 		}
 		if rd.isFlat() {
-			r.said = choice.ByPosition
+			r.declared = choice.ByPosition
 		}
 		shifted := rd.reportShift(column, r, &all)
 		for _, a := range column.choices {
@@ -132,14 +135,16 @@ func (rd *reader) settleAnswers() {
 // isFlat reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
 func (r *Recipe) isFlat() bool { return strings.Contains(r.Text, flatRecipe) }
 
+const countsFromOne = "count from 1: they reach the number of options, and 0 is rare or absent"
+
 // reportShift reports whether a file's positions do not count from 0. Those that happen to be in
 // range would name the wrong options.
-func (rd *reader) reportShift(column *answerColumn, r reading, all *choice.Column) bool {
+func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.Column) bool {
 	base := column.tally.Base()
 	if base == 0 && !column.tally.HasFirst() && all.Base() == 1 {
 		base = 1
 	}
-	form := cmp.Or(r.said, r.evidence.PositionOrText())
+	form := cmp.Or(r.declared, r.evidence.PositionOrText())
 	if base == 0 || form == choice.ByText || form == choice.ByLetter {
 		return false
 	}
@@ -152,29 +157,30 @@ func (rd *reader) reportShift(column *answerColumn, r reading, all *choice.Colum
 	if 2*len(numbers) <= len(column.choices) || len(rd.items.items) == 1 {
 		return false // stray numbers, which are bad answers by themselves
 	}
-	cause, fix := "count from 1: they reach the number of options, and 0 is rare or absent", "| tonumber - 1"
+	cause, fix := countsFromOne, "| tonumber - 1"
 	if base < 0 {
 		cause, fix = "are one too low: they start at -1, and never reach the last option", "| tonumber + 1"
 	}
 	p := rd.item.answer
 	rd.release.Findings = append(rd.release.Findings, release.Position{File: column.file}.Errorf(
 		release.RuleUnreadAnswers, p.String(), "the answers that %s gives %s. A position counts from 0, so none is "+
-			"scored; end the program with `%s`", p.excerpt(), cause, fix))
+			"scored; end the program with `%s`", p.quoted(), cause, fix))
 	return true
 }
 
-// A reading is how one file's answers name their options.
-type reading struct {
+// An answerReader decides which option each of a file's answers names.
+type answerReader struct {
 	program       *program
-	said          choice.Form    // by the recipe
+	declared      choice.Form    // by the recipe
+	advice        string         // how the user declares the form of its one verb
 	own, evidence *choice.Column // the file's answers, and those that tell its form
 }
 
 // formOf is the form in which an answer is read, or empty if that cannot be told.
-func (r reading) formOf(a givenAnswer) choice.Form {
+func (r answerReader) formOf(a givenAnswer) choice.Form {
 	switch {
-	case r.said != "":
-		return r.said
+	case r.declared != "":
+		return r.declared
 	case a.IsNumber:
 		return r.formOfNumber(a)
 	case a.Letter < 0:
@@ -190,7 +196,7 @@ func (r reading) formOf(a givenAnswer) choice.Form {
 	return cmp.Or(r.evidence.LetterOrText(), choice.ByLetter)
 }
 
-func (r reading) formOfNumber(a givenAnswer) choice.Form {
+func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 	told := r.evidence.PositionOrText()
 	switch {
 	case told != "" && (r.own.Contested() || r.own.HasNumericTexts()):
@@ -204,7 +210,7 @@ func (r reading) formOfNumber(a givenAnswer) choice.Form {
 }
 
 // option is the one that an answer names.
-func (r reading) option(a givenAnswer) (int, *valueError) {
+func (r answerReader) option(a givenAnswer) (int, *valueError) {
 	fault := func(rule, format string, args ...any) (int, *valueError) {
 		return 0, &valueError{r.program, rule, fmt.Sprintf(format, args...)}
 	}
@@ -216,8 +222,9 @@ func (r reading) option(a givenAnswer) (int, *valueError) {
 			label = choice.ByPosition
 		}
 		return fault(ruleAmbiguous, "the answer %s is the %s of option %s and the text of option %s, and the other "+
-			"answers do not tell which is meant; add `answer_is: %[2]s` or `answer_is: text` to the recipe's item",
-			show(a.value), label, release.Letter(a.Label()), release.Letter(otherThan(a.Label(), a.Texts)))
+			"answers do not tell which is meant; set %s, or the same with text",
+			show(a.value), label, release.Letter(a.Label()), release.Letter(otherThan(a.Label(), a.Texts)),
+			fmt.Sprintf(r.advice, label))
 	case form == choice.ByLetter && a.Letter >= 0:
 		return a.Letter, nil
 	case form == choice.ByPosition && a.isString && a.IsNumber:
@@ -231,7 +238,7 @@ func (r reading) option(a givenAnswer) (int, *valueError) {
 			"scored; change one of them", show(a.value), release.Letter(a.Texts[0]), release.Letter(a.Texts[1]))
 	}
 	return fault(records.RuleBadValue, "bad answer: %s gives %s, expected an option's %s, as this file's answers are%s",
-		r.program.excerpt(), show(a.value), form, hint)
+		r.program.quoted(), show(a.value), form, hint)
 }
 
 const ruleAmbiguous = "ambiguous-answer"

@@ -15,6 +15,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
+const ruleClipConflict = "clip-conflict"
+
 // A clipSet gathers clips. Records with the same reference and span are one clip.
 type clipSet struct {
 	clips  []*release.Clip
@@ -47,13 +49,11 @@ func (rd *reader) clipOf(rec record) (*release.Clip, error) {
 	if err := rd.readSpan(clip, rec); err != nil {
 		return clip, err
 	}
-	id, err := rd.text(rd.clip.id, rec)
-	switch {
-	case rd.clip.id == nil:
-		id = defaultID(clip)
-	case err == nil && id == "":
-		err = rd.clip.id.errorf("%s gives nothing, expected the clip's id", rd.clip.id.excerpt())
+	if rd.clip.id == nil {
+		clip.ID = defaultID(clip)
+		return clip, nil
 	}
+	id, err := rd.requiredText(rd.clip.id, rec, "the clip's id")
 	clip.ID = id
 	return clip, err
 }
@@ -92,8 +92,7 @@ func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
 	case file != "":
 		clip.Source = "local"
 	default:
-		p := cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file)
-		return p.errorf("%s gives nothing, expected the video", p.excerpt())
+		return cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file).gave("nothing", "the video")
 	}
 	return nil
 }
@@ -182,7 +181,7 @@ func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
 		if spanKey(known) == spanKey(clip) {
 			return known, nil
 		}
-		return nil, &valueError{cmp.Or(rd.clip.id, rd.clip.file, rd.clip.youTube, rd.clip.url), "clip-conflict",
+		return nil, &valueError{cmp.Or(rd.clip.id, rd.clip.file, rd.clip.youTube, rd.clip.url), ruleClipConflict,
 			fmt.Sprintf("%s is also the id of another video or span, at %s; make clip.id differ for each",
 				records.Quote(clip.ID), known.Pos)}
 	}

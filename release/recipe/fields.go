@@ -138,7 +138,7 @@ func (rd *reader) checkAnswerFields() {
 		rd.release.Findings = append(rd.release.Findings, release.Position{File: rd.items.items[0].Pos.File}.Errorf(
 			release.RuleUnreadAnswers, p.String(),
 			"none of the %d answers that %s gives can be used, and validate says "+
-				"why for each; mend the program, or make it give null where answers are withheld", given, p.excerpt()))
+				"why for each; mend the program, or make it give null where answers are withheld", given, p.quoted()))
 	}
 }
 
@@ -157,7 +157,7 @@ func (rd *reader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) 
 	if cells, _ := first.([]any); cells != nil && picksCell.MatchString(strings.TrimSpace(p.text)) {
 		if _, within := p.shortcut(first); !within && !othersHaveAnswers {
 			rd.loseAnswers(column,
-				"%s gives no answer, as a row's cells are .[0] to .[%d]; %s", p.excerpt(), len(cells)-1, ifWithheld)
+				"%s gives no answer, as a row's cells are .[0] to .[%d]; %s", p.quoted(), len(cells)-1, ifWithheld)
 		}
 	}
 	if len(absent) == 0 {
@@ -168,7 +168,7 @@ func (rd *reader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) 
 	if near == nil && !isTrusted {
 		near = slices.DeleteFunc(unused, func(name string) bool { return !holdsAnswers(name, column.samples) })
 	}
-	cause := fmt.Sprintf("%s gives no answer, as no record has %s", p.excerpt(), quoted(absent))
+	cause := fmt.Sprintf("%s gives no answer, as no record has %s", p.quoted(), quoted(absent))
 	switch {
 	case len(near) > 0:
 		rd.loseAnswers(column,

@@ -32,12 +32,17 @@ var jqHelpers = sync.OnceValue(func() []*gojq.FuncDef {
 	return query.FuncDefs
 })
 
-func goHelpers() []gojq.CompilerOption {
-	return []gojq.CompilerOption{
+func goHelpers(ofText map[string]func(string) string) []gojq.CompilerOption {
+	options := []gojq.CompilerOption{
 		gojq.WithFunction("frompython", 0, 0, fromPython),
 		gojq.WithFunction("seconds", 0, 0, toSeconds),
 		gojq.WithFunction("padded", 1, 1, padded),
 	}
+	for name, helper := range ofText {
+		call := func(input any, _ []any) any { return helper(cellText(input)) }
+		options = append(options, gojq.WithFunction(name, 0, 0, call))
+	}
+	return options
 }
 
 // fromPython leaves a list as it is, so that one recipe reads a table and its Parquet.
@@ -48,7 +53,7 @@ func fromPython(input any, _ []any) any {
 	case string:
 		value, err := pyliteral.Parse(v)
 		if err != nil {
-			return fmt.Errorf("%s is not a Python literal: %w", show(v), err)
+			return fmt.Errorf("found %s, expected a list such as ['a', 'b'] or another Python literal: %w", show(v), err)
 		}
 		return value
 	}

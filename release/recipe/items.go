@@ -66,18 +66,25 @@ func (rd *reader) lose(rec record) error {
 	return nil
 }
 
-// itemOf reads all of a record's question but its answer, and gives its options as they are written.
-// The item is nil for a record that has no question.
-func (rd *reader) itemOf(rec record, clipID string) (_ *release.Item, written []string, err error) {
-	item := release.Item{ClipID: clipID, Pos: rec.pos}
+// questionOf reads a record's question and id. The item is nil for a record that has no question.
+func (rd *reader) questionOf(rec record, clipID string) (*release.Item, error) {
+	item := &release.Item{ClipID: clipID, Pos: rec.pos}
 	question, given, err := rd.value(rd.item.question, rec)
 	if err != nil || !given {
-		return nil, nil, err // `empty` says that the record has no question
+		return nil, err // `empty` says that the record has no question
 	}
 	if item.Question, _ = textOf(question); item.Question == "" {
-		return nil, nil, rd.item.question.unexpected(question, "the question's text")
+		return nil, rd.item.question.unexpected(question, "the question's text")
 	}
 	if item.ID, err = rd.itemID(rec); err != nil {
+		return nil, err
+	}
+	return item, nil
+}
+
+// itemOf is questionOf with all else but the answer. It also returns the options as they are written.
+func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written []string, err error) {
+	if item, err = rd.questionOf(rec, clipID); item == nil {
 		return nil, nil, err
 	}
 	if written, err = rd.options(rec); err != nil {
@@ -101,27 +108,26 @@ func (rd *reader) itemOf(rec record, clipID string) (_ *release.Item, written []
 		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", rd.item.options.String(),
 			"option %s is empty, and is asked so", release.Letter(i)))
 	}
-	return &item, written, nil
+	return item, written, nil
 }
 
-func (rd *reader) itemID(rec record) (string, error) {
+func (rd *reader) itemID(rec record) (id string, err error) {
 	p := rd.item.id
-	id, err := rd.text(p, rec)
-	switch {
-	case err != nil:
-		return "", err
-	case p == nil:
+	if p == nil {
 		name := strings.TrimSuffix(rec.pos.File, ".gz")
 		id = strings.TrimSuffix(name, path.Ext(name)) + "_" + strconv.Itoa(rec.number)
-	case id == "":
-		return "", p.errorf("%s gives nothing, expected the item's id", p.excerpt())
+	} else if id, err = rd.requiredText(p, rec, "the item's id"); err != nil {
+		return "", err
 	}
 	if first, taken := rd.items.byID[id]; taken {
-		return "", &valueError{cmp.Or(p, rd.item.question), "repeated-id",
-			fmt.Sprintf("%s is also the id of the item at %s; each item needs an id of its own",
-				records.Quote(id), first)}
+		return "", repeatedID(cmp.Or(p, rd.item.question), id, first)
 	}
 	return id, nil
+}
+
+func repeatedID(p *program, id string, first release.Position) error {
+	return &valueError{p, "repeated-id",
+		fmt.Sprintf("%s is also the id of the item at %s; each item needs an id of its own", records.Quote(id), first)}
 }
 
 // options gives the options as they are written, and nil for an open question.
@@ -148,7 +154,7 @@ func (rd *reader) options(rec record) ([]string, error) {
 	return options, nil
 }
 
-func (rd *reader) groups(rec record) (groups []release.Group, err error) {
+func (rd *reader) groups(rec record) ([]release.Group, error) {
 	object, err := rd.object(rd.item.groups, rec)
 	if err != nil {
 		return nil, err
@@ -157,7 +163,11 @@ func (rd *reader) groups(rec record) (groups []release.Group, err error) {
 	for key, value := range object {
 		rd.items.grouped[key] = rd.items.grouped[key] || !isNull(value)
 	}
-	err = eachText(rd.item.groups, object, func(by, name string) {
+	return groupsIn(rd.item.groups, object)
+}
+
+func groupsIn(p *program, object map[string]any) (groups []release.Group, err error) {
+	err = eachText(p, object, func(by, name string) {
 		groups = append(groups, release.Group{By: by, Name: name})
 	})
 	return groups, err

@@ -125,7 +125,7 @@ func (doc *document) addPrograms(yaml *converted) {
 	clip := func(key string) *program { return add("clip."+key, doc.Clip[key]) }
 	r.clip = clipPrograms{
 		youTube: clip("youtube"), url: clip("url"), file: clip("file"), start: clip("start"), end: clip("end"),
-		id: clip("id"), split: clip("split"), labels: clip("labels"), caption: clip("caption"),
+		id: clip("id"), split: clip("split"), labels: clip("labels"), caption: clip("caption"), source: clip("source"),
 	}
 	if doc.Item != nil {
 		item := func(key string) *program { return add("item."+key, doc.Item[key]) }

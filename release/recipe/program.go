@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +22,11 @@ type program struct {
 	variables []string
 	shortcut  shortcut // may be nil
 	code      func() (*gojq.Code, error)
+
+	// For a program of a TableRecipe.
+	helpers map[string]func(string) string
+	column  string // what findings call it
+	skipped bool   // the table has none of its columns
 }
 
 func newProgram(key, text string, pos release.Position, variables []string) *program {
@@ -30,7 +36,7 @@ func newProgram(key, text string, pos release.Position, variables []string) *pro
 }
 
 // String names the program and its line, as the field of a finding about a row.
-func (p *program) String() string { return fmt.Sprintf("%s (%s)", p.key, p.pos) }
+func (p *program) String() string { return cmp.Or(p.column, fmt.Sprintf("%s (%s)", p.key, p.pos)) }
 
 func (p *program) compile() (*gojq.Code, error) {
 	query, err := gojq.Parse(p.text)
@@ -47,7 +53,7 @@ func (p *program) compile() (*gojq.Code, error) {
 	unused := func(def *gojq.FuncDef) bool { return !strings.Contains(p.text, def.Name) }
 	query.FuncDefs = append(slices.DeleteFunc(slices.Clone(jqHelpers()), unused), query.FuncDefs...)
 	// With no loader of modules, inputs or the environment, gojq gives a program none of them.
-	code, err := gojq.Compile(query, append(goHelpers(), gojq.WithVariables(p.variables))...)
+	code, err := gojq.Compile(query, append(goHelpers(p.helpers), gojq.WithVariables(p.variables))...)
 	if err != nil {
 		hint := ""
 		if strings.HasPrefix(err.Error(), "function not defined") {
@@ -73,10 +79,18 @@ func (p *program) errorf(format string, args ...any) error {
 
 // unexpected is the error for a value of the wrong kind.
 func (p *program) unexpected(value any, expected string) error {
-	return p.errorf("%s gives %s, expected %s", p.excerpt(), show(value), expected)
+	return p.gave(show(value), expected)
 }
 
-func (p *program) excerpt() string {
+func (p *program) gave(found, expected string) error {
+	if p.column != "" {
+		return p.errorf("found %s, expected %s", found, expected)
+	}
+	return p.errorf("%s gives %s, expected %s", p.quoted(), found, expected)
+}
+
+// quoted is the program for a message.
+func (p *program) quoted() string {
 	text := strings.Join(strings.Fields(p.text), " ")
 	if short := fmt.Sprintf("%.60s", text); short != text {
 		text = short + "..."

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -41,10 +40,8 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 	err := sandboxed(func(s *sandbox) error {
 		for n, item := range items {
 			parts, err := word(s, b.recipe.prompts[i].prompt, item)
-			if bad, ok := errors.AsType[*valueError](err); ok {
-				return failure(item.Pos, bad.rule, bad.program.String(), "%s", bad.message)
-			} else if err != nil {
-				return err
+			if err != nil {
+				return atRow(item.Pos, err)
 			}
 			prompts[n] = release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: parts, Items: []release.Item{item}}
 		}

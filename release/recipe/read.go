@@ -313,6 +313,15 @@ func (rd *reader) text(p *program, rec record) (string, error) {
 	return text, nil
 }
 
+// requiredText is text, with an error for an empty one.
+func (rd *reader) requiredText(p *program, rec record, expected string) (string, error) {
+	text, err := rd.text(p, rec)
+	if err == nil && text == "" {
+		err = p.gave("nothing", expected)
+	}
+	return text, err
+}
+
 // object is value for an object, which is nil where the program gives none, or null.
 func (rd *reader) object(p *program, rec record) (map[string]any, error) {
 	value, _, err := rd.value(p, rec)

@@ -53,6 +53,8 @@ func (r *Recipe) HasQuestions() bool { return r.item != nil }
 
 type clipPrograms struct {
 	youTube, url, file, start, end, id, split, labels, caption *program
+
+	source *program // only a TableRecipe has one
 }
 
 type itemPrograms struct {
@@ -125,11 +127,8 @@ func load(file records.File) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(file.Name, text)
+	return parse(file.Name, text, true)
 }
-
-// Parse reads and checks a recipe's text. Messages call it by fileName.
-func Parse(fileName, text string) (*Recipe, error) { return parse(fileName, text, true) }
 
 // failure is an error with a place, which validate can report as a finding.
 func failure(pos release.Position, rule, field, format string, args ...any) error {

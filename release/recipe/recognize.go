@@ -40,14 +40,9 @@ func NewSurvey(at string) *Survey {
 	if info, err := os.Stat(at); err == nil && info.Mode().IsRegular() {
 		s.files = []records.File{records.Named(at).As(filepath.Base(at))}
 	}
-	if !isFolder(at) {
-		return s
-	}
-	entries, _ := os.ReadDir(at) // an unreadable folder has no files
-	for _, entry := range entries {
-		if name := entry.Name(); formatByName(name) != "" && !isOurs(name) && len(s.files) < mostToTry {
-			s.files = append(s.files, records.In(at, name))
-		}
+	if isFolder(at) {
+		s.files = dataFiles(at, ".", 0, nil)
+		s.files = s.files[:min(len(s.files), mostToTry)]
 	}
 	return s
 }

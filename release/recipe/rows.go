@@ -33,7 +33,7 @@ func (s *source) rows(file records.File, columns []string, program *program) ite
 	case formatJSONL:
 		return parsed(file.Lines(), nil)
 	case formatParquet:
-		return parquetRows(file)
+		return parquetRows(file, (*parquetfile.File).Objects)
 	}
 	return s.tableRows(file, columns)
 }
@@ -59,9 +59,12 @@ func (s *source) tableRows(file records.File, columns []string) iter.Seq2[row, e
 	if err != nil {
 		return failing(err)
 	}
-	keys := keysOf(table, columns)
+	return textRows(wholeRows(table), keysOf(table, columns))
+}
+
+func textRows(rows iter.Seq2[records.Row, error], keys map[string]int) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
-		for r, err := range wholeRows(table) {
+		for r, err := range rows {
 			if !yield(tableRow(r, keys), err) {
 				return
 			}
@@ -133,29 +136,42 @@ func tableRow(r records.Row, keys map[string]int) row {
 	return made
 }
 
-func parquetRows(file records.File) iter.Seq2[row, error] {
-	pos := release.Position{File: file.Name}
+func parquetRows(
+	file records.File, objects func(*parquetfile.File) iter.Seq2[parquetfile.Object, error],
+) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
-		f, err := file.Open()
+		pos := release.Position{File: file.Name}
+		err := withParquet(file, func(parquet *parquetfile.File) error {
+			for object, err := range objects(parquet) {
+				if pos.Line++; err != nil {
+					err = failure(pos, records.RuleUnreadableFile, "", "%v", err)
+				}
+				if !yield(row{pos, object.Value, object.Size}, err) {
+					break
+				}
+			}
+			return nil
+		})
 		if err != nil {
 			yield(row{}, err)
-			return
-		}
-		defer f.Close()
-		parquet, err := parquetfile.Open(f)
-		if err != nil {
-			yield(row{}, failure(pos, records.RuleUnreadableFile, "", "%v", err))
-			return
-		}
-		for object, err := range parquet.Objects() {
-			if pos.Line++; err != nil {
-				err = failure(pos, records.RuleUnreadableFile, "", "%v", err)
-			}
-			if !yield(row{pos, object.Value, object.Size}, err) {
-				return
-			}
 		}
 	}
+}
+
+func withParquet(file records.File, use func(*parquetfile.File) error) error {
+	f, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	parquet, err := parquetfile.Open(f)
+	if err == nil {
+		err = use(parquet)
+	}
+	if err != nil {
+		return failure(release.Position{File: file.Name}, records.RuleUnreadableFile, "", "%v", err)
+	}
+	return nil
 }
 
 // parsed makes rows of JSON values. shape, if not nil, gives a row's value.

@@ -53,7 +53,7 @@ func (s *sandbox) exceeded(p *program, format string, args ...any) error {
 		where = fmt.Sprintf(" on row %d of the data", line)
 	}
 	return limitError{failure(p.pos, records.RuleLimit, p.key,
-		"%s was stopped%s: %s; does it loop or grow without end?", p.excerpt(), where, fmt.Sprintf(format, args...))}
+		"%s was stopped%s: %s; does it loop or grow without end?", p.quoted(), where, fmt.Sprintf(format, args...))}
 }
 
 // sandboxed calls work, and returns early if its programs pass a limit. work then stops at jq's
@@ -112,8 +112,11 @@ func (s *sandbox) startRow(line, size int) {
 // rest tells the watcher that the time from here on is not a program's.
 func (s *sandbox) rest() { s.running.Store(nil) }
 
-// each gives use every value that p makes of input, until use returns an error.
+// each gives use every value that p makes of input, until use returns an error. A nil program gives none.
 func (s *sandbox) each(p *program, input any, variables []any, use func(any) error) error {
+	if p == nil || p.skipped {
+		return nil
+	}
 	if p.shortcut != nil {
 		if value, done := p.shortcut(input); done {
 			return use(value)
@@ -155,18 +158,15 @@ func jqMessage(err error) string {
 	return err.Error()
 }
 
-// one runs a program that gives at most one value. A nil program gives none.
+// one runs a program that gives at most one value.
 func (s *sandbox) one(p *program, input any, variables []any) (value any, given bool, err error) {
-	if p == nil {
-		return nil, false, nil
-	}
 	err = s.each(p, input, variables, func(next any) error {
 		if !isModest(next) {
 			return s.exceeded(p, "its value is past the limit of %d MiB or %d levels", maxValue>>20, records.MaxDepth)
 		}
 		if given {
 			return p.errorf("%s gives %s and then %s, expected one value; [ ] makes a list of several",
-				p.excerpt(), show(value), show(next))
+				p.quoted(), show(value), show(next))
 		}
 		value, given = next, true
 		return nil

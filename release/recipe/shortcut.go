@@ -41,6 +41,17 @@ func shortcutOf(text string) shortcut {
 	return nil
 }
 
+// then passes the shortcut's value through a helper.
+func (s shortcut) then(helper func(string) string) shortcut {
+	if s == nil {
+		return nil
+	}
+	return func(input any) (any, bool) {
+		value, done := s(input)
+		return helper(cellText(value)), done
+	}
+}
+
 func objectShortcut(members string) shortcut {
 	picks := map[string]shortcut{}
 	for member := range strings.SplitSeq(members, ",") {

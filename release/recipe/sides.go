@@ -57,12 +57,9 @@ type sideValue struct {
 
 func (rd *reader) addSideRow(joined *sideValue, side *source, row row) error {
 	if side.index != nil {
-		key, err := rd.text(side.index, record{value: row.value})
+		key, err := rd.requiredText(side.index, record{value: row.value}, "the row's key")
 		if err != nil {
 			return err
-		}
-		if key == "" {
-			return side.index.errorf("%s gives nothing, expected the row's key", side.index.excerpt())
 		}
 		return joined.add(row.pos, key, row.value)
 	}

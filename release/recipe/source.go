@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"cmp"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path"
@@ -12,34 +11,24 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
 // A source is one entry of a recipe's files.
 type source struct {
-	Path      globs      `json:"path"`
-	Format    string     `json:"format"`
-	Header    *bool      `json:"header"`
-	Separator string     `json:"separator"`
-	Comment   string     `json:"comment"`
-	Each      bool       `json:"each"`
-	Within    string     `json:"within"`
-	Index     records.ID `json:"index"`
-	Optional  bool       `json:"optional"`
+	Path      jsonfile.Strings `json:"path"`
+	Format    string           `json:"format"`
+	Header    *bool            `json:"header"`
+	Separator string           `json:"separator"`
+	Comment   string           `json:"comment"`
+	Each      bool             `json:"each"`
+	Within    string           `json:"within"`
+	Index     records.ID       `json:"index"`
+	Optional  bool             `json:"optional"`
 
 	name  string
 	pos   release.Position // in the recipe
 	index *program
-}
-
-// globs are one pattern or several.
-type globs []string
-
-func (g *globs) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*g = globs{""}
-		return json.Unmarshal(data, &(*g)[0])
-	}
-	return json.Unmarshal(data, (*[]string)(g))
 }
 
 func (s *source) checkPaths() error {
@@ -70,7 +59,7 @@ func (s *source) find(root string) (files []records.File) {
 			if plain := records.In(root, pattern); len(names) == 0 && plain.Exists() {
 				names = []string{pattern} // a link that leads out, which reading will say
 			}
-			for _, name := range slices.DeleteFunc(names, isOurs) {
+			for _, name := range slices.DeleteFunc(names, isReserved) {
 				files = append(files, records.In(root, name))
 			}
 			if len(files) > 0 {
@@ -81,8 +70,8 @@ func (s *source) find(root string) (files []records.File) {
 	return nil
 }
 
-// isOurs tells hidden files and benchcut's own, which a glob such as *.json does not mean.
-func isOurs(name string) bool {
+// isReserved is true of hidden files and benchcut's own, which a glob such as *.json does not mean.
+func isReserved(name string) bool {
 	return name == KeptName || name == listingName || strings.HasPrefix(path.Base(name), ".")
 }
 

@@ -91,6 +91,15 @@ func textOf(value any) (text string, ok bool) {
 	return numberOf(value)
 }
 
+// cellText is a value as a table's cell would hold it. Null and a list have no text.
+func cellText(value any) string {
+	if _, isObject := value.(map[string]any); isObject {
+		return string(encode(value))
+	}
+	text, _ := textOf(value)
+	return text
+}
+
 // textsOf gives the texts of a list, or one text. It leaves out what is null or empty.
 func textsOf(value any) (texts []string, ok bool) {
 	for _, element := range listOf(value) {

@@ -67,6 +67,7 @@ func (a Answer) Differs() bool {
 
 // A Column tallies answers, to tell their form from those that can be read in only one.
 type Column struct {
+	answers                   int
 	letters, positions, texts int
 	numericTexts              int // those of texts that are numbers
 	differing                 int
@@ -77,6 +78,7 @@ type Column struct {
 
 // Add counts an answer.
 func (c *Column) Add(a Answer) {
+	c.answers++
 	switch {
 	case a.Differs():
 		c.differing++
@@ -102,6 +104,9 @@ func (c *Column) Add(a Answer) {
 		c.past++
 	}
 }
+
+// Len is the number of answers.
+func (c *Column) Len() int { return c.answers }
 
 // outweighs reports whether a count leaves another to be a few bad rows.
 func outweighs(many, few int) bool {

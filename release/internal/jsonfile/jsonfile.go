@@ -1,10 +1,22 @@
-// Package jsonfile encodes the JSON files of a release, with their text as people wrote it.
+// Package jsonfile reads and writes the JSON files of a release. It writes text without escaping HTML.
 package jsonfile
 
 import (
 	"bytes"
 	"encoding/json"
 )
+
+// Strings decodes from a list of strings, or from one string.
+type Strings []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *Strings) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*s = Strings{""}
+		return json.Unmarshal(data, &(*s)[0])
+	}
+	return json.Unmarshal(data, (*[]string)(s))
+}
 
 // Lines gives JSON Lines.
 func Lines[T any](values []T) ([]byte, error) { return encode("", values...) }

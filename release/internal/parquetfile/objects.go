@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,38 @@ func (f *File) Objects() iter.Seq2[Object, error] {
 				err = fmt.Errorf("it holds more than the limit of %d MB", 2*maxRead>>20)
 			}
 			if !yield(object, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Select reads only the named columns, and yields rows whose values are texts or lists of texts.
+func (f *File) Select(names []string) iter.Seq2[Object, error] {
+	return func(yield func(Object, error) bool) {
+		texts := map[Column][][]string{}
+		for _, column := range f.Columns {
+			if !slices.Contains(names, column.Name) {
+				continue
+			}
+			rows, err := f.Read(column, 0, f.Rows)
+			if texts[column] = rows; err != nil {
+				yield(Object{}, err)
+				return
+			}
+		}
+		for row := range f.Rows {
+			object := Object{Value: make(map[string]any, len(texts))}
+			for column, rows := range texts {
+				values := make([]any, len(rows[row]))
+				for i, text := range rows[row] {
+					values[i], object.Size = text, object.Size+len(text)+stringHeader
+				}
+				if object.Value[column.Name] = values; !column.IsList {
+					object.Value[column.Name] = values[0]
+				}
+			}
+			if !yield(object, nil) {
 				return
 			}
 		}

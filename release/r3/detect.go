@@ -1,0 +1,101 @@
+package r3
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release/recipe"
+)
+
+const (
+	videosName = "videos_and_durations.csv"
+	chainsName = "chains.jsonl"
+)
+
+var (
+	downloadName = regexp.MustCompile(`(?i)\br3[-_](bench|fdt)`)
+	nonLetters   = regexp.MustCompile(`[^a-z]+`)
+)
+
+// detect also claims any table that has all of R3's required columns.
+func detect(at string) bool {
+	return IsDeclared(at) || slices.ContainsFunc(tablesAt(at), columnNames{}.fit)
+}
+
+// IsDeclared reports whether a table or folder is R3's by more than its columns: it has a mapping or a
+// table of videos, or the name of a download. Unknown columns then get the error that shows a mapping.
+func IsDeclared(at string) bool {
+	abs, _ := filepath.Abs(at) // without it, only the files decide
+	root := rootOf(at)
+	named := downloadName.MatchString(filepath.ToSlash(abs))
+	marked := records.In(root, mappingName).Exists() || records.In(root, videosName).Exists()
+	if root == at && (marked || downloadName.MatchString(filepath.Base(abs))) {
+		return true
+	}
+	if !named && !marked {
+		return false
+	}
+	m, _ := readMapping(records.In(root, mappingName)) // reading the release reports its faults
+	return slices.ContainsFunc(tablesAt(at), func(file records.File) bool {
+		header := m.Columns.headerOf(file)
+		has := func(names ...string) bool { return header.Column(names...) >= 0 }
+		switch {
+		case strings.EqualFold(path.Ext(file.Name), ".parquet"), has("question") && has("QID"), m.Columns.fit(file),
+			slices.ContainsFunc(m.Tables, func(t tableMapping) bool { return t.File == file.Name }):
+			return true
+		case has("start_sec"):
+			return false // a clip list, even if it carries questions
+		}
+		return named || has("question") && has("options", "candidates", "choices")
+	})
+}
+
+// fit reports whether a table has a column for each required field.
+func (c columnNames) fit(file records.File) bool {
+	_, err := c.locate(c.headerOf(file), questionFields, "%s")
+	return err == nil
+}
+
+// headerOf reads only the start of a file, since every release is shown to every adapter. An
+// unreadable table has no columns.
+func (c columnNames) headerOf(file records.File) *records.Table {
+	head, _ := file.Head(1 << 20)
+	table, err := recipe.OpenTable(head, c.known())
+	if err != nil {
+		return new(records.Table)
+	}
+	return table.Header
+}
+
+func rootOf(at string) string {
+	if info, err := os.Stat(at); err == nil && info.IsDir() {
+		return at
+	}
+	return filepath.Dir(at)
+}
+
+// tablesAt lists the table at a path, or those in a folder and in its subfolders that are called data
+// or are named after a set. Other subfolders may hold a build or its predictions.
+func tablesAt(at string) []records.File {
+	return recipe.FindTables(at, 2, func(name string) bool { return name == "data" || taskOf(name) != otherTask })
+}
+
+const otherTask = "qa"
+
+// taskOf tells a table's set from the words in its name.
+func taskOf(name string) string {
+	for _, word := range slices.Backward(nonLetters.Split(strings.ToLower(name), -1)) {
+		if titles[word] != "" {
+			return word
+		}
+	}
+	if strings.EqualFold(strings.TrimSuffix(path.Base(name), path.Ext(name)), "qas") {
+		return "fdt"
+	}
+	return otherTask
+}
