@@ -35,12 +35,12 @@ func Open(path string, opts release.Options) (*release.Release, error) {
 
 func read(path string, opts release.Options) (*release.Release, error) {
 	if opts.Recipe != "" && (opts.Kind != "" || opts.Mapping != "") {
-		return nil, option.Errorf("%s says all about how to read a release, so leave out %s and %s",
+		return nil, option.Errorf("%s already defines how to read the release; leave out %s and %s",
 			optionRecipe, optionKind, optionMapping)
 	}
 	if opts.Mapping != "" {
 		if opts.Kind != "" && opts.Kind != r3.Adapter.Kind {
-			return nil, fmt.Errorf("a mapping is for the tables of %s, and %s has fixed fields",
+			return nil, fmt.Errorf("a mapping applies only to the tables of %s; %s has fixed fields",
 				r3.Adapter.Kind, opts.Kind)
 		}
 		opts.Kind = r3.Adapter.Kind // its columns are unknown, so no adapter could recognise it
@@ -51,7 +51,7 @@ func read(path string, opts release.Options) (*release.Release, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	for _, a := range Adapters() {
+	for _, a := range adapters() {
 		if a.Kind == opts.Kind {
 			return a.Read(path, opts)
 		}
@@ -67,15 +67,15 @@ func read(path string, opts release.Options) (*release.Release, error) {
 	return detect(path, opts)
 }
 
-// chosenRecipe is the recipe that the user named or that the release carries, or nil.
+// chosenRecipe is the recipe that the user named or that the release has, or nil.
 func chosenRecipe(path string, opts release.Options) (chosen *recipe.Recipe, err error) {
 	if opts.Recipe == "" {
-		chosen, err = recipe.Kept(path)
+		chosen, err = recipe.Stored(path)
 	} else if chosen, err = recipe.Find(opts.Recipe); errors.Is(err, recipe.ErrUnknown) {
 		err = option.Errorf("%s: %w", optionRecipe, err)
 	}
 	if chosen != nil && slices.Contains(Kinds(), chosen.Name) {
-		return nil, fmt.Errorf("the recipe's name, %s, is that of a benchmark with an adapter; give it another",
+		return nil, fmt.Errorf("the recipe's name, %s, is taken by a built-in benchmark; choose another",
 			chosen.Name)
 	}
 	return chosen, err
@@ -87,7 +87,7 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 	takesAnyTable := func(a release.Adapter) bool {
 		return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind
 	}
-	for _, a := range slices.DeleteFunc(Adapters(), takesAnyTable) {
+	for _, a := range slices.DeleteFunc(adapters(), takesAnyTable) {
 		if a.Detect(path) {
 			return a.Read(path, opts)
 		}
@@ -100,7 +100,7 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 	case len(fits) == 1:
 		return survey.Read(fits[0])
 	case len(fits) > 1:
-		return nil, severalFit(path, fits)
+		return nil, severalRecipesError(path, fits)
 	}
 	if r3.Adapter.Detect(path) {
 		rel, err := r3.Adapter.Read(path, opts)
@@ -113,7 +113,7 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 		return rel, nil
 	}
 	if info, err := os.Stat(path); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(path), ".parquet") {
-		return nil, unknownParquet(path, survey)
+		return nil, unknownParquetError(path, survey)
 	}
 	if cliplist.Adapter.Detect(path) {
 		rel, err := cliplist.Adapter.Read(path, opts)
@@ -128,5 +128,5 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 		}
 		return rel, err
 	}
-	return nil, noRelease(path, survey)
+	return nil, noReleaseError(path, survey)
 }

@@ -48,8 +48,8 @@ func Register(adapter release.Adapter) error {
 	return nil
 }
 
-// Adapters lists the benchmarks, in the order in which they are asked.
-func Adapters() []release.Adapter {
+// adapters lists the benchmarks, in the order in which they are asked.
+func adapters() []release.Adapter {
 	registered.Lock()
 	defer registered.Unlock()
 	return slices.Concat(registered.adapters, builtIn)
@@ -57,7 +57,7 @@ func Adapters() []release.Adapter {
 
 // Kinds lists the values of release.Options.Kind.
 func Kinds() (kinds []string) {
-	for _, a := range Adapters() {
+	for _, a := range adapters() {
 		kinds = append(kinds, a.Kind)
 	}
 	return kinds

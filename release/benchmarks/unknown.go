@@ -12,7 +12,7 @@ import (
 	"github.com/benchcut/benchcut/release/recipe"
 )
 
-func severalFit(path string, fits []*recipe.Recipe) error {
+func severalRecipesError(path string, fits []*recipe.Recipe) error {
 	var names []string
 	for _, r := range fits {
 		names = append(names, r.Name)
@@ -37,22 +37,22 @@ func withAdvice(err error, survey *recipe.Survey) error {
 		err, nearest, optionRecipe, strings.TrimSpace(starter))
 }
 
-// unknownParquet is the error for a Parquet file that nothing recognises. A clip list is never Parquet.
-func unknownParquet(path string, survey *recipe.Survey) error {
+// unknownParquetError is the error for a Parquet file that nothing recognises. A clip list is never Parquet.
+func unknownParquetError(path string, survey *recipe.Survey) error {
 	if _, err := recipe.OpenTable(records.Named(path), nil); err != nil {
 		return err
 	}
 	return withAdvice(fmt.Errorf("%s is not a table of any benchmark that benchcut knows", path), survey)
 }
 
-// noRelease says what a folder lacks, and where a release is if it is one step down.
-func noRelease(dir string, survey *recipe.Survey) error {
+// noReleaseError says what a folder lacks, and where a release is if it is one step down.
+func noReleaseError(dir string, survey *recipe.Survey) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
 	}
-	const mostToTry = 50
-	for _, e := range entries[:min(len(entries), mostToTry)] {
+	const maxFolders = 50
+	for _, e := range entries[:min(len(entries), maxFolders)] {
 		if below := filepath.Join(dir, e.Name()); e.IsDir() && looksLikeRelease(below) {
 			return fmt.Errorf("%s is not a release, but %s looks like one; name that folder", dir, below)
 		}
@@ -64,9 +64,9 @@ func noRelease(dir string, survey *recipe.Survey) error {
 }
 
 func looksLikeRelease(dir string) bool {
-	if kept, _ := recipe.Kept(dir); kept != nil {
+	if stored, _ := recipe.Stored(dir); stored != nil {
 		return true
 	}
-	return slices.ContainsFunc(Adapters(), func(a release.Adapter) bool { return a.Detect(dir) }) ||
+	return slices.ContainsFunc(adapters(), func(a release.Adapter) bool { return a.Detect(dir) }) ||
 		len(recipe.NewSurvey(dir).Fits()) > 0
 }

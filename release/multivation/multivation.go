@@ -24,8 +24,8 @@ type benchmark struct {
 	byID     map[string]*story
 	points   map[string]*point
 	findings []release.Finding // of records that could be read
-	copies   copies
-	own      *own // nil for MultivationBench itself
+	datasets datasets
+	own      *ownBenchmark // nil for MultivationBench itself
 }
 
 // The datasets that stories come from.
@@ -37,11 +37,11 @@ const (
 
 type story struct {
 	id, dataset string
-	origin      *origin  // nil where the main file has the text
-	images      []string // base names, in the story's order
-	texts       []string // of each image, in a story that has no points yet
-	points      []*point // in time order
-	incomplete  bool     // one of its questions could not be read
+	mapping     *storyMapping // nil where the main file has the text
+	images      []string      // base names, in the story's order
+	texts       []string      // of each image, in a story that has no points yet
+	points      []*point      // in time order
+	incomplete  bool          // one of its questions could not be read
 }
 
 // A point is one behaviour, with the story up to it and no further.
@@ -142,13 +142,14 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 	if !slices.Contains(settings, setting) {
 		return nil, fmt.Errorf("there is no setting %q", setting)
 	}
+	instruction := metric.Form{Answer: release.Answer{Kind: release.Letters}}.Instruction()
 	prompts := make([]release.Prompt, len(items))
 	for i, item := range items {
 		p := b.points[item.ID]
 		if p == nil {
 			return nil, fmt.Errorf("there is no behaviour point %q", item.ID)
 		}
-		prompts[i] = choice.Prompt(item, p.shown(setting), metric.Form{Answer: release.Answer{Kind: release.Letters}}.Instruction())
+		prompts[i] = choice.Prompt(item, p.shown(setting), instruction)
 	}
 	return prompts, nil
 }

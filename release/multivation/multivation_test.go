@@ -158,7 +158,7 @@ func TestBadRecords(t *testing.T) {
 		"no answer":  {0, "7_1", "maslow_std_answer", []string{}, "error bad-value", "questions.7_1.maslow_std_answer: found no letter", 19},
 		"letters":    {0, "7_1", "maslow_options", []string{"A: x", "C: y"}, "error bad-value", `questions.7_1.maslow_options: found "A: x | C: y"`, 19},
 		"image":      {0, "7_1", "image_paths", []string{"../../9.jpg"}, "error dangling-reference", `questions.7_1.image_paths: "../../9.jpg" is not among`, 16},
-		"recipe":     {1, "12_1", "image_paths", []string{"44_image_2.jpg"}, "error dangling-reference", "questions.12_1.image_paths: found 1, but the recipe", 16},
+		"recipe":     {1, "12_1", "image_paths", []string{"44_image_2.jpg"}, "error dangling-reference", "questions.12_1.image_paths: found 1, but the mapping", 16},
 		"no context": {2, "30_1", "story_context", nil, "error bad-value", "questions.30_1.story_context: missing", 16},
 		"gap":        {0, "7_2", "image_paths", []string{"702.jpg"}, "warning story-gap", "questions.7_2.image_paths", 20},
 		"ahead":      {2, "30_1", "story_context", "The tram rattles along and reaches stop 4.", "warning story-ahead", "questions.30_1.story_context: it has the text of image 4", 20},
@@ -188,7 +188,7 @@ func TestBadStories(t *testing.T) {
 	unmapped["global_id"] = 8
 	delete(pointOf(stories, 1, "12_1"), "reiss_options")
 	rel := open(t, releasetest.Multivation(t, append(stories, stories[0], unmapped)))
-	testenv.Contains(t, fmt.Sprint(rel.Findings), "questions.12_1.reiss_options: missing", "an earlier story is also 7", "ssid_mapping.json has no readable entry for story 8")
+	testenv.Contains(t, fmt.Sprint(rel.Findings), "questions.12_1.reiss_options: missing", "an earlier story also has the id 7", "ssid_mapping.json has no readable entry for story 8")
 	if len(rel.Clips) != 2 || len(rel.Unread) != 24 {
 		t.Errorf("got %v, and %d unread", rel.Clips, len(rel.Unread))
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// What stands beside the main file of an author's own benchmark.
+// The files beside the main file of an author's own benchmark.
 const (
 	ownName      = "benchmark.json"
 	imagesFolder = "images"
 )
 
-// own describes an author's benchmark in this format, whose stories come from no other dataset.
-type own struct {
+// An ownBenchmark is an author's benchmark in this format, whose stories come from no other dataset.
+type ownBenchmark struct {
 	Name string `json:"name"`
 
 	root, folder string
@@ -29,14 +29,14 @@ func (r *reader) readOwn(root, folder string) {
 	if !file.Exists() {
 		return
 	}
-	r.own = &own{root: root, folder: folder}
+	r.own = &ownBenchmark{root: root, folder: folder}
 	if err := file.Decode(r.own); err != nil {
-		r.unreadable(records.Finding(err))
+		r.report(records.Finding(err))
 		return
 	}
 	r.release.Files = append(r.release.Files, file.Listed())
 	if r.own.Name == "" {
-		r.unreadable(release.Position{File: file.Name}.Errorf(records.RuleBadValue, "name",
+		r.report(release.Position{File: file.Name}.Errorf(records.RuleBadValue, "name",
 			"found nothing, expected the benchmark's name"))
 		return
 	}
@@ -58,23 +58,23 @@ func (b *benchmark) OwnImages() (files []release.File) {
 	return slices.Compact(files)
 }
 
-func (o *own) image(name string) records.File {
+func (o *ownBenchmark) image(name string) records.File {
 	return records.In(o.root, path.Join(o.folder, imagesFolder, name))
 }
 
-// image is copies.image that first looks among an author's own images. Like footage, those are not
-// among the release's Files, so nothing copies or publishes them unasked.
+// image is datasets.image that first looks among an author's own images. Like footage, those are not
+// among the release's Files, so nothing copies or publishes them by default.
 func (b *benchmark) image(dataset, name string) (data []byte, video string, err error) {
 	if b.own == nil {
-		return b.copies.image(dataset, name)
+		return b.datasets.image(dataset, name)
 	}
 	file := b.own.image(name)
 	if !file.Exists() {
-		if len(b.copies.files[name]) == 0 {
-			return nil, "",
-				lackf("the release has no %s; put the image there, or name its folder with %s", file.Name, option.Media)
+		if len(b.datasets.files[name]) == 0 {
+			return nil, "", missingf("the release has no %s; put the image there, or name its folder with %s",
+				file.Name, option.Media)
 		}
-		return b.copies.image(dataset, name)
+		return b.datasets.image(dataset, name)
 	}
 	opened, err := file.Open()
 	if err != nil {

@@ -32,8 +32,8 @@ func findMain(at string) (root string, main records.File, found bool) {
 
 type reader struct {
 	*benchmark
-	release *release.Release
-	origins map[string]map[string]*origin // by dataset, then by story
+	release  *release.Release
+	mappings map[string]map[string]*storyMapping // by dataset, then by story
 }
 
 func read(at string, _ release.Options) (*release.Release, error) {
@@ -46,7 +46,7 @@ func read(at string, _ release.Options) (*release.Release, error) {
 		return nil, err
 	}
 	r := reader{benchmark: &benchmark{byID: map[string]*story{}, points: map[string]*point{}},
-		origins: map[string]map[string]*origin{}}
+		mappings: map[string]map[string]*storyMapping{}}
 	folder := path.Dir(main.Name)
 	r.release = &release.Release{
 		Kind: "multivation", Title: "MultivationBench",
@@ -59,7 +59,7 @@ func read(at string, _ release.Options) (*release.Release, error) {
 	for _, dataset := range []string{ssid, storyReasoning} {
 		if file := records.In(root, path.Join(folder, mappingName(dataset))); file.Exists() {
 			r.release.Files = append(r.release.Files, file.Listed())
-			r.origins[dataset] = r.readOrigins(file, dataset)
+			r.mappings[dataset] = r.readMappings(file, dataset)
 		}
 	}
 	schema := records.OwnSchema("multivation.schema.json")
@@ -67,8 +67,8 @@ func read(at string, _ release.Options) (*release.Release, error) {
 		if err != nil && len(r.stories) == 0 {
 			return nil, err
 		} else if err != nil {
-			r.unreadable(records.Finding(err))
-			r.losePoint(records.Finding(err).Position) // at least
+			r.report(records.Finding(err))
+			r.countUnreadPoint(records.Finding(err).Position) // at least
 			break
 		}
 		var written storyRecord
@@ -78,7 +78,7 @@ func read(at string, _ release.Options) (*release.Release, error) {
 		}
 		if len(r.stories) == known {
 			for point := range pointsOf(record) {
-				r.losePoint(point.Pos)
+				r.countUnreadPoint(point.Pos)
 			}
 		}
 	}
@@ -86,30 +86,30 @@ func read(at string, _ release.Options) (*release.Release, error) {
 	return r.release, nil
 }
 
-func (r *reader) unreadable(findings ...release.Finding) {
+func (r *reader) report(findings ...release.Finding) {
 	r.release.Findings = append(r.release.Findings, findings...)
 }
 
-// losePoint counts the questions of a behaviour point that cannot be read.
-func (r *reader) losePoint(pos release.Position) {
+// countUnreadPoint counts the questions of a behaviour point that cannot be read.
+func (r *reader) countUnreadPoint(pos release.Position) {
 	for task := range tasks {
-		r.lose(task, pos)
+		r.countUnread(task, pos)
 	}
 }
 
-func (r *reader) lose(task int, pos release.Position) {
+func (r *reader) countUnread(task int, pos release.Position) {
 	r.release.Unread = append(r.release.Unread, release.UnreadItem{Task: tasks[task].name, Pos: pos})
 }
 
 // decode reports whether the record fits the schema and is now in v.
 func (r *reader) decode(record records.Record, schema *records.Schema, v any) bool {
 	if findings := schema.Check(record); len(findings) > 0 {
-		r.unreadable(findings...)
+		r.report(findings...)
 		return false
 	}
 	err := record.Decode(v)
 	if err != nil {
-		r.unreadable(records.Finding(err))
+		r.report(records.Finding(err))
 	}
 	return err == nil
 }

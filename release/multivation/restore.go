@@ -24,17 +24,17 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 		return nil, fmt.Errorf("there is no story %q", clip.ID)
 	}
 	// One story at a time: a row of StoryReasoning comes with its whole page of images.
-	b.copies.Lock()
-	defer b.copies.Unlock()
-	b.copies.search(folders)
+	b.datasets.Lock()
+	defer b.datasets.Unlock()
+	b.datasets.search(folders)
 
-	var source upstream
+	var source sourceStory
 	var err error
 	if slices.ContainsFunc(s.points, func(p *point) bool { return p.context == nil }) {
 		if s.dataset == ssid {
-			source, err = b.copies.ssidStory(s.origin)
+			source, err = b.datasets.ssidStory(s.mapping)
 		} else {
-			source, err = b.copies.reasoningStory(s.origin)
+			source, err = b.datasets.reasoningStory(s.mapping)
 		}
 		if err != nil {
 			return nil, err
@@ -45,7 +45,7 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 	for _, p := range s.points {
 		text := p.context
 		if text == nil {
-			text = new(s.origin.context(p, source.passages))
+			text = new(s.mapping.context(p, source.passages))
 		}
 		assets = append(assets, release.Asset{Name: p.contextAsset(), Data: append([]byte{}, *text...)})
 		shown = append(shown, p.images...)
@@ -65,7 +65,7 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 		}
 		if asset.Video == "" {
 			if asset.Data, err = asJPEG(asset.Data); err != nil {
-				return nil, fmt.Errorf("the image %s is neither a whole JPEG nor a PNG: %w", s.images[place], err)
+				return nil, fmt.Errorf("the image %s is neither a complete JPEG nor a PNG: %w", s.images[place], err)
 			}
 		}
 		assets = append(assets, asset)
@@ -73,22 +73,22 @@ func (b *benchmark) Restore(clip release.Clip, folders []string) ([]release.Asse
 	return assets, nil
 }
 
-// upstream is what a dataset has for each of a story's images.
-type upstream struct {
+// A sourceStory is what a dataset has for each of a story's images.
+type sourceStory struct {
 	passages []passage
 	images   []string // their bytes; nil where they are files of their own
 }
 
-// A lack says which source the user has to get.
-type lack string
+// A missingError says which source the user has to download.
+type missingError string
 
-func (l lack) Error() string { return string(l) }
-func (lack) Unwrap() error   { return fs.ErrNotExist }
+func (e missingError) Error() string { return string(e) }
+func (missingError) Unwrap() error   { return fs.ErrNotExist }
 
-func lackf(format string, args ...any) error { return lack(fmt.Sprintf(format, args...)) }
+func missingf(format string, args ...any) error { return missingError(fmt.Sprintf(format, args...)) }
 
-// copies are the user's copies of the datasets, and what has been read of them.
-type copies struct {
+// datasets are the user's copies of the datasets, and what has been read of them.
+type datasets struct {
 	sync.Mutex
 	folders []string
 	files   map[string][]string // paths, by base name
@@ -100,7 +100,7 @@ type copies struct {
 // searchDepth reaches a dataset's files in Hugging Face's cache from that cache's top.
 const searchDepth = 6
 
-func (c *copies) search(folders []string) {
+func (c *datasets) search(folders []string) {
 	if c.files != nil && slices.Equal(folders, c.folders) {
 		return
 	}
@@ -114,7 +114,7 @@ func (c *copies) search(folders []string) {
 			return
 		}
 		visited[target] = true
-		entries, _ := os.ReadDir(dir) // what cannot be listed is reported as lacking
+		entries, _ := os.ReadDir(dir) // what cannot be listed is reported as missing
 		for _, entry := range entries {
 			path, mode := filepath.Join(dir, entry.Name()), entry.Type()
 			if mode&fs.ModeSymlink != 0 { // large datasets are often linked into place
@@ -139,7 +139,7 @@ func (c *copies) search(folders []string) {
 }
 
 // image finds an image that is a file of its own or, for MovieBench, the clip that it is from.
-func (c *copies) image(dataset, name string) (data []byte, video string, err error) {
+func (c *datasets) image(dataset, name string) (data []byte, video string, err error) {
 	for _, path := range c.files[name] {
 		// SSID's images have bare numbers for names, as those of many datasets do.
 		if dataset != ssid || strings.Contains(filepath.Dir(path), ssidImages) {
@@ -149,11 +149,11 @@ func (c *copies) image(dataset, name string) (data []byte, video string, err err
 	}
 	switch dataset {
 	case ssid:
-		return nil, "", lackf("SSID's %s/%s was not found; download SSID's images and name their folder with %s",
+		return nil, "", missingf("SSID's %s/%s was not found; download SSID's images and name their folder with %s",
 			ssidImages, name, option.Media)
 	case storyReasoning:
-		return nil, "", lackf("StoryReasoning's image %s was not found; name the folder storyreasoning_images with %s",
-			name, option.Media)
+		return nil, "", missingf(
+			"StoryReasoning's image %s was not found; name the folder storyreasoning_images with %s", name, option.Media)
 	}
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	for _, ext := range []string{".avi", ".mp4", ".mkv"} {
@@ -161,7 +161,7 @@ func (c *copies) image(dataset, name string) (data []byte, video string, err err
 			return nil, paths[0], nil
 		}
 	}
-	return nil, "", lackf("neither MovieBench's image %s nor its clip %s.avi was found; "+
+	return nil, "", missingf("neither MovieBench's image %s nor its clip %s.avi was found; "+
 		"get the clips from LSMDC, which needs an account, and name their folder with %s", name, stem, option.Media)
 }
 
@@ -176,11 +176,11 @@ func asJPEG(data []byte) ([]byte, error) {
 	if config.Width*config.Height > maxPixels {
 		return nil, fmt.Errorf("it has more than the limit of %d pixels", maxPixels)
 	}
-	picture, err := png.Decode(bytes.NewReader(data))
+	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
 	var converted bytes.Buffer
-	err = jpeg.Encode(&converted, picture, &jpeg.Options{Quality: 95})
+	err = jpeg.Encode(&converted, decoded, &jpeg.Options{Quality: 95})
 	return converted.Bytes(), err
 }

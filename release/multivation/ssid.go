@@ -31,10 +31,10 @@ type ssidSplit struct {
 	err     error
 }
 
-func (c *copies) readSSID(name string) ssidSplit {
+func (c *datasets) readSSID(name string) ssidSplit {
 	paths := c.files[name]
 	if len(paths) == 0 {
-		return ssidSplit{err: lackf("SSID's %s was not found; download SSID's annotations and images, "+
+		return ssidSplit{err: missingf("SSID's %s was not found; download SSID's annotations and images, "+
 			"and name their folder with %s", name, option.Media)}
 	}
 	var file struct {
@@ -48,7 +48,7 @@ func (c *copies) readSSID(name string) ssidSplit {
 	return split
 }
 
-func (c *copies) ssidStory(o *origin) (story upstream, err error) {
+func (c *datasets) ssidStory(o *storyMapping) (story sourceStory, err error) {
 	name := "SSID_" + o.Split + ".json"
 	split, known := c.ssid[name]
 	if !known {
@@ -60,7 +60,7 @@ func (c *copies) ssidStory(o *origin) (story upstream, err error) {
 	}
 	annotations := split.stories[o.StoryID]
 	if len(annotations) == 0 {
-		return story, lackf("%s has no story %s; download SSID's annotations again", name, o.StoryID)
+		return story, missingf("%s has no story %s; download SSID's annotations again", name, o.StoryID)
 	}
 	slices.SortStableFunc(annotations, func(a, b ssidAnnotation) int { return cmp.Compare(a.number(), b.number()) })
 	var imageIDs []records.ID

@@ -59,27 +59,27 @@ const ruleDangling = "dangling-reference"
 func (r *reader) addStory(record records.Record, written *storyRecord) {
 	s := &story{id: strconv.Itoa(written.ID), dataset: strings.ToLower(written.Dataset)}
 	if r.byID[s.id] != nil {
-		r.unreadable(record.Pos.Errorf("repeated-id", "global_id", "an earlier story is also %s", s.id))
+		r.report(record.Pos.Errorf("repeated-id", "global_id", "an earlier story also has the id %s", s.id))
 		return
 	}
 	if s.dataset != ssid && s.dataset != storyReasoning && r.own == nil {
 		s.dataset = movieBench
 	}
 	slices.SortStableFunc(written.Frames, func(a, b frameRecord) int { return cmp.Compare(a.Order, b.Order) })
-	switch s.origin = r.origins[s.dataset][s.id]; {
-	case s.origin != nil:
-		s.images, written.Frames = s.origin.images(), nil
+	switch s.mapping = r.mappings[s.dataset][s.id]; {
+	case s.mapping != nil:
+		s.images, written.Frames = s.mapping.images(), nil
 	case len(written.Frames) > 0:
 		for _, frame := range written.Frames {
 			s.images = append(s.images, baseName(frame.Path))
 		}
 	case s.dataset != ssid && s.dataset != storyReasoning:
-		r.unreadable(record.Pos.Errorf(records.RuleBadValue, "story_text",
+		r.report(record.Pos.Errorf(records.RuleBadValue, "story_text",
 			"missing; only stories of %s and %s are restored, and this one's dataset is %s",
 			ssid, storyReasoning, records.Quote(written.Dataset)))
 		return
 	default:
-		r.unreadable(record.Pos.Errorf(ruleDangling, "global_id", "%s has no readable entry for story %s",
+		r.report(record.Pos.Errorf(ruleDangling, "global_id", "%s has no readable entry for story %s",
 			mappingName(s.dataset), s.id))
 		return
 	}
@@ -88,7 +88,7 @@ func (r *reader) addStory(record records.Record, written *storyRecord) {
 	}
 	if len(s.points) == 0 && !s.incomplete {
 		if r.own == nil {
-			r.unreadable(record.Pos.Errorf(records.RuleBadValue, "questions",
+			r.report(record.Pos.Errorf(records.RuleBadValue, "questions",
 				"found none; stories that are still to be drafted need a %s beside them", ownName))
 			return
 		}
@@ -121,27 +121,28 @@ func pointsOf(story records.Record) iter.Seq[records.Record] {
 
 func (r *reader) addPoint(s *story, record records.Record, frames []frameRecord) {
 	reject := func(finding release.Finding) {
-		r.unreadable(finding)
+		r.report(finding)
 		s.incomplete = true
 	}
 	var written pointRecord
 	if err := record.Decode(&written); err != nil {
 		reject(records.Finding(err))
-		r.losePoint(record.Pos)
+		r.countUnreadPoint(record.Pos)
 		return
 	}
-	p := &point{id: record.Key, character: strings.TrimSpace(written.Character),
-		context: written.Context, pos: record.Pos}
-	p.provenance = written.Provenance
-	if finding := r.place(s, p, written.Paths); finding != nil {
+	p := &point{
+		id: record.Key, character: strings.TrimSpace(written.Character), provenance: written.Provenance,
+		context: written.Context, pos: record.Pos,
+	}
+	if finding := r.locateImages(s, p, written.Paths); finding != nil {
 		reject(*finding)
-		r.losePoint(record.Pos)
+		r.countUnreadPoint(record.Pos)
 		return
 	}
 	for i, q := range written.questions() {
-		if finding := q.tidy(p, tasks[i].field); finding != nil {
+		if finding := q.normalize(p, tasks[i].field); finding != nil {
 			reject(*finding)
-			r.lose(i, record.Pos)
+			r.countUnread(i, record.Pos)
 		} else {
 			p.questions[i] = &q
 		}
@@ -156,8 +157,8 @@ func (p *point) errorf(rule, field, format string, args ...any) *release.Finding
 	return new(p.pos.Errorf(rule, p.field(field), format, args...))
 }
 
-// place finds a point's images in its story, and sees that its text can be had.
-func (r *reader) place(s *story, p *point, paths []string) *release.Finding {
+// locateImages finds a point's images in its story, and checks that its text can be restored.
+func (r *reader) locateImages(s *story, p *point, paths []string) *release.Finding {
 	if first := r.points[p.id]; first != nil {
 		return new(p.pos.Errorf("repeated-id", "questions", "%s is also the id on line %d", p.id, first.pos.Line))
 	}
@@ -173,22 +174,23 @@ func (r *reader) place(s *story, p *point, paths []string) *release.Finding {
 	switch {
 	case p.context != nil:
 		return nil
-	case s.origin == nil:
+	case s.mapping == nil:
 		return p.errorf(records.RuleBadValue, "story_context", "missing, and the story has no mapping to restore it by")
 	}
-	recipe, found := s.origin.Recipes[p.id]
+	format, found := s.mapping.Formats[p.id]
 	if !found {
-		return p.errorf(ruleDangling, "story_context", "missing, and %s has no recipe for it", s.origin.pos)
+		return p.errorf(ruleDangling, "story_context", "missing, and %s has no question_context_format for it",
+			s.mapping.pos)
 	}
-	if slices.ContainsFunc(recipe.Positions, func(n int) bool { return n >= len(p.images) }) {
-		return p.errorf(ruleDangling, "image_paths", "found %d, but the recipe at %s takes text from a later image",
-			len(p.images), s.origin.pos)
+	if slices.ContainsFunc(format.Positions, func(n int) bool { return n >= len(p.images) }) {
+		return p.errorf(ruleDangling, "image_paths", "found %d, but the mapping at %s takes text from a later image",
+			len(p.images), s.mapping.pos)
 	}
 	return nil
 }
 
-// tidy takes the letters off the options and sorts the answer.
-func (q *question) tidy(p *point, field string) *release.Finding {
+// normalize takes the letters off the options and sorts the answer.
+func (q *question) normalize(p *point, field string) *release.Finding {
 	options, lettered := choice.Unletter(q.options)
 	if !lettered || len(options) < 2 || len(options) > choice.MaxOptions {
 		return p.errorf(records.RuleBadValue, field+"_options",
@@ -209,7 +211,7 @@ func (q *question) tidy(p *point, field string) *release.Finding {
 	return nil
 }
 
-// checkOrder warns of a point that is not the story from its start up to one moment.
+// checkOrder warns of a point that does not show the story from its start up to one moment.
 func (p *point) checkOrder(frames []frameRecord) (findings []release.Finding) {
 	for n, place := range p.images {
 		if place != n {
@@ -221,14 +223,14 @@ func (p *point) checkOrder(frames []frameRecord) (findings []release.Finding) {
 	if p.context == nil || frames == nil {
 		return findings
 	}
-	const telling = 30 // bytes; a shorter text may stand anywhere by chance
-	told := slices.Max(p.images) + 1
-	for n, later := range frames[told:] {
-		toldBefore := func(earlier frameRecord) bool { return strings.Contains(earlier.Text, later.Text) }
-		if len(later.Text) >= telling && strings.Contains(*p.context, later.Text) &&
-			!slices.ContainsFunc(frames[:told], toldBefore) {
+	const minLength = 30 // bytes; a shorter text may appear anywhere by chance
+	shown := slices.Max(p.images) + 1
+	for n, later := range frames[shown:] {
+		isRepeat := func(earlier frameRecord) bool { return strings.Contains(earlier.Text, later.Text) }
+		if len(later.Text) >= minLength && strings.Contains(*p.context, later.Text) &&
+			!slices.ContainsFunc(frames[:shown], isRepeat) {
 			return append(findings, p.pos.Warnf("story-ahead", p.field("story_context"),
-				"it has the text of image %d, which comes after the behaviour", told+n+1))
+				"it has the text of image %d, which comes after the behaviour", shown+n+1))
 		}
 	}
 	return findings

@@ -41,7 +41,8 @@ var errOtherDataset = errors.New("not StoryReasoning")
 func readColumns(path string, first, end int, names ...string) (columns [][][]string, err error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %v", filepath.Base(path), errors.Unwrap(err)) //nolint:errorlint // the lock must not get the path
+		//nolint:errorlint // the lock must not get the path
+		return nil, fmt.Errorf("%s: %v", filepath.Base(path), errors.Unwrap(err))
 	}
 	defer f.Close()
 	file, err := parquetfile.Open(f)
@@ -64,7 +65,7 @@ func readColumns(path string, first, end int, names ...string) (columns [][][]st
 	return columns, nil
 }
 
-func (c *copies) indexReasoning() *reasoningIndex {
+func (c *datasets) indexReasoning() *reasoningIndex {
 	index := &reasoningIndex{rows: map[records.ID]reasoningRow{}}
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		if filepath.Ext(name) != ".parquet" {
@@ -86,16 +87,17 @@ func (c *copies) indexReasoning() *reasoningIndex {
 	return index
 }
 
-func (c *copies) reasoningStory(o *origin) (story upstream, err error) {
+func (c *datasets) reasoningStory(o *storyMapping) (story sourceStory, err error) {
 	if c.reasoning == nil {
 		c.reasoning = c.indexReasoning()
 	}
 	at, found := c.reasoning.rows[o.StoryID]
 	switch {
 	case !found && c.reasoning.damaged != nil:
-		return story, lackf("StoryReasoning's story %s was not found, and may be in %v", o.StoryID, c.reasoning.damaged)
+		return story, missingf("StoryReasoning's story %s was not found, and may be in %v",
+			o.StoryID, c.reasoning.damaged)
 	case !found:
-		return story, lackf(
+		return story, missingf(
 			"StoryReasoning's story %s was not found; download the Parquet files of daniel3303/StoryReasoning "+
 				"from Hugging Face, train and test, and name their folder with %s", o.StoryID, option.Media)
 	}

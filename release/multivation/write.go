@@ -62,14 +62,14 @@ func Encode(name string, stories []Story) (map[string][]byte, error) {
 		written[i] = w
 	}
 	var err error
-	if files["data/"+ownName], err = jsonfile.Indented(own{Name: name}); err != nil {
+	if files["data/"+ownName], err = jsonfile.Indented(ownBenchmark{Name: name}); err != nil {
 		return nil, err
 	}
 	files["data/"+mainName], err = jsonfile.Indented(written)
 	return files, err
 }
 
-func (p Point) record(soFar []frameRecord) pointRecord {
+func (p Point) record(frames []frameRecord) pointRecord {
 	behaviour := fmt.Sprintf("Behaviour of %s: %s", p.Character, strings.TrimRight(p.Behaviour, ". ")+". ")
 	r := pointRecord{
 		Character: p.Character, Provenance: p.Provenance,
@@ -78,7 +78,7 @@ func (p Point) record(soFar []frameRecord) pointRecord {
 		ReissStd:  behaviour + "Which of Reiss's basic desires move them to it?",
 	}
 	var texts []string
-	for _, frame := range soFar {
+	for _, frame := range frames {
 		r.Paths = append(r.Paths, frame.Path)
 		if frame.Text != "" {
 			texts = append(texts, frame.Text)

@@ -18,9 +18,9 @@ type answerColumn struct {
 	choices []givenAnswer
 	given   int // answers of any kind, good or bad
 
-	fields      fieldWatch
-	samples     []sample // of the records with no answer
-	mayWithhold bool     // the program gave `empty`, which says that a record may have none
+	fields         fieldTracker
+	samples        []sample // of the records with no answer
+	allowsWithheld bool     // the program gave `empty`, which says that a record may have none
 }
 
 // A givenAnswer is the answer to a question with options.
@@ -36,7 +36,7 @@ type givenAnswer struct {
 // addAnswer reads the answer to an item, whose options were written so.
 func (rd *reader) addAnswer(rec record, index int, written []string) (err error) {
 	p, item, column := rd.item.answer, &rd.items.items[index], rd.items.answers[len(rd.items.answers)-1]
-	column.fields.see(rec.value)
+	column.fields.observe(rec.value)
 	value, given, err := rd.value(p, rec)
 	if err != nil && isLimit(err) {
 		return err
@@ -44,8 +44,8 @@ func (rd *reader) addAnswer(rec record, index int, written []string) (err error)
 	// tonumber fails on a blank cell, and tostring makes a word of null.
 	blank := (err != nil || value == "null") && column.fields.areBlank(rec.value)
 	if text, isText := textOf(value); blank || err == nil && (value == nil || isText && text == "") {
-		column.mayWithhold = column.mayWithhold || !given && !blank
-		if len(column.samples) < mostSamples {
+		column.allowsWithheld = column.allowsWithheld || !given && !blank
+		if len(column.samples) < maxSamples {
 			column.samples = append(column.samples, sample{rec.value, written})
 		}
 		return nil
@@ -96,9 +96,9 @@ func (rd *reader) noOption(value any, count int) error {
 	return p.errorf("bad answer: %s gives %s, expected %s", p.quoted(), show(value), expected)
 }
 
-// settleAnswers gives the items with options their gold. A file whose answers do not tell their form
+// resolveAnswers gives the items with options their gold. A file whose answers do not show their form
 // is read as the release's other files are.
-func (rd *reader) settleAnswers() {
+func (rd *reader) resolveAnswers() {
 	var all choice.Column
 	for _, column := range rd.items.answers {
 		for _, a := range column.choices {
@@ -110,10 +110,10 @@ func (rd *reader) settleAnswers() {
 			program: rd.item.answer, declared: rd.item.answerIs, own: &column.tally, evidence: &column.tally,
 			advice: "`answer_is: %s` in the recipe's item",
 		}
-		if column.tally.Silent() {
+		if column.tally.HasNoEvidence() {
 			r.evidence = &all
 		}
-		if rd.isFlat() {
+		if rd.isPublished() {
 			r.declared = choice.ByPosition
 		}
 		shifted := rd.reportShift(column, r, &all)
@@ -132,8 +132,8 @@ func (rd *reader) settleAnswers() {
 	}
 }
 
-// isFlat reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
-func (r *Recipe) isFlat() bool { return strings.Contains(r.Text, flatRecipe) }
+// isPublished reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
+func (r *Recipe) isPublished() bool { return strings.Contains(r.Text, publishedRecipe) }
 
 const countsFromOne = "count from 1: they reach the number of options, and 0 is rare or absent"
 
@@ -173,10 +173,10 @@ type answerReader struct {
 	program       *program
 	declared      choice.Form    // by the recipe
 	advice        string         // how the user declares the form of its one verb
-	own, evidence *choice.Column // the file's answers, and those that tell its form
+	own, evidence *choice.Column // the file's answers, and those that decide its form
 }
 
-// formOf is the form in which an answer is read, or empty if that cannot be told.
+// formOf is the form in which an answer is read, or empty if that is unclear.
 func (r answerReader) formOf(a givenAnswer) choice.Form {
 	switch {
 	case r.declared != "":
@@ -184,24 +184,24 @@ func (r answerReader) formOf(a givenAnswer) choice.Form {
 	case a.IsNumber:
 		return r.formOfNumber(a)
 	case a.Letter < 0:
-		if text, _ := textOf(a.value); len(text) == 1 && r.own.Contested() {
+		if text, _ := textOf(a.value); len(text) == 1 && r.own.IsAmbiguous() {
 			return cmp.Or(r.evidence.LetterOrText(), choice.ByText) // perhaps a letter past the last option
 		}
 		return choice.ByText
-	case !r.own.Contested():
+	case !r.own.IsAmbiguous():
 		return choice.ByLetter
-	case a.Differs() && (!a.lettered || !r.evidence.Silent()):
+	case a.Differs() && (!a.lettered || !r.evidence.HasNoEvidence()):
 		return r.evidence.LetterOrText()
 	}
 	return cmp.Or(r.evidence.LetterOrText(), choice.ByLetter)
 }
 
 func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
-	told := r.evidence.PositionOrText()
+	decided := r.evidence.PositionOrText()
 	switch {
-	case told != "" && (r.own.Contested() || r.own.HasNumericTexts()):
-		return told
-	case a.isString && (!a.Differs() || r.evidence.Silent()):
+	case decided != "" && (r.own.IsAmbiguous() || r.own.HasNumericTexts()):
+		return decided
+	case a.isString && (!a.Differs() || r.evidence.HasNoEvidence()):
 		return choice.ByText
 	case !a.Differs(), !a.isString && r.program.shortcut == nil: // a program that makes a number means a position
 		return choice.ByPosition
@@ -222,7 +222,7 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 			label = choice.ByPosition
 		}
 		return fault(ruleAmbiguous, "the answer %s is the %s of option %s and the text of option %s, and the other "+
-			"answers do not tell which is meant; set %s, or the same with text",
+			"answers do not show which is meant; set %s, or the same with text",
 			show(a.value), label, release.Letter(a.Label()), release.Letter(otherThan(a.Label(), a.Texts)),
 			fmt.Sprintf(r.advice, label))
 	case form == choice.ByLetter && a.Letter >= 0:

@@ -91,7 +91,7 @@ func TestStarterTellsTheFormOfNumbers(t *testing.T) {
 	for name, c := range map[string]struct{ options, answers, says, golds string }{
 		"from 1, late": {"w,x,y,z", "1231231231234", "count from 1", "ABCABCABCABCD"},
 		"from 0":       {"w,x,y,z", "1203", "a position from 0\n", "BCAD"},
-		"untold":       {"w,x,y,z", "123", "do not tell", "BCD"},
+		"untold":       {"w,x,y,z", "123", "do not show", "BCD"},
 		"texts":        {"2,3,5,8", "238", "answer_is: text", "ABD"},
 		"either":       {"3,2,1,0", "123", "answer_is: CHOOSE", ""},
 	} {
@@ -138,7 +138,7 @@ func TestMisspeltColumnsAreNamed(t *testing.T) {
 		"warning unknown-column a.csv: item.answer")
 	for _, groups := range []string{"{type: .topc}", "{q, topc}", "{type: (.topc | tostring)}"} {
 		releasetest.WantFindings(t, mustRead(t, text+"  groups: '"+groups+"'", table("year", "1999")),
-			`warning unknown-column a.csv: item.groups (r.yaml:7): no record has "topc", so no score is given by it; did you mean "topic"`)
+			`warning unknown-column a.csv: item.groups (r.yaml:7): no record has "topc", so scores are not broken down by it; did you mean "topic"`)
 	}
 }
 

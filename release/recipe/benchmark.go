@@ -17,7 +17,7 @@ const (
 	taskOpen = "open"
 )
 
-// bySplit is the kind of group that tells an item's split.
+// bySplit is the kind of group that names an item's split.
 const bySplit = "split"
 
 // maxBreakdowns keeps a recipe from making a kind of group of every value.
@@ -92,14 +92,14 @@ func (b *benchmark) taskOf(item *release.Item) *release.Task {
 	return &b.tasks[len(b.tasks)-1]
 }
 
-// addGroupMean makes the headline of a recipe that has mean_over.
+// addGroupMean adds the main metric of a recipe that has mean_over.
 func (b *benchmark) addGroupMean(task *release.Task) error {
 	by := b.recipe.meanOver
 	if by == "" {
 		return nil
 	}
 	if !slices.Contains(task.Breakdowns, by) {
-		return failure(release.Position{File: b.recipe.file}, RuleRecipe, "mean_over",
+		return failure(release.Position{File: b.recipe.file}, ruleRecipe, "mean_over",
 			"no item of task %s has the key %s in its groups", task.Name, records.Quote(by))
 	}
 	mean := release.Metric{Key: fmt.Sprintf("mean_over_%s", by), Credit: release.Exact, Pool: release.GroupMean, By: by}
@@ -110,7 +110,7 @@ func (b *benchmark) addGroupMean(task *release.Task) error {
 func (b *benchmark) Tasks() []release.Task         { return slices.Clone(b.tasks) }
 func (b *benchmark) Items() iter.Seq[release.Item] { return slices.Values(b.items) }
 
-// Check also words one item in every setting, so that a fault in a prompt shows before any run.
+// Check also makes one item's prompt in every setting, so that a fault in a prompt shows before any run.
 func (b *benchmark) Check() []release.Finding {
 	findings := slices.Clone(b.warnings)
 	for _, task := range b.tasks {

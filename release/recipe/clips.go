@@ -92,7 +92,7 @@ func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
 	case file != "":
 		clip.Source = "local"
 	default:
-		return cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file).gave("nothing", "the video")
+		return cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file).gives("nothing", "the video")
 	}
 	return nil
 }

@@ -29,15 +29,15 @@ func (p *program) fields() (names []string) {
 // shorthand matches the members of an object such as {type, level}.
 var shorthand = regexp.MustCompile(`[{,]\s*([A-Za-z_]\w*)\s*(?:[,}]|$)`)
 
-// A fieldWatch notes which of a program's fields the records have.
-type fieldWatch struct {
+// A fieldTracker notes which of a program's fields the records have.
+type fieldTracker struct {
 	fields, absent []string
 	first          any // record
 }
 
-func watchFields(p *program) fieldWatch {
+func trackFields(p *program) fieldTracker {
 	if p == nil {
-		return fieldWatch{}
+		return fieldTracker{}
 	}
 	fields := p.fields()
 	// A comma ends one member and starts the next, and matches cannot overlap.
@@ -47,10 +47,10 @@ func watchFields(p *program) fieldWatch {
 		}
 	}
 	fields = distinct(fields)
-	return fieldWatch{fields: fields, absent: slices.Clone(fields)}
+	return fieldTracker{fields: fields, absent: slices.Clone(fields)}
 }
 
-func (w *fieldWatch) see(record any) {
+func (w *fieldTracker) observe(record any) {
 	if w.first == nil {
 		w.first = record
 	}
@@ -62,7 +62,7 @@ func (w *fieldWatch) see(record any) {
 }
 
 // areBlank reports whether a record has nothing in any of the fields.
-func (w *fieldWatch) areBlank(record any) bool {
+func (w *fieldTracker) areBlank(record any) bool {
 	object, isObject := record.(map[string]any)
 	return isObject && len(w.fields) > 0 && !slices.ContainsFunc(w.fields, func(name string) bool {
 		return object[name] != nil && object[name] != ""
@@ -109,7 +109,7 @@ type sample struct {
 	options []string
 }
 
-const mostSamples = 50
+const maxSamples = 50
 
 // answerName matches what columns of answers are called, in lower case and without punctuation.
 var answerName = regexp.MustCompile(`^(?:(?:correct|right|gold|gt|true)?(?:answers?|ans|label)|` +
@@ -117,10 +117,10 @@ var answerName = regexp.MustCompile(`^(?:(?:correct|right|gold|gt|true)?(?:answe
 
 func plainName(name string) string { return notInName.ReplaceAllString(strings.ToLower(name), "") }
 
-// checkAnswerFields tells answers that were not read from those that are withheld.
+// checkAnswerFields distinguishes answers that were not read from withheld ones.
 func (rd *reader) checkAnswerFields() {
 	p, given, good := rd.item.answer, 0, 0
-	if p == nil || rd.isFlat() {
+	if p == nil || rd.isPublished() {
 		return
 	}
 	for _, column := range rd.items.answers {
@@ -137,51 +137,51 @@ func (rd *reader) checkAnswerFields() {
 	if good == 0 && given > 1 && 2*given > len(rd.items.items) && rd.release.CheckAnswers() == nil {
 		rd.release.Findings = append(rd.release.Findings, release.Position{File: rd.items.items[0].Pos.File}.Errorf(
 			release.RuleUnreadAnswers, p.String(),
-			"none of the %d answers that %s gives can be used, and validate says "+
-				"why for each; mend the program, or make it give null where answers are withheld", given, p.quoted()))
+			"none of the %d answers that %s gives can be used, and validate gives the reason for each; "+
+				"fix the program, or make it give null where answers are withheld", given, p.quoted()))
 	}
 }
 
-// checkUnanswered looks into a file with no answer at all.
+// checkUnanswered looks for the reason why a file has no answer at all.
 func (rd *reader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) {
 	p, pos, first := rd.item.answer, release.Position{File: column.file}, column.samples[0].record
 	names := rd.unused(first)
 	unused := slices.Clone(names)
 	if strings.Contains(p.text, "$") {
 		for _, side := range rd.variables[1:] {
-			column.fields.see(side)
+			column.fields.observe(side)
 			names = append(names, rd.unused(side)...)
 		}
 	}
 	absent := column.fields.absent
 	if cells, _ := first.([]any); cells != nil && picksCell.MatchString(strings.TrimSpace(p.text)) {
 		if _, within := p.shortcut(first); !within && !othersHaveAnswers {
-			rd.loseAnswers(column,
-				"%s gives no answer, as a row's cells are .[0] to .[%d]; %s", p.quoted(), len(cells)-1, ifWithheld)
+			rd.markAnswersUnread(column,
+				"%s gives no answer, as a row's cells are .[0] to .[%d]; %s", p.quoted(), len(cells)-1, withheldAdvice)
 		}
 	}
 	if len(absent) == 0 {
 		return
 	}
-	// Only a near name tells against a recipe that reads answers elsewhere, or expects to find none.
-	near, isTrusted := nearNames(absent, names), othersHaveAnswers || rd.isBuiltIn() || column.mayWithhold
-	if near == nil && !isTrusted {
+	// If the recipe reads answers in other files, or expects none, only a similar name suggests a mistake.
+	near, expectsNone := similarNames(absent, names), othersHaveAnswers || rd.isBuiltIn() || column.allowsWithheld
+	if near == nil && !expectsNone {
 		near = slices.DeleteFunc(unused, func(name string) bool { return !holdsAnswers(name, column.samples) })
 	}
-	cause := fmt.Sprintf("%s gives no answer, as no record has %s", p.quoted(), quoted(absent))
+	cause := fmt.Sprintf("%s gives no answer, as no record has %s", p.quoted(), anyOf(absent))
 	switch {
 	case len(near) > 0:
-		rd.loseAnswers(column,
+		rd.markAnswersUnread(column,
 			"%s; did you mean %s? Correct the name, or leave item.answer out if the answers are withheld",
-			cause, quoted(near))
-	case !isTrusted:
+			cause, anyOf(near))
+	case !expectsNone:
 		rd.items.warnings = append(rd.items.warnings, pos.Warnf(ruleUnknownColumn, p.String(),
-			"%s, so all count as withheld; the first is %s. Correct the name; %s", cause, show(first), ifWithheld))
+			"%s, so all count as withheld; the first is %s. Correct the name; %s", cause, show(first), withheldAdvice))
 	}
 }
 
-// loseAnswers reports that a file's answers were not read, so that its items do not pass for withheld.
-func (rd *reader) loseAnswers(column *answerColumn, format string, args ...any) {
+// markAnswersUnread reports that a file's answers were not read, so that its items do not count as withheld.
+func (rd *reader) markAnswersUnread(column *answerColumn, format string, args ...any) {
 	rd.release.Findings = append(rd.release.Findings,
 		release.Position{File: column.file}.Errorf(release.RuleUnreadAnswers, rd.item.answer.String(), format, args...))
 	for i := range rd.items.items {
@@ -191,7 +191,7 @@ func (rd *reader) loseAnswers(column *answerColumn, format string, args ...any) 
 	}
 }
 
-const ifWithheld = "if the answers are withheld, end the program with `// empty`"
+const withheldAdvice = "if the answers are withheld, end the program with `// empty`"
 
 // holdsAnswers reports whether a column is called as answers are, or names an option in every sample.
 func holdsAnswers(name string, samples []sample) bool {
@@ -214,21 +214,22 @@ func holdsAnswers(name string, samples []sample) bool {
 func (rd *reader) checkGroupFields() {
 	p, watch := rd.item.groups, rd.items.groupFields
 	isFilled := len(rd.items.grouped) > 0 && !slices.Contains(slices.Collect(maps.Values(rd.items.grouped)), false)
-	if len(watch.absent) == 0 || len(rd.items.items) == 0 || isFilled || rd.isFlat() {
+	if len(watch.absent) == 0 || len(rd.items.items) == 0 || isFilled || rd.isPublished() {
 		return
 	}
 	advice := "the first is " + show(watch.first)
-	if near := nearNames(watch.absent, rd.unused(watch.first)); near != nil {
-		advice = "did you mean " + quoted(near) + "?"
+	if near := similarNames(watch.absent, rd.unused(watch.first)); near != nil {
+		advice = "did you mean " + anyOf(near) + "?"
 	} else if rd.isBuiltIn() {
 		return
 	}
 	rd.items.warnings = append(rd.items.warnings, release.Position{File: rd.items.items[0].Pos.File}.Warnf(
-		ruleUnknownColumn, p.String(), "no record has %s, so no score is given by it; %s",
-		quoted(watch.absent), advice))
+		ruleUnknownColumn, p.String(), "no record has %s, so scores are not broken down by it; %s",
+		anyOf(watch.absent), advice))
 }
 
-func quoted(names []string) string {
+// anyOf quotes up to three names.
+func anyOf(names []string) string {
 	var texts []string
 	for _, name := range names[:min(3, len(names))] {
 		texts = append(texts, records.Quote(name))
@@ -236,8 +237,8 @@ func quoted(names []string) string {
 	return strings.Join(texts, " or ")
 }
 
-// nearNames lists the names that one of wanted may be a misspelling of.
-func nearNames(wanted, names []string) (near []string) {
+// similarNames lists the names that one of wanted may be a misspelling of.
+func similarNames(wanted, names []string) (near []string) {
 	for _, name := range names {
 		if slices.ContainsFunc(wanted, func(w string) bool {
 			a, b := []rune(strings.ToLower(w)), []rune(strings.ToLower(name))

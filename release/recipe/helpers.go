@@ -53,7 +53,8 @@ func fromPython(input any, _ []any) any {
 	case string:
 		value, err := pyliteral.Parse(v)
 		if err != nil {
-			return fmt.Errorf("found %s, expected a list such as ['a', 'b'] or another Python literal: %w", show(v), err)
+			return fmt.Errorf("found %s, expected a list such as ['a', 'b'] or another Python literal: %w",
+				show(v), err)
 		}
 		return value
 	}

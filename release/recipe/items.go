@@ -22,7 +22,7 @@ type itemSet struct {
 	unread   []release.UnreadItem
 
 	answers     []*answerColumn // of each file
-	groupFields fieldWatch
+	groupFields fieldTracker
 	grouped     map[string]bool // for each key of the groups, whether some item has a name for it
 }
 
@@ -31,7 +31,7 @@ type itemSet struct {
 func (rd *reader) addItem(rec record, clipID string) error {
 	item, written, err := rd.itemOf(rec, clipID)
 	if err != nil {
-		return cmp.Or(rd.lose(rec), err)
+		return cmp.Or(rd.countUnread(rec), err)
 	}
 	if item == nil {
 		return nil
@@ -43,8 +43,8 @@ func (rd *reader) addItem(rec record, clipID string) error {
 	return rd.addAnswer(rec, len(rd.items.items)-1, written)
 }
 
-// lose counts the question of a record that gives no item. Its error is one that ends the reading.
-func (rd *reader) lose(rec record) error {
+// countUnread counts the question of a record that gives no item. Its error is one that ends the reading.
+func (rd *reader) countUnread(rec record) error {
 	_, asks, questionErr := rd.value(rd.item.question, rec)
 	_, hasOptions, optionsErr := rd.value(rd.item.options, rec)
 	split, splitErr := rd.text(rd.clip.split, rec)
@@ -106,7 +106,7 @@ func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written
 	}
 	if i := slices.Index(item.Options, release.Option{}); i >= 0 {
 		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", rd.item.options.String(),
-			"option %s is empty, and is asked so", release.Letter(i)))
+			"option %s is empty, and models are shown it like that", release.Letter(i)))
 	}
 	return item, written, nil
 }
@@ -159,7 +159,7 @@ func (rd *reader) groups(rec record) ([]release.Group, error) {
 	if err != nil {
 		return nil, err
 	}
-	rd.items.groupFields.see(rec.value)
+	rd.items.groupFields.observe(rec.value)
 	for key, value := range object {
 		rd.items.grouped[key] = rd.items.grouped[key] || !isNull(value)
 	}

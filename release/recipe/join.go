@@ -104,7 +104,8 @@ func (j *Join) addClip(part release.Clip) error {
 	// A row that gives an end and no start says that the clip starts at 0.
 	if !agrees || known.End != 0 && part.End != 0 && known.Start != part.Start {
 		return failure(part.Pos, ruleClipConflict, "",
-			"clip %s has another video or span at %s; give each clip a name of its own", records.Quote(part.ID), known.Pos)
+			"clip %s has another video or span at %s; give each clip a name of its own",
+			records.Quote(part.ID), known.Pos)
 	}
 	known.Clip = merged
 	return nil
@@ -127,7 +128,7 @@ func (j *Join) Clips() (clips []release.Clip) {
 			clip.Source, clip.URL = cmp.Or(clip.Source, "youtube"), ""
 		}
 		clip.Source = cmp.Or(clip.Source, "local")
-		clip.FromCut = clip.Source == clipset.CutSource
+		clip.FromCut = clip.Source == clipset.ExcerptSource
 		if clip.End == 0 {
 			clip.End, clip.EndIsLimit = release.NoEnd, true
 		}

@@ -45,10 +45,10 @@ func (p *program) compile() (*gojq.Code, error) {
 		if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
 			where = " at the end of " + records.Quote(p.text[max(0, syntax.Offset-40):min(syntax.Offset, len(p.text))])
 		}
-		return nil, failure(p.pos, RuleRecipe, p.key, "not valid jq: %v%s", err, where)
+		return nil, failure(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, where)
 	}
 	if len(query.Imports) > 0 {
-		return nil, failure(p.pos, RuleRecipe, p.key, "a recipe imports no file; name data under files")
+		return nil, failure(p.pos, ruleRecipe, p.key, "a recipe imports no file; name data under files")
 	}
 	unused := func(def *gojq.FuncDef) bool { return !strings.Contains(p.text, def.Name) }
 	query.FuncDefs = append(slices.DeleteFunc(slices.Clone(jqHelpers()), unused), query.FuncDefs...)
@@ -59,7 +59,7 @@ func (p *program) compile() (*gojq.Code, error) {
 		if strings.HasPrefix(err.Error(), "function not defined") {
 			hint = `; a column is .name, and a fixed text has double quotes inside single ones: '"text"'`
 		}
-		return nil, failure(p.pos, RuleRecipe, p.key, "not valid jq: %v%s", err, hint)
+		return nil, failure(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, hint)
 	}
 	return code, nil
 }
@@ -79,10 +79,10 @@ func (p *program) errorf(format string, args ...any) error {
 
 // unexpected is the error for a value of the wrong kind.
 func (p *program) unexpected(value any, expected string) error {
-	return p.gave(show(value), expected)
+	return p.gives(show(value), expected)
 }
 
-func (p *program) gave(found, expected string) error {
+func (p *program) gives(found, expected string) error {
 	if p.column != "" {
 		return p.errorf("found %s, expected %s", found, expected)
 	}

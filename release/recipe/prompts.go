@@ -9,7 +9,7 @@ import (
 	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
-// The settings of a recipe that words no prompt of its own.
+// The settings of a recipe that has no prompt of its own.
 const (
 	withoutTranscript = "no_transcript"
 	withTranscript    = "transcript"
@@ -39,7 +39,7 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 	prompts := make([]release.Prompt, len(items))
 	err := sandboxed(func(s *sandbox) error {
 		for n, item := range items {
-			parts, err := word(s, b.recipe.prompts[i].prompt, item)
+			parts, err := promptParts(s, b.recipe.prompts[i].prompt, item)
 			if err != nil {
 				return atRow(item.Pos, err)
 			}
@@ -56,8 +56,7 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 func defaultPrompts(items []release.Item, transcript bool) []release.Prompt {
 	shown := []release.Part{{Text: "Answer a question about a video.\n\n"}, choice.Frames}
 	if transcript {
-		shown = append(shown,
-			release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
+		shown = append(shown, choice.Transcript)
 	}
 	prompts := make([]release.Prompt, len(items))
 	for i, item := range items {
@@ -74,9 +73,9 @@ var shownKinds = map[string]release.PartKind{
 	"frames": release.Context, "transcript": release.Transcript, "timed_transcript": release.TimedTranscript,
 }
 
-// word runs a prompt's program, which never sees the answer. The frames come first unless it
+// promptParts runs a prompt's program, which never sees the answer. The frames come first unless it
 // places them.
-func word(s *sandbox, p *program, item release.Item) ([]release.Part, error) {
+func promptParts(s *sandbox, p *program, item release.Item) ([]release.Part, error) {
 	options, groups, size := make([]any, len(item.Options)), map[string]any{}, len(item.Question)
 	for i, option := range item.Options {
 		options[i], size = option.Text, size+len(option.Text)

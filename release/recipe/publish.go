@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/choice"
+	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
 // Submit writes one JSON object that has, by item id, the chosen option's position from 0, or an
@@ -37,8 +37,8 @@ func answerValue(item release.Item, answer string) any {
 	return choice.Index(answer, len(item.Options))
 }
 
-// A flatRow is a clip and at most one item, as a recipe made them.
-type flatRow struct {
+// A publishedRow is a clip and at most one item, as a recipe made them.
+type publishedRow struct {
 	Clip    string           `json:"clip"`
 	YouTube string           `json:"youtube,omitempty"`
 	URL     string           `json:"url,omitempty"`
@@ -58,8 +58,8 @@ type flatRow struct {
 }
 
 const (
-	flatName   = "questions.jsonl"
-	flatRecipe = `files:
+	publishedName   = "questions.jsonl"
+	publishedRecipe = `files:
   main: {path: questions.jsonl}
 clip:
   id: .clip
@@ -89,18 +89,19 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 	if err != nil {
 		return nil, err
 	}
-	rows := make(map[string]flatRow, len(b.clips))
+	isWithheld := func(split string) bool { return slices.Contains(splits, split) }
+	rows := make(map[string]publishedRow, len(b.clips))
 	for i := range b.clips {
 		clip := &b.clips[i]
-		isWithheld := slices.ContainsFunc(clip.Splits, func(split string) bool { return slices.Contains(splits, split) })
-		rows[clip.ID] = flatClip(clip, isWithheld || hidden[clip.ID])
+		rows[clip.ID] = publishedClip(clip, slices.ContainsFunc(clip.Splits, isWithheld) || hidden[clip.ID])
 	}
-	var flat []flatRow
+	var flat []publishedRow
 	written := map[[2]string]bool{} // by clip and split
 	for _, item := range items {
 		row, known := rows[item.ClipID]
 		if !known {
-			return nil, fmt.Errorf("%s: item %s has no video; mend what validate finds first", item.Pos, item.ID)
+			return nil, fmt.Errorf("%s: item %s has no video; fix the errors that validate reports first",
+				item.Pos, item.ID)
 		}
 		row.addItem(item)
 		flat, written[[2]string{row.Clip, row.Split}], written[[2]string{row.Clip}] = append(flat, row), true, true
@@ -116,16 +117,12 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 			}
 		}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	for _, row := range flat {
-		if err := encoder.Encode(row); err != nil {
-			return nil, err
-		}
+	text, err := jsonfile.Lines(flat)
+	if err != nil {
+		return nil, err
 	}
-	recipe := b.recipe.flatText(b.keepsMeanOver(items))
-	return []release.File{{Name: flatName, Text: text.String()}, {Name: KeptName, Text: recipe}}, nil
+	recipe := b.recipe.publishedText(b.keepsMeanOver(items))
+	return []release.File{{Name: publishedName, Text: string(text)}, {Name: storedName, Text: recipe}}, nil
 }
 
 // publicItems gives the items as they are published, and the clips of those that are withheld.
@@ -136,7 +133,7 @@ func (b *benchmark) publicItems(splits []string) (items []release.Item, hidden m
 		})
 	}
 	withheld := slices.DeleteFunc(slices.Clone(b.items), func(item release.Item) bool { return !isWithheld(item) })
-	asked, err := b.askedGroups(withheld)
+	asked, err := b.promptGroups(withheld)
 	items, hidden = slices.Clone(b.items), map[string]bool{}
 	for i, item := range items {
 		if isWithheld(item) {
@@ -156,12 +153,12 @@ func groupsOf(item release.Item, kinds []string) []release.Group {
 	})
 }
 
-// askedGroups lists the split, and the kinds of group without which the items' prompts would differ.
-func (b *benchmark) askedGroups(items []release.Item) ([]string, error) {
+// promptGroups lists the split, and the kinds of group without which the items' prompts would differ.
+func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
 	if len(b.recipe.prompts) == 0 || len(items) == 0 {
 		return []string{bySplit}, nil
 	}
-	word := func(kinds []string) (parts [][]release.Part, err error) {
+	promptsWith := func(kinds []string) (parts [][]release.Part, err error) {
 		reduced := slices.Clone(items)
 		for i, item := range items {
 			reduced[i].Groups = groupsOf(item, kinds)
@@ -181,20 +178,20 @@ func (b *benchmark) askedGroups(items []release.Item) ([]string, error) {
 	for _, task := range b.tasks {
 		kinds = append(kinds, task.Breakdowns...)
 	}
-	whole, err := word(kinds)
+	whole, err := promptsWith(kinds)
 	if err != nil {
 		return nil, err
 	}
 	for _, kind := range distinct(slices.Clone(kinds)) {
 		fewer := slices.DeleteFunc(slices.Clone(kinds), func(other string) bool { return other == kind })
-		if parts, err := word(fewer); err == nil && reflect.DeepEqual(parts, whole) {
+		if parts, err := promptsWith(fewer); err == nil && reflect.DeepEqual(parts, whole) {
 			kinds = fewer
 		}
 	}
 	return append(kinds, bySplit), nil
 }
 
-// keepsMeanOver reports whether every task still has the group that its headline is a mean over.
+// keepsMeanOver reports whether every task still has the group that its main metric is a mean over.
 func (b *benchmark) keepsMeanOver(items []release.Item) bool {
 	return !slices.ContainsFunc(b.tasks, func(task release.Task) bool {
 		return !slices.ContainsFunc(items, func(item release.Item) bool {
@@ -203,8 +200,8 @@ func (b *benchmark) keepsMeanOver(items []release.Item) bool {
 	})
 }
 
-func flatClip(clip *release.Clip, withheld bool) flatRow {
-	row := flatRow{
+func publishedClip(clip *release.Clip, withheld bool) publishedRow {
+	row := publishedRow{
 		Clip: clip.ID, YouTube: clip.YouTubeID, URL: clip.URL, File: clip.LocalFile, Start: release.Seconds(clip.Start),
 	}
 	if !clip.EndIsLimit {
@@ -216,7 +213,7 @@ func flatClip(clip *release.Clip, withheld bool) flatRow {
 	return row
 }
 
-func (row *flatRow) addItem(item release.Item) {
+func (row *publishedRow) addItem(item release.Item) {
 	row.ID, row.Question, row.Groups, row.Notes = item.ID, item.Question, map[string][]string{}, map[string][]string{}
 	for _, option := range item.Options {
 		row.Options = append(row.Options, option.Text)
@@ -239,8 +236,8 @@ func (row *flatRow) addItem(item release.Item) {
 	}
 }
 
-// flatText is a recipe for flat rows that has r's name, prompts and scoring.
-func (r *Recipe) flatText(meanOver bool) string {
+// publishedText is a recipe for published rows that has r's name, prompts and scoring.
+func (r *Recipe) publishedText(meanOver bool) string {
 	var text strings.Builder
 	write := func(key, value string) {
 		if value != "" {
@@ -254,7 +251,7 @@ func (r *Recipe) flatText(meanOver bool) string {
 	if meanOver {
 		write("mean_over", r.meanOver)
 	}
-	text.WriteString(flatRecipe)
+	text.WriteString(publishedRecipe)
 	if len(r.prompts) > 0 {
 		text.WriteString("prompts:\n")
 	}

@@ -23,11 +23,11 @@ type listing struct {
 	Main []string `json:"main"`
 }
 
-// Kept is the recipe that a release carries as KeptName, or nil. at is the release's folder, or
+// Stored is the recipe that a release has as benchcut-recipe.yaml, or nil. at is the release's folder, or
 // one of its main files.
-func Kept(at string) (*Recipe, error) {
+func Stored(at string) (*Recipe, error) {
 	root := rootOf(at)
-	file := records.In(root, KeptName)
+	file := records.In(root, storedName)
 	if !file.Exists() {
 		return nil, nil //nolint:nilnil // most releases have none
 	}
@@ -60,11 +60,11 @@ func (r *Recipe) mainFiles(at string) (files []records.File, err error) {
 		return []records.File{records.Named(at).As(filepath.Base(at))}, nil
 	}
 	if file := records.In(at, listingName); file.Exists() {
-		var kept listing
-		if err := file.Decode(&kept); err != nil {
+		var listed listing
+		if err := file.Decode(&listed); err != nil {
 			return nil, err
 		}
-		for _, name := range kept.Main {
+		for _, name := range listed.Main {
 			files = append(files, records.In(at, name))
 		}
 		return files, nil
@@ -80,7 +80,7 @@ func (r *Recipe) mainFiles(at string) (files []records.File, err error) {
 }
 
 // Read reads the dataset at a path: its folder, or one main file with any side files beside it. It
-// fails where the recipe passes a limit or no record can be read; a bad record is a Finding.
+// fails if the recipe exceeds a limit or no record can be read; a bad record is a Finding.
 func (r *Recipe) Read(at string) (*release.Release, error) {
 	mains, err := r.mainFiles(at)
 	if err != nil {
@@ -110,7 +110,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 	}
 	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: []any{nil}}
 	if r.item != nil {
-		rd.items.groupFields, rd.items.grouped = watchFields(r.item.groups), map[string]bool{}
+		rd.items.groupFields, rd.items.grouped = trackFields(r.item.groups), map[string]bool{}
 	}
 	err := sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
@@ -132,27 +132,27 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 		return nil, err
 	}
 	if len(rd.clips.clips) == 0 {
-		return nil, rd.nothingRead(mains)
+		return nil, rd.noRecordsError(mains)
 	}
 	if r.item != nil {
-		rd.settleAnswers()
+		rd.resolveAnswers()
 		rd.checkAnswerFields()
 		rd.checkGroupFields()
 	}
-	var kept listing
+	var listed listing
 	for _, file := range mains {
-		kept.Main = append(kept.Main, file.Name)
+		listed.Main = append(listed.Main, file.Name)
 	}
-	listed, _ := json.Marshal(kept) // strings always marshal
+	text, _ := json.Marshal(listed) // strings always marshal
 	rel.Files = append(rel.Files,
-		release.File{Name: KeptName, Text: r.Text}, release.File{Name: listingName, Text: string(listed) + "\n"})
+		release.File{Name: storedName, Text: r.Text}, release.File{Name: listingName, Text: string(text) + "\n"})
 	rel.Clips = rd.clips.finish()
 	rel.Benchmark, err = rd.newBenchmark()
 	return rel, err
 }
 
-// nothingRead is the first fault, since with no good row the recipe is more likely wrong than the data.
-func (rd *reader) nothingRead(mains []records.File) error {
+// noRecordsError reports the first fault. With no good row, the recipe is more likely wrong than the data.
+func (rd *reader) noRecordsError(mains []records.File) error {
 	if len(rd.release.Findings) == 0 {
 		return failure(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it",
 			rd.Name)
@@ -217,7 +217,7 @@ func (rd *reader) readMain(file records.File) error {
 	rd.list(rd.main, file)
 	rd.variables[0] = path.Base(file.Name)
 	if rd.item != nil {
-		rd.items.answers = append(rd.items.answers, &answerColumn{file: file.Name, fields: watchFields(rd.item.answer)})
+		rd.items.answers = append(rd.items.answers, &answerColumn{file: file.Name, fields: trackFields(rd.item.answer)})
 	}
 	number := 0
 	for row, err := range rd.main.rows(file, rd.columns, rd.records) {
@@ -238,7 +238,7 @@ func (rd *reader) readMain(file records.File) error {
 			err = rd.each(rd.records, row.value, rd.variables, add)
 		}
 		if err != nil && number == before {
-			number++ // so that mending this row does not change the ids of later items
+			number++ // so that fixing this row does not change the ids of later items
 		}
 		if err != nil && rd.item != nil {
 			pos := cmp.Or(row.pos, records.Finding(err).Position)
@@ -247,7 +247,7 @@ func (rd *reader) readMain(file records.File) error {
 		if err := rd.report(record{pos: row.pos, value: row.value}, "", err); err != nil {
 			return err
 		}
-		rd.rest()
+		rd.idle()
 	}
 	return nil
 }
@@ -257,7 +257,7 @@ func (rd *reader) addRecord(rec record) error {
 		_, err := rd.clipOf(rec)
 		if namesNoVideo := err != nil || rd.clip.file != nil && rd.namesFile(rec, label); namesNoVideo {
 			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
-				"the row %s sums up the table and names no video, so it is not a clip; delete it",
+				"the row %s is the table's total and names no video, so it is not a clip; delete it",
 				records.Quote(label)))
 			return nil
 		}
@@ -267,7 +267,7 @@ func (rd *reader) addRecord(rec record) error {
 		return err
 	}
 	if clipID == "" {
-		return rd.lose(rec)
+		return rd.countUnread(rec)
 	}
 	return rd.report(rec, "", rd.addItem(rec, clipID))
 }
@@ -317,7 +317,7 @@ func (rd *reader) text(p *program, rec record) (string, error) {
 func (rd *reader) requiredText(p *program, rec record, expected string) (string, error) {
 	text, err := rd.text(p, rec)
 	if err == nil && text == "" {
-		err = p.gave("nothing", expected)
+		err = p.gives("nothing", expected)
 	}
 	return text, err
 }

@@ -20,11 +20,11 @@ import (
 	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
-// KeptName is what a recipe is called within a release, so that the release opens with no option.
-const KeptName = "benchcut-recipe.yaml"
+// storedName is a recipe's file name within a release, which then opens with no option.
+const storedName = "benchcut-recipe.yaml"
 
-// RuleRecipe is the rule of a finding about a recipe itself.
-const RuleRecipe = "recipe"
+// ruleRecipe is the rule of a finding about a recipe itself.
+const ruleRecipe = "recipe"
 
 // A Recipe says how one dataset's files become clips and items. It is safe for concurrent use.
 type Recipe struct {
@@ -35,7 +35,7 @@ type Recipe struct {
 	Download string `json:"download"` // where to get the files
 	Text     string `json:"-"`        // its YAML
 
-	file      string // what messages call it
+	file      string // its name in messages
 	main      *source
 	sides     []*source
 	recognize recognizer
@@ -48,7 +48,7 @@ type Recipe struct {
 	programs []*program // all of the above
 }
 
-// HasQuestions tells a recipe of questions from one of clips and labels alone.
+// HasQuestions is false for a recipe of clips and labels alone.
 func (r *Recipe) HasQuestions() bool { return r.item != nil }
 
 type clipPrograms struct {
@@ -63,7 +63,7 @@ type itemPrograms struct {
 	answerIs choice.Form // empty where the answers decide
 }
 
-// A setting is one way to word the questions.
+// A setting is one named prompt.
 type setting struct {
 	name   string
 	prompt *program
@@ -130,7 +130,7 @@ func load(file records.File) (*Recipe, error) {
 	return parse(file.Name, text, true)
 }
 
-// failure is an error with a place, which validate can report as a finding.
+// failure is an error with a position, which validate can report as a finding.
 func failure(pos release.Position, rule, field, format string, args ...any) error {
 	return &records.Error{Finding: pos.Errorf(rule, field, format, args...)}
 }

@@ -13,20 +13,20 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A recognizer tells a recipe's main files by their rows.
+// A recognizer identifies a recipe's main files by their rows.
 type recognizer struct {
 	fields []string
 	when   *program
 }
 
-// How much of a release is looked at to recognise it.
+// How much of a release is read to recognise it.
 const (
-	sampleBytes = 128 << 10
-	sampleRows  = 8 // more than one, since the first may be damaged
-	mostToTry   = 12
+	sampleBytes    = 128 << 10
+	sampleRows     = 8 // more than one, since the first may be damaged
+	maxSurveyFiles = 12
 )
 
-// A Survey is a look at the first rows of a file, or of a folder's files, to find the built-in
+// A Survey samples the first rows of a file, or of a folder's files, to find the built-in
 // recipe that fits it or to help with writing one.
 type Survey struct {
 	at    string
@@ -42,7 +42,7 @@ func NewSurvey(at string) *Survey {
 	}
 	if isFolder(at) {
 		s.files = dataFiles(at, ".", 0, nil)
-		s.files = s.files[:min(len(s.files), mostToTry)]
+		s.files = s.files[:min(len(s.files), maxSurveyFiles)]
 	}
 	return s
 }
@@ -57,9 +57,9 @@ func (s *Survey) sample(source *source, file records.File, columns []string) (ro
 		}
 		file = head
 	}
-	byRow, tried := *source, 0
-	byRow.Each = true
-	for row, err := range byRow.rows(file, columns, nil) {
+	perRow, tried := *source, 0
+	perRow.Each = true
+	for row, err := range perRow.rows(file, columns, nil) {
 		if err == nil {
 			rows = append(rows, row.value)
 		}
@@ -120,13 +120,13 @@ func (r recognizer) holds(file records.File, row any) bool {
 
 // fitting lists the files that a recipe recognises: those that its path matches, or else any.
 func (s *Survey) fitting(r *Recipe) []records.File {
-	misfit := func(file records.File) bool { return !s.fit(r, file).exact }
+	doesNotFit := func(file records.File) bool { return !s.fit(r, file).exact }
 	if isFolder(s.at) {
-		if files := slices.DeleteFunc(r.main.find(s.at), misfit); len(files) > 0 {
+		if files := slices.DeleteFunc(r.main.find(s.at), doesNotFit); len(files) > 0 {
 			return files
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.files), misfit)
+	return slices.DeleteFunc(slices.Clone(s.files), doesNotFit)
 }
 
 // Fits lists the built-in recipes that recognise the release.

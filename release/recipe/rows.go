@@ -53,13 +53,13 @@ func (s *source) tableRows(file records.File, columns []string) iter.Seq2[row, e
 		dialect.Comment, _ = utf8.DecodeRuneInString(s.Comment)
 	}
 	if dialect.Comment != 0 && dialect.Comment == dialect.Separator {
-		return failing(failure(s.pos, RuleRecipe, "files."+s.name, "its separator and its comment are the same"))
+		return failing(failure(s.pos, ruleRecipe, "files."+s.name, "its separator and its comment are the same"))
 	}
 	table, err := file.TableOf(dialect, columns...)
 	if err != nil {
 		return failing(err)
 	}
-	return textRows(wholeRows(table), keysOf(table, columns))
+	return textRows(checkLastRow(table), keysOf(table, columns))
 }
 
 func textRows(rows iter.Seq2[records.Row, error], keys map[string]int) iter.Seq2[row, error] {
@@ -87,9 +87,9 @@ func keysOf(table *records.Table, wanted []string) map[string]int {
 	return keys
 }
 
-// wholeRows is table.Rows with an error for a last row that is shorter than the one before it. Its
+// checkLastRow is table.Rows with an error for a last row that is shorter than the one before it. Its
 // last cell may be half of a number.
-func wholeRows(table *records.Table) iter.Seq2[records.Row, error] {
+func checkLastRow(table *records.Table) iter.Seq2[records.Row, error] {
 	return func(yield func(records.Row, error) bool) {
 		var short *records.Row
 		width, wider := len(table.Header), 0
@@ -108,7 +108,7 @@ func wholeRows(table *records.Table) iter.Seq2[records.Row, error] {
 		}
 		if short != nil {
 			yield(*short, failure(short.Pos, records.RuleSyntax, "",
-				"the last row, %s, has %d of %d cells, so the file was probably cut short; get it again, "+
+				"the last row, %s, has %d of %d cells, so the file was probably truncated; download it again, "+
 					"or complete the row",
 				records.Quote(strings.Join(short.Cells[:short.Written], ",")), short.Written, wider))
 		}
@@ -216,7 +216,7 @@ func (s *source) jsonRows(file records.File, program *program) iter.Seq2[row, er
 	}
 	if keys, ok := iterated(program, whole); ok {
 		return parsed(elements(whole, keys), func(element records.Record, value any) any {
-			return alone(keys, element.Key, value)
+			return wrapElement(keys, element.Key, value)
 		})
 	}
 	value, err := whole.Value()
@@ -258,8 +258,8 @@ func elements(whole records.Record, keys []string) iter.Seq2[records.Record, err
 	}
 }
 
-// alone is a file that has one element, at the end of keys.
-func alone(keys []string, name string, element any) any {
+// wrapElement gives a file that has just one element, at the end of keys.
+func wrapElement(keys []string, name string, element any) any {
 	var value any = []any{element}
 	if name != "" {
 		value = map[string]any{name: element}

@@ -28,7 +28,7 @@ const (
 )
 
 // A sandbox runs programs within the limits. It counts jq's steps, which ends a loop at the same
-// point on every machine. One step can take any time or memory, as comparing two vast values does,
+// point on every machine. One step can take any time or memory, as comparing two huge values does,
 // so a second goroutine watches those.
 type sandbox struct {
 	steps  stepCounter
@@ -56,7 +56,7 @@ func (s *sandbox) exceeded(p *program, format string, args ...any) error {
 		"%s was stopped%s: %s; does it loop or grow without end?", p.quoted(), where, fmt.Sprintf(format, args...))}
 }
 
-// sandboxed calls work, and returns early if its programs pass a limit. work then stops at jq's
+// sandboxed calls work, and returns early if its programs exceed a limit. work then stops at jq's
 // next step, and whatever it wrote to must not be used.
 func sandboxed(work func(*sandbox) error) error {
 	s := &sandbox{steps: stepCounter{Context: context.Background()}, budget: baseSteps}
@@ -86,10 +86,11 @@ func (s *sandbox) watch(allowed int64) error {
 		return nil
 	}
 	if allowed += memoryPerByte * s.read.Load(); memoryInUse() > allowed {
-		return s.exceeded(p, "the recipe passed its limit of %d MiB of memory", allowed>>20)
+		return s.exceeded(p, "the recipe exceeded its memory limit of %d MiB", allowed>>20)
 	}
 	if s.lag.Add(int64(watchEvery)) > int64(baseTime) {
-		return s.exceeded(p, "the recipe is more than %s behind its limit of %s for each byte", baseTime, timePerByte)
+		return s.exceeded(p, "the recipe exceeded its time limit, %s and %s for each byte of data",
+			baseTime, timePerByte)
 	}
 	return nil
 }
@@ -101,7 +102,7 @@ func memoryInUse() int64 {
 	return int64(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 }
 
-// startRow sets the limits for a row of size bytes. Time that earlier rows left unused lapses.
+// startRow sets the limits for a row of size bytes. Time that earlier rows left unused is not carried over.
 func (s *sandbox) startRow(line, size int) {
 	s.budget = baseSteps + stepsPerByte*size
 	s.line.Store(int64(line))
@@ -109,8 +110,8 @@ func (s *sandbox) startRow(line, size int) {
 	s.lag.Store(max(0, s.lag.Load()) - int64(size)*int64(timePerByte))
 }
 
-// rest tells the watcher that the time from here on is not a program's.
-func (s *sandbox) rest() { s.running.Store(nil) }
+// idle tells the watcher that the time from here on is not a program's.
+func (s *sandbox) idle() { s.running.Store(nil) }
 
 // each gives use every value that p makes of input, until use returns an error. A nil program gives none.
 func (s *sandbox) each(p *program, input any, variables []any, use func(any) error) error {
@@ -137,7 +138,7 @@ func (s *sandbox) each(p *program, input any, variables []any, use func(any) err
 		}
 		if err, failed := value.(error); failed {
 			if errors.Is(err, errOutOfSteps) {
-				return s.exceeded(p, "it passed the limit of %d steps", s.budget)
+				return s.exceeded(p, "it exceeded the limit of %d steps", s.budget)
 			}
 			return p.errorf("%.400s", jqMessage(err))
 		}
@@ -161,8 +162,8 @@ func jqMessage(err error) string {
 // one runs a program that gives at most one value.
 func (s *sandbox) one(p *program, input any, variables []any) (value any, given bool, err error) {
 	err = s.each(p, input, variables, func(next any) error {
-		if !isModest(next) {
-			return s.exceeded(p, "its value is past the limit of %d MiB or %d levels", maxValue>>20, records.MaxDepth)
+		if !isWithinLimits(next) {
+			return s.exceeded(p, "its value exceeds the limit of %d MiB or %d levels", maxValue>>20, records.MaxDepth)
 		}
 		if given {
 			return p.errorf("%s gives %s and then %s, expected one value; [ ] makes a list of several",

@@ -24,7 +24,7 @@ func (rd *reader) readSide(side *source) (any, error) {
 		return nil, failure(side.pos, records.RuleUnreadableFile, "files."+side.name,
 			"%s: %v; put it in %s", strings.Join(side.Path, " or "), fs.ErrNotExist, rd.release.Root)
 	}
-	joined := sideValue{members: map[string]any{}, disputed: map[string]bool{}}
+	joined := sideFileValue{members: map[string]any{}, conflicting: map[string]bool{}}
 	for _, file := range files {
 		rd.list(side, file)
 		rd.variables[0] = path.Base(file.Name)
@@ -39,23 +39,23 @@ func (rd *reader) readSide(side *source) (any, error) {
 			if err := rd.report(record{pos: row.pos, value: row.value}, "", err); err != nil {
 				return nil, err
 			}
-			rd.rest()
+			rd.idle()
 		}
 	}
 	if len(joined.members) == 0 && side.index == nil {
 		return append([]any{}, joined.rows...), nil
 	}
-	maps.DeleteFunc(joined.members, func(key string, _ any) bool { return joined.disputed[key] })
+	maps.DeleteFunc(joined.members, func(key string, _ any) bool { return joined.conflicting[key] })
 	return joined.members, nil
 }
 
-type sideValue struct {
-	rows     []any
-	members  map[string]any
-	disputed map[string]bool // the keys that have two values, of which neither is used
+type sideFileValue struct {
+	rows        []any
+	members     map[string]any
+	conflicting map[string]bool // the keys that have two values, of which neither is used
 }
 
-func (rd *reader) addSideRow(joined *sideValue, side *source, row row) error {
+func (rd *reader) addSideRow(joined *sideFileValue, side *source, row row) error {
 	if side.index != nil {
 		key, err := rd.requiredText(side.index, record{value: row.value}, "the row's key")
 		if err != nil {
@@ -75,7 +75,7 @@ func (rd *reader) addSideRow(joined *sideValue, side *source, row row) error {
 	return errors.Join(errs...)
 }
 
-func (v *sideValue) add(pos release.Position, key string, value any) error {
+func (v *sideFileValue) add(pos release.Position, key string, value any) error {
 	first, repeated := v.members[key]
 	if !repeated {
 		v.members[key] = value
@@ -84,7 +84,7 @@ func (v *sideValue) add(pos release.Position, key string, value any) error {
 	if gojq.Compare(first, value) == 0 {
 		return nil
 	}
-	v.disputed[key] = true
+	v.conflicting[key] = true
 	return failure(pos, records.RuleDuplicateKey, "", "the key %s has both %s and %s, so neither is used; keep one",
 		records.Quote(key), show(first), show(value))
 }

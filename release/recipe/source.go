@@ -40,13 +40,13 @@ func (s *source) checkPaths() error {
 			problem = `but a recipe reads nothing outside the release; expected a relative path, with "/" and no ".."`
 		}
 		if problem != "" {
-			return failure(s.pos, RuleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
+			return failure(s.pos, ruleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
 		}
 	}
 	return nil
 }
 
-// find lists the files in root that the first fruitful glob matches, packed or not.
+// find lists the files in root that the first glob with any match finds, gzipped or not.
 func (s *source) find(root string) (files []records.File) {
 	within, err := os.OpenRoot(root)
 	if err != nil {
@@ -57,7 +57,7 @@ func (s *source) find(root string) (files []records.File) {
 		for _, pattern := range []string{path.Clean(glob), path.Clean(glob) + ".gz"} {
 			names, _ := fs.Glob(within.FS(), pattern) // its one error is a bad pattern
 			if plain := records.In(root, pattern); len(names) == 0 && plain.Exists() {
-				names = []string{pattern} // a link that leads out, which reading will say
+				names = []string{pattern} // a link out of the release, which reading will report
 			}
 			for _, name := range slices.DeleteFunc(names, isReserved) {
 				files = append(files, records.In(root, name))
@@ -72,10 +72,9 @@ func (s *source) find(root string) (files []records.File) {
 
 // isReserved is true of hidden files and benchcut's own, which a glob such as *.json does not mean.
 func isReserved(name string) bool {
-	return name == KeptName || name == listingName || strings.HasPrefix(path.Base(name), ".")
+	return name == storedName || name == listingName || strings.HasPrefix(path.Base(name), ".")
 }
 
-// The formats.
 const (
 	formatCSV     = "csv"
 	formatTSV     = "tsv"

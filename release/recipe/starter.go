@@ -67,7 +67,7 @@ func (s *Survey) shapeOf(file records.File) shape {
 			rows = s.sample(source, file, nil)
 		}
 	case formatCSV, formatTSV:
-		if len(rows) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), isData) {
+		if len(rows) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(fieldsOf(rows[0]))), looksLikeData) {
 			source.Header, found.options = new(false), ", header: false"
 			rows = s.sample(source, file, nil)
 		}
@@ -84,14 +84,14 @@ func (s *Survey) shapeOf(file records.File) shape {
 	return found
 }
 
-// isData tells a cell that is unlikely to be a column's name.
-func isData(cell string) bool {
+// looksLikeData is true of a cell that is unlikely to be a column's name.
+func looksLikeData(cell string) bool {
 	return timeLike.MatchString(cell) || strings.Contains(cell, "://") || videoExtension.MatchString(cell)
 }
 
 func hasData(row any) bool {
 	cells, _ := textsOf(row)
-	return slices.ContainsFunc(cells, isData)
+	return slices.ContainsFunc(cells, looksLikeData)
 }
 
 // wrapperKey is the key of a file such as {"version": 1, "videos": [...]} that holds its rows.
@@ -109,11 +109,11 @@ func (s *Survey) wrapperKey(file records.File) string {
 }
 
 func (sh *shape) addRow(row any) {
-	const mostColumns = 40
+	const maxColumns = 40
 	add := func(name, path string, value any) {
 		if i := slices.IndexFunc(sh.columns, func(c column) bool { return c.path == path }); i >= 0 {
 			sh.columns[i].values = append(sh.columns[i].values, value)
-		} else if len(sh.columns) < mostColumns {
+		} else if len(sh.columns) < maxColumns {
 			sh.columns = append(sh.columns, column{name, path, []any{value}})
 		}
 	}
@@ -188,15 +188,15 @@ func yamlText(text string) string {
 func (sh *shape) named(pattern string) (found []column) {
 	matches := regexp.MustCompile("^(" + pattern + ")$").MatchString
 	for _, c := range sh.columns {
-		if matches(notInName.ReplaceAllString(strings.ToLower(c.name), "")) {
+		if matches(plainName(c.name)) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
 
-// holding finds the columns in which most values are texts that pass a test.
-func (sh *shape) holding(test func(string) bool) (found []column) {
+// withValues finds the columns in which most values are texts that pass a test.
+func (sh *shape) withValues(test func(string) bool) (found []column) {
 	for _, c := range sh.columns {
 		passed := 0
 		for _, value := range c.values {
@@ -226,9 +226,9 @@ func isYouTube(text string) bool {
 
 func (w *starter) writeClip() {
 	w.linef("clip:")
-	youTube := cmp.Or(firstPath(w.named(`youtube(id|url)?|ytid`)), firstPath(w.holding(isYouTube)))
-	url := firstPath(w.holding(func(text string) bool { return strings.HasPrefix(text, "http") }))
-	file := cmp.Or(firstPath(w.holding(videoExtension.MatchString)),
+	youTube := cmp.Or(firstPath(w.named(`youtube(id|url)?|ytid`)), firstPath(w.withValues(isYouTube)))
+	url := firstPath(w.withValues(func(text string) bool { return strings.HasPrefix(text, "http") }))
+	file := cmp.Or(firstPath(w.withValues(videoExtension.MatchString)),
 		firstPath(w.named(`(video|vid|clip|movie|file)(name|file|path|id)?|path`)))
 	switch {
 	case youTube != "":
@@ -243,10 +243,10 @@ func (w *starter) writeClip() {
 	w.field("end", firstPath(w.named(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`)),
 		"with neither, the whole video")
 	if label := firstPath(w.named(`labels?|class|category|action|tags?`)); label != "" {
-		w.field("labels", "{label: "+label+"}", "kept in the lock and in packs")
+		w.field("labels", "{label: "+label+"}", "stored in the lock and in packs")
 	}
 	if caption := firstPath(w.named(`captions?|sentence|description|text`)); caption != "" {
-		w.field("caption", caption, "kept likewise")
+		w.field("caption", caption, "stored in the lock and in packs")
 	}
 }
 

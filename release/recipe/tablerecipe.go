@@ -76,7 +76,7 @@ func (t TableRecipe) read(table *Table) (rows []*joinedRow, findings []release.F
 			if object, isObject := row.value.(map[string]any); err == nil && isObject {
 				s.startRow(row.pos.Line, row.size)
 				err = rd.readJoined(joined, row.pos, t.fieldsOf(object), &tally)
-				s.rest()
+				s.idle()
 			} else if err == nil {
 				err = failure(row.pos, records.RuleSyntax, "", notAnObject)
 			}
@@ -207,7 +207,9 @@ func (t TableRecipe) setGold(
 }
 
 func (t TableRecipe) optionOf(a givenAnswer, p *program, tally *choice.Column) (int, error) {
-	r := answerReader{program: p, declared: choice.Form(t.Answers), own: tally, evidence: tally, advice: t.AnswersAdvice}
+	r := answerReader{
+		program: p, declared: choice.Form(t.Answers), own: tally, evidence: tally, advice: t.AnswersAdvice,
+	}
 	expected := fmt.Sprintf("a letter from A to %s or an option's text, in the same form as the other answers",
 		release.Letter(a.Count-1))
 	switch t.Answers {

@@ -22,7 +22,7 @@ func (b *benchmark) UnreadFields() map[string][]string {
 	var texts strings.Builder
 	for _, p := range r.programs {
 		texts.WriteString(p.text)
-		for _, name := range watchFields(p).fields {
+		for _, name := range trackFields(p).fields {
 			named[plainName(name)] = true
 		}
 	}

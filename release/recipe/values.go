@@ -20,11 +20,11 @@ import (
 // maxValue is about the most bytes that a field of a clip or item may have.
 const maxValue = 1 << 20
 
-// isModest reports whether a value is within maxValue and records.MaxDepth. It stops at the limit,
-// since a value whose parts are shared can be small in memory and vast in writing.
-func isModest(value any) bool { return roomAfter(value, maxValue, records.MaxDepth) >= 0 }
+// isWithinLimits reports whether a value is within maxValue and records.MaxDepth. It stops at the limit,
+// since a value whose parts are shared can be small in memory and huge when written.
+func isWithinLimits(value any) bool { return remainingBytes(value, maxValue, records.MaxDepth) >= 0 }
 
-func roomAfter(value any, room, depth int) int {
+func remainingBytes(value any, room, depth int) int {
 	if room -= 4; room < 0 || depth < 0 {
 		return -1
 	}
@@ -35,11 +35,11 @@ func roomAfter(value any, room, depth int) int {
 		room -= v.BitLen()
 	case []any:
 		for i := 0; i < len(v) && room >= 0; i++ {
-			room = roomAfter(v[i], room, depth-1)
+			room = remainingBytes(v[i], room, depth-1)
 		}
 	case map[string]any:
 		for key, member := range v {
-			if room = roomAfter(member, room-len(key), depth-1); room < 0 {
+			if room = remainingBytes(member, room-len(key), depth-1); room < 0 {
 				break
 			}
 		}
@@ -47,7 +47,7 @@ func roomAfter(value any, room, depth int) int {
 	return room
 }
 
-// encode writes a modest value as compact JSON, with its keys sorted.
+// encode writes a value that is within the limits as compact JSON, with its keys sorted.
 func encode(value any) []byte {
 	data, _ := gojq.Marshal(value) // it fails for no value of jq's
 	return data
@@ -55,7 +55,7 @@ func encode(value any) []byte {
 
 // show writes a value for a message.
 func show(value any) string {
-	if !isModest(value) {
+	if !isWithinLimits(value) {
 		return "a very large value"
 	}
 	text := string(encode(value))

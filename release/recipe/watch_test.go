@@ -31,7 +31,7 @@ func TestTheWatcherCountsOnlyAProgramsTimeAndGivesNoCreditForTheFuture(t *testin
 func TestTheWatcherRefusesMemoryPastTheLimit(t *testing.T) {
 	s := new(sandbox)
 	s.running.Store(newProgram("records", ".", release.Position{File: "r.yaml", Line: 3}, nil))
-	if err := s.watch(1); !isLimit(err) || !strings.Contains(err.Error(), "of memory") {
+	if err := s.watch(1); !isLimit(err) || !strings.Contains(err.Error(), "memory limit") {
 		t.Errorf("got %v", err)
 	}
 }

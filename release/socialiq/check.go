@@ -16,7 +16,7 @@ import (
 func (b *benchmark) Check() (findings []release.Finding) {
 	if b.trims == nil {
 		findings = append(findings, release.Position{File: trims.Name}.Warnf("no-trim", "",
-			"the release has no trims, so build needs %s, %s or the network to find where each cut starts",
+			"the release has no trims, so build needs %s, %s or the network to find where each excerpt starts",
 			option.Trims, option.Cuts))
 	}
 	videos := map[string]bool{}
@@ -75,19 +75,19 @@ func (b *benchmark) checkVideo(q *question) (findings []release.Finding) {
 	pos := q.record.Pos
 	if _, found := b.trims[q.Video]; !found && b.trims != nil {
 		findings = append(findings, pos.Warnf("no-trim", "vid_name",
-			"%s has no start for %s, so it can be built only from the 60 s cut (%s) or with %s",
+			"%s has no start for %s, so it can be built only from the 60 s excerpt (%s) or with %s",
 			trims.Name, records.Quote(q.Video), option.Cuts, option.Offset))
 	}
-	// The challenge's own cuts run over by a few frames.
+	// The challenge's own excerpts run over by a few frames.
 	_, endText, _ := strings.Cut(q.Span, "-")
-	if end, err := release.ParseTime(endText); err != nil || end > cutLength+time.Second {
+	if end, err := release.ParseTime(endText); err != nil || end > excerptLength+time.Second {
 		findings = append(findings, pos.Warnf("past-the-cut", "ts",
-			"found %s, which ends after the 60 s that are built", records.Quote(q.Span)))
+			"found %s, which ends after the 60 s excerpt", records.Quote(q.Span)))
 	}
 	return findings
 }
 
-// checkOverlap finds the test questions that a model may have met, labelled, in training.
+// checkOverlap finds the test questions that a model may have seen, with their answers, in training.
 func (b *benchmark) checkOverlap() (findings []release.Finding) {
 	test := b.split(unlabelledSplit)
 	if test == nil {
@@ -105,7 +105,7 @@ func (b *benchmark) checkOverlap() (findings []release.Finding) {
 	for _, q := range test.questions {
 		if pos, found := labelled[key{q.QID, q.Text}]; found {
 			findings = append(findings, q.record.Pos.Warnf("split-overlap", "qid",
-				"this test question is also asked at %s; that answer is not carried over, as the options may differ",
+				"this test question is also asked at %s; its answer there is not used, since the options may differ",
 				pos))
 		}
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	subsetsName = "original_split.json"
-	cutLength   = 60 * time.Second
+	subsetsName   = "original_split.json"
+	excerptLength = 60 * time.Second
 )
 
 func questionFile(root, split string) records.File {
@@ -48,8 +48,8 @@ func findRoot(path string) string {
 	return ""
 }
 
-// A wording is what a row has in every split.
-type wording struct {
+// A questionText is the fields that a row has in every split.
+type questionText struct {
 	QID   string `json:"qid"`
 	Text  string `json:"q"`
 	Video string `json:"vid_name"`
@@ -61,7 +61,7 @@ type wording struct {
 }
 
 type question struct {
-	wording
+	questionText
 	Answer     *int     `json:"answer_idx"`
 	AnswerText *string  `json:"ans_corr"`
 	Origins    []string `json:"idx_types"`
@@ -128,16 +128,16 @@ func readSplit(name string, file records.File, schema *records.Schema) (s split,
 	s.name = name
 	seen := map[string]int{}
 	var answers choice.Column
-	lose := func(pos release.Position) {
+	countUnread := func(pos release.Position) {
 		s.unread = append(s.unread, release.UnreadItem{Task: name, Split: name, Pos: pos})
 	}
 	for l, err := range records.Map(file.Rows(), parse) {
 		if err != nil {
 			findings = append(findings, records.Finding(err))
-			lose(records.Finding(err).Position)
+			countUnread(records.Finding(err).Position)
 			break
 		}
-		// A bad row is counted too, so that mending it renames no other.
+		// A bad row is counted too, so that fixing it renames no other.
 		q := l.question
 		q.id = q.QID
 		if seen[q.QID]++; seen[q.QID] > 1 {
@@ -146,14 +146,14 @@ func readSplit(name string, file records.File, schema *records.Schema) (s split,
 		if findings = append(findings, l.findings...); len(l.findings) == 0 {
 			s.questions = append(s.questions, q)
 		} else {
-			lose(q.record.Pos)
+			countUnread(q.record.Pos)
 		}
 		if q.Answer != nil {
 			answers.Add(choice.Answer{Letter: -1, Number: *q.Answer, IsNumber: true, Count: len(q.options())})
 		}
 	}
-	if fault := s.answersFault(&answers); fault != "" {
-		s.badAnswers = true
+	if fault := s.answersError(&answers); fault != "" {
+		s.answersUnread = true
 		findings = append(findings,
 			release.Position{File: file.Name}.Errorf(release.RuleUnreadAnswers, "answer_idx", "%s", fault))
 	}
@@ -169,7 +169,7 @@ func (b *benchmark) clips() []release.Clip {
 				clip = release.Clip{
 					ID: q.Video, YouTubeID: q.Video,
 					Source: strings.Join(b.subsetsOf(q.Video, s.name), "+"),
-					End:    cutLength, EndIsLimit: true, FromCut: true,
+					End:    excerptLength, EndIsLimit: true, FromCut: true,
 					Pos: q.record.Pos,
 				}
 			}

@@ -1,4 +1,4 @@
-// Package socialiq reads Social-IQ 2.0: four-option questions on 60 s cuts of YouTube videos.
+// Package socialiq reads Social-IQ 2.0: four-option questions on 60 s excerpts of YouTube videos.
 //
 // Each split is a task. The splits share videos and question ids but not options, so nothing
 // that one split says of a question holds for another.
@@ -34,10 +34,10 @@ type benchmark struct {
 }
 
 type split struct {
-	name       string
-	questions  []question
-	unread     []release.UnreadItem
-	badAnswers bool // as a whole
+	name          string
+	questions     []question
+	unread        []release.UnreadItem
+	answersUnread bool // none of its answers can be used
 }
 
 const (
@@ -65,7 +65,7 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 		for _, s := range b.splits {
 			for i := range s.questions {
 				item := b.item(s.name, &s.questions[i])
-				if s.badAnswers {
+				if s.answersUnread {
 					item.Gold, item.BadGold = nil, true
 				}
 				if !yield(item) {
@@ -97,12 +97,11 @@ func (b *benchmark) item(split string, q *question) release.Item {
 }
 
 func (*benchmark) Prompts(_, setting string, items []release.Item) ([]release.Prompt, error) {
-	shown := []release.Part{{Text: "Answer a question about the people in a video and how they relate to each " +
-		"other.\n\n"}, choice.Frames}
+	const opening = "Answer a question about the people in a video and how they relate to each other.\n\n"
+	shown := []release.Part{{Text: opening}, choice.Frames}
 	switch setting {
 	case withTranscript:
-		shown = append(shown,
-			release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
+		shown = append(shown, choice.Transcript)
 	case withoutTranscript:
 	default:
 		return nil, fmt.Errorf("there is no setting %q", setting)

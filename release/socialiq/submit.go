@@ -16,12 +16,12 @@ const optionCount = 4
 
 // A submitted row has exactly these fields, by the challenge's rules.
 type submitted struct {
-	wording
+	questionText
 	Answer *int `json:"answer_idx"`
 }
 
 // Submit writes a split's rows with the model's answer_idx. A row with no answer keeps its place,
-// with null: a guess would pass for the model's.
+// with null: a guess would look like the model's answer.
 func (b *benchmark) Submit(w io.Writer, task string, answers map[string][]string) error {
 	s := b.split(task)
 	if s == nil {
@@ -30,7 +30,7 @@ func (b *benchmark) Submit(w io.Writer, task string, answers map[string][]string
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	for _, q := range s.questions {
-		row := submitted{wording: q.wording}
+		row := submitted{questionText: q.questionText}
 		if letters := answers[q.id]; len(letters) == 1 {
 			index := choice.Index(letters[0], len(q.options()))
 			if index < 0 {
@@ -67,7 +67,7 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 		if answers == nil && (keys["qid"] == nil || keys["q"] == nil) {
 			return nil, release.ErrNoSubmission
 		}
-		var row wording
+		var row questionText
 		if err == nil {
 			err = record.Decode(&row)
 		}
@@ -79,7 +79,7 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 			return nil, records.BadValue(record.Pos, "answer_idx", err)
 		}
 		answer := release.Submitted{ItemID: row.QID, Changed: byQID[row.QID] != nil, Pos: record.Pos}
-		if q := row.among(byQID[row.QID], taken); q != nil {
+		if q := row.match(byQID[row.QID], taken); q != nil {
 			answer.ItemID, answer.Answer, answer.Changed, taken[q] = q.id, letters, false, true
 		}
 		answers = append(answers, answer)
@@ -87,12 +87,12 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 	return answers, nil
 }
 
-// among finds the question that a row words. Of several alike, it is the first that has no row yet.
-func (row wording) among(questions []*question, taken map[*question]bool) (found *question) {
-	texts := func(w wording) []string { return []string{w.Video, w.Text, w.A0, w.A1, w.A2, w.A3} }
+// match finds the question that has a row's text. Of several alike, it is the first that has no row yet.
+func (row questionText) match(questions []*question, taken map[*question]bool) (found *question) {
+	texts := func(w questionText) []string { return []string{w.Video, w.Text, w.A0, w.A1, w.A2, w.A3} }
 	same := func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 	for _, q := range questions {
-		if slices.EqualFunc(texts(q.wording), texts(row), same) && (found == nil || taken[found]) {
+		if slices.EqualFunc(texts(q.questionText), texts(row), same) && (found == nil || taken[found]) {
 			found = q
 		}
 	}

@@ -18,7 +18,7 @@ func (b *benchmark) WithoutGold(files []release.File, splits []string) ([]releas
 			}
 			var text strings.Builder
 			for _, q := range s.questions {
-				if err := json.NewEncoder(&text).Encode(q.wording); err != nil {
+				if err := json.NewEncoder(&text).Encode(q.questionText); err != nil {
 					return nil, err
 				}
 			}

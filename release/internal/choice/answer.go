@@ -9,7 +9,7 @@ import (
 // A Form is a way to name the right option.
 type Form string
 
-// The forms. The zero Form is one that cannot be told.
+// The forms. The zero Form is an unknown one.
 const (
 	ByLetter   Form = "letter"
 	ByText     Form = "text"
@@ -65,7 +65,7 @@ func (a Answer) Differs() bool {
 	return a.Label() >= 0 && a.Texts != nil && !slices.Equal(a.Texts, []int{a.Label()})
 }
 
-// A Column tallies answers, to tell their form from those that can be read in only one.
+// A Column tallies answers, to infer their form from those that can be read in only one form.
 type Column struct {
 	answers                   int
 	letters, positions, texts int
@@ -108,7 +108,7 @@ func (c *Column) Add(a Answer) {
 // Len is the number of answers.
 func (c *Column) Len() int { return c.answers }
 
-// outweighs reports whether a count leaves another to be a few bad rows.
+// outweighs reports whether few is so much smaller than many that it counts only bad rows.
 func outweighs(many, few int) bool {
 	return many > 0 && (few == 0 || few == 1 && many > 1 || many >= 10*few)
 }
@@ -129,11 +129,11 @@ func (c *Column) LetterOrText() Form { return c.against(c.letters, ByLetter) }
 // PositionOrText is the form of the numbers.
 func (c *Column) PositionOrText() Form { return c.against(c.positions, ByPosition) }
 
-// Silent reports whether no answer tells anything of the form.
-func (c *Column) Silent() bool { return c.letters+c.positions+c.texts == 0 }
+// HasNoEvidence reports whether no answer shows the form.
+func (c *Column) HasNoEvidence() bool { return c.letters+c.positions+c.texts == 0 }
 
-// Contested reports whether the form decides some answer. Otherwise each can be read by itself.
-func (c *Column) Contested() bool { return c.differing > 0 }
+// IsAmbiguous reports whether some answer depends on the form. Otherwise each can be read by itself.
+func (c *Column) IsAmbiguous() bool { return c.differing > 0 }
 
 // HasNumericTexts reports whether some number can only be an option's text.
 func (c *Column) HasNumericTexts() bool { return c.numericTexts > 0 }

@@ -1,5 +1,5 @@
 // Package choice holds what the adapters of multiple-choice benchmarks share: lettering options,
-// and wording a question.
+// and writing prompts.
 package choice
 
 import (
@@ -67,6 +67,9 @@ func PromptEach(items []release.Item, shown []release.Part) []release.Prompt {
 
 // Frames shows a clip's context stills.
 var Frames = release.Part{Kind: release.Context, Before: "Frames from the video, in order:\n", After: "\n\n"}
+
+// Transcript shows the words that are spoken in a clip.
+var Transcript = release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"}
 
 // One is the answer to a question with one right option.
 var One = release.Answer{Kind: release.Letters, Min: 1, Max: 1}

@@ -107,7 +107,7 @@ func (s *Set) ReadLines(file records.File) error {
 func (s *Set) addRow(pos release.Position, r row) {
 	if label, isTotal := r.total(); isTotal {
 		s.Findings = append(s.Findings, pos.Warnf("total-row", "",
-			"the row %s sums up the list and names no video, so it is not a clip; delete it", records.Quote(label)))
+			"the row %s is the list's total and names no video, so it is not a clip; delete it", records.Quote(label)))
 		return
 	}
 	if r.ID == "" {
@@ -121,7 +121,7 @@ func (s *Set) addRow(pos release.Position, r row) {
 		File: r.File.optional(), TranscriptFile: r.TranscriptFile.optional(),
 		LocalFile: cell(r.LocalFile.optional()).unguarded(),
 	}
-	moment := func(field string, text cell) *time.Duration {
+	timeOf := func(field string, text cell) *time.Duration {
 		t, err := ParseTime(string(text))
 		if err != nil {
 			s.block(d, records.RuleBadValue, field, "%.200v", err)
@@ -129,7 +129,7 @@ func (s *Set) addRow(pos release.Position, r row) {
 		}
 		return &t
 	}
-	d.Start, d.End = moment("start_sec", r.Start), moment("end_sec", r.End)
+	d.Start, d.End = timeOf("start_sec", r.Start), timeOf("end_sec", r.End)
 	if first := s.byID[d.ID]; first != nil && first.Pos.File == pos.File {
 		s.Findings = append(s.Findings, pos.Errorf("repeated-id", "video_id",
 			"%s is also the id of the clip on line %d; each clip needs an id of its own",

@@ -16,8 +16,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// CutSource is the source whose spans count from a 60 s cut.
-const CutSource = "social_iq_2.0"
+// ExcerptSource is the source whose spans count from Social-IQ's 60 s excerpt of an upload.
+const ExcerptSource = "social_iq_2.0"
 
 // A Description is what one record says of a clip. What it does not say is empty or nil.
 type Description struct {
@@ -42,7 +42,7 @@ type Set struct {
 type entry struct {
 	release.Clip
 	hasStart, hasEnd bool
-	faulty           bool // a finding has told why its span may be missing
+	faulty           bool // a finding says why its span may be missing
 }
 
 // Add merges d into the clip of its id, which it returns. The first to state a field decides it.
@@ -116,12 +116,12 @@ func (s *Set) resolveURL(d *Description) {
 	}
 }
 
-// checkSource refuses to guess at a source that is nearly CutSource, since it decides which
+// checkSource refuses to guess at a source that is nearly ExcerptSource, since it decides which
 // part of the upload is the clip.
 func (s *Set) checkSource(d *Description) {
 	written := d.Source
 	if d.Source = strings.ToLower(norm.NFKC.String(strings.TrimSpace(written))); d.Source == "" ||
-		d.Source == CutSource {
+		d.Source == ExcerptSource {
 		return
 	}
 	letters := strings.Map(func(r rune) rune {
@@ -132,8 +132,8 @@ func (s *Set) checkSource(d *Description) {
 	}, d.Source)
 	if strings.HasPrefix(letters, "socialiq") || letters == "siq" {
 		s.block(*d, "unclear-source", "source", "found %s; write %s if the span counts from that dataset's 60 s "+
-			"cut, or youtube if it counts from the start of the upload",
-			records.Quote(written), CutSource)
+			"excerpt, or youtube if it counts from the start of the upload",
+			records.Quote(written), ExcerptSource)
 	}
 }
 
@@ -157,7 +157,7 @@ func (s *Set) Clips() []release.Clip {
 			e.Start, e.End = 0, 0
 		}
 		e.Withheld = e.YouTubeID == "" && e.URL == "" && e.LocalFile == ""
-		e.FromCut = e.Source == CutSource
+		e.FromCut = e.Source == ExcerptSource
 		slices.Sort(e.Evidence)
 		slices.Sort(e.Distractors)
 		e.Evidence, e.Distractors = slices.Compact(e.Evidence), slices.Compact(e.Distractors)

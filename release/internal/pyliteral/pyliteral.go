@@ -108,7 +108,7 @@ func (p *parser) dict(depth int) (any, error) {
 		}
 		name := fmt.Sprint(key)
 		if _, repeated := dict[name]; repeated {
-			return nil, fmt.Errorf("the key %s stands twice", records.Quote(name))
+			return nil, fmt.Errorf("the key %s appears twice", records.Quote(name))
 		}
 		if p.skipSpace(); !p.take(":") {
 			return nil, fmt.Errorf("a colon is missing after the key %s", records.Quote(name))

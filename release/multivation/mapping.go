@@ -13,12 +13,12 @@ import (
 
 func mappingName(dataset string) string { return "mappings/" + dataset + "_mapping.json" }
 
-// An origin is described by schemas/multivation-mapping.schema.json.
-type origin struct {
-	Dataset   string            `json:"dataset"`
-	StoryID   records.ID        `json:"source_story_id"`
-	Overrides map[string]string `json:"text_overrides"` // by passage.number
-	Recipes   map[string]recipe `json:"question_context_format"`
+// A storyMapping is described by schemas/multivation-mapping.schema.json.
+type storyMapping struct {
+	Dataset   string                   `json:"dataset"`
+	StoryID   records.ID               `json:"source_story_id"`
+	Overrides map[string]string        `json:"text_overrides"` // by passage.number
+	Formats   map[string]contextFormat `json:"question_context_format"`
 
 	Split    string       `json:"source_split"` // SSID's
 	ImageIDs []records.ID `json:"image_ids"`
@@ -29,7 +29,8 @@ type origin struct {
 	pos release.Position
 }
 
-type recipe struct {
+// A contextFormat says how a point's text is put together.
+type contextFormat struct {
 	Prefix     string   `json:"prefix"`
 	Separators []string `json:"separators"`
 	Suffix     string   `json:"suffix"`
@@ -43,25 +44,25 @@ type passage struct {
 	text   string
 }
 
-func (r *reader) readOrigins(file records.File, dataset string) map[string]*origin {
-	origins := map[string]*origin{}
+func (r *reader) readMappings(file records.File, dataset string) map[string]*storyMapping {
+	mappings := map[string]*storyMapping{}
 	whole, err := file.JSON()
 	if err != nil {
-		r.unreadable(records.Finding(err))
+		r.report(records.Finding(err))
 		return nil
 	}
 	schema := records.OwnSchema("multivation-mapping.schema.json")
 	for record, err := range whole.Elements() {
-		o := &origin{pos: record.Pos}
+		o := &storyMapping{pos: record.Pos}
 		switch {
 		case err != nil:
-			r.unreadable(records.Finding(err))
+			r.report(records.Finding(err))
 		case !r.decode(record, schema, o):
 		case o.Dataset != dataset:
-			r.unreadable(o.pos.Errorf(records.RuleBadValue, "dataset", "found %q, expected %q in this file",
+			r.report(o.pos.Errorf(records.RuleBadValue, "dataset", "found %q, expected %q in this file",
 				o.Dataset, dataset))
 		case len(o.Numbers) != len(o.Orders):
-			r.unreadable(o.pos.Errorf(records.RuleBadValue, "benchmark_image_orders",
+			r.report(o.pos.Errorf(records.RuleBadValue, "benchmark_image_orders",
 				"found %d, expected one for each of the %d source_image_numbers", len(o.Orders), len(o.Numbers)))
 		default:
 			order := map[int]int{}
@@ -69,14 +70,14 @@ func (r *reader) readOrigins(file records.File, dataset string) map[string]*orig
 				order[number] = o.Orders[i]
 			}
 			slices.SortStableFunc(o.Numbers, func(a, b int) int { return cmp.Compare(order[a], order[b]) })
-			origins[record.Key] = o
+			mappings[record.Key] = o
 		}
 	}
-	return origins
+	return mappings
 }
 
 // images are the names of the story's images, in its order.
-func (o *origin) images() (names []string) {
+func (o *storyMapping) images() (names []string) {
 	if o.Dataset == ssid {
 		for _, id := range o.ImageIDs {
 			names = append(names, string(id)+".jpg")
@@ -90,28 +91,28 @@ func (o *origin) images() (names []string) {
 }
 
 // context puts a point's text together from the passages of all the story's images.
-func (o *origin) context(p *point, passages []passage) string {
-	recipe, places := o.Recipes[p.id], p.images
+func (o *storyMapping) context(p *point, passages []passage) string {
+	format, places := o.Formats[p.id], p.images
 	if o.Dataset == storyReasoning {
 		places = nil
-		for _, n := range recipe.Positions {
+		for _, n := range format.Positions {
 			places = append(places, p.images[n])
 		}
 	}
 	var text strings.Builder
-	text.WriteString(recipe.Prefix)
+	text.WriteString(format.Prefix)
 	for i, place := range places {
 		if i > 0 {
-			text.WriteString(at(recipe.Separators, i-1, " "))
+			text.WriteString(at(format.Separators, i-1, " "))
 		}
 		override, overridden := o.Overrides[strconv.Itoa(passages[place].number)]
-		if overridden && at(recipe.Sources, i, "benchmark") == "benchmark" {
+		if overridden && at(format.Sources, i, "benchmark") == "benchmark" {
 			text.WriteString(override)
 		} else {
 			text.WriteString(passages[place].text)
 		}
 	}
-	return text.String() + recipe.Suffix
+	return text.String() + format.Suffix
 }
 
 func at(list []string, i int, beyond string) string {
