@@ -40,8 +40,8 @@ type joinedRow struct {
 	err       error
 }
 
-func (t TableRecipe) compile() (*Recipe, error) {
-	r, err := parse("", t.Text, false)
+func (t TableRecipe) compile(table *Table) (*Recipe, error) {
+	r, err := parse("the recipe for "+table.Header.Pos.File, t.Text, false)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (t TableRecipe) compile() (*Recipe, error) {
 
 // read also returns the findings about the table as a whole.
 func (t TableRecipe) read(table *Table) (rows []*joinedRow, findings []release.Finding, err error) {
-	r, err := t.compile()
+	r, err := t.compile(table)
 	if err != nil {
 		return nil, nil, err
 	}
