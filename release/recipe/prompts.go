@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
-// The settings of a recipe that words no prompt of its own.
+// The settings of a recipe that has no prompt of its own.
 const (
 	withoutTranscript = "no_transcript"
 	withTranscript    = "transcript"
@@ -40,11 +39,9 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 	prompts := make([]release.Prompt, len(items))
 	err := sandboxed(func(s *sandbox) error {
 		for n, item := range items {
-			parts, err := word(s, b.recipe.prompts[i].prompt, item)
-			if bad, ok := errors.AsType[*valueError](err); ok {
-				return failure(item.Pos, bad.rule, bad.program.String(), "%s", bad.message)
-			} else if err != nil {
-				return err
+			parts, err := promptParts(s, b.recipe.prompts[i].prompt, item)
+			if err != nil {
+				return atRow(item.Pos, err)
 			}
 			prompts[n] = release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: parts, Items: []release.Item{item}}
 		}
@@ -59,8 +56,7 @@ func (b *benchmark) Prompts(_, setting string, items []release.Item) ([]release.
 func defaultPrompts(items []release.Item, transcript bool) []release.Prompt {
 	shown := []release.Part{{Text: "Answer a question about a video.\n\n"}, choice.Frames}
 	if transcript {
-		shown = append(shown,
-			release.Part{Kind: release.Transcript, Before: "What is said in the video:\n", After: "\n\n"})
+		shown = append(shown, choice.Transcript)
 	}
 	prompts := make([]release.Prompt, len(items))
 	for i, item := range items {
@@ -77,9 +73,9 @@ var shownKinds = map[string]release.PartKind{
 	"frames": release.Context, "transcript": release.Transcript, "timed_transcript": release.TimedTranscript,
 }
 
-// word runs a prompt's program, which never sees the answer. The frames come first unless it
+// promptParts runs a prompt's program, which never sees the answer. The frames come first unless it
 // places them.
-func word(s *sandbox, p *program, item release.Item) ([]release.Part, error) {
+func promptParts(s *sandbox, p *program, item release.Item) ([]release.Part, error) {
 	options, groups, size := make([]any, len(item.Options)), map[string]any{}, len(item.Question)
 	for i, option := range item.Options {
 		options[i], size = option.Text, size+len(option.Text)

@@ -2,7 +2,6 @@ package recipe
 
 import (
 	"cmp"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path"
@@ -12,34 +11,24 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
 // A source is one entry of a recipe's files.
 type source struct {
-	Path      globs      `json:"path"`
-	Format    string     `json:"format"`
-	Header    *bool      `json:"header"`
-	Separator string     `json:"separator"`
-	Comment   string     `json:"comment"`
-	Each      bool       `json:"each"`
-	Within    string     `json:"within"`
-	Index     records.ID `json:"index"`
-	Optional  bool       `json:"optional"`
+	Path      jsonfile.Strings `json:"path"`
+	Format    string           `json:"format"`
+	Header    *bool            `json:"header"`
+	Separator string           `json:"separator"`
+	Comment   string           `json:"comment"`
+	Each      bool             `json:"each"`
+	Within    string           `json:"within"`
+	Index     records.ID       `json:"index"`
+	Optional  bool             `json:"optional"`
 
 	name  string
 	pos   release.Position // in the recipe
 	index *program
-}
-
-// globs are one pattern or several.
-type globs []string
-
-func (g *globs) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*g = globs{""}
-		return json.Unmarshal(data, &(*g)[0])
-	}
-	return json.Unmarshal(data, (*[]string)(g))
 }
 
 func (s *source) checkPaths() error {
@@ -51,13 +40,13 @@ func (s *source) checkPaths() error {
 			problem = `but a recipe reads nothing outside the release; expected a relative path, with "/" and no ".."`
 		}
 		if problem != "" {
-			return failure(s.pos, RuleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
+			return failure(s.pos, ruleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
 		}
 	}
 	return nil
 }
 
-// find lists the files in root that the first fruitful glob matches, packed or not.
+// find lists the files in root that the first glob with any match finds, gzipped or not.
 func (s *source) find(root string) (files []records.File) {
 	within, err := os.OpenRoot(root)
 	if err != nil {
@@ -68,9 +57,9 @@ func (s *source) find(root string) (files []records.File) {
 		for _, pattern := range []string{path.Clean(glob), path.Clean(glob) + ".gz"} {
 			names, _ := fs.Glob(within.FS(), pattern) // its one error is a bad pattern
 			if plain := records.In(root, pattern); len(names) == 0 && plain.Exists() {
-				names = []string{pattern} // a link that leads out, which reading will say
+				names = []string{pattern} // a link out of the release, which reading will report
 			}
-			for _, name := range slices.DeleteFunc(names, isOurs) {
+			for _, name := range slices.DeleteFunc(names, isReserved) {
 				files = append(files, records.In(root, name))
 			}
 			if len(files) > 0 {
@@ -81,12 +70,11 @@ func (s *source) find(root string) (files []records.File) {
 	return nil
 }
 
-// isOurs tells hidden files and benchcut's own, which a glob such as *.json does not mean.
-func isOurs(name string) bool {
-	return name == KeptName || name == listingName || strings.HasPrefix(path.Base(name), ".")
+// isReserved is true of hidden files and benchcut's own, which a glob such as *.json does not mean.
+func isReserved(name string) bool {
+	return name == storedName || name == listingName || strings.HasPrefix(path.Base(name), ".")
 }
 
-// The formats.
 const (
 	formatCSV     = "csv"
 	formatTSV     = "tsv"
