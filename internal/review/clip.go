@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -28,6 +28,24 @@ type clip struct {
 	Labels   []note             `json:"labels,omitempty"`
 	Items    []item             `json:"items,omitempty"`
 	Warnings []manifest.Warning `json:"warnings,omitempty"`
+}
+
+// loadClips gives what the page shows of each clip in the lock.
+func loadClips(build *manifest.Build) (clips []*clip) {
+	items := map[string][]item{}
+	for it := range build.Release.Items() {
+		if build.Lock.Clip(it.ClipID) != nil {
+			items[it.ClipID] = append(items[it.ClipID], newItem(it))
+		}
+	}
+	stated := map[string]release.Clip{}
+	for _, c := range build.Release.Clips {
+		stated[c.ID] = c
+	}
+	for i, entry := range build.Lock.Clips {
+		clips = append(clips, newClip(build, &build.Lock.Clips[i], stated[entry.ID], items[entry.ID]))
+	}
+	return clips
 }
 
 func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {

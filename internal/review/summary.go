@@ -1,11 +1,10 @@
 package review
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -35,8 +34,12 @@ type row struct {
 	Thumbnail string          `json:"path,omitempty"`
 }
 
-func newSummary(build *manifest.Build) summary {
+// newSummary takes one clip for each entry of the lock.
+func newSummary(build *manifest.Build, clips []*clip) summary {
 	s := summary{Licence: build.Release.Licence, Tasks: map[string]task{}, Clips: []row{}}
+	for i, c := range clips {
+		s.Clips = append(s.Clips, newRow(&build.Lock.Clips[i], c))
+	}
 	for _, t := range build.Release.Tasks() {
 		s.Tasks[t.Name] = task{t.Title, t.Answer}
 	}
@@ -46,29 +49,6 @@ func newSummary(build *manifest.Build) summary {
 		}
 	}
 	return s
-}
-
-// clips yields what the page shows of each clip in the lock.
-func clips(build *manifest.Build) iter.Seq2[row, *clip] {
-	return func(yield func(row, *clip) bool) {
-		items := map[string][]item{}
-		for it := range build.Release.Items() {
-			if build.Lock.Clip(it.ClipID) != nil {
-				items[it.ClipID] = append(items[it.ClipID], newItem(it))
-			}
-		}
-		stated := map[string]release.Clip{}
-		for _, c := range build.Release.Clips {
-			stated[c.ID] = c
-		}
-		for i := range build.Lock.Clips {
-			entry := &build.Lock.Clips[i]
-			c := newClip(build, entry, stated[entry.ID], items[entry.ID])
-			if !yield(newRow(entry, c), c) {
-				return
-			}
-		}
-	}
 }
 
 func newRow(entry *manifest.Entry, c *clip) row {

@@ -14,16 +14,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/web"
+	"github.com/benchcut/benchcut/internal/web/player"
 )
 
 //go:embed page/*.js page/*.css page/*.html
 var pageFiles embed.FS
 
-var scripts = []string{
-	"types.js", "server.js", "labels.js", "controls.js", "pairs.js", "graph.js", "chains.js", "motivations.js",
-	"baseline.js", "votes.js", "render.js", "actions.js", "undo.js", "input.js", "main.js",
-}
+var annotatePage = web.Page{Sources: []web.Sources{web.Base, player.Sources, web.Files(pageFiles,
+	"page.html", "page.css", "types.js", "server.js", "labels.js", "controls.js", "pairs.js", "graph.js", "chains.js",
+	"motivations.js", "baseline.js", "votes.js", "render.js", "actions.js", "undo.js", "input.js", "main.js",
+)}}
 
 const (
 	pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src 'self'; " +
@@ -35,11 +36,8 @@ const (
 )
 
 func (s *Session) handler(token string) http.Handler {
-	html, _ := pageFiles.ReadFile("page/page.html") // it is embedded
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", fixed("text/html", html))
-	mux.Handle("GET /page.js", fixed("text/javascript", player.Script(pageFiles, scripts...)))
-	mux.Handle("GET /page.css", fixed("text/css", player.Style(pageFiles, "page.css")))
+	annotatePage.Handle(mux)
 	mux.Handle("GET /api/about", api(func(*http.Request) (About, error) { return s.describe(), nil }))
 	mux.Handle("GET /api/clip", api(s.getClip))
 	mux.Handle("GET /api/stream", api(s.getStream))
@@ -61,9 +59,9 @@ func guard(token string, next http.Handler) http.Handler {
 		given, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 		switch origin := r.Header.Get("Origin"); {
 		case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
-			http.Error(w, "This page answers only at localhost or 127.0.0.1.", http.StatusForbidden)
+			http.Error(w, "This page is served only at localhost or 127.0.0.1.", http.StatusForbidden)
 		case origin != "" && origin != "http://"+r.Host:
-			http.Error(w, "This page answers no other site.", http.StatusForbidden)
+			http.Error(w, "This page does not accept requests from other sites.", http.StatusForbidden)
 		case subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1:
 			http.Error(w, "Open the whole address that 'benchcut annotate' printed.", http.StatusForbidden)
 		case !hasSlash:
@@ -73,13 +71,6 @@ func guard(token string, next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-func fixed(mediaType string, content []byte) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-		_, _ = w.Write(content) // the browser has left
-	}
 }
 
 // api answers with JSON, or with an error's text.

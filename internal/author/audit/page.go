@@ -1,19 +1,26 @@
 package audit
 
 import (
-	_ "embed"
+	"embed"
 	"html/template"
 	"io"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/format/plot"
+	"github.com/benchcut/benchcut/internal/web"
 )
 
-//go:embed page.html
-var pageHTML string
+//go:embed page
+var pageFiles embed.FS
 
-// mostListed is how many of a check's items the page names. The JSON has them all.
-const mostListed = 200
+// maxListed is how many of a check's items the page names. The JSON has them all.
+const maxListed = 200
+
+var page = web.Page{
+	Sources: []web.Sources{web.Files(pageFiles, "page.html", "page.css")},
+	Funcs:   template.FuncMap{"first": func(ids []string) []string { return ids[:min(len(ids), maxListed)] }},
+	Policy:  "default-src 'none'; style-src 'unsafe-inline'",
+}
 
 // A section of the page is one task's checks.
 type section struct {
@@ -24,17 +31,12 @@ type section struct {
 
 // WritePage writes the report as one HTML page that needs no network.
 func (r *Report) WritePage(w io.Writer) error {
-	first := func(ids []string) []string { return ids[:min(len(ids), mostListed)] }
-	layout, err := template.New("page").Funcs(template.FuncMap{"first": first}).Parse(pageHTML)
-	if err != nil {
-		return err
-	}
 	var sections []section
 	for _, t := range r.tasks {
 		sections = append(sections, r.section(t.Name, "Task "+t.Name+": "+t.Title))
 	}
 	sections = append(sections, r.section("", "Clips"))
-	return layout.Execute(w, struct {
+	return page.Write(w, struct {
 		*Report
 		Sections []section
 	}{r, slices.DeleteFunc(sections, func(s section) bool { return len(s.Checks) == 0 })})

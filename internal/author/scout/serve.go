@@ -4,10 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"net"
 	"net/http"
-	"time"
+
+	"github.com/benchcut/benchcut/internal/web"
 )
 
 // Serve serves the sheet at a free loopback port until ctx ends, and tells ready its address. That has
@@ -18,20 +18,12 @@ func (s *Sheet) Serve(ctx context.Context, ready func(url string)) error {
 		return err
 	}
 	root, mux := "/"+rand.Text()+"/", http.NewServeMux()
-	mux.HandleFunc("GET "+root+"{$}", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = w.Write(s.page) // the browser has left
-	})
+	mux.Handle("GET "+root+"{$}", web.Content("text/html", s.page))
 	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	mux.HandleFunc("GET "+root+"api/list", s.getList)
 	mux.HandleFunc("POST "+root+"api/list", s.postStrike)
-	server := &http.Server{Handler: http.NewCrossOriginProtection().Handler(mux), ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	ready("http://" + listener.Addr().String() + root)
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return web.Serve(ctx, listener, http.NewCrossOriginProtection().Handler(mux))
 }
 
 func (s *Sheet) getList(w http.ResponseWriter, _ *http.Request) {

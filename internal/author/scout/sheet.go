@@ -2,22 +2,21 @@ package scout
 
 import (
 	"cmp"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
 	"iter"
 
+	"github.com/benchcut/benchcut/internal/web"
 	"github.com/benchcut/benchcut/release"
 )
 
-var (
-	//go:embed page/sheet.html
-	sheetHTML string
-	//go:embed page/sheet.js
-	sheetScript string
-)
+//go:embed page/sheet.*
+var pageFiles embed.FS
+
+var sheetPage = web.Page{Sources: []web.Sources{web.Files(pageFiles, "sheet.html", "sheet.css", "sheet.js")}}
 
 // A sheetRow is one span on the contact sheet.
 type sheetRow struct {
@@ -30,10 +29,6 @@ type sheetRow struct {
 
 // writeSheet writes one page that holds its own pictures, so it can be opened or sent on as it is.
 func writeSheet(w io.Writer, listName string, spans []*Span) error {
-	page, err := template.New("sheet").Parse(sheetHTML)
-	if err != nil {
-		return err
-	}
 	rows := func(yield func(sheetRow) bool) {
 		for _, span := range spans {
 			if !yield(span.sheetRow()) {
@@ -41,11 +36,10 @@ func writeSheet(w io.Writer, listName string, spans []*Span) error {
 			}
 		}
 	}
-	return page.Execute(w, struct {
+	return sheetPage.Write(w, struct {
 		Name, Header string
 		Rows         iter.Seq[sheetRow]
-		Script       template.JS
-	}{listName, csvLine(columns), rows, template.JS(sheetScript)})
+	}{listName, csvLine(columns), rows})
 }
 
 func (span *Span) sheetRow() sheetRow {

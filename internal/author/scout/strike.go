@@ -19,7 +19,7 @@ import (
 // A Sheet is a contact sheet whose strikes go straight into its list.
 type Sheet struct {
 	list   string
-	page   []byte
+	page   string
 	places map[string]int // of the spans on the page
 
 	mu    sync.Mutex
@@ -48,7 +48,8 @@ func OpenSheet(list string) (*Sheet, error) {
 	if !found || len(s.places) == 0 {
 		return nil, fmt.Errorf("%s is no contact sheet; 'benchcut scout' writes one beside its list", path)
 	}
-	s.page = fmt.Appendf(rows, `<script type="module" data-served>%s</script></html>`, sheetScript)
+	// The sheet may be an earlier release's, so its script is replaced.
+	s.page = fmt.Sprintf(`%s<script data-served>%s</script></html>`, rows, sheetPage.Script())
 	return s, nil
 }
 

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"bufio"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -15,26 +12,18 @@ import (
 	"github.com/benchcut/benchcut/internal/format/plot"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
+	"github.com/benchcut/benchcut/internal/web"
 	"github.com/benchcut/benchcut/release"
 )
 
-var (
-	//go:embed page/page.html
-	pageHTML string
-	//go:embed page/page.css
-	pageCSS string
-	//go:embed page/page.js
-	pageJS string
-)
+//go:embed page/*.js page/*.css page/*.html
+var pageFiles embed.FS
 
 // A page is a document with what only a browser can show.
 type page struct {
 	*document
-	Style      template.CSS
-	Script     template.JS
-	ScriptHash string // the page's policy lets no other script run
-	Runs       []pageRun
-	Shown      []template.JS
+	Runs  []pageRun
+	Shown []template.JS
 
 	numbers map[*run]int
 }
@@ -46,11 +35,7 @@ type pageRun struct {
 }
 
 func (r *Report) writeHTML(w io.Writer) error {
-	sum := sha256.Sum256([]byte(pageJS))
-	p := &page{
-		document: r.document(), Style: template.CSS(pageCSS), Script: template.JS(pageJS),
-		ScriptHash: base64.StdEncoding.EncodeToString(sum[:]), numbers: map[*run]int{},
-	}
+	p := &page{document: r.document(), numbers: map[*run]int{}}
 	var shown []*shown
 	for i, run := range r.runs {
 		if run.shown != nil && !slices.Contains(shown, run.shown) {
@@ -59,15 +44,11 @@ func (r *Report) writeHTML(w io.Writer) error {
 		p.numbers[run] = i
 		p.Runs = append(p.Runs, pageRun{run.String(), slices.Index(shown, run.shown), template.JS(run.answers)})
 	}
-	t, err := template.New("page").Funcs(template.FuncMap{"link": p.link}).Parse(pageHTML)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(w)
-	if err := t.Execute(out, p); err != nil {
-		return err
-	}
-	return out.Flush()
+	return web.Page{
+		Sources: []web.Sources{web.Files(pageFiles, "page.html", "page.css", "page.js")},
+		Funcs:   template.FuncMap{"link": p.link},
+		Policy:  "default-src 'none'; img-src 'self' file:; media-src 'self' file:; style-src 'unsafe-inline'",
+	}.Write(w, p)
 }
 
 // A link leads from a cell to its items.

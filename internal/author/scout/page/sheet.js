@@ -1,5 +1,6 @@
 // Served by `scout --strike`, the sheet saves each click in the clip list. Opened as a file it cannot,
 // so it keeps the strikes in the browser and offers the list as a download.
+"use strict";
 
 const boxes = [...document.querySelectorAll("input")];
 const count = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
