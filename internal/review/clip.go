@@ -60,10 +60,10 @@ func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, 
 	if t := entry.Transcript; t != nil && t.VTT == nil {
 		c.warn(ruleNoTranscript, cmp.Or(t.Missing, "the build has no transcript"))
 	}
-	bad := slices.Concat(resized(build.Dir, entry.Files()), c.Unreadable)
+	bad := slices.Concat(missingOrResized(build.Dir, entry.Files()), c.Unreadable)
 	if slices.Sort(bad); len(bad) > 0 {
 		c.warn(ruleBadFile, "missing, or changed since the build: "+strings.Join(slices.Compact(bad), ", ")+
-			". Run 'benchcut verify', then the build again.")
+			". Run 'benchcut verify', then build again.")
 	}
 	return c
 }
@@ -72,8 +72,8 @@ func (c *clip) warn(rule, message string) {
 	c.Warnings = append(c.Warnings, manifest.Warning{Rule: rule, Message: message})
 }
 
-// resized names the files that are gone or have another size. Reading them all is verify's job.
-func resized(dir string, files []manifest.File) (paths []string) {
+// missingOrResized checks only the files' sizes. Reading them all is verify's job.
+func missingOrResized(dir string, files []manifest.File) (paths []string) {
 	for _, file := range files {
 		info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(file.Path)))
 		if err != nil || info.Size() != file.Size {
@@ -125,9 +125,9 @@ func facts(entry *manifest.Entry, stated release.Clip) []string {
 	}
 	if v := entry.Video; v != nil {
 		add(true, "%d×%d, %d frames", v.Width, v.Height, v.Frames)
-		add(!v.Sound, "no sound")
+		add(!v.Sound, "no audio")
 	}
-	add(entry.Audio != nil, "sound only")
+	add(entry.Audio != nil, "audio only")
 	if t := entry.Transcript; t != nil {
 		add(t.Model != "", "transcribed by %s", t.Model)
 		add(t.Track != "", "captions: %s", t.Track)

@@ -44,11 +44,11 @@ func (t *task) lookAlikeOptions(
 					moments = append(moments, o.At)
 				}
 			}
-			looks, err := looksAt(ctx, build, built[clip], slices.Compact(slices.Sorted(slices.Values(moments))))
+			thumbnails, err := thumbnailsAt(ctx, build, built[clip], slices.Compact(slices.Sorted(slices.Values(moments))))
 			for _, n := range indexes {
 				options := items[n].Options
 				tr.outcomes[n] = items[n].confusable(func(a, b int) bool {
-					return looks[options[a].At].Alike(looks[options[b].At])
+					return thumbnails[options[a].At].Alike(thumbnails[options[b].At])
 				})
 			}
 			return err
@@ -59,7 +59,7 @@ func (t *task) lookAlikeOptions(
 	}
 	for _, it := range t.textItems() {
 		tr.outcomes = append(tr.outcomes, it.confusable(func(a, b int) bool {
-			return tidy(it.Options[a].Text) == tidy(it.Options[b].Text)
+			return normalizeOption(it.Options[a].Text) == normalizeOption(it.Options[b].Text)
 		}))
 	}
 	return tr.measure(Check{
@@ -94,9 +94,9 @@ func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
 	return nil
 }
 
-// looksAt reads a clip's stills. A build that was made before the items lacks them, and then they
+// thumbnailsAt reads a clip's stills. A build that was made before the items lacks them, and then they
 // are decoded from its video.
-func looksAt(
+func thumbnailsAt(
 	ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration,
 ) (map[time.Duration]frames.Look, error) {
 	var files []manifest.File
@@ -111,16 +111,16 @@ func looksAt(
 			return nil, err
 		}
 	}
-	looks := map[time.Duration]frames.Look{}
+	thumbnails := map[time.Duration]frames.Look{}
 	for i, file := range files {
-		if looks[moments[i]], err = readLook(build, file); err != nil {
+		if thumbnails[moments[i]], err = readThumbnail(build, file); err != nil {
 			return nil, err
 		}
 	}
-	return looks, nil
+	return thumbnails, nil
 }
 
-func readLook(build *manifest.Build, file manifest.File) (frames.Look, error) {
+func readThumbnail(build *manifest.Build, file manifest.File) (frames.Look, error) {
 	data, err := build.Read(file)
 	if err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func readLook(build *manifest.Build, file manifest.File) (frames.Look, error) {
 	return frames.NewLook(asYCbCr(picture)), nil
 }
 
-// asYCbCr converts a PNG's picture. A JPEG's is one already.
+// asYCbCr converts a decoded PNG. A decoded JPEG is one already.
 func asYCbCr(picture image.Image) *image.YCbCr {
 	if already, ok := picture.(*image.YCbCr); ok {
 		return already
@@ -146,7 +146,7 @@ func asYCbCr(picture image.Image) *image.YCbCr {
 	return converted
 }
 
-// tidy keeps signs and other symbols, by which two options may rightly differ.
-func tidy(text string) string {
+// normalizeOption keeps signs and other symbols, by which two options may rightly differ.
+func normalizeOption(text string) string {
 	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(text)), " "), ".!")
 }

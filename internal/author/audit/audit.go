@@ -49,8 +49,8 @@ type Check struct {
 	Items []string `json:"items"`
 	Pairs []Pair   `json:"pairs,omitempty"`
 
-	kind     kind
-	evidence float64 // the chance of so large a lead where there is no shortcut
+	kind   kind
+	pValue float64 // of its lead over chance
 }
 
 // A Figure is what a shortcut scores on some items.

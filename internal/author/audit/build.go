@@ -21,7 +21,7 @@ func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *ma
 		return option.Errorf("%s: %w", option.Name("build"), err)
 	}
 	if lacking := len(rel.Clips) - len(built); lacking > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, whose content is not checked.",
+		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, so their content is not checked.",
 			lacking, plural.Count(len(rel.Clips), "clip")))
 	}
 	spoken := map[string]string{}
@@ -31,7 +31,7 @@ func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *ma
 			if err != nil {
 				return err
 			}
-			spoken[id] = " " + plain(string(text)) + " "
+			spoken[id] = " " + normalize(string(text)) + " "
 		}
 	}
 	for _, t := range r.tasks {
@@ -48,7 +48,7 @@ func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *ma
 // answerInTranscript is given each clip's words, with a space before and after each.
 func (t *task) answerInTranscript(spoken map[string]string) *Check {
 	check := Check{
-		Name: "answer-in-transcript", Task: t.Name, Message: "Pick the answer of which the most is spoken in the clip.",
+		Name: "answer-in-transcript", Task: t.Name, Message: "Pick the answer that best matches the transcript.",
 		Advice: "Ask about what is seen, or let the wrong options quote the clip as much as the right one does.",
 	}
 	unheard := func(it *item) bool { return spoken[it.ClipID] == "" }
@@ -58,7 +58,7 @@ func (t *task) answerInTranscript(spoken map[string]string) *Check {
 		}).measure(check)
 	}
 
-	// An open answer has no rivals, so chance is how often another clip happens to say it.
+	// An open answer has no options, so chance is how often another clip happens to say it.
 	items := slices.DeleteFunc(slices.Clone(t.items), unheard)
 	graded := map[string]string{} // so that a spoken "two" is the answer 2
 	for clip, words := range spoken {
@@ -67,7 +67,7 @@ func (t *task) answerInTranscript(spoken map[string]string) *Check {
 	var tr trial
 	for i, it := range items {
 		says := func(clip string) float64 {
-			return creditIf(slices.ContainsFunc(t.answers(it), func(answer string) bool {
+			return indicator(slices.ContainsFunc(t.answers(it), func(answer string) bool {
 				return strings.Contains(graded[clip], " "+answer+" ")
 			}))
 		}
@@ -80,9 +80,9 @@ func (t *task) answerInTranscript(spoken map[string]string) *Check {
 func shareSpoken(said []string, spoken string) float64 {
 	var found float64
 	for i, word := range said {
-		found += creditIf(strings.Contains(spoken, " "+word+" "))
+		found += indicator(strings.Contains(spoken, " "+word+" "))
 		if i > 0 {
-			found += creditIf(strings.Contains(spoken, " "+said[i-1]+" "+word+" "))
+			found += indicator(strings.Contains(spoken, " "+said[i-1]+" "+word+" "))
 		}
 	}
 	return found / float64(max(1, 2*len(said)-1))
@@ -107,11 +107,11 @@ func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check 
 		a, b := clips[found[0]], clips[found[1]]
 		pair := Pair{Clips: [2]string{a.ID, b.ID}, AcrossSplits: !slices.Equal(a.Splits, b.Splits)}
 		pairs, repeated[a.ID], repeated[b.ID] = append(pairs, pair), true, true
-		across += int(creditIf(pair.AcrossSplits))
+		across += int(indicator(pair.AcrossSplits))
 	}
 	var tr trial
 	for _, clip := range clips {
-		tr.outcomes = append(tr.outcomes, outcome{id: clip.ID, clip: clip.ID, credit: creditIf(repeated[clip.ID])})
+		tr.outcomes = append(tr.outcomes, outcome{id: clip.ID, clip: clip.ID, credit: indicator(repeated[clip.ID])})
 	}
 	message := fmt.Sprintf("Found %s of clips with the same footage under two ids", plural.Count(len(pairs), "pair"))
 	if len(pairs) > 0 {

@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	// falseAlarms is the most that a release with no shortcut risks getting any flag. The checks
-	// share it equally.
-	falseAlarms = 0.01
-	// leastLead, in points, keeps a very large release from being flagged for what does not matter.
-	leastLead = 2
+	// falseFlagRate bounds the chance that a release with no shortcut gets any flag. The checks
+	// share it equally (Bonferroni).
+	falseFlagRate = 0.01
+	// minLead, in points, keeps a very large release from being flagged for what does not matter.
+	minLead = 2
 )
 
 // An outcome is how a shortcut did on one item, from 0 to 1.
@@ -30,7 +30,7 @@ func (it *item) outcome(credit, chance float64) outcome {
 // A trial is a shortcut's outcomes, and what was done that could make them look better than they are.
 type trial struct {
 	outcomes []outcome
-	// tries counts the rivals of which this shortcut was picked as the best. 0 means 1.
+	// tries counts the candidates among which this shortcut was the best. 0 means 1.
 	tries int
 	// crossValidated outcomes vary more than independent ones, since each fold learns from the others.
 	crossValidated bool
@@ -41,7 +41,7 @@ func (tr trial) measure(c Check) *Check {
 	if len(tr.outcomes) == 0 {
 		return nil
 	}
-	c.Figure, c.evidence, c.Items = figureOf(tr.outcomes), tr.pValue(), []string{}
+	c.Figure, c.pValue, c.Items = figureOf(tr.outcomes), tr.pValue(), []string{}
 	splits := map[string][]outcome{}
 	for _, o := range tr.outcomes {
 		splits[o.split] = append(splits[o.split], o)
@@ -57,26 +57,6 @@ func (tr trial) measure(c Check) *Check {
 	return &c
 }
 
-// sumsByClip adds up a value within each clip, because the items of one clip are not independent.
-func sumsByClip(outcomes []outcome, value func(outcome) float64) []float64 {
-	var sums []float64
-	index := map[string]int{}
-	for _, o := range outcomes {
-		if _, known := index[o.clip]; !known {
-			index[o.clip], sums = len(sums), append(sums, 0)
-		}
-		sums[index[o.clip]] += value(o)
-	}
-	return sums
-}
-
-func sumOfSquares(values []float64) (sum float64) {
-	for _, v := range values {
-		sum += v * v
-	}
-	return sum
-}
-
 func figureOf(outcomes []outcome) Figure {
 	sample := func(value func(outcome) float64) stat.Sample {
 		observations := make([]stat.Observation, len(outcomes))
@@ -87,19 +67,24 @@ func figureOf(outcomes []outcome) Figure {
 	}
 	credits := sample(func(o outcome) float64 { return o.credit })
 	chance := *sample(func(o outcome) float64 { return o.chance }).Mean()
-	return Figure{N: len(outcomes), Score: *credits.Mean(), Chance: min(max(chance, 0), 100), Interval: credits.Interval()}
+	chance = min(max(chance, 0), 100)
+	return Figure{N: len(outcomes), Score: *credits.Mean(), Chance: chance, Interval: credits.Interval()}
 }
 
-// pValue is the chance of so large a lead by luck. Of the variance that the clips show, and that
-// of independent guesses, the larger counts: either alone can be too small.
+// pValue is that of a one-sided z-test of the lead over chance. It takes the larger of two variances,
+// since either can be too small: that of independent guesses, and one clustered by clip.
 func (tr trial) pValue() float64 {
-	var lead, independent float64
+	var lead, independent, clustered float64
+	leadOfClip := map[string]float64{}
 	for _, o := range tr.outcomes {
 		lead += o.credit - o.chance
+		leadOfClip[o.clip] += o.credit - o.chance
 		independent += o.chance * (1 - o.chance)
 	}
-	leads := sumsByClip(tr.outcomes, func(o outcome) float64 { return o.credit - o.chance })
-	variance := max(sumOfSquares(leads), independent)
+	for _, clip := range slices.Sorted(maps.Keys(leadOfClip)) { // in order, so that rounding is repeatable
+		clustered += leadOfClip[clip] * leadOfClip[clip]
+	}
+	variance := max(clustered, independent)
 	if variance == 0 {
 		return 1
 	}
@@ -121,7 +106,7 @@ func (r *Report) flag() {
 		if c.kind == fault {
 			c.Flagged = len(c.Items) > 0
 		} else {
-			c.Flagged = c.evidence*float64(tested) < falseAlarms && c.Score-c.Chance >= leastLead
+			c.Flagged = c.pValue*float64(tested) < falseFlagRate && c.Score-c.Chance >= minLead
 		}
 		if c.Flagged {
 			r.Flagged++
@@ -129,9 +114,9 @@ func (r *Report) flag() {
 	}
 }
 
-// creditIf is the credit for what is either so or not.
-func creditIf(so bool) float64 {
-	if so {
+// indicator is 1 for true, and 0 for false.
+func indicator(condition bool) float64 {
+	if condition {
 		return 1
 	}
 	return 0

@@ -9,28 +9,28 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// folds is how many parts the videos are dealt into. A shortcut that learns is tried on each part
-// after learning from the others, so it never meets a video that it has seen.
+// folds is for cross-validation by video, so that a shortcut is never tested on a video that it
+// learned from.
 const folds = 5
 
 // learnedChecks tries the shortcuts that learn from the release's other answers.
 func (t *task) learnedChecks() []*Check {
 	if t.Answer.Kind != release.Letters {
 		return []*Check{crossValidate(t.items, t.commonestAnswer).measure(Check{
-			Name: "commonest-answer", Task: t.Name, Message: "Give the answer that is commonest in the other videos.",
+			Name: "commonest-answer", Task: t.Name, Message: "Give the most common answer of the other videos.",
 			Advice: "Add items with the rarer answers, or report every score beside this one.",
 		})}
 	}
 	checks := []*Check{crossValidate(t.textItems(), t.optionWords).measure(Check{
 		Name: "option-words", Task: t.Name,
-		Message: "Pick the option whose words mark right options in the other videos.",
+		Message: "Pick the option whose words are typical of right options in the other videos.",
 		Advice:  "Write right and wrong options in one style, or reuse other videos' right options as wrong ones.",
 	})}
 	if t.DistinctOptions {
 		checks = append(checks, crossValidate(t.textItems(), t.commonestCues).measure(Check{
 			Name: "commonest-cues", Task: t.Name,
 			Message: "Pick the cues that are most often right in the other videos.",
-			Advice:  "Draw each cue as a distractor as often as it is right; `benchcut candidates` can balance them.",
+			Advice:  "Use each cue as a distractor as often as it is right; `benchcut candidates` can balance them.",
 		}))
 	}
 	return checks
@@ -42,7 +42,7 @@ type learner func(known, asked []*item) []outcome
 func crossValidate(items []*item, learn learner) trial {
 	foldOf := map[string]int{}
 	for _, it := range items {
-		if _, dealt := foldOf[it.video]; !dealt {
+		if _, assigned := foldOf[it.video]; !assigned {
 			foldOf[it.video] = len(foldOf) % folds
 		}
 	}
@@ -65,7 +65,7 @@ func (t *task) commonestCues(known, asked []*item) []outcome {
 	timesRight := map[string]float64{}
 	for _, it := range known {
 		for i, o := range it.Options {
-			timesRight[o.Text] += creditIf(it.right[i])
+			timesRight[o.Text] += indicator(it.right[i])
 		}
 	}
 	return t.guess(asked, func(it *item, option int) float64 { return timesRight[it.Options[option].Text] }).outcomes
@@ -80,7 +80,7 @@ func (t *task) optionWords(known, asked []*item) []outcome {
 		for i, words := range it.words {
 			for _, word := range words {
 				was := tallies[word]
-				tallies[word] = tally{was.seen + 1, was.right + creditIf(it.right[i]), was.expected + share}
+				tallies[word] = tally{was.seen + 1, was.right + indicator(it.right[i]), was.expected + share}
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (t *task) commonestAnswer(known, asked []*item) []outcome {
 		if t.Answer.Kind == release.Open {
 			chance = 0
 			for _, answer := range t.answers(it) {
-				chance += creditIf(distinct[answer]) / float64(cmp.Or(len(distinct), 1))
+				chance += indicator(distinct[answer]) / float64(cmp.Or(len(distinct), 1))
 			}
 		}
 		credit := t.form(it).Credit(release.Exact, []string{commonest[group(it)]}, it.Gold)

@@ -41,7 +41,7 @@ func (r *Report) checkPredictions(runs []*score.Run) error {
 	}
 	for _, t := range r.tasks {
 		for _, ru := range byTask[t] {
-			r.add(ru.withoutWatching(byTask[t]), ru.positionBias())
+			r.add(ru.ablationCheck(byTask[t]), ru.positionBias())
 		}
 		r.add(t.likelyLabelErrors(byTask[t]))
 	}
@@ -106,11 +106,11 @@ func (ru *run) scores() trial {
 	return tr
 }
 
-// handicap says how a run was kept from watching the clip, if it was.
-func (ru *run) handicap() (check, how, advice string) {
+// ablation says how a run was kept from watching the clip, if it was.
+func (ru *run) ablation() (check, how, advice string) {
 	switch c := ru.Run; {
 	case c.NoVideo:
-		return "no-video", "with no video", "Drop or rewrite the items that are solved blind."
+		return "no-video", "with no video", "Drop or rewrite the items that are solved without the video."
 	case c.Frames == 1:
 		return "one-frame", "from one frame", "Ask about what changes in the clip, which no single frame shows."
 	case c.ShuffleFrames:
@@ -119,20 +119,20 @@ func (ru *run) handicap() (check, how, advice string) {
 	return "", "", ""
 }
 
-func (ru *run) watched() bool {
-	check, _, _ := ru.handicap()
+func (ru *run) sawWholeClip() bool {
+	check, _, _ := ru.ablation()
 	return check == ""
 }
 
-// withoutWatching scores a handicapped run, beside the same model's ordinary one if there is one.
-func (ru *run) withoutWatching(others []*run) *Check {
-	name, how, advice := ru.handicap()
+// ablationCheck scores an ablated run, beside the same model's ordinary one if there is one.
+func (ru *run) ablationCheck(others []*run) *Check {
+	name, how, advice := ru.ablation()
 	if name == "" {
 		return nil
 	}
 	message := fmt.Sprintf("Ask %s %s.", cmp.Or(ru.Model, ru.Name), how)
 	for _, other := range others {
-		if other.watched() && other.Model == ru.Model && other.Setting == ru.Setting {
+		if other.sawWholeClip() && other.Model == ru.Model && other.Setting == ru.Setting {
 			message += fmt.Sprintf(" With the whole clip it scores %.1f.", figureOf(other.scores().outcomes).Score)
 			break
 		}
@@ -156,7 +156,7 @@ func (ru *run) positionBias() *Check {
 			excess[letter]++
 		}
 		for _, letter := range a.replies[0].Gold {
-			excess[letter] -= creditIf(len(a.replies[0].Pred) > 0)
+			excess[letter] -= indicator(len(a.replies[0].Pred) > 0)
 		}
 	}
 	favourite := slices.MaxFunc(slices.Sorted(maps.Keys(excess)), func(a, b string) int {
@@ -166,14 +166,14 @@ func (ru *run) positionBias() *Check {
 	for _, a := range ru.answers {
 		if pred, gold := a.replies[0].Pred, a.replies[0].Gold; len(pred) > 0 {
 			// A model that names more letters than are right names each one more often.
-			due := creditIf(slices.Contains(gold, favourite)) + float64(len(pred)-len(gold))/float64(len(a.Options))
-			tr.outcomes = append(tr.outcomes, a.outcome(creditIf(slices.Contains(pred, favourite)), due))
+			expected := indicator(slices.Contains(gold, favourite)) + float64(len(pred)-len(gold))/float64(len(a.Options))
+			tr.outcomes = append(tr.outcomes, a.outcome(indicator(slices.Contains(pred, favourite)), expected))
 		}
 	}
 	return tr.measure(Check{
 		Name: "position-bias", Task: ru.task.Name, Run: ru.name(), kind: tendency,
-		Message: fmt.Sprintf("Count how often the model answers %s, beside how often that is right.", favourite),
-		Advice:  "Score this model by circular evaluation, or with shuffled options.",
+		Message: fmt.Sprintf("Count how often the model answers %s, compared with how often that is right.", favourite),
+		Advice:  "Score this model with circular evaluation, or with shuffled options.",
 	})
 }
 
@@ -201,7 +201,7 @@ func (t *task) likelyLabelErrors(runs []*run) *Check {
 		agree := answers[0] != "" && len(slices.Compact(answers)) == 1
 		ways := max(1, len(t.form(it).Choices())-1)
 		chance := allWrong / math.Pow(float64(ways), float64(len(strong)-1))
-		tr.outcomes = append(tr.outcomes, it.outcome(creditIf(agree), chance))
+		tr.outcomes = append(tr.outcomes, it.outcome(indicator(agree), chance))
 	}
 	return tr.measure(Check{
 		Name: "likely-label-errors", Task: t.Name, kind: tendency,
@@ -210,7 +210,7 @@ func (t *task) likelyLabelErrors(runs []*run) *Check {
 	})
 }
 
-// wrongAnswer spells an answer that is not right, in the release's own letters. It is empty for one
+// wrongAnswer gives an answer that is not right, in the release's own letters. It is empty for one
 // that is right, not known to be wrong, unparsed, or not the same in every rotation.
 func (a answer) wrongAnswer(m release.Metric) string {
 	if credit, known := a.graded.Credit(m); !known || credit == 1 {
@@ -232,7 +232,7 @@ func strongest(runs []*run) []*run {
 	lead := map[*run]stat.Percent{}
 	var strong []*run
 	for _, ru := range runs {
-		if f := figureOf(ru.scores().outcomes); ru.watched() && f.Interval != nil && f.Interval[0] > f.Chance {
+		if f := figureOf(ru.scores().outcomes); ru.sawWholeClip() && f.Interval != nil && f.Interval[0] > f.Chance {
 			lead[ru], strong = f.Score-f.Chance, append(strong, ru)
 		}
 	}

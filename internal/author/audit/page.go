@@ -44,16 +44,17 @@ func (r *Report) WritePage(w io.Writer) error {
 
 func (r *Report) section(task, heading string) section {
 	s := section{Heading: heading}
-	chart := plot.Bars{Title: "What each shortcut scores, with its interval and a mark at chance"}
+	chart := plot.Bars{Title: "Each shortcut's score, with its confidence interval and a mark at chance"}
 	for _, c := range r.Checks {
 		if c.Task != task {
 			continue
 		}
 		s.Checks = append(s.Checks, c)
 		if c.kind != fault {
-			bar := plot.Bar{Label: c.Label(), Value: float64(c.Score), Reference: new(float64(c.Chance)), Marked: c.Flagged}
-			bar.Interval = c.Interval.Floats()
-			chart.Bars = append(chart.Bars, bar)
+			chart.Bars = append(chart.Bars, plot.Bar{
+				Label: c.Label(), Value: float64(c.Score), Interval: c.Interval.Floats(),
+				Reference: new(float64(c.Chance)), Marked: c.Flagged,
+			})
 		}
 	}
 	if len(chart.Bars) > 0 {

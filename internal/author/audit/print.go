@@ -7,6 +7,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
@@ -19,7 +22,7 @@ func (c *Check) Label() string {
 	return c.Name + " (" + c.Run + ")"
 }
 
-// Range words the interval.
+// Range formats the interval.
 func (f Figure) Range() string {
 	if f.Interval == nil {
 		return "-"
@@ -27,7 +30,7 @@ func (f Figure) Range() string {
 	return fmt.Sprintf("%4.1f to %4.1f", f.Interval[0], f.Interval[1])
 }
 
-// BySplit words the figure of each split, or is empty.
+// BySplit gives the score of each split, or is empty.
 func (c *Check) BySplit() string {
 	var each []string
 	for _, s := range c.Splits {
@@ -36,13 +39,17 @@ func (c *Check) BySplit() string {
 	if len(each) == 0 || c.kind == fault {
 		return ""
 	}
-	return "That gives " + strings.Join(each, ", ") + "."
+	return "It scores " + strings.Join(each, ", ") + "."
 }
 
-// Verdict sums the report up in a sentence.
-func (r *Report) Verdict() string {
-	return fmt.Sprintf("%d of %s flagged. No shortcut solves %d of %s.",
-		r.Flagged, plural.Count(len(r.Checks), "check"), r.Unsolved, plural.Count(r.Items, "item"))
+// Summary counts the flagged checks, and the items that they solve.
+func (r *Report) Summary() string {
+	summary := fmt.Sprintf("%d of %s flagged.", r.Flagged, plural.Count(len(r.Checks), "check"))
+	if solved := r.Items - r.Unsolved; solved > 0 {
+		return summary + message.NewPrinter(language.English).Sprintf(" Shortcuts solve %d of %d items (%.0f%%).",
+			solved, r.Items, 100*float64(solved)/float64(r.Items))
+	}
+	return summary + " No item is solved by a flagged shortcut."
 }
 
 // Print writes a table of all checks, and then what to do about those that are flagged.
@@ -76,6 +83,6 @@ func (r *Report) Print(w io.Writer) error {
 	for _, note := range r.Notes {
 		fmt.Fprintln(out, note)
 	}
-	fmt.Fprintln(out, r.Verdict())
+	fmt.Fprintln(out, r.Summary())
 	return out.Flush()
 }

@@ -17,7 +17,7 @@ func (t *task) repeatedQuestions() *Check {
 	first, example := map[string]*item{}, ""
 	for _, it := range t.items {
 		key := t.content(it)
-		// Short options, such as yes and no, or numbers, meet again by chance.
+		// Short options, such as yes and no, or numbers, recur by chance.
 		if perClip || !slices.ContainsFunc(it.words, func(words []string) bool { return len(words) > 3 }) {
 			key += it.ClipID
 		}
@@ -25,9 +25,9 @@ func (t *task) repeatedQuestions() *Check {
 		if !repeated {
 			first[key] = it
 		} else if example == "" {
-			example = fmt.Sprintf(", as %s repeats %s", it.ID, earlier.ID)
+			example = fmt.Sprintf("; for example, %s repeats %s", it.ID, earlier.ID)
 		}
-		tr.outcomes = append(tr.outcomes, it.outcome(creditIf(repeated), 0))
+		tr.outcomes = append(tr.outcomes, it.outcome(indicator(repeated), 0))
 	}
 	return tr.measure(Check{
 		Name: "repeated-questions", Task: t.Name, kind: fault,
@@ -41,13 +41,13 @@ func (t *task) repeatedQuestions() *Check {
 func (t *task) content(it *item) string {
 	var parts []string
 	for i, right := range it.right {
-		parts = append(parts, fmt.Sprint(plain(it.Options[i].Text), it.Options[i].At, right))
+		parts = append(parts, fmt.Sprint(normalize(it.Options[i].Text), it.Options[i].At, right))
 	}
 	if len(parts) == 0 {
 		parts = slices.Clone(t.answers(it))
 	}
 	slices.Sort(parts)
-	return plain(it.Question) + "\n" + strings.Join(parts, "\n") + "\n"
+	return normalize(it.Question) + "\n" + strings.Join(parts, "\n") + "\n"
 }
 
 // sharedVideos finds the clips whose video is in more than one split.
@@ -70,10 +70,10 @@ func sharedVideos(rel *release.Release) *Check {
 		id, video := rel.Clips[i].ID, videoOf(&rel.Clips[i])
 		if splits := splitsOf[video]; len(splits) > 1 {
 			if shared[video] = true; example == "" {
-				example = fmt.Sprintf(", as clip %s's is in %s", id, strings.Join(splits, " and "))
+				example = fmt.Sprintf("; for example, the video of clip %s is in %s", id, strings.Join(splits, " and "))
 			}
 		}
-		tr.outcomes = append(tr.outcomes, outcome{id: id, clip: video, credit: creditIf(shared[video])})
+		tr.outcomes = append(tr.outcomes, outcome{id: id, clip: video, credit: indicator(shared[video])})
 	}
 	return tr.measure(Check{
 		Name: "shared-videos", kind: fault,
@@ -93,12 +93,12 @@ func sharedQuestions(rel *release.Release) *Check {
 	var tr trial
 	firstSplit, splits, repeats := map[question]string{}, map[string]bool{}, 0
 	for it := range rel.Items() {
-		asked, split := question{videos[it.ClipID], plain(it.Question)}, groupOf(&it, bySplit)
+		asked, split := question{videos[it.ClipID], normalize(it.Question)}, groupOf(&it, bySplit)
 		if _, seen := firstSplit[asked]; !seen {
 			firstSplit[asked] = split
 		}
 		splits[split] = true
-		repeated := creditIf(firstSplit[asked] != split)
+		repeated := indicator(firstSplit[asked] != split)
 		repeats += int(repeated)
 		tr.outcomes = append(tr.outcomes, outcome{id: it.ID, clip: it.ClipID, credit: repeated})
 	}
@@ -107,7 +107,7 @@ func sharedQuestions(rel *release.Release) *Check {
 	}
 	return tr.measure(Check{
 		Name: "shared-questions", kind: fault,
-		Message: fmt.Sprintf("Found %s that another split asks of the same video too.",
+		Message: fmt.Sprintf("Found %s asked of the same video in two splits.",
 			plural.Count(repeats, "question")),
 		Advice: "Keep each question in one split, since a model can learn its answer from the other.",
 	})

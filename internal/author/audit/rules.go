@@ -8,10 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/release"
 )
 
-// A rule of thumb picks an option from the item alone.
+// A rule is a heuristic that picks an option from the item alone.
 type rule struct {
 	name, picks, advice string
 	prefer              preference
@@ -19,7 +20,7 @@ type rule struct {
 
 const (
 	adviceLength = "Write wrong options that are as long and as detailed as the right one."
-	adviceTimes  = "Put the evidence frame equally often first to last in time; `benchcut candidates` can balance it."
+	adviceTimes  = "Give the evidence frame each place in time order equally often; `benchcut candidates` can do so."
 )
 
 var textRules = []rule{
@@ -30,13 +31,13 @@ var textRules = []rule{
 	{"least-like-question", "the option that shares the fewest words with the question",
 		"Use the question's words in the right option as often as in the wrong ones.", opposite(likeQuestion)},
 	{"most-unlike-others", "the option that is least like the others",
-		"Write each wrong option by itself, so that the right one does not stand out.", opposite(likeOthers)},
+		"Write each wrong option independently, so that the right one does not stand out.", opposite(likeOthers)},
 	{"most-like-others", "the option that is most like the others",
 		"Do not make every wrong option by changing a word of the right one.", likeOthers},
 }
 
 var stillRules = []rule{
-	{"middle-time", "the frame that is in the middle in time", adviceTimes, middleInTime},
+	{"middle-time", "the middle frame in time order", adviceTimes, middleInTime},
 	{"earliest-time", "the earliest frame", adviceTimes, opposite(placeInTime)},
 	{"latest-time", "the latest frame", adviceTimes, placeInTime},
 }
@@ -66,7 +67,7 @@ func (t *task) answerPosition() *Check {
 			if i == len(counts) {
 				counts = append(counts, 0)
 			}
-			counts[i] += int(creditIf(right))
+			counts[i] += int(indicator(right))
 		}
 	}
 	order := make([]int, len(counts))
@@ -97,21 +98,21 @@ func length(it *item, option int) float64 {
 }
 
 func likeQuestion(it *item, option int) float64 {
-	return likeness(it.words[option], wordSet(it.Question))
+	return jaccard(it.words[option], it.questionWords)
 }
 
 func likeOthers(it *item, option int) float64 {
 	var sum float64
 	for other := range it.words {
 		if other != option {
-			sum += likeness(it.words[option], it.words[other])
+			sum += jaccard(it.words[option], it.words[other])
 		}
 	}
 	return math.Round(sum * 1e9) // so that the order of adding breaks no tie
 }
 
-// likeness is Jaccard's index of two sorted sets of words.
-func likeness(a, b []string) float64 {
+// jaccard is Jaccard's index of two sorted sets of words.
+func jaccard(a, b []string) float64 {
 	shared := 0
 	for _, word := range a {
 		if _, found := slices.BinarySearch(b, word); found {
@@ -124,11 +125,33 @@ func likeness(a, b []string) float64 {
 // placeInTime counts the options that are earlier.
 func placeInTime(it *item, option int) (earlier float64) {
 	for _, other := range it.Options {
-		earlier += creditIf(other.At < it.Options[option].At)
+		earlier += indicator(other.At < it.Options[option].At)
 	}
 	return earlier
 }
 
 func middleInTime(it *item, option int) float64 {
 	return -math.Abs(placeInTime(it, option) - float64(len(it.Options)-1)/2)
+}
+
+// A preference ranks an item's option. A guess names the highest.
+type preference func(it *item, option int) float64
+
+// guess answers the items by a preference, and credits it as the task's headline metric does.
+func (t *task) guess(items []*item, prefer preference) trial {
+	var tr trial
+	for _, it := range items {
+		ranks := make([]float64, len(it.right))
+		chance := t.credit(it, ranks)
+		for i := range ranks {
+			ranks[i] = prefer(it, i)
+		}
+		tr.outcomes = append(tr.outcomes, it.outcome(t.credit(it, ranks), chance))
+	}
+	return tr
+}
+
+// credit is what naming the highest options earns. With all ranks equal, that is chance.
+func (t *task) credit(it *item, ranks []float64) float64 {
+	return metric.RankedGuess(t.Metrics[0].Credit, ranks, it.right, t.picks)
 }

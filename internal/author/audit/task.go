@@ -30,6 +30,8 @@ type item struct {
 	digest string     // of its question
 	right  []bool     // for each option
 	words  [][]string // of each option: sorted, each once
+
+	questionWords []string // sorted, each once
 }
 
 func readTasks(rel *release.Release, split string) ([]*task, error) {
@@ -75,6 +77,7 @@ func (it *item) prepare(form release.Answer) bool {
 	if form.Kind != release.Letters {
 		return len(it.Gold) > 0
 	}
+	it.questionWords = wordSet(it.Question)
 	for i, o := range it.Options {
 		it.right = append(it.right, slices.Contains(it.Gold, release.Letter(i)))
 		it.words = append(it.words, wordSet(o.Text))
@@ -142,5 +145,5 @@ func words(text string) []string {
 
 func wordSet(text string) []string { return slices.Compact(slices.Sorted(slices.Values(words(text)))) }
 
-// plain is text without its case and punctuation.
-func plain(text string) string { return strings.Join(words(text), " ") }
+// normalize gives text without its case and punctuation.
+func normalize(text string) string { return strings.Join(words(text), " ") }

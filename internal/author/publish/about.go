@@ -68,7 +68,7 @@ func readAbout(path string) (*about, error) {
 	file := records.Named(path)
 	if !file.Exists() {
 		if err := atomicfile.WriteBytes(path, aboutTemplate); err != nil {
-			return nil, fmt.Errorf("the template for the author's details cannot be written: %w", err)
+			return nil, fmt.Errorf("cannot write the template for the author's details: %w", err)
 		}
 		return nil, fmt.Errorf("nothing is published yet: fill in %s, which was just written, "+
 			"and run the same command again", path)

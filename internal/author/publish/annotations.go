@@ -5,9 +5,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
@@ -21,9 +21,8 @@ func (p *publication) writeAnnotations(rel *release.Release) error {
 	}
 	for _, file := range files {
 		if isFootage(file.Name) && !p.WithFootage {
-			return option.Errorf("the release is made of pictures, video or captions, such as %s; "+
-				"give %s if they are yours to publish",
-				file.Name, optionFootage)
+			return option.Errorf("the release includes images, video or captions, such as %s; "+
+				"give %s if you have the right to publish them", file.Name, optionFootage)
 		}
 		if err := p.write(file.Name, func(w io.Writer) error { return p.copyKnown(w, rel, file) }); err != nil {
 			return err
@@ -33,7 +32,7 @@ func (p *publication) writeAnnotations(rel *release.Release) error {
 		return fmt.Errorf("the published copy of the release cannot be read: %w", err)
 	}
 	if err := checkValid(p.release); err != nil {
-		return fmt.Errorf("%w; that is in the copy to publish, which has only the fields of the release's format", err)
+		return fmt.Errorf("%w (in the copy to publish, which has only the fields of the release's format)", err)
 	}
 	return p.checkSameItems(rel)
 }
@@ -50,7 +49,7 @@ func (p *publication) publicFiles(rel *release.Release) (files []release.File, e
 	}
 	if keeper, ok := rel.Benchmark.(release.FigureKeeper); ok {
 		for _, name := range keeper.BorrowedFigures(rel.Title) {
-			p.note("Left out %s, whose figures are not those of %s.", name, rel.Title)
+			p.note("Left out %s, whose figures describe another benchmark than %s.", name, rel.Title)
 			files = slices.DeleteFunc(slices.Clone(files), func(file release.File) bool { return file.Name == name })
 		}
 	}
@@ -60,7 +59,7 @@ func (p *publication) publicFiles(rel *release.Release) (files []release.File, e
 	return files, nil
 }
 
-// An imageOwner is a benchmark of stories, whose pictures and words come from its author's footage.
+// An imageOwner is a benchmark of stories, whose images and transcripts come from its author's footage.
 type imageOwner interface{ OwnImages() []release.File }
 
 func (p *publication) copyKnown(w io.Writer, rel *release.Release, file release.File) error {
@@ -88,14 +87,8 @@ func (p *publication) noteLeftOut(file string, fields []string) {
 	}
 }
 
-// listOf names as many as a person will read.
-func listOf(names []string) string {
-	const most = 30
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
+// listOf shortens a list of a release's names for a message.
+func listOf(names []string) string { return release.Printable(plural.List(names, 30)) }
 
 func isMedia(name string) bool {
 	return hasExtension(name, ".jpg .jpeg .png .webp .mp4 .mkv .webm .mov .wav .flac .mp3")
@@ -106,7 +99,7 @@ func isFootage(name string) bool { return isMedia(name) || hasExtension(name, ".
 // checkReadsBack makes sure that the files around the annotations have not changed what they say.
 func (p *publication) checkReadsBack() error {
 	opts := release.Options{}
-	if p.named {
+	if p.needsKind {
 		opts.Kind = p.release.Kind
 	}
 	again, err := benchmarks.Open(p.dir, opts)

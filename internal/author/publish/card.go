@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -32,17 +33,13 @@ type card struct {
 	Commands, Stats, Agreement, Audit string
 }
 
+// A config is the tables of one configuration.
 type config struct {
 	Name string
 	// Digest changes with the rows. The datasets library caches a folder by its name and its card,
 	// and would otherwise give an earlier version's rows.
 	Digest string
-	Files  []configFile
-}
-
-type configFile struct {
-	Split, Path string
-	Rows        int
+	Tables []table
 }
 
 func (p *publication) writeCard() error {
@@ -51,13 +48,13 @@ func (p *publication) writeCard() error {
 		Citation: p.about.citation(), Withheld: strings.Join(p.WithholdGold, ", "),
 		Footage: p.footage > 0, Edited: len(p.edited) > 0, Provenance: p.provenance, Commands: p.commands(),
 	}
-	for _, tables := range p.configs() {
-		listed := config{Name: tables[0].config, Digest: "rows"}
-		for _, t := range tables {
-			listed.Digest += " " + p.sums[t.file()][:12]
-			listed.Files = append(listed.Files, configFile{t.split, t.file(), t.rows})
+	for _, t := range p.tables {
+		i := slices.IndexFunc(c.Configs, func(listed config) bool { return listed.Name == t.config })
+		if i < 0 {
+			i, c.Configs = len(c.Configs), append(c.Configs, config{Name: t.config, Digest: "rows"})
 		}
-		c.Configs = append(c.Configs, listed)
+		c.Configs[i].Digest += " " + p.sums[t.File()][:12]
+		c.Configs[i].Tables = append(c.Configs[i].Tables, t)
 	}
 	var stats, audit strings.Builder
 	var err error
@@ -84,7 +81,7 @@ func (p *publication) writeCard() error {
 func (p *publication) commands() string {
 	build := fmt.Sprintf("benchcut build . %s ../out", option.Out)
 	found, err := benchmarks.Open(p.dir, release.Options{})
-	if p.named = err != nil || found.Kind != p.release.Kind; p.named {
+	if p.needsKind = err != nil || found.Kind != p.release.Kind; p.needsKind {
 		build += fmt.Sprintf(" %s %s", option.Name("benchmark"), p.release.Kind)
 	}
 	if p.footage > 0 {

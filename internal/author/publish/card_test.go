@@ -42,7 +42,7 @@ func TestLicenceAttributionAndChangelogArePublished(t *testing.T) {
 			t.Errorf("%s was published", name)
 		}
 	}
-	testenv.Contains(t, d.notes, "by name: raters.txt.")
+	testenv.Contains(t, d.notes, "or changelog: raters.txt.")
 	testenv.Contains(t, files[cardName], "[NOTICE](NOTICE)",
 		"\nlicense: \"other\"\nlicense_name: \"desk-terms-1.0\"\nlicense_link: \"LICENSE\"\ntask_categories:")
 }

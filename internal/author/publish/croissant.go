@@ -116,7 +116,7 @@ func (p *publication) writeCroissant() error {
 		d.DerivedFrom = append(d.DerivedFrom, from)
 	}
 	for _, t := range p.tables {
-		d.Files = append(d.Files, p.fileObject(t.file(), "application/x-parquet"))
+		d.Files = append(d.Files, p.fileObject(t.File(), "application/x-parquet"))
 		d.RecordSets = append(d.RecordSets, recordSetOf(t))
 	}
 	d.Files = append(d.Files, p.fileObject(manifest.LockName, "application/jsonlines"))
@@ -140,7 +140,7 @@ func recordSetOf(t table) recordSet {
 		if c.list {
 			f.IsArray, f.Shape = true, "-1"
 		}
-		f.Source.File.ID, f.Source.Extract.Column = t.file(), c.name
+		f.Source.File.ID, f.Source.Extract.Column = t.File(), c.name
 		set.Fields = append(set.Fields, f)
 	}
 	return set

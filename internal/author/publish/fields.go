@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -29,7 +28,7 @@ type projection struct {
 func project(w io.Writer, file release.File, fields []string) (leftOut []string, err error) {
 	pr, from := projection{fields, map[string]bool{}}, records.Named(file.Path).As(file.Name)
 	if hasExtension(file.Name, ".parquet") {
-		err = pr.parquet(w, from)
+		err = readParquet(from, func(opened *parquet.File) error { return pr.parquet(w, opened, file.Name) })
 		return slices.Sorted(maps.Keys(pr.leftOut)), err
 	}
 	text, err := from.Text()
@@ -80,7 +79,7 @@ func (pr projection) table(w io.Writer, file records.File) error {
 		for i, column := range kept {
 			row[i] = cells[column]
 		}
-		_ = out.Write(row) // Error tells
+		_ = out.Write(row) // out.Error reports it
 	}
 	write(table.Header)
 	for row, err := range table.Rows() {
@@ -93,17 +92,25 @@ func (pr projection) table(w io.Writer, file records.File) error {
 	return out.Error()
 }
 
-// parquet also leaves behind the file's metadata, where tools note paths and users.
-func (pr projection) parquet(w io.Writer, file records.File) error {
+func readParquet(file records.File, use func(*parquet.File) error) error {
 	f, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	from, err := openParquet(f)
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	opened, err := parquet.OpenFile(f, info.Size())
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
+	return use(opened)
+}
+
+// parquet also leaves out the file's metadata, where tools record paths and users.
+func (pr projection) parquet(w io.Writer, from *parquet.File, name string) error {
 	var header []string
 	fields, kept := from.Schema().Fields(), parquet.Group{}
 	for _, field := range fields {
@@ -115,14 +122,14 @@ func (pr projection) parquet(w io.Writer, file records.File) error {
 	schema := parquet.NewSchema("schema", kept)
 	conversion, err := parquet.Convert(schema, from.Schema())
 	if err != nil {
-		return fmt.Errorf("%s: %w", file.Name, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	out := parquet.NewGenericWriter[any](w, append(parquetOptions(), schema)...)
 	for _, group := range from.RowGroups() {
 		rows := group.Rows()
 		_, err := parquet.CopyRows(out, parquet.ConvertRowReader(rows, conversion))
 		if err := errors.Join(err, rows.Close()); err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return out.Close()
@@ -136,10 +143,6 @@ func (pr projection) json(w io.Writer, file records.File) error {
 	if whole, err := file.JSON(); err == nil && json.Valid(whole.Data) {
 		values = func(yield func(records.Record, error) bool) { yield(whole, nil) }
 	}
-	return pr.values(w, values)
-}
-
-func (pr projection) values(w io.Writer, values iter.Seq2[records.Record, error]) error {
 	for value, err := range values {
 		var kept []byte
 		if err == nil {

@@ -3,12 +3,14 @@ package publish
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
@@ -27,11 +29,11 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		switch entry := p.Build.Lock.Clip(clip.ID); {
 		case entry == nil || entry.Status != manifest.OK:
 		case entry.Fits(clip) && !(label.Video{Seen: seen[clip.ID]}).Shows(entry.Fingerprint):
-			replaced = append(replaced, release.Printable(clip.ID))
+			replaced = append(replaced, clip.ID)
 		case !entry.Fits(clip) || p.namesOtherVideo(rel, clip) || state.SourceChanged(p.Build.Dir, clip.ID),
 			entry.Source != nil && entry.Source.Kind == manifest.FromUpload &&
 				videos.differ(state.SourcePath(p.Build.Dir, clip.ID), rel.Root, clip.LocalFile):
-			stale = append(stale, release.Printable(clip.ID))
+			stale = append(stale, clip.ID)
 		}
 	}
 	var faults []error
@@ -41,9 +43,9 @@ func (p *publication) checkFootage(rel *release.Release) error {
 			plural.Count(len(stale), "clip"), p.Build.Dir, listOf(stale)))
 	}
 	if len(replaced) > 0 {
-		faults = append(faults, fmt.Errorf("nothing was published: %s has other footage than was labelled for %s (%s); "+
-			"put the footage back and build again, or label the new footage. If you have checked that a clip's "+
-			"labels still hold, delete its entry in %s",
+		faults = append(faults, fmt.Errorf("nothing was published: in %s, the video of %s (%s) is not the one "+
+			"that was labelled; restore the video and build again, or label the new one. If you have checked that "+
+			"a clip's labels still hold, delete its entry in %s",
 			p.Build.Dir, plural.Count(len(replaced), "clip"), listOf(replaced), filepath.Join(rel.Root, label.SeenFile)))
 	}
 	return errors.Join(faults...)
@@ -63,7 +65,7 @@ func (p *publication) namesOtherVideo(rel *release.Release, clip *release.Clip) 
 	return built.URL != clip.URL || built.LocalFile != clip.LocalFile
 }
 
-// A videoComparer remembers its verdicts, since many clips come from one long recording.
+// A videoComparer caches its results, since many clips come from one long recording.
 type videoComparer map[[2]string]bool
 
 // differ reports whether the release has a file of that name which is not the build's source.
@@ -82,4 +84,38 @@ func (c videoComparer) differ(source, root, name string) bool {
 		c[pair] = ownErr == nil && sourceErr == nil && ours != theirs
 	}
 	return c[pair]
+}
+
+// writeFootage includes the finished clips, and never the recordings that they were cut from.
+func (p *publication) writeFootage() error {
+	left := 0
+	for _, clip := range p.release.Clips {
+		entry := p.built[clip.ID]
+		if clip.YouTubeID != "" || clip.URL != "" || clip.Withheld || entry != nil && len(entry.Assets) > 0 {
+			continue
+		}
+		if !p.WithFootage {
+			left++
+			continue
+		}
+		if entry == nil || entry.Video == nil {
+			return option.Errorf("%s: the build has no video of clip %s; build it first", optionFootage, clip.ID)
+		}
+		files := map[string]*manifest.File{".mp4": &entry.Video.File}
+		if entry.Transcript != nil && entry.Transcript.VTT != nil {
+			files[".en.vtt"] = entry.Transcript.VTT
+		}
+		for extension, file := range files {
+			name := footageDir + "/" + clip.ID + extension
+			if err := p.write(name, func(w io.Writer) error { return p.Build.Copy(w, *file) }); err != nil {
+				return err
+			}
+		}
+		p.footage++
+	}
+	if left > 0 {
+		p.note("Users cannot build %s whose video is your own file; give %s to include them.",
+			plural.Count(left, "clip"), optionFootage)
+	}
+	return nil
 }

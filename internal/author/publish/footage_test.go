@@ -61,9 +61,9 @@ func TestLabelsAreNotPublishedOnOtherFootage(t *testing.T) {
 	undo := d.edit("data/task1_scoring.jsonl", "a/raw.mp4", "b/raw.mp4")
 	d.refused("has changed since", "(one)")
 	d.opts.Build = d.build(d.open(d.root))
-	d.refused("other footage than was labelled for 1 clip (one)")
+	d.refused("1 clip (one) is not the one that was labelled")
 	undo()
-	d.refused("other footage than was labelled for 1 clip (one)") // the release's own video is the labelled one
+	d.refused("1 clip (one) is not the one that was labelled") // the release's own video is the labelled one
 
 	replace := func(video testenv.Video) {
 		made := video.Make(t, filepath.Join(t.TempDir(), "raw.mp4"))
@@ -71,7 +71,7 @@ func TestLabelsAreNotPublishedOnOtherFootage(t *testing.T) {
 		d.opts.Build = d.build(d.open(d.root))
 	}
 	replace(otherFootage)
-	d.refused("other footage than was labelled", label.SeenFile)
+	d.refused("is not the one that was labelled", label.SeenFile)
 	replace(testenv.Video{Seconds: 3, Options: testenv.H264 + " -crf 32"})
 	d.publish() // another encoding shows the same
 }

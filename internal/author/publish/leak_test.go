@@ -281,19 +281,19 @@ func TestNamesAndNoticesThatTellAWithheldAnswerAreRefused(t *testing.T) {
 	d := newDesk(t)
 	d.opts.WithholdGold = []string{"test"}
 	undo := d.edit("questions.csv", "q2,", "A_Phone_01,")
-	d.refused("hold the withheld answer of A_Phone_01")
+	d.refused("contain the withheld answer of A_Phone_01")
 	undo()
 	testenv.WriteFile(t, filepath.Join(d.root, "CHANGELOG.md"), "- q1's answer was wrong.\n- `q2` is now a phone.\n")
-	d.refused("CHANGELOG.md:2 may tell the answer to item q2")
+	d.refused("CHANGELOG.md:2 may reveal the withheld answer to item q2")
 	for _, line := range []string{"Clip test now shows a phone.", `"What rings?" is a phone.`, "- q2: A -> B", "|q2|A|B|", "q2 is not A", "test: B",
 		"- q1/Q2 now B", "_q2_ is new", "What\n  rings? See above.", "raw.mp4: the answer is off", "## test\n\nThe answer is new."} {
 		testenv.WriteFile(t, filepath.Join(d.root, "CHANGELOG.md"), line)
-		d.refused("CHANGELOG.md:1 may tell the answer to item q2")
+		d.refused("CHANGELOG.md:1 may reveal the withheld answer to item q2")
 	}
 	testenv.WriteFile(t, filepath.Join(d.root, "CHANGELOG.md"), "- Corrected q1.\n")
 	for _, text := range []string{"q2: A -> B", "Jo found that q2\nhas another answer."} {
 		testenv.WriteFile(t, filepath.Join(d.root, "NOTICE"), text)
-		d.refused("NOTICE:1 may tell the answer to item q2")
+		d.refused("NOTICE:1 may reveal the withheld answer to item q2")
 	}
 	testenv.WriteFile(t, filepath.Join(d.root, "NOTICE"), "raw.mp4 is by Gold Coast Films, a record label.\n")
 	testenv.Contains(t, d.publish()["NOTICE"], "Gold Coast Films")
@@ -304,13 +304,13 @@ func TestAnAnswerInThePromptOrInAnUnclearSplitIsRefused(t *testing.T) {
 	d.opts.WithholdGold = []string{"test"}
 	undo := d.edit("recipe.yaml", "answer: .answer}\n",
 		`answer: .answer, groups: '{kind: .answer}'}`+"\n"+`prompts: {plain: '"On \(.groups.kind): \(.question)"'}`+"\n")
-	d.refused("a group that the prompt shows holds the withheld answer of q2")
+	d.refused("a group that the prompt shows contains the withheld answer of q2")
 	undo()
 	for _, split := range []string{"", "Test"} {
 		undo = d.edit("questions.csv", "q1,train,", "q3,"+split+",raw.mp4,2,3,What else?,a,b,a,\nq1,train,")
 		undoRecipe := d.edit("recipe.yaml", "id: .split, ", "")
 		d.opts.Build = d.build(d.open(d.root))
-		d.refused("the split of q3 is blank, or is a withheld one spelt otherwise")
+		d.refused("the split of q3 is blank, or is another spelling of a withheld split")
 		undo()
 		undoRecipe()
 	}

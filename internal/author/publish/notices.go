@@ -56,7 +56,7 @@ func (p *publication) writeNotices(rel *release.Release) error {
 		}
 		text, err := records.In(rel.Root, name).Text()
 		if err == nil {
-			err = p.checkTellsNoAnswer(rel, name, text)
+			err = p.checkNoticeLeak(rel, name, text)
 		}
 		if err == nil {
 			err = p.writeText(name, text)
@@ -67,7 +67,7 @@ func (p *publication) writeNotices(rel *release.Release) error {
 		p.notices = append(p.notices, name)
 	}
 	if len(others) > 0 {
-		p.note("Left out, as no licence, attribution or changelog by name: %s.", listOf(others))
+		p.note("Left out, since they are not named like a licence, attribution or changelog: %s.", listOf(others))
 	}
 	return nil
 }

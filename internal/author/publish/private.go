@@ -12,6 +12,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
 	"github.com/benchcut/benchcut/release"
 )
@@ -26,7 +27,7 @@ var (
 	}{
 		{"a local path", regexp.MustCompile(
 			`(?:^|[^\w./~%-]|file://)(?:/(?:home|Users)/[\pL\w.-]+/|/root/|[A-Za-z]:[\\/]+Users[\\/])`)},
-		{"an address with a key in it", regexp.MustCompile(
+		{"a URL with a key in it", regexp.MustCompile(
 			`(?i)https?://(?:[^\s/"@]+:[^\s/"@]+@|[^\s"?]+\?(?:[^\s"]*&)?` +
 				`(?:[\w-]*(?:signature|token|credential|secret)|sig|(?:api[_-]?)?key)=)`)},
 		{"what looks like a key", regexp.MustCompile(`(?:^|[^\w+/-])(?:` + scrub.KeyForm + `)`)},
@@ -53,7 +54,7 @@ func secretsOf(dirs ...string) secrets {
 	return s
 }
 
-// check refuses and does not mend, since a text with a piece cut out is not what was validated.
+// check refuses rather than redacts, since a redacted text is not what was validated.
 func (s secrets) check(pos release.Position, text string) error {
 	text = jsonEscape.ReplaceAllStringFunc(text, func(escaped string) (plain string) {
 		_ = json.Unmarshal([]byte(`"`+escaped+`"`), &plain) // the pattern admits only what is valid
@@ -73,7 +74,8 @@ func (s secrets) check(pos release.Position, text string) error {
 	if found == "" {
 		return nil
 	}
-	return fmt.Errorf("nothing was published: %s has %s; take it out of the release or the author's file", pos, found)
+	return fmt.Errorf("nothing was published: %s has %s; remove it from the release or %s",
+		pos, found, AboutName)
 }
 
 // checkPrivateRecords searches the clips and items to be published, and names the author's own line.
@@ -125,38 +127,23 @@ func (p *publication) checkPrivateText(name string) error {
 }
 
 func (p *publication) checkPrivateParquet(name string) error {
-	f, err := os.Open(p.path(name))
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	file, err := openParquet(f)
-	if err != nil {
-		return err
-	}
-	reader, rows := parquet.NewGenericReader[any](file), make([]parquet.Row, 1)
-	defer reader.Close()
-	for pos := (release.Position{File: name, Line: 1}); ; pos.Line++ {
-		n, readErr := reader.ReadRows(rows)
-		for _, row := range rows[:n] {
-			for _, value := range row {
-				if err := p.secrets.check(pos, value.String()); err != nil {
-					return err
+	return readParquet(records.In(p.dir, name), func(file *parquet.File) error {
+		reader, rows := parquet.NewGenericReader[any](file), make([]parquet.Row, 1)
+		defer reader.Close()
+		for pos := (release.Position{File: name, Line: 1}); ; pos.Line++ {
+			n, readErr := reader.ReadRows(rows)
+			for _, row := range rows[:n] {
+				for _, value := range row {
+					if err := p.secrets.check(pos, value.String()); err != nil {
+						return err
+					}
 				}
 			}
+			if errors.Is(readErr, io.EOF) {
+				return nil
+			} else if readErr != nil {
+				return readErr
+			}
 		}
-		if errors.Is(readErr, io.EOF) {
-			return nil
-		} else if readErr != nil {
-			return readErr
-		}
-	}
-}
-
-func openParquet(f *os.File) (*parquet.File, error) {
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return parquet.OpenFile(f, info.Size())
+	})
 }

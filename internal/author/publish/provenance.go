@@ -23,7 +23,7 @@ func provenanceOf(item release.Item) string {
 	return ""
 }
 
-// statusMeanings words each status for a reader of the card.
+// statusMeanings describes each status for a reader of the card.
 var statusMeanings = map[label.Status]string{
 	label.ModelLabelled: "A model wrote it, and no person has checked it",
 	label.Confirmed:     "A model wrote it, and people confirmed it",
@@ -31,7 +31,7 @@ var statusMeanings = map[label.Status]string{
 	label.Written:       "People wrote it with no draft",
 }
 
-// countProvenance counts items by who stands behind their label. It is empty where no item says.
+// countProvenance counts items by who made their label. It is empty where no item says.
 func countProvenance(rel *release.Release) []release.Count {
 	counts, unstated := map[string]int{}, 0
 	for item := range rel.Items() {
@@ -52,7 +52,7 @@ func countProvenance(rel *release.Release) []release.Count {
 	return rows
 }
 
-func hasModelsLabels(counts []release.Count) bool {
+func hasModelDrafts(counts []release.Count) bool {
 	return slices.ContainsFunc(counts, func(c release.Count) bool {
 		return c.Name == statusMeanings[label.ModelLabelled] || c.Name == statusMeanings[label.Confirmed] ||
 			c.Name == statusMeanings[label.Changed]

@@ -22,6 +22,14 @@ import (
 	"github.com/benchcut/benchcut/validate"
 )
 
+const (
+	footageDir = "videos"
+
+	optionWithhold option.Name = "withhold-gold"
+	optionReveal   option.Name = "reveal-gold"
+	optionFootage  option.Name = "with-footage"
+)
+
 // Options say what to publish, and where.
 type Options struct {
 	Dir   string
@@ -43,19 +51,19 @@ type Summary struct {
 	Notes        []string
 }
 
-// A publication is the folder in the making, and what its card says.
+// A publication is the folder that is being written, and what its card says.
 type publication struct {
 	Options
 	*stage
 	about   *about
 	release *release.Release // as read back from the folder
-	// named says that the folder's files alone do not tell its kind, so that users must name it.
-	named   bool
-	built   map[string]*manifest.Entry
-	footage int // clips included
-	tables  []table
-	notices []string // the names of the licence, attribution and changelog
-	secrets secrets
+	// needsKind says that the folder's format cannot be detected, so users must name it.
+	needsKind bool
+	built     map[string]*manifest.Entry
+	footage   int // clips included
+	tables    []table
+	notices   []string // the names of the licence, attribution and changelog
+	secrets   secrets
 
 	stats      *stats.Stats
 	audit      *audit.Report
@@ -70,7 +78,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	if err := checkTarget(opts.Dir); err != nil {
 		return nil, err
 	}
-	sweep(opts.Dir)
+	removeStaleStages(opts.Dir)
 	p := &publication{Options: opts, secrets: secretsOf(rel.Root, opts.Build.Dir)}
 	var err error
 	p.about, err = readAbout(cmp.Or(opts.About, filepath.Join(rel.Root, AboutName)))
@@ -115,7 +123,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	withheld := withheldIn(p.target)
 	kept, gone, err := p.commit()
 	if err == nil {
-		err = p.noteWithheld(withheld)
+		err = p.recordWithheld(withheld)
 	}
 	if err != nil {
 		return nil, err
@@ -124,7 +132,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 		p.note("Removed %s that the earlier publication had: %s.", plural.Count(len(gone), "file"), listOf(gone))
 	}
 	if kept != "" {
-		p.note("%s had files of another publication, or edited ones. They are kept in %s.", opts.Dir, kept)
+		p.note("%s had files that were edited or came from another publication. They were moved to %s.", opts.Dir, kept)
 	}
 	return &Summary{Dir: opts.Dir, Files: len(p.sums), Clips: len(rel.Clips), Items: p.stats.Items, Notes: p.notes}, nil
 }
@@ -133,7 +141,7 @@ func checkValid(rel *release.Release) error {
 	report := validate.Release(rel)
 	for _, f := range report.Findings {
 		if f.Severity == release.Error {
-			return fmt.Errorf("nothing was published, since `benchcut validate` finds %s; the first is %s",
+			return fmt.Errorf("nothing was published: `benchcut validate` finds %s; the first is %s",
 				plural.Count(report.Errors, "error"), f)
 		}
 	}
@@ -144,7 +152,7 @@ func (p *publication) note(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
 }
 
-// measure works on the published release, so that no figure tells of a withheld answer.
+// measure works on the published release, so that no figure reveals a withheld answer.
 func (p *publication) measure(ctx context.Context, rel *release.Release) (err error) {
 	if p.labelling, err = merge.ReadSummary(rel.Root); err != nil {
 		return err
@@ -155,18 +163,18 @@ func (p *publication) measure(ctx context.Context, rel *release.Release) (err er
 		}
 	}
 	if len(p.edited) > 0 {
-		p.note("Edited since the merge, as the card says: %s.", listOf(p.edited))
+		p.note("These files were edited after the merge, and the dataset card says so: %s.", listOf(p.edited))
 	}
 	p.stats, p.provenance = stats.Of(p.release), countProvenance(p.release)
 	if p.audit, err = audit.Run(ctx, p.release, audit.Options{Build: p.Build}); err != nil {
 		return err
 	}
 	if p.audit.Flagged > 0 {
-		p.note("The audit flags %s, and the card says so.", plural.Count(p.audit.Flagged, "check"))
+		p.note("The audit flags %s, and the dataset card says so.", plural.Count(p.audit.Flagged, "check"))
 	}
-	if !*p.about.Synthetic && hasModelsLabels(p.provenance) {
-		return errors.New("nothing was published: the author's file says synthetic_data: false, " +
-			"but a model drafted labels of this release")
+	if !*p.about.Synthetic && hasModelDrafts(p.provenance) {
+		return errors.New("nothing was published: " + AboutName + " says synthetic_data: false, " +
+			"but a model drafted labels of this release; set it to true")
 	}
 	return nil
 }

@@ -196,7 +196,7 @@ func TestRefusalsNameTheCauseAndWriteNothing(t *testing.T) {
 		{"questions.csv", "a cup,a pen", "a cup,a dog", "benchcut validate"},
 		{"questions.csv", "0,1,", "0,1.5,", "has changed since"},
 		{"questions.csv", "What falls?", "see " + d.root + "/raw.mp4", "questions.csv:2 has a local path"},
-		{"questions.csv", "What falls?", "https://example.org/v.mp4?a=1&X-Amz-Signature=f00", "questions.csv:2 has an address with a key"},
+		{"questions.csv", "What falls?", "https://example.org/v.mp4?a=1&X-Amz-Signature=f00", "questions.csv:2 has a URL with a key"},
 	} {
 		undo := d.edit(c.file, c.old, c.replacement)
 		d.refused(c.want)

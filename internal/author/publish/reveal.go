@@ -20,7 +20,7 @@ import (
 // withheldLine matches what card.md says.
 var withheldLine = regexp.MustCompile(`(?m)^The answers of these splits are withheld: (.*)\.\r?$`)
 
-// checkRevealsNothing refuses to add answers that the folder's earlier publication kept back. The
+// checkRevealsNothing refuses to add answers that the folder's earlier publication withheld. The
 // folder itself is the record, so that a fresh clone of it is guarded too.
 func (p *publication) checkRevealsNothing() error {
 	for _, split := range p.RevealGold {
@@ -37,34 +37,34 @@ func (p *publication) checkRevealsNothing() error {
 		}
 		revealed = append(revealed, split)
 	}
-	err := p.checkMeant(p.target, revealed)
+	err := p.checkRevealIntended(p.target, revealed)
 	// A folder is uploaded with all that is below it.
 	for dir := filepath.Dir(p.target); err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		err = p.checkMeant(dir, p.answered(withheldIn(dir)))
+		err = p.checkRevealIntended(dir, p.answered(withheldIn(dir)))
 	}
 	return err
 }
 
-// checkMeant refuses to give dir the answers of splits that the author has not chosen to reveal.
-func (p *publication) checkMeant(dir string, revealed []string) error {
+// checkRevealIntended refuses to give dir the answers of splits that the author has not chosen to reveal.
+func (p *publication) checkRevealIntended(dir string, revealed []string) error {
 	splits := release.Printable(strings.Join(p.unlessRevealed(revealed), ","))
 	if splits == "" {
 		return nil
 	}
 	return option.Errorf("nothing was published: %s withholds answers of %s, and this would add them; "+
-		"give %s %s to keep them back, or %s %s to publish them",
+		"give %s %s to withhold them, or %s %s to publish them",
 		dir, splits, optionWithhold, splits, optionReveal, splits)
 }
 
-// notePath names a file beside a folder that lists its withheld splits, for when its own files have
+// withheldListPath names a file beside a folder that lists its withheld splits, for when its own files have
 // been removed or replaced.
-func notePath(dir string) string {
+func withheldListPath(dir string) string {
 	return filepath.Join(filepath.Dir(dir), ".benchcut-withheld-"+filepath.Base(dir))
 }
 
-// withheldIn lists the splits that a folder's note or card names. The card also serves a clone.
+// withheldIn lists the splits that a folder's withheld list or card names. The card also serves a clone.
 func withheldIn(dir string) []string {
-	note, _ := os.ReadFile(notePath(dir))                // there is none where nothing is withheld
+	note, _ := os.ReadFile(withheldListPath(dir))        // there is none where nothing is withheld
 	card, _ := os.ReadFile(filepath.Join(dir, cardName)) // the author may have moved it
 	splits := strings.Split(string(note), "\n")
 	if found := withheldLine.FindSubmatch(card); found != nil {
@@ -76,15 +76,15 @@ func withheldIn(dir string) []string {
 // unlessRevealed sorts some splits, and leaves out those that the author has chosen to reveal.
 func (p *publication) unlessRevealed(splits []string) []string {
 	splits = slices.Compact(slices.Sorted(slices.Values(splits)))
-	return slices.DeleteFunc(splits, func(split string) bool { return split == "" || slices.Contains(p.RevealGold, split) })
+	return slices.DeleteFunc(splits, func(s string) bool { return s == "" || slices.Contains(p.RevealGold, s) })
 }
 
-// noteWithheld keeps a split in the note until it is revealed, also through a publication that lacks it.
-func (p *publication) noteWithheld(before []string) error {
+// recordWithheld keeps a split in the list until it is revealed, also through a publication that lacks it.
+func (p *publication) recordWithheld(before []string) error {
 	if splits := p.unlessRevealed(slices.Concat(before, p.WithholdGold)); len(splits) > 0 {
-		return atomicfile.WriteBytes(notePath(p.target), []byte(strings.Join(splits, "\n")))
+		return atomicfile.WriteBytes(withheldListPath(p.target), []byte(strings.Join(splits, "\n")))
 	}
-	if err := os.Remove(notePath(p.target)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(withheldListPath(p.target)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -108,20 +108,20 @@ func (p *publication) revealedByItems() map[string][]string {
 		if len(item.Gold) > 0 {
 			answered[splitOf(item)] = true
 		} else {
-			splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[wording(item)] = splitOf(item), splitOf(item)
+			splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[questionKey(item)] = splitOf(item), splitOf(item)
 		}
 	}
 	// Another split may have given the same answer all along.
 	for item := range earlier.Items() {
 		if len(item.Gold) > 0 {
-			delete(splitOfUnanswered, wording(item))
+			delete(splitOfUnanswered, questionKey(item))
 		}
 	}
 	revealed := map[string][]string{}
 	for item := range p.release.Items() {
-		split := cmp.Or(splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[wording(item)])
+		split := cmp.Or(splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[questionKey(item)])
 		if split != "" && !answered[split] && len(item.Gold) > 0 {
-			revealed[split] = append(revealed[split], release.Printable(item.ID))
+			revealed[split] = append(revealed[split], item.ID)
 		}
 	}
 	return revealed

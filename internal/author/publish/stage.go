@@ -26,7 +26,7 @@ const sumsName = "SHA256SUMS"
 // stagePrefix starts the name of a stage's folder, which ends with its target's.
 const stagePrefix = ".partial-publish-"
 
-// A stage holds the files out of sight until all are made and checked.
+// A stage holds the files in a hidden folder until all are made and checked.
 type stage struct {
 	target, dir string
 	lock        *filelock.Lock
@@ -63,8 +63,8 @@ func lockStage(folder string) (*filelock.Lock, error) {
 	return filelock.Try(filepath.Join(folder, "lock"))
 }
 
-// sweep removes the stages that killed runs left beside target, whatever they were to become.
-func sweep(target string) {
+// removeStaleStages removes what killed runs left beside target, whatever their own target was.
+func removeStaleStages(target string) {
 	target, _ = filepath.Abs(target)
 	entries, _ := os.ReadDir(filepath.Dir(target)) // a folder that is not there has none
 	for _, entry := range entries {
@@ -78,7 +78,7 @@ func sweep(target string) {
 	}
 }
 
-// discard leaves what it cannot remove to the next sweep.
+// discard leaves what it cannot remove to the next run.
 func (s *stage) discard() {
 	_ = os.RemoveAll(s.dir)
 	s.lock.Release() // Windows cannot remove a file that is open
@@ -124,8 +124,8 @@ func (s *stage) commit() (kept string, gone []string, err error) {
 	if err := s.writeText(sumsName, list.String()); err != nil {
 		return "", nil, err
 	}
-	// What the folder's list vouches for, and our record does not, is a co-author's publication or an
-	// edit with its sum brought up to date.
+	// A file that matches the folder's checksums but not our ledger is a co-author's publication, or an
+	// edit whose checksum was updated.
 	var refusals []error
 	for _, name := range slices.Concat(gone, placed) {
 		path := filepath.Join(s.target, name)
@@ -162,7 +162,7 @@ func (s *stage) isListed(name string, sums map[string]string) bool {
 }
 
 // earlierFiles reads the earlier list, as sums by name. In a folder of which there is no record, such
-// as a clone, the list vouches for the files that still have its sums.
+// as a clone, the files that match the list are taken for benchcut's own.
 func (s *stage) earlierFiles(kind output.Kind) (map[string]string, error) {
 	root, err := os.OpenRoot(s.target)
 	if err != nil {

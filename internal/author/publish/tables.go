@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -17,13 +16,13 @@ const tablesDir = "tables"
 
 // A table is one Parquet file: a split of a configuration, as the datasets library calls them.
 type table struct {
-	config, split string
-	rows          int
+	config, Split string
+	Rows          int
 	columns       []column
 }
 
-func (t table) name() string { return t.config + "-" + t.split }
-func (t table) file() string { return tablesDir + "/" + t.name() + ".parquet" }
+func (t table) name() string { return t.config + "-" + t.Split }
+func (t table) File() string { return tablesDir + "/" + t.name() + ".parquet" }
 
 // A column describes a field of a row, for the card and for Croissant.
 type column struct {
@@ -91,7 +90,7 @@ func (p *publication) writeTables() error {
 		items[in] = append(items[in], rowOf(item))
 	}
 	for _, in := range parts {
-		t := table{config: "task_" + slug(in.task), split: slug(in.split), columns: itemColumns}
+		t := table{config: "task_" + slug(in.task), Split: slug(in.split), columns: itemColumns}
 		if err := writeTable(p, t, items[in]); err != nil {
 			return err
 		}
@@ -107,7 +106,7 @@ func (p *publication) writeTables() error {
 		}
 		clips = append(clips, row)
 	}
-	return writeTable(p, table{config: "clips", split: "test", columns: clipColumns}, clips)
+	return writeTable(p, table{config: "clips", Split: "test", columns: clipColumns}, clips)
 }
 
 func rowOf(item release.Item) itemRow {
@@ -130,9 +129,9 @@ func rowOf(item release.Item) itemRow {
 }
 
 func writeTable[Row any](p *publication, t table, rows []Row) error {
-	t.rows = len(rows)
+	t.Rows = len(rows)
 	p.tables = append(p.tables, t)
-	return p.write(t.file(), func(w io.Writer) error { return parquet.Write(w, rows, parquetOptions()...) })
+	return p.write(t.File(), func(w io.Writer) error { return parquet.Write(w, rows, parquetOptions()...) })
 }
 
 func parquetOptions() []parquet.WriterOption {
@@ -147,16 +146,4 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 // slug makes a name that a file, a configuration and a split can all have.
 func slug(name string) string {
 	return cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "_"), "_"), fmt.Sprintf("%x", name))
-}
-
-// configs lists the tables of each configuration together.
-func (p *publication) configs() (configs [][]table) {
-	for _, t := range p.tables {
-		if i := slices.IndexFunc(configs, func(c []table) bool { return c[0].config == t.config }); i >= 0 {
-			configs[i] = append(configs[i], t)
-		} else {
-			configs = append(configs, []table{t})
-		}
-	}
-	return configs
 }

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -75,11 +76,11 @@ func (p *publication) checkSplitsAreClear(rel *release.Release) error {
 		split := bare(splitOf(item))
 		resembles := func(withheld string) bool { return split == "" || split == bare(withheld) }
 		if len(item.Gold) > 0 && !p.withholdsItem(item) && slices.ContainsFunc(p.WithholdGold, resembles) {
-			unclear = append(unclear, release.Printable(item.ID))
+			unclear = append(unclear, item.ID)
 		}
 	}
 	if unclear != nil {
-		return fmt.Errorf("nothing was published: the split of %s is blank, or is a withheld one spelt otherwise, "+
+		return fmt.Errorf("nothing was published: the split of %s is blank, or is another spelling of a withheld split, "+
 			"so its answer would be published; correct the split", listOf(unclear))
 	}
 	return nil
@@ -100,8 +101,8 @@ func answerTexts(item release.Item) (texts []string) {
 
 var notWord = regexp.MustCompile(`[^\pL\pN]+`)
 
-// hasAny looks for whole words, whatever joins them. A number or a letter or two is anywhere by chance.
-func hasAny(text string, wanted []string) bool {
+// containsPhrase looks for whole words, whatever joins them. A number or a letter or two is anywhere by chance.
+func containsPhrase(text string, wanted []string) bool {
 	words := func(s string) string {
 		return " " + strings.TrimSpace(notWord.ReplaceAllString(strings.ToLower(s), " ")) + " "
 	}
@@ -113,32 +114,32 @@ func hasAny(text string, wanted []string) bool {
 // checkNames refuses ids and files that are named after their answers, as in archery/0001.mp4: users
 // need those names, so they cannot be left out. A few may be chance.
 func (p *publication) checkNames(rel *release.Release) error {
-	var telling []string
-	withheld, asks := 0, false
-	judge := func(id string, clip *release.Clip, answers []string) {
+	var leaking []string
+	withheld, hasItems := 0, false
+	check := func(id string, clip *release.Clip, answers []string) {
 		if len(answers) > 0 {
 			withheld++
 		}
-		if hasAny(fmt.Sprintln(id, clip.ID, clip.LocalFile, clip.URL), answers) {
-			telling = append(telling, release.Printable(id))
+		if containsPhrase(fmt.Sprintln(id, clip.ID, clip.LocalFile, clip.URL), answers) {
+			leaking = append(leaking, id)
 		}
 	}
 	for item := range rel.Items() {
-		asks = true
+		hasItems = true
 		if i, found := state.FindClip(rel, item.ClipID); found && p.withholdsItem(item) {
-			judge(item.ID, &rel.Clips[i], answerTexts(item))
+			check(item.ID, &rel.Clips[i], answerTexts(item))
 		}
 	}
 	for i := range rel.Clips {
-		if clip := &rel.Clips[i]; !asks && slices.ContainsFunc(clip.Splits, p.withholds) {
-			judge(clip.ID, clip, slices.Concat(slices.Collect(maps.Values(clip.LabelTexts()))...))
+		if clip := &rel.Clips[i]; !hasItems && slices.ContainsFunc(clip.Splits, p.withholds) {
+			check(clip.ID, clip, slices.Concat(slices.Collect(maps.Values(clip.LabelTexts()))...))
 		}
 	}
-	if 2*len(telling) > withheld {
-		return fmt.Errorf("nothing was published: ids or videos' names hold the withheld answer of %s; "+
-			"rename them, and build again", listOf(telling))
-	} else if len(telling) > 0 {
-		p.note("An id or a video's name holds the withheld answer of %s.", listOf(telling))
+	if 2*len(leaking) > withheld {
+		return fmt.Errorf("nothing was published: ids or video file names contain the withheld answer of %s; "+
+			"rename them, and build again", listOf(leaking))
+	} else if len(leaking) > 0 {
+		p.note("An id or a video file name contains the withheld answer of %s.", listOf(leaking))
 	}
 	return nil
 }
@@ -147,7 +148,9 @@ type itemKey struct{ task, id string }
 
 func keyOf(item release.Item) itemKey { return itemKey{item.Task, item.ID} }
 
-func wording(item release.Item) string { return fmt.Sprintln(item.ClipID, item.Question, item.Options) }
+func questionKey(item release.Item) string {
+	return fmt.Sprintln(item.ClipID, item.Question, item.Options)
+}
 
 // checkSameItems fails unless the published release asks what the other does, and has the same
 // answers but for those withheld, of which it has none.
@@ -156,42 +159,42 @@ func (p *publication) checkSameItems(other *release.Release) error {
 	for item := range p.release.Items() {
 		published[keyOf(item)] = item
 		if len(p.WithholdGold) > 0 && len(item.Gold) > 0 {
-			answered[wording(item)] = true
+			answered[questionKey(item)] = true
 		}
 	}
-	count, toldElsewhere, hidden := 0, 0, 0
+	count, answeredElsewhere, hidden := 0, 0, 0
 	var inGroups []string
 	for item := range other.Items() {
 		count++
 		ours, withheld := published[keyOf(item)], p.withholdsItem(item)
 		if withheld && len(item.Gold) > 0 {
-			if answered[wording(item)] {
-				toldElsewhere++
+			if answered[questionKey(item)] {
+				answeredElsewhere++
 			}
 			isAnswer := func(g release.Group) bool {
-				return g.By != "split" && (slices.Contains(item.Gold, g.Name) || hasAny(g.Name, answerTexts(item)))
+				return g.By != "split" && (slices.Contains(item.Gold, g.Name) || containsPhrase(g.Name, answerTexts(item)))
 			}
 			if hidden++; slices.ContainsFunc(ours.Groups, isAnswer) {
-				inGroups = append(inGroups, release.Printable(item.ID))
+				inGroups = append(inGroups, item.ID)
 			}
 			item.Gold = nil
 		}
-		if wording(ours) != wording(item) || !slices.Equal(ours.Gold, item.Gold) {
-			return fmt.Errorf("nothing was published, since item %s would read differently in the published folder",
+		if questionKey(ours) != questionKey(item) || !slices.Equal(ours.Gold, item.Gold) {
+			return fmt.Errorf("nothing was published: item %s would read differently in the published folder",
 				release.Printable(item.ID))
 		}
 	}
 	if count != len(published) || len(other.Clips) != len(p.release.Clips) {
-		return fmt.Errorf("nothing was published, since the folder would have other items or clips than the release")
+		return errors.New("nothing was published: the folder would not have the same items and clips as the release")
 	}
 	if 2*len(inGroups) > hidden {
-		return fmt.Errorf("nothing was published: a group that the prompt shows holds the withheld answer of %s; "+
+		return fmt.Errorf("nothing was published: a group that the prompt shows contains the withheld answer of %s; "+
 			"take it out of the recipe's prompt", listOf(inGroups))
 	} else if len(inGroups) > 0 {
-		p.note("A group that the prompt shows holds the withheld answer of %s.", listOf(inGroups))
+		p.note("A group that the prompt shows contains the withheld answer of %s.", listOf(inGroups))
 	}
-	if toldElsewhere > 0 {
-		p.note("Another split gives the answer to %s that you withhold.", plural.Count(toldElsewhere, "item"))
+	if answeredElsewhere > 0 {
+		p.note("Another split gives the answer to %s that you withhold.", plural.Count(answeredElsewhere, "item"))
 	}
 	return nil
 }

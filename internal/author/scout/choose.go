@@ -99,8 +99,8 @@ func within(edges []edge, from, to time.Duration) (inside []edge) {
 	return inside
 }
 
-// ready rounds edges to the millisecond, in the direction given, and sorts those that split no word.
-func (t *timeline) ready(edges []edge, roundUp bool) []edge {
+// validEdges rounds edges to the millisecond, in the direction given, and sorts those that split no word.
+func (t *timeline) validEdges(edges []edge, roundUp bool) []edge {
 	var kept []edge
 	for _, e := range edges {
 		if roundUp {
@@ -114,16 +114,16 @@ func (t *timeline) ready(edges []edge, roundUp bool) []edge {
 	return kept
 }
 
-// best is the set of spans between these edges whose worth adds up to the most. Worth is the cube of
+// best is the set of spans between these edges with the highest total utility. That is the cube of
 // the score, so that one good span is not given up for two poor ones.
 func (t *timeline) best(starts, ends []edge, length time.Duration) []*Span {
 	// Rounding inwards keeps the frames of the shots before and after out of the span.
-	starts, ends = t.ready(starts, true), t.ready(ends, false)
+	starts, ends = t.validEdges(starts, true), t.validEdges(ends, false)
 	shortest, longest := lengthsNear(length)
 
 	// plans[i] is the best use of the first i ends.
 	type plan struct {
-		worth      float64
+		utility    float64
 		start, end edge // of its last span
 		before     int  // the plan for what precedes that span
 	}
@@ -136,14 +136,14 @@ func (t *timeline) best(starts, ends []edge, length time.Duration) []*Span {
 				break
 			}
 			before := sort.Search(i, func(e int) bool { return ends[e].at > start.at })
-			worth := plans[before].worth + math.Pow(t.score(start, end, length), 3)
-			if worth > plans[i+1].worth {
-				plans[i+1] = plan{worth, start, end, before}
+			utility := plans[before].utility + math.Pow(t.score(start, end, length), 3)
+			if utility > plans[i+1].utility {
+				plans[i+1] = plan{utility, start, end, before}
 			}
 		}
 	}
 	var spans []*Span
-	for p := plans[len(ends)]; p.worth > 0; p = plans[p.before] {
+	for p := plans[len(ends)]; p.utility > 0; p = plans[p.before] {
 		spans = append(spans, &Span{
 			Start: p.start.at, End: p.end.at, Score: t.score(p.start, p.end, length), Why: t.why(p.start, p.end),
 		})
@@ -166,7 +166,7 @@ func (t *timeline) why(start, end edge) string {
 	switch {
 	case len(t.spoken) > 0:
 		speech = fmt.Sprintf("%.0f%% speech by its captions", percent)
-	case t.hasSound:
+	case t.hasAudio:
 		speech = fmt.Sprintf("%.0f%% speech by its sound", percent)
 	}
 	shots := 1

@@ -116,7 +116,7 @@ func TestFootageWithoutEdgesIsStillUsedAndSaysSo(t *testing.T) {
 	if spans := frozen.choose(30 * time.Second); len(spans) > 0 {
 		t.Errorf("%+v", spans[0])
 	}
-	testenv.Contains(t, frozen.whyNone(30*time.Second), "100% frozen")
+	testenv.Contains(t, frozen.explainNoSpans(30*time.Second), "100% frozen")
 	spans := newTimeline(time.Minute, found, nil, []Defect{Frozen}).choose(30 * time.Second)
 	if len(spans) != 2 {
 		t.Fatalf("%+v", spans)

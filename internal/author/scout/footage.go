@@ -31,7 +31,7 @@ type video struct {
 	path      string // absolute
 	root      string // the folder from which the list names it
 
-	survey
+	scan
 	failure error
 }
 
@@ -70,7 +70,7 @@ func videosOf(name string) ([]*video, error) {
 		if ref, err := fetch.ParseReference(name); err == nil && ref.YouTubeID != "" {
 			return []*video{{youTubeID: ref.YouTubeID}}, nil
 		}
-		return nil, option.Errorf("%s is no file, folder, or id or link of a YouTube video", scrub.URL(name))
+		return nil, option.Errorf("%s is not a file, a folder, or the id or link of a YouTube video", scrub.URL(name))
 	}
 	path, err := filepath.Abs(name)
 	if err != nil {
@@ -140,7 +140,7 @@ func nameFiles(videos []*video, listDir string) (folders []string, err error) {
 	}
 	for _, v := range local {
 		if strings.ContainsFunc(v.file(), func(r rune) bool { return r == '\\' || unicode.IsControl(r) }) {
-			v.failure = errors.New("a clip list cannot hold a name with a backslash or a control character; rename it")
+			v.failure = errors.New("a clip list cannot name a file with a backslash or a control character; rename it")
 		}
 	}
 	return folders[1:], nil
@@ -179,7 +179,7 @@ func (o openVideo) close() {
 	o.release()
 }
 
-// An input is a video's files and words.
+// An input is a video's files and captions.
 type input struct {
 	media.Input
 	words   *transcript.Transcript // nil for none
@@ -187,8 +187,8 @@ type input struct {
 	release func()
 }
 
-// get finds a local video's captions, or fetches all of an upload.
-func (s *scout) get(ctx context.Context, v *video) (input, error) {
+// input finds a local video's captions, or downloads a whole upload.
+func (s *scout) input(ctx context.Context, v *video) (input, error) {
 	if v.path != "" {
 		in := input{Input: media.Input{Picture: v.path}, release: func() {}}
 		if paths := transcript.Beside(v.path, ""); len(paths) > 0 {
@@ -214,7 +214,7 @@ func (s *scout) get(ctx context.Context, v *video) (input, error) {
 }
 
 func (s *scout) open(ctx context.Context, v *video) (openVideo, error) {
-	in, err := s.get(ctx, v)
+	in, err := s.input(ctx, v)
 	if err != nil {
 		return openVideo{}, err
 	}

@@ -33,8 +33,8 @@ var (
 // beside names a file after the list.
 func beside(list, suffix string) string { return strings.TrimSuffix(list, filepath.Ext(list)) + suffix }
 
-// checkFree says which of the list's files could not be replaced.
-func checkFree(list string) error {
+// checkOutputs says which of the list's files could not be replaced.
+func checkOutputs(list string) error {
 	return errors.Join(
 		listFiles.Check(list), droppedFiles.Check(beside(list, droppedSuffix)), sheetFiles.Check(beside(list, sheetSuffix)))
 }

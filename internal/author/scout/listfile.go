@@ -32,7 +32,7 @@ func readList(path string) (*listFile, error) {
 		return nil, err
 	}
 	if !utf8.Valid(data) {
-		return nil, fmt.Errorf("%s is not UTF-8 text, so a line cannot be put into it; save it as UTF-8", path)
+		return nil, fmt.Errorf("%s is not UTF-8 text, so it cannot be edited here; save it as UTF-8", path)
 	}
 	table, err := records.Named(path).Table(columns...)
 	if err != nil {
@@ -52,14 +52,16 @@ func readList(path string) (*listFile, error) {
 		list.rows = append(list.rows, listRow{id: id, cells: byColumn(table.Header, row.Cells)})
 	}
 	starts = append(starts, len(lines))
-	list.head = ended(lines[:starts[0]])
+	list.head = joinLines(lines[:starts[0]])
 	for i := range list.rows {
-		list.rows[i].text = ended(lines[starts[i]:starts[i+1]])
+		list.rows[i].text = joinLines(lines[starts[i]:starts[i+1]])
 	}
 	return list, nil
 }
 
-func ended(lines []string) string { return strings.TrimSuffix(strings.Join(lines, ""), "\n") + "\n" }
+func joinLines(lines []string) string {
+	return strings.TrimSuffix(strings.Join(lines, ""), "\n") + "\n"
+}
 
 func byColumn(header, cells []string) map[string]string {
 	named := map[string]string{}

@@ -24,12 +24,11 @@ import (
 
 // The limits of Options.Length.
 const (
-	DefaultLength = 30 * time.Second
-	minLength     = time.Second
-	maxLength     = time.Hour
+	minLength = time.Second
+	maxLength = time.Hour
 )
 
-// A Defect is a kind of stretch that spans avoid.
+// A Defect is a kind of unusable footage, which spans avoid.
 type Defect string
 
 // The defects.
@@ -53,7 +52,7 @@ type Options struct {
 	Out      string        // the clip list; the other files are named after it
 	Length   time.Duration // of a span, give or take a fifth
 	PerVideo int           // the most spans from one video; 0 means all
-	Allow    []Defect      // those that a span may hold after all
+	Allow    []Defect      // defects that a span may contain
 	Jobs     int           // videos that are decoded at once; 0 means one for every two cores
 
 	Network   fetch.Options
@@ -64,9 +63,10 @@ type Options struct {
 func (o *Options) check() error {
 	switch {
 	case !strings.EqualFold(filepath.Ext(o.Out), ".csv"):
-		return option.Errorf("%s names the clip list to write, such as clips.csv", option.Out)
+		return option.Errorf("%s must name a CSV file for the clip list, such as clips.csv", option.Out)
 	case o.Length < minLength || o.Length > maxLength:
-		return option.Errorf("%s is from %.0f to %.0f seconds", optionLength, minLength.Seconds(), maxLength.Seconds())
+		return option.Errorf("%s must be from %.0f to %.0f seconds", optionLength,
+			minLength.Seconds(), maxLength.Seconds())
 	case o.PerVideo < 0:
 		return option.Errorf("%s cannot be negative", optionPerVideo)
 	}
@@ -86,7 +86,7 @@ type Span struct {
 	Words      string
 	Thumbnails [][]byte // JPEG files
 	Reel       frames.Reel
-	Loops      bool // the picture around it moves in a cycle
+	Loops      bool // the video around it is a loop
 
 	id      string
 	video   *video
@@ -156,7 +156,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if s.videos, err = findVideos(o.Footage); err != nil {
 		return nil, err
 	}
-	if err := checkFree(o.Out); err != nil {
+	if err := checkOutputs(o.Out); err != nil {
 		return nil, err
 	}
 	if s.ff, err = media.Find(); err != nil {
@@ -171,7 +171,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	o.Network.Log = func(line string) { s.meter.Load().Printf("%s", line) }
 	s.client = fetch.New(o.Network)
-	if err := s.surveyAll(ctx); err != nil {
+	if err := s.scanAll(ctx); err != nil {
 		return nil, err
 	}
 	spans := nameSpans(s.videos)

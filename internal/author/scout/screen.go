@@ -24,7 +24,7 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// DefaultRules are for clips of people who interact. Text on the picture would give answers away.
+// DefaultRules are for clips of people who interact. Text in the video would give answers away.
 //
 //go:embed rules.txt
 var DefaultRules string
@@ -61,7 +61,7 @@ func ReadRules(path string) (string, error) {
 	case len(data) > maxRules:
 		return "", fmt.Errorf("%s is larger than the limit of %d KiB for rules", path, maxRules>>10)
 	case rules == "" || !utf8.ValidString(rules):
-		return "", fmt.Errorf("%s holds no rules; write one on each line, in plain words, and save it as UTF-8", path)
+		return "", fmt.Errorf("%s has no rules; write one on each line, in plain words, and save it as UTF-8", path)
 	}
 	return rules, nil
 }
@@ -121,7 +121,7 @@ func (s *screener) round(ctx context.Context) (more bool, err error) {
 		for _, span := range v.nextBest(s.PerVideo) {
 			more = true
 			if known, found := s.known[s.key(span)]; found {
-				span.take(known)
+				span.apply(known)
 				continue
 			}
 			span.state = unscreened
@@ -144,7 +144,7 @@ func (s *screener) round(ctx context.Context) (more bool, err error) {
 	return more, err
 }
 
-func (span *Span) take(v verdict) {
+func (span *Span) apply(v verdict) {
 	span.state, span.verdict = rejected, v.Model+": "+v.Reason
 	if v.Keep {
 		span.state = listed
@@ -187,7 +187,7 @@ func (s *screener) screen(ctx context.Context, span *Span, footage *sharedVideo)
 			if err := s.journal.Add(v); err != nil {
 				return runner.Stop(err)
 			}
-			span.take(v)
+			span.apply(v)
 			return nil
 		}
 		if try == screenTries {

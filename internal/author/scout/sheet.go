@@ -24,10 +24,10 @@ type sheetRow struct {
 	Score                                float64
 	Line                                 string // of the list
 	Listed                               bool
-	Pictures                             []template.URL
+	Thumbnails                           []template.URL
 }
 
-// writeSheet writes one page that holds its own pictures, so it can be opened or sent on as it is.
+// writeSheet writes one page that holds its own thumbnails, so it can be opened or sent on as it is.
 func writeSheet(w io.Writer, listName string, spans []*Span) error {
 	rows := func(yield func(sheetRow) bool) {
 		for _, span := range spans {
@@ -51,7 +51,7 @@ func (span *Span) sheetRow() sheetRow {
 	}
 	for _, picture := range span.Thumbnails {
 		address := "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(picture)
-		row.Pictures = append(row.Pictures, template.URL(address))
+		row.Thumbnails = append(row.Thumbnails, template.URL(address))
 	}
 	return row
 }

@@ -46,7 +46,7 @@ func OpenSheet(list string) (*Sheet, error) {
 	}
 	rows, _, found := bytes.Cut(page, []byte("<script"))
 	if !found || len(s.places) == 0 {
-		return nil, fmt.Errorf("%s is no contact sheet; 'benchcut scout' writes one beside its list", path)
+		return nil, fmt.Errorf("%s is not a contact sheet; 'benchcut scout' writes one beside its list", path)
 	}
 	// The sheet may be an earlier release's, so its script is replaced.
 	s.page = fmt.Sprintf(`%s<script data-served>%s</script></html>`, rows, sheetPage.Script())

@@ -22,22 +22,22 @@ type timeline struct {
 
 	// spoken is the captions' words, or lines where words have no times, merged where they overlap.
 	spoken   []media.Stretch
-	hasSound bool
+	hasAudio bool
 	// speech[i] is how many steps of speech come before step i.
 	speech []float64
 }
 
 const (
 	step = media.LevelStep
-	// leastPause is longer than the gaps within a phrase.
-	leastPause = 250 * time.Millisecond
-	// breath is how long a pause can be and still be part of speech throughout.
-	breath = time.Second
+	// minPause is longer than the gaps within a phrase.
+	minPause = 250 * time.Millisecond
+	// maxPauseInSpeech is the longest pause that still counts as speech.
+	maxPauseInSpeech = time.Second
 )
 
 func newTimeline(length time.Duration, found *media.Detection, words *transcript.Transcript, allow []Defect) *timeline {
 	t := &timeline{
-		length: length, shots: found.ShotChanges, hasSound: len(found.Levels) > 0,
+		length: length, shots: found.ShotChanges, hasAudio: len(found.Levels) > 0,
 		defects: map[Defect][]media.Stretch{Black: found.Black, Frozen: found.Frozen, Silent: found.Silent},
 	}
 	for _, d := range allow {
@@ -45,13 +45,13 @@ func newTimeline(length time.Duration, found *media.Detection, words *transcript
 	}
 	speech := make([]float64, length/step+1)
 	if words != nil {
-		t.takeWords(words, speech)
+		t.addCaptions(words, speech)
 	}
 	if len(t.spoken) == 0 {
-		t.pauses = listen(found.Levels, speech)
+		t.pauses = findPauses(found.Levels, speech)
 	} else {
-		// Where nothing is said, the sound still tells a quiet moment from a loud one.
-		t.pauses = append(t.pauses, listen(found.Levels, make([]float64, len(speech)))...)
+		// Where nothing is said, the audio still tells a quiet moment from a loud one.
+		t.pauses = append(t.pauses, findPauses(found.Levels, make([]float64, len(speech)))...)
 	}
 	t.speech = make([]float64, len(speech)+1)
 	for i, share := range speech {
@@ -63,7 +63,7 @@ func newTimeline(length time.Duration, found *media.Detection, words *transcript
 // soundNote matches what captions say of sound that is not speech, such as [Music].
 var soundNote = regexp.MustCompile(`\[[^\]]*\]|[♪♫]|>>`)
 
-func (t *timeline) takeWords(words *transcript.Transcript, speech []float64) {
+func (t *timeline) addCaptions(words *transcript.Transcript, speech []float64) {
 	for _, u := range words.Utterances() {
 		if strings.TrimSpace(soundNote.ReplaceAllString(u.Text, "")) == "" {
 			continue
@@ -76,10 +76,10 @@ func (t *timeline) takeWords(words *transcript.Transcript, speech []float64) {
 	}
 	var ended time.Duration
 	for _, s := range t.spoken {
-		if s.Start-ended >= leastPause {
+		if s.Start-ended >= minPause {
 			t.pauses = append(t.pauses, media.Stretch{Start: ended, End: s.Start})
 		}
-		if s.Start-ended <= breath {
+		if s.Start-ended <= maxPauseInSpeech {
 			s.Start = ended
 		}
 		fill(speech, s, 1)
@@ -100,15 +100,15 @@ func fill(speech []float64, s media.Stretch, share float64) {
 const (
 	belowSpeech = 20 // a pause is this far below the loud tenth of the video,
 	aboveNoise  = 4  // or about as quiet as its quietest twentieth,
-	leastDrop   = 10 // but at least this far below
+	minDrop     = 10 // but at least this far below
 	syllables   = 8  // speech rises and falls by this much within a second
 )
 
 // steadyShare is what a steady sound counts for: music, a hum, or speech under loud noise.
 const steadyShare = 0.25
 
-// listen finds the pauses in a sound, and marks in speech how far each step sounds like it.
-func listen(levels []int8, speech []float64) (pauses []media.Stretch) {
+// findPauses finds the pauses in the audio, and sets in speech how speech-like each step is.
+func findPauses(levels []int8, speech []float64) (pauses []media.Stretch) {
 	// Dead silence says nothing of how loud the room or the speakers are.
 	const deadSilence = -70
 	sorted := slices.Sorted(slices.Values(levels))
@@ -117,7 +117,7 @@ func listen(levels []int8, speech []float64) (pauses []media.Stretch) {
 		return nil
 	}
 	loud, noise := sorted[live+(len(sorted)-live)*9/10], sorted[len(sorted)/20]
-	threshold := min(max(loud-belowSpeech, noise+aboveNoise), loud-leastDrop)
+	threshold := min(max(loud-belowSpeech, noise+aboveNoise), loud-minDrop)
 
 	const around = int(time.Second / step / 2)
 	for i := range min(len(levels), len(speech)) {
@@ -132,10 +132,10 @@ func listen(levels []int8, speech []float64) (pauses []media.Stretch) {
 			i++
 		}
 		quiet.End = time.Duration(i) * step
-		if quiet.End-quiet.Start >= leastPause {
+		if quiet.End-quiet.Start >= minPause {
 			pauses = append(pauses, quiet)
 		}
-		if quiet.End-quiet.Start > breath {
+		if quiet.End-quiet.Start > maxPauseInSpeech {
 			fill(speech, quiet, 0)
 		}
 	}
@@ -181,11 +181,11 @@ func (t *timeline) usable() (stretches [][2]edge) {
 	return append(stretches, [2]edge{from, {t.length, atPause, "at the video's end"}})
 }
 
-// whyNone explains a video without spans.
-func (t *timeline) whyNone(length time.Duration) string {
+// explainNoSpans explains a video without spans.
+func (t *timeline) explainNoSpans(length time.Duration) string {
 	shortest, _ := lengthsNear(length)
 	if t.length < shortest {
-		return fmt.Sprintf("no span: it is only %.1f s long; lower %s", t.length.Seconds(), optionLength)
+		return fmt.Sprintf("no span was found: the video is only %.1f s long; lower %s", t.length.Seconds(), optionLength)
 	}
 	var shares []string
 	for _, kind := range defects {
@@ -198,7 +198,9 @@ func (t *timeline) whyNone(length time.Duration) string {
 		}
 	}
 	if len(shares) == 0 {
-		return fmt.Sprintf("no span: each would start or end inside a caption line; try another %s", optionLength)
+		return fmt.Sprintf("no span was found: each would start or end inside a caption line; try another %s",
+			optionLength)
 	}
-	return fmt.Sprintf("no span: it is %s; lower %s, or see %s", strings.Join(shares, ", "), optionLength, optionAllow)
+	return fmt.Sprintf("no span was found: the video is %s; lower %s, or accept these with %s",
+		strings.Join(shares, ", "), optionLength, optionAllow)
 }

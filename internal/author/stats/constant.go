@@ -1,6 +1,8 @@
 package stats
 
 import (
+	"slices"
+
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
@@ -16,19 +18,28 @@ type Constant struct {
 	ByGroup []metric.GroupAnswer `json:"by_group,omitempty"`
 }
 
-// constants gives, for a mean over groups, the best reply for each group and then the best single one.
-func (c *counter) constants() (all []Constant) {
-	for _, it := range c.scored {
-		it.Groups = c.groups.Of(c.groupsOf[it])
+// bestConstants gives, for a mean over groups, the best reply for each group and then the best single one.
+func bestConstants(task release.Task, items []release.Item) (all []Constant) {
+	items = slices.DeleteFunc(slices.Clone(items), func(item release.Item) bool { return len(item.Gold) == 0 })
+	groups := metric.NewGroupCounts(task)
+	for _, item := range items {
+		groups.Add(item.Groups)
 	}
-	for _, m := range c.Metrics {
+	scored := make([]*metric.Item, len(items))
+	for i, item := range items {
+		form := metric.Form{Answer: task.Answer, Options: len(item.Options)}
+		scored[i] = &metric.Item{ID: item.ID, Clip: item.ClipID, Form: form}
+		scored[i].AddAttempt(nil, item.Gold)
+		scored[i].Groups = groups.Of(item.Groups)
+	}
+	for _, m := range task.Metrics {
 		if m.Pool == release.Consistency {
 			continue
 		}
-		if each := metric.BestConstant(m, c.scored); each != nil && m.Pool == release.GroupMean {
+		if each := metric.BestConstant(m, scored); each != nil && m.Pool == release.GroupMean {
 			all = append(all, Constant{Metric: m.Key, Score: *each.Sample.Mean(), By: m.By, ByGroup: each.Answers})
 		}
-		if single := metric.BestSingleConstant(m, c.scored); single != nil {
+		if single := metric.BestSingleConstant(m, scored); single != nil {
 			all = append(all, Constant{Metric: m.Key, Score: *single.Sample.Mean(), Answer: single.String()})
 		}
 	}

@@ -21,7 +21,7 @@ func (s *Stats) WriteDistribution(w io.Writer) error {
 	i := slices.IndexFunc(s.Tasks, func(t *Task) bool { return t.rated && len(t.Breakdowns) > 0 })
 	if i < 0 {
 		return fmt.Errorf("the release has no task whose answers are scores, so it has no score distribution; "+
-			"%s gives the spread of its answers", option.Name("json"))
+			"use %s for the distribution of its answers", option.Name("json"))
 	}
 	b := s.Tasks[i].Breakdowns[0]
 	rows := [][]string{append(append([]string{b.By}, names(s.Tasks[i].Answers)...), "total")}
@@ -42,12 +42,12 @@ func names(counts []release.Count) (all []string) {
 	return all
 }
 
-// A page lays out rows of cells in columns. A line ends the table above it.
-type page struct{ *tabwriter.Writer }
+// A printer lays out rows of cells in columns. A line ends the table above it.
+type printer struct{ *tabwriter.Writer }
 
-func (p page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p printer) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
-func (p page) row(cells ...string) {
+func (p printer) row(cells ...string) {
 	for i := range cells {
 		cells[i] = release.Printable(cells[i])
 	}
@@ -56,7 +56,7 @@ func (p page) row(cells ...string) {
 
 // Print writes the figures for a person, with bars.
 func (s *Stats) Print(w io.Writer) error {
-	p := page{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
+	p := printer{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
 	p.line("%s\n", s.title)
 	s.printSources(p)
 	for _, t := range s.Tasks {
@@ -71,48 +71,47 @@ func (s *Stats) Print(w io.Writer) error {
 	return p.Flush()
 }
 
-func (s *Stats) printSources(p page) {
+func (s *Stats) printSources(p printer) {
+	tallies := slices.DeleteFunc(slices.Clone(s.Tallies), func(tally release.Tally) bool { return !tally.BySource })
 	header := []string{"source", "clips", "withheld", "length"}
-	var tallies []map[string]int
-	for _, tally := range s.Tallies {
-		if tally.BySource {
-			counts := map[string]int{}
-			for _, c := range tally.Counts {
-				counts[c.Name] = c.N
-			}
-			header, tallies = append(header, tally.Key), append(tallies, counts)
-		}
+	for _, tally := range tallies {
+		header = append(header, tally.Key)
 	}
 	p.row(append(header, "items")...)
-	row := func(name string, sources ...*Source) {
-		sum := func(of func(*Source) int) (n int) {
-			for _, source := range sources {
-				n += of(source)
-			}
-			return n
-		}
-		length := time.Duration(sum(func(s *Source) int { return int(s.Seconds.Duration().Milliseconds()) })) * time.Millisecond
-		cells := []string{
-			name, strconv.Itoa(sum(func(s *Source) int { return s.Clips })),
-			strconv.Itoa(sum(func(s *Source) int { return s.Withheld })), "-",
-		}
-		if length > 0 {
-			cells[3] = length.Round(time.Second).String()
-		}
-		for _, counts := range tallies {
-			cells = append(cells, strconv.Itoa(sum(func(s *Source) int { return counts[s.Name] })))
-		}
-		p.row(append(cells, strconv.Itoa(sum(func(s *Source) int { return s.Items })))...)
-	}
 	for _, source := range s.Sources {
-		row(cmp.Or(source.Name, "(not given)"), source)
+		p.row(sourceRow(cmp.Or(source.Name, "(not given)"), tallies, source)...)
 	}
 	if len(s.Sources) != 1 {
-		row("all", s.Sources...)
+		p.row(sourceRow("all", tallies, s.Sources...)...)
 	}
 }
 
-func (t *Task) print(p page) {
+// sourceRow adds up the figures of some sources.
+func sourceRow(name string, tallies []release.Tally, sources ...*Source) []string {
+	var sum Source
+	for _, source := range sources {
+		sum.Clips += source.Clips
+		sum.Withheld += source.Withheld
+		sum.Seconds += source.Seconds
+		sum.Items += source.Items
+	}
+	cells := []string{name, strconv.Itoa(sum.Clips), strconv.Itoa(sum.Withheld), "-"}
+	if sum.Seconds > 0 {
+		cells[3] = sum.Seconds.Duration().Round(time.Second).String()
+	}
+	for _, tally := range tallies {
+		n := 0
+		for _, count := range tally.Counts {
+			if slices.ContainsFunc(sources, func(source *Source) bool { return source.Name == count.Name }) {
+				n += count.N
+			}
+		}
+		cells = append(cells, strconv.Itoa(n))
+	}
+	return append(cells, strconv.Itoa(sum.Items))
+}
+
+func (t *Task) print(p printer) {
 	size := fmt.Sprintf("items: %d", t.Items)
 	if t.Unscored > 0 {
 		size += fmt.Sprintf(", without a gold answer: %d", t.Unscored)
@@ -148,14 +147,14 @@ func (t *Task) print(p page) {
 			for _, g := range c.ByGroup {
 				each = append(each, g.Name+" "+g.Answer)
 			}
-			reply = fmt.Sprintf("each %s's commonest (%s)", c.By, release.Printable(strings.Join(each, ", ")))
+			reply = fmt.Sprintf("each %s's most common answer (%s)", c.By, release.Printable(strings.Join(each, ", ")))
 		}
 		p.line("  Always answering %s scores %.2f (%s)", reply, c.Score, c.Metric)
 	}
 }
 
 // ratings draws a row of small bars for each group, all to one scale.
-func (p page) ratings(b Breakdown) {
+func (p printer) ratings(b Breakdown) {
 	most := 0
 	for _, g := range b.Groups {
 		most = max(most, largest(g.Answers))
@@ -170,7 +169,7 @@ func (p page) ratings(b Breakdown) {
 	}
 }
 
-func (p page) bars(counts []release.Count) {
+func (p printer) bars(counts []release.Count) {
 	most := largest(counts)
 	for _, c := range counts {
 		p.row("  "+c.Name, bar(c.N, most, 30))

@@ -1,5 +1,5 @@
-// Package stats describes a release in figures: what it holds, how its answers are spread, and
-// what a model could score without looking.
+// Package stats describes a release in figures: its size, the distribution of its answers, and
+// the score of the best constant answer.
 package stats
 
 import (
@@ -60,21 +60,18 @@ func Of(rel *release.Release) *Stats {
 	s.Sources = slices.AppendSeq([]*Source{}, maps.Values(sources))
 	slices.SortFunc(s.Sources, func(a, b *Source) int { return cmp.Or(b.Clips-a.Clips, cmp.Compare(a.Name, b.Name)) })
 
-	counters := map[string]*counter{}
-	tasks := rel.Tasks()
-	for _, task := range tasks {
-		counters[task.Name] = newCounter(task)
-	}
+	items := map[string][]release.Item{}
 	for item := range rel.Items() {
 		s.Items++
-		counters[item.Task].add(&item)
+		item.Question, item.Notes = "", nil // no figure needs them, and a large release has many
+		items[item.Task] = append(items[item.Task], item)
 		if source := sourceOf[item.ClipID]; source != nil {
 			source.Items++
 			source.ByTask[item.Task]++
 		}
 	}
-	for _, task := range tasks {
-		s.Tasks = append(s.Tasks, counters[task.Name].result())
+	for _, task := range rel.Tasks() {
+		s.Tasks = append(s.Tasks, newTask(task, items[task.Name]))
 	}
 	if tallier, ok := rel.Benchmark.(release.Tallier); ok {
 		s.Tallies = append(s.Tallies, tallier.Tallies()...)
@@ -94,9 +91,9 @@ func histogram(times []time.Duration) []Bin {
 	if len(times) == 0 {
 		return nil
 	}
-	const mostBins = 12
+	const maxBins = 12
 	width, last := 5*time.Second, max(0, slices.Max(times))
-	for last/width >= mostBins {
+	for last/width >= maxBins {
 		width *= 2
 	}
 	bins := make([]Bin, last/width+1)

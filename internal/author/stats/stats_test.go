@@ -79,7 +79,7 @@ func TestBestConstantIsTheBestOfAllReplies(t *testing.T) {
 				best = max(best, scoreOf(reply, c.credit, b.items))
 			}
 			got := Of(&release.Release{Benchmark: b}).Tasks[0].Constants[0]
-			if math.Abs(float64(got.Score)-best) > 0.0051 || math.Abs(scoreOf(parts(got.Answer), c.credit, b.items)-best) > 1e-9 {
+			if math.Abs(float64(got.Score)-best) > 0.0051 || math.Abs(scoreOf(strings.Split(got.Answer, ","), c.credit, b.items)-best) > 1e-9 {
 				t.Fatalf("%s: %+v, but the best reply scores %v", c.credit, got, best)
 			}
 		}

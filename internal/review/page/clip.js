@@ -21,11 +21,11 @@ function clipView(row) {
         el("button", { onclick: () => step(1), title: "Next clip (j)" }, "Next"))),
     el("p.facts", {}, clip.facts?.map((fact) => el("span", {}, fact))),
     row.status !== "ok" &&
-      el("div.notice.bad", {}, el("p", {}, row.reason), row.next && el("p", {}, "Next: ", row.next)),
+      el("div.notice.bad", {}, el("p", {}, row.reason), row.next && el("p", {}, "What to do: ", row.next)),
     clip.warnings?.map(notice),
     player?.node,
     clip.labels && [el("h2", {}, "Labels"), el("dl.labels", {}, clip.labels.map(noteEntry))],
-    clip.assets && [el("h2", {}, "Restored"), assetsView(clip.assets)],
+    clip.assets && [el("h2", {}, "Restored files"), assetsView(clip.assets)],
     tasks.map((inTask) => taskView(clip, inTask)),
     context.length > 0 && [
       el("h2", {}, "Context frames"),
@@ -125,7 +125,7 @@ function scaleView(item) {
 function answerView(item) {
   const moments = item.evidence?.map((at) =>
     player ? el("button.link", { onclick: () => showMoment(at) }, seconds(at)) : el("span", {}, seconds(at)));
-  const gold = item.gold?.join(isOpen(item) ? "\n" : ", ") ?? "The release gives none.";
+  const gold = item.gold?.join(isOpen(item) ? "\n" : ", ") ?? "The release has no gold answer.";
   return el("dl.answer", {},
     noteEntry({ label: isRating(item) ? "Score" : "Answer", text: gold }),
     moments && [el("dt", {}, "Evidence"), el("dd", {}, moments)],

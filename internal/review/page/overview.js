@@ -13,16 +13,16 @@ function overview() {
   /** @param {Row[]} clips */
   const items = (clips) => clips.reduce((sum, clip) => sum + clip.items, 0);
   const allItems = items(summary.clips);
-  const leftOut = `The release has ${plural(summary.left_out, "more clip")}, which this build was not asked for. `;
+  const leftOut = `The release has ${plural(summary.left_out, "more clip")} that this build did not select. `;
   return el("article.overview", {},
     el("h1", {}, `${number(built.length)} of ${plural(summary.clips.length, "clip")} built`),
     el("p.quiet", {},
-      allItems > 0 && `They carry ${number(items(built))} of ${plural(allItems, "item")}. `,
+      allItems > 0 && `They have ${number(items(built))} of ${plural(allItems, "item")}. `,
       summary.left_out > 0 && leftOut,
       summary.licence),
     el("div.shares", {}, built.length > 0 && share(["ok", built]), absent.map(share)),
     el("h2", {}, "Not built"),
-    absent.length ? absent.map(absenceCard) : el("p.quiet", {}, "Nothing is missing."),
+    absent.length ? absent.map(missingCard) : el("p.quiet", {}, "Nothing is missing."),
     el("h2", {}, "Warnings"),
     byWarning.size ? [...byWarning].map(warningCard) : el("p.quiet", {}, "There are none."),
     el("h2", {}, "Keys"),
@@ -59,7 +59,7 @@ function card(heading, clips, filters, ...content) {
   };
   return el("section.card", {},
     el("header", {},
-      heading, el("b", {}, plural(clips.length, "clip")), el("button", { onclick: open }, "Go through them")),
+      heading, el("b", {}, plural(clips.length, "clip")), el("button", { onclick: open }, "Review them")),
     content);
 }
 
@@ -72,12 +72,12 @@ function clipLinks(clips) {
 }
 
 /** @param {[string, Row[]]} group */
-function absenceCard([status, clips]) {
+function missingCard([status, clips]) {
   const most = 5;
   const reasons = [...Map.groupBy(clips, (clip) => clip.reason)].sort((a, b) => b[1].length - a[1].length);
   const commonest = reasons.slice(0, most).map(([reason, alike]) =>
     el("div.reason", {},
-      el("p", {}, reason), alike[0].next && el("p.quiet", {}, "Next: ", alike[0].next), clipLinks(alike)));
+      el("p", {}, reason), alike[0].next && el("p.quiet", {}, "What to do: ", alike[0].next), clipLinks(alike)));
   return card(badge(status), clips, { status }, ...commonest,
     reasons.length > most && el("p.reason.quiet", {}, `and ${plural(reasons.length - most, "other reason")}`));
 }
@@ -87,5 +87,5 @@ function warningCard([rule, clips]) {
   const example = details(clips[0]).warnings?.find((warning) => warning.rule === rule);
   return card(el("span.badge.warn", {}, rule), clips, { warning: rule },
     el("div.reason", {},
-      el("p", {}, clips.length > 1 && el("span.quiet", {}, "The first: "), example?.message), clipLinks(clips)));
+      el("p", {}, clips.length > 1 && el("span.quiet", {}, "For example: "), example?.message), clipLinks(clips)));
 }

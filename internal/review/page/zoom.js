@@ -10,7 +10,7 @@ function zoom(figure) {
   const close = el("button", {}, "Close"); // a click anywhere in the dialog closes it
   fill($("zoom"),
     el("img", { src: image.src, alt: image.alt }),
-    el("p", {}, image.alt, el("small", {}, "← → for those beside it"), close));
+    el("p", {}, image.alt, el("small", {}, "← → previous and next frame"), close));
   if (!dialog("zoom").open) dialog("zoom").showModal();
   close.focus();
 }

@@ -12,7 +12,7 @@ import (
 type Clip struct {
 	Length       release.Seconds `json:"length"`
 	Video        *Video          `json:"video,omitempty"`
-	Audio        string          `json:"audio,omitempty"` // the path, where there is only sound
+	Audio        string          `json:"audio,omitempty"` // the path, where there is only audio
 	Stills       []Still         `json:"stills,omitempty"`
 	Lines        []Line          `json:"lines,omitempty"`
 	NoTranscript string          `json:"no_transcript,omitempty"` // why there are no Lines
@@ -37,7 +37,7 @@ type Line struct {
 	Text  string          `json:"text"`
 }
 
-// An Asset is a restored picture, which has a Path, or a restored text.
+// An Asset is a restored image, which has a Path, or a restored text.
 type Asset struct {
 	Name string `json:"name"`
 	Path string `json:"path,omitempty"`
@@ -100,7 +100,7 @@ func (c *Clip) addTranscript(build *manifest.Build, recorded *manifest.Transcrip
 	}
 	words, err := transcript.Parse(vtt)
 	if err != nil { // the build wrote it, so it can only lack words
-		c.NoTranscript = "Nothing is said."
+		c.NoTranscript = "The clip has no speech."
 		return
 	}
 	for _, l := range words.Lines() {

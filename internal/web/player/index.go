@@ -14,7 +14,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// An index is a clip's picture track and its packets, in decoding order.
+// An index is a clip's video track and its packets, in decoding order.
 type index struct {
 	track   *mp4index.Track
 	packets []mp4index.Sample
@@ -35,7 +35,7 @@ func readIndex(dir, path string) (*index, error) {
 		return nil, err
 	}
 	if movie.Video == nil {
-		return nil, errors.New("the clip has no picture")
+		return nil, errors.New("the clip has no video track")
 	}
 	packets, err := movie.Video.Samples(-time.Hour, movie.Video.Length()+time.Hour)
 	if err == nil && !slices.ContainsFunc(packets, func(p mp4index.Sample) bool { return !p.Hidden }) {

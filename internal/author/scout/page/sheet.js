@@ -80,10 +80,10 @@ function withStorage(use) {
   try {
     use(localStorage);
   } catch {
-    kept = "This browser does not let the page keep them";
+    kept = "This browser does not let the page store them";
   }
   show(
-    `Strikes made here are not in ${listName}. ${kept}: save the list, and put it in place of that file. ` +
+    `Strikes made here are not in ${listName}. ${kept}: save the list, and replace that file with it. ` +
       `To strike rows out of the file itself, run: benchcut scout --strike ${listName}`,
   );
 }

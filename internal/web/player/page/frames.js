@@ -46,12 +46,12 @@ class Frames {
    * @param {number} frame
    */
   videoTime(frame) {
-    const stay = (this.starts[frame + 1] ?? Infinity) - this.starts[frame];
-    return this.starts[frame] + Math.min(0.001, stay / 2);
+    const duration = (this.starts[frame + 1] ?? Infinity) - this.starts[frame];
+    return this.starts[frame] + Math.min(0.001, duration / 2);
   }
 
   /**
-   * The time to store for a frame: the whole millisecond in the middle of its stay on screen, which
+   * The time to store for a frame: its midpoint, as a whole millisecond, which
    * no reader's rounding turns into a neighbour.
    * @param {number} frame
    */

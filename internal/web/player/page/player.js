@@ -17,14 +17,14 @@
 /** The player's keys, for a page's list of keys. */
 const playerKeys = [
   ["space", "play or pause"],
-  [", .", "back and on by one frame"],
-  ["← →", "back and on by a second"],
+  [", .", "back or forward one frame"],
+  ["← →", "back or forward one second"],
   ["[ ]", "previous and next mark on the timeline"],
 ];
 
 /**
- * A Player is the picture, its timeline and its transcript. When it is paused, it shows the frame
- * that a build extracts for its time. Without a video it shows stills, or only plays sound.
+ * A Player is the video, its timeline and its transcript. When it is paused, it shows the frame
+ * that a build extracts for its time. Without a video it shows stills, or only plays audio.
  */
 class Player {
   /** @param {PlayerClip} clip */
@@ -51,7 +51,7 @@ class Player {
     this.canvas = el("canvas", { hidden: true });
     this.waiting = el("p.lost.waiting", {}, "The server does not answer. The clip comes back when it does.");
     this.screen = el("div.screen", { onclick: () => this.toggle(), role: "img", ariaLabel: "The clip" },
-      this.media, this.canvas, clip.audio && el("p.lost", {}, "Sound only"));
+      this.media, this.canvas, clip.audio && el("p.lost", {}, "Audio only"));
 
     this.lines = (clip.lines ?? []).map((line) => ({ ...line, node: this.lineButton(line) }));
     this.transcript = el("div.transcript", { role: "group", ariaLabel: "Transcript" },
@@ -98,7 +98,7 @@ class Player {
     return Boolean(this.media.error) || (loading && performance.now() - this.soughtAt > 2000);
   }
 
-  /** Keeps all that follows a moment out of the picture, the sound and the transcript. @param {number} limit */
+  /** Keeps all that follows a moment out of the video, the audio and the transcript. @param {number} limit */
   limitTo(limit) {
     if (limit === this.limit) return;
     this.limit = limit;
@@ -109,7 +109,7 @@ class Player {
   }
 
   stopAtLimit() {
-    // A little early, since the picture runs on until the next look.
+    // A little early, since the video plays on until the next check.
     const reached = this.playing && this.playingTime() >= this.limit - 0.04;
     if (reached) this.pauseAt(this.limit);
     return reached;
@@ -131,7 +131,7 @@ class Player {
     const stepper = (by, text, title) => el("button", { onclick: () => this.step(by), title, ariaLabel: title }, text);
     return el("p.controls", {},
       this.media && this.playButton,
-      this.frames && [stepper(-1, "‹", "Back by one frame (,)"), stepper(1, "›", "On by one frame (.)")],
+      this.frames && [stepper(-1, "‹", "Previous frame (,)"), stepper(1, "›", "Next frame (.)")],
       this.clock, this.timeline.legend);
   }
 

@@ -11,12 +11,13 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-var speaksOfAnswers = regexp.MustCompile(`(?i)answer|gold|label`)
+var answerWords = regexp.MustCompile(`(?i)answer|gold|label`)
 
-// checkTellsNoAnswer catches a line such as "q7's answer is now B", which may name the item by its
-// id, its clip or its question. A changelog can tell an answer in too many ways, as by "q7: A -> B",
-// so it may not name the item at all. A bare number is more often a version or a count than an id.
-func (p *publication) checkTellsNoAnswer(rel *release.Release, name, text string) error {
+// checkNoticeLeak catches a line such as "q7's answer is now B", which may name the item by its
+// id, its clip or its question. A changelog can reveal an answer in too many ways, such as
+// "q7: A -> B", so it may not name the item at all. A bare number is more often a version or a
+// count than an id.
+func (p *publication) checkNoticeLeak(rel *release.Release, name, text string) error {
 	if len(p.WithholdGold) == 0 {
 		return nil
 	}
@@ -30,27 +31,28 @@ func (p *publication) checkTellsNoAnswer(rel *release.Release, name, text string
 			continue
 		}
 		clip := clips[item.ClipID]
-		surely := n.quoting(item.Question)
+		certain := n.lineQuoting(item.Question)
 		if strings.ContainsFunc(item.ID, unicode.IsLetter) {
-			surely = append(surely, n.naming(item.ID)...)
+			certain = append(certain, n.linesNaming(item.ID)...)
 		}
 		hasGold := func(text string) bool {
 			return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(item.Gold, word) })
 		}
-		byID := n.naming(item.ID, item.ClipID)
-		for _, i := range slices.Concat(surely, byID, n.naming(clip.YouTubeID, clip.LocalFile, path.Base(clip.LocalFile))) {
-			text := n.under(i)
+		byID := n.linesNaming(item.ID, item.ClipID)
+		byVideo := n.linesNaming(clip.YouTubeID, clip.LocalFile, path.Base(clip.LocalFile))
+		for _, i := range slices.Concat(certain, byID, byVideo) {
+			text := n.section(i)
 			// A credit names a video beside any words, such as "record label".
-			tells := strings.Contains(strings.ToLower(text), "answer") || isChangelog && hasGold(text)
-			if slices.Contains(surely, i) {
-				text += "\n" + n.under(min(i+1, len(n.lines)-1)) // the sentence may be wrapped
-				tells = isChangelog || hasGold(n.under(i)) || speaksOfAnswers.MatchString(text)
+			leaks := strings.Contains(strings.ToLower(text), "answer") || isChangelog && hasGold(text)
+			if slices.Contains(certain, i) {
+				text += "\n" + n.section(min(i+1, len(n.lines)-1)) // the sentence may be wrapped
+				leaks = isChangelog || hasGold(n.section(i)) || answerWords.MatchString(text)
 			} else if isChangelog || slices.Contains(byID, i) {
-				tells = tells || speaksOfAnswers.MatchString(text)
+				leaks = leaks || answerWords.MatchString(text)
 			}
-			if tells || hasAny(text, answerTexts(item)) {
-				return fmt.Errorf("nothing was published: %s:%d may tell the answer to item %s, which you withhold; "+
-					"take the line out", name, i+1, release.Printable(item.ID))
+			if leaks || containsPhrase(text, answerTexts(item)) {
+				return fmt.Errorf("nothing was published: %s:%d may reveal the withheld answer to item %s; "+
+					"remove the line", name, i+1, release.Printable(item.ID))
 			}
 		}
 	}
@@ -96,16 +98,16 @@ func wordsOf(line string) (words []string) {
 	return words
 }
 
-// naming gives the lines that have any of some names as a word.
-func (n *notice) naming(names ...string) (lines []int) {
+// linesNaming gives the lines that have any of some names as a word.
+func (n *notice) linesNaming(names ...string) (lines []int) {
 	for _, name := range names {
 		lines = append(lines, n.linesOf[strings.ToLower(name)]...)
 	}
 	return lines
 }
 
-// quoting gives the line on which a question first begins, however it is wrapped.
-func (n *notice) quoting(question string) []int {
+// lineQuoting gives the line on which a question first begins, however it is wrapped.
+func (n *notice) lineQuoting(question string) []int {
 	question = strings.Join(strings.Fields(strings.ToLower(strings.TrimRight(question, "?. "))), " ")
 	at := strings.Index(n.flat, question)
 	if question == "" || at < 0 {
@@ -115,8 +117,8 @@ func (n *notice) quoting(question string) []int {
 	return []int{after - 1}
 }
 
-// under is a line or, if it is a heading, its whole section.
-func (n *notice) under(i int) string {
+// section is a line or, if it is a heading, its whole section.
+func (n *notice) section(i int) string {
 	end := i + 1
 	for strings.HasPrefix(n.lines[i], "#") && end < len(n.lines) && !strings.HasPrefix(n.lines[end], "#") {
 		end++

@@ -22,24 +22,24 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// A survey is all that one decode of a video gives. It is kept in the cache, so that a rerun decodes
+// A scan is all that one decode of a video gives. It is kept in the cache, so that a rerun decodes
 // only what is new.
-type survey struct {
+type scan struct {
 	Stamp  string // tells this footage from other footage under the same name
 	Length time.Duration
 	Spans  []*Span
 	Notes  []string
 }
 
-// surveyMethod changes whenever the same footage would give another survey.
-const surveyMethod = "scout 2"
+// scanVersion changes whenever the same footage would give another scan.
+const scanVersion = "scout 2"
 
 const (
 	thumbnailsPerSpan = 4
 	loopWindow        = 40 * time.Second // in which a cycle must show three times
 )
 
-func (s *scout) surveyAll(ctx context.Context) error {
+func (s *scout) scanAll(ctx context.Context) error {
 	meter := progress.New(s.Log, "videos", len(s.videos))
 	defer meter.Close()
 	s.meter.Store(meter)
@@ -49,7 +49,7 @@ func (s *scout) surveyAll(ctx context.Context) error {
 		group.Go(func() error {
 			defer meter.Begin(v.String())()
 			if v.failure == nil {
-				v.failure = s.surveyCached(ctx, v)
+				v.failure = s.scanCached(ctx, v)
 			}
 			outcome := plural.Count(len(v.Spans), "span")
 			if v.failure != nil {
@@ -64,17 +64,17 @@ func (s *scout) surveyAll(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (s *scout) surveyCached(ctx context.Context, v *video) error {
-	in, err := s.get(ctx, v)
+func (s *scout) scanCached(ctx context.Context, v *video) error {
+	in, err := s.input(ctx, v)
 	if err != nil {
 		return err
 	}
 	defer in.release()
-	stamp, err := stampOf(v, in)
+	stamp, err := contentID(v, in)
 	if err != nil {
 		return err
 	}
-	key := fmt.Sprintln(surveyMethod, stamp, s.Length, s.Allow)
+	key := fmt.Sprintln(scanVersion, stamp, s.Length, s.Allow)
 	// The cache only saves time, so a run goes on without it.
 	var entry *cache.Entry
 	if c, err := cache.New(s.Network.CacheDir, s.Network.CacheLimit); err == nil {
@@ -83,7 +83,7 @@ func (s *scout) surveyCached(ctx context.Context, v *video) error {
 		}
 	}
 	if entry == nil || !v.load(entry.Path(key)) {
-		if v.survey, err = s.decode(ctx, in); err != nil {
+		if v.scan, err = s.decode(ctx, in); err != nil {
 			return err
 		}
 		if v.Stamp = stamp; entry != nil {
@@ -96,9 +96,9 @@ func (s *scout) surveyCached(ctx context.Context, v *video) error {
 	return nil
 }
 
-func stampOf(v *video, in input) (string, error) {
+func contentID(v *video, in input) (string, error) {
 	digest := sha256.New()
-	// The cache names a fetched file after its upload's version.
+	// The cache names a downloaded file after its upload's version.
 	fmt.Fprintln(digest, in.Picture, in.Sound)
 	if v.path != "" {
 		info, err := os.Stat(v.path)
@@ -115,12 +115,12 @@ func stampOf(v *video, in input) (string, error) {
 	return hex.EncodeToString(digest.Sum(nil)), nil
 }
 
-func (s *survey) load(path string) bool {
+func (s *scan) load(path string) bool {
 	data, err := os.ReadFile(path)
 	return err == nil && json.Unmarshal(data, s) == nil
 }
 
-func (s *survey) store(path string) error {
+func (s *scan) store(path string) error {
 	data, err := json.Marshal(s)
 	if err != nil {
 		return err
@@ -129,27 +129,27 @@ func (s *survey) store(path string) error {
 }
 
 // decode runs the detectors over a video, and chooses its spans.
-func (s *scout) decode(ctx context.Context, in input) (survey, error) {
+func (s *scout) decode(ctx context.Context, in input) (scan, error) {
 	source, err := s.ff.Open(ctx, in.Input)
 	if err != nil {
-		return survey{}, err
+		return scan{}, err
 	}
 	defer source.Close()
 	dir, err := os.MkdirTemp("", "benchcut-scout-")
 	if err != nil {
-		return survey{}, err
+		return scan{}, err
 	}
 	defer os.RemoveAll(dir)
 	var reel frames.Reel
 	step := (s.Length / (2 * thumbnailsPerSpan)).Truncate(time.Millisecond)
 	found, err := source.Detect(ctx, media.DetectOptions{OnGlimpse: reel.Add, ThumbnailDir: dir, ThumbnailStep: step})
 	if err != nil {
-		return survey{}, err
+		return scan{}, err
 	}
 	t := newTimeline(source.Length, found, in.words, s.Allow)
-	result := survey{Length: source.Length, Spans: t.choose(s.Length)}
+	result := scan{Length: source.Length, Spans: t.choose(s.Length)}
 	if len(result.Spans) == 0 {
-		result.Notes = append(result.Notes, t.whyNone(s.Length))
+		result.Notes = append(result.Notes, t.explainNoSpans(s.Length))
 	}
 	for _, span := range result.Spans {
 		span.Reel = reel.Cut(span.Start, span.End)
@@ -159,7 +159,7 @@ func (s *scout) decode(ctx context.Context, in input) (survey, error) {
 			span.Words = strings.Join(strings.Fields(string(in.words.Cut(span.Start, span.End).Text())), " ")
 		}
 		for _, at := range frames.Uniform(span.End-span.Start, thumbnailsPerSpan) {
-			// One is lacking only where the picture could not be decoded.
+			// One is missing only where the video could not be decoded.
 			name := fmt.Sprintf("%d.jpg", (span.Start+at+step/2)/step)
 			if picture, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
 				span.Thumbnails = append(span.Thumbnails, picture)
