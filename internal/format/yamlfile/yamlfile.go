@@ -7,6 +7,7 @@ package yamlfile
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -61,7 +62,7 @@ func (f Format) Parse(name, text string) (*Node, error) {
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return nil, r.syntaxError(err)
+		return nil, r.syntaxError(err, text)
 	}
 	var bodies []ast.Node
 	for _, doc := range parsed.Docs {
@@ -109,14 +110,17 @@ func (r *reader) tooLarge(line int) error {
 }
 
 // syntaxError leaves out the parser's own text, which shows the lines around the error.
-func (r *reader) syntaxError(err error) error {
+func (r *reader) syntaxError(err error, text string) error {
 	line, message := 0, "not valid YAML"
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		// After a colon, the message quotes the rest of the line.
 		cause, _, _ := strings.Cut(located.GetMessage(), `: "`)
 		line, message = located.GetToken().Position.Line, message+": "+cause
 	}
-	if r.SyntaxHint != "" {
+	// Text that is copied from a web page has these, and the parser reports them at a later line.
+	if before, _, found := strings.Cut(text, ":\u00a0"); found {
+		message += fmt.Sprintf("; line %d has a no-break space after a colon", strings.Count(before, "\n")+1)
+	} else if r.SyntaxHint != "" {
 		message += "; " + r.SyntaxHint
 	}
 	return r.at(line).errorf(records.RuleSyntax, "", "%s", message)

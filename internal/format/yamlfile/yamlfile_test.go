@@ -100,6 +100,7 @@ func TestRefusals(t *testing.T) {
 		{sample, "a: [{key: sk-secret\n", records.RuleSyntax, "a.yaml:1: not valid YAML"},
 		{sample, "key: >sk-secret\n", records.RuleSyntax, "a.yaml:1: not valid YAML"},
 		{sample, "key: !!bool sk-secret\n", records.RuleSyntax, "a.yaml:1: key: the value does not fit"},
+		{sample, "a: 1\nb:\u00a02\nc: 3", records.RuleSyntax, "line 2 has a no-break space"},
 		{plain, "a:\n  b: &x 1", records.RuleSyntax, "a.yaml:2: a.b: a sample has no anchors"},
 		{plain, "a: !!str 1", records.RuleSyntax, "a.yaml:1: a: a sample has no YAML tags"},
 		{plain, "a: b: c", records.RuleSyntax, "; use quotes"},
