@@ -44,7 +44,8 @@ func (t *task) lookAlikeOptions(
 					moments = append(moments, o.At)
 				}
 			}
-			thumbnails, err := thumbnailsAt(ctx, build, built[clip], slices.Compact(slices.Sorted(slices.Values(moments))))
+			slices.Sort(moments)
+			thumbnails, err := thumbnailsAt(ctx, build, built[clip], slices.Compact(moments))
 			for _, n := range indexes {
 				options := items[n].Options
 				tr.outcomes[n] = items[n].confusable(func(a, b int) bool {

@@ -14,35 +14,47 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-var plantings = flag.Int("plantings", 2, "how many seeded releases get each planted shortcut")
+var (
+	plantings = flag.Int("plantings", 2, "how many seeded releases get each planted shortcut")
+	releases  = flag.Uint64("releases", 400, "how many seeded releases with no shortcut are audited")
+)
 
-func TestAtMostFiveOfAHundredSoundReleasesAreFlagged(t *testing.T) {
+// The manual promises 1%. A true rate of 5% stays within that, over 400 releases, once in 80,000 times.
+func TestAtMostOnePercentOfSoundReleasesAreFlagged(t *testing.T) {
 	t.Parallel()
-	var flagged []uint64
-	for seed := range uint64(100) {
-		n := []int{60, 300, 1000}[seed%3]
-		b := invent(seed, n, 5)
-		switch seed % 5 {
-		case 0:
-			b.withStills()
-		case 1:
-			b.withCues()
-		case 2:
-			b.withRatings()
-		case 3: // a clip's questions share their answer, so they are worth one
-			b = invent(seed, n, 2)
-			for i := range b.items {
-				b.items[i].Gold = b.items[i/5*5].Gold
+	var flagged []string
+	for seed := range *releases {
+		for _, c := range soundRelease(seed).audit(t, Options{}).Checks {
+			if c.Flagged {
+				flagged = append(flagged, fmt.Sprintf("seed %d: %s", seed, c.Name))
+				break
 			}
 		}
-		if b.audit(t, Options{}).Flagged > 0 {
-			flagged = append(flagged, seed)
+	}
+	t.Logf("%d of %d releases with no shortcut are flagged: %q", len(flagged), *releases, flagged)
+	if 100*uint64(len(flagged)) > *releases {
+		t.Error("that is more than 1%")
+	}
+}
+
+// soundRelease has no shortcut. The seed also picks its size, and one of five kinds of question.
+func soundRelease(seed uint64) *invented {
+	n := []int{60, 300, 1000}[seed%3]
+	switch seed % 5 {
+	case 0:
+		return invent(seed, n, 5).withStills()
+	case 1:
+		return invent(seed, n, 5).withCues()
+	case 2:
+		return invent(seed, n, 5).withRatings()
+	case 3: // a clip's questions share their answer, so they are worth one
+		b := invent(seed, n, 2)
+		for i := range b.items {
+			b.items[i].Gold = b.items[i/5*5].Gold
 		}
+		return b
 	}
-	t.Logf("flagged seeds: %v", flagged)
-	if len(flagged) > 5 {
-		t.Errorf("%d releases with no shortcut are flagged", len(flagged))
-	}
+	return invent(seed, n, 5)
 }
 
 func TestAShortcutWorthTenPointsIsFound(t *testing.T) {
@@ -107,7 +119,7 @@ func TestFiguresOfAWorkedRelease(t *testing.T) {
 func TestTheIntervalCountsClipsAndNotItems(t *testing.T) {
 	outcomes := func(perClip int) (all []outcome) {
 		for i := range 100 * perClip {
-			all = append(all, outcome{clip: fmt.Sprint(i / perClip), credit: creditIf(i/perClip < 30)})
+			all = append(all, outcome{clip: fmt.Sprint(i / perClip), credit: indicator(i/perClip < 30)})
 		}
 		return all
 	}

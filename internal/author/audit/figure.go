@@ -32,8 +32,8 @@ type trial struct {
 	outcomes []outcome
 	// tries counts the candidates among which this shortcut was the best. 0 means 1.
 	tries int
-	// crossValidated outcomes vary more than independent ones, since each fold learns from the others.
-	crossValidated bool
+	// extraVariance is the share by which the outcomes vary more than independent ones.
+	extraVariance float64
 }
 
 // measure completes a check from its trial. It gives nil where there was no item.
@@ -88,9 +88,7 @@ func (tr trial) pValue() float64 {
 	if variance == 0 {
 		return 1
 	}
-	if tr.crossValidated {
-		variance *= 1.5
-	}
+	variance *= 1 + tr.extraVariance
 	return float64(max(1, tr.tries)) * math.Erfc(lead/math.Sqrt(2*variance)) / 2
 }
 

@@ -13,21 +13,30 @@ import (
 // learned from.
 const folds = 5
 
+// Cross-validated outcomes vary more than independent ones, since two items in different folds each
+// sway the other's guess. At worst the excess is the share of pairs that are in different folds.
+const (
+	// commonestAnswerVariance allows for the worst, since that check may have all of falseFlagRate.
+	commonestAnswerVariance = float64(folds-1) / folds
+	// optionsVariance allows for less, since those checks share falseFlagRate with at least seven others.
+	optionsVariance = 0.5
+)
+
 // learnedChecks tries the shortcuts that learn from the release's other answers.
 func (t *task) learnedChecks() []*Check {
 	if t.Answer.Kind != release.Letters {
-		return []*Check{crossValidate(t.items, t.commonestAnswer).measure(Check{
+		return []*Check{crossValidate(t.items, t.commonestAnswer, commonestAnswerVariance).measure(Check{
 			Name: "commonest-answer", Task: t.Name, Message: "Give the most common answer of the other videos.",
 			Advice: "Add items with the rarer answers, or report every score beside this one.",
 		})}
 	}
-	checks := []*Check{crossValidate(t.textItems(), t.optionWords).measure(Check{
+	checks := []*Check{crossValidate(t.textItems(), t.optionWords, optionsVariance).measure(Check{
 		Name: "option-words", Task: t.Name,
 		Message: "Pick the option whose words are typical of right options in the other videos.",
 		Advice:  "Write right and wrong options in one style, or reuse other videos' right options as wrong ones.",
 	})}
 	if t.DistinctOptions {
-		checks = append(checks, crossValidate(t.textItems(), t.commonestCues).measure(Check{
+		checks = append(checks, crossValidate(t.textItems(), t.commonestCues, optionsVariance).measure(Check{
 			Name: "commonest-cues", Task: t.Name,
 			Message: "Pick the cues that are most often right in the other videos.",
 			Advice:  "Use each cue as a distractor as often as it is right; `benchcut candidates` can balance them.",
@@ -39,14 +48,14 @@ func (t *task) learnedChecks() []*Check {
 // A learner learns from some items and answers others.
 type learner func(known, asked []*item) []outcome
 
-func crossValidate(items []*item, learn learner) trial {
+func crossValidate(items []*item, learn learner, extraVariance float64) trial {
 	foldOf := map[string]int{}
 	for _, it := range items {
 		if _, assigned := foldOf[it.video]; !assigned {
 			foldOf[it.video] = len(foldOf) % folds
 		}
 	}
-	tr := trial{crossValidated: true}
+	tr := trial{extraVariance: extraVariance}
 	for fold := range folds {
 		var known, asked []*item
 		for _, it := range items {

@@ -166,7 +166,8 @@ func (ru *run) positionBias() *Check {
 	for _, a := range ru.answers {
 		if pred, gold := a.replies[0].Pred, a.replies[0].Gold; len(pred) > 0 {
 			// A model that names more letters than are right names each one more often.
-			expected := indicator(slices.Contains(gold, favourite)) + float64(len(pred)-len(gold))/float64(len(a.Options))
+			surplus := float64(len(pred)-len(gold)) / float64(len(a.Options))
+			expected := indicator(slices.Contains(gold, favourite)) + surplus
 			tr.outcomes = append(tr.outcomes, a.outcome(indicator(slices.Contains(pred, favourite)), expected))
 		}
 	}
