@@ -19,7 +19,7 @@ func TestScoutsListIsBuiltAsItIs(t *testing.T) {
 		t.Errorf("the clip has frames %v", got)
 	}
 	for says, args := range map[string][]string{
-		"no file, folder": {filepath.Join(dir, "absent.mp4"), "-o", list},
+		"not a file, a folder": {filepath.Join(dir, "absent.mp4"), "-o", list},
 		"clips.csv":       {dir, "-o", out},
 		"is an address":   {dir, "-o", "s3://bucket/clips.csv"},
 		"--allow":         {dir, "-o", list, "--allow", "grey"},

@@ -81,7 +81,8 @@ func api[T any](answer func(*http.Request) (T, error)) http.HandlerFunc {
 		switch {
 		case errors.Is(err, errUnknownClip):
 			http.Error(w, err.Error(), http.StatusNotFound)
-		case errors.Is(err, errConflict), errors.Is(err, errNeeded), errors.Is(err, errBaseless), errors.Is(err, errReplaced):
+		case errors.Is(err, errConflict), errors.Is(err, errNeeded),
+			errors.Is(err, errBaseless), errors.Is(err, errReplaced):
 			http.Error(w, err.Error(), http.StatusConflict)
 		case errors.Is(err, errBadAnswer):
 			http.Error(w, err.Error(), http.StatusBadRequest)

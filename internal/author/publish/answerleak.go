@@ -36,7 +36,7 @@ func (p *publication) checkNoticeLeak(rel *release.Release, name, text string) e
 			certain = append(certain, n.linesNaming(item.ID)...)
 		}
 		hasGold := func(text string) bool {
-			return slices.ContainsFunc(wordsOf(text), func(word string) bool { return slices.Contains(item.Gold, word) })
+			return slices.ContainsFunc(wordsOf(text), func(w string) bool { return slices.Contains(item.Gold, w) })
 		}
 		byID := n.linesNaming(item.ID, item.ClipID)
 		byVideo := n.linesNaming(clip.YouTubeID, clip.LocalFile, path.Base(clip.LocalFile))

@@ -46,7 +46,8 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		faults = append(faults, fmt.Errorf("nothing was published: in %s, the video of %s (%s) is not the one "+
 			"that was labelled; restore the video and build again, or label the new one. If you have checked that "+
 			"a clip's labels still hold, delete its entry in %s",
-			p.Build.Dir, plural.Count(len(replaced), "clip"), listOf(replaced), filepath.Join(rel.Root, label.SeenFile)))
+			p.Build.Dir, plural.Count(len(replaced), "clip"), listOf(replaced),
+			filepath.Join(rel.Root, label.SeenFile)))
 	}
 	return errors.Join(faults...)
 }

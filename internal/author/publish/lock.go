@@ -20,7 +20,8 @@ func (p *publication) writeLock() error {
 		}
 	}
 	if len(lacking) > 0 {
-		p.note("The build lacks %s, which users cannot verify: %s.", plural.Count(len(lacking), "clip"), listOf(lacking))
+		p.note("The build lacks %s, which users cannot verify: %s.",
+			plural.Count(len(lacking), "clip"), listOf(lacking))
 	}
 	return p.write(manifest.LockName, func(w io.Writer) error {
 		return manifest.Encode(w, header, func(yield func(*manifest.Entry, error) bool) {

@@ -103,23 +103,24 @@ func (p *publication) revealedByItems() map[string][]string {
 	if err != nil {
 		return nil
 	}
-	answered, splitOfUnanswered := map[string]bool{}, map[string]string{}
+	answered := map[string]bool{}
+	unanswered := map[string]string{} // each item's split, by its id and by its question
 	for item := range earlier.Items() {
 		if len(item.Gold) > 0 {
 			answered[splitOf(item)] = true
 		} else {
-			splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[questionKey(item)] = splitOf(item), splitOf(item)
+			unanswered[item.Task+"\n"+item.ID], unanswered[questionKey(item)] = splitOf(item), splitOf(item)
 		}
 	}
 	// Another split may have given the same answer all along.
 	for item := range earlier.Items() {
 		if len(item.Gold) > 0 {
-			delete(splitOfUnanswered, questionKey(item))
+			delete(unanswered, questionKey(item))
 		}
 	}
 	revealed := map[string][]string{}
 	for item := range p.release.Items() {
-		split := cmp.Or(splitOfUnanswered[item.Task+"\n"+item.ID], splitOfUnanswered[questionKey(item)])
+		split := cmp.Or(unanswered[item.Task+"\n"+item.ID], unanswered[questionKey(item)])
 		if split != "" && !answered[split] && len(item.Gold) > 0 {
 			revealed[split] = append(revealed[split], item.ID)
 		}

@@ -29,7 +29,9 @@ func splitOf(item release.Item) string {
 }
 
 func (p *publication) withholdsItem(item release.Item) bool {
-	return slices.ContainsFunc(item.Groups, func(g release.Group) bool { return g.By == "split" && p.withholds(g.Name) })
+	return slices.ContainsFunc(item.Groups, func(g release.Group) bool {
+		return g.By == "split" && p.withholds(g.Name)
+	})
 }
 
 // splitsOf lists the splits of items and of clips, since a dataset may have labels and no questions.
@@ -80,8 +82,8 @@ func (p *publication) checkSplitsAreClear(rel *release.Release) error {
 		}
 	}
 	if unclear != nil {
-		return fmt.Errorf("nothing was published: the split of %s is blank, or is another spelling of a withheld split, "+
-			"so its answer would be published; correct the split", listOf(unclear))
+		return fmt.Errorf("nothing was published: the split of %s is blank, or is another spelling of a "+
+			"withheld split, so its answer would be published; correct the split", listOf(unclear))
 	}
 	return nil
 }
@@ -172,7 +174,8 @@ func (p *publication) checkSameItems(other *release.Release) error {
 				answeredElsewhere++
 			}
 			isAnswer := func(g release.Group) bool {
-				return g.By != "split" && (slices.Contains(item.Gold, g.Name) || containsPhrase(g.Name, answerTexts(item)))
+				return g.By != "split" &&
+					(slices.Contains(item.Gold, g.Name) || containsPhrase(g.Name, answerTexts(item)))
 			}
 			if hidden++; slices.ContainsFunc(ours.Groups, isAnswer) {
 				inGroups = append(inGroups, item.ID)

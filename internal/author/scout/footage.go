@@ -89,7 +89,8 @@ func videosOf(name string) ([]*video, error) {
 		case entry.IsDir() && (hidden || isBuild(filepath.Join(path, below))):
 			return fs.SkipDir
 		case !entry.IsDir() && !hidden && slices.Contains(videofile.Extensions, strings.ToLower(filepath.Ext(below))):
-			videos = append(videos, &video{given: filepath.Join(name, below), path: filepath.Join(path, below), root: path})
+			found := &video{given: filepath.Join(name, below), path: filepath.Join(path, below), root: path}
+			videos = append(videos, found)
 		}
 		return nil
 	})

@@ -35,8 +35,8 @@ func beside(list, suffix string) string { return strings.TrimSuffix(list, filepa
 
 // checkOutputs says which of the list's files could not be replaced.
 func checkOutputs(list string) error {
-	return errors.Join(
-		listFiles.Check(list), droppedFiles.Check(beside(list, droppedSuffix)), sheetFiles.Check(beside(list, sheetSuffix)))
+	return errors.Join(listFiles.Check(list), droppedFiles.Check(beside(list, droppedSuffix)),
+		sheetFiles.Check(beside(list, sheetSuffix)))
 }
 
 // row is the span as a line of the list. A reference that a spreadsheet would take for a formula is

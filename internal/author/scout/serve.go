@@ -19,7 +19,9 @@ func (s *Sheet) Serve(ctx context.Context, ready func(url string)) error {
 	}
 	root, mux := "/"+rand.Text()+"/", http.NewServeMux()
 	mux.Handle("GET "+root+"{$}", web.Content("text/html", s.page))
-	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusNoContent)
+	})
 	mux.HandleFunc("GET "+root+"api/list", s.getList)
 	mux.HandleFunc("POST "+root+"api/list", s.postStrike)
 	ready("http://" + listener.Addr().String() + root)

@@ -185,7 +185,8 @@ func (t *timeline) usable() (stretches [][2]edge) {
 func (t *timeline) explainNoSpans(length time.Duration) string {
 	shortest, _ := lengthsNear(length)
 	if t.length < shortest {
-		return fmt.Sprintf("no span was found: the video is only %.1f s long; lower %s", t.length.Seconds(), optionLength)
+		return fmt.Sprintf("no span was found: the video is only %.1f s long; lower %s",
+			t.length.Seconds(), optionLength)
 	}
 	var shares []string
 	for _, kind := range defects {

@@ -37,7 +37,8 @@ type Source struct {
 
 // Of counts the records of rel that could be read.
 func Of(rel *release.Release) *Stats {
-	s := &Stats{Benchmark: rel.Kind, Clips: len(rel.Clips), Tasks: []*Task{}, Tallies: []release.Tally{}, title: rel.Title}
+	s := &Stats{Benchmark: rel.Kind, Clips: len(rel.Clips), title: rel.Title}
+	s.Tasks, s.Tallies = []*Task{}, []release.Tally{} // in JSON, [] and not null
 	sources := map[string]*Source{}
 	sourceOf := make(map[string]*Source, len(rel.Clips))
 	for i := range rel.Clips {

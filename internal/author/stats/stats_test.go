@@ -43,7 +43,7 @@ func TestRatingsByDimension(t *testing.T) {
 		t.Fatal(err)
 	}
 	// (3/5 + 3/4)/2, and (1/5 + 3/4)/2. Over items, 0 would tie with 1.
-	testenv.Contains(t, out.String(), "commonest (P 0, I 1) scores 67.50", "Always answering 1 scores 47.50", "without a gold answer: 1", "1 ██▍", "3 ███████")
+	testenv.Contains(t, out.String(), "most common answer (P 0, I 1) scores 67.50", "Always answering 1 scores 47.50", "without a gold answer: 1", "1 ██▍", "3 ███████")
 }
 
 func TestBestConstantIsTheBestOfAllReplies(t *testing.T) {
