@@ -49,10 +49,28 @@ type creator struct {
 	Affiliation text `yaml:"affiliation"`
 }
 
-// person splits "Family, Given". Any other name is an organisation's.
-func (c creator) person() (family, given string, ok bool) {
-	family, given, ok = strings.Cut(string(c.Name), ",")
-	return strings.TrimSpace(family), strings.TrimSpace(given), ok
+// IsPerson reports whether the name is "Family, Given". Any other name is an organisation's.
+func (c creator) IsPerson() bool { return strings.Contains(string(c.Name), ",") }
+
+// Family is a person's family name.
+func (c creator) Family() string {
+	family, _, _ := strings.Cut(string(c.Name), ",")
+	return strings.TrimSpace(family)
+}
+
+// Given is a person's given names.
+func (c creator) Given() string {
+	_, given, _ := strings.Cut(string(c.Name), ",")
+	return strings.TrimSpace(given)
+}
+
+// Citation is one line for a list of references.
+func (a *about) Citation() string {
+	var names []string
+	for _, c := range a.Creators {
+		names = append(names, string(c.Name))
+	}
+	return fmt.Sprintf("%s (%.4s). %s, version %s. %s", strings.Join(names, "; "), a.Date, a.Name, a.Version, a.URL)
 }
 
 // A text is a value without the white space around it.

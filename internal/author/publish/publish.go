@@ -111,7 +111,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	}
 	for _, step := range []func() error{
 		p.writeLock, p.writeSchemas, p.writePrompts, p.writeFootage, p.writeTables, p.writeLabelling,
-		p.writeCitation, p.writeCard, p.writeCroissant, p.checkPrivateFiles, ctx.Err,
+		p.writeDocuments, p.checkPrivateFiles, ctx.Err,
 	} {
 		if err := step(); err != nil {
 			return nil, err

@@ -17,7 +17,7 @@ import (
 	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
-// withheldLine matches what card.md says.
+// withheldLine matches what the card's template says.
 var withheldLine = regexp.MustCompile(`(?m)^The answers of these splits are withheld: (.*)\.\r?$`)
 
 // checkRevealsNothing refuses to add answers that the folder's earlier publication withheld. The

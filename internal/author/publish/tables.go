@@ -18,17 +18,17 @@ const tablesDir = "tables"
 type table struct {
 	config, Split string
 	Rows          int
-	columns       []column
+	Columns       []column
 }
 
-func (t table) name() string { return t.config + "-" + t.Split }
-func (t table) File() string { return tablesDir + "/" + t.name() + ".parquet" }
+func (t table) Name() string { return t.config + "-" + t.Split }
+func (t table) File() string { return tablesDir + "/" + t.Name() + ".parquet" }
 
-// A column describes a field of a row, for the card and for Croissant.
+// A column describes a field of a row, for Croissant.
 type column struct {
-	name, dataType string
-	list           bool
-	meaning        string
+	Name, DataType string
+	IsList         bool
+	Description    string
 }
 
 type clipRow struct {
@@ -90,7 +90,7 @@ func (p *publication) writeTables() error {
 		items[in] = append(items[in], rowOf(item))
 	}
 	for _, in := range parts {
-		t := table{config: "task_" + slug(in.task), Split: slug(in.split), columns: itemColumns}
+		t := table{config: "task_" + slug(in.task), Split: slug(in.split), Columns: itemColumns}
 		if err := writeTable(p, t, items[in]); err != nil {
 			return err
 		}
@@ -106,7 +106,7 @@ func (p *publication) writeTables() error {
 		}
 		clips = append(clips, row)
 	}
-	return writeTable(p, table{config: "clips", Split: "test", columns: clipColumns}, clips)
+	return writeTable(p, table{config: "clips", Split: "test", Columns: clipColumns}, clips)
 }
 
 func rowOf(item release.Item) itemRow {
