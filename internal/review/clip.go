@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -30,6 +30,24 @@ type clip struct {
 	Warnings []manifest.Warning `json:"warnings,omitempty"`
 }
 
+// loadClips gives what the page shows of each clip in the lock.
+func loadClips(build *manifest.Build) (clips []*clip) {
+	items := map[string][]item{}
+	for it := range build.Release.Items() {
+		if build.Lock.Clip(it.ClipID) != nil {
+			items[it.ClipID] = append(items[it.ClipID], newItem(it))
+		}
+	}
+	stated := map[string]release.Clip{}
+	for _, c := range build.Release.Clips {
+		stated[c.ID] = c
+	}
+	for i, entry := range build.Lock.Clips {
+		clips = append(clips, newClip(build, &build.Lock.Clips[i], stated[entry.ID], items[entry.ID]))
+	}
+	return clips
+}
+
 func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {
 	c := &clip{
 		Clip:   player.Load(build, entry),
@@ -45,10 +63,10 @@ func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, 
 	if t := entry.Transcript; t != nil && t.VTT == nil {
 		c.warn(ruleNoTranscript, cmp.Or(t.Missing, "the build has no transcript"))
 	}
-	bad := slices.Concat(resized(build.Dir, entry.Files()), c.Unreadable)
+	bad := slices.Concat(missingOrResized(build.Dir, entry.Files()), c.Unreadable)
 	if slices.Sort(bad); len(bad) > 0 {
 		c.warn(ruleBadFile, "missing, or changed since the build: "+strings.Join(slices.Compact(bad), ", ")+
-			". Run 'benchcut verify', then the build again.")
+			". Run 'benchcut verify', then build again.")
 	}
 	return c
 }
@@ -57,8 +75,8 @@ func (c *clip) warn(rule, message string) {
 	c.Warnings = append(c.Warnings, manifest.Warning{Rule: rule, Message: message})
 }
 
-// resized names the files that are gone or have another size. Reading them all is verify's job.
-func resized(dir string, files []manifest.File) (paths []string) {
+// missingOrResized checks only the files' sizes. Reading them all is verify's job.
+func missingOrResized(dir string, files []manifest.File) (paths []string) {
 	for _, file := range files {
 		info, err := os.Stat(filepath.Join(dir, filepath.FromSlash(file.Path)))
 		if err != nil || info.Size() != file.Size {
@@ -110,9 +128,9 @@ func facts(entry *manifest.Entry, stated release.Clip) []string {
 	}
 	if v := entry.Video; v != nil {
 		add(true, "%d×%d, %d frames", v.Width, v.Height, v.Frames)
-		add(!v.Sound, "no sound")
+		add(!v.Sound, "no audio")
 	}
-	add(entry.Audio != nil, "sound only")
+	add(entry.Audio != nil, "audio only")
 	if t := entry.Transcript; t != nil {
 		add(t.Model != "", "transcribed by %s", t.Model)
 		add(t.Track != "", "captions: %s", t.Track)

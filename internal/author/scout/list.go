@@ -33,10 +33,10 @@ var (
 // beside names a file after the list.
 func beside(list, suffix string) string { return strings.TrimSuffix(list, filepath.Ext(list)) + suffix }
 
-// checkFree says which of the list's files could not be replaced.
-func checkFree(list string) error {
-	return errors.Join(
-		listFiles.Check(list), droppedFiles.Check(beside(list, droppedSuffix)), sheetFiles.Check(beside(list, sheetSuffix)))
+// checkOutputs says which of the list's files could not be replaced.
+func checkOutputs(list string) error {
+	return errors.Join(listFiles.Check(list), droppedFiles.Check(beside(list, droppedSuffix)),
+		sheetFiles.Check(beside(list, sheetSuffix)))
 }
 
 // row is the span as a line of the list. A reference that a spreadsheet would take for a formula is

@@ -43,7 +43,7 @@ func TestRatingsByDimension(t *testing.T) {
 		t.Fatal(err)
 	}
 	// (3/5 + 3/4)/2, and (1/5 + 3/4)/2. Over items, 0 would tie with 1.
-	testenv.Contains(t, out.String(), "commonest (P 0, I 1) scores 67.50", "Always answering 1 scores 47.50", "without a gold answer: 1", "1 ██▍", "3 ███████")
+	testenv.Contains(t, out.String(), "most common answer (P 0, I 1) scores 67.50", "Always answering 1 scores 47.50", "without a gold answer: 1", "1 ██▍", "3 ███████")
 }
 
 func TestBestConstantIsTheBestOfAllReplies(t *testing.T) {
@@ -79,7 +79,7 @@ func TestBestConstantIsTheBestOfAllReplies(t *testing.T) {
 				best = max(best, scoreOf(reply, c.credit, b.items))
 			}
 			got := Of(&release.Release{Benchmark: b}).Tasks[0].Constants[0]
-			if math.Abs(float64(got.Score)-best) > 0.0051 || math.Abs(scoreOf(parts(got.Answer), c.credit, b.items)-best) > 1e-9 {
+			if math.Abs(float64(got.Score)-best) > 0.0051 || math.Abs(scoreOf(strings.Split(got.Answer, ","), c.credit, b.items)-best) > 1e-9 {
 				t.Fatalf("%s: %+v, but the best reply scores %v", c.credit, got, best)
 			}
 		}

@@ -1,5 +1,6 @@
 // Served by `scout --strike`, the sheet saves each click in the clip list. Opened as a file it cannot,
 // so it keeps the strikes in the browser and offers the list as a download.
+"use strict";
 
 const boxes = [...document.querySelectorAll("input")];
 const count = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
@@ -79,10 +80,10 @@ function withStorage(use) {
   try {
     use(localStorage);
   } catch {
-    kept = "This browser does not let the page keep them";
+    kept = "This browser does not let the page store them";
   }
   show(
-    `Strikes made here are not in ${listName}. ${kept}: save the list, and put it in place of that file. ` +
+    `Strikes made here are not in ${listName}. ${kept}: save the list, and replace that file with it. ` +
       `To strike rows out of the file itself, run: benchcut scout --strike ${listName}`,
   );
 }
