@@ -48,7 +48,7 @@ type BuildFolder = manifest.Build
 // A Lock says what became of each of its Clips.
 type Lock = manifest.Lock
 
-// The parts of a Lock have the fields that docs/lock.md lists.
+// The parts of a Lock have the fields that docs/reference/lock.md lists.
 //
 //nolint:revive // One comment serves them all.
 type (

@@ -105,7 +105,7 @@ func (f *format) String() string {
 }
 
 // choose picks a video stream and, unless that has audio or the upload has none, an audio stream.
-// docs/fetching.md states the rule. It does not depend on the order of formats.
+// docs/reference/fetching.md states the rule. It does not depend on the order of formats.
 func choose(formats []*format, limit sizeLimit) ([]*format, error) {
 	bestTrack, hasAudio := unmarked, false
 	for _, f := range formats {

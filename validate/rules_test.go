@@ -178,7 +178,7 @@ func TestEveryRuleHasATestAndARowInTheDocs(t *testing.T) {
 		}
 	}
 	documented := map[string]bool{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z0-9-]+)` \\| (error|warning) \\|").FindAllStringSubmatch(testenv.ReadFile(t, "../docs/validate.md"), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z0-9-]+)` \\| (error|warning) \\|").FindAllStringSubmatch(testenv.ReadFile(t, "../docs/reference/validate.md"), -1) {
 		rule := row[2] + " " + row[1]
 		if documented[rule] = true; !tested[rule] {
 			t.Errorf("%s has no test", rule)
@@ -186,7 +186,7 @@ func TestEveryRuleHasATestAndARowInTheDocs(t *testing.T) {
 	}
 	for rule := range tested {
 		if !documented[rule] {
-			t.Errorf("%s has no row in docs/validate.md", rule)
+			t.Errorf("%s has no row in docs/reference/validate.md", rule)
 		}
 	}
 }

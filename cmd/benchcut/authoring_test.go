@@ -13,7 +13,7 @@ import (
 func TestRecordsPageWordForWord(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	said := finish(t, 0, shellScript(t, dir, strings.Join(shellBlocks(t, "records.md"), "")))
+	said := finish(t, 0, shellScript(t, dir, strings.Join(shellBlocks(t, "reference/records.md"), "")))
 	testenv.Contains(t, said.stdout, "items for 3 of 12 scores", "items for 2 of 12 scores", "Fleiss's kappa", "0 errors, 0 warnings in 1 clip, 17 items")
 
 	bench, media, out := filepath.Join(dir, "my-bench"), filepath.Join(dir, "media"), filepath.Join(dir, "out")

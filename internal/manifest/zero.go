@@ -7,7 +7,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// The rules of cutting that Zero relies on; docs/time.md states them.
+// The rules of cutting that Zero relies on; docs/reference/time.md states them.
 const (
 	maxDrift  = 50 * time.Millisecond  // between a span's start and its clip's time 0
 	rounding  = 200 * time.Microsecond // of a frame's time in a clip

@@ -10,7 +10,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// The clip is made here by the rules of docs/time.md. The browser's tests use real ones.
+// The clip is made here by the rules of docs/reference/time.md. The browser's tests use real ones.
 func TestZeroIsFoundFromTheStills(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rates := rapid.SliceOfN(rapid.SampledFrom([]float64{5, 24, 25, 30000. / 1001, 30, 60, 120}), 1, 3).Draw(t, "rates")

@@ -13,7 +13,7 @@ type band struct {
 	limit float64
 }
 
-// The aim is 1.1. The other bands miss it to keep their coverage, as docs/statistics.md explains, and
+// The aim is 1.1. The other bands miss it to keep their coverage, as docs/reference/statistics.md explains, and
 // their limits only stop them from growing.
 var (
 	ordinary       = band{"ordinary", 1.1}

@@ -52,7 +52,7 @@ func readMapping(file records.File) (m mapping, err error) {
 
 var questionFields = []string{"id", "video", "question", "options", "answer"}
 
-// defaultNames are each field's columns, tried in order. docs/benchmarks.md says which were seen in use.
+// defaultNames are each field's columns, tried in order. docs/reference/benchmarks.md says which were seen in use.
 var defaultNames = columnNames{
 	"id":         {"QID"},
 	"video":      {"video", "videoid"},

@@ -123,7 +123,7 @@ func TestEachBuiltInRecipeRecognisesAndReadsItsDataset(t *testing.T) {
 			want(t, kept, describe(rel)...)
 		})
 	}
-	docs := testenv.ReadFile(t, "../../docs/recipes.md")
+	docs := testenv.ReadFile(t, "../../docs/reference/recipes.md")
 	for _, r := range recipe.BuiltIn() {
 		if !tried[r.Name] || r.Licence == "" || r.Citation == "" || r.Download == "" || !strings.Contains(docs, "| `"+r.Name+"` |") {
 			t.Errorf("%s lacks a sample, a licence, a citation, a download or a row in the docs", r.Name)

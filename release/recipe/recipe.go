@@ -1,5 +1,5 @@
 // Package recipe reads a dataset as it is published, by a recipe: a YAML file whose values are jq
-// programs. docs/recipes.md describes the format, and schemas/recipe.schema.json defines it.
+// programs. docs/reference/recipes.md describes the format, and schemas/recipe.schema.json defines it.
 //
 // A recipe may come from a stranger. It sees no environment and no file outside the release, and
 // its time and memory are limited.

@@ -11,7 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/records"
 )
 
-// The limits of a recipe's work. docs/recipes.md states them.
+// The limits of a recipe's work. docs/reference/recipes.md states them.
 const (
 	baseSteps    = 3_000_000 // of jq's machine, for one program on one row
 	stepsPerByte = 100       // more, for each byte of that row

@@ -10,7 +10,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// recipeFormat has the limits of a recipe's text. docs/recipes.md states them.
+// recipeFormat has the limits of a recipe's text. docs/reference/recipes.md states them.
 var recipeFormat = yamlfile.Format{
 	Name: "a recipe", MaxBytes: 64 << 10, NoAnchors: true, NoTags: true,
 	SyntaxHint: `put single quotes around a program that has ": " in it, or starts with [, { or "`,

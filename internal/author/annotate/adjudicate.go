@@ -10,7 +10,7 @@ import (
 	"github.com/benchcut/benchcut/internal/author/merge"
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
+	"github.com/benchcut/benchcut/internal/web/player"
 )
 
 // An adjudicator settles what the raters' votes do not.

@@ -18,8 +18,8 @@ import (
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/web/player"
 )
 
 // The options that messages name.

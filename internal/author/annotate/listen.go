@@ -3,7 +3,6 @@ package annotate
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -11,9 +10,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/web"
 )
 
 // A Server is a session's page, at an address on this machine.
@@ -72,12 +71,4 @@ func beside(path, kind string) string {
 }
 
 // Serve answers until ctx ends.
-func (s *Server) Serve(ctx context.Context) error {
-	server := &http.Server{Handler: s.handler, ReadHeaderTimeout: time.Minute}
-	// Nothing is waited for: whatever a page shows as saved is on disk.
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
-}
+func (s *Server) Serve(ctx context.Context) error { return web.Serve(ctx, s.listener, s.handler) }

@@ -13,10 +13,10 @@ import (
 	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/review/player"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/web/player"
 )
 
 // A Person is who works on what, and where their work is kept.

@@ -25,7 +25,7 @@ const clipStart = 10 // seconds
 
 var shifts = []float64{0.2, 0.3, 0.5, 1, 2.5, 5, 10}
 
-// TestAccuracy prints the table of docs/verify.md. Run it with -v.
+// TestAccuracy prints the table of docs/reference/verify.md. Run it with -v.
 func TestAccuracy(t *testing.T) {
 	dir := cmp.Or(*corpusDir, t.TempDir())
 	for _, half := range []string{tuning, heldOut} {
