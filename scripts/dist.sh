@@ -11,7 +11,7 @@ for platform in $platforms; do
 	name=benchcut-$os-$arch
 	mkdir "dist/$name"
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch "$@" -o "dist/$name/" ./cmd/benchcut
-	cp -R README.md LICENSE docs "dist/$name/"
+	cp -R README.md CHANGELOG.md LICENSE docs "dist/$name/"
 	if [ "$os" = windows ]; then
 		command -v zip >/dev/null || "$(dirname "$0")/apt-install.sh" zip
 		(cd dist && zip -qr "$name.zip" "$name")
