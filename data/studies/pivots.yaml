@@ -2,7 +2,7 @@
 release: pivots-bench
 out: out
 build:
-  max-height: 360 # that of Social-IQ's own cuts, which the paper's models saw
+  max-height: 360 # that of Social-IQ's excerpts, which the paper's models saw
   # siq2: Social-IQ-2.0-Challenge/siq2
 
 models:
