@@ -27,7 +27,6 @@ type Node struct {
 	Kind    Kind
 	Line    int
 	Text    string // of a scalar, as it is written, so that a model named 4.10 keeps its name
-	Quoted  bool   // the scalar is text to YAML, and neither a number nor true or false
 	Value   any    // of a scalar, as YAML types it: a string, a bool or a number
 	Items   []*Node
 	Members []Member // in the file's order, with those that << merges in its place
@@ -41,7 +40,6 @@ type Member struct {
 	Line    int    // of the key
 	Value   *Node
 	KeyNode *Node
-	Merged  bool // it comes from another mapping, by <<
 }
 
 // Member is nil if the node has no such key.
@@ -142,7 +140,6 @@ func (r *reader) convert(from ast.Node, path string, depth int) (*Node, error) {
 
 func (n *Node) setScalar(text string, value any) {
 	n.Kind, n.Text, n.Value = Scalar, text, value
-	_, n.Quoted = value.(string)
 	if value == nil {
 		n.Kind = Null
 	}
@@ -187,10 +184,11 @@ func (r *reader) convertTagged(from *ast.TagNode, path string, depth int) (*Node
 	return n, nil
 }
 
-// addMembers makes n a mapping. The parser has refused duplicate keys.
+// addMembers makes n a mapping. The parser has refused duplicate keys. A mapping's own keys win over
+// merged ones, and an earlier merge over a later one.
 func (r *reader) addMembers(n *Node, pairs []*ast.MappingValueNode, path string, depth int) error {
-	var members []Member
-	taken := map[string]bool{}
+	n.Kind = Mapping
+	merged := map[string]bool{} // for each key so far, whether << brought it
 	for _, pair := range pairs {
 		key, err := r.convert(pair.Key, path, depth+1)
 		if err != nil {
@@ -201,8 +199,11 @@ func (r *reader) addMembers(n *Node, pairs []*ast.MappingValueNode, path string,
 			return err
 		}
 		if !pair.Key.IsMergeKey() || r.NoAnchors {
-			members = append(members, Member{Key: key.Text, Line: key.Line, Value: value, KeyNode: key})
-			taken[key.Text] = true
+			if merged[key.Text] {
+				n.Members = slices.DeleteFunc(n.Members, func(m Member) bool { return m.Key == key.Text })
+			}
+			n.Members = append(n.Members, Member{Key: key.Text, Line: key.Line, Value: value, KeyNode: key})
+			merged[key.Text] = false
 			continue
 		}
 		for _, source := range value.List() {
@@ -210,17 +211,10 @@ func (r *reader) addMembers(n *Node, pairs []*ast.MappingValueNode, path string,
 				return key.errorf(records.RuleSyntax, path, "<< takes a mapping, or a list of mappings")
 			}
 			for _, m := range source.Members {
-				m.Merged = true
-				members = append(members, m)
+				if _, taken := merged[m.Key]; !taken {
+					n.Members, merged[m.Key] = append(n.Members, m), true
+				}
 			}
-		}
-	}
-	// A mapping's own keys win over merged ones, and an earlier merge over a later one.
-	n.Kind = Mapping
-	for _, m := range members {
-		if !m.Merged || !taken[m.Key] {
-			n.Members = append(n.Members, m)
-			taken[m.Key] = true
 		}
 	}
 	return nil

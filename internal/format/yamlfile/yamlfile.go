@@ -126,11 +126,6 @@ func (r *reader) syntaxError(err error, text string) error {
 	return r.at(line).errorf(records.RuleSyntax, "", "%s", message)
 }
 
-// Errorf is an error at the node's line.
-func (n *Node) Errorf(format string, args ...any) error {
-	return n.errorf(records.RuleBadValue, "", format, args...)
-}
-
 func (n *Node) errorf(rule, field, format string, args ...any) error {
 	return &records.Error{Finding: release.Position{File: n.file, Line: n.Line}.Errorf(rule, field, format, args...)}
 }

@@ -52,11 +52,9 @@ func TestMembersKeepTheirOrderLinesAndSpelling(t *testing.T) {
 	root := parse(t, sample, "base: &base\n  y: 4.10\n  x: 1\nown:\n  z: '007'\n  <<: *base\n\n  x: True\n")
 	var got []string
 	for _, m := range root.Member("own").Value.Members {
-		got = append(got, fmt.Sprintf("%d %s=%s quoted:%v merged:%v", m.Line, m.Key, m.Value.Text, m.Value.Quoted, m.Merged))
+		got = append(got, fmt.Sprintf("%d %s=%s %T", m.Line, m.Key, m.Value.Text, m.Value.Value))
 	}
-	want := []string{
-		"5 z=007 quoted:true merged:false", "2 y=4.10 quoted:false merged:true", "8 x=True quoted:false merged:false",
-	}
+	want := []string{"5 z=007 string", "2 y=4.10 float64", "8 x=True bool"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
