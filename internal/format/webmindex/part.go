@@ -17,8 +17,8 @@ const (
 	interleaving = time.Second
 )
 
-// An Excerpt is the blocks that a cut of one span needs.
-type Excerpt struct {
+// A Part is the blocks that a cut of one span needs.
+type Part struct {
 	file   *File
 	blocks []block // in the file's order
 }
@@ -26,9 +26,9 @@ type Excerpt struct {
 // Excerpt finds what a cut of [start, end) needs. Blocks keep their times, and each track its first
 // one, so that playback starts when the whole file's does. A span past the end gets the last blocks,
 // which tell the true length.
-func (f *File) Excerpt(start, end time.Duration, audioOnly bool) (*Excerpt, error) {
-	x := &Excerpt{file: f}
-	if err := x.addFirstBlocks(); err != nil {
+func (f *File) Excerpt(start, end time.Duration, audioOnly bool) (*Part, error) {
+	blocks, err := f.firstBlocks()
+	if err != nil {
 		return nil, err
 	}
 	s := &selection{file: f, start: start, end: end, wantsVideo: f.videoTrack != 0 && !audioOnly}
@@ -46,31 +46,30 @@ func (f *File) Excerpt(start, end time.Duration, audioOnly bool) (*Excerpt, erro
 	if from == 0 {
 		cluster = f.firstCluster
 	}
-	err := s.choose(cluster, skipTo)
+	err = s.choose(cluster, skipTo)
 	if err == nil && s.overshot && skipTo > cluster {
 		err = s.choose(cluster, 0)
 	}
 	if err != nil {
 		return nil, err
 	}
-	x.blocks = append(x.blocks, s.blocks...)
-	slices.SortFunc(x.blocks, func(a, b block) int { return cmp.Compare(a.start, b.start) })
-	x.blocks = slices.Compact(x.blocks)
-	return x, nil
+	blocks = append(blocks, s.blocks...)
+	slices.SortFunc(blocks, func(a, b block) int { return cmp.Compare(a.start, b.start) })
+	return &Part{f, slices.Compact(blocks)}, nil
 }
 
-func (x *Excerpt) addFirstBlocks() error {
-	f := x.file
+func (f *File) firstBlocks() (blocks []block, err error) {
 	unseen := slices.Clone(f.audioTracks)
 	if f.videoTrack != 0 {
 		unseen = append(unseen, f.videoTrack)
 	}
-	return f.walk(f.firstCluster, 0, func(b block) bool {
+	err = f.walk(f.firstCluster, 0, func(b block) bool {
 		if i := slices.Index(unseen, b.track); i >= 0 {
-			x.blocks, unseen = append(x.blocks, b), slices.Delete(unseen, i, i+1)
+			blocks, unseen = append(blocks, b), slices.Delete(unseen, i, i+1)
 		}
 		return len(unseen) > 0
 	})
+	return blocks, err
 }
 
 // A selection picks a span's blocks as they pass.
@@ -133,13 +132,13 @@ func (s *selection) take(b block) bool {
 	return !s.audioPast || s.wantsVideo
 }
 
-// Write writes the excerpt as a WebM file.
-func (x *Excerpt) Write(w io.Writer) error {
+// Write writes the part as a WebM file.
+func (p *Part) Write(w io.Writer) error {
 	const timestampSize, clusterHeaderSize = 1 + 8 + 8, 4 + 8
 	sizes := map[int]int64{} // of each cluster, by its first block
-	total, opening := int64(len(x.file.description)), 0
-	for i, b := range x.blocks {
-		if i == 0 || b.cluster != x.blocks[i-1].cluster {
+	total, opening := int64(len(p.file.description)), 0
+	for i, b := range p.blocks {
+		if i == 0 || b.cluster != p.blocks[i-1].cluster {
 			opening, sizes[i] = i, timestampSize
 			total += clusterHeaderSize + timestampSize
 		}
@@ -147,13 +146,13 @@ func (x *Excerpt) Write(w io.Writer) error {
 		total += b.end - b.start
 	}
 	out := bufio.NewWriter(w) // it keeps the first error for Flush
-	_, _ = out.Write(slices.Concat(x.file.header, appendHeader(nil, idSegment, total), x.file.description))
-	for i, b := range x.blocks {
+	_, _ = out.Write(slices.Concat(p.file.header, appendHeader(nil, idSegment, total), p.file.description))
+	for i, b := range p.blocks {
 		if size, opens := sizes[i]; opens {
 			header := appendHeader(appendHeader(nil, idCluster, size), idTimestamp, 8)
 			_, _ = out.Write(binary.BigEndian.AppendUint64(header, uint64(b.cluster)))
 		}
-		data, err := x.file.read(b.start, b.end)
+		data, err := p.file.read(b.start, b.end)
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func allBlocks(t *testing.T, f *File) (blocks []block) {
 	return blocks
 }
 
-func TestExcerptHasEveryBlockThatASpanNeedsAndOnlyTrueOnes(t *testing.T) {
+func TestPartHasEveryBlockThatASpanNeedsAndOnlyTrueOnes(t *testing.T) {
 	both, sound := sample(t)
 	dice := rand.New(rand.NewPCG(1, 2))
 	for _, path := range []string{both, sound} {
@@ -82,12 +82,12 @@ func TestExcerptHasEveryBlockThatASpanNeedsAndOnlyTrueOnes(t *testing.T) {
 	}
 }
 
-func FuzzExcerpt(f *testing.F) {
+func FuzzPart(f *testing.F) {
 	both, _ := sample(f)
 	f.Add([]byte(testenv.ReadFile(f, both)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := open(data)
-		var x *Excerpt
+		var x *Part
 		if err == nil {
 			x, err = file.Excerpt(4*time.Second, 5*time.Second, false)
 		}
