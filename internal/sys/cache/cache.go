@@ -15,7 +15,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -106,11 +105,9 @@ func (e *Entry) hold(ctx context.Context) error {
 
 // removeLeftovers clears up after a writer that was killed.
 func (e *Entry) removeLeftovers() {
-	files, _ := os.ReadDir(e.dir) // a failure shows when the folder is written to
-	for _, file := range files {
-		if strings.HasPrefix(file.Name(), strings.TrimSuffix(atomicfile.TempPattern, "*")) {
-			_ = os.RemoveAll(filepath.Join(e.dir, file.Name()))
-		}
+	names, _ := fs.Glob(os.DirFS(e.dir), atomicfile.TempPattern) // its one error is a bad pattern
+	for _, name := range names {
+		_ = os.RemoveAll(filepath.Join(e.dir, name))
 	}
 }
 

@@ -86,22 +86,18 @@ func usageOf(folders []folder) (usage Usage) {
 // that any process is using.
 func (c *Cache) Shrink(limit int64) (removed, left Usage, err error) {
 	folders, err := c.folders()
-	total := usageOf(folders).Bytes
-	var gone, kept []folder
+	left = usageOf(folders)
 	for _, f := range folders {
-		evicted := false
-		if total > limit || limit == 0 {
-			var evictErr error
-			evicted, evictErr = evict(f.path)
-			err = errors.Join(err, evictErr)
+		if left.Bytes <= limit && limit != 0 {
+			break
 		}
-		if evicted {
-			gone, total = append(gone, f), total-f.bytes
-		} else {
-			kept = append(kept, f)
+		evicted, evictErr := evict(f.path)
+		if err = errors.Join(err, evictErr); evicted && f.bytes > 0 {
+			removed = Usage{removed.Videos + 1, removed.Bytes + f.bytes}
+			left = Usage{left.Videos - 1, left.Bytes - f.bytes}
 		}
 	}
-	return usageOf(gone), usageOf(kept), err
+	return removed, left, err
 }
 
 func evict(dir string) (bool, error) {

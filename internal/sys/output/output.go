@@ -76,10 +76,7 @@ func (k Kind) Check(paths ...string) error {
 		if err := Local(path); err != nil {
 			return err
 		}
-		found, err := k.inspect(path)
-		if err == nil && found.refusal != nil {
-			err = found.refusal
-		}
+		_, _, err := k.inspect(path)
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
@@ -137,14 +134,11 @@ func (k Kind) prepare(next, path string) error {
 	if err != nil {
 		return err
 	}
-	found, err := k.inspect(path)
-	switch {
+	switch found, keep, err := k.inspect(path); {
+	case found == digest: // nothing is lost, whoever wrote it
 	case err != nil:
 		return err
-	case found.digest == digest:
-	case found.refusal != nil:
-		return found.refusal
-	case found.earlier:
+	case keep:
 		if err := k.Keep(target); err != nil {
 			return err
 		}
@@ -154,13 +148,10 @@ func (k Kind) prepare(next, path string) error {
 
 // Remove removes a file or folder that could be replaced. One that is not there is no error.
 func (k Kind) Remove(path string) error {
-	found, err := k.inspect(path)
-	switch {
+	switch _, keep, err := k.inspect(path); {
 	case err != nil:
 		return err
-	case found.refusal != nil:
-		return found.refusal
-	case found.earlier:
+	case keep:
 		return k.Keep(path)
 	}
 	return k.discard(path)
@@ -193,36 +184,30 @@ func (k Kind) Adopt(path string) error {
 // Recorded reports whether the kind has ever written to path.
 func (k Kind) Recorded(path string) bool { return len(k.ledger(resolveLink(path)).digests()) > 0 }
 
-// existing describes what is already at a path.
-type existing struct {
-	digest  string // empty where there is nothing to lose
-	earlier bool
-	refusal *Refusal
-}
-
-func (k Kind) inspect(name string) (existing, error) {
+// inspect gives the fingerprint of what is at a path, which is empty where there is nothing to lose,
+// and says whether that must be kept. The error is a *Refusal where it may not be replaced at all.
+func (k Kind) inspect(name string) (digest string, keep bool, err error) {
 	path := resolveLink(name)
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return existing{}, nil
+		return "", false, nil
 	case err != nil:
-		return existing{}, err
+		return "", false, err
 	case !info.IsDir() && (info.Size() == 0 || !info.Mode().IsRegular()), isStream(path):
-		return existing{}, nil
+		return "", false, nil
 	}
-	var found existing
-	if found.digest, err = fingerprint(path); err != nil {
-		return found, err
+	if digest, err = fingerprint(path); err != nil {
+		return "", false, err
 	}
-	switch written := k.ledger(path).digests(); {
-	case slices.Contains(written, found.digest):
+	written := k.ledger(path).digests()
+	switch {
+	case slices.Contains(written, digest):
+		return digest, false, nil
 	case k.KeepIn != "", len(written) == 0 && k.Earlier != nil && k.Earlier(path):
-		found.earlier = true
-	default:
-		found.refusal = &Refusal{Path: name, Kind: k.Name, Changed: len(written) > 0}
+		return digest, true, nil
 	}
-	return found, nil
+	return digest, false, &Refusal{Path: name, Kind: k.Name, Changed: len(written) > 0}
 }
 
 // Keep moves a file out of the way, to the first free name of NAME.bak, NAME.bak2 and so on.
