@@ -97,11 +97,26 @@ func barOf(label string, value stat.Percent, interval *stat.Interval, marked boo
 	return plot.Bar{Label: label, Value: float64(value), Interval: interval.Floats(), Marked: marked}
 }
 
-// A confusion counts a run's ratings by the gold, then by the answer. The last answer is any that
-// is unparsed or off the scale.
+// A confusion is a confusion matrix of ratings, with a row for each point of the scale.
 type confusion struct {
-	lowest int
-	counts [][]int
+	Model string
+	Rows  []confusionRow
+}
+
+// A confusionRow counts the answers to the items of one gold rating. The last answer is any that is
+// unparsed or off the scale.
+type confusionRow struct {
+	Gold   int
+	Counts []int
+}
+
+// Share is a count's share of the row, from 0 to 1.
+func (r confusionRow) Share(count int) string {
+	total := 0
+	for _, n := range r.Counts {
+		total += n
+	}
+	return fmt.Sprintf("%.2f", float64(count)/float64(max(total, 1)))
 }
 
 func confusionOf(run *score.Run) *confusion {
@@ -110,9 +125,9 @@ func confusionOf(run *score.Run) *confusion {
 		return nil
 	}
 	points := form.Max - form.Min + 1
-	c := &confusion{lowest: form.Min}
-	for range points {
-		c.counts = append(c.counts, make([]int, points+1))
+	c := &confusion{}
+	for i := range points {
+		c.Rows = append(c.Rows, confusionRow{form.Min + i, make([]int, points+1)})
 	}
 	place := func(values []string) int {
 		if len(values) == 1 {
@@ -124,61 +139,37 @@ func confusionOf(run *score.Run) *confusion {
 	}
 	for _, replies := range run.Replies {
 		if gold := place(replies[0].Gold); gold < points {
-			c.counts[gold][place(replies[0].Pred)]++
+			c.Rows[gold].Counts[place(replies[0].Pred)]++
 		}
 	}
 	return c
 }
 
-// A matrix is a confusion as the page shows it, summed over repeats.
-type matrix struct {
-	Model  string
-	Points []int
-	Rows   []matrixRow
-}
-
-type matrixRow struct {
-	Gold  int
-	Cells []matrixCell
-}
-
-type matrixCell struct {
-	Count int
-	Shade string // its share of the row, from 0 to 1
-	Right bool
-}
-
 // Matrices gives a confusion matrix for each model of a table of ratings.
-func (g *grid) Matrices() []matrix {
+func (g *grid) Matrices() []confusion {
 	if g.table == nil {
 		return nil
 	}
-	var matrices []matrix
+	var matrices []confusion
 	for _, r := range g.table.rows {
 		if r.model != nil && r.model.repeats[0].confusion != nil {
-			matrices = append(matrices, matrixOf(r.model))
+			matrices = append(matrices, sumConfusions(r.model))
 		}
 	}
 	return matrices
 }
 
-func matrixOf(e *modelRuns) matrix {
-	first := e.repeats[0].confusion
-	m := matrix{Model: e.label}
-	for gold := range first.counts {
-		row := matrixRow{first.lowest + gold, make([]matrixCell, len(first.counts)+1)}
-		total := 0
-		for _, r := range e.repeats {
-			for answer, n := range r.confusion.counts[gold] {
-				row.Cells[answer].Count += n
-				total += n
+// sumConfusions adds up a model's repeats.
+func sumConfusions(model *modelRuns) confusion {
+	sum := confusion{Model: model.label}
+	for i, row := range model.repeats[0].confusion.Rows {
+		row.Counts = make([]int, len(row.Counts))
+		for _, r := range model.repeats {
+			for answer, n := range r.confusion.Rows[i].Counts {
+				row.Counts[answer] += n
 			}
 		}
-		for answer, c := range row.Cells {
-			row.Cells[answer].Shade = fmt.Sprintf("%.2f", float64(c.Count)/float64(max(total, 1)))
-		}
-		row.Cells[gold].Right = true
-		m.Points, m.Rows = append(m.Points, row.Gold), append(m.Rows, row)
+		sum.Rows = append(sum.Rows, row)
 	}
-	return m
+	return sum
 }
