@@ -17,17 +17,14 @@ import (
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/inputs"
-	"github.com/benchcut/benchcut/release"
 )
 
 // lookAlikeOptions finds the items with a wrong option that cannot be told from a right one. It
 // looks at the stills themselves, since the items may be newer than the build's own warnings.
-func (t *task) lookAlikeOptions(
-	ctx context.Context, build *manifest.Build, built map[string]*manifest.Entry,
-) (*Check, error) {
+func (t *task) lookAlikeOptions(ctx context.Context, built *builtClips) (*Check, error) {
 	items := slices.DeleteFunc(t.stillItems(), func(it *item) bool {
-		entry := built[it.ClipID]
-		return entry == nil || entry.Video == nil && !hasStills(entry, it)
+		entry := built.entries[it.ClipID]
+		return entry == nil || entry.Video == nil && stillsAt(entry, momentsOf(it)) == nil
 	})
 	byClip := map[string][]int{}
 	for n, it := range items {
@@ -40,12 +37,10 @@ func (t *task) lookAlikeOptions(
 		group.Go(func() error {
 			var moments []time.Duration
 			for _, n := range indexes {
-				for _, o := range items[n].Options {
-					moments = append(moments, o.At)
-				}
+				moments = append(moments, momentsOf(items[n])...)
 			}
 			slices.Sort(moments)
-			thumbnails, err := thumbnailsAt(ctx, build, built[clip], slices.Compact(moments))
+			thumbnails, err := thumbnailsAt(ctx, built.Build, built.entries[clip], slices.Compact(moments))
 			for _, n := range indexes {
 				options := items[n].Options
 				tr.outcomes[n] = items[n].confusable(func(a, b int) bool {
@@ -82,17 +77,23 @@ func (it *item) confusable(alike func(a, b int) bool) outcome {
 	return it.outcome(0, 0)
 }
 
-func hasStills(entry *manifest.Entry, it *item) bool {
-	return !slices.ContainsFunc(it.Options, func(o release.Option) bool { return stillAt(entry, o.At) == nil })
+func momentsOf(it *item) (moments []time.Duration) {
+	for _, o := range it.Options {
+		moments = append(moments, o.At)
+	}
+	return moments
 }
 
-func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
-	for i := range entry.Stills {
-		if entry.Stills[i].At.Duration() == at {
-			return &entry.Stills[i]
+// stillsAt is nil unless the build has a still at every moment.
+func stillsAt(entry *manifest.Entry, moments []time.Duration) (files []manifest.File) {
+	for _, at := range moments {
+		i := slices.IndexFunc(entry.Stills, func(still manifest.Still) bool { return still.At.Duration() == at })
+		if i < 0 {
+			return nil
 		}
+		files = append(files, entry.Stills[i].File)
 	}
-	return nil
+	return files
 }
 
 // thumbnailsAt reads a clip's stills. A build that was made before the items lacks them, and then they
@@ -100,14 +101,9 @@ func stillAt(entry *manifest.Entry, at time.Duration) *manifest.Still {
 func thumbnailsAt(
 	ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration,
 ) (map[time.Duration]frames.Look, error) {
-	var files []manifest.File
-	for _, at := range moments {
-		if still := stillAt(entry, at); still != nil {
-			files = append(files, still.File)
-		}
-	}
 	var err error
-	if len(files) < len(moments) {
+	files := stillsAt(entry, moments)
+	if files == nil {
 		if files, err = inputs.NewCache(build).Frames(ctx, entry, moments, 0); err != nil {
 			return nil, err
 		}
@@ -126,19 +122,19 @@ func readThumbnail(build *manifest.Build, file manifest.File) (frames.Look, erro
 	if err != nil {
 		return nil, err
 	}
-	picture, err := imaging.Decode(bytes.NewReader(data))
+	still, err := imaging.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	return frames.NewLook(asYCbCr(picture)), nil
+	return frames.NewLook(asYCbCr(still)), nil
 }
 
 // asYCbCr converts a decoded PNG. A decoded JPEG is one already.
-func asYCbCr(picture image.Image) *image.YCbCr {
-	if already, ok := picture.(*image.YCbCr); ok {
+func asYCbCr(still image.Image) *image.YCbCr {
+	if already, ok := still.(*image.YCbCr); ok {
 		return already
 	}
-	rgb := imaging.Clone(picture)
+	rgb := imaging.Clone(still)
 	converted := image.NewYCbCr(rgb.Rect, image.YCbCrSubsampleRatio444)
 	for i := range converted.Y {
 		pixel := rgb.Pix[4*i:]

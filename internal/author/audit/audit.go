@@ -9,6 +9,7 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -85,23 +86,41 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, erro
 	r := &Report{Benchmark: rel.Kind, Title: rel.Title, Checks: []*Check{}, tasks: tasks}
 	for _, t := range tasks {
 		r.Items += len(t.items)
-		r.add(t.guessChecks()...)
-		r.add(t.learnedChecks()...)
-		r.add(t.repeatedQuestions())
 	}
 	if r.Items == 0 {
 		r.Notes = append(r.Notes, "The release has no question with a gold answer, so only its clips are checked.")
 	}
-	r.add(sharedVideos(rel), sharedQuestions(rel))
+	var built *builtClips
 	if opts.Build != nil {
-		if err := r.checkBuild(ctx, rel, opts.Build); err != nil {
+		if built, err = r.readBuild(rel, opts.Build); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.checkPredictions(opts.Predictions); err != nil {
-		return nil, err
+	for _, scored := range opts.Predictions {
+		if err := r.addRun(scored); err != nil {
+			return nil, option.Errorf("%s %s: %w", option.Name("predictions"), scored.Name, err)
+		}
 	}
-	r.sortByTask()
+	for _, t := range tasks {
+		r.add(t.guessChecks()...)
+		r.add(t.learnedChecks()...)
+		r.add(t.repeatedQuestions())
+		if built != nil {
+			alike, err := t.lookAlikeOptions(ctx, built)
+			if err != nil {
+				return nil, err
+			}
+			r.add(t.answerInTranscript(built.spoken), alike)
+		}
+		for _, ru := range t.runs {
+			r.add(ru.ablationCheck(), ru.positionBias())
+		}
+		r.add(t.likelyLabelErrors())
+	}
+	r.add(sharedVideos(rel), sharedQuestions(rel))
+	if built != nil {
+		r.add(sameFootage(rel, built.entries))
+	}
 	r.flag()
 	r.Unsolved = len(r.unsolved())
 	return r, nil
@@ -110,13 +129,4 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, erro
 // add leaves out the checks that had nothing to work on, which are nil.
 func (r *Report) add(checks ...*Check) {
 	r.Checks = append(r.Checks, slices.DeleteFunc(checks, func(c *Check) bool { return c == nil })...)
-}
-
-// sortByTask puts the checks of no task last.
-func (r *Report) sortByTask() {
-	place := map[string]int{"": len(r.tasks)}
-	for i, t := range r.tasks {
-		place[t.Name] = i
-	}
-	slices.SortStableFunc(r.Checks, func(a, b *Check) int { return place[a.Task] - place[b.Task] })
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,35 +13,33 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// checkBuild adds the checks that need transcripts, stills and fingerprints.
-func (r *Report) checkBuild(ctx context.Context, rel *release.Release, build *manifest.Build) error {
-	built, err := build.EntriesOf(rel)
+// builtClips are what a build has of the release, for the checks of transcripts, stills and fingerprints.
+type builtClips struct {
+	*manifest.Build
+	entries map[string]*manifest.Entry
+	spoken  map[string]string
+}
+
+func (r *Report) readBuild(rel *release.Release, build *manifest.Build) (*builtClips, error) {
+	entries, err := build.EntriesOf(rel)
 	if err != nil {
-		return option.Errorf("%s: %w", option.Name("build"), err)
+		return nil, option.Errorf("%s: %w", option.Name("build"), err)
 	}
-	if lacking := len(rel.Clips) - len(built); lacking > 0 {
+	if lacking := len(rel.Clips) - len(entries); lacking > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, so their content is not checked.",
 			lacking, plural.Count(len(rel.Clips), "clip")))
 	}
 	spoken := map[string]string{}
-	for id, entry := range built {
+	for id, entry := range entries {
 		if entry.Transcript != nil && entry.Transcript.Text != nil {
 			text, err := build.Read(*entry.Transcript.Text)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			spoken[id] = " " + normalize(string(text)) + " "
 		}
 	}
-	for _, t := range r.tasks {
-		alike, err := t.lookAlikeOptions(ctx, build, built)
-		if err != nil {
-			return err
-		}
-		r.add(t.answerInTranscript(spoken), alike)
-	}
-	r.add(sameFootage(rel, built))
-	return nil
+	return &builtClips{build, entries, spoken}, nil
 }
 
 // answerInTranscript is given each clip's words, with a space before and after each.

@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
-	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -29,29 +28,11 @@ type answer struct {
 	replies score.Replies
 }
 
-// checkPredictions adds the checks that need models' answers.
-func (r *Report) checkPredictions(runs []*score.Run) error {
-	byTask := map[*task][]*run{}
-	for _, scored := range runs {
-		ru, err := r.runOf(scored)
-		if err != nil {
-			return option.Errorf("%s %s: %w", option.Name("predictions"), scored.Name, err)
-		}
-		byTask[ru.task] = append(byTask[ru.task], ru)
-	}
-	for _, t := range r.tasks {
-		for _, ru := range byTask[t] {
-			r.add(ru.ablationCheck(byTask[t]), ru.positionBias())
-		}
-		r.add(t.likelyLabelErrors(byTask[t]))
-	}
-	return nil
-}
-
-func (r *Report) runOf(scored *score.Run) (*run, error) {
+// addRun gives a model's answers to their task.
+func (r *Report) addRun(scored *score.Run) error {
 	i := slices.IndexFunc(r.tasks, func(t *task) bool { return t.Name == scored.Task.Name })
 	if i < 0 || scored.Benchmark != r.Benchmark {
-		return nil, fmt.Errorf("it answers task %s of %s, which this release does not have",
+		return fmt.Errorf("it answers task %s of %s, which this release does not have",
 			scored.Task.Name, scored.Benchmark)
 	}
 	ru := &run{Run: scored, task: r.tasks[i]}
@@ -65,9 +46,10 @@ func (r *Report) runOf(scored *score.Run) (*run, error) {
 		}
 	}
 	if len(ru.answers) == 0 {
-		return nil, fmt.Errorf("it answers none of the audited items of task %s", ru.task.Name)
+		return fmt.Errorf("it answers none of the audited items of task %s", ru.task.Name)
 	}
-	return ru, nil
+	ru.task.runs = append(ru.task.runs, ru)
+	return nil
 }
 
 // name tells the run from the others.
@@ -125,13 +107,13 @@ func (ru *run) sawWholeClip() bool {
 }
 
 // ablationCheck scores an ablated run, beside the same model's ordinary one if there is one.
-func (ru *run) ablationCheck(others []*run) *Check {
+func (ru *run) ablationCheck() *Check {
 	name, how, advice := ru.ablation()
 	if name == "" {
 		return nil
 	}
 	message := fmt.Sprintf("Ask %s %s.", cmp.Or(ru.Model, ru.Name), how)
-	for _, other := range others {
+	for _, other := range ru.task.runs {
 		if other.sawWholeClip() && other.Model == ru.Model && other.Setting == ru.Setting {
 			message += fmt.Sprintf(" With the whole clip it scores %.1f.", figureOf(other.scores().outcomes).Score)
 			break
@@ -180,8 +162,8 @@ func (ru *run) positionBias() *Check {
 
 // likelyLabelErrors finds the items on which all strong models give one answer that is not the gold.
 // Chance is how often they would if each made its mistakes by itself.
-func (t *task) likelyLabelErrors(runs []*run) *Check {
-	strong := strongest(runs)
+func (t *task) likelyLabelErrors() *Check {
+	strong := strongest(t.runs)
 	if len(strong) < 2 {
 		return nil
 	}

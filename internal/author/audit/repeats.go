@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,15 +86,12 @@ func sharedVideos(rel *release.Release) *Check {
 // sharedQuestions finds the questions that are asked of one video in two splits. Items without a
 // gold answer count too, since another split can give theirs away.
 func sharedQuestions(rel *release.Release) *Check {
-	videos := make(map[string]string, len(rel.Clips))
-	for i := range rel.Clips {
-		videos[rel.Clips[i].ID] = videoOf(&rel.Clips[i])
-	}
 	type question struct{ video, words string }
 	var tr trial
 	firstSplit, splits, repeats := map[question]string{}, map[string]bool{}, 0
 	for it := range rel.Items() {
-		asked, split := question{videos[it.ClipID], normalize(it.Question)}, groupOf(&it, bySplit)
+		video := videoOf(cmp.Or(rel.FindClip(it.ClipID), &release.Clip{}))
+		asked, split := question{video, normalize(it.Question)}, groupOf(&it, bySplit)
 		if _, seen := firstSplit[asked]; !seen {
 			firstSplit[asked] = split
 		}

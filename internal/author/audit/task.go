@@ -19,6 +19,7 @@ const bySplit = "split"
 type task struct {
 	release.Task
 	items []*item
+	runs  []*run
 	picks int // how many options a guess names
 }
 
@@ -35,10 +36,6 @@ type item struct {
 }
 
 func readTasks(rel *release.Release, split string) ([]*task, error) {
-	clips := make(map[string]*release.Clip, len(rel.Clips))
-	for i := range rel.Clips {
-		clips[rel.Clips[i].ID] = &rel.Clips[i]
-	}
 	var tasks []*task
 	named := map[string]*task{}
 	for _, t := range rel.Tasks() {
@@ -48,7 +45,7 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 	var splits []string
 	for from := range rel.Items() {
 		it := &item{Item: from, video: from.ClipID, split: groupOf(&from, bySplit)}
-		if clip := clips[from.ClipID]; clip != nil {
+		if clip := rel.FindClip(from.ClipID); clip != nil {
 			it.digest = gold.QuestionDigest(*clip, from)
 			it.video = videoOf(clip)
 			if it.split == "" && len(clip.Splits) == 1 {
