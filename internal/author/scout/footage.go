@@ -159,25 +159,14 @@ func nameSpans(videos []*video) []*Span {
 		name = fmt.Sprintf("%.50s", cmp.Or(strings.Trim(name, "-_"), "video"))
 		for _, span := range v.Spans {
 			id := fmt.Sprintf("%s_%05d", name, span.Start/time.Second)
-			span.id, span.video = id, v
-			for n := 2; taken[strings.ToLower(span.id)]; n++ { // ids become file names
-				span.id = fmt.Sprintf("%s_%d", id, n)
+			span.ID, span.video = id, v
+			for n := 2; taken[strings.ToLower(span.ID)]; n++ { // ids become file names
+				span.ID = fmt.Sprintf("%s_%d", id, n)
 			}
-			spans, taken[strings.ToLower(span.id)] = append(spans, span), true
+			spans, taken[strings.ToLower(span.ID)] = append(spans, span), true
 		}
 	}
 	return spans
-}
-
-// An openVideo is a video that can be decoded until it is closed.
-type openVideo struct {
-	*media.Source
-	release func()
-}
-
-func (o openVideo) close() {
-	_ = o.Close() // it was only read
-	o.release()
 }
 
 // An input is a video's files and captions.
@@ -212,16 +201,4 @@ func (s *scout) input(ctx context.Context, v *video) (input, error) {
 		in.note = "its captions were not used: " + fetched.NoTranscript
 	}
 	return in, nil
-}
-
-func (s *scout) open(ctx context.Context, v *video) (openVideo, error) {
-	in, err := s.input(ctx, v)
-	if err != nil {
-		return openVideo{}, err
-	}
-	source, err := s.ff.Open(ctx, in.Input)
-	if err != nil {
-		in.release()
-	}
-	return openVideo{source, in.release}, err
 }

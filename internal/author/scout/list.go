@@ -50,14 +50,12 @@ func (span *Span) row() string {
 		id, link = "", "https://youtu.be/"+id
 	}
 	return csvLine([]string{
-		span.id, file, id, link, release.Seconds(span.Start).String(), release.Seconds(span.End).String(),
-		fmt.Sprintf("%.2f", span.Score), span.Why, records.AsText(span.verdict), records.AsText(span.Words),
-	})
+		span.ID, file, id, link, release.Seconds(span.Start).String(), release.Seconds(span.End).String(),
+		fmt.Sprintf("%.2f", span.Score), span.Why, records.AsText(span.Verdict), records.AsText(span.Words),
+	}, ',')
 }
 
-func csvLine(cells []string) string { return delimitedLine(cells, ',') }
-
-func delimitedLine(cells []string, delimiter rune) string {
+func csvLine(cells []string, delimiter rune) string {
 	var line strings.Builder
 	writer := csv.NewWriter(&line)
 	writer.Comma = delimiter
@@ -71,7 +69,7 @@ func (s *scout) write(spans []*Span, result *Result) (err error) {
 	if len(spans) == 0 {
 		return nil
 	}
-	list, dropped := []byte(csvLine(columns)), []byte(csvLine(columns))
+	list, dropped := []byte(csvLine(columns, ',')), []byte(csvLine(columns, ','))
 	for _, span := range spans {
 		if span.state == listed {
 			list = append(list, span.row()...)

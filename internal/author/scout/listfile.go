@@ -79,7 +79,7 @@ func (l *listFile) newRow(named map[string]string) listRow {
 			cells[column] = cell
 		}
 	}
-	return listRow{text: delimitedLine(cells, l.table.Delimiter())}
+	return listRow{text: csvLine(cells, l.table.Delimiter())}
 }
 
 func (l *listFile) bytes() []byte {

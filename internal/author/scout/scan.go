@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -112,7 +111,7 @@ func contentID(v *video, in input) (string, error) {
 			fmt.Fprintln(digest, u.Start, u.End, u.Text)
 		}
 	}
-	return hex.EncodeToString(digest.Sum(nil)), nil
+	return fmt.Sprintf("%x", digest.Sum(nil)), nil
 }
 
 func (s *scan) load(path string) bool {
@@ -161,8 +160,8 @@ func (s *scout) decode(ctx context.Context, in input) (scan, error) {
 		for _, at := range frames.Uniform(span.End-span.Start, thumbnailsPerSpan) {
 			// One is missing only where the video could not be decoded.
 			name := fmt.Sprintf("%d.jpg", (span.Start+at+step/2)/step)
-			if picture, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
-				span.Thumbnails = append(span.Thumbnails, picture)
+			if thumbnail, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+				span.Thumbnails = append(span.Thumbnails, thumbnail)
 			}
 		}
 	}

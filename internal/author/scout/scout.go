@@ -57,7 +57,7 @@ type Options struct {
 
 	Network   fetch.Options
 	Screening *Screening // nil for none
-	Log       io.Writer  // for progress; may be nil
+	Log       io.Writer  // for progress
 }
 
 func (o *Options) check() error {
@@ -88,10 +88,11 @@ type Span struct {
 	Reel       frames.Reel
 	Loops      bool // the video around it is a loop
 
-	id      string
+	// The rest is settled in each run, and is not cached.
+	ID      string `json:"-"`
+	Verdict string `json:"-"` // why it was dropped, or what the model said
 	video   *video
 	state   state
-	verdict string // why it was dropped, or what the model said
 }
 
 // A state says whether a span is in the list, and if not, why.
@@ -145,9 +146,6 @@ type scout struct {
 // Run writes the clip list and its contact sheet. A video that cannot be read is a note in the
 // result, and the others are finished.
 func Run(ctx context.Context, o Options) (*Result, error) {
-	if o.Log == nil {
-		o.Log = io.Discard
-	}
 	s := &scout{Options: o}
 	err := cmp.Or(output.Local(o.Out), o.check())
 	if err != nil {
@@ -221,7 +219,7 @@ func dropRepeats(spans []*Span) {
 		found = false
 		for _, pair := range frames.SharedFootage(reels, inOneLoop) {
 			if first, again := spans[pair[0]], spans[pair[1]]; first.state != repeated && again.state != repeated {
-				again.state, again.verdict = repeated, "it repeats footage of "+first.id
+				again.state, again.Verdict = repeated, "it repeats footage of "+first.ID
 				reels[pair[1]], found = nil, true
 			}
 		}

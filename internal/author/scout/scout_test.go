@@ -50,7 +50,7 @@ func putRecording(t *testing.T, path string) string {
 
 func options(t *testing.T, footage ...string) Options {
 	return Options{
-		Footage: footage, Out: filepath.Join(t.TempDir(), "clips.csv"), Length: 10 * time.Second,
+		Footage: footage, Out: filepath.Join(t.TempDir(), "clips.csv"), Length: 10 * time.Second, Log: io.Discard,
 		Network: fetch.Options{Resolver: fetch.Kkdai, CacheDir: t.TempDir()},
 	}
 }
@@ -162,7 +162,7 @@ func TestFilesOfOneNameStayApart(t *testing.T) {
 		v.Spans = []*Span{{}}
 	}
 	for _, span := range nameSpans(videos) {
-		names = append(names, span.id+" "+span.video.file())
+		names = append(names, span.ID+" "+span.video.file())
 	}
 	if want := []string{"x_00000 a/x.mp4", "x_00000_2 b/x.mp4", "X_00000_3 own/X.mp4"}; err != nil || !slices.Equal(names, want) || !slices.Equal(folders, []string{dir}) {
 		t.Errorf("%q in %q: %v", names, folders, err)

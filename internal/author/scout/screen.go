@@ -116,7 +116,7 @@ func (s *scout) screenAll(ctx context.Context) (err error) {
 func (s *screener) round(ctx context.Context) (more bool, err error) {
 	var jobs []runner.Job
 	for _, v := range s.videos {
-		footage := &sharedVideo{open: sync.OnceValues(func() (openVideo, error) { return s.open(ctx, v) })}
+		footage := &sharedVideo{}
 		defer footage.close()
 		for _, span := range v.nextBest(s.PerVideo) {
 			more = true
@@ -126,10 +126,10 @@ func (s *screener) round(ctx context.Context) (more bool, err error) {
 			}
 			span.state = unscreened
 			footage.users++
-			jobs = append(jobs, runner.Job{Name: span.id, Do: func(ctx context.Context) error {
+			jobs = append(jobs, runner.Job{Name: span.ID, Do: func(ctx context.Context) error {
 				err := s.screen(ctx, span, footage)
 				if err != nil {
-					span.verdict = "it could not be screened: " + err.Error()
+					span.Verdict = "it could not be screened: " + err.Error()
 				}
 				return err
 			}})
@@ -145,7 +145,7 @@ func (s *screener) round(ctx context.Context) (more bool, err error) {
 }
 
 func (span *Span) apply(v verdict) {
-	span.state, span.verdict = rejected, v.Model+": "+v.Reason
+	span.state, span.Verdict = rejected, v.Model+": "+v.Reason
 	if v.Keep {
 		span.state = listed
 	}
@@ -168,7 +168,7 @@ func (s *screener) question(span *Span) string {
 }
 
 func (s *screener) screen(ctx context.Context, span *Span, footage *sharedVideo) error {
-	parts, err := footage.frames(ctx, span)
+	parts, err := s.frames(ctx, span, footage)
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (s *screener) screen(ctx context.Context, span *Span, footage *sharedVideo)
 		}
 		v, err := readVerdict(answer)
 		if err == nil {
-			v.Key, v.Clip, v.Model = s.key(span), span.id, s.Screening.Model
+			v.Key, v.Clip, v.Model = s.key(span), span.ID, s.Screening.Model
 			if err := s.journal.Add(v); err != nil {
 				return runner.Stop(err)
 			}
@@ -223,21 +223,34 @@ func readVerdict(answer chat.Reply) (verdict, error) {
 
 // A sharedVideo is open from when the first of its spans needs frames until the last has them.
 type sharedVideo struct {
-	open func() (openVideo, error)
-
-	mu     sync.Mutex
-	users  int
-	source *openVideo
+	mu      sync.Mutex
+	users   int
+	source  *media.Source // nil unless it is open
+	release func()        // of its files
+	err     error         // from opening it
 }
 
-func (v *sharedVideo) frames(ctx context.Context, span *Span) ([]chat.Part, error) {
+func (s *scout) open(ctx context.Context, v *video) (source *media.Source, release func(), err error) {
+	in, err := s.input(ctx, v)
+	if err != nil {
+		return nil, nil, err
+	}
+	if source, err = s.ff.Open(ctx, in.Input); err != nil {
+		in.release()
+		return nil, nil, err
+	}
+	return source, in.release, nil
+}
+
+func (s *scout) frames(ctx context.Context, span *Span, v *sharedVideo) ([]chat.Part, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	source, err := v.open()
-	if err != nil {
-		return nil, err
+	if v.source == nil && v.err == nil {
+		v.source, v.release, v.err = s.open(ctx, span.video)
 	}
-	v.source = &source
+	if v.err != nil {
+		return nil, v.err
+	}
 	if v.users--; v.users == 0 {
 		defer v.close()
 	}
@@ -245,17 +258,18 @@ func (v *sharedVideo) frames(ctx context.Context, span *Span) ([]chat.Part, erro
 	for i := range times {
 		times[i] += span.Start
 	}
-	pictures, err := source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: frameSide})
+	images, err := v.source.JPEGs(ctx, media.JPEGJob{Times: times, MaxSide: frameSide})
 	var parts []chat.Part
-	for _, picture := range pictures {
-		parts = append(parts, chat.ImagePart(picture))
+	for _, image := range images {
+		parts = append(parts, chat.ImagePart(image))
 	}
 	return parts, err
 }
 
 func (v *sharedVideo) close() {
 	if v.source != nil {
-		v.source.close()
+		_ = v.source.Close() // it was only read
+		v.release()
 		v.source = nil
 	}
 }
