@@ -38,17 +38,14 @@ func loadClips(build *manifest.Build) (clips []*clip) {
 			items[it.ClipID] = append(items[it.ClipID], newItem(it))
 		}
 	}
-	stated := map[string]release.Clip{}
-	for _, c := range build.Release.Clips {
-		stated[c.ID] = c
-	}
 	for i, entry := range build.Lock.Clips {
-		clips = append(clips, newClip(build, &build.Lock.Clips[i], stated[entry.ID], items[entry.ID]))
+		stated := cmp.Or(build.Release.FindClip(entry.ID), &release.Clip{})
+		clips = append(clips, newClip(build, &build.Lock.Clips[i], stated, items[entry.ID]))
 	}
 	return clips
 }
 
-func newClip(build *manifest.Build, entry *manifest.Entry, stated release.Clip, items []item) *clip {
+func newClip(build *manifest.Build, entry *manifest.Entry, stated *release.Clip, items []item) *clip {
 	c := &clip{
 		Clip:   player.Load(build, entry),
 		Facts:  facts(entry, stated),
@@ -86,7 +83,7 @@ func missingOrResized(dir string, files []manifest.File) (paths []string) {
 	return paths
 }
 
-func sourceNames(entry *manifest.Entry, stated release.Clip) []string {
+func sourceNames(entry *manifest.Entry, stated *release.Clip) []string {
 	names := []string{stated.YouTubeID, stated.LocalFile}
 	if entry.Source != nil {
 		names = append(names, entry.Source.Name)
@@ -95,7 +92,7 @@ func sourceNames(entry *manifest.Entry, stated release.Clip) []string {
 }
 
 // labels is what a dataset says of a clip, apart from any question.
-func labels(stated release.Clip) []note {
+func labels(stated *release.Clip) []note {
 	var notes []note
 	texts := stated.LabelTexts()
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
@@ -108,7 +105,7 @@ func labels(stated release.Clip) []note {
 }
 
 // facts are short phrases on where a clip comes from and how it was made.
-func facts(entry *manifest.Entry, stated release.Clip) []string {
+func facts(entry *manifest.Entry, stated *release.Clip) []string {
 	var all []string
 	add := func(applies bool, format string, args ...any) {
 		if applies {

@@ -100,32 +100,29 @@ func readAbout(path string) (*about, error) {
 		return nil, err
 	}
 	a.Sources = slices.DeleteFunc(a.Sources, func(source text) bool { return source == "" })
-	faults := a.faults()
-	if len(faults) == 0 {
-		return &a, nil
-	}
-	message := "nothing was published; correct these details first:"
-	for _, f := range faults {
-		if member := root.Member(f.key); member != nil {
-			message += fmt.Sprintf("\n  %s:%d: %s %s", path, member.Line, f.key, f.problem)
+	faults := ""
+	a.check(func(key, problem string) {
+		if member := root.Member(key); member != nil {
+			faults += fmt.Sprintf("\n  %s:%d: %s %s", path, member.Line, key, problem)
 		} else {
-			message += fmt.Sprintf("\n  %s: %s is missing", path, f.key)
+			faults += fmt.Sprintf("\n  %s: %s is missing", path, key)
 		}
+	})
+	if faults != "" {
+		return nil, errors.New("nothing was published; correct these details first:" + faults)
 	}
-	return nil, errors.New(message)
+	return &a, nil
 }
-
-// A fault is what is wrong with one key.
-type fault struct{ key, problem string }
 
 var spdxID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.+-]*$`)
 
-func (a *about) faults() (faults []fault) {
+// check reports what is wrong with each key.
+func (a *about) check(report func(key, problem string)) {
 	need := func(key string, value text, valid bool, form string) {
 		if value == "" {
-			faults = append(faults, fault{key, "is empty"})
+			report(key, "is empty")
 		} else if !valid {
-			faults = append(faults, fault{key, fmt.Sprintf("is %s; write %s", records.Quote(string(value)), form)})
+			report(key, fmt.Sprintf("is %s; write %s", records.Quote(string(value)), form))
 		}
 	}
 	filled := func(key string, value text) { need(key, value, true, "") }
@@ -138,7 +135,7 @@ func (a *about) faults() (faults []fault) {
 	need("license", a.License, isURL(a.License) || spdxID.MatchString(string(a.License)),
 		"an SPDX id such as CC-BY-4.0, or a URL")
 	if len(a.Creators) == 0 || slices.ContainsFunc(a.Creators, func(c creator) bool { return c.Name == "" }) {
-		faults = append(faults, fault{"creators", "needs a name for each"})
+		report("creators", "needs a name for each")
 	}
 	filled("description", a.Description)
 	if len(a.Sources) == 0 {
@@ -153,7 +150,6 @@ func (a *about) faults() (faults []fault) {
 	filled("biases", a.Biases)
 	filled("personal_information", a.PersonalInformation)
 	filled("social_impact", a.SocialImpact)
-	return faults
 }
 
 func isURL(value text) bool {

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -22,15 +23,11 @@ func (p *publication) checkNoticeLeak(rel *release.Release, name, text string) e
 		return nil
 	}
 	n, isChangelog := newNotice(text), changelogName.MatchString(name)
-	clips := map[string]release.Clip{}
-	for _, clip := range rel.Clips {
-		clips[clip.ID] = clip
-	}
 	for item := range rel.Items() {
 		if !p.withholdsItem(item) {
 			continue
 		}
-		clip := clips[item.ClipID]
+		clip := cmp.Or(rel.FindClip(item.ClipID), &release.Clip{})
 		certain := n.lineQuoting(item.Question)
 		if strings.ContainsFunc(item.ID, unicode.IsLetter) {
 			certain = append(certain, n.linesNaming(item.ID)...)

@@ -55,11 +55,10 @@ func (p *publication) checkFootage(rel *release.Release) error {
 // namesOtherVideo compares a clip with the build's own. A release that was labelled on the build is
 // of another kind, and names a file even for a clip that had none.
 func (p *publication) namesOtherVideo(rel *release.Release, clip *release.Clip) bool {
-	i, found := state.FindClip(p.Build.Release, clip.ID)
-	if !found {
+	built := p.Build.Release.FindClip(clip.ID)
+	if built == nil {
 		return false
 	}
-	built := &p.Build.Release.Clips[i]
 	if built.LocalFile == "" && p.Build.Release.Kind != rel.Kind {
 		return built.URL != clip.URL
 	}

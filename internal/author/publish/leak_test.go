@@ -329,3 +329,14 @@ clip: {file: .video, start: .start, end: .end, id: .id, split: .split, labels: '
 	d.opts.WithholdGold = nil
 	d.refused("withholds answers of test")
 }
+
+func TestAPrivatePathIsFoundInAnyRowOfAParquetFile(t *testing.T) {
+	type row struct {
+		Notes []string `parquet:"notes,list"`
+	}
+	rows := make([]row, 200)
+	rows[149].Notes = []string{"fine", "see /home/ann/notes.txt"}
+	p := &publication{stage: &stage{dir: t.TempDir()}}
+	releasetest.Parquet(t, p.path("rows.parquet"), rows)
+	testenv.Contains(t, fmt.Sprint(p.checkPrivateParquet("rows.parquet")), "rows.parquet:150 has a local path")
+}

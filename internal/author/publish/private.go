@@ -2,9 +2,7 @@ package publish
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -128,22 +126,20 @@ func (p *publication) checkPrivateText(name string) error {
 
 func (p *publication) checkPrivateParquet(name string) error {
 	return readParquet(records.In(p.dir, name), func(file *parquet.File) error {
-		reader, rows := parquet.NewGenericReader[any](file), make([]parquet.Row, 1)
+		reader, pos := parquet.NewGenericReader[any](file), release.Position{File: name}
 		defer reader.Close()
-		for pos := (release.Position{File: name, Line: 1}); ; pos.Line++ {
-			n, readErr := reader.ReadRows(rows)
-			for _, row := range rows[:n] {
+		check := func(rows []parquet.Row) (int, error) {
+			for _, row := range rows {
+				pos.Line++
 				for _, value := range row {
 					if err := p.secrets.check(pos, value.String()); err != nil {
-						return err
+						return 0, err
 					}
 				}
 			}
-			if errors.Is(readErr, io.EOF) {
-				return nil
-			} else if readErr != nil {
-				return readErr
-			}
+			return len(rows), nil
 		}
+		_, err := parquet.CopyRows(parquet.RowWriterFunc(check), reader)
+		return err
 	})
 }

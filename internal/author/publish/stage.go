@@ -50,17 +50,16 @@ func newStage(target string) (*stage, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	s := &stage{target: target, dir: filepath.Join(folder, "files"), sums: map[string]string{}}
-	if s.lock, err = lockStage(folder); errors.Is(err, filelock.ErrHeld) {
+	s, err := lockStage(folder, target)
+	if errors.Is(err, filelock.ErrHeld) {
 		return nil, fmt.Errorf("another publish is writing %s; wait for it to end", target)
-	} else if err != nil {
-		return nil, err
 	}
-	return s, nil
+	return s, err
 }
 
-func lockStage(folder string) (*filelock.Lock, error) {
-	return filelock.Try(filepath.Join(folder, "lock"))
+func lockStage(folder, target string) (*stage, error) {
+	lock, err := filelock.Try(filepath.Join(folder, "lock"))
+	return &stage{target: target, dir: filepath.Join(folder, "files"), lock: lock, sums: map[string]string{}}, err
 }
 
 // removeStaleStages removes what killed runs left beside target, whatever their own target was.
@@ -71,9 +70,8 @@ func removeStaleStages(target string) {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), stagePrefix) {
 			continue
 		}
-		folder := filepath.Join(filepath.Dir(target), entry.Name())
-		if lock, err := lockStage(folder); err == nil {
-			(&stage{dir: filepath.Join(folder, "files"), lock: lock}).discard()
+		if stale, err := lockStage(filepath.Join(filepath.Dir(target), entry.Name()), ""); err == nil {
+			stale.discard()
 		}
 	}
 }

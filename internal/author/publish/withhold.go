@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
@@ -128,8 +127,8 @@ func (p *publication) checkNames(rel *release.Release) error {
 	}
 	for item := range rel.Items() {
 		hasItems = true
-		if i, found := state.FindClip(rel, item.ClipID); found && p.withholdsItem(item) {
-			check(item.ID, &rel.Clips[i], answerTexts(item))
+		if clip := rel.FindClip(item.ClipID); clip != nil && p.withholdsItem(item) {
+			check(item.ID, clip, answerTexts(item))
 		}
 	}
 	for i := range rel.Clips {
