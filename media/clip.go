@@ -3,7 +3,6 @@ package media
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -13,23 +12,23 @@ import (
 )
 
 // writeClip joins the encoded frames, the copied ones and the sound, and checks the file.
-func (c *cutter) writeClip(result *Result) error {
+func (c *cutter) writeClip() error {
 	picture, err := c.pictureTrack()
 	if err != nil {
 		return err
 	}
 	tracks := []*track{picture}
-	if result.Sound = c.audio != nil && !c.job.Mute; result.Sound {
+	if c.result.Sound = c.audio != nil && !c.job.Mute; c.result.Sound {
 		tracks = append(tracks, c.audio)
 	}
-	result.Method, result.Why = reencode, c.plan.why
+	c.result.Method, c.result.Why = reencode, c.plan.why
 	if c.plan.copies() {
-		result.Method = Splice
+		c.result.Method = Splice
 	}
 	if err := writeMovieFile(c.job.Clip, tracks...); err != nil {
 		return err
 	}
-	return checkClip(c.job.Clip, c.span, result.Sound)
+	return checkClip(c.job.Clip, c.span, c.result.Sound)
 }
 
 // A part is a run of packets that go into a clip, and the frames that they show.
@@ -44,10 +43,9 @@ func (c *cutter) parts() ([]part, error) {
 	var encoded *packetSource
 	if count := len(p.head) + len(p.tail); count > 0 {
 		var err error
-		if encoded, err = openPacketSource(c.encodedPath); err != nil {
+		if encoded, err = c.openPackets(c.encodedPath); err != nil {
 			return nil, err
 		}
-		c.opened = append(c.opened, encoded.file)
 		if len(encoded.packets) != count || encoded.config() == nil {
 			return nil, fmt.Errorf("the encoder made %d frames instead of %d", len(encoded.packets), count)
 		}
@@ -150,21 +148,12 @@ func (sp *span) clipTimes() (timescale int64, times []int64) {
 
 // checkClip reads a clip back and holds its frame count, timestamps and length to the source's index.
 func checkClip(path string, sp *span, withSound bool) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	movie, err := readMovie(file)
+	movie, packets, err := readClip(path)
 	if err != nil {
 		return fmt.Errorf("the clip cannot be read back: %w", err)
 	}
-	if movie.Video == nil || withSound != (movie.Sound != nil) {
+	if withSound != (movie.Sound != nil) {
 		return errors.New("the clip lacks its video or its audio track")
-	}
-	packets, err := movie.Video.Samples(-time.Hour, movie.Video.Length()+time.Hour)
-	if err != nil {
-		return err
 	}
 	shown := inDisplayOrder(packets)
 	if len(shown) != len(sp.frames) || len(packets) != len(shown) {

@@ -30,6 +30,7 @@ type cutter struct {
 	source  *packetSource // the span's packets, or nil where only ffmpeg can get at them
 	plan    plan
 	sampled []int
+	result  *Result
 	// Files that the decoder writes for this job.
 	encodedPath, samplesPath string
 }
@@ -125,9 +126,9 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
 	var cause error
 	for _, how := range []strategy{spliceAndSkip, decodeAll, decodeLeadIn} {
-		results, err := attempt(ctx, []*cutter{c}, how)
+		err := attempt(ctx, []*cutter{c}, how)
 		if err == nil {
-			return results[0], nil
+			return c.result, nil
 		}
 		if ctx.Err() != nil || !worthRetrying(err) {
 			return nil, err
@@ -161,57 +162,55 @@ func (c *cutter) cleanUp() {
 	_ = os.RemoveAll(c.dir)
 }
 
-// attempt does prepared jobs with one decoder. It fails if any of them does.
-func attempt(ctx context.Context, cutters []*cutter, how strategy) ([]*Result, error) {
+// attempt does prepared jobs with one decoder, and sets their results. It fails if any of them does.
+func attempt(ctx context.Context, cutters []*cutter, how strategy) error {
 	d, err := newDecoder(cutters, how)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, c := range cutters {
-		c.source, c.plan = d.source.from(c.offset), plan{}
+		c.source = d.source.from(c.offset)
 		if c.sampled, err = c.chooseSampledFrames(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, c := range cutters {
-		if c.job.Clip == "" {
-			continue
-		}
 		if c.plan, err = c.choosePlan(ctx, d); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := d.runPasses(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	results := make([]*Result, len(cutters))
-	for i, c := range cutters {
-		if results[i], err = c.finish(d); err != nil {
-			return nil, err
+	for _, c := range cutters {
+		if err := c.finish(d); err != nil {
+			return err
 		}
 	}
-	return results, nil
+	return nil
 }
 
 // finish makes the job's clip and sketch of what was decoded.
-func (c *cutter) finish(d *decoder) (result *Result, err error) {
-	result = &Result{Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height}
+func (c *cutter) finish(d *decoder) (err error) {
 	zero, _ := c.span.bounds()
-	result.Zero = zero - c.span.start
+	c.result = &Result{
+		Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height,
+		Zero: zero - c.span.start,
+	}
 	if c.job.Clip != "" {
-		if err := c.writeClip(result); err != nil {
-			return nil, err
-		}
+		err = c.writeClip()
 	}
-	if c.sketching() {
-		result.Sketch, err = c.readSketch(d)
+	if err == nil && c.sketching() {
+		c.result.Sketch, err = c.readSketch(d)
 	}
-	return result, err
+	return err
 }
 
 func (c *cutter) choosePlan(ctx context.Context, d *decoder) (p plan, err error) {
 	why := c.picture.altered(c.job.MaxHeight)
 	switch {
+	case c.job.Clip == "":
+		return plan{}, nil
 	case c.job.Encode:
 		why = "re-encoding was asked for"
 	case c.picture.Codec != "h264":
@@ -222,10 +221,9 @@ func (c *cutter) choosePlan(ctx context.Context, d *decoder) (p plan, err error)
 	case d.how != spliceAndSkip:
 		why = "the splice did not pass its checks"
 	case d.source == nil:
-		if d.source, err = c.remux(ctx, c.dir, d.span); err != nil {
+		if d.source, err = c.remux(ctx, d.span); err != nil {
 			return p, err
 		}
-		c.opened = append(c.opened, d.source.file)
 	}
 	if why != "" {
 		return encodeAll(c.span, why), nil

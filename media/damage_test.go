@@ -15,12 +15,11 @@ import (
 // changeFrame changes the bytes of the keyframe before a time in an MP4 file, but not its headers.
 func changeFrame(t *testing.T, path string, at float64, change func([]byte)) {
 	t.Helper()
-	all, err := openPacketSource(path)
+	movie, _, err := readClip(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer all.file.Close()
-	packets, err := all.track.Samples(duration(at), duration(at+1))
+	packets, err := movie.Video.Samples(duration(at), duration(at+1))
 	if err != nil {
 		t.Fatal(err)
 	}

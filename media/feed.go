@@ -27,6 +27,16 @@ type feed struct {
 	pts         func(frame int) int64 // the timestamp that ffmpeg's filters see on a frame
 }
 
+// timestamps are those of some frames, ascending.
+func (f feed) timestamps(frames []int) []int64 {
+	times := make([]int64, len(frames))
+	for i, frame := range frames {
+		times[i] = f.pts(frame)
+	}
+	slices.Sort(times)
+	return times
+}
+
 // packetFeed writes just these packets to a file of their own. ffmpeg then has nothing to seek or
 // to skip, and no edit list or long index to read.
 func packetFeed(dir string, source *packetSource, packets []int) (feed, error) {
@@ -95,25 +105,22 @@ func (s *stream) directFeed(sp *span, from time.Duration) feed {
 	return f
 }
 
-// errNotRemuxed means that a span's packets could not be had as they are.
-var errNotRemuxed = errors.New("the source's packets cannot be copied")
-
 // remux gets at the bytes of a span's packets where the source is not MP4, by having ffmpeg copy
 // them into a file that is.
-func (s *Source) remux(ctx context.Context, dir string, sp *span) (*packetSource, error) {
+func (c *cutter) remux(ctx context.Context, sp *span) (*packetSource, error) {
 	from := sp.timeOf(0)
-	options := s.video.seekTo(from)
+	options := c.video.seekTo(from)
 	options["t"] = seconds(sp.end - from + 3*seekMargin)
-	picture := s.video.open(options)
+	picture := c.video.open(options)
 	// The second output lists the packets' own timestamps, which the first is free to change.
-	list, err := s.ff.transcode(dir,
+	list, err := c.ff.transcode(c.dir,
 		picture.Output("remuxed.mp4", ffmpeg.KwArgs{"c": "copy", "use_editlist": "0"}),
 		picture.Output("pipe:1", ffmpeg.KwArgs{"c": "copy", "f": "framecrc"}),
 	).output(ctx)
 	if err != nil {
 		return nil, err
 	}
-	copied, err := openPacketSource(filepath.Join(dir, "remuxed.mp4"))
+	copied, err := c.openPackets(filepath.Join(c.dir, "remuxed.mp4"))
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +128,7 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*packetSource
 	for lines := bufio.NewScanner(bytes.NewReader(list)); lines.Scan(); {
 		if cells := strings.Split(lines.Text(), ","); len(cells) > 2 && cells[0] == "0" {
 			pts, _ := strconv.ParseInt(strings.TrimSpace(cells[2]), 10, 64) // a 0 fails the match below
-			times = append(times, pts*s.video.tick)
+			times = append(times, pts*c.video.tick)
 		}
 	}
 	wanted := sp.packets[:slices.Max(sp.frames)+1]
@@ -129,7 +136,7 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*packetSource
 	first := slices.Index(times, wanted[0].PTS)
 	if first < 0 || len(times) != len(copied.packets) || len(times)-first < len(wanted) ||
 		!slices.EqualFunc(wanted, times[first:][:len(wanted)], hasTime) {
-		return nil, errors.Join(errNotRemuxed, copied.file.Close())
+		return nil, errors.New("the source's packets cannot be copied")
 	}
 	copied.packets = copied.packets[first:][:len(wanted)]
 	for i, p := range wanted {
@@ -139,22 +146,20 @@ func (s *Source) remux(ctx context.Context, dir string, sp *span) (*packetSource
 	return copied, nil
 }
 
-// openPacketSource opens a one-track MP4 file that ffmpeg has just written.
-func openPacketSource(path string) (c *packetSource, err error) {
+// openPackets opens a one-track MP4 file that ffmpeg has just written, until the job is done.
+func (c *cutter) openPackets(path string) (*packetSource, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	c = &packetSource{file: file}
+	c.opened = append(c.opened, file)
 	movie, err := readMovie(file)
-	if err == nil {
-		c.track = cmp.Or(movie.Video, movie.Sound)
-		c.packets, err = c.track.Samples(math.MinInt64/2, math.MaxInt64/2)
-	}
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return nil, err
 	}
-	return c, nil
+	t := cmp.Or(movie.Video, movie.Sound)
+	packets, err := t.Samples(math.MinInt64/2, math.MaxInt64/2)
+	return &packetSource{file: file, track: t, packets: packets}, err
 }
 
 func readMovie(file *os.File) (*mp4index.Movie, error) {

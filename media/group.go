@@ -89,17 +89,12 @@ func (s *Source) cutGroup(ctx context.Context, jobs []Job, group []int, outcomes
 			cutters, pending = append(cutters, c), append(pending, &outcomes[i])
 		}
 	}
-	if len(cutters) > 1 {
-		results, err := attempt(ctx, cutters, spliceAndSkip)
-		if err == nil {
-			for i, result := range results {
-				pending[i].Result = result
-			}
-			return
-		}
-	}
-	// Alone, each job gets the result or the error that is its own.
+	together := len(cutters) > 1 && attempt(ctx, cutters, spliceAndSkip) == nil
 	for i, c := range cutters {
-		pending[i].Result, pending[i].Err = c.tryStrategies(ctx)
+		if together {
+			pending[i].Result = c.result
+		} else { // alone, each job gets the result or the error that is its own
+			pending[i].Result, pending[i].Err = c.tryStrategies(ctx)
+		}
 	}
 }

@@ -34,24 +34,6 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([][]byte, error) {
 		}
 		times[i] = min(at, s.Length)
 	}
-	slices.Sort(times)
-	times = slices.Compact(times)
-
-	taken, err := s.takeJPEGs(ctx, job, times)
-	if err != nil {
-		return nil, err
-	}
-	frames := make([][]byte, len(job.Times))
-	for i, at := range job.Times {
-		found, _ := slices.BinarySearch(times, min(at, s.Length))
-		frames[i] = taken[found]
-	}
-	return frames, nil
-}
-
-// takeJPEGs takes the frames at times, which ascend. ffmpeg compresses them, several times as fast as
-// package image/jpeg, but only after they have been checked and given their colours as stills are.
-func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Duration) ([][]byte, error) {
 	if len(times) == 0 {
 		return nil, nil
 	}
@@ -60,16 +42,34 @@ func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Durati
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
+	names, err := s.writeJPEGs(ctx, dir, job, slices.Compact(slices.Sorted(slices.Values(times))))
+	if err != nil {
+		return nil, err
+	}
+	frames := make([][]byte, len(times))
+	for i, at := range times {
+		if frames[i], err = os.ReadFile(filepath.Join(dir, names[at])); err != nil {
+			return nil, err
+		}
+	}
+	return frames, nil
+}
+
+// writeJPEGs writes the frames at times, which ascend, into dir. ffmpeg compresses them, several times as fast
+// as package image/jpeg, but only after they have been checked and given their colours as stills are.
+func (s *Source) writeJPEGs(
+	ctx context.Context, dir string, job JPEGJob, times []time.Duration,
+) (names map[time.Duration]string, err error) {
 	width, height := s.picture.sizeWithin(job.MaxSide)
 
 	// Frames arrive from several decoders, and the n-th to arrive becomes the file n.jpg.
-	var arrived []time.Duration
+	names = map[time.Duration]string{}
 	var arriving sync.Mutex
 	raw, toCompressor := io.Pipe()
 	compress := func(still Still) error {
 		arriving.Lock()
 		defer arriving.Unlock()
-		arrived = append(arrived, still.At)
+		names[still.At] = fmt.Sprint(len(names), ".jpg")
 		_, err := toCompressor.Write(slices.Concat(still.Image.Y, still.Image.Cb, still.Image.Cr))
 		return err
 	}
@@ -87,18 +87,7 @@ func (s *Source) takeJPEGs(ctx context.Context, job JPEGJob, times []time.Durati
 		}
 		return toCompressor.Close()
 	})
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-
-	taken := make([][]byte, len(times))
-	for n, at := range arrived {
-		i, _ := slices.BinarySearch(times, at)
-		if taken[i], err = os.ReadFile(filepath.Join(dir, fmt.Sprint(n, ".jpg"))); err != nil {
-			return nil, err
-		}
-	}
-	return taken, nil
+	return names, group.Wait()
 }
 
 // decodeInParallel shares a job's stills among decoders, since several with a thread each do less work

@@ -38,7 +38,7 @@ const inOrder = ",setpts=N/TB"
 type outputs struct {
 	dir     string
 	feed    feed
-	packets []int // in the feed
+	times   []int64 // of all the feed's packets, ascending
 	picture *ffmpeg.Stream
 
 	streams    []*ffmpeg.Stream
@@ -50,8 +50,9 @@ func (o *outputs) add(frames []int, filter, path string, options ffmpeg.KwArgs) 
 	if len(frames) == 0 {
 		return nil
 	}
-	s := newSelection(o.dir, fmt.Sprint("picked", len(o.selections)), o.feed, frames)
-	options["vf"] = o.feed.prelude + s.filter(otherTimes(o.feed, o.packets, s.times)) + "," + filter
+	s := &selection{log: filepath.Join(o.dir, fmt.Sprintf("picked%d.log", len(o.selections)))}
+	s.times = o.feed.timestamps(frames)
+	options["vf"] = o.feed.prelude + s.filter(o.times) + "," + filter
 	options["fps_mode"] = "passthrough"
 	o.streams = append(o.streams, o.picture.Output(path, options))
 	o.selections = append(o.selections, s)
@@ -69,7 +70,7 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 	f.options["threads"] = strconv.Itoa(d.threads)
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 	f.options["reinit_filter"] = "0"
-	out := &outputs{dir: d.dir, feed: f, packets: packets, picture: input(f.path, f.options).Get(f.which)}
+	out := &outputs{dir: d.dir, feed: f, times: f.timestamps(packets), picture: input(f.path, f.options).Get(f.which)}
 	defer out.close()
 
 	for i, c := range p.encoding {
@@ -112,18 +113,6 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 		return err
 	}
 	return d.readSampledFrames(p.sampled)
-}
-
-// otherTimes lists, ascending, the timestamps of the packets that are not among picked.
-func otherTimes(f feed, packets []int, picked []int64) []int64 {
-	var others []int64
-	for _, p := range packets {
-		if _, found := slices.BinarySearch(picked, f.pts(p)); !found {
-			others = append(others, f.pts(p))
-		}
-	}
-	slices.Sort(others)
-	return others
 }
 
 // receiveStill reads one frame and, once it is known to be the right one, hands it on.

@@ -24,21 +24,13 @@ type selection struct {
 	checked int
 }
 
-func newSelection(dir, name string, f feed, frames []int) *selection {
-	s := &selection{log: filepath.Join(dir, name+".log")}
-	for _, frame := range frames {
-		s.times = append(s.times, f.pts(frame))
-	}
-	return s
-}
-
-// filter picks the frames. skipped are the feed's other timestamps: between those, one range does
-// for many frames.
-func (s *selection) filter(skipped []int64) string {
+// filter picks the frames. all are the feed's timestamps, ascending: one range does for frames that
+// have no other between them.
+func (s *selection) filter(all []int64) string {
 	var runs [][2]int64
 	for _, pts := range s.times {
 		if n := len(runs) - 1; n >= 0 {
-			if next, _ := slices.BinarySearch(skipped, runs[n][1]); next == len(skipped) || skipped[next] > pts {
+			if next, _ := slices.BinarySearch(all, runs[n][1]+1); next == len(all) || all[next] >= pts {
 				runs[n][1] = pts
 				continue
 			}

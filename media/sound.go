@@ -55,14 +55,13 @@ func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*pac
 	var remuxed *packetSource
 	err := c.ff.transcode(c.dir, output).run(ctx, nil)
 	if err == nil {
-		remuxed, err = openPacketSource(filepath.Join(c.dir, name))
+		remuxed, err = c.openPackets(filepath.Join(c.dir, name))
 	}
 	if err != nil && worthRetrying(err) {
 		return nil, ctx.Err() // decoding can skip the packets that copying failed on
 	} else if err != nil {
 		return nil, err
 	}
-	c.opened = append(c.opened, remuxed.file)
 	remuxed.track.Zero = 0 // the file's times are the source's, even if its sound starts late
 	return remuxed, nil
 }
@@ -129,13 +128,12 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 	if err := c.ff.transcode(c.dir, output).skippingBadAudio().run(ctx, nil); err != nil {
 		return nil, fmt.Errorf("cutting the audio: %w", err)
 	}
-	encoded, err := openPacketSource(filepath.Join(c.dir, name))
+	encoded, err := c.openPackets(filepath.Join(c.dir, name))
 	if errors.Is(err, mp4index.ErrNoIndex) {
 		return nil, nil // ffmpeg writes no track when it gets no samples
 	} else if err != nil {
 		return nil, err
 	}
-	c.opened = append(c.opened, encoded.file)
 	return soundTrack(encoded, 0, length), nil
 }
 

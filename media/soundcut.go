@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,24 +49,16 @@ type SoundOutcome struct {
 
 // CutSounds does jobs from any number of files. One that fails does not stop the others.
 func (f *FFmpeg) CutSounds(ctx context.Context, jobs []SoundJob) []SoundOutcome {
-	var outcomes []SoundOutcome
-	for batch := range slices.Chunk(jobs, SoundBatch) {
-		outcomes = append(outcomes, f.cutSoundBatch(ctx, batch)...)
-	}
-	return outcomes
-}
-
-func (f *FFmpeg) cutSoundBatch(ctx context.Context, jobs []SoundJob) []SoundOutcome {
 	outcomes := make([]SoundOutcome, len(jobs))
-	err := f.cutSoundsTogether(ctx, jobs, outcomes)
-	if err == nil {
-		return outcomes
-	}
-	for i := range jobs {
-		outcomes[i] = SoundOutcome{Err: err}
-		// ffmpeg does not say which input it failed on, so each is tried alone.
-		if len(jobs) > 1 && ctx.Err() == nil && worthRetrying(err) {
-			outcomes[i] = f.cutSoundBatch(ctx, jobs[i:i+1])[0]
+	for from := 0; from < len(jobs); from += SoundBatch {
+		to := min(from+SoundBatch, len(jobs))
+		err := f.cutSoundsTogether(ctx, jobs[from:to], outcomes[from:to])
+		for i := from; i < to && err != nil; i++ {
+			outcomes[i] = SoundOutcome{Err: err}
+			// ffmpeg does not say which input it failed on, so each is tried alone.
+			if to-from > 1 && ctx.Err() == nil && worthRetrying(err) {
+				outcomes[i] = f.CutSounds(ctx, jobs[i:i+1])[0]
+			}
 		}
 	}
 	return outcomes
@@ -227,11 +218,15 @@ func (s *stream) roundingAtStart() string {
 
 // writeWAV takes the span's samples from those that were decoded.
 func (c soundCut) writeWAV() (*SoundResult, error) {
-	decoded, err := openWAV(filepath.Join(c.dir, c.decodedName()))
+	file, err := os.Open(filepath.Join(c.dir, c.decodedName()))
 	if err != nil {
 		return nil, err
 	}
-	defer decoded.file.Close()
+	defer file.Close()
+	decoded, err := readWAV(file)
+	if err != nil {
+		return nil, err
+	}
 	rate := int64(decoded.rate)
 	count := func(d time.Duration) int64 { return mp4index.Rescale(int64(d), int64(time.Second), rate) }
 	lasts := func(samples int64) time.Duration { return mp4index.Clock{Timescale: rate}.At(samples) }

@@ -3,7 +3,6 @@ package media
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -25,21 +24,9 @@ type Sound struct {
 
 // OpenSound indexes a file's sound. The error wraps ErrNoSound where it has none.
 func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
-	file, err := openRegular(path)
-	if err != nil {
-		return nil, err
-	}
 	s := &Source{ff: f}
-	err = s.index(ctx, file, false)
-	switch name := filepath.Base(path); {
-	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
-	case err != nil:
-		err = fmt.Errorf("%s is not an audio or video file that can be read (%w)", name, err)
-	case s.sound == nil:
-		err = fmt.Errorf("%s %w", name, ErrNoSound)
-	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
+	if err := s.open(ctx, path, "an audio or video file", false); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	sound := &Sound{ff: f, stream: s.sound, Length: max(s.sound.clock.At(s.sound.end), 0)}
 	if sound.track != nil {

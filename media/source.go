@@ -44,10 +44,10 @@ type stream struct {
 // Open indexes a video.
 func (f *FFmpeg) Open(ctx context.Context, in Input) (*Source, error) {
 	s := &Source{ff: f}
-	err := s.open(ctx, in.Picture, true)
+	err := s.open(ctx, in.Picture, "a video", true)
 	if err == nil && in.Sound != "" {
 		s.sound = nil
-		err = s.open(ctx, in.Sound, false)
+		err = s.open(ctx, in.Sound, "a video", false)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -79,7 +79,8 @@ func openRegular(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-func (s *Source) open(ctx context.Context, path string, wantPicture bool) error {
+// open indexes a file's audio and, if wanted, its video. kind is what a message says the file should be.
+func (s *Source) open(ctx context.Context, path, kind string, wantPicture bool) error {
 	file, err := openRegular(path)
 	if err != nil {
 		return err
@@ -91,8 +92,8 @@ func (s *Source) open(ctx context.Context, path string, wantPicture bool) error 
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
 		return err
 	case err != nil:
-		return fmt.Errorf("%s is not a video that can be read (%w)", name, err)
-	case s.video == nil:
+		return fmt.Errorf("%s is not %s that can be read (%w)", name, kind, err)
+	case wantPicture && s.video == nil:
 		return fmt.Errorf("%s is not a video: it has no video track", name)
 	case !wantPicture && s.sound == nil:
 		return fmt.Errorf("%s %w", name, ErrNoSound)
@@ -100,7 +101,11 @@ func (s *Source) open(ctx context.Context, path string, wantPicture bool) error 
 	return nil
 }
 
-// index reads the index of a file's audio and, if wanted, of its video.
+func trackStream(file *os.File, t *mp4index.Track) *stream {
+	return &stream{file: file, which: strconv.Itoa(t.Number), clock: t.Clock, track: t, exactTimes: true}
+}
+
+// index reads an MP4 file's own index, and has ffprobe list any other file.
 func (s *Source) index(ctx context.Context, file *os.File, wantPicture bool) error {
 	movie, err := readMovie(file)
 	if errors.Is(err, mp4index.ErrNoIndex) {
@@ -108,14 +113,6 @@ func (s *Source) index(ctx context.Context, file *os.File, wantPicture bool) err
 	} else if err != nil {
 		return err
 	}
-	return s.indexMovie(ctx, file, movie, wantPicture)
-}
-
-func trackStream(file *os.File, t *mp4index.Track) *stream {
-	return &stream{file: file, which: strconv.Itoa(t.Number), clock: t.Clock, track: t, exactTimes: true}
-}
-
-func (s *Source) indexMovie(ctx context.Context, file *os.File, movie *mp4index.Movie, wantPicture bool) error {
 	if t := movie.Sound; t != nil {
 		s.sound = trackStream(file, t)
 	}

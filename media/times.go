@@ -1,43 +1,51 @@
 package media
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
 // FrameTimes lists, ascending, when each of the source's frames comes on screen.
 func (s *Source) FrameTimes() ([]time.Duration, error) {
-	return s.video.frameTimes(s.Length)
+	packets, err := s.video.window(-time.Hour, s.Length+time.Hour)
+	return displayTimes(s.video.clock, packets), err
 }
 
 // FrameTimes is Source.FrameTimes for an MP4 file, such as a clip. It needs no ffmpeg.
 func FrameTimes(path string) ([]time.Duration, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	movie, err := readMovie(file)
+	movie, packets, err := readClip(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not an MP4 file that can be read (%w)", filepath.Base(path), err)
 	}
-	if movie.Video == nil {
-		return nil, fmt.Errorf("%s is not a video: it has no video track", filepath.Base(path))
-	}
-	return trackStream(file, movie.Video).frameTimes(movie.Video.Length())
+	return displayTimes(movie.Video.Clock, packets), nil
 }
 
-func (s *stream) frameTimes(length time.Duration) ([]time.Duration, error) {
-	packets, err := s.window(-time.Hour, length+time.Hour)
+// readClip gives an MP4 file's index, and all of its video packets.
+func readClip(path string) (*mp4index.Movie, []mp4index.Sample, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	defer file.Close()
+	movie, err := readMovie(file)
+	if err != nil || movie.Video == nil {
+		return nil, nil, cmp.Or(err, errors.New("it has no video track"))
+	}
+	packets, err := movie.Video.Samples(-time.Hour, movie.Video.Length()+time.Hour)
+	return movie, packets, err
+}
+
+func displayTimes(clock mp4index.Clock, packets []mp4index.Sample) []time.Duration {
 	shown := inDisplayOrder(packets)
 	times := make([]time.Duration, len(shown))
 	for i, p := range shown {
-		times[i] = s.clock.At(packets[p].PTS)
+		times[i] = clock.At(packets[p].PTS)
 	}
-	return times, nil
+	return times
 }

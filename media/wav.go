@@ -28,36 +28,26 @@ const (
 	wavChunkHeader  = 8
 )
 
-func openWAV(path string) (w *wavFile, err error) {
-	file, err := os.Open(path)
+// readWAV reads an open file's header.
+func readWAV(file *os.File) (*wavFile, error) {
+	stat, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	w = &wavFile{file: file}
-	if err := w.readHeader(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return w, nil
-}
-
-func (w *wavFile) readHeader() error {
-	stat, err := w.file.Stat()
-	if err != nil {
-		return err
-	}
 	start := make([]byte, 128)
-	if _, err := w.file.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
-		return err
+	if _, err := file.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
 	}
+	w := &wavFile{file: file}
 	size := wavFormatAt + int(binary.LittleEndian.Uint32(start[wavFormatSizeAt:])) + wavChunkHeader
 	w.channels = int(binary.LittleEndian.Uint16(start[wavChannelsAt:]))
 	w.rate = int(binary.LittleEndian.Uint32(start[wavRateAt:]))
 	if size > len(start) || !bytes.HasPrefix(start[size-wavChunkHeader:], []byte("data")) || w.channels == 0 {
-		return errors.New("none of the audio can be decoded")
+		return nil, errors.New("none of the audio can be decoded")
 	}
 	w.header = start[:size]
 	w.samples = (stat.Size() - int64(size)) / w.bytesOf(1)
-	return nil
+	return w, nil
 }
 
 func (w *wavFile) bytesOf(samples int64) int64 { return samples * int64(w.channels) * 2 }
