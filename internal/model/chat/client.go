@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net"
 	"net/http"
 	"regexp"
@@ -18,6 +19,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
@@ -52,9 +55,9 @@ type Client struct {
 	endpoint  Endpoint
 	opts      Options
 	http      *http.Client
-	slots     chan struct{} // holds a value for each call under way; nil for no limit
-	reached   atomic.Bool   // some response has come
-	successes atomic.Int64  // of HTTP
+	slots     *semaphore.Weighted // for the calls under way
+	reached   atomic.Bool         // some response has come
+	successes atomic.Int64        // of HTTP
 
 	mu       sync.Mutex
 	provider Provider  // an Adapter is replaced by the variant that works
@@ -67,20 +70,14 @@ type Client struct {
 func New(endpoint Endpoint, opts Options) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
-	c := &Client{
+	return &Client{
 		endpoint: endpoint, opts: opts, received: newReceived(),
+		slots:    semaphore.NewWeighted(int64(cmp.Or(max(opts.Concurrency, 0), math.MaxInt))),
 		provider: endpoint.service.New(endpoint.service.hosts(endpoint.URL), opts.Stream),
 		http: &http.Client{
 			Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost,
 		},
 	}
-	if opts.Concurrency > 0 {
-		c.slots = make(chan struct{}, opts.Concurrency)
-	}
-	if opts.Printf == nil {
-		c.opts.Printf = func(string, ...any) {}
-	}
-	return c
 }
 
 // stayOnHost keeps the key and the footage from going where the user did not send them.
@@ -117,9 +114,12 @@ func (c *Client) attempt(ctx context.Context, r Request) (Reply, error) {
 			return Reply{}, err
 		}
 		body, err := c.post(ctx, call, secrets)
-		if other := adapt(provider, r, err); other != nil {
-			provider = other
-			continue
+		failure, failed := errors.AsType[*Error](err)
+		if adapter, ok := provider.(Adapter); ok && failed {
+			if other := adapter.Adapt(r, failure); other != nil {
+				provider = other
+				continue
+			}
 		}
 		if err != nil && !IsEventStream(body) {
 			return Reply{}, err
@@ -131,14 +131,6 @@ func (c *Client) attempt(ctx context.Context, r Request) (Reply, error) {
 		}
 		return provider.Decode(body) // a broken stream is decoded too, for the text that arrived
 	}
-}
-
-func adapt(provider Provider, r Request, err error) Provider {
-	failure, failed := errors.AsType[*Error](err)
-	if adapter, ok := provider.(Adapter); ok && failed {
-		return adapter.Adapt(r, failure)
-	}
-	return nil
 }
 
 // post makes one HTTP request, and returns the body of a success. If the connection broke, it returns

@@ -20,14 +20,10 @@ const (
 // retry makes attempts until one succeeds, or no further one can help. On success it adds to
 // billed the tokens of the attempts that failed.
 func (c *Client) retry(ctx context.Context, model string, attempt func() error, billed *Usage) error {
-	if c.slots != nil {
-		select {
-		case c.slots <- struct{}{}:
-			defer func() { <-c.slots }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	if err := c.slots.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer c.slots.Release(1)
 	var partial Reply
 	successes := c.successes.Load()
 	for n := 0; ; n++ {
@@ -62,7 +58,10 @@ func (c *Client) retry(ctx context.Context, model string, attempt func() error, 
 			c.pause(failure)
 		}
 		if last || !failure.Cause.Transient() {
-			return c.advised(failure, model)
+			if advice := c.advice(failure.Cause, model); advice != "" {
+				failure.Message = fmt.Sprintf("%s; %s says %s", advice, c.endpoint.URL.Host, failure.Message)
+			}
+			return failure
 		}
 		if failure.Wait == 0 {
 			backoff := min(firstBackoff<<min(n, 16), maxBackoff)
@@ -71,13 +70,6 @@ func (c *Client) retry(ctx context.Context, model string, attempt func() error, 
 			}
 		}
 	}
-}
-
-func (c *Client) advised(failure *Error, model string) *Error {
-	if advice := c.advice(failure.Cause, model); advice != "" {
-		failure.Message = fmt.Sprintf("%s; %s says %s", advice, c.endpoint.URL.Host, failure.Message)
-	}
-	return failure
 }
 
 // pause holds back every request for as long as the server asked of one.
@@ -89,7 +81,7 @@ func (c *Client) pause(failure *Error) {
 		c.resume = until
 	}
 	c.mu.Unlock()
-	if failure.Wait >= notableWait && longer >= notableWait {
+	if c.opts.Printf != nil && failure.Wait >= notableWait && longer >= notableWait {
 		c.opts.Printf("waiting %.0f s, as %s asks with Retry-After (%s)", failure.Wait.Seconds(), c.endpoint.URL.Host,
 			failure.Message)
 	}

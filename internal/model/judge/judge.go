@@ -25,18 +25,14 @@ import (
 //go:embed prompt.txt
 var instructions string
 
-// suffix makes a predictions file's name into that of its verdicts. It is not .jsonl, so that a
-// pattern for predictions does not take them in.
-const suffix = ".verdicts"
-
-// Path names the file of verdicts that goes with a predictions file.
-func Path(predictions string) string { return predictions + suffix }
+// Path names the file of verdicts that goes with a predictions file. It does not end in .jsonl, so that
+// a pattern for predictions does not take it in.
+func Path(predictions string) string { return predictions + ".verdicts" }
 
 // A Judge is a model, and how to ask it.
 type Judge struct {
 	Model    string
 	Endpoint chat.Endpoint
-	Chat     chat.Options
 	Progress io.Writer // may be nil
 	// Others are further predictions files, whose verdicts serve where they are on the same answer.
 	Others []string
@@ -53,8 +49,7 @@ func New(model string, env chat.Environment) (*Judge, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the judge's endpoint: %w", err)
 	}
-	options := chat.Options{Retries: chat.DefaultRetries, Concurrency: runner.DefaultConcurrency}
-	return &Judge{Model: model, Endpoint: endpoint, Chat: options}, nil
+	return &Judge{Model: model, Endpoint: endpoint}, nil
 }
 
 // A Verdict is a line of the file.
@@ -125,7 +120,7 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 		return err
 	}
 
-	client := chat.New(j.Endpoint, j.Chat)
+	client := chat.New(j.Endpoint, chat.Options{Retries: chat.DefaultRetries})
 	var jobs []runner.Job
 	judged, again := map[string]bool{}, 0
 	for _, verdict := range earlier[j.Model] {
@@ -168,7 +163,7 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 	}
 	meter := progress.New(cmp.Or(j.Progress, io.Discard), "verdicts", len(jobs))
 	defer meter.Close()
-	_, err = runner.Run(ctx, jobs, runner.Options{Concurrency: j.Chat.Concurrency, Progress: meter})
+	_, err = runner.Run(ctx, jobs, runner.Options{Progress: meter})
 	return err
 }
 

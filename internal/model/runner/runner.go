@@ -7,11 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
-	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 // DefaultConcurrency is the default number of requests in flight.
@@ -39,27 +37,18 @@ type Progress interface {
 
 // Options say how to run.
 type Options struct {
-	Concurrency int      // 0 for DefaultConcurrency
-	Progress    Progress // may be nil
+	Concurrency int // 0 for DefaultConcurrency
+	Progress    Progress
 }
 
 // A Result counts a run's jobs. Those that a stop kept from running are in neither count.
 type Result struct {
 	Done   int
-	Failed map[chat.Cause]int
+	Failed int
 }
 
 // Other is the cause of a failure that was not a call's.
 const Other chat.Cause = "other"
-
-// Failures is the number of jobs that failed.
-func (r Result) Failures() int {
-	n := 0
-	for _, count := range r.Failed {
-		n += count
-	}
-	return n
-}
 
 // Stop marks a job's error as one that ends the run, such as a full disk or a spent budget. Jobs
 // under way are paid for, so they are awaited. Run returns err.
@@ -87,13 +76,7 @@ const (
 // what was done.
 func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	opts.Concurrency = cmp.Or(opts.Concurrency, DefaultConcurrency)
-	r := &run{
-		Options: opts, result: Result{Failed: map[chat.Cause]int{}},
-		outages: map[string]int{}, suspects: map[string]bool{},
-	}
-	if r.Progress == nil {
-		r.Progress = progress.New(io.Discard, "jobs", len(jobs))
-	}
+	r := &run{Options: opts, failures: map[chat.Cause]int{}, outages: map[string]int{}, suspects: map[string]bool{}}
 	r.pass(ctx, jobs)
 	r.lastPass = true
 	r.tryAll = r.result.Done > 0 && len(r.postponed) <= fewPostponed
@@ -109,6 +92,7 @@ type run struct {
 	mu        sync.Mutex
 	result    Result
 	stop      error
+	failures  map[chat.Cause]int
 	inARow    int            // outages since the last success
 	outages   map[string]int // the same, by group
 	suspects  map[string]bool
@@ -178,12 +162,13 @@ func (r *run) count(ctx context.Context, job Job, err error) {
 		return
 	}
 	cause := cmp.Or(chat.CauseOf(err), Other)
-	r.result.Failed[cause]++
+	r.result.Failed++
+	r.failures[cause]++
 	if chat.CauseOf(err).Fatal() {
 		r.stop = cmp.Or(r.stop, err)
 		return
 	}
-	if n := r.result.Failed[cause]; n <= maxShown {
+	if n := r.failures[cause]; n <= maxShown {
 		r.Progress.Printf("failed: %s: %v", job.Name, err)
 	} else if n == maxShown+1 {
 		r.Progress.Printf("further failures of this kind (%s) are only counted", cause)

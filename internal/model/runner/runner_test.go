@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
@@ -40,10 +42,10 @@ func TestWhatEndsARun(t *testing.T) {
 		"a budget":               {[]error{nil, Stop(budget), nil}, 40, 0, budget},
 	} {
 		for _, concurrency := range []int{1, 8} {
-			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency})
+			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency, Progress: progress.New(io.Discard, "jobs", 0)})
 			// Beside others, a job that was admitted just before a stop may be missing or extra.
 			exact := concurrency == 1 || !errors.Is(c.want, budget)
-			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failures() > c.mostFailed {
+			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failed > c.mostFailed {
 				t.Errorf("%s, %d at once: got %+v, %v", name, concurrency, got, err)
 			}
 		}

@@ -88,7 +88,7 @@ func Run(ctx context.Context, out string, opts Options) (result Result, err erro
 	opts.Client.Printf = meter.Printf
 	t.client = chat.New(endpoint, opts.Client)
 	counts, err := runner.Run(ctx, jobs, runner.Options{Concurrency: opts.Client.Concurrency, Progress: meter})
-	t.result.Transcribed, t.result.Failed = counts.Done, counts.Failures()
+	t.result.Transcribed, t.result.Failed = counts.Done, counts.Failed
 	return t.result, err
 }
 

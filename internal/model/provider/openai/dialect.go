@@ -1,11 +1,11 @@
 package openai
 
 import (
-	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"net/http"
 	"regexp"
 	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
 // A dialect is the variant of the API that a server accepts. It is learnt from the requests that
@@ -37,16 +37,7 @@ var (
 )
 
 func (p provider) Adapt(r chat.Request, failure *chat.Error) chat.Provider {
-	adapted := p.adapted(r, failure)
-	if adapted == p.dialect {
-		return nil
-	}
-	p.dialect = adapted
-	return p
-}
-
-// adapted is the dialect in which r may succeed after this failure. It is d if there is none.
-func (d dialect) adapted(r chat.Request, failure *chat.Error) dialect {
+	d := p.dialect
 	switch status := failure.Status; {
 	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity &&
 		status != http.StatusInternalServerError:
@@ -66,5 +57,9 @@ func (d dialect) adapted(r chat.Request, failure *chat.Error) dialect {
 	case r.Schema != nil && namesSchema.MatchString(failure.Body):
 		d.noSchema = true
 	}
-	return d
+	if d == p.dialect {
+		return nil
+	}
+	p.dialect = d
+	return p
 }

@@ -1,8 +1,6 @@
 package openai
 
 import (
-	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -11,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
 func anyOf(patterns ...string) *regexp.Regexp {

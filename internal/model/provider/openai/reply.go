@@ -1,14 +1,14 @@
 package openai
 
 import (
-	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
 // response is a chat completion, or one chunk of a stream.

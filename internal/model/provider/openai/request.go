@@ -1,8 +1,6 @@
 package openai
 
 import (
-	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -10,24 +8,23 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
 const oldTokenLimit = "max_tokens" // the only name that some servers read
 
 func (p provider) Encode(r chat.Request) (chat.Call, error) {
-	body, err := p.appendMessages(p.appendHead(nil, r), r)
+	body, err := p.appendBody(nil, r)
 	return chat.Call{Path: chatPath, Header: http.Header{"Content-Type": {"application/json"}}, Body: body}, err
 }
 
 // AppendBody adds to buf the request's body as OpenAI itself takes it, as in a batch's input file.
-func AppendBody(buf []byte, r chat.Request) ([]byte, error) {
-	var d dialect
-	return d.appendMessages(d.appendHead(buf, r), r)
-}
+func AppendBody(buf []byte, r chat.Request) ([]byte, error) { return dialect{}.appendBody(buf, r) }
 
-// appendHead adds all of the body that comes before the messages.
-func (d dialect) appendHead(buf []byte, r chat.Request) []byte {
-	params := map[string]json.RawMessage{}
+// params are the members of the body besides the model and the messages.
+func (d dialect) params(r chat.Request) chat.Params {
+	params := chat.Params{}
 	if r.Schema != nil && !d.noSchema {
 		params["response_format"] = fmt.Appendf(nil,
 			`{"type":"json_schema","json_schema":{"name":"reply","schema":%s}}`, r.Schema)
@@ -42,16 +39,17 @@ func (d dialect) appendHead(buf []byte, r chat.Request) []byte {
 			delete(params, chat.TokenLimit)
 		}
 	}
+	return params
+}
+
+// appendBody puts the body together by hand because it is nearly all base64, which encoding/json
+// would copy and scan for escapes once for each value that it is nested in.
+func (d dialect) appendBody(buf []byte, r chat.Request) (_ []byte, err error) {
 	buf = fmt.Appendf(buf, `{"model":%s,`, quote(r.Model))
+	params := d.params(r)
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		buf = fmt.Appendf(buf, `%s:%s,`, quote(name), params[name])
 	}
-	return buf
-}
-
-// appendMessages ends the body. It is put together by hand because it is nearly all base64, which
-// encoding/json would copy and scan for escapes once for each value that it is nested in.
-func (d dialect) appendMessages(buf []byte, r chat.Request) (_ []byte, err error) {
 	size := 0
 	for part := range r.Parts() {
 		size += 2*len(part.Text) + base64.StdEncoding.EncodedLen(len(part.Data)) + 150

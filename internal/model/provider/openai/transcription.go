@@ -1,8 +1,6 @@
 package openai
 
 import (
-	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"bytes"
 	"context"
 	"encoding/json"
@@ -10,6 +8,8 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/textproto"
+
+	"github.com/benchcut/benchcut/internal/model/chat"
 )
 
 var namesFormat = anyOf(`verbose_json`, `response_format`)
@@ -18,9 +18,7 @@ func (p provider) Transcribe(
 	ctx context.Context, send chat.Send, model, language string, wav []byte,
 ) (chat.Transcription, error) {
 	ask := func(format string) (chat.Transcription, error) {
-		body, err := send(ctx, transcriptionCall(wav, [][2]string{
-			{"model", model}, {"language", language}, {"response_format", format},
-		}))
+		body, err := send(ctx, transcriptionCall(wav, model, language, format))
 		if err != nil {
 			return chat.Transcription{}, err
 		}
@@ -36,10 +34,10 @@ func (p provider) Transcribe(
 	return ask("json")
 }
 
-func transcriptionCall(wav []byte, fields [][2]string) chat.Call {
+func transcriptionCall(wav []byte, model, language, format string) chat.Call {
 	var buf bytes.Buffer // writes to it cannot fail
 	form := multipart.NewWriter(&buf)
-	for _, field := range fields {
+	for _, field := range [][2]string{{"model", model}, {"language", language}, {"response_format", format}} {
 		if field[1] != "" {
 			_ = form.WriteField(field[0], field[1])
 		}
