@@ -6,7 +6,6 @@ import (
 	"html"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -22,17 +21,19 @@ type card struct {
 	Body     string
 }
 
-func requestsCard(plans []*request.Plan, splits []string, ext string, digest hash.Hash) card {
-	c := card{Release: plans[0].Build.Release, Category: "visual-question-answering", Digest: digest}
+// writeCard describes a dataset of requests.
+func (p *packer) writeCard(splits []string, ext, features string) error {
+	rel := p.plans[0].Build.Release
+	c := card{Release: rel, Category: "visual-question-answering", Digest: p.rows, Features: features}
 	for _, split := range splits {
 		c.Splits = append(c.Splits, [2]string{split, split + "-*-of-*" + ext})
 	}
 	c.Body = "Requests rebuilt by benchcut from the benchmark's annotations, one in each row.\n\n"
-	for _, plan := range plans {
+	for _, plan := range p.plans {
 		c.Body += "    " + oneLine(plan.Summary()) + "\n"
 	}
 	c.Body += requestColumns
-	return c
+	return c.write(p.dir)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

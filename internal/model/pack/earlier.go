@@ -3,7 +3,6 @@ package pack
 import (
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -15,7 +14,7 @@ import (
 // keepEarlierGold keeps the gold.jsonl of the pack that is about to be replaced, if some of its
 // requests have changed under the same id. A batch's results bear only ids, so nothing else could
 // tell which question they answer.
-func (f *folder) keepEarlierGold(log io.Writer) error {
+func (f *folder) keepEarlierGold() error {
 	earlier := filepath.Join(f.dir, goldName)
 	was := requestDigests(earlier)
 	if len(was) == 0 {
@@ -36,7 +35,7 @@ func (f *folder) keepEarlierGold(log io.Writer) error {
 		return err
 	}
 	kept := filepath.Join(f.dir, stateDir, fmt.Sprintf("gold-%.4x.jsonl", sha256.Sum256(text)))
-	fmt.Fprintf(log, "benchcut: warning: %s of the earlier pack changed. Score that pack's results with its own "+
+	fmt.Fprintf(f.log, "benchcut: warning: %s of the earlier pack changed. Score that pack's results with its own "+
 		"gold answers, which are kept as %s\n", plural.Count(changed, "request"), kept)
 	return atomicfile.WriteBytes(kept, text)
 }

@@ -14,16 +14,16 @@ import (
 var scripts embed.FS
 
 // addScripts writes a harness's script under a name, and the module that it scores with.
-func (f *folder) addScripts(script, name, program string) error {
+func (p *packer) addScripts(script, name string) error {
 	for from, to := range map[string]string{script: name, "benchcut_scoring.py": "benchcut_scoring.py"} {
 		text, err := scripts.ReadFile("harness/" + from)
 		if err == nil {
-			err = f.write(to, text)
+			err = p.dir.write(to, text)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	// It is no part of the pack, whose bytes do not depend on the machine.
-	return atomicfile.WriteBytes(filepath.Join(f.dir, stateDir, "program"), []byte(program))
+	return atomicfile.WriteBytes(filepath.Join(p.Dir, stateDir, "program"), []byte(p.Program))
 }

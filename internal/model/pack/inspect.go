@@ -9,16 +9,11 @@ import (
 
 // inspect writes a dataset for Inspect's json_dataset, which finds images from the file's folder,
 // and the task that runs it.
-type inspect struct {
-	dir     *folder
-	program string
-}
+type inspect struct{ *packer }
 
-func newInspect(dir *folder, _ []*request.Plan, opts Options) format {
-	return &inspect{dir: dir, program: opts.Program}
-}
+func newInspect(p *packer) format { return inspect{p} }
 
-func (d *inspect) add(r *request.Request) error {
+func (d inspect) add(r *request.Request) error {
 	messages, err := d.dir.messages(r)
 	if err != nil {
 		return err
@@ -39,4 +34,4 @@ func (d *inspect) add(r *request.Request) error {
 	}{r.ID, messages, a.Answer, a})
 }
 
-func (d *inspect) finish() error { return d.dir.addScripts("inspect_task.py", "task.py", d.program) }
+func (d inspect) finish() error { return d.addScripts("inspect_task.py", "task.py") }

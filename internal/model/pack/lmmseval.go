@@ -3,29 +3,21 @@ package pack
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
 // lmmsEval writes a task of lmms-eval for each of the benchmark's.
-type lmmsEval struct {
-	dir     *folder
-	program string
-	plans   map[*request.Plan]bool // those with requests
-}
+type lmmsEval struct{ *packer }
 
-func newLMMsEval(dir *folder, _ []*request.Plan, opts Options) format {
-	return &lmmsEval{dir: dir, program: opts.Program, plans: map[*request.Plan]bool{}}
-}
+func newLMMsEval(p *packer) format { return lmmsEval{p} }
 
 // lmmsTask is the name of a plan's task, and of its files.
 func lmmsTask(plan *request.Plan) string {
 	return notInName.ReplaceAllString("benchcut_"+plan.Run.Benchmark+"_"+plan.Run.Task.Name, "_")
 }
 
-func (d *lmmsEval) add(r *request.Request) error {
-	d.plans[r.Plan] = true
+func (d lmmsEval) add(r *request.Request) error {
 	messages, err := d.dir.messages(r)
 	if err != nil {
 		return err
@@ -72,16 +64,18 @@ const lmmsMetric = `  - metric: %q
     higher_is_better: true
 `
 
-func (d *lmmsEval) finish() error {
-	for plan := range d.plans {
-		var config strings.Builder
-		fmt.Fprintf(&config, lmmsConfig, lmmsTask(plan))
-		for _, metric := range plan.Run.Task.Metrics {
-			fmt.Fprintf(&config, lmmsMetric, metric.Key)
+func (d lmmsEval) finish() error {
+	for _, plan := range d.plans {
+		if plan.Len() == 0 {
+			continue
 		}
-		if err := d.dir.write(lmmsTask(plan)+".yaml", []byte(config.String())); err != nil {
+		config := fmt.Appendf(nil, lmmsConfig, lmmsTask(plan))
+		for _, metric := range plan.Run.Task.Metrics {
+			config = fmt.Appendf(config, lmmsMetric, metric.Key)
+		}
+		if err := d.dir.write(lmmsTask(plan)+".yaml", config); err != nil {
 			return err
 		}
 	}
-	return d.dir.addScripts("lmms_eval_task.py", "benchcut_task.py", d.program)
+	return d.addScripts("lmms_eval_task.py", "benchcut_task.py")
 }

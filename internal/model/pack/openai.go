@@ -25,18 +25,15 @@ type plain struct{ io.Writer }
 
 func (plain) Close() error { return nil }
 
-func newBatch(dir *folder, _ []*request.Plan, opts Options) format {
+func newBatch(p *packer) format {
 	return &batch{shards: shards[plain]{
-		dir: dir, ext: ".jsonl", maxBytes: min(opts.ShardBytes, batchMaxBytes), maxRecords: batchMaxRequests,
+		dir: p.dir, ext: ".jsonl", maxBytes: min(p.ShardBytes, batchMaxBytes), maxRecords: batchMaxRequests,
 		begin: func(w io.Writer) plain { return plain{w} },
 	}}
 }
 
-func (b *batch) add(r *request.Request) error {
-	id, err := json.Marshal(r.ID)
-	if err != nil {
-		return err
-	}
+func (b *batch) add(r *request.Request) (err error) {
+	id, _ := json.Marshal(r.ID) // a string always can be
 	b.line = fmt.Appendf(b.line[:0], `{"custom_id":%s,"method":"POST","url":"/v1/chat/completions","body":`, id)
 	if b.line, err = r.AppendBody(b.line); err != nil {
 		return err

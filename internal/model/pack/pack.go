@@ -4,8 +4,10 @@ package pack
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"maps"
 	"slices"
@@ -89,7 +91,15 @@ type format interface {
 	finish() error
 }
 
-var formats = map[string]func(*folder, []*request.Plan, Options) format{
+// A packer is what every format writes with.
+type packer struct {
+	Options
+	dir   *folder
+	plans []*request.Plan
+	rows  hash.Hash // the digest for a dataset's card
+}
+
+var formats = map[string]func(*packer) format{
 	formatOpenAI: newBatch, formatParquet: newParquet, formatWebDataset: newWebDataset,
 	formatInspect: newInspect, formatLMMsEval: newLMMsEval, formatShareGPT: newShareGPT,
 }
@@ -189,7 +199,7 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 		return Result{}, err
 	}
 	defer dir.close()
-	out := formats[opts.Format](dir, plans, opts)
+	out := formats[opts.Format](&packer{opts, dir, plans, sha256.New()})
 	gold, err := dir.create(goldName)
 	if err != nil {
 		return Result{}, err
@@ -215,7 +225,7 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 	if err := gold.Close(); err != nil {
 		return Result{}, err
 	}
-	if err := dir.keepEarlierGold(opts.Progress); err != nil {
+	if err := dir.keepEarlierGold(); err != nil {
 		return Result{}, err
 	}
 	result.Files, result.Replaced, err = dir.commit(goldName)

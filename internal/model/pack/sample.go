@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -105,13 +107,14 @@ type sample struct {
 	Video   *blob     `json:"-" parquet:"video,optional"`
 }
 
-// sampleOf describes a request without reading its files.
-func sampleOf(r *request.Request) sample {
+// sampleOf describes a request without reading its files, and adds it to the digest of the rows.
+func (p *packer) sampleOf(r *request.Request) sample {
 	s := sample{About: about(r), System: r.System, Detail: r.Plan.Run.Detail, Images: []blob{}} // nil would be null
 	for _, part := range r.Parts {
 		s.Prompt += part.Text
 		s.Content = append(s.Content, contentOf(part, ""))
 	}
+	fmt.Fprintln(p.rows, s.About, s.System, r.Records[0].Digest)
 	return s
 }
 
@@ -146,7 +149,11 @@ func splitName(r *request.Request) string {
 }
 
 // copyIn copies a part's file into the pack's folder for its kind, once, and returns its name there.
+// Text has none.
 func (f *folder) copyIn(r *request.Request, part request.Part) (string, error) {
+	if part.File == nil {
+		return "", nil
+	}
 	_, rest, _ := strings.Cut(part.File.Path, "/")
 	name := typeOf(part.Kind) + "s/" + rest
 	if _, err := os.Stat(f.path(name)); err == nil {
@@ -155,11 +162,7 @@ func (f *folder) copyIn(r *request.Request, part request.Part) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(f.path(name)), 0o777); err != nil {
 		return "", err
 	}
-	to, err := os.Create(f.path(name))
-	if err != nil {
-		return "", err
-	}
-	return name, cmp.Or(r.Plan.Build.Copy(to, *part.File), to.Close())
+	return name, atomicfile.Fill(f.path(name), func(w io.Writer) error { return r.Plan.Build.Copy(w, *part.File) })
 }
 
 // A message is one turn, whose parts name files of the pack.
@@ -176,12 +179,9 @@ func (f *folder) messages(r *request.Request) ([]message, error) {
 	}
 	user := message{Role: "user"}
 	for _, part := range r.Parts {
-		var name string
-		if part.File != nil {
-			var err error
-			if name, err = f.copyIn(r, part); err != nil {
-				return nil, err
-			}
+		name, err := f.copyIn(r, part)
+		if err != nil {
+			return nil, err
 		}
 		user.Content = append(user.Content, contentOf(part, name))
 	}

@@ -10,41 +10,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // shareGPT writes conversations for fine-tuning, as LLaMA-Factory reads them.
 type shareGPT struct {
-	dir     *folder
-	name    string
-	asked   request.Options
+	*packer
 	split   string          // the benchmark's, which all requests must share
 	heldOut map[string]bool // by upload
 	written map[string]bool // "train" and "validation", if they have rows
 	columns map[string]string
 }
 
-func newShareGPT(dir *folder, plans []*request.Plan, opts Options) format {
+func newShareGPT(p *packer) format {
 	return &shareGPT{
-		dir: dir, name: plans[0].Run.Benchmark, asked: opts.Requests, heldOut: holdOut(plans, opts.Validation),
+		packer: p, heldOut: holdOut(p.plans, p.Validation),
 		written: map[string]bool{}, columns: map[string]string{"messages": "messages"},
 	}
 }
 
 // holdOut picks a fraction of the uploads by their hashes, and leaves at least one on each side.
 func holdOut(plans []*request.Plan, share float64) map[string]bool {
-	hashes := map[string][sha256.Size]byte{}
+	hashes := map[string]string{}
 	for _, plan := range plans {
 		for i := range plan.Len() {
-			hashes[plan.Upload(i)] = sha256.Sum256([]byte(plan.Upload(i)))
+			hashes[plan.Upload(i)] = fmt.Sprintf("%x", sha256.Sum256([]byte(plan.Upload(i))))
 		}
 	}
-	uploads := slices.SortedFunc(maps.Keys(hashes), func(a, b string) int {
-		first, second := hashes[a], hashes[b]
-		return slices.Compare(first[:], second[:])
-	})
+	uploads := slices.SortedFunc(maps.Keys(hashes), func(a, b string) int { return cmp.Compare(hashes[a], hashes[b]) })
 	held := map[string]bool{}
 	if share > 0 {
 		wanted := int(math.Round(share * float64(len(uploads))))
@@ -74,32 +68,27 @@ type conversation struct {
 
 func (d *shareGPT) conversation(r *request.Request, answer string) (conversation, error) {
 	row := conversation{ID: r.ID, Images: []string{}}
-	if d.asked.WithVideo {
+	if d.Requests.WithVideo {
 		row.Videos = []string{}
 	}
-	if d.asked.WithAudio {
+	if d.Requests.WithAudio {
 		row.Audios = []string{}
 	}
-	if r.System != "" {
-		row.Messages = append(row.Messages, turn{"system", escapeTags.Replace(r.System)})
-	}
-	lists := map[chat.Kind]*[]string{chat.Image: &row.Images, chat.Video: &row.Videos, chat.Sound: &row.Audios}
-	var text strings.Builder
-	for _, part := range r.Parts {
-		if part.File == nil {
-			text.WriteString(escapeTags.Replace(part.Text))
-			continue
+	messages, err := d.dir.messages(r)
+	lists := map[string]*[]string{"image": &row.Images, "video": &row.Videos, "audio": &row.Audios}
+	for _, m := range messages {
+		var text strings.Builder
+		for _, c := range m.Content {
+			text.WriteString(escapeTags.Replace(c.Text))
+			if list := lists[c.Type]; list != nil {
+				text.WriteString("<" + c.Type + ">")
+				*list, d.columns[c.Type+"s"] = append(*list, cmp.Or(c.Image, c.Video, c.Audio)), c.Type+"s"
+			}
 		}
-		name, err := d.dir.copyIn(r, part)
-		if err != nil {
-			return row, err
-		}
-		kind := typeOf(part.Kind)
-		text.WriteString("<" + kind + ">")
-		*lists[part.Kind], d.columns[kind+"s"] = append(*lists[part.Kind], name), kind+"s"
+		row.Messages = append(row.Messages, turn{m.Role, text.String()})
 	}
-	row.Messages = append(row.Messages, turn{"user", text.String()}, turn{"assistant", escapeTags.Replace(answer)})
-	return row, nil
+	row.Messages = append(row.Messages, turn{"assistant", escapeTags.Replace(answer)})
+	return row, err
 }
 
 func (d *shareGPT) add(r *request.Request) error {
@@ -140,7 +129,7 @@ func (d *shareGPT) finish() error {
 	}
 	info := map[string]entry{}
 	for split := range d.written {
-		info[fmt.Sprint(d.name, "_", split)] = entry{split + ".jsonl", "sharegpt", d.columns, tags}
+		info[d.plans[0].Run.Benchmark+"_"+split] = entry{split + ".jsonl", "sharegpt", d.columns, tags}
 	}
 	text, err := json.MarshalIndent(info, "", "  ")
 	if err != nil {

@@ -3,34 +3,28 @@ package pack
 import (
 	"archive/tar"
 	"bytes"
-	"crypto/sha256"
 	"fmt"
-	"hash"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
-
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
 // webDataset writes tar shards. The files of a sample share a name up to its first dot, so that
 // name is a number: an id may have dots in it.
 type webDataset struct {
+	*packer
 	shards[*tar.Writer]
-	plans   []*request.Plan
 	samples int
 	columns map[string]string // the feature type of each suffix
 	files   int               // of media, in all samples
-	digest  hash.Hash
 }
 
-func newWebDataset(dir *folder, plans []*request.Plan, opts Options) format {
-	return &webDataset{
-		shards: shards[*tar.Writer]{dir: dir, ext: ".tar", maxBytes: opts.ShardBytes - tarEnd, begin: tar.NewWriter},
-		plans:  plans, columns: map[string]string{}, digest: sha256.New(),
-	}
+func newWebDataset(p *packer) format {
+	tars := shards[*tar.Writer]{dir: p.dir, ext: ".tar", maxBytes: p.ShardBytes - tarEnd, begin: tar.NewWriter}
+	return &webDataset{packer: p, shards: tars, columns: map[string]string{}}
 }
 
 // sortByMostFiles sorts requests by their number of files. Without a card, the datasets library takes
@@ -53,7 +47,7 @@ func sortByMostFiles(refs []requestRef) error {
 }
 
 func (d *webDataset) add(r *request.Request) error {
-	s := sampleOf(r)
+	s := d.sampleOf(r)
 	var members []member
 	images := 0
 	for i, part := range r.Parts {
@@ -69,7 +63,6 @@ func (d *webDataset) add(r *request.Request) error {
 		members = append(members, m)
 	}
 	d.files += len(members)
-	fmt.Fprintln(d.digest, s.About, s.System, r.Records[0].Digest)
 	var description bytes.Buffer
 	if err := writeLine(&description, s); err != nil {
 		return err
@@ -98,9 +91,7 @@ func (d *webDataset) finish() error {
 	for _, suffix := range slices.Sorted(maps.Keys(d.columns)) {
 		fmt.Fprintf(&features, "  - {name: %q, dtype: %s}\n", suffix, d.columns[suffix])
 	}
-	c := requestsCard(d.plans, d.names(), d.ext, d.digest)
-	c.Features = features.String() + sampleFeatures
-	return c.write(d.dir)
+	return d.writeCard(d.names(), d.ext, features.String()+sampleFeatures)
 }
 
 // sampleFeatures are the columns of every sample, in a card's terms.
