@@ -10,10 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/sys/output"
+	"github.com/benchcut/benchcut/internal/sys/shell"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -52,7 +52,7 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 	defer stopGuesser()
 
 	step := func(args ...string) error {
-		fmt.Fprintf(w, "\n$ benchcut %s\n", commandLine(args))
+		fmt.Fprintf(w, "\n$ benchcut %s\n", shell.Quote(args...))
 		return benchcut(args)
 	}
 	out, predictions := in("out"), in("stand-in.jsonl")
@@ -112,16 +112,6 @@ Open these:
   %s: each clip's status and files
   %s: an OpenAI batch, and its gold answers
 `
-
-func commandLine(args []string) string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		if strings.Contains(arg, " ") {
-			args[i] = strconv.Quote(arg)
-		}
-	}
-	return strings.Join(args, " ")
-}
 
 // marker tells a demo's folder from one that has the user's own files.
 const marker = ".benchcut-demo"

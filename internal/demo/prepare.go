@@ -2,7 +2,7 @@ package demo
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,12 +21,8 @@ const (
 	uploadsDir = "uploads"
 )
 
-var (
-	//go:embed captions/kitchen.vtt
-	kitchenCaptions []byte
-	//go:embed captions/workshop.vtt
-	workshopCaptions []byte
-)
+//go:embed captions/*.vtt
+var captions embed.FS
 
 // prepare writes the release, and the whole uploads that its clips are cut from. Files that are
 // there stay, so that a user can edit them and see what a second run does.
@@ -38,37 +34,35 @@ func prepare(ctx context.Context, ffmpeg *media.FFmpeg, dir string) error {
 		}
 		return atomicfile.Make(path, write)
 	}
-	createFrom := func(name string, content []byte) error {
+	copyFrom := func(files fs.FS, from, name string) error {
+		content, err := fs.ReadFile(files, from)
+		if err != nil {
+			return err
+		}
 		return create(name, func(temp string) error { return os.WriteFile(temp, content, 0o666) })
 	}
 	err := fs.WalkDir(data.Demo(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, err := fs.ReadFile(data.Demo(), name)
-		if err != nil {
-			return err
-		}
-		return createFrom(releaseDir+"/"+name, content)
+		return copyFrom(data.Demo(), name, releaseDir+"/"+name)
 	})
 	if err != nil {
 		return err
 	}
 
 	const width, height, rate, length = 480, 270, "30", 37 * time.Second
-	for _, upload := range []struct {
-		id, filter string
-		captions   []byte
-	}{{"demoKitchen", "null", kitchenCaptions}, {"-demoShop01", "negate", workshopCaptions}} {
-		picture := numbered.Over(fmt.Sprintf("testsrc2=s=%dx%d:r=%s,%s", width, height, rate, upload.filter), width,
-			height, rate)
+	for _, upload := range []struct{ id, filter, captions string }{
+		{"demoKitchen", "null", "captions/kitchen.vtt"}, {"-demoShop01", "negate", "captions/workshop.vtt"},
+	} {
+		scene := fmt.Sprintf("testsrc2=s=%dx%d:r=%s,%s", width, height, rate, upload.filter)
 		name := uploadsDir + "/" + upload.id
 		if err := create(name+".mp4", func(temp string) error {
-			return ffmpeg.Generate(ctx, picture, numbered.Sound, length, temp)
+			return ffmpeg.Generate(ctx, numbered.Over(scene, width, height, rate), numbered.Sound, length, temp)
 		}); err != nil {
 			return err
 		}
-		if err := createFrom(name+".en.vtt", upload.captions); err != nil {
+		if err := copyFrom(captions, upload.captions, name+".en.vtt"); err != nil {
 			return err
 		}
 	}

@@ -43,11 +43,7 @@ const FFmpeg = "ffmpeg"
 func Machine(ctx context.Context, network fetch.Options, out string) []Check {
 	checks := []Check{checkFFmpeg(ctx), checkClient(network.ClientFile)}
 	checks = append(checks, checkYtDLP()...)
-	c, err := cache.New(network.CacheDir, network.CacheLimit)
-	if err != nil {
-		return append(checks, Check{"cache", Failed, err.Error(), moveCache}, checkDisk(out))
-	}
-	return append(checks, checkCache(c, network.CacheLimit), checkDisk(out))
+	return append(checks, checkCache(network.CacheDir, network.CacheLimit), checkDisk(out))
 }
 
 func checkFFmpeg(ctx context.Context) Check {
@@ -115,16 +111,18 @@ func checkRuntime() Check {
 	}
 }
 
-const moveCache = "set BENCHCUT_CACHE to a folder that you can write to"
-
-func checkCache(c *cache.Cache, limit int64) Check {
+func checkCache(dir string, limit int64) Check {
 	const name = "cache"
-	if err := c.Try(); err != nil {
-		return Check{name, Failed, err.Error(), moveCache}
+	var usage cache.Usage
+	c, err := cache.New(dir, limit)
+	if err == nil {
+		err = c.Try()
 	}
-	usage, err := c.Usage()
+	if err == nil {
+		usage, err = c.Usage()
+	}
 	if err != nil {
-		return Check{name, Failed, err.Error(), moveCache}
+		return Check{name, Failed, err.Error(), "set BENCHCUT_CACHE to a folder that you can write to"}
 	}
 	detail := fmt.Sprintf("%s: %v; the limit is %s", c.Dir, usage, cache.FormatSize(limit))
 	if free, err := freeBytes(c.Dir); err == nil && free < limit-usage.Bytes {
