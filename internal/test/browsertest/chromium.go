@@ -248,9 +248,7 @@ func (tab *Tab) Picture(selector string) image.Image {
 	tab.t.Helper()
 	shot := run(tab, "look at "+selector, chromedp.Screenshot(chromedp.CSS(selector)))
 	picture, err := png.Decode(bytes.NewReader(shot))
-	if err != nil {
-		tab.t.Fatal(err)
-	}
+	testenv.OK(tab.t, err)
 	return picture
 }
 
@@ -268,9 +266,7 @@ func (tab *Tab) Screenshot(name string) {
 func (tab *Tab) Unnamed() (roles []string) {
 	tab.t.Helper()
 	tree, err := chromedp.Call(tab.ctx, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
-	if err != nil {
-		tab.t.Fatal(err)
-	}
+	testenv.OK(tab.t, err)
 	needNames := []string{"button", "link", "textbox", "searchbox", "combobox", "image", "dialog", "progressbar"}
 	for _, node := range tree.Nodes {
 		if node.Ignored || node.Role == nil {

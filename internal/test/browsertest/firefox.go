@@ -73,12 +73,8 @@ func StartFirefox(t testing.TB) *Firefox {
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = patience
 	log, err := cmd.StderrPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, err)
+	testenv.OK(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // it is interrupted
 
 	f := &Firefox{t: t}
@@ -174,15 +170,11 @@ func (f *Firefox) Picture(selector string) image.Image {
 	f.t.Helper()
 	var box members
 	bounds := fmt.Sprintf("JSON.stringify(document.querySelector(%q).getBoundingClientRect())", selector)
-	if err := json.Unmarshal([]byte(f.Value(bounds)), &box); err != nil {
-		f.t.Fatal(err)
-	}
+	testenv.OK(f.t, json.Unmarshal([]byte(f.Value(bounds)), &box))
 	box["type"] = "box"
 	var shot struct{ Data []byte }
 	f.call("browsingContext.captureScreenshot", members{"context": f.tab, "clip": box}, &shot)
 	picture, err := png.Decode(bytes.NewReader(shot.Data))
-	if err != nil {
-		f.t.Fatal(err)
-	}
+	testenv.OK(f.t, err)
 	return picture
 }

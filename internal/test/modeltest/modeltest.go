@@ -27,18 +27,14 @@ func Build(t testing.TB, width, height int) string {
 	t.Helper()
 	dir := t.TempDir()
 	root, uploads, out := filepath.Join(dir, "release"), filepath.Join(dir, "uploads"), filepath.Join(dir, "out")
-	if err := os.CopyFS(root, data.Demo()); err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, os.CopyFS(root, data.Demo()))
 	video := testenv.Video{Seconds: 36, Rate: "10", Width: width, Height: height, Options: testenv.H264 + " -an"}
 	kitchen := video.Make(t, filepath.Join(uploads, "demoKitchen.mp4"))
 	testenv.WriteFile(t, filepath.Join(uploads, "-demoShop01.mp4"), testenv.ReadFile(t, kitchen))
 	testenv.WriteFile(t, filepath.Join(uploads, "demoKitchen.en.vtt"),
 		"WEBVTT\n\n00:00:01.000 --> 00:00:05.000\n"+strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(Speech)+"\n")
 	rel, err := benchmarks.Open(root, release.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, err)
 	opts := build.Options{Out: out, Media: []string{uploads}, Frames: build.DefaultFrames}
 	summary, err := build.Run(t.Context(), rel, opts)
 	if err != nil || summary.Failed() {
@@ -51,9 +47,7 @@ func Build(t testing.TB, width, height int) string {
 func Copy(t testing.TB, out string) string {
 	t.Helper()
 	own := filepath.Join(t.TempDir(), "out")
-	if err := os.CopyFS(own, os.DirFS(out)); err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, os.CopyFS(own, os.DirFS(out)))
 	return own
 }
 
@@ -63,9 +57,7 @@ func Crowd(t testing.TB, out string, cooks int) {
 	t.Helper()
 	path := filepath.Join(out, manifest.ReleaseDir, "data", "task1_scoring.jsonl")
 	records, err := fs.ReadFile(data.Demo(), "data/task1_scoring.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, err)
 	chef, _, _ := strings.Cut(string(records), "\n")
 	var text strings.Builder
 	for i := range cooks {

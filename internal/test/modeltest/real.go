@@ -3,11 +3,11 @@ package modeltest
 import (
 	_ "embed"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -78,54 +78,22 @@ func prepared(t testing.TB, form string) string {
 // start runs a server that takes a host and a port, and waits until it is healthy.
 func start(t testing.TB, program string, args ...string) (baseURL string) {
 	t.Helper()
-	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	host, port, _ := strings.Cut(free.Addr().String(), ":")
-	_ = free.Close()
-
-	log, err := os.Create(filepath.Join(t.TempDir(), "server.log"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	const host = "127.0.0.1"
+	port := strconv.Itoa(testenv.FreePorts(t, host, 1)[0])
 	server := exec.CommandContext(t.Context(), program, append(args, "--host", host, "--port", port)...)
-	server.Stdout, server.Stderr = log, log
 	server.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1")
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	ended := make(chan struct{})
-	go func() {
-		_ = server.Wait() // it is killed at the test's end
-		close(ended)
-	}()
-	t.Cleanup(func() {
-		<-ended
-		_ = log.Close()
-		if text := testenv.ReadFile(t, log.Name()); t.Failed() {
-			t.Logf("the server's log ends:\n%s", text[max(0, len(text)-4000):])
-		}
-	})
+	running := testenv.Daemon(t, server)
 
-	address := fmt.Sprintf("http://%s:%s", host, port)
-	for deadline := time.After(15 * time.Minute); !healthy(t, address); {
-		select {
-		case <-ended:
+	address := "http://" + host + ":" + port
+	testenv.Await(t, 15*time.Minute, 500*time.Millisecond, func() error {
+		if running.Err() != nil {
 			t.Fatalf("%s ended before it served", program)
-		case <-deadline:
-			t.Fatalf("%s did not come up", program)
-		case <-time.After(500 * time.Millisecond):
 		}
-	}
+		res, err := http.Get(address + "/health")
+		if err != nil || res.Body.Close() != nil || res.StatusCode != http.StatusOK {
+			return fmt.Errorf("%s did not come up", program)
+		}
+		return nil
+	})
 	return address + "/v1"
-}
-
-func healthy(t testing.TB, address string) bool {
-	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address+"/health", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	res, err := http.DefaultClient.Do(req)
-	return err == nil && res.Body.Close() == nil && res.StatusCode == http.StatusOK
 }

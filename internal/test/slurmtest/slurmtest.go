@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -52,27 +51,23 @@ func Start(t *testing.T) {
 	t.Helper()
 	host, address := loopbackHost(t)
 	self, err := user.Current()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, err)
 	dir, err := os.MkdirTemp("", "slurm") // t.TempDir's names are too long for slurmd's sockets
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.OK(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	// Debian has the daemons in a folder that only root has on PATH.
 	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+"/usr/sbin")
-	ports := freePorts(t, address, 2)
+	ports := testenv.FreePorts(t, address, 2)
 	testenv.WriteFile(t, filepath.Join(dir, "plugstack.conf"), "")
 	t.Setenv("SLURM_CONF", testenv.WriteFile(t, filepath.Join(dir, "slurm.conf"),
 		fmt.Sprintf(configuration, host, address, ports[0], ports[1], self.Username, dir)))
 
-	daemon(t, dir, "slurmctld", "-D", "-i")
-	daemon(t, dir, "slurmd", "-D", "-N", "node")
-	await(t, "the node to be idle", func() bool {
-		state, _ := exec.Command(testenv.Tool(t, "sinfo"), "--noheader", "--partition=main", "--format=%t").Output() // the controller may not be up yet
-		return strings.TrimSpace(string(state)) == "idle"
-	})
+	for _, line := range [][]string{{"slurmctld", "-D", "-i"}, {"slurmd", "-D", "-N", "node"}} {
+		daemon := exec.Command(testenv.Tool(t, line[0]), line[1:]...)
+		daemon.Dir = dir
+		testenv.Daemon(t, daemon)
+	}
+	await(t, "idle", "sinfo", "--noheader", "--partition=main", "--format=%t")
 	// A job's processes outlive slurmd.
 	t.Cleanup(func() {
 		if out, err := exec.Command("scancel", "--user="+self.Username).CombinedOutput(); err != nil {
@@ -85,19 +80,19 @@ func Start(t *testing.T) {
 // Drain waits until no job is queued or running.
 func Drain(t *testing.T) {
 	t.Helper()
-	await(t, "the jobs to end", func() bool {
-		queue, err := exec.Command("squeue", "--noheader").Output()
-		return err == nil && len(queue) == 0
-	})
+	await(t, "", "squeue", "--noheader")
 }
 
-func await(t *testing.T, what string, done func() bool) {
+// await runs a program until it prints what is wanted. It may fail meanwhile: the controller may not be up yet.
+func await(t *testing.T, want, program string, args ...string) {
 	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(200 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
+	testenv.Await(t, 3*time.Minute, 200*time.Millisecond, func() error {
+		out, err := exec.Command(testenv.Tool(t, program), args...).Output()
+		if err == nil && strings.TrimSpace(string(out)) != want {
+			return fmt.Errorf("%s prints %q, want %q", program, out, want)
 		}
-	}
+		return err
+	})
 }
 
 // loopbackHost refuses a machine on which the daemons, which ask for no credentials, could be
@@ -107,43 +102,9 @@ func loopbackHost(t *testing.T) (host, address string) {
 	host, _ = os.Hostname() // an empty name fails below
 	ips, err := net.DefaultResolver.LookupIP(t.Context(), "ip4", host)
 	if err != nil || slices.ContainsFunc(ips, func(ip net.IP) bool { return !ip.IsLoopback() }) {
-		t.Fatalf("this test needs the host's name, %q, to stand for a loopback address in /etc/hosts: got %v, %v", host, ips, err)
+		t.Fatalf("this test needs the host's name, %q, to stand for a loopback address in /etc/hosts: got %v, %v",
+			host, ips, err)
 	}
 	host, _, _ = strings.Cut(host, ".")
 	return host, ips[0].String()
-}
-
-func freePorts(t *testing.T, address string, count int) (ports []int) {
-	t.Helper()
-	for range count {
-		listener, err := net.Listen("tcp", address+":0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer listener.Close()
-		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
-	}
-	return ports
-}
-
-func daemon(t *testing.T, dir, name string, args ...string) {
-	t.Helper()
-	log, err := os.Create(filepath.Join(dir, name+".log"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer log.Close()
-	cmd := exec.Command(testenv.Tool(t, name), args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Signal(syscall.SIGTERM) // it may have ended by itself
-		defer time.AfterFunc(15*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
-		_ = cmd.Wait()
-		if t.Failed() {
-			t.Logf("%s:\n%s", name, testenv.ReadFile(t, log.Name()))
-		}
-	})
 }

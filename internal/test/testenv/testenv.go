@@ -11,6 +11,14 @@ import (
 	"testing"
 )
 
+// OK ends the test if there is an error.
+func OK(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // Tool finds a program on PATH.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
@@ -59,12 +67,8 @@ func Run(t testing.TB, name string, args ...string) []byte {
 // WriteFile writes a file and its folder, and returns its path.
 func WriteFile(t testing.TB, path, content string) string {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	OK(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	OK(t, os.WriteFile(path, []byte(content), 0o666))
 	return path
 }
 
@@ -72,9 +76,7 @@ func WriteFile(t testing.TB, path, content string) string {
 func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	OK(t, err)
 	return string(content)
 }
 

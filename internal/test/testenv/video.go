@@ -32,9 +32,7 @@ type Video struct {
 // Make writes the video, and its folder, and returns its path.
 func (v Video) Make(t testing.TB, path string) string {
 	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
+	OK(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	args := []string{
 		"-f", "lavfi", "-i", numbered.Picture(cmp.Or(v.Width, 160), cmp.Or(v.Height, 90), cmp.Or(v.Rate, "30")),
 		"-f", "lavfi", "-i", numbered.Sound,
