@@ -3,6 +3,7 @@ package runner
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/filelock"
 	"github.com/benchcut/benchcut/internal/sys/output"
 )
@@ -86,7 +88,8 @@ func openToAppend(path string) (*os.File, error) {
 	}
 	head := make([]byte, 4)
 	if n, _ := f.ReadAt(head, 0); bytes.IndexByte(head[:n], 0) >= 0 {
-		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to resume", path), f.Close())
+		return nil, errors.Join(fmt.Errorf("%s was saved as UTF-16; save it as UTF-8 to resume",
+			path), f.Close())
 	}
 	return f, nil
 }
@@ -129,6 +132,26 @@ func (j *Journal) Append(lines []byte) error {
 		return err
 	}
 	return nil
+}
+
+// Replace writes the file anew, as one step. It comes before the first Append.
+func (j *Journal) Replace(lines []byte) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	path, err := filepath.EvalSymlinks(j.path) // a link stays one
+	if err != nil {
+		return err
+	}
+	if err := j.file.Close(); err != nil { // Windows cannot replace an open file
+		return err
+	}
+	written := atomicfile.WriteBytes(path, lines)
+	if file, err := openToAppend(j.path); err == nil {
+		j.file, j.size = file, -1
+	} else {
+		j.err = err
+	}
+	return cmp.Or(written, j.err)
 }
 
 // Sync returns once the lines that were added would outlast a power cut.
