@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// tick is the step in which sound is measured and offsets are searched.
+	// tick is the step in which audio is measured and offsets are searched.
 	tick        = 10 * time.Millisecond
 	tickSamples = int(media.SketchRate * tick / time.Second)
 	// shortestCell is far longer than a period of any voice, so no pitch or word is in an envelope.
@@ -21,7 +21,7 @@ const (
 	silence = 64
 )
 
-// A cell is the level of a stretch of sound, then that of its treble.
+// A cell is the level of a stretch of audio, then that of its treble.
 type cell [bands]uint8
 
 // cellLength divides a clip of any length into at most maxCells.
@@ -32,22 +32,22 @@ func cellLength(length time.Duration) time.Duration {
 // power is the mean square of each band, summed over the ticks before each tick.
 type power [][bands]uint64
 
-// extend adds length of sound, which is silent where it ends early.
-func (p power) extend(sound []int16, length time.Duration) power {
+// extend adds length of audio, which is silent where it ends early.
+func (p power) extend(audio []int16, length time.Duration) power {
 	if len(p) == 0 {
 		p = append(p, [bands]uint64{})
 	}
 	var previous int64
 	for range length / tick {
-		n := min(tickSamples, len(sound))
+		n := min(tickSamples, len(audio))
 		var whole, treble int64
-		for _, s := range sound[:n] {
+		for _, s := range audio[:n] {
 			v := int64(s)
 			whole += v * v
 			treble += (v - previous) * (v - previous)
 			previous = v
 		}
-		sound = sound[n:]
+		audio = audio[n:]
 		sums := p[len(p)-1]
 		sums[0] += uint64(whole) / uint64(tickSamples)
 		sums[1] += uint64(treble) / uint64(tickSamples)

@@ -52,17 +52,17 @@ const (
 // default context moments, which a build decodes in any case.
 func SketchTimes(length time.Duration) []time.Duration { return Uniform(length, contextMoments) }
 
-// NewFingerprint makes the fingerprint of a sketch, or returns nil if there is no picture in it.
+// NewFingerprint makes the fingerprint of a sketch, or returns nil if there is no frame in it.
 // The same sketch gives the same bytes on every machine.
 func NewFingerprint(sketch *media.Sketch) *Fingerprint {
 	if sketch == nil || len(sketch.Glimpses) == 0 {
 		return nil
 	}
-	picture := appendTime(nil, sketch.Length)
+	packed := appendTime(nil, sketch.Length)
 	for _, glimpse := range chooseFrames(sketch) {
-		picture = hashPicture(glimpse.Luma).append(appendTime(picture, glimpse.At))
+		packed = hashFrame(glimpse.Luma).append(appendTime(packed, glimpse.At))
 	}
-	return &Fingerprint{Method: method, Picture: picture, Sound: envelope(sketch)}
+	return &Fingerprint{Method: method, Picture: packed, Sound: envelope(sketch)}
 }
 
 // appendTime rounds up, so that a frame is on screen at its stored time.

@@ -41,7 +41,7 @@ var scatter = func() (table [hashSide * hashSide]struct{ sum, sign int8 }) {
 	return table
 }()
 
-func hashPicture(luma *image.Gray) hash {
+func hashFrame(luma *image.Gray) hash {
 	const (
 		pixels = 4 // in a cell
 		cells  = hashSide * hashSide

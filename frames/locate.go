@@ -10,9 +10,9 @@ import (
 
 const (
 	// Two builds of the same moments differ by no more than this: each may start up to 50 ms from
-	// its span. Without sound, a change of frame rate adds to the doubt.
-	slackWithSound = 100 * time.Millisecond
-	slackOfPicture = 150 * time.Millisecond
+	// its span. Without audio, a change of frame rate adds to the doubt.
+	slackWithAudio    = 100 * time.Millisecond
+	slackWithoutAudio = 150 * time.Millisecond
 
 	// Offsets closer than apart are one candidate.
 	apart      = 500 * time.Millisecond
@@ -53,13 +53,13 @@ type fit struct {
 
 // A comparison holds a fingerprint against a trace.
 type comparison struct {
-	length  time.Duration // the clip's
-	trace   *Trace
-	picture *pictureFit
-	sound   *soundFit // nil unless both have sound
+	length time.Duration // the clip's
+	trace  *Trace
+	video  *videoFit
+	audio  *audioFit // nil unless both have audio
 }
 
-// Locate looks for the fingerprint's clip in a trace. Picture and sound propose offsets
+// Locate looks for the fingerprint's clip in a trace. Video and audio propose offsets
 // together, and each must then agree with the offset by itself.
 func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 	theirs, err := f.read()
@@ -69,10 +69,10 @@ func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 	if len(trace.frames) == 0 {
 		return Match{}, errors.New("the video has no frames")
 	}
-	ours := trace.sound(int(cellLength(theirs.length) / tick))
-	c := comparison{length: theirs.length, trace: trace, picture: newPictureFit(theirs.samples, trace)}
+	ours := trace.audio(int(cellLength(theirs.length) / tick))
+	c := comparison{length: theirs.length, trace: trace, video: newVideoFit(theirs.samples, trace)}
 	if ours != nil && theirs.cells != nil {
-		c.sound = newSoundFit(theirs, ours, trace.sparse)
+		c.audio = newAudioFit(theirs, ours, trace.sparse)
 	}
 
 	m := c.choose(c.rank(search), search.Expected)
@@ -81,7 +81,7 @@ func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 		m.Doubt = "it does not fit where it should, and fits about as well in several other places"
 	case !m.Found:
 		m.Doubt = cmp.Or(c.mismatch(search.Expected), "too little of the clip is there to compare")
-	case m.Ambiguous && c.sound == nil:
+	case m.Ambiguous && c.audio == nil:
 		m.Doubt = "the picture is still or repeats, and there is no sound to compare"
 	case m.Ambiguous:
 		m.Doubt = "picture and sound are steady or repeat, so another moment would fit as well"
@@ -117,30 +117,30 @@ func (c *comparison) rank(search Search) []fit {
 }
 
 func (c *comparison) cost(start time.Duration) float64 {
-	if c.sound == nil {
-		return c.picture.cost(start)
+	if c.audio == nil {
+		return c.video.cost(start)
 	}
-	picture := c.picture.cost(start)
-	if c.trace.sparse && math.IsInf(picture, 1) {
-		picture = 0 // the few frames of the two miss each other, so the sound alone must tell
+	video := c.video.cost(start)
+	if c.trace.sparse && math.IsInf(video, 1) {
+		video = 0 // the few frames of the two miss each other, so the audio alone must tell
 	}
-	return picture + c.sound.cost(start)
+	return video + c.audio.cost(start)
 }
 
 // mismatch says what differs if the clip starts there, or is empty.
 func (c *comparison) mismatch(start time.Duration) string {
-	picture := c.picture.mismatch(start)
-	if c.sound == nil {
-		return picture
+	video := c.video.mismatch(start)
+	if c.audio == nil {
+		return video
 	}
-	sound := c.sound.mismatch(start)
-	if picture != "" && sound != "" {
+	audio := c.audio.mismatch(start)
+	if video != "" && audio != "" {
 		return "picture and sound differ"
 	}
-	return cmp.Or(picture, sound)
+	return cmp.Or(video, audio)
 }
 
-// bestFits are the best offset that picture and sound agree with, then those that rival it.
+// bestFits are the best offset that video and audio agree with, then those that rival it.
 func (c *comparison) bestFits(fits []fit) []fit {
 	var tried, agreed []fit
 	for i, f := range fits {
@@ -168,12 +168,12 @@ func (c *comparison) choose(fits []fit, expected time.Duration) Match {
 		return Match{}
 	}
 	best, ambiguous := agreed[0], len(agreed) > 1
-	start, slack := best.start, max(slackOfPicture, min(c.trace.frameTime(), apart/2))
+	start, slack := best.start, max(slackWithoutAudio, min(c.trace.frameTime(), apart/2))
 	reach := slack
-	if c.sound != nil && c.sound.varies {
-		start, slack, reach = c.sound.nearest(start), slackWithSound, slackWithSound/2
+	if c.audio != nil && c.audio.varies {
+		start, slack, reach = c.audio.nearest(start), slackWithAudio, slackWithAudio/2
 	}
-	start = c.picture.align(start, reach, expected)
+	start = c.video.align(start, reach, expected)
 	if (start - expected).Abs() <= slack {
 		return Match{Found: true, Start: start, Ambiguous: ambiguous}
 	}

@@ -20,12 +20,12 @@ const (
 // Fingerprint it can be viewed, so it does not belong in a lock.
 type Look []byte
 
-// NewLook makes the look of a picture.
-func NewLook(picture *image.YCbCr) Look {
+// NewLook makes the look of a frame.
+func NewLook(frame *image.YCbCr) Look {
 	look := make(Look, 0, lookBytes)
-	look = look.appendMeans(picture.Rect, lookSide, picture.Y, picture.YOffset)
-	look = look.appendMeans(picture.Rect, lookColourSide, picture.Cb, picture.COffset)
-	return look.appendMeans(picture.Rect, lookColourSide, picture.Cr, picture.COffset)
+	look = look.appendMeans(frame.Rect, lookSide, frame.Y, frame.YOffset)
+	look = look.appendMeans(frame.Rect, lookColourSide, frame.Cb, frame.COffset)
+	return look.appendMeans(frame.Rect, lookColourSide, frame.Cr, frame.COffset)
 }
 
 // appendMeans reads a grid of points in each cell, so its cost is the same at any size.
@@ -65,7 +65,7 @@ func flat(cells []byte, exceptions int) bool {
 	return exceptions >= 0
 }
 
-// Alike reports whether two stills are nearly the same picture: no part of them differs visibly.
+// Alike reports whether two stills are nearly the same image: no part of them differs visibly.
 func (l Look) Alike(other Look) bool {
 	if len(l) != lookBytes || len(other) != lookBytes {
 		return false

@@ -13,11 +13,11 @@ import (
 )
 
 // A Reel is the hashes of a stretch of video at every media.GlimpseStep. Unlike a Fingerprint it is
-// dense enough to show repeated footage at any offset without the help of sound.
+// dense enough to show repeated footage at any offset without the help of audio.
 type Reel []byte
 
 // Add appends the next sampled frame.
-func (r *Reel) Add(luma *image.Gray) { *r = hashPicture(luma).append(*r) }
+func (r *Reel) Add(luma *image.Gray) { *r = hashFrame(luma).append(*r) }
 
 // Cut copies the part from start to end.
 func (r Reel) Cut(start, end time.Duration) Reel {

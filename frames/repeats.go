@@ -23,7 +23,7 @@ const (
 
 // Repeats finds the pairs of clips that show the same moments, as indexes, the lower first. videos
 // names each clip's video, and two clips of one video are never a pair. Clips that start together
-// are matched by picture or by sound, and those that only overlap need sound. Fingerprints that
+// are matched by video or by audio, and those that only overlap need audio. Fingerprints that
 // fail Check are skipped.
 func Repeats(prints []*Fingerprint, videos []string) [][2]int {
 	readings := make([]*reading, len(prints))
@@ -53,7 +53,7 @@ func Repeats(prints []*Fingerprint, videos []string) [][2]int {
 	return slices.DeleteFunc(pairs, func(pair [2]int) bool {
 		a, b := pair[0], pair[1]
 		identical := bytes.Equal(prints[a].Picture, prints[b].Picture) && bytes.Equal(prints[a].Sound, prints[b].Sound)
-		return !identical && !movesAlike(readings[a], readings[b]) && !soundsAlike(readings[a], readings[b])
+		return !identical && !movesAlike(readings[a], readings[b]) && !audioMatches(readings[a], readings[b])
 	})
 }
 
@@ -135,9 +135,9 @@ func movesAlike(a, b *reading) bool {
 	return distance/steps <= nearFrames && moved/steps > flicker && differed < 0.4*moved
 }
 
-// soundsAlike reports whether two loudness envelopes rise and fall together at one offset, and at no other.
+// audioMatches reports whether two loudness envelopes rise and fall together at one offset, and at no other.
 // A hum or a beat fits in many places, and says nothing.
-func soundsAlike(a, b *reading) bool {
+func audioMatches(a, b *reading) bool {
 	if len(a.cells) == 0 || len(b.cells) == 0 {
 		return false
 	}

@@ -77,9 +77,9 @@ func ContactSheet(w io.Writer, title string, tiles []Tile) error {
 		case tile.Distractor:
 			role = "distractor"
 		}
-		picture := tile.Thumbnail
-		centred := picture.Rect.Add(corner).Add(image.Pt((size.X-picture.Rect.Dx())/2, 0))
-		draw.Draw(sheet, centred, picture, image.Point{}, draw.Src)
+		thumbnail := tile.Thumbnail
+		centred := thumbnail.Rect.Add(corner).Add(image.Pt((size.X-thumbnail.Rect.Dx())/2, 0))
+		draw.Draw(sheet, centred, thumbnail, image.Point{}, draw.Src)
 		write(fmt.Sprintf("%.3f s", tile.At.Seconds()), timeInk, cell.Min.X+sheetBorder, cell.Max.Y)
 		write(role, roleInk, cell.Max.X-sheetBorder-font.MeasureString(face, role).Ceil(), cell.Max.Y)
 	}

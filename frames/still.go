@@ -26,13 +26,13 @@ func (f Format) Ext() string {
 	return ".jpg"
 }
 
-// Encode writes a picture that has JPEG's colours.
-func (f Format) Encode(w io.Writer, picture *image.YCbCr) error {
+// Encode writes a frame that has JPEG's colours.
+func (f Format) Encode(w io.Writer, frame *image.YCbCr) error {
 	if !f.PNG {
-		return jpeg.Encode(w, picture, &jpeg.Options{Quality: cmp.Or(f.Quality, DefaultQuality)})
+		return jpeg.Encode(w, frame, &jpeg.Options{Quality: cmp.Or(f.Quality, DefaultQuality)})
 	}
 	// Given YCbCr, the PNG encoder would convert pixel by pixel and write 16 bits a channel.
-	rgb := image.NewRGBA(picture.Rect)
-	draw.Draw(rgb, rgb.Rect, picture, picture.Rect.Min, draw.Src)
+	rgb := image.NewRGBA(frame.Rect)
+	draw.Draw(rgb, rgb.Rect, frame, frame.Rect.Min, draw.Src)
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, rgb)
 }

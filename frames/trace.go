@@ -9,13 +9,13 @@ import (
 )
 
 // A Trace is the stretch of video in which a fingerprint is looked for: a hash of every frame,
-// and the power of its sound. The zero value is empty.
+// and the power of its audio. The zero value is empty.
 type Trace struct {
 	length time.Duration
 	frames []sample
 	power  power
 
-	// A trace of a fingerprint has only a few frames, and sound only in cells.
+	// A trace of a fingerprint has only a few frames, and audio only in cells.
 	sparse bool
 	cells  []cell
 }
@@ -24,7 +24,7 @@ type Trace struct {
 // in whole seconds.
 func (t *Trace) Add(sketch *media.Sketch) {
 	for _, glimpse := range sketch.Glimpses {
-		t.frames = append(t.frames, sample{t.length + glimpse.At, hashPicture(glimpse.Luma)})
+		t.frames = append(t.frames, sample{t.length + glimpse.At, hashFrame(glimpse.Luma)})
 	}
 	t.power = t.power.extend(sketch.Sound, sketch.Length)
 	t.length += sketch.Length
@@ -57,8 +57,8 @@ func (t *Trace) frameTime() time.Duration {
 	return gaps[len(gaps)/2]
 }
 
-// sound is the cell of that many ticks which starts at each tick, or nil for silence.
-func (t *Trace) sound(ticks int) []cell {
+// audio is the cell of that many ticks which starts at each tick, or nil for silence.
+func (t *Trace) audio(ticks int) []cell {
 	var cells []cell
 	for first := 0; first+ticks < len(t.power); first++ {
 		cells = append(cells, t.power.cell(first, ticks))

@@ -11,15 +11,15 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// writeClip joins the encoded frames, the copied ones and the sound, and checks the file.
+// writeClip joins the encoded frames, the copied ones and the audio, and checks the file.
 func (c *cutter) writeClip() error {
-	picture, err := c.pictureTrack()
+	video, err := c.videoTrack()
 	if err != nil {
 		return err
 	}
-	tracks := []*track{picture}
-	if c.result.Sound = c.audio != nil && !c.job.Mute; c.result.Sound {
-		tracks = append(tracks, c.audio)
+	tracks := []*track{video}
+	if c.result.Sound = c.audioTrack != nil && !c.job.Mute; c.result.Sound {
+		tracks = append(tracks, c.audioTrack)
 	}
 	c.result.Method, c.result.Why = reencode, c.plan.why
 	if c.plan.copies() {
@@ -58,7 +58,7 @@ func (c *cutter) parts() ([]part, error) {
 	return slices.DeleteFunc(parts, func(p part) bool { return len(p.frames) == 0 }), nil
 }
 
-func (c *cutter) pictureTrack() (*track, error) {
+func (c *cutter) videoTrack() (*track, error) {
 	parts, err := c.parts()
 	if err != nil {
 		return nil, err
@@ -147,12 +147,12 @@ func (sp *span) clipTimes() (timescale int64, times []int64) {
 }
 
 // checkClip reads a clip back and holds its frame count, timestamps and length to the source's index.
-func checkClip(path string, sp *span, withSound bool) error {
+func checkClip(path string, sp *span, withAudio bool) error {
 	movie, packets, err := readClip(path)
 	if err != nil {
 		return fmt.Errorf("the clip cannot be read back: %w", err)
 	}
-	if withSound != (movie.Sound != nil) {
+	if withAudio != (movie.Sound != nil) {
 		return errors.New("the clip lacks its video or its audio track")
 	}
 	shown := inDisplayOrder(packets)

@@ -31,7 +31,7 @@ type command struct {
 // make a build depend on luck.
 var errCrashed = errors.New("crashed or was killed")
 
-// skippingBadAudio lets ffmpeg go on after a packet of sound that it cannot decode. Sound files often
+// skippingBadAudio lets ffmpeg go on after a packet of audio that it cannot decode. Audio files often
 // begin, and seeks land, in the middle of one, and players skip it too.
 func (c command) skippingBadAudio() command {
 	c.args, c.lenient = append([]string{"-max_error_rate", "1"}, c.args...), true
@@ -100,7 +100,7 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 	return readErr
 }
 
-// damage matches what decoders say when they patch a broken picture over and carry on.
+// damage matches what decoders say when they patch a broken frame over and carry on.
 var damage = regexp.MustCompile(`(?i)error while decoding|decoding error|error submitting packet to decoder|` +
 	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb`)
 

@@ -20,10 +20,10 @@ type cutter struct {
 	width, height int
 	dense         bool // sketch every frame
 
-	span   *span
-	stills []time.Duration // those not yet handed on, ascending
-	audio  *track          // the span's sound, or nil
-	opened []*os.File
+	span       *span
+	stills     []time.Duration // those not yet handed on, ascending
+	audioTrack *track          // the span's audio, or nil
+	opened     []*os.File
 
 	// Each attempt sets the rest anew.
 	offset  int           // where the span's packets begin among the decoder's
@@ -41,7 +41,7 @@ type strategy int
 const (
 	spliceAndSkip strategy = iota // splice, and decode only the frames that are needed
 	decodeAll                     // re-encode, and decode every frame from the keyframe
-	decodeLeadIn                  // start well before the keyframe: some take seconds to give a whole picture
+	decodeLeadIn                  // start well before the keyframe: some take seconds to give a whole frame
 )
 
 const longLeadIn = 30 * time.Second
@@ -68,7 +68,7 @@ func (s *Source) Scan(ctx context.Context, start, end time.Duration) (*Sketch, e
 	return result.Sketch, nil
 }
 
-// Check decodes all of the source's picture and sound. The error wraps ErrDamaged where the decoder
+// Check decodes all of the source's video and audio. The error wraps ErrDamaged where the decoder
 // reports errors in them.
 func (s *Source) Check(ctx context.Context) error {
 	_, err := s.Cut(ctx, Job{Whole: true, Check: true})
@@ -81,7 +81,7 @@ func (s *Source) newCutter(job Job) *cutter {
 		job.Start, job.End, job.EndIsLimit = 0, s.Length+time.Minute, true
 	}
 	c := &cutter{Source: s, job: job}
-	c.width, c.height = s.picture.size(job.MaxHeight)
+	c.width, c.height = s.format.size(job.MaxHeight)
 	return c
 }
 
@@ -93,7 +93,7 @@ func (c *cutter) cut(ctx context.Context) (*Result, error) {
 	return c.tryStrategies(ctx)
 }
 
-// prepare does all that comes before the picture is decoded.
+// prepare does all that comes before the video is decoded.
 func (c *cutter) prepare(ctx context.Context) (err error) {
 	if c.span, err = c.locate(c.job.Start, c.job.End, c.job.EndIsLimit, 0); err != nil {
 		return err
@@ -112,13 +112,13 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 	if c.dir, err = makeWorkDir(c.job.TempDir); err != nil {
 		return err
 	}
-	if c.picture.toneMapped() {
-		if err := c.picture.writeToneMap(c.dir); err != nil {
+	if c.format.toneMapped() {
+		if err := c.format.writeToneMap(c.dir); err != nil {
 			return err
 		}
 	}
 	if c.sketching() || c.job.Check || c.job.Clip != "" && !c.job.Mute {
-		c.audio, err = c.cutSound(ctx)
+		c.audioTrack, err = c.cutAudio(ctx)
 	}
 	return err
 }
@@ -207,14 +207,14 @@ func (c *cutter) finish(d *decoder) (err error) {
 }
 
 func (c *cutter) choosePlan(ctx context.Context, d *decoder) (p plan, err error) {
-	why := c.picture.altered(c.job.MaxHeight)
+	why := c.format.altered(c.job.MaxHeight)
 	switch {
 	case c.job.Clip == "":
 		return plan{}, nil
 	case c.job.Encode:
 		why = "re-encoding was asked for"
-	case c.picture.Codec != "h264":
-		why = "the source is " + c.picture.Codec + ", not H.264"
+	case c.format.Codec != "h264":
+		why = "the source is " + c.format.Codec + ", not H.264"
 	case why != "":
 	case c.video.counted:
 		why = "the source has no timestamps"

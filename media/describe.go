@@ -15,7 +15,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// describeTrack tells what an MP4 track's picture is like, from its description and its first frame.
+// describeTrack tells what an MP4 track's frames are like, from its description and its first frame.
 func (f *FFmpeg) describeTrack(ctx context.Context, file *os.File, t *mp4index.Track) (streamInfo, error) {
 	first, err := t.First()
 	if err != nil {
@@ -116,7 +116,7 @@ func plainSPS(set []byte, entry *mp4.VisualSampleEntryBox) (colours colourCodes,
 	return colours, vui.SampleAspectRatioWidth == vui.SampleAspectRatioHeight
 }
 
-// mayBeChangedBy reports whether a box of a track's description could show the picture otherwise.
+// mayBeChangedBy reports whether a box of a track's description could change how frames are shown.
 func (c colourCodes) mayBeChangedBy(box mp4.Box) bool {
 	switch box := box.(type) {
 	case *mp4.AvcCBox, *mp4.BtrtBox:
@@ -133,7 +133,7 @@ func (c colourCodes) mayBeChangedBy(box mp4.Box) bool {
 }
 
 // isPlainKeyframe is false for a packet with parameter sets of its own, or with messages other than
-// timing and the encoder's name: some of those turn the picture or make it HDR.
+// timing and the encoder's name: some of those rotate the frames or make them HDR.
 func isPlainKeyframe(packet []byte, config *avc.DecConfRec) bool {
 	if u, valid := parseUnit(packet, config); !valid || !u.idr || u.foreign {
 		return false

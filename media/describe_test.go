@@ -55,12 +55,12 @@ func TestHeadersTellWhatFFprobeWould(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		effect := func(p picture) [6]any {
+		effect := func(p frameFormat) [6]any {
 			width, height := p.size(0)
 			matrix, levels := p.colours()
 			return [6]any{p.Codec, width, height, matrix, levels, p.altered(0)}
 		}
-		if got, want := effect(picture{streamInfo: info}), effect(picture{streamInfo: probed}); got != want {
+		if got, want := effect(frameFormat{streamInfo: info}), effect(frameFormat{streamInfo: probed}); got != want {
 			t.Errorf("%q: the headers say %v, and ffprobe %v", c.options, got, want)
 		}
 	}

@@ -35,7 +35,7 @@ const (
 
 // DetectOptions ask for more from the same decode. The zero value asks for nothing more.
 type DetectOptions struct {
-	// OnGlimpse gets the picture at every GlimpseStep from 0 on, GlimpseSize pixels each way. The
+	// OnGlimpse gets the frame at every GlimpseStep from 0 on, GlimpseSize pixels each way. The
 	// image is valid only during the call.
 	OnGlimpse func(*image.Gray)
 	// ThumbnailDir gets a small JPEG for every ThumbnailStep from 0 on: 0.jpg, 1.jpg and so on.
@@ -50,15 +50,15 @@ type Stretch struct{ Start, End time.Duration }
 type Detection struct {
 	ShotChanges           []time.Duration // the first frame of each shot but the first
 	Black, Frozen, Silent []Stretch
-	// Levels is the sound's RMS level in dB below full scale, for every LevelStep from 0 on. It is
-	// empty where there is no sound track.
+	// Levels is the audio's RMS level in dB below full scale, for every LevelStep from 0 on. It is
+	// empty where there is no audio track.
 	Levels []int8
 }
 
 // The working files of a detection.
 const (
-	pictureLog = "picture.log"
-	soundLog   = "sound.log"
+	videoLog = "picture.log"
+	audioLog = "sound.log"
 )
 
 // Detect decodes the whole source once. It skips what cannot be decoded.
@@ -92,23 +92,23 @@ func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error
 		return nil, err
 	}
 	d := new(Detection)
-	err = s.readPictureLog(filepath.Join(dir, pictureLog), d)
-	if err == nil && s.sound != nil {
-		err = s.readSoundLog(filepath.Join(dir, soundLog), d)
+	err = s.readVideoLog(filepath.Join(dir, videoLog), d)
+	if err == nil && s.audio != nil {
+		err = s.readAudioLog(filepath.Join(dir, audioLog), d)
 	}
 	return d, err
 }
 
-// detectors are the outputs of the one decode. Pictures are shrunk by picking pixels, since
+// detectors are the outputs of the one decode. Frames are shrunk by picking pixels, since
 // averaging them would cost about as much as decoding.
 func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 	options := ffmpeg.KwArgs{"threads": "0", "reinit_filter": "0"}
-	picture := s.video.open(options)
+	video := s.video.open(options)
 	fromZero := fmt.Sprintf("settb=AVTB,setpts=PTS-round(%s/TB),", seconds(s.video.clock.Zero))
 	output := func(path, filter string, options ffmpeg.KwArgs) *ffmpeg.Stream {
 		options["vf"], options["fps_mode"], options["threads"] = fromZero+filter, "passthrough", "1"
-		return picture.Output(path, options)
+		return video.Output(path, options)
 	}
 	every := func(step time.Duration) string {
 		return fmt.Sprintf("fps=1000/%d:start_time=0:round=up,", max(step.Milliseconds(), 1))
@@ -119,7 +119,7 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		"blackdetect=d=" + seconds(minBlack),
 		"freezedetect=n=" + frozenNoise + ":d=" + seconds(minFrozen),
 		"format=rgb24,scdet=t=100", // in YUV it would look at brightness alone
-		"metadata=print:file=" + pictureLog,
+		"metadata=print:file=" + videoLog,
 	}, ","), ffmpeg.KwArgs{"f": "null"})}
 	if o.OnGlimpse != nil {
 		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area",
@@ -128,7 +128,7 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		outputs = append(outputs, output("pipe:1", filter, ffmpeg.KwArgs{"f": "rawvideo"}))
 	}
 	if o.ThumbnailDir != "" {
-		width, height := s.picture.size(0)
+		width, height := s.format.size(0)
 		longer := max(width, height)
 		width, height = max(2, width*thumbnailSide/longer&^1), max(2, height*thumbnailSide/longer&^1)
 		shrink := fmt.Sprintf("scale=%d:%d:flags=neighbor,scale=%d:%d:flags=area", 2*width, 2*height, width, height)
@@ -136,17 +136,17 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		outputs = append(outputs, output("file:"+names, every(o.ThumbnailStep)+shrink+",format=yuvj420p,setsar=1",
 			ffmpeg.KwArgs{"f": "image2", "start_number": "0", "q:v": "6"}))
 	}
-	if s.sound == nil {
+	if s.audio == nil {
 		return outputs
 	}
-	// Given the same options, ffmpeg-go opens a file once for its picture and its sound.
-	sound := s.sound.open(options)
-	return append(outputs, sound.Output("pipe:1", ffmpeg.KwArgs{"f": "null", "af": strings.Join([]string{
-		fmt.Sprintf("asetpts=PTS-round(%s/TB)", seconds(s.sound.clock.Zero)),
+	// Given the same options, ffmpeg-go opens a file once for its video and its audio.
+	audio := s.audio.open(options)
+	return append(outputs, audio.Output("pipe:1", ffmpeg.KwArgs{"f": "null", "af": strings.Join([]string{
+		fmt.Sprintf("asetpts=PTS-round(%s/TB)", seconds(s.audio.clock.Zero)),
 		fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate),
 		fmt.Sprintf("asetnsamples=%d", SketchRate*LevelStep/time.Second),
 		"silencedetect=n=" + silenceLevel + ":d=" + seconds(minSilent),
 		"astats=metadata=1:reset=1:measure_perchannel=none:measure_overall=RMS_level",
-		"ametadata=print:file=" + soundLog,
+		"ametadata=print:file=" + audioLog,
 	}, ",")}))
 }

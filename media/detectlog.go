@@ -51,7 +51,7 @@ func finish(stretches []Stretch, at time.Duration) {
 	}
 }
 
-func (s *Source) readPictureLog(path string, d *Detection) error {
+func (s *Source) readVideoLog(path string, d *Detection) error {
 	var shots shotFinder
 	var last time.Duration
 	err := readMetadata(path, func(frame int, pts int64, key string, value float64) {
@@ -81,7 +81,7 @@ func (s *Source) readPictureLog(path string, d *Detection) error {
 	return err
 }
 
-func (s *Source) readSoundLog(path string, d *Detection) error {
+func (s *Source) readAudioLog(path string, d *Detection) error {
 	err := readMetadata(path, func(_ int, _ int64, key string, value float64) {
 		switch key {
 		case "lavfi.astats.Overall.RMS_level":
@@ -92,7 +92,7 @@ func (s *Source) readSoundLog(path string, d *Detection) error {
 			finish(d.Silent, fromSeconds(value))
 		}
 	})
-	// A track can end before the picture does.
+	// A track can end before the video does.
 	ends := time.Duration(len(d.Levels)) * LevelStep
 	if n := len(d.Silent); s.Length-ends >= minSilent && (n == 0 || d.Silent[n-1].End < s.Length) {
 		d.Silent = s.begin(d.Silent, ends)

@@ -16,11 +16,11 @@ const DefaultCRF = 22
 func (c *cutter) encoder() (filter string, options ffmpeg.KwArgs) {
 	levels := "tv"
 	if c.plan.copies() {
-		_, levels = c.picture.colours()
+		_, levels = c.format.colours()
 	}
 	// The encoder sees an even rate; the clip's real timestamps come from the source's index.
 	rate := c.span.frameRate()
-	filter = c.picture.filter(c.width, c.height, levels) + fmt.Sprintf(",settb=%d/%d,setpts=N", rate.den, rate.num)
+	filter = c.format.filter(c.width, c.height, levels) + fmt.Sprintf(",settb=%d/%d,setpts=N", rate.den, rate.num)
 	crf := cmp.Or(c.job.CRF, DefaultCRF)
 	options = ffmpeg.KwArgs{
 		"c:v": "libx264", "preset": "superfast", "tune": "psnr", "profile:v": c.plan.profile,

@@ -111,11 +111,11 @@ func (c *cutter) remux(ctx context.Context, sp *span) (*packetSource, error) {
 	from := sp.timeOf(0)
 	options := c.video.seekTo(from)
 	options["t"] = seconds(sp.end - from + 3*seekMargin)
-	picture := c.video.open(options)
+	video := c.video.open(options)
 	// The second output lists the packets' own timestamps, which the first is free to change.
 	list, err := c.ff.transcode(c.dir,
-		picture.Output("remuxed.mp4", ffmpeg.KwArgs{"c": "copy", "use_editlist": "0"}),
-		picture.Output("pipe:1", ffmpeg.KwArgs{"c": "copy", "f": "framecrc"}),
+		video.Output("remuxed.mp4", ffmpeg.KwArgs{"c": "copy", "use_editlist": "0"}),
+		video.Output("pipe:1", ffmpeg.KwArgs{"c": "copy", "f": "framecrc"}),
 	).output(ctx)
 	if err != nil {
 		return nil, err

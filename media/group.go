@@ -74,7 +74,7 @@ func (s *Source) decodingStarts(job Job) (start time.Duration, found bool) {
 }
 
 func (s *Source) fitsGroup(jobs []Job, group []int, job Job) bool {
-	width, height := s.picture.size(job.MaxHeight)
+	width, height := s.format.size(job.MaxHeight)
 	count := len(group) + 1
 	return job.MaxHeight == jobs[group[0]].MaxHeight && count <= maxGroupJobs && count*width*height <= maxGroupPixels
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// An Input is a video on disk. Sound is set where the sound is in a file of its own.
+// An Input is a video on disk. Sound is set where the audio is in a file of its own.
 type Input struct {
 	Picture string
 	Sound   string
@@ -28,10 +28,10 @@ type Job struct {
 	// succeeds, so give a temporary name.
 	Clip   string
 	CRF    int  // x264's quality for the frames that are re-encoded; 0 means the default
-	Mute   bool // leave the sound out of the clip
+	Mute   bool // leave the audio out of the clip
 	Encode bool // re-encode every frame, even where a splice is safe
 
-	MaxHeight int // scale a taller picture down to this; 0 means no limit
+	MaxHeight int // scale a taller frame down to this; 0 means no limit
 
 	// Stills are times from Start, up to the span's length. OnStill gets each distinct one once,
 	// in time order.
@@ -75,14 +75,14 @@ type Result struct {
 
 	Method Method // empty without a clip
 	Why    string // the reason for re-encoding every frame
-	Sound  bool   // the clip has sound
+	Sound  bool   // the clip has audio
 
 	Sketch *Sketch
 }
 
 // The form of a Sketch.
 const (
-	GlimpseSize = 64   // pixels each way, whatever the picture's shape
+	GlimpseSize = 64   // pixels each way, whatever the frame's shape
 	SketchRate  = 8000 // samples a second
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// A listing is the index that ffprobe gives of a picture stream. It has times, but no bytes.
+// A listing is the index that ffprobe gives of a video stream. It has times, but no bytes.
 type listing struct {
 	packets []mp4index.Sample
 	tick    int64 // ticks in one unit of ffmpeg's timestamps
@@ -20,7 +20,7 @@ type listing struct {
 	// a frame is found by counting from the start.
 	counted bool
 	// hadErrors is set where ffprobe met errors. It skips what it cannot read, so a long pause between
-	// frames is then a hole in the file, and not a still picture.
+	// frames is then a hole in the file, and not a still image.
 	hadErrors bool
 	// firstKeyAt is the byte offset of the first keyframe, where other frames come before it.
 	firstKeyAt int64

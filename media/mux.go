@@ -19,7 +19,7 @@ type track struct {
 	kind      string // "video" or "audio"
 	timescale int64
 	entry     mp4.Box
-	header    mp4.TkhdBox // for the picture's size and turn
+	header    mp4.TkhdBox // for the frame size and rotation
 	samples   []sample    // in decoding order
 
 	// Where length is set, an edit list waits for delay, then plays length from skip.

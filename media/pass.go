@@ -17,7 +17,7 @@ import (
 // A pass is one run of ffmpeg, and what is made of its frames. Each list of frames is in display order.
 type pass struct {
 	encoding      []*cutter // whose plans' frames are encoded
-	decodingAudio []*cutter // whose sound is decoded too
+	decodingAudio []*cutter // whose audio is decoded too
 	stills        []int
 	sampled       []int
 	checked       []int // decoded only to find damage
@@ -36,10 +36,10 @@ const inOrder = ",setpts=N/TB"
 
 // outputs are those of one run of ffmpeg, with the selection of frames that each is to get.
 type outputs struct {
-	dir     string
-	feed    feed
-	times   []int64 // of all the feed's packets, ascending
-	picture *ffmpeg.Stream
+	dir   string
+	feed  feed
+	times []int64 // of all the feed's packets, ascending
+	video *ffmpeg.Stream
 
 	streams    []*ffmpeg.Stream
 	selections []*selection
@@ -54,7 +54,7 @@ func (o *outputs) add(frames []int, filter, path string, options ffmpeg.KwArgs) 
 	s.times = o.feed.timestamps(frames)
 	options["vf"] = o.feed.prelude + s.filter(o.times) + "," + filter
 	options["fps_mode"] = "passthrough"
-	o.streams = append(o.streams, o.picture.Output(path, options))
+	o.streams = append(o.streams, o.video.Output(path, options))
 	o.selections = append(o.selections, s)
 	return s
 }
@@ -70,7 +70,7 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 	f.options["threads"] = strconv.Itoa(d.threads)
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 	f.options["reinit_filter"] = "0"
-	out := &outputs{dir: d.dir, feed: f, times: f.timestamps(packets), picture: input(f.path, f.options).Get(f.which)}
+	out := &outputs{dir: d.dir, feed: f, times: f.timestamps(packets), video: input(f.path, f.options).Get(f.which)}
 	defer out.close()
 
 	for i, c := range p.encoding {
@@ -79,14 +79,14 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 		filter, options := c.encoder()
 		out.add(c.shared(c.plan.encoded()), filter, name, options)
 	}
-	_, levels := d.picture.colours()
-	stills := out.add(p.stills, d.picture.filter(d.width, d.height, levels)+inOrder, "pipe:1",
+	_, levels := d.format.colours()
+	stills := out.add(p.stills, d.format.filter(d.width, d.height, levels)+inOrder, "pipe:1",
 		ffmpeg.KwArgs{"f": "rawvideo", "threads": "1", "flush_packets": "1"})
-	out.add(p.sampled, d.picture.sampleFilter()+inOrder, sampledFramesFile,
+	out.add(p.sampled, d.format.sampleFilter()+inOrder, sampledFramesFile,
 		ffmpeg.KwArgs{"f": "rawvideo", "threads": "1"})
 	out.add(p.checked, "null"+inOrder, "nowhere", ffmpeg.KwArgs{"f": "null"})
 	for i, c := range p.decodingAudio {
-		stream, err := c.sketchSound(d.dir, fmt.Sprint("sound", i))
+		stream, err := c.sketchAudio(d.dir, fmt.Sprint("sound", i))
 		if err != nil {
 			return err
 		}
@@ -117,8 +117,8 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 
 // receiveStill reads one frame and, once it is known to be the right one, hands it on.
 func (d *decoder) receiveStill(stdout io.Reader, stills *selection, frame int) error {
-	picture := image.NewYCbCr(image.Rect(0, 0, d.width, d.height), image.YCbCrSubsampleRatio420)
-	for _, plane := range [][]byte{picture.Y, picture.Cb, picture.Cr} {
+	decoded := image.NewYCbCr(image.Rect(0, 0, d.width, d.height), image.YCbCrSubsampleRatio420)
+	for _, plane := range [][]byte{decoded.Y, decoded.Cb, decoded.Cr} {
 		if _, err := io.ReadFull(stdout, plane); err != nil {
 			return err
 		}
@@ -126,11 +126,11 @@ func (d *decoder) receiveStill(stdout io.Reader, stills *selection, frame int) e
 	if err := stills.next(); err != nil {
 		return err
 	}
-	matrix, levels := d.picture.colours()
-	toJPEGColours(picture, matrix, levels)
+	matrix, levels := d.format.colours()
+	toJPEGColours(decoded, matrix, levels)
 	for _, c := range d.cutters {
 		for len(c.stills) > 0 && c.span.frameAt(c.stills[0])+c.offset == frame {
-			still := Still{At: c.stills[0], SourceTime: d.span.timeOf(frame), Image: picture}
+			still := Still{At: c.stills[0], SourceTime: d.span.timeOf(frame), Image: decoded}
 			if err := c.job.OnStill(still); err != nil {
 				return callerError{err}
 			}

@@ -104,7 +104,7 @@ func (d *decoder) wholePass() pass {
 		if len(c.plan.encoded()) > 0 {
 			p.encoding = append(p.encoding, c)
 		}
-		if c.audio != nil && (c.sketching() || c.job.Check) {
+		if c.audioTrack != nil && (c.sketching() || c.job.Check) {
 			p.decodingAudio = append(p.decodingAudio, c)
 		}
 		if c.job.Check {

@@ -49,7 +49,7 @@ func (c *cutter) chooseSampledFrames() ([]int, error) {
 }
 
 // sampleFilter shrinks a frame to the size of a Glimpse.
-func (p picture) sampleFilter() string {
+func (p frameFormat) sampleFilter() string {
 	shrink := fmt.Sprintf("scale=%d:%d:flags=area:out_range=pc", GlimpseSize, GlimpseSize)
 	if p.toneMapped() || p.isRGB() {
 		return p.filter(4*GlimpseSize, 4*GlimpseSize, "tv") + "," + shrink + ",format=gray"
@@ -79,13 +79,13 @@ func (d *decoder) readSampledFrames(frames []int) error {
 	return nil
 }
 
-// sketchSound is an output that decodes the span's sound for its sketch. Its files go in dir.
-func (c *cutter) sketchSound(dir, name string) (*ffmpeg.Stream, error) {
+// sketchAudio is an output that decodes the span's audio for its sketch. Its files go in dir.
+func (c *cutter) sketchAudio(dir, name string) (*ffmpeg.Stream, error) {
 	from, to := name+".m4a", name+".s16"
 	c.samplesPath = filepath.Join(dir, to)
 	filter := fmt.Sprintf("aresample=%d:ochl=mono:async=1:first_pts=0:filter_size=8", SketchRate)
 	output := input(from, nil).Get("a:0").Output(to, ffmpeg.KwArgs{"af": filter, "f": "s16le"})
-	return output, writeMovieFile(filepath.Join(dir, from), c.audio)
+	return output, writeMovieFile(filepath.Join(dir, from), c.audioTrack)
 }
 
 // readSketch collects what the decoder made for the job's sketch.
@@ -98,7 +98,7 @@ func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 		}
 		sketch.Glimpses = append(sketch.Glimpses, g)
 	}
-	if c.audio == nil {
+	if c.audioTrack == nil {
 		return sketch, nil
 	}
 
@@ -106,7 +106,7 @@ func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The sound was cut from the clip's time 0, which is up to a frame from the span's start.
+	// The audio was cut from the clip's time 0, which is up to a frame from the span's start.
 	const period = time.Second / SketchRate
 	zero, _ := c.span.bounds()
 	lead := int((c.span.start - zero) / period)

@@ -18,14 +18,14 @@ import (
 type Source struct {
 	Length time.Duration // when its last frame ends
 
-	ff      *FFmpeg
-	picture picture
-	video   *stream
-	sound   *stream // nil for none
-	files   []*os.File
+	ff     *FFmpeg
+	format frameFormat
+	video  *stream
+	audio  *stream // nil for none
+	files  []*os.File
 }
 
-// A stream is the picture or the sound of a file.
+// A stream is the video or the audio of a file.
 type stream struct {
 	file  *os.File
 	which string // ffmpeg's name for it within the file
@@ -34,9 +34,9 @@ type stream struct {
 	skipBytes  int64         // at the file's start, which no decoder can use
 	seekOrigin time.Duration // the time from which ffmpeg counts a seek
 	isAAC      bool
-	exactTimes bool // after a seek, timestamps still name the very sample of sound
+	exactTimes bool // after a seek, timestamps still name the very sample of audio
 
-	// An MP4 file's own index gives a track. For other files ffprobe lists the picture's packets.
+	// An MP4 file's own index gives a track. For other files ffprobe lists the video's packets.
 	track *mp4index.Track
 	listing
 }
@@ -46,7 +46,7 @@ func (f *FFmpeg) Open(ctx context.Context, in Input) (*Source, error) {
 	s := &Source{ff: f}
 	err := s.open(ctx, in.Picture, "a video", true)
 	if err == nil && in.Sound != "" {
-		s.sound = nil
+		s.audio = nil
 		err = s.open(ctx, in.Sound, "a video", false)
 	}
 	if err != nil {
@@ -80,22 +80,22 @@ func openRegular(path string) (*os.File, error) {
 }
 
 // open indexes a file's audio and, if wanted, its video. kind is what a message says the file should be.
-func (s *Source) open(ctx context.Context, path, kind string, wantPicture bool) error {
+func (s *Source) open(ctx context.Context, path, kind string, wantVideo bool) error {
 	file, err := openRegular(path)
 	if err != nil {
 		return err
 	}
 	s.files = append(s.files, file)
 	name := filepath.Base(path)
-	err = s.index(ctx, file, wantPicture)
+	err = s.index(ctx, file, wantVideo)
 	switch {
 	case err != nil && (ctx.Err() != nil || errors.Is(err, errCrashed)):
 		return err
 	case err != nil:
 		return fmt.Errorf("%s is not %s that can be read (%w)", name, kind, err)
-	case wantPicture && s.video == nil:
+	case wantVideo && s.video == nil:
 		return fmt.Errorf("%s is not a video: it has no video track", name)
-	case !wantPicture && s.sound == nil:
+	case !wantVideo && s.audio == nil:
 		return fmt.Errorf("%s %w", name, ErrNoSound)
 	}
 	return nil
@@ -106,18 +106,18 @@ func trackStream(file *os.File, t *mp4index.Track) *stream {
 }
 
 // index reads an MP4 file's own index, and has ffprobe list any other file.
-func (s *Source) index(ctx context.Context, file *os.File, wantPicture bool) error {
+func (s *Source) index(ctx context.Context, file *os.File, wantVideo bool) error {
 	movie, err := readMovie(file)
 	if errors.Is(err, mp4index.ErrNoIndex) {
-		return s.indexProbed(ctx, file, wantPicture)
+		return s.indexProbed(ctx, file, wantVideo)
 	} else if err != nil {
 		return err
 	}
 	if t := movie.Sound; t != nil {
-		s.sound = trackStream(file, t)
+		s.audio = trackStream(file, t)
 	}
 	t := movie.Video
-	if t == nil || !wantPicture {
+	if t == nil || !wantVideo {
 		return nil
 	}
 	s.video, s.Length = trackStream(file, t), t.Length()
@@ -126,11 +126,11 @@ func (s *Source) index(ctx context.Context, file *os.File, wantPicture bool) err
 	if err != nil {
 		return err
 	}
-	s.picture, err = newPicture(info)
+	s.format, err = newFrameFormat(info)
 	return err
 }
 
-func (s *Source) indexProbed(ctx context.Context, file *os.File, wantPicture bool) error {
+func (s *Source) indexProbed(ctx context.Context, file *os.File, wantVideo bool) error {
 	infos, err := s.ff.playableStreams(ctx, file)
 	if err != nil {
 		return err
@@ -144,13 +144,13 @@ func (s *Source) indexProbed(ctx context.Context, file *os.File, wantPicture boo
 		}
 	}
 	if info, found := defaultStream(infos, "audio"); found {
-		s.sound = newStream(info)
+		s.audio = newStream(info)
 		if info.Container == "wav" || info.Container == "flac" { // the others' lengths are estimates
-			s.sound.end = info.Duration * info.TimeBase.num
+			s.audio.end = info.Duration * info.TimeBase.num
 		}
 	}
 	info, found := defaultStream(infos, "video")
-	if !found || !wantPicture {
+	if !found || !wantVideo {
 		return nil
 	}
 	video := newStream(info)
@@ -167,14 +167,14 @@ func (s *Source) indexProbed(ctx context.Context, file *os.File, wantPicture boo
 		info, _ = defaultStream(infos, "video")
 		video.which, video.seekOrigin = strconv.Itoa(info.Index), startOfPlayback(infos)-zero
 	}
-	if s.picture, err = newPicture(info); err != nil {
+	if s.format, err = newFrameFormat(info); err != nil {
 		return err
 	}
 	s.video, s.Length = video, video.clock.At(video.end)
 	return nil
 }
 
-// playableStreams describes a file's pictures and sounds, without its cover art.
+// playableStreams describes a file's video and audio streams, without its cover art.
 func (f *FFmpeg) playableStreams(ctx context.Context, file *os.File, options ...string) ([]streamInfo, error) {
 	infos, err := f.streams(ctx, "file:"+file.Name(), nil, options...)
 	return slices.DeleteFunc(infos, func(i streamInfo) bool {

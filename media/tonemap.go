@@ -19,8 +19,8 @@ const (
 
 type rgb [3]float64
 
-// writeToneMap writes the table from the picture's RGB to BT.709's, as a 3D LUT.
-func (p picture) writeToneMap(dir string) error {
+// writeToneMap writes the table from the source's RGB to BT.709's, as a 3D LUT.
+func (p frameFormat) writeToneMap(dir string) error {
 	const steps = 33
 	table := fmt.Appendf(nil, "LUT_3D_SIZE %d\n", steps)
 	for i := range steps * steps * steps {
@@ -31,7 +31,7 @@ func (p picture) writeToneMap(dir string) error {
 	return os.WriteFile(filepath.Join(dir, toneMapFile), table, 0o666)
 }
 
-func (p picture) toneMap(signal rgb) rgb {
+func (p frameFormat) toneMap(signal rgb) rgb {
 	const (
 		gamma = 2.4 // BT.1886
 		white = 203 // cd/m², HDR's reference white (BT.2408)

@@ -9,7 +9,7 @@ import (
 	"os"
 )
 
-// A wavFile is 16-bit sound as ffmpeg writes it when told to add no metadata: a format chunk, then
+// A wavFile is 16-bit audio as ffmpeg writes it when told to add no metadata: a format chunk, then
 // the samples.
 type wavFile struct {
 	file           *os.File

@@ -23,7 +23,7 @@ import (
 )
 
 // cacheDir is the cache's folder in a build. It has a folder for each clip's file, named by its hash,
-// and in that one for each choice of frames and one for the sound. It can be removed between runs.
+// and in that one for each choice of frames and one for the audio. It can be removed between runs.
 const cacheDir = ".benchcut/inputs"
 
 // indexName lists a folder's files with their hashes. Only files that match it are used,

@@ -29,7 +29,7 @@ func Length(entry *manifest.Entry) time.Duration {
 	return span
 }
 
-// SoundSource is the file that holds a clip's sound, or nil.
+// SoundSource is the file that holds a clip's audio, or nil.
 func SoundSource(entry *manifest.Entry) *manifest.File {
 	switch {
 	case entry.Audio != nil:
@@ -76,10 +76,10 @@ func (c *Cache) Frames(
 	})
 }
 
-// Sound gives the sound of a clip that has a SoundSource, as WAV.
+// Sound gives the audio of a clip that has a SoundSource, as WAV.
 func (c *Cache) Sound(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
 	files, err := c.files(ctx, *SoundSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep storeFunc) error {
-		wav, err := decodeSound(ctx, ff, clip)
+		wav, err := decodeAudio(ctx, ff, clip)
 		if err != nil {
 			return err
 		}
@@ -97,16 +97,16 @@ func ReadSound(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 	if err != nil {
 		return nil, err
 	}
-	return decodeSound(ctx, ff, clip)
+	return decodeAudio(ctx, ff, clip)
 }
 
-func decodeSound(ctx context.Context, ff *media.FFmpeg, clip string) ([]byte, error) {
-	sound, err := ff.OpenSound(ctx, clip)
+func decodeAudio(ctx context.Context, ff *media.FFmpeg, clip string) ([]byte, error) {
+	audio, err := ff.OpenSound(ctx, clip)
 	if err != nil {
 		return nil, err
 	}
-	defer sound.Close()
-	return sound.WAV(ctx, SoundRate, 1)
+	defer audio.Close()
+	return audio.WAV(ctx, SoundRate, 1)
 }
 
 // open finds ffmpeg, and the path of a file that is still what the lock says.

@@ -80,9 +80,9 @@ func (d *shareGPT) conversation(r *request.Request, answer string) (conversation
 		var text strings.Builder
 		for _, c := range m.Content {
 			text.WriteString(escapeTags.Replace(c.Text))
-			if list := lists[c.Type]; list != nil {
+			if name := cmp.Or(c.Image, c.Video, c.Audio); name != "" {
 				text.WriteString("<" + c.Type + ">")
-				*list, d.columns[c.Type+"s"] = append(*list, cmp.Or(c.Image, c.Video, c.Audio)), c.Type+"s"
+				*lists[c.Type], d.columns[c.Type+"s"] = append(*lists[c.Type], name), c.Type+"s"
 			}
 		}
 		row.Messages = append(row.Messages, turn{m.Role, text.String()})

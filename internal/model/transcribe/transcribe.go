@@ -38,7 +38,7 @@ type Options struct {
 // A Result counts a build's finished clips.
 type Result struct {
 	Earlier     int // had a transcript, from captions or from a model
-	NoSound     int // have no sound in the build
+	NoSound     int // have no audio in the build
 	Lacking     int // were to be transcribed
 	Length      time.Duration
 	Transcribed int
@@ -62,7 +62,7 @@ func (r Result) skipped() string {
 	return fmt.Sprintf("%d already had a transcript, and %d have no audio", r.Earlier, r.NoSound)
 }
 
-// Run transcribes the clips of the build in out that have sound and no transcript. Each is stored
+// Run transcribes the clips of the build in out that have audio and no transcript. Each is stored
 // as it is finished. An error says why the run stopped early; the Result then counts what it did.
 func Run(ctx context.Context, out string, opts Options) (result Result, err error) {
 	store, err := build.OpenTranscripts(ctx, out)
@@ -130,7 +130,7 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 	} else if err != nil {
 		return err
 	}
-	whole, err := soundOf(wav)
+	whole, err := pcmOf(wav)
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 var wordless = regexp.MustCompile(`(?i)^(?:[^\pL\pN]|blank_audio|[\[(] ?silence)*$`)
 
 // spoken is the lines of a transcription that can be speech in the piece.
-func spoken(heard chat.Transcription, piece sound) []transcript.Line {
+func spoken(heard chat.Transcription, piece pcm) []transcript.Line {
 	segments := heard.Segments
 	if len(segments) == 0 {
 		from, to, _ := piece.audible()

@@ -76,7 +76,7 @@ func TestTranscribe(t *testing.T) {
 			return
 		}
 		wav, _ := io.ReadAll(file)
-		piece, _ := soundOf(wav)
+		piece, _ := pcmOf(wav)
 		switch lengths = append(lengths, piece.length()); {
 		case len(lengths) == 1:
 			fmt.Fprint(w, `{"status":"ok"}`)

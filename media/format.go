@@ -8,20 +8,20 @@ import (
 	"strings"
 )
 
-// A picture is what a source's frames are like, and how to make ordinary ones of them: upright,
+// A frameFormat is what a source's frames are like, and how to make ordinary ones of them: upright,
 // with square pixels, 8-bit 4:2:0 and of standard dynamic range. Stills and re-encoded frames both
 // come from those.
-type picture struct {
+type frameFormat struct {
 	streamInfo
 	turned   bool // it has a display matrix, which ffmpeg applies before our filters
 	sideways bool
 }
 
-// maxSide is the widest or tallest picture that is accepted; 8K video is 7680 wide.
+// maxSide is the widest or tallest frame that is accepted; 8K video is 7680 wide.
 const maxSide = 16384
 
-func newPicture(info streamInfo) (picture, error) {
-	p := picture{streamInfo: info}
+func newFrameFormat(info streamInfo) (frameFormat, error) {
+	p := frameFormat{streamInfo: info}
 	if info.Width <= 0 || info.Height <= 0 || info.PixelFormat == "" {
 		return p, errors.New("its first frame cannot be decoded")
 	}
@@ -36,8 +36,8 @@ func newPicture(info streamInfo) (picture, error) {
 	return p, nil
 }
 
-// size is the picture's size as shown, in the even numbers that 4:2:0 needs.
-func (p picture) size(maxHeight int) (width, height int) {
+// size is the frame size as shown, in the even numbers that 4:2:0 needs.
+func (p frameFormat) size(maxHeight int) (width, height int) {
 	w, h := float64(p.Width), float64(p.Height)
 	if p.PixelAspect.known() {
 		w *= float64(p.PixelAspect.num) / float64(p.PixelAspect.den)
@@ -51,8 +51,8 @@ func (p picture) size(maxHeight int) (width, height int) {
 	return even(w), even(h)
 }
 
-// sizeWithin is the picture's size as shown, scaled down so that neither side is over the limit.
-func (p picture) sizeWithin(longest int) (width, height int) {
+// sizeWithin is the frame size as shown, scaled down so that neither side is over the limit.
+func (p frameFormat) sizeWithin(longest int) (width, height int) {
 	width, height = p.size(0)
 	if longest <= 0 || max(width, height) <= longest {
 		return width, height
@@ -64,7 +64,7 @@ func (p picture) sizeWithin(longest int) (width, height int) {
 func even(x float64) int { return max(2, 2*int(math.Round(x/2))) }
 
 // altered says why ordinary frames differ from the coded ones, or is empty where they do not.
-func (p picture) altered(maxHeight int) string {
+func (p frameFormat) altered(maxHeight int) string {
 	width, height := p.size(maxHeight)
 	switch {
 	case p.PixelFormat != "yuv420p" && p.PixelFormat != "yuvj420p":
@@ -79,18 +79,18 @@ func (p picture) altered(maxHeight int) string {
 	return ""
 }
 
-func (p picture) toneMapped() bool {
+func (p frameFormat) toneMapped() bool {
 	return p.Transfer == transferPQ || p.Transfer == transferHLG || p.Primaries == "bt2020"
 }
 
-func (p picture) isRGB() bool {
+func (p frameFormat) isRGB() bool {
 	return p.Matrix == "gbr" || slices.ContainsFunc([]string{"rgb", "bgr", "gbr", "pal"}, func(name string) bool {
 		return strings.Contains(p.PixelFormat, name)
 	})
 }
 
 // codedRange is the source's range of levels: "tv" (16 to 235) or "pc" (0 to 255).
-func (p picture) codedRange() string {
+func (p frameFormat) codedRange() string {
 	if p.Range == "pc" || strings.HasPrefix(p.PixelFormat, "yuvj") || strings.HasPrefix(p.PixelFormat, "gray") {
 		return "pc"
 	}
@@ -99,16 +99,16 @@ func (p picture) codedRange() string {
 
 // colours are the matrix and range of ordinary frames: the source's own wherever possible, since a
 // splice mixes those frames with the source's.
-func (p picture) colours() (matrix, levels string) {
+func (p frameFormat) colours() (matrix, levels string) {
 	if p.toneMapped() || p.isRGB() {
 		return "bt709", "tv"
 	}
 	return p.Matrix, p.codedRange()
 }
 
-// filter makes ordinary frames of a given size and range. A tone-mapped picture needs the table
+// filter makes ordinary frames of a given size and range. Tone mapping needs the table
 // that writeToneMap makes.
-func (p picture) filter(width, height int, levels string) string {
+func (p frameFormat) filter(width, height int, levels string) string {
 	scale := fmt.Sprintf("scale=%d:%d:in_range=%s", width, height, p.codedRange())
 	toBT709 := ":out_color_matrix=bt709:out_range=" + levels +
 		",format=yuv420p,setsar=1,setparams=colorspace=bt709:range=" + levels

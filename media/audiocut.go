@@ -16,10 +16,10 @@ import (
 )
 
 // SoundBatch is how many jobs CutSounds gives to one run of ffmpeg. Starting ffmpeg costs more than
-// cutting ten seconds of sound, so callers do well to pass this many at once.
+// cutting ten seconds of audio, so callers do well to pass this many at once.
 const SoundBatch = 32
 
-// A SoundJob asks for a span of sound as a 16-bit file. Its first sample is the one at Start, and it
+// A SoundJob asks for a span of audio as a 16-bit file. Its first sample is the one at Start, and it
 // has (End - Start) × Rate samples, rounded. Up to MaxShortfall at the end may be silence that the
 // source lacks.
 type SoundJob struct {
@@ -27,7 +27,7 @@ type SoundJob struct {
 	Start, End time.Duration // an End of 0 is the source's
 	EndIsLimit bool          // a source that ends earlier is not short
 
-	Path           string // it holds the sound only if the job succeeds, so give a temporary name
+	Path           string // it holds the audio only if the job succeeds, so give a temporary name
 	FLAC           bool   // otherwise WAV
 	Rate, Channels int    // 0 means the source's
 
@@ -52,7 +52,7 @@ func (f *FFmpeg) CutSounds(ctx context.Context, jobs []SoundJob) []SoundOutcome 
 	outcomes := make([]SoundOutcome, len(jobs))
 	for from := 0; from < len(jobs); from += SoundBatch {
 		to := min(from+SoundBatch, len(jobs))
-		err := f.cutSoundsTogether(ctx, jobs[from:to], outcomes[from:to])
+		err := f.cutAudioBatch(ctx, jobs[from:to], outcomes[from:to])
 		for i := from; i < to && err != nil; i++ {
 			outcomes[i] = SoundOutcome{Err: err}
 			// ffmpeg does not say which input it failed on, so each is tried alone.
@@ -64,18 +64,18 @@ func (f *FFmpeg) CutSounds(ctx context.Context, jobs []SoundJob) []SoundOutcome 
 	return outcomes
 }
 
-// cutSoundsTogether fills in outcomes, or returns an error that could be any job's.
-func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcomes []SoundOutcome) error {
+// cutAudioBatch fills in outcomes, or returns an error that could be any job's.
+func (f *FFmpeg) cutAudioBatch(ctx context.Context, jobs []SoundJob, outcomes []SoundOutcome) error {
 	dir, err := makeWorkDir(jobs[0].TempDir)
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
 
-	cuts := make([]soundCut, len(jobs))
+	cuts := make([]audioCut, len(jobs))
 	var decoding []*ffmpeg.Stream
 	for i, job := range jobs {
-		cuts[i] = newSoundCut(job, dir, strconv.Itoa(i))
+		cuts[i] = newAudioCut(job, dir, strconv.Itoa(i))
 		output, err := cuts[i].output(ownInput(i))
 		if outcomes[i].Err = err; err == nil {
 			decoding = append(decoding, output)
@@ -109,7 +109,7 @@ func (f *FFmpeg) cutSoundsTogether(ctx context.Context, jobs []SoundJob, outcome
 	return f.transcode(dir, compressing...).run(ctx, nil)
 }
 
-// audioOnlyOptions is the options for a file of some format with nothing in it but the sound.
+// audioOnlyOptions is the options for a file of some format with nothing in it but the audio.
 func audioOnlyOptions(format string) ffmpeg.KwArgs {
 	return ffmpeg.KwArgs{"f": format, "fflags": "+bitexact", "flags": "+bitexact", "map_metadata": "-1"}
 }
@@ -118,50 +118,50 @@ func audioOnlyOptions(format string) ffmpeg.KwArgs {
 // It is a whole number of samples at every usual rate.
 const resampleMargin = 40 * time.Millisecond
 
-// A soundCut does one SoundJob. ffmpeg decodes the span with its margins, and the samples are then
+// An audioCut does one SoundJob. ffmpeg decodes the span with its margins, and the samples are then
 // counted out here.
-type soundCut struct {
+type audioCut struct {
 	SoundJob
 	dir, name string // of its working files
 }
 
-func newSoundCut(job SoundJob, dir, name string) soundCut {
+func newAudioCut(job SoundJob, dir, name string) audioCut {
 	if job.End == 0 {
 		const beyondAnyFile = 1000 * time.Hour
 		job.End, job.EndIsLimit = beyondAnyFile, true
 	}
-	return soundCut{job, dir, name}
+	return audioCut{job, dir, name}
 }
 
-func (c soundCut) decodedName() string { return c.name + ".decoded.wav" }
+func (c audioCut) decodedName() string { return c.name + ".decoded.wav" }
 
 // wavPath is where the job's samples go as WAV.
-func (c soundCut) wavPath() string {
+func (c audioCut) wavPath() string {
 	if c.FLAC {
 		return filepath.Join(c.dir, c.name+".wav")
 	}
 	return c.Path
 }
 
-func (c soundCut) short(length time.Duration) error {
+func (c audioCut) short(length time.Duration) error {
 	return &ShortError{Start: c.Start, End: c.End, Length: length}
 }
 
-// countedTimes is an expression that dates each packet of sound to the sample, although Matroska rounds
+// countedTimes is an expression that dates each packet of audio to the sample, although Matroska rounds
 // timestamps to milliseconds. A packet that is within rounding of a whole number of packets after the
 // last one's end is taken to be exactly there. Variable 0 holds that end, and 1 the candidate.
 const countedTimes = "st(2,NB_SAMPLES/SR/TB);st(1,ld(0)+round((PTS-ld(0))/ld(2))*ld(2));" +
 	"st(1,if(gt(N,0)*lt(abs(PTS-ld(1))*TB,0.002),ld(1),PTS));st(0,ld(1)+ld(2));round(ld(1))"
 
 // ownInput is an option that changes nothing, but keeps ffmpeg-go from merging the n-th job's input
-// with another of the same file. ffmpeg 9 can deadlock when spans of sound share one.
+// with another of the same file. ffmpeg 9 can deadlock when spans of audio share one.
 func ownInput(n int) ffmpeg.KwArgs {
 	const defaultProbeSize = 5_000_000
 	return ffmpeg.KwArgs{"probesize": strconv.Itoa(defaultProbeSize + n)}
 }
 
 // output has ffmpeg decode the span and its margins. It opens the source with these options.
-func (c soundCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
+func (c audioCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
 	s := c.From
 	if c.Start < 0 || c.End <= c.Start {
 		return nil, errEmptySpan(c.Start, c.End)
@@ -191,7 +191,7 @@ func (c soundCut) output(reading ffmpeg.KwArgs) (*ffmpeg.Stream, error) {
 		"asetpts='" + countedTimes + "'",
 		fmt.Sprintf("asetpts='PTS-round((%.9f)/TB)%s'", (from - origin).Seconds(), s.roundingAtStart()),
 		"atrim=start=0:end=" + seconds(to-from),
-		// This fills gaps, and the time before sound that starts late, with silence.
+		// This fills gaps, and the time before audio that starts late, with silence.
 		"aresample=async=1:min_comp=0:first_pts=0:min_hard_comp=" + seconds(maxGap),
 		"aformat=sample_fmts=fltp", // so that resampling comes after that, in a filter of its own
 	}
@@ -217,7 +217,7 @@ func (s *stream) roundingAtStart() string {
 }
 
 // writeWAV takes the span's samples from those that were decoded.
-func (c soundCut) writeWAV() (*SoundResult, error) {
+func (c audioCut) writeWAV() (*SoundResult, error) {
 	file, err := os.Open(filepath.Join(c.dir, c.decodedName()))
 	if err != nil {
 		return nil, err
@@ -237,7 +237,7 @@ func (c soundCut) writeWAV() (*SoundResult, error) {
 		present = min(present, count(c.From.Length-c.Start)) // the last packet is padded
 	}
 	if present <= 0 || present < wanted-count(MaxShortfall) && !c.EndIsLimit {
-		// Where nothing was decoded, all that is known is that the sound ends before the span.
+		// Where nothing was decoded, all that is known is that the audio ends before the span.
 		return nil, c.short(cmp.Or(c.From.Length, max(c.Start+lasts(present), 0)))
 	}
 	result := &SoundResult{Length: c.End - c.Start, Samples: wanted, Rate: decoded.rate, Channels: decoded.channels}

@@ -12,15 +12,15 @@ const (
 	noiseFloor = 0.25
 	// recoded is how far another encoding, size or colour matrix can move a frame.
 	recoded = 8.0
-	// flicker is how much of that can come and go between two frames of a still picture.
+	// flicker is how much of that can come and go between two frames of a still image.
 	flicker = 1.5
 
 	// jitter is how far a change of frame rate can move a frame in time.
 	jitter = 70 * time.Millisecond
 )
 
-// A pictureFit holds a fingerprint's frames against those of a trace.
-type pictureFit struct {
+// A videoFit holds a fingerprint's frames against those of a trace.
+type videoFit struct {
 	samples []sample
 	trace   *Trace
 	// costs has, for each sample and each frame, the logarithm of their distance less its mean
@@ -28,8 +28,8 @@ type pictureFit struct {
 	costs [][]float32
 }
 
-func newPictureFit(samples []sample, trace *Trace) *pictureFit {
-	p := &pictureFit{samples: samples, trace: trace}
+func newVideoFit(samples []sample, trace *Trace) *videoFit {
+	p := &videoFit{samples: samples, trace: trace}
 	for _, s := range samples {
 		row := make([]float32, len(trace.frames))
 		var sum float64
@@ -47,7 +47,7 @@ func newPictureFit(samples []sample, trace *Trace) *pictureFit {
 }
 
 // frameFor is the frame of the trace that is on screen at a time, if the trace has it.
-func (p *pictureFit) frameFor(at time.Duration) (int, bool) {
+func (p *videoFit) frameFor(at time.Duration) (int, bool) {
 	if p.trace.sparse {
 		i := p.trace.frameAt(at + jitter)
 		return i, (p.trace.frames[i].at - at).Abs() <= jitter
@@ -58,7 +58,7 @@ func (p *pictureFit) frameFor(at time.Duration) (int, bool) {
 // cost adds how near the frames are to how alike they change from each sample to the next. In a
 // still room only the second tells, since what an encoder does to the room drops out of it. The
 // cost is infinite where too few samples can be compared.
-func (p *pictureFit) cost(start time.Duration) float64 {
+func (p *videoFit) cost(start time.Duration) float64 {
 	var sum float64
 	count, before := 0, -1
 	for i, s := range p.samples {
@@ -84,9 +84,9 @@ func (p *pictureFit) cost(start time.Duration) float64 {
 	return sum / float64(count+2)
 }
 
-// align moves start to where the same frames come on screen together, if the picture shows
+// align moves start to where the same frames come on screen together, if the video shows
 // where that is. Stills are cut at frame boundaries, so a few milliseconds can matter.
-func (p *pictureFit) align(start, reach, expected time.Duration) time.Duration {
+func (p *videoFit) align(start, reach, expected time.Duration) time.Duration {
 	if p.trace.sparse {
 		return start
 	}
@@ -101,7 +101,7 @@ func (p *pictureFit) align(start, reach, expected time.Duration) time.Duration {
 	if worst-best.cost < costMargin {
 		best = fit{start, p.cost(start)}
 	}
-	if (best.start-expected).Abs() <= slackWithSound/2 && p.cost(expected) < best.cost+costMargin {
+	if (best.start-expected).Abs() <= slackWithAudio/2 && p.cost(expected) < best.cost+costMargin {
 		return expected
 	}
 	return best.start
@@ -111,12 +111,12 @@ func (p *pictureFit) align(start, reach, expected time.Duration) time.Duration {
 type pair struct {
 	at           time.Duration
 	theirs, ours hash
-	// motion is how much the picture changes in a frame's time there. At another frame rate the
+	// motion is how much the video changes in a frame's time there. At another frame rate the
 	// very frame may be gone.
 	motion float64
 }
 
-func (p *pictureFit) pairs(start time.Duration) []pair {
+func (p *videoFit) pairs(start time.Duration) []pair {
 	frames := p.trace.frames
 	var pairs []pair
 	for i, s := range p.samples {
@@ -140,8 +140,8 @@ func (p *pictureFit) pairs(start time.Duration) []pair {
 	return pairs
 }
 
-// mismatch says where the picture differs if the clip starts at start, or is empty.
-func (p *pictureFit) mismatch(start time.Duration) string {
+// mismatch says where the video differs if the clip starts at start, or is empty.
+func (p *videoFit) mismatch(start time.Duration) string {
 	pairs := p.pairs(start)
 	var wrong []time.Duration
 	for _, pair := range pairs {
@@ -186,7 +186,7 @@ func differsThroughout(pairs []pair) bool {
 }
 
 // motionDiffers compares the changes from sample to sample. The background, and what an
-// encoder did to it, drops out of them; a face that fills a hundredth of the picture does not.
+// encoder did to it, drops out of them; a face that fills a hundredth of the frame does not.
 func motionDiffers(pairs []pair) bool {
 	var informative, disagreeing int
 	var largest float64
@@ -206,7 +206,7 @@ func motionDiffers(pairs []pair) bool {
 			}
 		}
 	}
-	// Two encodings of a still picture can both flicker, each in its own way. Their changes then
+	// Two encodings of a still image can both flicker, each in its own way. Their changes then
 	// disagree everywhere, though nothing moves.
 	moves := largest > 2*flicker
 	return moves && disagreeing >= min(3, len(pairs)-1) && disagreeing > informative/4

@@ -10,10 +10,10 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// ErrNoSound means that a file has no sound track.
+// ErrNoSound means that a file has no audio track.
 var ErrNoSound = errors.New("has no audio track")
 
-// A Sound is the default sound track of a file, with or without a picture. Its time counts from the
+// A Sound is the default audio track of a file, with or without video. Its time counts from the
 // file's start of playback. Several goroutines may cut from it at once.
 type Sound struct {
 	Length time.Duration // by the file's index, or 0 where it has none
@@ -22,23 +22,23 @@ type Sound struct {
 	*stream
 }
 
-// OpenSound indexes a file's sound. The error wraps ErrNoSound where it has none.
+// OpenSound indexes a file's audio. The error wraps ErrNoSound where it has none.
 func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
 	s := &Source{ff: f}
 	if err := s.open(ctx, path, "an audio or video file", false); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	sound := &Sound{ff: f, stream: s.sound, Length: max(s.sound.clock.At(s.sound.end), 0)}
-	if sound.track != nil {
-		sound.Length = sound.track.Length()
+	audio := &Sound{ff: f, stream: s.audio, Length: max(s.audio.clock.At(s.audio.end), 0)}
+	if audio.track != nil {
+		audio.Length = audio.track.Length()
 	}
-	return sound, nil
+	return audio, nil
 }
 
 // Close releases the file.
 func (s *Sound) Close() error { return s.file.Close() }
 
-// WAV returns all of the sound as a 16-bit WAV file. A rate or a number of channels that is 0 stays
+// WAV returns all of the audio as a 16-bit WAV file. A rate or a number of channels that is 0 stays
 // as it is.
 func (s *Sound) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
 	dir, err := makeWorkDir("")

@@ -9,8 +9,8 @@ import (
 	"github.com/benchcut/benchcut/internal/model/inputs"
 )
 
-// A sound is mono, 16-bit, little-endian samples at inputs.SoundRate.
-type sound []byte
+// A pcm is mono, 16-bit, little-endian samples at inputs.SoundRate.
+type pcm []byte
 
 const (
 	sampleBytes = 2
@@ -23,8 +23,8 @@ const (
 	slack        = 100 * time.Millisecond
 )
 
-// soundOf finds the samples of a WAV file that inputs.ReadSound made.
-func soundOf(wav []byte) (sound, error) {
+// pcmOf finds the samples of a WAV file that inputs.ReadSound made.
+func pcmOf(wav []byte) (pcm, error) {
 	const riffHeader, chunkHeader = 12, 8
 	for at := riffHeader; at+chunkHeader <= len(wav); {
 		size := int(binary.LittleEndian.Uint32(wav[at+4:]))
@@ -36,8 +36,8 @@ func soundOf(wav []byte) (sound, error) {
 	return nil, errors.New("the clip's decoded audio has no samples")
 }
 
-// wav is the sound as a file.
-func (s sound) wav() []byte {
+// wav is the audio as a WAV file.
+func (s pcm) wav() []byte {
 	const headerRest, formatSize, pcm, channels = 36, 16, 1, 1
 	file := []byte{}
 	for _, field := range []any{
@@ -51,16 +51,16 @@ func (s sound) wav() []byte {
 	return file
 }
 
-func (s sound) length() time.Duration { return time.Duration(len(s)/sampleBytes) * sampleTime }
+func (s pcm) length() time.Duration { return time.Duration(len(s)/sampleBytes) * sampleTime }
 
-// between is what the sound has of a span.
-func (s sound) between(from, to time.Duration) sound {
+// between is what the audio has of a span.
+func (s pcm) between(from, to time.Duration) pcm {
 	offset := func(t time.Duration) int { return sampleBytes * int(max(0, min(t, s.length()))/sampleTime) }
 	return s[offset(from):offset(max(from, to))]
 }
 
-// level is the standard deviation of the samples, so that a constant offset is no sound.
-func (s sound) level() float64 {
+// level is the standard deviation of the samples, so that a constant offset counts as silence.
+func (s pcm) level() float64 {
 	var sum, squares float64
 	for i := 0; i+sampleBytes <= len(s); i += sampleBytes {
 		sample := float64(int16(binary.LittleEndian.Uint16(s[i:])))
@@ -71,7 +71,7 @@ func (s sound) level() float64 {
 }
 
 // audible is the span from the first to the last moment at which something is heard, if there is one.
-func (s sound) audible() (from, to time.Duration, found bool) {
+func (s pcm) audible() (from, to time.Duration, found bool) {
 	const window = 20 * time.Millisecond
 	for at := time.Duration(0); at < s.length(); at += window {
 		if s.between(at, at+window).level() < silence {
@@ -86,7 +86,7 @@ func (s sound) audible() (from, to time.Duration, found bool) {
 
 // pieceEnd is where to end a piece that begins at from: at the quietest moment of its last third,
 // so that no word is cut in two.
-func (s sound) pieceEnd(from time.Duration) time.Duration {
+func (s pcm) pieceEnd(from time.Duration) time.Duration {
 	if s.length()-from <= longestPiece+slack {
 		return s.length()
 	}

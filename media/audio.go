@@ -13,21 +13,21 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// cutSound cuts the span's sound in one piece, whatever is done to the picture. It is nil where
+// cutAudio cuts the span's audio in one piece, whatever is done to the video. It is nil where
 // the source has none during the span.
-func (c *cutter) cutSound(ctx context.Context) (*track, error) {
-	if c.sound == nil {
+func (c *cutter) cutAudio(ctx context.Context) (*track, error) {
+	if c.audio == nil {
 		return nil, nil
 	}
 	zero, end := c.span.bounds()
-	aac, err := c.copiedSound(ctx, zero, end)
+	aac, err := c.copiedAudio(ctx, zero, end)
 	if err != nil {
 		return nil, err
 	}
 	if aac == nil {
-		return c.encodeSound(ctx, c.sound.open(c.sound.seekTo(zero)), zero+c.sound.clock.Zero, end-zero)
+		return c.encodeAudio(ctx, c.audio.open(c.audio.seekTo(zero)), zero+c.audio.clock.Zero, end-zero)
 	}
-	t := soundTrack(aac, zero, end)
+	t := aacTrack(aac, zero, end)
 	if t == nil || !t.hasGaps() {
 		return t, nil
 	}
@@ -36,22 +36,22 @@ func (c *cutter) cutSound(ctx context.Context) (*track, error) {
 	if err := writeMovieFile(filepath.Join(c.dir, uneven), t); err != nil {
 		return nil, err
 	}
-	return c.encodeSound(ctx, input(uneven, nil).Get("a:0"), 0, end-zero)
+	return c.encodeAudio(ctx, input(uneven, nil).Get("a:0"), 0, end-zero)
 }
 
-// copiedSound is the AAC packets around a span, or nil where the sound has to be encoded. Outside MP4,
+// copiedAudio is the AAC packets around a span, or nil where the audio has to be encoded. Outside MP4,
 // getting at the packets is worth its cost only for a whole video.
-func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*packetSource, error) {
-	if t := c.sound.track; t != nil && t.IsAAC() {
+func (c *cutter) copiedAudio(ctx context.Context, zero, end time.Duration) (*packetSource, error) {
+	if t := c.audio.track; t != nil && t.IsAAC() {
 		packets, err := t.Samples(zero-aacOverlap, end)
-		return &packetSource{file: c.sound.file, track: t, packets: packets}, err
+		return &packetSource{file: c.audio.file, track: t, packets: packets}, err
 	}
-	if !c.job.Whole || !c.sound.isAAC {
+	if !c.job.Whole || !c.audio.isAAC {
 		return nil, nil
 	}
 	const name = "remuxed.m4a"
-	offset := seconds(-c.sound.clock.Zero)
-	output := c.sound.open(nil).Output(name, ffmpeg.KwArgs{"c": "copy", "f": "mp4", "output_ts_offset": offset})
+	offset := seconds(-c.audio.clock.Zero)
+	output := c.audio.open(nil).Output(name, ffmpeg.KwArgs{"c": "copy", "f": "mp4", "output_ts_offset": offset})
 	var remuxed *packetSource
 	err := c.ff.transcode(c.dir, output).run(ctx, nil)
 	if err == nil {
@@ -62,14 +62,14 @@ func (c *cutter) copiedSound(ctx context.Context, zero, end time.Duration) (*pac
 	} else if err != nil {
 		return nil, err
 	}
-	remuxed.track.Zero = 0 // the file's times are the source's, even if its sound starts late
+	remuxed.track.Zero = 0 // the file's times are the source's, even if its audio starts late
 	return remuxed, nil
 }
 
-// maxGap is how far sound may stray from its timestamps before it is put right.
+// maxGap is how far audio may stray from its timestamps before it is put right.
 const maxGap = 15 * time.Millisecond
 
-// hasGaps reports whether a sound track's packets, which all hold equally many samples, stray from
+// hasGaps reports whether an audio track's packets, which all hold equally many samples, stray from
 // an even pace.
 func (t *track) hasGaps() bool {
 	durations := make([]int64, len(t.samples))
@@ -86,12 +86,12 @@ func (t *track) hasGaps() bool {
 	return false
 }
 
-// aacOverlap of sound before a clip lets the decoder settle. With the packet that it falls in, it
+// aacOverlap of audio before a clip lets the decoder settle. With the packet that it falls in, it
 // stays under the 45 ms that a reader which ignores edit lists may be out of step.
 const aacOverlap = 20 * time.Millisecond
 
-// soundTrack takes the AAC packets that cover [zero, end), and an edit list that plays just that.
-func soundTrack(source *packetSource, zero, end time.Duration) *track {
+// aacTrack takes the AAC packets that cover [zero, end), and an edit list that plays just that.
+func aacTrack(source *packetSource, zero, end time.Duration) *track {
 	clock := source.track.Clock
 	t := &track{kind: "audio", timescale: clock.Timescale, entry: source.track.Entry}
 	var begins, ends time.Duration
@@ -116,10 +116,10 @@ func soundTrack(source *packetSource, zero, end time.Duration) *track {
 	return t
 }
 
-// encodeSound makes AAC of the sound from ffmpeg's timestamp zero on. It is nil where there is none.
-func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, length time.Duration) (*track, error) {
+// encodeAudio makes AAC of the audio from ffmpeg's timestamp zero on. It is nil where there is none.
+func (c *cutter) encodeAudio(ctx context.Context, source *ffmpeg.Stream, zero, length time.Duration) (*track, error) {
 	const name = "encoded.m4a"
-	// aresample fills gaps and drops overlaps, which would otherwise move all the sound after them.
+	// aresample fills gaps and drops overlaps, which would otherwise move all the audio after them.
 	filter := fmt.Sprintf("asetpts=PTS-(%s)/TB,atrim=start=0:end=%s,aresample=async=1:min_hard_comp=%s:first_pts=0,"+
 		"aformat=sample_rates=48000|44100:channel_layouts=stereo|mono", seconds(zero), seconds(length), seconds(maxGap))
 	output := source.Output(name, ffmpeg.KwArgs{
@@ -134,10 +134,10 @@ func (c *cutter) encodeSound(ctx context.Context, source *ffmpeg.Stream, zero, l
 	} else if err != nil {
 		return nil, err
 	}
-	return soundTrack(encoded, 0, length), nil
+	return aacTrack(encoded, 0, length), nil
 }
 
-// ExportSound writes a video's sound in one channel, as "mp3" or "wav".
+// ExportSound writes a video's audio in one channel, as "mp3" or "wav".
 func (f *FFmpeg) ExportSound(ctx context.Context, from, to, format string, rate int) error {
 	if format != "mp3" && format != "wav" {
 		return fmt.Errorf("audio can be written as mp3 or wav, not %q", format)

@@ -8,7 +8,7 @@ import (
 
 // These are decibels.
 const (
-	// audible is how far below a clip's loud passages sound is compared. Codecs differ in what
+	// audible is how far below a clip's loud passages audio is compared. Codecs differ in what
 	// they keep under that.
 	audible = 30
 	// wobble is how much a codec changes the level of a cell, RMS.
@@ -19,8 +19,8 @@ const (
 	stretchCells = 25
 )
 
-// A soundFit holds a fingerprint's outline against the sound of a trace.
-type soundFit struct {
+// An audioFit holds a fingerprint's outline against the audio of a trace.
+type audioFit struct {
 	theirs []cell
 	ours   []cell // one from each tick
 	ticks  int    // in a cell
@@ -31,9 +31,9 @@ type soundFit struct {
 	floor        [bands]int // of theirs
 }
 
-func newSoundFit(theirs *reading, ours []cell, interpolated bool) *soundFit {
+func newAudioFit(theirs *reading, ours []cell, interpolated bool) *audioFit {
 	ticks := int(cellLength(theirs.length) / tick)
-	s := &soundFit{theirs: theirs.cells, ours: ours, ticks: ticks, interpolated: interpolated}
+	s := &audioFit{theirs: theirs.cells, ours: ours, ticks: ticks, interpolated: interpolated}
 	for band := range bands {
 		levels := make([]int, len(s.theirs))
 		for i, c := range s.theirs {
@@ -48,7 +48,7 @@ func newSoundFit(theirs *reading, ours []cell, interpolated bool) *soundFit {
 }
 
 // overlap gives the cells of theirs that the trace covers, and the tick of the first of them.
-func (s *soundFit) overlap(start time.Duration) (first, end, at int) {
+func (s *audioFit) overlap(start time.Duration) (first, end, at int) {
 	at = int(start.Round(tick) / tick)
 	if at < 0 {
 		first = (s.ticks - 1 - at) / s.ticks
@@ -58,7 +58,7 @@ func (s *soundFit) overlap(start time.Duration) (first, end, at int) {
 }
 
 // cost is the logarithm of the share of the two outlines' variation that they do not have in common.
-func (s *soundFit) cost(start time.Duration) float64 {
+func (s *audioFit) cost(start time.Duration) float64 {
 	first, end, at := s.overlap(start)
 	if first == end {
 		return 0
@@ -82,10 +82,10 @@ func (s *soundFit) cost(start time.Duration) float64 {
 // gainRoom lets a quieter copy keep some of its outline above the floor.
 const gainRoom = 8
 
-// nearest is the best offset for the sound alone, close to one that the picture had a say in.
-func (s *soundFit) nearest(start time.Duration) time.Duration {
+// nearest is the best offset for the audio alone, close to one that the video had a say in.
+func (s *audioFit) nearest(start time.Duration) time.Duration {
 	best := fit{start, s.cost(start)}
-	for at := start - slackWithSound; at <= start+slackWithSound; at += tick {
+	for at := start - slackWithAudio; at <= start+slackWithAudio; at += tick {
 		if cost := s.cost(at); cost < best.cost {
 			best = fit{at, cost}
 		}
@@ -93,8 +93,8 @@ func (s *soundFit) nearest(start time.Duration) time.Duration {
 	return best.start
 }
 
-// mismatch says where the sound differs if the clip starts at start, or is empty.
-func (s *soundFit) mismatch(start time.Duration) string {
+// mismatch says where the audio differs if the clip starts at start, or is empty.
+func (s *audioFit) mismatch(start time.Duration) string {
 	first, end, at := s.overlap(s.nearest(start))
 	if first == end {
 		return ""
@@ -127,7 +127,7 @@ func (s *soundFit) mismatch(start time.Duration) string {
 }
 
 // differences gives decibels for each cell, after allowing for one change of volume.
-func (s *soundFit) differences(theirs []cell, at int) []float64 {
+func (s *audioFit) differences(theirs []cell, at int) []float64 {
 	var gains []int
 	for i, c := range theirs {
 		if int(c[0]) > s.floor[0] {
