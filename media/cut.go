@@ -20,16 +20,17 @@ type cutter struct {
 	width, height int
 	dense         bool // sketch every frame
 
-	span   *span
-	stills []time.Duration // those not yet handed on, ascending
-	audio  *track          // the span's sound, or nil
-	opened []*os.File
+	span       *span
+	stills     []time.Duration // those not yet handed on, ascending
+	audioTrack *track          // the span's audio, or nil
+	opened     []*os.File
 
 	// Each attempt sets the rest anew.
 	offset  int           // where the span's packets begin among the decoder's
 	source  *packetSource // the span's packets, or nil where only ffmpeg can get at them
 	plan    plan
 	sampled []int
+	result  *Result
 	// Files that the decoder writes for this job.
 	encodedPath, samplesPath string
 }
@@ -40,7 +41,7 @@ type strategy int
 const (
 	spliceAndSkip strategy = iota // splice, and decode only the frames that are needed
 	decodeAll                     // re-encode, and decode every frame from the keyframe
-	decodeLeadIn                  // start well before the keyframe: some take seconds to give a whole picture
+	decodeLeadIn                  // start well before the keyframe: some take seconds to give a whole frame
 )
 
 const longLeadIn = 30 * time.Second
@@ -67,7 +68,7 @@ func (s *Source) Scan(ctx context.Context, start, end time.Duration) (*Sketch, e
 	return result.Sketch, nil
 }
 
-// Check decodes all of the source's picture and sound. The error wraps ErrDamaged where the decoder
+// Check decodes all of the source's video and audio. The error wraps ErrDamaged where the decoder
 // reports errors in them.
 func (s *Source) Check(ctx context.Context) error {
 	_, err := s.Cut(ctx, Job{Whole: true, Check: true})
@@ -80,7 +81,7 @@ func (s *Source) newCutter(job Job) *cutter {
 		job.Start, job.End, job.EndIsLimit = 0, s.Length+time.Minute, true
 	}
 	c := &cutter{Source: s, job: job}
-	c.width, c.height = s.picture.size(job.MaxHeight)
+	c.width, c.height = s.format.size(job.MaxHeight)
 	return c
 }
 
@@ -92,7 +93,7 @@ func (c *cutter) cut(ctx context.Context) (*Result, error) {
 	return c.tryStrategies(ctx)
 }
 
-// prepare does all that comes before the picture is decoded.
+// prepare does all that comes before the video is decoded.
 func (c *cutter) prepare(ctx context.Context) (err error) {
 	if c.span, err = c.locate(c.job.Start, c.job.End, c.job.EndIsLimit, 0); err != nil {
 		return err
@@ -111,13 +112,13 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 	if c.dir, err = makeWorkDir(c.job.TempDir); err != nil {
 		return err
 	}
-	if c.picture.toneMapped() {
-		if err := c.picture.writeToneMap(c.dir); err != nil {
+	if c.format.toneMapped() {
+		if err := c.format.writeToneMap(c.dir); err != nil {
 			return err
 		}
 	}
 	if c.sketching() || c.job.Check || c.job.Clip != "" && !c.job.Mute {
-		c.audio, err = c.cutSound(ctx)
+		c.audioTrack, err = c.cutAudio(ctx)
 	}
 	return err
 }
@@ -125,9 +126,9 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
 	var cause error
 	for _, how := range []strategy{spliceAndSkip, decodeAll, decodeLeadIn} {
-		results, err := attempt(ctx, []*cutter{c}, how)
+		err := attempt(ctx, []*cutter{c}, how)
 		if err == nil {
-			return results[0], nil
+			return c.result, nil
 		}
 		if ctx.Err() != nil || !worthRetrying(err) {
 			return nil, err
@@ -161,71 +162,68 @@ func (c *cutter) cleanUp() {
 	_ = os.RemoveAll(c.dir)
 }
 
-// attempt does prepared jobs with one decoder. It fails if any of them does.
-func attempt(ctx context.Context, cutters []*cutter, how strategy) ([]*Result, error) {
+// attempt does prepared jobs with one decoder, and sets their results. It fails if any of them does.
+func attempt(ctx context.Context, cutters []*cutter, how strategy) error {
 	d, err := newDecoder(cutters, how)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, c := range cutters {
-		c.source, c.plan = d.source.from(c.offset), plan{}
+		c.source = d.source.from(c.offset)
 		if c.sampled, err = c.chooseSampledFrames(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, c := range cutters {
-		if c.job.Clip == "" {
-			continue
-		}
 		if c.plan, err = c.choosePlan(ctx, d); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := d.runPasses(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	results := make([]*Result, len(cutters))
-	for i, c := range cutters {
-		if results[i], err = c.finish(d); err != nil {
-			return nil, err
+	for _, c := range cutters {
+		if err := c.finish(d); err != nil {
+			return err
 		}
 	}
-	return results, nil
+	return nil
 }
 
 // finish makes the job's clip and sketch of what was decoded.
-func (c *cutter) finish(d *decoder) (result *Result, err error) {
-	result = &Result{Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height}
+func (c *cutter) finish(d *decoder) (err error) {
 	zero, _ := c.span.bounds()
-	result.Zero = zero - c.span.start
+	c.result = &Result{
+		Length: c.span.length(), Frames: len(c.span.frames), Width: c.width, Height: c.height,
+		Zero: zero - c.span.start,
+	}
 	if c.job.Clip != "" {
-		if err := c.writeClip(result); err != nil {
-			return nil, err
-		}
+		err = c.writeClip()
 	}
-	if c.sketching() {
-		result.Sketch, err = c.readSketch(d)
+	if err == nil && c.sketching() {
+		c.result.Sketch, err = c.readSketch(d)
 	}
-	return result, err
+	return err
 }
 
 func (c *cutter) choosePlan(ctx context.Context, d *decoder) (p plan, err error) {
-	why := c.picture.altered(c.job.MaxHeight)
+	why := c.format.altered(c.job.MaxHeight)
 	switch {
+	case c.job.Clip == "":
+		return plan{}, nil
 	case c.job.Encode:
 		why = "re-encoding was asked for"
-	case c.picture.Codec != "h264":
-		why = "the source is " + c.picture.Codec + ", not H.264"
+	case c.format.Codec != "h264":
+		why = "the source is " + c.format.Codec + ", not H.264"
 	case why != "":
 	case c.video.counted:
 		why = "the source has no timestamps"
 	case d.how != spliceAndSkip:
 		why = "the splice did not pass its checks"
 	case d.source == nil:
-		if d.source, err = c.remux(ctx, c.dir, d.span); err != nil {
+		if d.source, err = c.remux(ctx, d.span); err != nil {
 			return p, err
 		}
-		c.opened = append(c.opened, d.source.file)
 	}
 	if why != "" {
 		return encodeAll(c.span, why), nil

@@ -209,6 +209,6 @@ func (r *run) draftClips(ctx context.Context, clips []release.Clip, finished []*
 	// The clients bound the calls. With more clips in hand than that, a call is always waiting while
 	// other clips read their pictures and check their replies.
 	result, err := runner.Run(ctx, jobs, runner.Options{Concurrency: 2 * r.Concurrency, Progress: meter})
-	r.summary.Failed = result.Failures()
+	r.summary.Failed = result.Failed
 	return err
 }
