@@ -33,8 +33,9 @@ type answerType interface {
 	// chance is the expected credit of the worst of some uniformly random valid answers. It is
 	// false where answers cannot be drawn.
 	chance(f Form, score scorer, gold value, attempts int) (float64, bool)
-	// constants are answers of which one earns the most if it is given to all the units.
-	constants(score scorer, units []weightedUnit) []value
+	// constants are answers of which one earns the most if it is given to all the units. The form has
+	// as many options as any of them.
+	constants(f Form, score scorer, units []weightedUnit) []value
 }
 
 var answerTypes = map[release.AnswerKind]answerType{

@@ -116,7 +116,7 @@ func bestAnswer(score scorer, strata []stratum) (best value, shown string) {
 		}
 	}
 	most := -1.0
-	for _, candidate := range form.kind().constants(score, units) {
+	for _, candidate := range form.kind().constants(form, score, units) {
 		var sum float64
 		credit := constantCredit(score, candidate)
 		for _, u := range units {

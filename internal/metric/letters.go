@@ -68,18 +68,14 @@ func (l letters) chance(f Form, score scorer, gold value, attempts int) (float64
 
 // constants need not try every set. Among answers of one size, partial credit is a sum over their
 // letters, so the letters that earn the most make the best answer.
-func (l letters) constants(score scorer, units []weightedUnit) []value {
+func (l letters) constants(f Form, score scorer, units []weightedUnit) []value {
 	if creditOfCounts(score, 2, 1, 0) == 0 { // only a whole answer earns anything
-		return asValues(goldSets(units))
+		return goldSets(units)
 	}
-	widest := units[0].first().Form
-	for _, u := range units {
-		widest.Options = max(widest.Options, u.first().Form.Options)
-	}
-	var found []set
-	least, most := l.sizes(widest)
+	var found []value
+	least, most := l.sizes(f)
 	for size := least; size <= most; size++ {
-		credits, order := make([]float64, widest.Options), make([]int, widest.Options)
+		credits, order := make([]float64, f.Options), make([]int, f.Options)
 		for letter := range order {
 			order[letter] = letter
 			for _, u := range units {
@@ -95,8 +91,7 @@ func (l letters) constants(score scorer, units []weightedUnit) []value {
 		}
 		found = append(found, best)
 	}
-	slices.Sort(found)
-	return asValues(slices.Compact(found))
+	return sortedSets(found)
 }
 
 // RankedGuess is what it earns to name the picks options that rank highest, on average over the

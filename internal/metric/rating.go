@@ -62,4 +62,4 @@ func (rating) chance(f Form, score scorer, gold value, attempts int) (float64, b
 	return chanceOfSet(score, f.Max-f.Min+1, 1, 1, gold.(set), attempts), true
 }
 
-func (rating) constants(_ scorer, units []weightedUnit) []value { return asValues(goldSets(units)) }
+func (rating) constants(_ Form, _ scorer, units []weightedUnit) []value { return goldSets(units) }

@@ -92,21 +92,18 @@ func expectedMin(all []guess, draws int) float64 {
 
 // goldSets lists the units' distinct gold answers, of which one is the best constant where only a
 // whole answer earns anything.
-func goldSets(units []weightedUnit) []set {
-	var sets []set
+func goldSets(units []weightedUnit) []value {
+	var sets []value
 	for _, u := range units {
-		sets = append(sets, u.first().attempts[0].gold.(set))
+		sets = append(sets, u.first().attempts[0].gold)
 	}
-	slices.Sort(sets)
-	return slices.Compact(sets)
+	return sortedSets(sets)
 }
 
-func asValues(sets []set) []value {
-	values := make([]value, len(sets))
-	for i, s := range sets {
-		values[i] = s
-	}
-	return values
+// sortedSets also drops repeats.
+func sortedSets(sets []value) []value {
+	slices.SortFunc(sets, func(a, b value) int { return cmp.Compare(a.(set), b.(set)) })
+	return slices.Compact(sets)
 }
 
 // letterList takes letters that touch only as capitals, so that no word such as None passes for some.

@@ -62,7 +62,7 @@ func (text) parse(_ Form, answer []string) value {
 func (text) chance(Form, scorer, value, int) (float64, bool) { return 0, false }
 
 // constants are the commonest gold texts.
-func (text) constants(_ scorer, units []weightedUnit) []value {
+func (text) constants(_ Form, _ scorer, units []weightedUnit) []value {
 	const tried = 20
 	weights := map[string]float64{}
 	for _, u := range units {

@@ -26,29 +26,22 @@ var (
 )
 
 // markedText is the last text between marks.
-func markedText(text string) (answer string) {
-	if m := lastMatch(boxed, text); m != nil {
-		return m[1] + m[2] + m[3]
+func markedText(text string) string {
+	if boxed.MatchString(text) {
+		return lastMatch(boxed, text)
 	}
-	if m := lastMatch(betweenHashes, text); m != nil {
-		return m[1]
-	}
-	return ""
+	return lastMatch(betweenHashes, text)
 }
 
 // declaredText is the rest of the last line that says "Answer:" or "The answer is".
-func declaredText(text string) string {
-	if m := lastMatch(answerLabel, text); m != nil {
-		return m[1]
-	}
-	return ""
-}
+func declaredText(text string) string { return lastMatch(answerLabel, text) }
 
 func wholeText(text string) string { return text }
 
-func lastMatch(pattern *regexp.Regexp, text string) []string {
+// lastMatch is what the pattern's groups capture in its last match.
+func lastMatch(pattern *regexp.Regexp, text string) string {
 	if all := pattern.FindAllStringSubmatch(text, -1); len(all) > 0 {
-		return all[len(all)-1]
+		return strings.Join(all[len(all)-1][1:], "")
 	}
-	return nil
+	return ""
 }
