@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/model/chat"
@@ -18,7 +17,7 @@ const goldOption option.Name = "gold"
 
 // batchResults are the outcomes of one model's requests, by request id.
 type batchResults struct {
-	files   []string
+	name    string // of its files
 	model   string
 	replies map[string]chat.Reply
 }
@@ -62,7 +61,7 @@ func ReadBatch(goldPath string, resultPaths []string) ([]*Set, error) {
 }
 
 func readResults(path, goldPath string, failed map[string]chat.Cause) (*batchResults, error) {
-	file := &batchResults{files: []string{path}, replies: map[string]chat.Reply{}}
+	file := &batchResults{name: path, replies: map[string]chat.Reply{}}
 	for record, err := range records.Named(path).AnyLength().Lines() {
 		var l struct {
 			CustomID string          `json:"custom_id"`
@@ -120,7 +119,7 @@ func (r *batchResults) continues(run *batchResults) bool {
 }
 
 func (r *batchResults) join(part *batchResults) {
-	r.files = append(r.files, part.files...)
+	r.name += " + " + part.name
 	for id, completion := range part.replies {
 		r.replies[id], r.model = completion, completion.Model
 	}
@@ -131,7 +130,7 @@ func (r *batchResults) answer(asked *Set, failed map[string]chat.Cause) *Set {
 	if r.model != "" {
 		run.Model = r.model
 	}
-	set := &Set{Name: strings.Join(r.files, " + "), Run: &run, FailedBy: map[string]int{}}
+	set := &Set{Name: r.name, Run: &run, FailedBy: map[string]int{}}
 	counted := map[string]bool{} // a circular run has several requests for an item
 	for _, gold := range asked.Records {
 		if completion, ok := r.replies[gold.RequestID]; ok {

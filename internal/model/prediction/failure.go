@@ -65,25 +65,18 @@ func RemoveFailures(predictions string) error {
 	return nil
 }
 
-// lastFailures gives the last failure of each of a run's requests, by request id. A request may
-// have been answered since.
-func lastFailures(predictions string, run *Run) (map[string]Failure, error) {
-	all, err := ReadFailures(predictions)
-	identity := run.Identity()
-	last := map[string]Failure{}
-	for _, failure := range all {
-		if failure.Run == identity && !failure.Stale {
-			last[failure.RequestID] = failure
-		}
-	}
-	return last, err
-}
-
+// countFailures sets FailedBy from the last failure of each request that has not been answered since.
 func countFailures(predictions string, sets []*Set) error {
 	for _, set := range sets {
-		failures, err := lastFailures(predictions, set.Run)
+		all, err := ReadFailures(predictions)
 		if err != nil {
 			return err
+		}
+		identity, failures := set.Run.Identity(), map[string]Failure{}
+		for _, failure := range all {
+			if failure.Run == identity && !failure.Stale {
+				failures[failure.RequestID] = failure
+			}
 		}
 		if len(failures) == 0 {
 			continue

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -123,11 +122,4 @@ func (r *Record) check() error {
 			strings.Join(r.Gold, ","), r.Run.Task.Name)
 	}
 	return nil
-}
-
-func (t Task) check() error {
-	if len(t.Metrics) == 0 {
-		return errDamaged
-	}
-	return metric.Check(t.Answer, t.Metrics)
 }

@@ -51,14 +51,34 @@ func ReadGold(path string) ([]*Set, error) {
 	return file.Sets, nil
 }
 
-// ReadToResume is Read for a file that may be rewritten. A missing file has no sets.
+// ReadToResume is Read for a file that may be rewritten.
 func ReadToResume(path string) (*File, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return &File{}, nil
-	}
 	r := newReader(path, nil)
 	r.keepLines = true
 	return r.read()
+}
+
+// AsidePath names the file that keeps the replies which a predictions file no longer needs, such as
+// those to a question that was edited. Its lines are a predictions file's, and an item may have several.
+func AsidePath(predictions string) string { return predictions + ".aside" }
+
+// ReadAside reads the replies that were set aside from a predictions file, if there are any.
+func ReadAside(predictions string) ([]*Record, error) {
+	path := AsidePath(predictions)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	r := newReader(path, nil)
+	r.keepLines, r.repeats = true, true
+	file, err := r.read()
+	if err != nil {
+		return nil, fmt.Errorf("%w\nThis file holds replies to earlier requests. Fix it, or move it away", err)
+	}
+	var all []*Record
+	for _, set := range file.Sets {
+		all = append(all, set.Records...)
+	}
+	return all, nil
 }
 
 // FirstRun reads the run of a file's first line alone. It is nil where there is none to read.
@@ -222,7 +242,10 @@ func (r *reader) own(rec *Record, o *own) error {
 		if err := (records.Record{Data: o.Run}).Decode(&rec.Run); err != nil || rec.Run == nil || o.Format < 1 {
 			return errDamaged
 		}
-		if err := rec.Run.Task.check(); err != nil {
+		if len(rec.Run.Task.Metrics) == 0 {
+			return errDamaged
+		}
+		if err := metric.Check(rec.Run.Task.Answer, rec.Run.Task.Metrics); err != nil {
 			return err
 		}
 		rec.Run.dropSecrets()

@@ -98,28 +98,19 @@ func (all replacements) of(line *prediction.Record) replacement {
 }
 
 // classifyUnused finds out why each stored reply that matches no request is no longer used.
-func (s *State) classifyUnused(replies []*reply) {
-	c := &s.Changes
-	c.ByCause = map[Cause]int{}
-	for _, r := range s.matched {
-		if r != nil && r.location == setAside {
-			c.Restored++
-		} else if r != nil && r.location == inOtherFile {
-			c.Shared++
-		}
-	}
+func (s *State) classifyUnused() {
+	s.Changes.ByCause = map[Cause]int{}
 	items := map[string]release.Item{}
 	for _, item := range s.plan.Key.Items {
 		items[s.plan.Key.Question(item.ID)] = item
 	}
 	replacements, inTheFile := s.replacements(), map[string]bool{}
-	if s.file != nil {
-		for _, line := range s.file.Records {
-			inTheFile[line.Sources.Question] = true
-		}
+	for _, line := range s.file.Records {
+		inTheFile[line.Sources.Question] = true
 	}
-	for _, r := range replies {
-		if r.used {
+	for _, r := range s.replies {
+		// Another choice of frames is another run, and no change to this one.
+		if r.used || r.location == inOtherFile && !r.first().Run.SameInputs(s.plan.Run.Conditions) {
 			continue
 		}
 		line, cause := r.first(), Cause("")

@@ -12,8 +12,8 @@ import (
 type reply struct {
 	lines    []*prediction.Record // those in the predictions file first
 	location location
-	position int // among the replies
 	used     bool
+	records  []*prediction.Record // the wanted ones that it answers
 }
 
 type location int
@@ -33,45 +33,33 @@ func (r *reply) slot(n int) *prediction.Record {
 	return nil
 }
 
-// A replyIndex groups lines into replies.
-type replyIndex struct {
-	replies []*reply
-	known   map[[2]string]*reply
+// storedLines has the lines of each location.
+type storedLines [inOtherFile + 1][]*prediction.Record
+
+// repliesOf groups the lines that the plan can reuse by their request.
+func (s *State) repliesOf(stored storedLines) (replies []*reply) {
+	known, reusable := map[[2]string]*reply{}, map[*prediction.Run]bool{}
+	for from, lines := range stored {
+		for _, line := range lines {
+			if _, checked := reusable[line.Run]; !checked {
+				reusable[line.Run] = s.canReuse(line.Run)
+			}
+			if !reusable[line.Run] || !line.Answered {
+				continue
+			}
+			key := [2]string{line.RequestID, line.Digest}
+			if known[key] == nil {
+				known[key] = &reply{location: location(from)}
+				replies = append(replies, known[key])
+			}
+			known[key].lines = append(known[key].lines, line)
+		}
+	}
+	return replies
 }
 
-func (g *replyIndex) add(from location, lines []*prediction.Record, canReuse func(*prediction.Run) bool) {
-	if g.known == nil {
-		g.known = map[[2]string]*reply{}
-	}
-	reusable := map[*prediction.Run]bool{}
-	for _, line := range lines {
-		if _, known := reusable[line.Run]; !known {
-			reusable[line.Run] = canReuse(line.Run)
-		}
-		if !reusable[line.Run] || !line.Answered {
-			continue
-		}
-		key := [2]string{line.RequestID, line.Digest}
-		if g.known[key] == nil {
-			g.known[key] = &reply{location: from, position: len(g.replies)}
-			g.replies = append(g.replies, g.known[key])
-		}
-		g.known[key].lines = append(g.known[key].lines, line)
-	}
-}
-
-func (s *State) ownReplies() []*reply {
-	var g replyIndex
-	if s.file != nil {
-		g.add(inFile, s.file.Records, s.canReuse)
-	}
-	g.add(setAside, s.aside, s.canReuse)
-	return g.replies
-}
-
-// sharedReplies skips a file that cannot be read. The run that owns it reports the error.
-func (s *State) sharedReplies() []*reply {
-	var g replyIndex
+// sharedLines skips a file that cannot be read. The run that owns it reports the error.
+func (s *State) sharedLines() (lines []*prediction.Record) {
 	mayReuse := func(path string) bool {
 		run := prediction.FirstRun(path)
 		return run != nil && s.canReuse(run)
@@ -82,20 +70,21 @@ func (s *State) sharedReplies() []*reply {
 		}
 		if file, err := prediction.Read(path, nil); err == nil {
 			for _, set := range file.Sets {
-				g.add(inOtherFile, set.Records, s.canReuse)
+				lines = append(lines, set.Records...)
 			}
 		}
 		aside, _ := prediction.ReadAside(path)
-		g.add(inOtherFile, aside, s.canReuse)
+		lines = append(lines, aside...)
 	}
-	return g.replies
+	return lines
 }
 
 // match gives requests the replies that have their digest. Ids decide only among equal requests,
 // since ids that number a file's rows change when a row is removed. No reply is used twice.
-func (s *State) match(replies []*reply) {
+func (s *State) match(stored storedLines) {
 	byDigest := map[string][]*reply{}
-	for _, r := range replies {
+	for _, r := range s.repliesOf(stored) {
+		s.replies = append(s.replies, r)
 		byDigest[r.first().Digest] = append(byDigest[r.first().Digest], r)
 	}
 	for _, idsMatter := range []bool{true, false} {
@@ -129,7 +118,7 @@ func (s *State) reuse(i int, r *reply) {
 			continue
 		}
 		s.answer(record, line, r)
-		if s.Answered[i] = append(s.Answered[i], record); line != nil && r.location == inFile {
+		if r.records = append(r.records, record); line != nil && r.location == inFile {
 			s.Changes.Compare(line, record)
 		}
 		s.outdated = s.outdated || line == nil || r.location != inFile || line.IsOutdated(record)
@@ -140,7 +129,7 @@ func (s *State) reuse(i int, r *reply) {
 		case wanted:
 			s.used[line] = line.Raw == r.slot(line.Slot).Raw
 		case !s.opts.Person && line.Raw == r.first().Raw: // the other lines have the whole reply
-			first := s.Answered[i][0]
+			first := r.records[0]
 			first.Usage, first.Reasoning = cmp.Or(first.Usage, line.Usage), cmp.Or(first.Reasoning, line.Reasoning)
 			s.used[line], s.outdated = true, true
 			if r.location == inFile {
@@ -148,9 +137,16 @@ func (s *State) reuse(i int, r *reply) {
 			}
 		}
 	}
-	if r.location == inOtherFile && s.Answered[i] != nil {
-		s.Answered[i][0].Usage = chat.Usage{} // the other run paid for it
+	switch r.location {
+	case setAside:
+		s.Changes.Restored++
+	case inOtherFile:
+		s.Changes.Shared++
+		if r.records != nil {
+			r.records[0].Usage = chat.Usage{} // the other run paid for it
+		}
 	}
+	s.Answered[i] = r.records
 }
 
 // answer gives a record its stored line's reply. Without a line, the reply is read from another's:
@@ -183,11 +179,11 @@ func (s *State) matchFailures() {
 	}
 	run := s.plan.Run
 	identity, earlier := run.Identity(), run.Identity()
-	if s.file != nil {
+	if s.file.Run != nil {
 		earlier = s.file.Run.Identity()
 	}
 	for n, was := range s.failures {
-		if s.file != nil && s.file.Run.StoredWithSecret() {
+		if s.file.Run != nil && s.file.Run.StoredWithSecret() {
 			was.Run, s.failuresOutdated = earlier, true
 		}
 		now := was

@@ -44,10 +44,11 @@ type State struct {
 	plan   *request.Plan
 	opts   Options
 	wanted [][]*prediction.Record // each request's, with no answer
-	file   *prediction.Set        // nil where it has no line
+	file   prediction.Set         // empty where it has no line
 	aside  []*prediction.Record
 	runs   map[string]*prediction.Run // the plan's, by the version of benchcut that asked
 
+	replies  []*reply                    // the file's, those set aside, then those of other files
 	matched  []*reply                    // by request
 	used     map[*prediction.Record]bool // the stored lines that Answered includes
 	outdated bool                        // the file is not what Answered says
@@ -70,7 +71,7 @@ func Load(plan *request.Plan, opts Options) (*State, error) {
 	if err := s.read(); err != nil {
 		return nil, err
 	}
-	if s.file == nil && len(s.aside)+len(s.failures)+len(opts.Others) == 0 {
+	if len(s.file.Records)+len(s.aside)+len(s.failures)+len(opts.Others) == 0 {
 		return s, nil
 	}
 	for i := range n {
@@ -80,22 +81,17 @@ func Load(plan *request.Plan, opts Options) (*State, error) {
 		}
 		s.wanted = append(s.wanted, r.Records)
 	}
-	own := s.ownReplies()
-	s.match(own)
-	var shared []*reply
+	s.match(storedLines{inFile: s.file.Records, setAside: s.aside})
 	if slices.Contains(s.matched, nil) {
-		shared = s.sharedReplies()
-		s.match(shared)
+		s.match(storedLines{inOtherFile: s.sharedLines()})
 	}
 	for i, r := range s.matched {
 		if r != nil {
 			s.reuse(i, r)
 		}
 	}
-	// Another choice of frames is another run, and no change to this one.
-	shared = slices.DeleteFunc(shared, func(r *reply) bool { return !r.first().Run.SameInputs(plan.Run.Conditions) })
-	s.classifyUnused(append(own, shared...))
-	if s.file != nil && !s.file.Run.SameInputs(plan.Run.Conditions) && s.Changes.Requests+s.Changes.Edited > 0 {
+	s.classifyUnused()
+	if s.Changes.Requests+s.Changes.Edited > 0 && !s.file.Run.SameInputs(plan.Run.Conditions) {
 		return nil, s.otherRunError(s.file.Run)
 	}
 	s.matchFailures()
@@ -122,13 +118,13 @@ func (s *State) read() error {
 		return err
 	}
 	if len(file.Sets) > 0 {
-		s.file = file.Sets[0]
+		s.file = *file.Sets[0]
 	}
 	if s.opts.EndpointMoved {
 		s.keepStoredEndpoint()
 	}
-	for _, set := range file.Sets {
-		if set != s.file || !s.canReuse(set.Run) || !set.Records[0].Answered {
+	for i, set := range file.Sets {
+		if i > 0 || !s.canReuse(set.Run) || !set.Records[0].Answered {
 			return s.otherRunError(set.Run)
 		}
 	}
@@ -138,7 +134,7 @@ func (s *State) read() error {
 // keepStoredEndpoint keeps the address at which the run began, since that is part of its identity.
 func (s *State) keepStoredEndpoint() {
 	run, lines := s.plan.Run, s.aside
-	if s.file != nil {
+	if s.file.Run != nil {
 		lines = s.file.Records
 	}
 	for _, line := range lines {

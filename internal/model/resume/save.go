@@ -1,10 +1,8 @@
 package resume
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -14,22 +12,19 @@ import (
 )
 
 // Outdated reports whether Save has anything to write.
-func (s *State) Outdated() bool { return s.outdated || s.failuresOutdated || len(s.unused()) > 0 }
+func (s *State) Outdated() bool { return s.outdated || s.failuresOutdated || s.SetsAside() }
 
 // SetsAside reports whether Save takes any reply out of the predictions file.
-func (s *State) SetsAside() bool { return len(s.unused()) > 0 }
+func (s *State) SetsAside() bool { return len(s.unused(s.file.Records)) > 0 }
 
-func (s *State) unused() []*prediction.Record {
-	if s.file == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(s.file.Records), func(line *prediction.Record) bool { return s.used[line] })
+func (s *State) unused(lines []*prediction.Record) []*prediction.Record {
+	return slices.DeleteFunc(slices.Clone(lines), func(line *prediction.Record) bool { return s.used[line] })
 }
 
 // Save brings the files up to date. replace rewrites the predictions file, and the caller holds
 // that file's lock. A reply is in its new place before it leaves the old, so a kill loses none.
 func (s *State) Save(replace func(lines []byte) error) error {
-	unused := s.unused()
+	unused := s.unused(s.file.Records)
 	if len(unused) > 0 {
 		if err := s.writeAside(slices.Concat(unused, s.aside)); err != nil {
 			return err
@@ -39,8 +34,7 @@ func (s *State) Save(replace func(lines []byte) error) error {
 		if err := replace(s.lines()); err != nil {
 			return err
 		}
-		kept := slices.DeleteFunc(slices.Clone(s.aside), func(line *prediction.Record) bool { return s.used[line] })
-		if err := s.writeAside(slices.Concat(unused, kept)); err != nil {
+		if err := s.writeAside(slices.Concat(unused, s.unused(s.aside))); err != nil {
 			return err
 		}
 	}
@@ -52,19 +46,9 @@ func (s *State) Save(replace func(lines []byte) error) error {
 
 // lines keeps the order that the replies had.
 func (s *State) lines() []byte {
-	var order []int
-	for i, r := range s.matched {
-		if r != nil {
-			order = append(order, i)
-		}
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		first, second := s.matched[a], s.matched[b]
-		return cmp.Or(cmp.Compare(first.location, second.location), first.position-second.position)
-	})
 	var records []*prediction.Record
-	for _, i := range order {
-		records = append(records, s.Answered[i]...)
+	for _, r := range s.replies {
+		records = append(records, r.records...)
 	}
 	return prediction.Lines(records)
 }
@@ -82,19 +66,15 @@ func (s *State) writeAside(records []*prediction.Record) error {
 	for _, item := range s.plan.Key.Items {
 		asked[s.plan.Key.Question(item.ID)] = s.plan.Wants(item)
 	}
+	var lines []byte
 	written := map[string]bool{}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		for _, record := range records {
-			record.Retired = record.HasQuestionDigest() && !asked[record.Sources.Question]
-			if line := record.Append(nil); !written[string(line)] {
-				written[string(line)] = true
-				if _, err := w.Write(line); err != nil {
-					return err
-				}
-			}
+	for _, record := range records {
+		record.Retired = record.HasQuestionDigest() && !asked[record.Sources.Question]
+		if line := record.Append(nil); !written[string(line)] {
+			written[string(line)], lines = true, append(lines, line...)
 		}
-		return nil
-	})
+	}
+	return atomicfile.WriteBytes(path, lines)
 }
 
 // StartAnew cleans up after a predictions file that was deleted. Its failures are removed, and its set-aside
