@@ -25,13 +25,13 @@ type Key struct {
 	Release *release.Release
 	Task    release.Task
 	Items   []release.Item // in the release's order
+	Digest  string         // a hash of the whole key
 
 	split        string
 	indexes      map[string]int  // by id
 	inOtherSplit map[string]bool // the ids of the task's items in other splits
 	questions    []string        // each item's prediction.Sources.Question
 	groups       *metric.GroupCounts
-	digest       string
 }
 
 // FindTask finds a release's task by its name, in any letter case.
@@ -66,7 +66,7 @@ func KeyOf(rel *release.Release, task release.Task, split string) (*Key, error) 
 			k.groups.Add(item.Groups)
 		}
 	}
-	k.digest = k.computeDigest()
+	k.Digest = k.computeDigest()
 	return k, nil
 }
 
@@ -186,13 +186,10 @@ func (k *Key) computeDigest() string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// Digest is a hash of the whole key.
-func (k *Key) Digest() string { return k.digest }
-
 // Stamp sets the fields of a run that come from the release. Its coverage then leaves out only the release's bad
 // answers and rows.
 func (k *Key) Stamp(run *prediction.Run) {
-	run.Benchmark, run.Title, run.Task, run.Gold = k.Release.Kind, k.Release.Title, prediction.TaskOf(k.Task), k.digest
+	run.Benchmark, run.Title, run.Task, run.Gold = k.Release.Kind, k.Release.Title, prediction.TaskOf(k.Task), k.Digest
 	c := &prediction.Coverage{LeftOut: map[string]int{}, Groups: k.groups.Kinds}
 	for _, item := range k.Items {
 		if !IsScored(item) {

@@ -6,13 +6,21 @@ import (
 	"strings"
 )
 
+// appendNew appends a value unless the list has it.
+func appendNew[T comparable](list []T, value T) []T {
+	if slices.Contains(list, value) {
+		return list
+	}
+	return append(list, value)
+}
+
 // distinct lists the values that are not zero, each once and in order of appearance.
 func distinct[T any, V comparable](list []T, value func(T) V) []V {
 	var values []V
 	var zero V
 	for _, member := range list {
-		if v := value(member); v != zero && !slices.Contains(values, v) {
-			values = append(values, v)
+		if v := value(member); v != zero {
+			values = appendNew(values, v)
 		}
 	}
 	return values

@@ -21,7 +21,7 @@ type pair struct {
 
 func (p *pair) test() {
 	p.tests, p.mismatched = make([]*stat.Test, len(p.first.figures)), make([]int, len(p.first.figures))
-	pairing := p.first.model.repeats[0].pairing(p.second.model.repeats[0])
+	pairing := p.first.run().pairing(p.second.run())
 	for i, f := range p.first.figures {
 		if other := p.second.figures[i]; f != nil && other != nil {
 			paired := pairing.Pair(f.outcomes, other.outcomes)
@@ -94,28 +94,27 @@ func (t *table) markBest(column int) {
 
 // An ablationTable compares each model's other conditions with its full setting.
 type ablationTable struct {
-	metric     release.Metric
-	columns    []column
-	pairs      []pair
-	conditions map[*row]*condition
+	metric  release.Metric
+	columns []column
+	pairs   []pair
 }
 
 // ablationsOf takes a metric's tables, the full setting's first. A model's full setting is the
 // first that it has a row in.
 func ablationsOf(tables []*table) *ablationTable {
-	a := &ablationTable{conditions: map[*row]*condition{}}
+	a := &ablationTable{}
 	var full []*row
 	others := map[*row][]*row{}
 	for _, t := range tables {
 		a.metric, a.columns = t.metric, t.columns
 		earlier := full
 		for _, r := range t.rows {
-			if r.kind != modelRow || r.model.repeats[0].Model == "" {
+			if r.kind != modelRow || r.run().Model == "" {
 				continue
 			}
-			a.conditions[r] = t.condition
-			if reference := referenceOf(r, earlier); reference != nil {
-				others[reference] = append(others[reference], r)
+			// Any difference in the endpoint or the sampling would be confounded with the condition.
+			if i := slices.IndexFunc(earlier, func(o *row) bool { return o.run().sameModel(r.run()) }); i >= 0 {
+				others[earlier[i]] = append(others[earlier[i]], r)
 			} else {
 				full = append(full, r)
 			}
@@ -131,15 +130,4 @@ func ablationsOf(tables []*table) *ablationTable {
 	}
 	testAll(a.pairs, len(a.columns))
 	return a
-}
-
-// referenceOf finds the same model, asked at the same endpoint with the same sampling. Any other
-// difference would be confounded with the condition.
-func referenceOf(r *row, full []*row) *row {
-	for _, candidate := range full {
-		if candidate.model.repeats[0].sameModel(r.model.repeats[0]) {
-			return candidate
-		}
-	}
-	return nil
 }

@@ -33,7 +33,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 		}
 		for _, a := range t.ablations {
 			for _, p := range a.pairs {
-				w.pair(p, a.conditions[p.first], a.columns, a.metric.Key, "ablation", a.conditions[p.second].String())
+				w.pair(p, a.columns, a.metric.Key, "ablation", p.second.run().condition.String())
 			}
 		}
 	}
@@ -59,12 +59,13 @@ func (w csvWriter) table(t *table) {
 		}
 	}
 	for _, p := range t.pairs {
-		w.pair(p, t.condition, t.columns, t.metric.Key, "difference", p.second.label)
+		w.pair(p, t.columns, t.metric.Key, "difference", p.second.label)
 	}
 }
 
 // pair names the metric apart, so that a filter on a metric never takes a difference for a score.
-func (w csvWriter) pair(p pair, c *condition, columns []column, metric, kind, versus string) {
+func (w csvWriter) pair(p pair, columns []column, metric, kind, versus string) {
+	c := p.first.run().condition
 	for i, test := range p.tests {
 		if test != nil {
 			w.row(w.names(p.first, c, columns[i], metric+"_"+kind, kind, versus), test.Value, test.Interval,

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,12 +27,11 @@ type section struct {
 // A grid is a table as it is shown.
 type grid struct {
 	Caption string
-	// Headings stand above runs of Labels, where the columns are grouped.
-	Headings []heading
-	Labels   []string
-	Names    int      // how many columns at the left hold names
-	Blocks   [][]line // with a rule between them
-	Notes    []string
+	Labels  []string
+	above   []string // the heading of each label; empty where its column is not grouped
+	Names   int      // how many columns at the left hold names
+	Blocks  [][]line // with a rule between them
+	Notes   []string
 	// Caveats are those of the Notes without which the figures would mislead.
 	Caveats []string
 	Detail  bool // a page may keep it folded
@@ -105,20 +105,29 @@ func metricName(m release.Metric) string {
 }
 
 func newGrid(caption string, names []string, columns []column) *grid {
-	g := &grid{Caption: caption, Labels: names, Names: len(names)}
-	headings := []heading{{Span: len(names)}}
+	g := &grid{Caption: caption, Labels: names, above: make([]string, len(names)), Names: len(names)}
 	for _, c := range columns {
-		g.Labels = append(g.Labels, c.label)
-		if last := &headings[len(headings)-1]; last.Text == c.heading {
-			last.Span++
-		} else {
-			headings = append(headings, heading{c.heading, 1})
-		}
-	}
-	if len(headings) > 1 {
-		g.Headings = headings
+		g.Labels, g.above = append(g.Labels, c.label), append(g.above, c.heading)
 	}
 	return g
+}
+
+// Headings stand above runs of Labels, where the columns are grouped.
+func (g *grid) Headings() []heading {
+	if cmp.Or(g.above...) == "" {
+		return nil
+	}
+	return spansOf(g.above)
+}
+
+func spansOf(texts []string) (headings []heading) {
+	for i, text := range texts {
+		if i == 0 || text != texts[i-1] {
+			headings = append(headings, heading{Text: text})
+		}
+		headings[len(headings)-1].Span++
+	}
+	return headings
 }
 
 func (t *table) grids() []*grid {
@@ -186,11 +195,10 @@ func (c cell) about(r *row, col column, m release.Metric) cell {
 }
 
 func (t *table) pairsGrid() *grid {
-	g := &grid{
-		Caption: fmt.Sprintf("Paired differences in %s (%s)", metricName(t.metric), t.condition),
-		Labels:  []string{"Model", "Minus", "Difference", "Common items", "p (Holm)"},
-		Names:   2, Blocks: [][]line{nil}, Detail: true,
-	}
+	caption := fmt.Sprintf("Paired differences in %s (%s)", metricName(t.metric), t.condition)
+	columns := []column{{label: "Difference"}, {label: "Common items"}, {label: "p (Holm)"}}
+	g := newGrid(caption, []string{"Model", "Minus"}, columns)
+	g.Blocks, g.Detail = [][]line{nil}, true
 	for _, p := range t.pairs {
 		cells := line{{Text: p.first.label}, {Text: p.second.label}, {Text: none}, {Text: "0"}, {Text: none}}
 		if test := p.tests[0]; test != nil {
@@ -221,12 +229,12 @@ func (a *ablationTable) grid() *grid {
 	g := newGrid(caption, []string{"Model", "Condition"}, a.columns)
 	g.ablations = a
 	g.Caveats = mismatchNote(a.pairs, func(p pair) string {
-		return p.first.label + " under " + a.conditions[p.first].String()
+		return p.first.label + " under " + p.first.run().condition.String()
 	})
 	g.Notes = g.Caveats
 	for i, p := range a.pairs {
 		if i == 0 || p.second != a.pairs[i-1].second {
-			cells := line{{Text: p.second.label}, {Text: a.conditions[p.second].String() + " (full)"}}
+			cells := line{{Text: p.second.label}, {Text: p.second.run().condition.String() + " (full)"}}
 			for column, f := range p.second.figures {
 				c := f.cell(0).about(p.second, a.columns[column], a.metric)
 				if c.Bold = false; f != nil {
@@ -236,7 +244,7 @@ func (a *ablationTable) grid() *grid {
 			}
 			g.Blocks = append(g.Blocks, []line{cells})
 		}
-		cells := line{{Text: p.first.label}, {Text: a.conditions[p.first].String()}}
+		cells := line{{Text: p.first.label}, {Text: p.first.run().condition.String()}}
 		for column, test := range p.tests {
 			c := cell{Text: none}
 			if test != nil {

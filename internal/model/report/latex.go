@@ -70,8 +70,9 @@ func (g *grid) parts() []*grid {
 		for _, block := range g.Blocks {
 			for chunk := range slices.Chunk(block, latexLines) {
 				if lines += len(chunk); lines > latexLines {
-					part = &grid{Names: g.Names, Labels: slices.Concat(g.Labels[:g.Names], g.Labels[from:to])}
-					part.Headings = g.headingsOver(from, to)
+					part = &grid{Names: g.Names}
+					part.Labels = slices.Concat(g.Labels[:g.Names], g.Labels[from:to])
+					part.above = slices.Concat(g.above[:g.Names], g.above[from:to])
 					parts, lines = append(parts, part), len(chunk)
 				}
 				var cut []line
@@ -85,31 +86,17 @@ func (g *grid) parts() []*grid {
 	return parts
 }
 
-func (g *grid) headingsOver(from, to int) []heading {
-	if g.Headings == nil {
-		return nil
-	}
-	headings, at := []heading{{Span: g.Names}}, 0
-	for _, h := range g.Headings {
-		if span := min(at+h.Span, to) - max(at, from); span > 0 {
-			headings = append(headings, heading{h.Text, span})
-		}
-		at += h.Span
-	}
-	return headings
-}
-
 func (g *grid) writeLaTeX(out *bufio.Writer, caption string) {
 	fmt.Fprintf(out, "\n\\begin{table*}[tp]\n\\centering\\small\n\\caption{%s}\\smallskip\n", latex(caption))
 	fmt.Fprintln(out, `\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%`)
 	fmt.Fprintf(out, "\\begin{tabular}{%s%s}\n\\toprule\n",
 		strings.Repeat("l", g.Names), strings.Repeat("c", len(g.Labels)-g.Names))
 	row := func(texts []string) { fmt.Fprintf(out, "%s \\\\\n", strings.Join(texts, " & ")) }
-	if g.Headings != nil {
+	if g.Headings() != nil {
 		var texts []string
 		var rules string
 		at := 0
-		for _, h := range g.Headings {
+		for _, h := range append([]heading{{Span: g.Names}}, spansOf(g.above[g.Names:])...) {
 			texts = append(texts, fmt.Sprintf(`\multicolumn{%d}{c}{%s}`, h.Span, latex(h.Text)))
 			if h.Text != "" {
 				rules += fmt.Sprintf(`\cmidrule(lr){%d-%d}`, at+1, at+h.Span)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
@@ -31,14 +32,16 @@ type run struct {
 	covered *score.Coverage
 	kinds   []string // of the groups that its items are in
 	columns []column
-	// samples has an entry for each metric and column.
-	samples    map[cellKey]cellSample
+	// figures has an entry for each metric and column. It is nil where the run has no unit.
+	figures    map[cellKey]*figure
 	items      int
 	counts     score.Counts
 	byItem     stat.Sample // for pairing its items with another run's
 	grading    score.Grading
 	provenance provenance
 	splits     []string // of its items
+	askable    string   // see askableItems
+	condition  *condition
 
 	confusion *confusion // of ratings
 	answers   string     // for the page, packed
@@ -48,13 +51,6 @@ type run struct {
 }
 
 type cellKey struct{ metric, column string }
-
-// A cellSample is one run's outcomes in one cell of a table.
-type cellSample struct {
-	outcomes stat.Sample
-	interval *stat.Interval
-	total    int // the units that a whole run has; 0 if that is not known
-}
 
 const noReleaseWarning = "predictions whose build cannot be found are graded by the gold in their own lines, " +
 	"which may be out of date; give %s to grade them by a release"
@@ -113,28 +109,30 @@ type loader struct {
 func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *run {
 	r := &run{
 		Run: full.Run, file: full.Name, order: order, metrics: full.Metrics, covered: full.Covered,
-		items: len(full.Items), samples: map[cellKey]cellSample{},
-		counts: full.Count(), grading: full.Grading, provenance: provenanceOf(full), splits: splitsOf(full),
+		items: len(full.Items), figures: map[cellKey]*figure{},
+		counts: full.Count(), grading: full.Grading, provenance: provenanceOf(full),
 	}
 	for _, it := range full.Items {
 		for _, group := range it.Groups {
-			if !slices.Contains(r.kinds, group.By) {
-				r.kinds = append(r.kinds, group.By)
+			r.kinds = appendNew(r.kinds, group.By)
+			if group.By == gold.BySplit {
+				r.splits = appendNew(r.splits, group.Name)
 			}
 		}
 	}
+	r.askable = r.askableItems()
 
 	selections := selectionsOf(full, l.report.opts.By)
 	for _, s := range selections {
 		r.columns = append(r.columns, s.column)
 		for _, m := range full.Metrics {
-			outcomes := metric.Sample(m, s.items)
-			r.samples[cellKey{m.Key, s.key}] = cellSample{
-				outcomes, outcomes.Interval(), totalOf(full, m, s, l.report.reader.Subset),
-			}
+			total := totalOf(full, m, s, l.report.reader.Subset)
+			r.figures[cellKey{m.Key, s.key}] = figureOf(metric.Sample(m, s.items), total)
 		}
 	}
-	if r.byItem = r.samples[cellKey{full.Metrics[0].Key, allItems}].outcomes; full.Metrics[0].Pool != release.Mean {
+	if f := r.figures[cellKey{full.Metrics[0].Key, allItems}]; f != nil && full.Metrics[0].Pool == release.Mean {
+		r.byItem = f.outcomes
+	} else {
 		r.byItem = full.ItemSample()
 	}
 	if l.report.format.Name == HTML.Name {

@@ -53,18 +53,26 @@ func (r *Report) WriteHeadlines(w io.Writer) error {
 }
 
 func (g *grid) narrowed() *grid {
-	narrow := &grid{Labels: g.Labels[:g.Names+1], Names: g.Names, Blocks: [][]line{nil}, Notes: g.Caveats}
+	narrow := *g
+	narrow.Labels, narrow.Blocks, narrow.Notes = g.Labels[:g.Names+1], [][]line{nil}, g.Caveats
 	for _, cells := range slices.Concat(g.Blocks...) {
 		if cells[g.Names].Text != none {
 			narrow.Blocks[0] = append(narrow.Blocks[0], cells[:g.Names+1])
 		}
 	}
-	return narrow
+	return &narrow
 }
 
 // writeMarkdown pads the cells, so that the table can be read as it is.
 func (g *grid) writeMarkdown(out *bufio.Writer) {
-	rows := [][]string{g.joinedLabels()}
+	var labels []string
+	for i, label := range g.Labels {
+		if g.above[i] != "" { // Markdown has one row for headings and labels
+			label = g.above[i] + ": " + label
+		}
+		labels = append(labels, markdown(label))
+	}
+	rows := [][]string{labels}
 	for _, cells := range slices.Concat(g.Blocks...) {
 		var texts []string
 		for i, c := range cells {
@@ -98,20 +106,4 @@ func (g *grid) writeMarkdown(out *bufio.Writer) {
 	if len(g.Notes) > 0 {
 		fmt.Fprintf(out, "\n%s\n", markdown(strings.Join(g.Notes, " ")))
 	}
-}
-
-// joinedLabels puts each heading before its labels, since Markdown has one row for both.
-func (g *grid) joinedLabels() []string {
-	labels := slices.Clone(g.Labels)
-	at := 0
-	for _, h := range g.Headings {
-		for i := at; i < at+h.Span && h.Text != ""; i++ {
-			labels[i] = h.Text + ": " + labels[i]
-		}
-		at += h.Span
-	}
-	for i := range labels {
-		labels[i] = markdown(labels[i])
-	}
-	return labels
 }

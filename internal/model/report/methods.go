@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
-	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
@@ -26,8 +25,8 @@ func provenanceOf(run *score.Run) (r provenance) {
 	const mostKept = 20 // a service can give each of its machines a fingerprint
 	add := func(list *[]string, values ...string) {
 		for _, value := range values {
-			if value != "" && len(*list) < mostKept && !slices.Contains(*list, value) {
-				*list = append(*list, value)
+			if value != "" && len(*list) < mostKept {
+				*list = appendNew(*list, value)
 			}
 		}
 	}
@@ -231,18 +230,6 @@ func (t *task) splits() []string {
 		return []string{chosen}
 	}
 	return sortedUnion(t.runs, func(r *run) []string { return r.splits })
-}
-
-func splitsOf(run *score.Run) []string {
-	var splits []string
-	for _, it := range run.Items {
-		for _, group := range it.Groups {
-			if group.By == gold.BySplit && !slices.Contains(splits, group.Name) {
-				splits = append(splits, group.Name)
-			}
-		}
-	}
-	return splits
 }
 
 func statisticsSentences(runs []*run) []string {

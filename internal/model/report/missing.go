@@ -79,36 +79,22 @@ func (t *task) missingItems(subset *score.Subset) []string {
 			filepath.Base(subset.Path), subset.Digest(),
 			plural.Count(subset.Len(t.runs[0].Task.Name), "item"), t.name())}
 	}
-	var counts []string
-	conditions, models := map[string][]string{}, map[string][]string{}
+	askable := func(r *run) string { return r.askable }
+	var runs []*run
 	differ := false // the models of one condition
 	for _, c := range t.conditions {
-		var own []string
-		for _, r := range c.runs() {
-			count := r.askable(t.name())
-			if count != "" && !slices.Contains(own, count) {
-				own = append(own, count)
-			}
-			if !slices.Contains(models[count], r.Model) {
-				models[count] = append(models[count], r.Model)
-			}
-		}
-		differ = differ || len(own) > 1
-		for _, count := range own {
-			if conditions[count] == nil {
-				counts = append(counts, count)
-			}
-			conditions[count] = append(conditions[count], c.String())
-		}
+		runs, differ = append(runs, c.runs()...), differ || len(distinct(c.runs(), askable)) > 1
 	}
 	var sentences []string
-	for _, count := range counts {
-		sentence := count
+	counts := distinct(runs, askable)
+	for _, sentence := range counts {
+		alike := filter(runs, func(r *run) bool { return r.askable == sentence })
 		if differ {
-			sentence += " for " + list(models[count])
+			sentence += " for " + list(distinct(alike, modelName))
 		}
 		if len(counts) > 1 && len(t.conditions) > 1 {
-			sentence += " under " + strings.Join(conditions[count], "; ")
+			conditions := distinct(alike, func(r *run) string { return r.condition.String() })
+			sentence += " under " + strings.Join(conditions, "; ")
 		}
 		sentences = append(sentences, sentence+".")
 	}
@@ -122,9 +108,9 @@ func (t *task) missingItems(subset *score.Subset) []string {
 	return sentences
 }
 
-// askable says how many items the run could ask, and is empty where that is not recorded.
-func (r *run) askable(task string) string {
-	switch c := r.Coverage; {
+// askableItems says how many items the run could ask, and is empty where that is not recorded.
+func (r *run) askableItems() string {
+	switch c, task := r.Coverage, r.Task.Name+r.splitSuffix(); {
 	case !r.KnowsAskable():
 		return ""
 	case c.Askable() == c.Items:

@@ -12,7 +12,6 @@ import (
 // condition and in these columns. They are never compared, since their per-item results are not available.
 func (t *table) addPublished(of *task) {
 	first := of.runs[0]
-	var rows []*row
 	for _, p := range data.PublishedFigures() {
 		fits := p.Benchmark == first.Benchmark && (of.benchmark() == p.Title || of.benchmark() == p.Benchmark) &&
 			p.Task == first.Task.Name && first.Split == "" && p.Metric == t.metric.Key &&
@@ -22,14 +21,13 @@ func (t *table) addPublished(of *task) {
 			continue
 		}
 		label := p.Model + " (published)"
-		i := slices.IndexFunc(rows, func(r *row) bool { return r.label == label })
+		i := slices.IndexFunc(t.rows, func(r *row) bool { return r.kind == publishedRow && r.label == label })
 		if i < 0 {
-			i, rows = len(rows), append(rows,
-				&row{kind: publishedRow, label: label, figures: make([]*figure, len(t.columns))})
+			i = len(t.rows)
+			t.rows = append(t.rows, &row{kind: publishedRow, label: label, figures: make([]*figure, len(t.columns))})
 		}
-		rows[i].figures[at] = &figure{value: stat.Percent(p.Value)}
+		t.rows[i].figures[at] = &figure{value: stat.Percent(p.Value)}
 	}
-	t.rows = append(t.rows, rows...)
 }
 
 // withoutDigests lets any list of redacted terms stand for the authors' own, which we do not have.

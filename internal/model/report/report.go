@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,19 +76,14 @@ func Make(ctx context.Context, paths []string, opts Options, judges map[string]s
 }
 
 func (r *Report) checkGroups() error {
-	known := map[string]bool{}
-	for _, run := range r.runs {
-		for _, by := range run.kinds {
-			known[by] = true
-		}
-	}
+	kinds := sortedUnion(r.runs, func(r *run) []string { return r.kinds })
 	for _, by := range r.opts.By {
 		switch {
-		case len(known) == 0:
+		case len(kinds) == 0:
 			return option.Errorf("these predictions are in no groups, so %s does not apply", byOption)
-		case !known[by]:
-			kinds := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-			return option.Errorf("no item has a group of the kind %q; %s takes %s", by, byOption, kinds)
+		case !slices.Contains(kinds, by):
+			return option.Errorf("no item has a group of the kind %q; %s takes %s",
+				by, byOption, strings.Join(kinds, ", "))
 		}
 	}
 	return nil

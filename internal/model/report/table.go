@@ -7,10 +7,8 @@ import (
 	gonumstat "gonum.org/v1/gonum/stat"
 
 	"github.com/benchcut/benchcut/internal/metric"
-	"github.com/benchcut/benchcut/internal/stat"
-
-	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
+	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -40,6 +38,9 @@ type row struct {
 	figures []*figure  // by column; nil where there is none
 }
 
+// run stands for all the repeats of a modelRow.
+func (r *row) run() *run { return r.model.repeats[0] }
+
 type figure struct {
 	value    stat.Percent
 	interval *stat.Interval
@@ -50,6 +51,16 @@ type figure struct {
 	best    bool // the best of its column, or not significantly different from it
 
 	outcomes stat.Sample
+}
+
+// figureOf is nil where there is no outcome.
+func figureOf(outcomes stat.Sample, total int) *figure {
+	if outcomes.Len() == 0 {
+		return nil
+	}
+	return &figure{
+		value: *outcomes.Mean(), interval: outcomes.Interval(), n: outcomes.Len(), total: total, outcomes: outcomes,
+	}
 }
 
 // tabulate makes the task's tables, and returns what a reader should be warned of.
@@ -84,9 +95,7 @@ func (t *task) tableOf(c *condition, m release.Metric) *table {
 	tab := &table{condition: c, metric: m}
 	for _, col := range t.columns {
 		// Consistency has nothing in a column that cuts across its groups.
-		if slices.ContainsFunc(t.runs, func(r *run) bool {
-			return r.samples[cellKey{m.Key, col.key}].outcomes.Len() > 0
-		}) {
+		if slices.ContainsFunc(t.runs, func(r *run) bool { return r.figures[cellKey{m.Key, col.key}] != nil }) {
 			tab.columns = append(tab.columns, col)
 		}
 	}
@@ -109,26 +118,26 @@ func (t *table) add(r *row) {
 
 // figure is, for repeats, their mean on the units that all of them have.
 func (e *modelRuns) figure(key cellKey) *figure {
-	first := e.repeats[0].samples[key]
-	f := &figure{outcomes: first.outcomes, interval: first.interval, repeats: len(e.repeats)}
 	var repeats []stat.Sample
-	var runs []*prediction.Run
+	total := 0
 	for _, r := range e.repeats {
-		runs, repeats = append(runs, r.Run), append(repeats, r.samples[key].outcomes)
-		f.total = max(f.total, r.samples[key].total)
+		if r.figures[key] == nil {
+			return nil
+		}
+		repeats, total = append(repeats, r.figures[key].outcomes), max(total, r.figures[key].total)
 	}
-	f.outcomes = score.Average(runs, repeats)
-	if f.n = f.outcomes.Len(); f.n == 0 {
-		return nil
-	}
-	f.value = *f.outcomes.Mean()
+	f := new(*e.repeats[0].figures[key])
 	if len(repeats) > 1 {
+		if f = figureOf(score.Average(e.repeats[0].Run, repeats), total); f == nil {
+			return nil
+		}
 		var values []float64
 		for _, repeat := range repeats {
 			values = append(values, float64(*repeat.On(f.outcomes).Mean()))
 		}
-		f.interval, f.stdDev = f.outcomes.Interval(), stat.Percent(gonumstat.StdDev(values, nil))
+		f.stdDev = stat.Percent(gonumstat.StdDev(values, nil))
 	}
+	f.repeats = len(repeats)
 	return f
 }
 
@@ -147,17 +156,15 @@ func (t *table) addBaselines(opts Options) {
 	constant := &row{kind: baselineRow, label: "best constant", figures: make([]*figure, len(t.columns))}
 	for _, s := range selectionsOf(largest.full, opts.By) {
 		i := slices.IndexFunc(t.columns, func(c column) bool { return c.key == s.key })
-		if i < 0 {
+		own := largest.figures[cellKey{t.metric.Key, s.key}]
+		if own == nil {
 			continue
 		}
-		m := largest.samples[cellKey{t.metric.Key, s.key}]
 		if value := metric.Chance(t.metric, s.items); value != nil {
-			chance.figures[i] = &figure{value: *value, n: m.outcomes.Len(), total: m.total}
+			chance.figures[i] = &figure{value: *value, n: own.n, total: own.total}
 		}
 		if best := metric.BestConstant(t.metric, s.items); best != nil {
-			constant.figures[i] = &figure{
-				value: *best.Sample.Mean(), interval: best.Sample.Interval(), n: m.outcomes.Len(), total: m.total,
-			}
+			constant.figures[i] = figureOf(best.Sample, own.total)
 		}
 	}
 	t.add(chance)

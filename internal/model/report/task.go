@@ -51,11 +51,13 @@ func (c *condition) runs() []*run {
 }
 
 // name tells the task from the same one on another split.
-func (t *task) name() string {
-	if first := t.runs[0]; first.Split != "" {
-		return first.Task.Name + " (split " + first.Split + ")"
+func (t *task) name() string { return t.runs[0].Task.Name + t.runs[0].splitSuffix() }
+
+func (r *run) splitSuffix() string {
+	if r.Split == "" {
+		return ""
 	}
-	return t.runs[0].Task.Name
+	return " (split " + r.Split + ")"
 }
 
 func (t *task) benchmark() string {
@@ -73,10 +75,7 @@ func (t *task) String() string {
 	if first.Task.Title != "" {
 		text += ": " + first.Task.Title
 	}
-	if first.Split != "" {
-		text += " (split " + first.Split + ")"
-	}
-	return text
+	return text + first.splitSuffix()
 }
 
 func tasksOf(runs []*run) []*task {
@@ -111,11 +110,10 @@ func (t *task) arrange() {
 			columns[c.key] = c
 		}
 		for _, m := range r.metrics {
-			if !slices.Contains(t.metrics, m) {
-				t.metrics = append(t.metrics, m)
-			}
+			t.metrics = appendNew(t.metrics, m)
 		}
-		t.conditionOf(r).add(r)
+		r.condition = t.conditionOf(r)
+		r.condition.add(r)
 	}
 	t.columns = slices.SortedFunc(maps.Values(columns), compareColumns)
 

@@ -17,7 +17,7 @@ func (r *Reader) addMissingClips(coverage *prediction.Coverage, run *prediction.
 		return
 	}
 	stated := run.Coverage
-	if run.Gold != key.Digest() && from.build != nil {
+	if run.Gold != key.Digest && from.build != nil {
 		build := *from.build
 		build.Release = from.release
 		if plan, err := request.PlanOne(&build, request.OptionsOf(run)); err == nil && plan.Run.Lock == run.Lock {

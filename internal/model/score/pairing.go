@@ -70,8 +70,8 @@ func (p Pairing) Pair(first, second stat.Sample) stat.Paired {
 }
 
 // Average is each unit's mean over the repeats of a run, on the units that match in all of them.
-func Average(runs []*prediction.Run, repeats []stat.Sample) stat.Sample {
-	if runs[0].Shuffle != nil { // each seed makes other requests
+func Average(run *prediction.Run, repeats []stat.Sample) stat.Sample {
+	if run.Shuffle != nil { // each seed makes other requests
 		return stat.Average(repeats, requestHash)
 	}
 	return stat.Average(repeats, videoHash, transcriptHash)

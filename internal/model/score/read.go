@@ -99,14 +99,13 @@ func (r *Reader) readFile(ctx context.Context, path string) ([]*Run, error) {
 
 // runsOf grades sets. Any verdicts of a judge on them are stored beside path.
 func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set) ([]*Run, error) {
-	opts := r.opts
-	var runs, open []*Run
+	var runs []*Run
 	for _, set := range sets {
-		if opts.Circular && !set.Run.Circular {
+		if r.opts.Circular && !set.Run.Circular {
 			return nil, option.Errorf("%s was asked with the options in one order, and %s needs every rotation; "+
 				"give it to eval too", set.Name, config.Circular)
 		}
-		differing := reread(set, opts.Reparse)
+		differing := reread(set, r.opts.Reparse)
 		run, err := r.grade(path, set)
 		if err != nil {
 			return nil, err
@@ -120,17 +119,9 @@ func (r *Reader) runsOf(ctx context.Context, path string, sets []*prediction.Set
 			run.warn("%s has no item of task %s that %s %s lists",
 				set.Name, run.Task.Name, subsetOption, r.Subset.Path)
 		}
-		if runs = append(runs, run); run.Task.Answer.Kind == release.Open {
-			open = append(open, run)
-		}
+		runs = append(runs, run)
 	}
-	if open == nil && r.Judge != nil {
-		return nil, option.Errorf("%s has no open answers, so %s does not apply", path, config.Judge)
-	}
-	if open == nil {
-		return runs, nil
-	}
-	return runs, r.judgeRuns(ctx, path, open)
+	return runs, r.judgeRuns(ctx, path, runs)
 }
 
 // reread takes answers from the raw replies if asked to. Otherwise it counts those that another

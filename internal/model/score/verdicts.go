@@ -11,19 +11,27 @@ import (
 	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
+// judgeRuns gives the runs of open answers their verdicts, after it has asked the reader's judge for those they lack.
 func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error {
-	if asked := r.Judge; asked != nil {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return run.Task.Answer.Kind != release.Open })
+	switch {
+	case len(runs) == 0 && r.Judge != nil:
+		return option.Errorf("%s has no open answers, so %s does not apply", path, config.Judge)
+	case len(runs) == 0:
+		return nil
+	case r.Judge != nil:
 		var answers []*prediction.Record
 		for _, run := range runs {
 			for _, replies := range run.Replies {
 				answers = append(answers, replies[0])
 			}
 		}
-		if err := asked.Ask(ctx, path, answers); err != nil {
+		if err := r.Judge.Ask(ctx, path, answers); err != nil {
 			return err
 		}
 	}
