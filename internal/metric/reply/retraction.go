@@ -95,6 +95,6 @@ func (f Form) isRetracted(text string, c claim) bool {
 	})
 }
 
-// namedThing stands before a letter that is a name in the picture, and no option.
+// namedThing stands before a letter that is a name in the image, and no option.
 var namedThing = regexp.MustCompile(
 	`(?i)\b(?:person|point|box|angle|side|line|figure|table|part|plan|vitamin|type|and|than) \(?$`)

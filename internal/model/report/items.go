@@ -17,7 +17,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/model/score"
-	"github.com/benchcut/benchcut/internal/sys/memo"
 )
 
 // pageReplyBytes is how much of all replies a page holds, before they are packed. Beyond it, the
@@ -114,39 +113,34 @@ type shown struct {
 	digests map[prediction.Key]string
 }
 
-// A shownCache makes each condition's requests once.
-type shownCache struct {
-	dir  string // of the page
-	made memo.Map[score.Condition, *shown]
-}
-
-// of is nil without a build. Its error does not keep a report from being written.
-func (c *shownCache) of(ctx context.Context, run *score.Run) (*shown, error) {
+// shownOf makes each condition's requests once. It is nil without a build. Its error does not keep a report from
+// being written.
+func (l *loader) shownOf(ctx context.Context, run *score.Run) (*shown, error) {
 	if run.Build == nil || run.FromOtherTool() {
 		return nil, nil //nolint:nilnil // there is nothing to show
 	}
 	condition, options := score.ConditionOf(run.Build, run.Run)
-	s, err := c.made.Get(condition, func() (*shown, error) { return c.make(ctx, run.Build, options) })
+	s, err := l.shown.Get(condition, func() (*shown, error) { return l.makeShown(ctx, run.Build, options) })
 	if err != nil {
 		err = fmt.Errorf("the page cannot show the requests of task %s: %w", options.Task, err)
 	}
 	return s, err
 }
 
-func (c *shownCache) make(ctx context.Context, build *manifest.Build, options request.Options) (*shown, error) {
-	plans, _, err := request.Plans(build, options)
+func (l *loader) makeShown(ctx context.Context, build *manifest.Build, options request.Options) (*shown, error) {
+	plan, err := request.PlanOne(build, options)
 	if err != nil {
 		return nil, err
 	}
-	base, err := linkTo(build.Dir, c.dir)
+	base, err := linkTo(build.Dir, filepath.Dir(l.opts.Out))
 	if err != nil {
 		return nil, err
 	}
 	s := &shown{digests: map[prediction.Key]string{}}
 	parts := partTable{base: base, lines: map[string]int{}, parts: map[string]int{}}
 	parts.Requests = map[string][][]int{}
-	for i := range plans[0].Len() {
-		r, err := plans[0].Request(ctx, i)
+	for i := range plan.Len() {
+		r, err := plan.Request(ctx, i)
 		if err != nil {
 			return nil, err
 		}

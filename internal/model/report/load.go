@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
@@ -60,10 +60,7 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 	if r.opts.Score.Gold != "" {
 		batches = [][]string{paths} // the files of a batch make one run together
 	}
-	l := &loader{
-		report: r, shown: shownCache{dir: filepath.Dir(r.opts.Out)}, replyBytes: pageReplyBytes / len(paths),
-		largest: map[string]*run{},
-	}
+	l := &loader{Report: r, replyBytes: pageReplyBytes / len(paths), largest: map[string]*run{}}
 	runs, warnings := make([][]*run, len(batches)), make([][]string, len(batches))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -98,8 +95,8 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 
 // A loader summarizes runs, from several goroutines.
 type loader struct {
-	report     *Report
-	shown      shownCache
+	*Report
+	shown      memo.Map[score.Condition, *shown]
 	replyBytes int // of one run, on the page
 
 	mu      sync.Mutex
@@ -122,11 +119,11 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 	}
 	r.askable = r.askableItems()
 
-	selections := selectionsOf(full, l.report.opts.By)
+	selections := selectionsOf(full, l.opts.By)
 	for _, s := range selections {
 		r.columns = append(r.columns, s.column)
 		for _, m := range full.Metrics {
-			total := totalOf(full, m, s, l.report.reader.Subset)
+			total := totalOf(full, m, s, l.reader.Subset)
 			r.figures[cellKey{m.Key, s.key}] = figureOf(metric.Sample(m, s.items), total)
 		}
 	}
@@ -135,10 +132,10 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 	} else {
 		r.byItem = full.ItemSample()
 	}
-	if l.report.format.Name == HTML.Name {
+	if l.format.Name == HTML.Name {
 		r.confusion = confusionOf(full)
 		var err error
-		if r.shown, err = l.shown.of(ctx, full); err != nil {
+		if r.shown, err = l.shownOf(ctx, full); err != nil {
 			full.Warnings = append(full.Warnings, err.Error())
 		}
 		r.answers = packAnswers(full, selections, r.shown, l.replyBytes)
