@@ -213,6 +213,8 @@ func TestEveryVariationIsReadBack(t *testing.T) {
 		}
 	}
 	want.Shuffle, want.Split = new(uint64(7)), ""
+	// A run stores these options outside its Conditions, or as a digest.
+	want.Model, want.Task, want.NeedTranscript, want.RedactList, want.RequestOptions.Redact = "", "", false, "", false
 	id := "task-qa/ab+" + strings.Join(want.Variations(), "+") + "/a/b+c/rotation-1"
 	task, got, ok := parseRequestID(id, []release.Task{{Name: "qa", Settings: []string{"a", "ab"}}})
 	if !ok || task != "qa" || !reflect.DeepEqual(got, want) {
