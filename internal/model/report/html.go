@@ -82,7 +82,7 @@ func (g *grid) Plot() template.HTML {
 	if g.ablations != nil {
 		for _, p := range g.ablations.pairs {
 			if test := p.tests[0]; test != nil {
-				label := p.first.label + ": " + g.ablations.conditions[p.first].String()
+				label := p.first.label + ": " + p.first.run().condition.String()
 				chart.Bars = append(chart.Bars, barOf(label, test.Value, test.Interval, test.P < significance))
 			}
 		}
