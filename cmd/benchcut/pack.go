@@ -1,17 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
-	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/pack"
-	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -40,20 +36,7 @@ parquet or webdataset in video2dataset's layout.`,
 		Args: cobra.ExactArgs(1),
 	}
 	var options benchcut.PackOptions
-	addFlags(cmd, func(s *option.Set) {
-		s.Choice(&options.Format, "format", pack.Formats, "the `FORMAT`: "+strings.Join(pack.Formats, ", "))
-		s.Path(&options.Out, option.Out, option.Folder, "the `DIR` to write to")
-		config.DeclareRequest(s, &options.RequestOptions)
-		s.Func("shard-size", option.Text, "start a new file at this `SIZE` (openai, parquet, webdataset)",
-			func(text string) (err error) {
-				if options.ShardBytes, err = cache.ParseSize(text); err == nil && options.ShardBytes < 1 {
-					return errors.New("give a size above 0")
-				}
-				return err
-			}).Default = cache.FormatSize(pack.DefaultShardBytes)
-		s.Float(&options.Validation, "validation", 0, 1,
-			"keep this `SHARE` of the videos, such as 0.1, out of training (sharegpt)")
-	})
+	addFlags(cmd, func(s *option.Set) { pack.Declare(s, &options) })
 	_ = cmd.MarkFlagRequired("format")
 	_ = cmd.MarkFlagRequired("out")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -100,7 +100,7 @@ func clipSampleOf(clip release.Clip, entry *manifest.Entry, number int) clipSamp
 // writeClips packs a dataset that has no questions, in video2dataset's layout: shards numbered
 // from 00000, with a clip, its caption and its metadata in each sample.
 func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
-	asked := opts.Requests
+	asked := opts.RequestOptions
 	asked.Split, asked.WithVideo, asked.WithAudio = "", false, false
 	switch {
 	case opts.Format != formatParquet && opts.Format != formatWebDataset:
@@ -110,19 +110,19 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 		return Result{}, option.Errorf("%s has no questions, so its clips are packed as they are, and only %s applies",
 			b.Dir, option.Split)
 	}
-	samples, leftOut := clipSamples(b, opts.Requests.Split)
+	samples, leftOut := clipSamples(b, opts.Split)
 	summary := plural.Count(len(samples), "clip")
 	if len(leftOut) > 0 {
 		summary += "; left out: " + prediction.Tally(leftOut)
 	}
 	switch {
 	case len(samples) == 0 && len(leftOut) == 0:
-		return Result{}, option.Errorf("no clip is in the %s %q", option.Split, opts.Requests.Split)
+		return Result{}, option.Errorf("no clip is in the %s %q", option.Split, opts.Split)
 	case len(samples) == 0:
 		return Result{}, errNothingToPack(summary)
 	}
 
-	dir, err := openFolder(opts.Dir, opts.Progress)
+	dir, err := openFolder(opts.Out, opts.Progress)
 	if err != nil {
 		return Result{}, err
 	}
@@ -142,7 +142,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	if err := w.describe(samples, pattern, summary); err != nil {
 		return Result{}, err
 	}
-	result := Result{Dir: opts.Dir, Samples: len(samples), Summaries: []string{summary}}
+	result := Result{Dir: opts.Out, Samples: len(samples), Summaries: []string{summary}}
 	result.Files, result.Replaced, err = dir.commit(indexName)
 	return result, err
 }

@@ -25,5 +25,5 @@ func (p *packer) addScripts(script, name string) error {
 		}
 	}
 	// It is no part of the pack, whose bytes do not depend on the machine.
-	return atomicfile.WriteBytes(filepath.Join(p.Dir, stateDir, "program"), []byte(p.Program))
+	return atomicfile.WriteBytes(filepath.Join(p.Out, stateDir, "program"), []byte(p.Program))
 }

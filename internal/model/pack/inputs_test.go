@@ -113,7 +113,7 @@ func TestClipsWithoutQuestions(t *testing.T) {
 		t.Errorf("%d rows, the last %+v", len(rows), rows[len(rows)-1].ClipAbout)
 	}
 	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "parquet or webdataset packs the clips")
-	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Requests: request.Options{Frames: 3}}), "packed as they are")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, RequestOptions: request.Options{Frames: 3}}), "packed as they are")
 }
 
 func TestAudioClipsAreInAColumnOfTheirFormat(t *testing.T) {

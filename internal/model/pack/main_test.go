@@ -3,7 +3,6 @@ package pack
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,10 +35,9 @@ func write(t *testing.T, out string, opts Options) (Result, error) {
 		t.Fatal(err)
 	}
 	if opts.Format == formatOpenAI {
-		opts.Requests.Model = "m"
+		opts.Model = "m"
 	}
-	opts.Dir = cmp.Or(opts.Dir, filepath.Join(t.TempDir(), "pack"))
-	opts.ShardBytes, opts.Progress = cmp.Or(opts.ShardBytes, DefaultShardBytes), io.Discard
+	opts.Out = cmp.Or(opts.Out, filepath.Join(t.TempDir(), "pack"))
 	return Write(t.Context(), b, opts)
 }
 
@@ -54,7 +52,7 @@ func packedWith(t *testing.T, out string, opts Options) (dir string) {
 
 func packed(t *testing.T, out, format string, asked request.Options) (dir string) {
 	t.Helper()
-	return packedWith(t, out, Options{Format: format, Requests: asked})
+	return packedWith(t, out, Options{Format: format, RequestOptions: asked})
 }
 
 func refusal(t *testing.T, out string, opts Options) string {

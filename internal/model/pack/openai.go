@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/request"
 )
 
@@ -41,7 +42,7 @@ func (b *batch) add(r *request.Request) (err error) {
 	b.line = append(b.line, "}\n"...)
 	if size := int64(len(b.line)); size > b.maxBytes {
 		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; "+
-			"raise %s, or scale its frames down with %s", size, b.maxBytes, shardSizeOption, maxSideOption)
+			"raise %s, or scale its frames down with %s", size, b.maxBytes, shardSizeOption, config.MaxSide)
 	}
 	w, err := b.next("batch", int64(len(b.line)))
 	if err == nil {

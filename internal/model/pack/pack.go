@@ -3,6 +3,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -19,71 +20,11 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
-	"github.com/benchcut/benchcut/internal/sys/scrub"
 )
 
 // goldName is the file of a pack that has the gold answers. It is put in place last, so a folder
 // that has it holds a whole pack.
 const goldName = "gold.jsonl"
-
-// DefaultShardBytes is the default size of the files of a format that has several.
-const DefaultShardBytes = 200_000_000
-
-// The options that messages name.
-const (
-	formatOption     option.Name = "format"
-	shardSizeOption  option.Name = "shard-size"
-	validationOption option.Name = "validation"
-	detailOption     option.Name = "detail"
-	maxSideOption    option.Name = "max-side"
-	noClipsOption    option.Name = "no-clips"
-)
-
-// The formats.
-const (
-	formatOpenAI     = "openai"
-	formatParquet    = "parquet"
-	formatWebDataset = "webdataset"
-	formatInspect    = "inspect"
-	formatLMMsEval   = "lmms-eval"
-	formatShareGPT   = "sharegpt"
-)
-
-// Options say what to pack, and how.
-type Options struct {
-	Requests   request.Options
-	Format     string
-	Dir        string
-	ShardBytes int64   // the most that one file holds, in the formats that have several
-	Validation float64 // for ShareGPT: the fraction of videos held out for validation
-	// Program is the path of a benchcut, with which a harness scores where there is none on its PATH.
-	Program  string
-	Progress io.Writer
-}
-
-// check refuses options that do not fit the format, or would have no effect in it.
-func (o Options) check() error {
-	switch _, secrets := scrub.Params(o.Requests.Sampling); {
-	case secrets != nil:
-		return option.Errorf("%s holds a credential, which would be written into every request of the pack; "+
-			"leave it out, and give it to the program that sends them", option.Name("param"))
-	case !slices.Contains(Formats, o.Format):
-		return option.Errorf("there is no format %q; %s is one of %s",
-			o.Format, formatOption, strings.Join(Formats, ", "))
-	case o.Dir == "" || o.ShardBytes < 1:
-		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
-	case o.Format != formatOpenAI && len(o.Requests.Sampling) > 0:
-		return option.Errorf("sampling options are for %s openai, the only format that stores whole requests",
-			formatOption)
-	case o.Format != formatShareGPT && o.Validation != 0:
-		return option.Errorf("%s is for %s sharegpt", validationOption, formatOption)
-	case !(o.Validation >= 0 && o.Validation < 1):
-		return option.Errorf("%s must be at least 0 and below 1, such as 0.1", validationOption)
-	case o.Requests.Detail != "" && (o.Format == formatShareGPT || o.Format == formatLMMsEval):
-		return option.Errorf("%s does not support %s", o.Format, detailOption)
-	}
-	return nil
-}
 
 // A format writes requests, one at a time, into a folder.
 type format interface {
@@ -104,20 +45,19 @@ var formats = map[string]func(*packer) format{
 	formatInspect: newInspect, formatLMMsEval: newLMMsEval, formatShareGPT: newShareGPT,
 }
 
-// Formats names the formats.
-var Formats = slices.Sorted(maps.Keys(formats))
+var formatNames = slices.Sorted(maps.Keys(formats))
 
 // errNoGold is how a format skips a request that it cannot use without a gold answer.
 var errNoGold = errors.New("no gold answer")
 
-// A Result says what was written. benchcut.PackResult documents the fields, and converts from this type.
+// A Result says what was written.
 type Result struct {
 	Dir       string
-	Files     []string
-	Replaced  bool
-	Samples   int
-	NoGold    int
-	Summaries []string
+	Files     []string // in Dir
+	Replaced  bool     // an earlier pack was there
+	Samples   int      // requests, or the clips of a dataset that has no questions
+	NoGold    int      // requests left out of a training set, for want of a gold answer
+	Summaries []string // a line for each task, with the items that were left out
 }
 
 func (r Result) String() string {
@@ -133,17 +73,18 @@ func (r Result) String() string {
 
 // Write packs a build. It streams, and the same build gives the same bytes.
 func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
+	opts.ShardBytes, opts.Progress = cmp.Or(opts.ShardBytes, defaultShardBytes), cmp.Or(opts.Progress, io.Discard)
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
 	if len(b.Release.Tasks()) == 0 {
 		return writeClips(ctx, b, opts)
 	}
-	if opts.Format == formatOpenAI && opts.Requests.Model == "" {
+	if opts.Format == formatOpenAI && opts.Model == "" {
 		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5",
 			option.Model)
 	}
-	plans, skipped, err := request.Plans(b, opts.Requests)
+	plans, skipped, err := request.Plans(b, opts.RequestOptions)
 	if err != nil {
 		return Result{}, err
 	}
@@ -155,9 +96,7 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 		if err := plan.Check(); err != nil {
 			return Result{}, err
 		}
-		for _, note := range plan.Notes {
-			fmt.Fprintln(opts.Progress, "benchcut: warning:", note)
-		}
+		progress.Warn(opts.Progress, plan.Notes...)
 		summaries = append(summaries, plan.Summary())
 		if plan.Len() == 0 && plan.LeftOut["video_not_built"] > 0 {
 			return Result{}, fmt.Errorf("task %s needs the clips themselves, and %s holds none; "+
@@ -194,7 +133,7 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 			return Result{}, err
 		}
 	}
-	dir, err := openFolder(opts.Dir, opts.Progress)
+	dir, err := openFolder(opts.Out, opts.Progress)
 	if err != nil {
 		return Result{}, err
 	}
@@ -207,7 +146,7 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 
 	meter := progress.New(opts.Progress, "requests", len(refs))
 	defer meter.Close()
-	result := Result{Dir: opts.Dir}
+	result := Result{Dir: opts.Out}
 	for _, p := range refs {
 		switch err := packOne(ctx, p, out, gold); {
 		case errors.Is(err, errNoGold):

@@ -91,7 +91,7 @@ func testBatchResults(t *testing.T, out string) {
 
 func testPackTasks(t *testing.T, out string) {
 	dir := t.TempDir()
-	result, err := write(t, out, Options{Format: formatOpenAI, Dir: dir})
+	result, err := write(t, out, Options{Format: formatOpenAI, Out: dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -156,12 +156,12 @@ func testPackShards(t *testing.T, out string) {
 
 	// No shard of the earlier pack may stay to be sent with the next, and the user's files must.
 	testenv.WriteFile(t, filepath.Join(dir, "notes.txt"), "mine")
-	packedWith(t, out, Options{Format: formatOpenAI, Dir: dir, Requests: request.Options{Task: "3"}})
+	packedWith(t, out, Options{Format: formatOpenAI, Out: dir, RequestOptions: request.Options{Task: "3"}})
 	if names := slices.Sorted(maps.Keys(packFiles(t, dir))); !slices.Equal(names, []string{"batch-00000-of-00001.jsonl", "gold.jsonl", "notes.txt"}) {
 		t.Errorf("the folder has %q", names)
 	}
 	readme := testenv.WriteFile(t, filepath.Join(dir, "README.md"), "mine")
-	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Dir: dir}), "README.md is in the way")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, Out: dir}), "README.md is in the way")
 	if testenv.ReadFile(t, readme) != "mine" || len(packFiles(t, dir)) != 4 {
 		t.Error("a refused pack changed the folder")
 	}
@@ -204,7 +204,7 @@ func testInspect(t *testing.T, out string) {
 
 func testPackRepeats(t *testing.T, out string) {
 	moved := modeltest.Copy(t, out)
-	for _, format := range Formats {
+	for _, format := range formatNames {
 		asked := request.Options{Task: "3", Shuffle: new(uint64(1))}
 		if first := packFiles(t, packed(t, out, format, asked)); len(first) < 2 || !maps.Equal(first, packFiles(t, packed(t, moved, format, asked))) {
 			t.Errorf("%s: the same build gave other bytes", format)
@@ -229,7 +229,7 @@ func testPackDamage(t *testing.T, out string) {
 		if err := c.damage(); err != nil {
 			t.Fatal(err)
 		}
-		testenv.Contains(t, refusal(t, out, Options{Format: formatInspect, Dir: dir, Requests: request.Options{Task: "3"}}), c.want)
+		testenv.Contains(t, refusal(t, out, Options{Format: formatInspect, Out: dir, RequestOptions: request.Options{Task: "3"}}), c.want)
 		if files := packFiles(t, dir); len(files) > 0 {
 			t.Errorf("a failed pack left %d files", len(files))
 		}

@@ -27,8 +27,8 @@ func TestPacksLoadInPython(t *testing.T) {
 	args := []string{"testdata/read_pack.py"}
 	var wanted []map[string]standin.Message
 	// The first has all three tasks, whose requests have 8, 13 and 1 images.
-	for _, opts := range []Options{{ShardBytes: 400_000}, {Requests: request.Options{NoVideo: true}}} {
-		want := batchRequests(t, packed(t, out, formatOpenAI, opts.Requests))
+	for _, opts := range []Options{{ShardBytes: 400_000}, {RequestOptions: request.Options{NoVideo: true}}} {
+		want := batchRequests(t, packed(t, out, formatOpenAI, opts.RequestOptions))
 		opts.Format = formatParquet
 		table := packedWith(t, out, opts)
 		testenv.Contains(t, packFiles(t, table)["README.md"], "## Licence", "## Limits of use", "11 withheld")

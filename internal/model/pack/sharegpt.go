@@ -68,10 +68,10 @@ type conversation struct {
 
 func (d *shareGPT) conversation(r *request.Request, answer string) (conversation, error) {
 	row := conversation{ID: r.ID, Images: []string{}}
-	if d.Requests.WithVideo {
+	if d.WithVideo {
 		row.Videos = []string{}
 	}
-	if d.Requests.WithAudio {
+	if d.WithAudio {
 		row.Audios = []string{}
 	}
 	messages, err := d.dir.messages(r)

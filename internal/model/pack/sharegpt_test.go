@@ -21,7 +21,7 @@ func testShareGPT(t *testing.T, out string) {
 		images, videos int
 	}{{false, 8, 0}, {true, 0, 1}} {
 		asked := request.Options{Setting: "joint", WithVideo: c.withVideo}
-		dir := packedWith(t, out, Options{Format: formatShareGPT, Validation: 0.5, Requests: asked})
+		dir := packedWith(t, out, Options{Format: formatShareGPT, Validation: 0.5, RequestOptions: asked})
 		files, clips := packFiles(t, dir), map[string]string{}
 		for _, name := range []string{"train.jsonl", "validation.jsonl"} {
 			testenv.Contains(t, files["dataset_info.json"], name)
@@ -92,6 +92,6 @@ func TestShareGPTKeepsABenchmarksSplitsApart(t *testing.T) {
 	wantFullMarks(t, dir)
 
 	// The build has stills, and no clip.
-	withVideo := Options{Format: formatShareGPT, Requests: request.Options{Split: "train", WithVideo: true}}
+	withVideo := Options{Format: formatShareGPT, RequestOptions: request.Options{Split: "train", WithVideo: true}}
 	testenv.Contains(t, refusal(t, out, withVideo), "holds no clip that `with-video` can send; build it again with")
 }

@@ -1,0 +1,89 @@
+package pack
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/benchcut/benchcut/internal/model/config"
+	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/scrub"
+)
+
+// defaultShardBytes is the default size of the files of a format that has several.
+const defaultShardBytes = 200_000_000
+
+// The options that messages name.
+const (
+	formatOption     option.Name = "format"
+	shardSizeOption  option.Name = "shard-size"
+	validationOption option.Name = "validation"
+	noClipsOption    option.Name = "no-clips"
+)
+
+// The formats.
+const (
+	formatOpenAI     = "openai"
+	formatParquet    = "parquet"
+	formatWebDataset = "webdataset"
+	formatInspect    = "inspect"
+	formatLMMsEval   = "lmms-eval"
+	formatShareGPT   = "sharegpt"
+)
+
+// Options say what to pack, and how. Format and Out are required.
+type Options struct {
+	config.RequestOptions
+	Format string // openai, parquet, webdataset, inspect, lmms-eval or sharegpt
+	Out    string // the folder to write
+
+	ShardBytes int64   // the most that one file holds, in the formats that have several; 0 for 200 MB
+	Validation float64 // for sharegpt: the share of videos kept out of training
+	// Program is the path of the benchcut command. The tasks of inspect and lmms-eval score with it
+	// where they find none on their PATH.
+	Program string
+
+	Progress io.Writer // gets warnings and progress; may be nil
+}
+
+// Declare declares the options of pack.
+func Declare(s *option.Set, o *Options) {
+	s.Choice(&o.Format, formatOption, formatNames, "the `FORMAT`: "+strings.Join(formatNames, ", "))
+	s.Path(&o.Out, option.Out, option.Folder, "the `DIR` to write to")
+	config.DeclareRequest(s, &o.RequestOptions)
+	s.Func(shardSizeOption, option.Text, "start a new file at this `SIZE` (openai, parquet, webdataset)",
+		func(text string) (err error) {
+			if o.ShardBytes, err = cache.ParseSize(text); err == nil && o.ShardBytes < 1 {
+				return errors.New("give a size above 0")
+			}
+			return err
+		}).Default = cache.FormatSize(defaultShardBytes)
+	s.Float(&o.Validation, validationOption, 0, 1,
+		"hold out this `SHARE` of the videos, such as 0.1, for validation (sharegpt)")
+}
+
+// check refuses options that do not fit the format, or would have no effect in it.
+func (o Options) check() error {
+	switch _, secrets := scrub.Params(o.Sampling); {
+	case secrets != nil:
+		return option.Errorf("%s holds a credential, which would be written into every request of the pack; "+
+			"leave it out, and give it to the program that sends them", config.Param)
+	case !slices.Contains(formatNames, o.Format):
+		return option.Errorf("there is no format %q; %s is one of %s",
+			o.Format, formatOption, strings.Join(formatNames, ", "))
+	case o.Out == "" || o.ShardBytes < 1:
+		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
+	case o.Format != formatOpenAI && len(o.Sampling) > 0:
+		return option.Errorf("sampling options are for %s openai, the only format that stores whole requests",
+			formatOption)
+	case o.Format != formatShareGPT && o.Validation != 0:
+		return option.Errorf("%s is for %s sharegpt", validationOption, formatOption)
+	case !(o.Validation >= 0 && o.Validation < 1):
+		return option.Errorf("%s must be at least 0 and below 1, such as 0.1", validationOption)
+	case o.Detail != "" && (o.Format == formatShareGPT || o.Format == formatLMMsEval):
+		return option.Errorf("%s does not support %s", o.Format, config.Detail)
+	}
+	return nil
+}
