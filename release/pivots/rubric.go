@@ -174,6 +174,14 @@ func (r *Rubric) Keys() []string {
 	return keys
 }
 
+// Scores lists the scale's scores, from the lowest.
+func (r *Rubric) Scores() (scores []int) {
+	for score := r.Scale.Min; score <= r.Scale.Max; score++ {
+		scores = append(scores, score)
+	}
+	return scores
+}
+
 // CueKeys lists the cues' keys, sorted.
 func (r *Rubric) CueKeys() []string { return slices.Sorted(maps.Keys(r.Cues)) }
 

@@ -1,9 +1,11 @@
 package draft
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,14 +19,15 @@ import (
 
 // A call is one thing that a stage asks about a clip. R is the form of its reply.
 type call[R any] struct {
-	stage string
-	about string // unique within the stage and the clip
-	texts texts
-	// pictures go where the prompt has {frames} or {story}.
-	pictures []picture
-	values   schemaValues
+	stage  string
+	about  string // unique within the stage and the clip
+	texts  texts  // besides the work's
+	values schemaValues
+	// lastPicture, from 1, hides the work's later pictures. With 0, all are shown.
+	lastPicture int
 	// check makes the checks that a schema cannot. Its error is sent back to the model.
 	check func(*R) error
+	use   func(answer[R])
 }
 
 // An answer is a usable reply, or in fault the reason that there is none.
@@ -38,19 +41,40 @@ func (a answer[R]) provenance() label.Provenance {
 	return label.Provenance{Status: label.ModelLabelled, Step: a.step}
 }
 
+// ask makes a stage's calls concurrently, so that even one clip keeps an endpoint busy. Once all
+// are answered, it uses the answers in order.
+func ask[R any](w *work, calls ...call[R]) error {
+	answers := make([]answer[R], len(calls))
+	var group errgroup.Group
+	group.SetLimit(w.Concurrency)
+	for i, c := range calls {
+		group.Go(func() error { return c.resolve(w, &answers[i]) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, c := range calls {
+		c.use(answers[i])
+	}
+	return nil
+}
+
 // errNotAsked ends the work on a clip that needs a call where none may be made.
 var errNotAsked = errors.New("a call is still to be made")
 
-// ask gives a call's answer from the journal, or else from the model.
-func ask[R any](w *work, c call[R]) (answer[R], error) {
+// resolve fills in a call's answer from the journal, or else from the model.
+func (c call[R]) resolve(w *work, a *answer[R]) error {
 	s := w.Pipeline.stages[c.stage]
 	model := w.model(s.role)
-	a := answer[R]{step: label.Step{Model: model.Name, Stage: s.name, Prompt: s.version}}
+	a.step = label.Step{Model: model.Name, Stage: s.name, Prompt: s.version}
 	schema, err := c.values.fill(s.Schema)
 	if err != nil {
-		return a, runner.Stop(err)
+		return runner.Stop(err)
 	}
-	p := newPrompt(s.Prompt, c.texts, string(schema), c.pictures)
+	all := texts{schemaPlaceholder: string(schema)}
+	maps.Copy(all, w.texts)
+	maps.Copy(all, c.texts)
+	p := newPrompt(s.Prompt, all, w.pictures[:cmp.Or(c.lastPicture, len(w.pictures))])
 	accept := func(data []byte) error {
 		reply := new(R)
 		if err := (records.Record{Data: data}).Decode(reply); err != nil {
@@ -65,40 +89,32 @@ func ask[R any](w *work, c call[R]) (answer[R], error) {
 	key := digest(w.clip.ID, c.about, s.lineage, model.Name, w.settings, string(schema), p.identity())
 	if old, found := w.journal.find(key); found {
 		if old.Reply != nil && accept(old.Reply) == nil {
-			return a, nil
+			return nil
 		}
 		retry := w.RetrySetAside || old.Limits != w.limits
-		if old.Reply == nil && (!retry || w.offline && !w.DryRun) {
+		if old.Reply == nil && (!retry || w.mode == replaying) {
 			a.fault = old.fault()
-			return a, nil
+			return nil
 		}
 	}
-	if w.offline {
-		w.summary.notAsked(s.name, w.clip.ID, p)
-		return a, errNotAsked
+	if w.mode != asking {
+		return w.notAsked(s.name, p)
 	}
 	e := entry{Key: key, Clip: w.clip.ID, About: c.about, Step: a.step, Limits: w.limits}
 	if err := w.askWithRepairs(model, p, schema, accept, &e); err != nil {
-		return a, fmt.Errorf("stage %s: %w", s.name, err)
+		return fmt.Errorf("stage %s: %w", s.name, err)
 	}
 	if e.Reply == nil {
 		a.fault = e.fault()
 	}
-	return a, w.journal.add(e)
+	return w.journal.add(e)
 }
 
-// askAll makes a stage's calls concurrently, so that even one clip keeps an endpoint busy.
-func askAll[R any](w *work, calls []call[R]) ([]answer[R], error) {
-	answers := make([]answer[R], len(calls))
-	var group errgroup.Group
-	group.SetLimit(w.Concurrency)
-	for i, c := range calls {
-		group.Go(func() (err error) {
-			answers[i], err = ask(w, c)
-			return err
-		})
+func (w *work) notAsked(stage string, p prompt) error {
+	if w.mode == planning {
+		w.summary.plan(stage, w.clip.ID, p)
 	}
-	return answers, group.Wait()
+	return errNotAsked
 }
 
 // askWithRepairs asks until accept takes a reply or the repairs are used up, and notes in e how it went.

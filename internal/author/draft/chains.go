@@ -25,14 +25,14 @@ const (
 )
 
 var chainsStages = []stageSpec{
-	{name: alignStage, unit: "clip", byCode: true},
-	{name: chainsStage, unit: "clip", needs: []string{"text"}, offers: []string{framesPlaceholder}},
+	{name: alignStage, unit: "clip", do: (*work).align, byCode: true},
+	{name: chainsStage, unit: "clip", do: (*work).infer, needs: []string{"text"}, offers: []string{framesPlaceholder}},
 	{
-		name: correctStage, unit: "chain", needs: []string{"chains"}, offers: []string{"text", framesPlaceholder},
-		values: schemaValues{"chains": []string{"c1"}},
+		name: correctStage, unit: "chain", do: (*work).correct, needs: []string{"chains"},
+		offers: []string{"text", framesPlaceholder}, values: schemaValues{"chains": []string{"c1"}},
 	},
 	{
-		name: questionsStage, unit: "question", needs: []string{"task"},
+		name: questionsStage, unit: "question", do: (*work).question, needs: []string{"task"},
 		offers: []string{"text", "chain", framesPlaceholder},
 		tasks: map[label.QuestionType][]string{
 			label.EventUnderstanding: {"node"}, label.MentalState: {"node"},
@@ -40,42 +40,23 @@ var chainsStages = []stageSpec{
 		},
 	},
 	{
-		name: verifyStage, unit: "question", role: reviewer,
+		name: verifyStage, unit: "question", do: (*work).verify, role: reviewer,
 		needs: []string{"questions", framesPlaceholder}, offers: []string{"transcript", "length"},
 		values: schemaValues{"questions": []string{"q1"}},
 	},
 	{
-		name: filterStage, unit: "question", role: filterer,
+		name: filterStage, unit: "question", do: (*work).filter, role: filterer,
 		needs: []string{"question"}, offers: []string{framesPlaceholder, "transcript", "length"},
 	},
-}
-
-// chainsWork is the work on a clip, with what its stages show of it.
-type chainsWork struct {
-	*work
-	speech, text string
-	frames       []picture
-}
-
-func (w *work) draftChains() error {
-	c := chainsWork{work: w, frames: w.frames()}
-	if err := c.align(); err != nil || c.text == "" {
-		return err
-	}
-	for _, stage := range []func() error{c.infer, c.correct, c.question, c.verify, c.filter} {
-		if err := stage(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // maxScript is the most bytes of a clip's own text, which is about all that a model's context holds.
 const maxScript = 400 << 10
 
 // align gathers the clip's text: what its dataset says of it, the author's script, and its subtitles.
-func (w *chainsWork) align() (err error) {
-	if w.speech, err = w.work.speech(); err != nil {
+func (w *work) align() error {
+	speech, err := w.loadVideo()
+	if err != nil {
 		return err
 	}
 	script := ""
@@ -89,7 +70,7 @@ func (w *chainsWork) align() (err error) {
 		}
 	}
 	plot := strings.Join(w.source.Captions, "\n")
-	if strings.TrimSpace(plot+script+w.speech) == "" {
+	if strings.TrimSpace(plot+script+speech) == "" {
 		w.keepUnless(alignStage, wholeClip, "it has no subtitles, description or script to infer chains from")
 		return nil
 	}
@@ -102,13 +83,13 @@ func (w *chainsWork) align() (err error) {
 		{"About the clip", strings.Join(facts, "\n")},
 		{"Description", plot},
 		{"Script or plot", script},
-		{"Subtitles", w.speech},
+		{"Subtitles", speech},
 	} {
 		if text := strings.TrimSpace(section[1]); text != "" {
 			sections = append(sections, section[0]+":\n"+text)
 		}
 	}
-	w.text = strings.Join(sections, "\n\n")
+	w.texts["text"] = strings.Join(sections, "\n\n")
 	w.keepUnless(alignStage, wholeClip, "")
 	return nil
 }
@@ -136,23 +117,21 @@ func (r *chainsReply) check() error {
 	return nil
 }
 
-func (w *chainsWork) infer() error {
-	a, err := ask(w.work, call[chainsReply]{
-		stage: chainsStage, texts: texts{"text": w.text}, pictures: w.frames, check: (*chainsReply).check,
-	})
-	if err != nil {
-		return err
+func (w *work) infer() error {
+	if w.texts["text"] == "" {
+		return nil
 	}
-	if a.reply != nil && len(a.reply.Chains) == 0 {
-		a.fault = "the model found no causal chain"
-	}
-	if w.keepUnless(chainsStage, wholeClip, a.fault) {
-		for _, chain := range a.reply.Chains {
-			chain.Provenance = a.provenance()
-			w.clip.Chains = append(w.clip.Chains, chain)
+	return ask(w, call[chainsReply]{stage: chainsStage, check: (*chainsReply).check, use: func(a answer[chainsReply]) {
+		if a.reply != nil && len(a.reply.Chains) == 0 {
+			a.fault = "the model found no causal chain"
 		}
-	}
-	return nil
+		if w.keepUnless(chainsStage, wholeClip, a.fault) {
+			for _, chain := range a.reply.Chains {
+				chain.Provenance = a.provenance()
+				w.clip.Chains = append(w.clip.Chains, chain)
+			}
+		}
+	}})
 }
 
 // A verdict is a model's judgement of one draft.
@@ -183,34 +162,31 @@ func (v verdicts) checkCovers(ids []string) error {
 }
 
 // correct is the model's second look at its own chains.
-func (w *chainsWork) correct() error {
-	if len(w.clip.Chains) == 0 {
+func (w *work) correct() error {
+	chains := w.clip.Chains
+	if len(chains) == 0 {
 		return nil
 	}
 	var ids, shown []string
-	for _, chain := range w.clip.Chains {
+	for _, chain := range chains {
 		ids, shown = append(ids, chain.ID), append(shown, showChain(chain))
 	}
-	a, err := ask(w.work, call[verdicts]{
-		stage: correctStage, texts: texts{"text": w.text, "chains": strings.Join(shown, "\n")}, pictures: w.frames,
-		values: schemaValues{"chains": ids}, check: func(v *verdicts) error { return v.checkCovers(ids) },
+	w.clip.Chains = nil
+	return ask(w, call[verdicts]{
+		stage: correctStage, texts: texts{"chains": strings.Join(shown, "\n")}, values: schemaValues{"chains": ids},
+		check: func(v *verdicts) error { return v.checkCovers(ids) },
+		use: func(a answer[verdicts]) {
+			for _, chain := range chains {
+				if a.reply != nil {
+					a.fault = (*a.reply)[chain.ID].objection("keep")
+				}
+				if w.keepUnless(correctStage, "chain "+chain.ID, a.fault) {
+					chain.Provenance.Reviews = []label.Step{a.step}
+					w.clip.Chains = append(w.clip.Chains, chain)
+				}
+			}
+		},
 	})
-	if err != nil {
-		return err
-	}
-	var kept []label.Chain
-	for _, chain := range w.clip.Chains {
-		reason := a.fault
-		if a.reply != nil {
-			reason = (*a.reply)[chain.ID].objection("keep")
-		}
-		if w.keepUnless(correctStage, "chain "+chain.ID, reason) {
-			chain.Provenance.Reviews = []label.Step{a.step}
-			kept = append(kept, chain)
-		}
-	}
-	w.clip.Chains = kept
-	return nil
 }
 
 func showChain(chain label.Chain) string {
@@ -247,7 +223,7 @@ func (r *questionReply) fill(q label.Question) label.Question {
 // A letter or number before an option would stay with it when code moves it.
 var lettered = regexp.MustCompile(`^\(?[A-Ea-e1-5][):]\s|^[A-E1-5]\.\s`)
 
-func (w *chainsWork) checkQuestion(r *questionReply, q label.Question) error {
+func (w *work) checkQuestion(r *questionReply, q label.Question) error {
 	if len(r.Absent) == 0 || len(r.NotCause) == 0 {
 		return errors.New("it needs wrong answers of both kinds")
 	}
@@ -264,17 +240,16 @@ func (w *chainsWork) checkQuestion(r *questionReply, q label.Question) error {
 }
 
 // question writes one question on each node, and two on each subchain.
-func (w *chainsWork) question() error {
-	var planned []label.Question
+func (w *work) question() error {
 	var calls []call[questionReply]
 	for _, chain := range w.clip.Chains {
 		plan := func(kind label.QuestionType, about, id string, parts texts) {
 			q := label.Question{ID: chain.ID + "_" + id, Type: kind, Chain: chain.ID, About: about}
 			task := parts.fill(w.Pipeline.stages[questionsStage].Tasks[kind])
-			planned, calls = append(planned, q), append(calls, call[questionReply]{
-				stage: questionsStage, about: q.ID, pictures: w.frames,
-				texts: texts{"text": w.text, "chain": showChain(chain), "task": task},
+			calls = append(calls, call[questionReply]{
+				stage: questionsStage, about: q.ID, texts: texts{"chain": showChain(chain), "task": task},
 				check: func(r *questionReply) error { return w.checkQuestion(r, q) },
+				use:   func(a answer[questionReply]) { w.addQuestion(a, q) },
 			})
 		}
 		for i, node := range chain.Nodes {
@@ -294,25 +269,25 @@ func (w *chainsWork) question() error {
 			plan(label.CausalHow, sub.ID, sub.ID+"_how", parts)
 		}
 	}
-	answers, err := askAll(w.work, calls)
-	if err != nil {
-		return err
-	}
-	for i, a := range answers {
-		q := planned[i]
-		if a.reply != nil {
-			q = a.reply.fill(q).Shuffled(w.clip.ID)
-			q.Provenance = a.provenance()
-			same := func(old label.Question) bool { return label.SameText(old.Text, q.Text) }
-			if slices.ContainsFunc(w.clip.Questions, same) {
-				a.fault = "an earlier question has the same words"
-			}
-		}
-		if w.keepUnless(questionsStage, "question "+q.ID, a.fault) {
-			w.clip.Questions = append(w.clip.Questions, q)
+	return ask(w, calls...)
+}
+
+func (w *work) addQuestion(a answer[questionReply], q label.Question) {
+	if a.reply != nil {
+		q = a.reply.fill(q).Shuffled(w.clip.ID)
+		q.Provenance = a.provenance()
+		same := func(old label.Question) bool { return label.SameText(old.Text, q.Text) }
+		if slices.ContainsFunc(w.clip.Questions, same) {
+			a.fault = "an earlier question has the same words"
 		}
 	}
-	return nil
+	w.keepQuestionUnless(questionsStage, q, a.fault)
+}
+
+func (w *work) keepQuestionUnless(stage string, q label.Question, reason string) {
+	if w.keepUnless(stage, "question "+q.ID, reason) {
+		w.clip.Questions = append(w.clip.Questions, q)
+	}
 }
 
 func showQuestion(q label.Question) string {
@@ -324,47 +299,41 @@ func showQuestion(q label.Question) string {
 }
 
 // verify checks each chain's questions against the video, in one call so that its frames are sent once.
-func (w *chainsWork) verify() error {
+func (w *work) verify() error {
 	var calls []call[verdicts]
-	callOf := map[string]int{} // by chain
 	for _, chain := range w.clip.Chains {
-		var ids, shown []string
-		for _, q := range w.clip.Questions {
-			if q.Chain == chain.ID {
-				ids = append(ids, q.ID)
-				shown = append(shown, q.ID+": "+showQuestion(q)+"Right answer: "+release.Letter(q.Answer)+"\n")
+		ofOther := func(q label.Question) bool { return q.Chain != chain.ID }
+		if questions := slices.DeleteFunc(slices.Clone(w.clip.Questions), ofOther); len(questions) > 0 {
+			calls = append(calls, w.verifyCall(chain.ID, questions))
+		}
+	}
+	w.clip.Questions = nil
+	return ask(w, calls...)
+}
+
+func (w *work) verifyCall(chain string, questions []label.Question) call[verdicts] {
+	var ids, shown []string
+	for _, q := range questions {
+		ids = append(ids, q.ID)
+		shown = append(shown, q.ID+": "+showQuestion(q)+"Right answer: "+release.Letter(q.Answer)+"\n")
+	}
+	return call[verdicts]{
+		stage: verifyStage, about: chain,
+		texts: texts{"questions": strings.Join(shown, "\n")}, values: schemaValues{"questions": ids},
+		check: func(v *verdicts) error { return v.checkConfidences(ids) },
+		use: func(a answer[verdicts]) {
+			for _, q := range questions {
+				if a.reply != nil {
+					v := (*a.reply)[q.ID]
+					if a.fault = v.objection("supported"); a.fault == "" && *v.Confidence < w.Pipeline.MinConfidence {
+						a.fault = fmt.Sprintf("supported with a confidence of only %v", *v.Confidence)
+					}
+					q.Confidence, q.Provenance.Reviews = v.Confidence, []label.Step{a.step}
+				}
+				w.keepQuestionUnless(verifyStage, q, a.fault)
 			}
-		}
-		if len(ids) == 0 {
-			continue
-		}
-		callOf[chain.ID] = len(calls)
-		calls = append(calls, call[verdicts]{
-			stage: verifyStage, about: chain.ID, pictures: w.frames, values: schemaValues{"questions": ids},
-			texts: w.clipTexts(w.speech, texts{"questions": strings.Join(shown, "\n")}),
-			check: func(v *verdicts) error { return v.checkConfidences(ids) },
-		})
+		},
 	}
-	answers, err := askAll(w.work, calls)
-	if err != nil {
-		return err
-	}
-	var kept []label.Question
-	for _, q := range w.clip.Questions {
-		a := answers[callOf[q.Chain]]
-		if a.reply != nil {
-			v := (*a.reply)[q.ID]
-			if a.fault = v.objection("supported"); a.fault == "" && *v.Confidence < w.Pipeline.minConfidence {
-				a.fault = fmt.Sprintf("supported with a confidence of only %v", *v.Confidence)
-			}
-			q.Confidence, q.Provenance.Reviews = v.Confidence, []label.Step{a.step}
-		}
-		if w.keepUnless(verifyStage, "question "+q.ID, a.fault) {
-			kept = append(kept, q)
-		}
-	}
-	w.clip.Questions = kept
-	return nil
 }
 
 func (v verdicts) checkConfidences(ids []string) error {
@@ -381,38 +350,30 @@ type filterReply struct {
 }
 
 // filter drops what a model already answers. A model that gives no usable answer has not.
-func (w *chainsWork) filter() error {
+func (w *work) filter() error {
 	if w.Filter.Name == "" {
 		return nil
 	}
 	calls := make([]call[filterReply], len(w.clip.Questions))
 	for i, q := range w.clip.Questions {
 		calls[i] = call[filterReply]{
-			stage: filterStage, about: q.ID, pictures: w.frames,
-			texts: w.clipTexts(w.speech, texts{"question": showQuestion(q)}),
+			stage: filterStage, about: q.ID, texts: texts{"question": showQuestion(q)},
 			check: func(r *filterReply) error {
 				if last := release.Letter(len(q.Options) - 1); len(r.Answer) != 1 || r.Answer < "A" || r.Answer > last {
 					return fmt.Errorf("the answer is to be one letter from A to %s", last)
 				}
 				return nil
 			},
+			use: func(a answer[filterReply]) {
+				reason := ""
+				if a.reply != nil && a.reply.Answer == release.Letter(q.Answer) {
+					reason = w.Filter.Name + " answers it"
+				}
+				q.Provenance.Reviews = append(q.Provenance.Reviews, a.step)
+				w.keepQuestionUnless(filterStage, q, reason)
+			},
 		}
 	}
-	answers, err := askAll(w.work, calls)
-	if err != nil {
-		return err
-	}
-	var kept []label.Question
-	for i, q := range w.clip.Questions {
-		reason := ""
-		if r := answers[i].reply; r != nil && r.Answer == release.Letter(q.Answer) {
-			reason = w.Filter.Name + " answers it"
-		}
-		if w.keepUnless(filterStage, "question "+q.ID, reason) {
-			q.Provenance.Reviews = append(q.Provenance.Reviews, answers[i].step)
-			kept = append(kept, q)
-		}
-	}
-	w.clip.Questions = kept
-	return nil
+	w.clip.Questions = nil
+	return ask(w, calls...)
 }

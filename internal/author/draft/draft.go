@@ -1,9 +1,9 @@
 // Package draft has a model write first labels for a build's clips, by the methods of the three
 // benchmarks' papers. Every reply is checked, sent back with its error, and set aside if it stays unusable.
 //
-// A method is a function that takes one clip through its stages. Each call that it makes is first
+// A method is a list of stages that each clip goes through. Each call that a stage makes is first
 // looked up in a journal by all that decides it, so resuming, a changed prompt and a dry run are one
-// mechanism: the function runs again, and only calls that the journal lacks reach a model.
+// mechanism: the stages run again, and only calls that the journal lacks reach a model.
 package draft
 
 import (
@@ -132,20 +132,14 @@ func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, er
 		err = r.draftClips(ctx, clips[:chosen], finished)
 	}
 	// The other clips keep the drafts that they have.
-	unplanned := *r // what a clip past the limit lacks is no part of a dry run's plan
-	unplanned.DryRun, unplanned.summary = false, newSummary(opts)
 	for i, clip := range clips {
-		if finished[i] != nil {
-			continue
-		}
-		w := r.newWork(ctx, clip, true)
-		if i >= chosen {
-			w.run = &unplanned
-		}
-		if failure := w.do(); failure == nil {
-			finished[i] = w
-		} else if w.DryRun && !errors.Is(failure, errNotAsked) {
-			err = cmp.Or(err, failure)
+		var failure error
+		if r.DryRun && i < chosen { // what a clip past the limit lacks is no part of the plan
+			if finished[i], failure = r.draft(ctx, clip, planning); !errors.Is(failure, errNotAsked) {
+				err = cmp.Or(err, failure)
+			}
+		} else if finished[i] == nil {
+			finished[i], _ = r.draft(ctx, clip, replaying) // one that fails is not finished
 		}
 	}
 	return r.summary, errors.Join(err, r.write(all, finished), r.journal.close())
@@ -154,7 +148,7 @@ func Run(ctx context.Context, build *manifest.Build, opts Options) (*Summary, er
 // check refuses options that do not fit the pipeline or the build.
 func (r *run) check(clips []release.Clip) error {
 	kind := r.Pipeline.Kind
-	lacks := func(is func(stageSpec) bool) bool { return !slices.ContainsFunc(methodOf(kind).stages, is) }
+	lacks := func(is func(stageSpec) bool) bool { return !slices.ContainsFunc(methods[kind], is) }
 	switch {
 	case r.Reviewer.Name != "" && lacks(func(s stageSpec) bool { return s.role == reviewer }):
 		return option.Errorf("the pipeline %s has no review stage, so it takes no %s", kind, reviewOption)
@@ -195,13 +189,9 @@ func (r *run) model(of role) Model {
 func (r *run) draftClips(ctx context.Context, clips []release.Clip, finished []*work) error {
 	jobs := make([]runner.Job, len(clips))
 	for i, clip := range clips {
-		jobs[i] = runner.Job{Name: clip.ID, Group: clip.ID, Do: func(ctx context.Context) error {
-			w := r.newWork(ctx, clip, false)
-			if err := w.do(); err != nil {
-				return err
-			}
-			finished[i] = w
-			return nil
+		jobs[i] = runner.Job{Name: clip.ID, Group: clip.ID, Do: func(ctx context.Context) (err error) {
+			finished[i], err = r.draft(ctx, clip, asking)
+			return err
 		}}
 	}
 	meter := progress.New(cmp.Or(r.Progress, io.Discard), "clip", len(jobs))

@@ -158,7 +158,7 @@ func TestABadPipelineIsRefusedBeforeAnyCall(t *testing.T) {
 	}
 	for _, bad := range [][3]string{
 		{"pipeline: pivots", "pipeline: pivot", "expected one of [pivots chains motivations]"},
-		{"stages:", "stagez:", `[7:1] unknown field "stagez"`},
+		{"stages:", "stagez:", `own.yaml:7: unknown key "stagez"`},
 		{"  scores:\n    prompt", "  score:\n    prompt", "stage scores: it needs a prompt"},
 		{"{transcript}", "{subtitles}", "stage cast: the prompt has {subtitles}, expected one of {frames}"},
 		{`"{subject}"`, "them", "has no {subject}"},

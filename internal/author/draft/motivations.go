@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,9 +24,12 @@ var (
 	theories       = schemaValues{"maslow": label.MaslowNeeds, "reiss": label.ReissDesires}
 
 	motivationsStages = []stageSpec{
-		{name: behavioursStage, unit: "clip", needs: []string{storyPlaceholder}, values: schemaValues{"pictures": 1}},
 		{
-			name: motivesStage, unit: "behaviour", values: theories,
+			name: behavioursStage, unit: "clip", do: (*work).findBehaviours,
+			needs: []string{storyPlaceholder}, values: schemaValues{"pictures": 1},
+		},
+		{
+			name: motivesStage, unit: "behaviour", do: (*work).writeMotives, values: theories,
 			needs: aboutBehaviour, offers: []string{"definitions"},
 		},
 		{
@@ -40,40 +42,6 @@ var (
 		},
 	}
 )
-
-// storyWork is the work on a clip, with its story as prompts show it.
-type storyWork struct {
-	*work
-	pictures []picture
-}
-
-func (w *work) draftMotivations() error {
-	s := storyWork{work: w}
-	if err := s.loadStory(); err != nil {
-		return err
-	}
-	behaviours, err := s.extract()
-	if err != nil {
-		return err
-	}
-	attempts := make([]*attempt, len(behaviours))
-	for i, b := range behaviours {
-		attempts[i] = &attempt{Behaviour: b}
-	}
-	// The first motives are reviewed, and so is each rewriting of those that were rejected.
-	for round, left := 0, attempts; round <= w.Pipeline.rewrites && len(left) > 0; round++ {
-		if left, err = s.propose(left, round); err != nil {
-			return err
-		}
-		if left, err = s.review(left, round); err != nil {
-			return err
-		}
-	}
-	for _, a := range attempts {
-		s.count(a)
-	}
-	return nil
-}
 
 type behavioursReply struct {
 	Behaviours []struct {
@@ -92,7 +60,7 @@ func (r *behavioursReply) list() []label.Behaviour {
 	return all
 }
 
-func (w *storyWork) checkBehaviours(r *behavioursReply) error {
+func (w *work) checkBehaviours(r *behavioursReply) error {
 	all := r.list()
 	for i, b := range all {
 		same := func(o label.Behaviour) bool {
@@ -113,45 +81,57 @@ func (w *storyWork) checkBehaviours(r *behavioursReply) error {
 	return nil
 }
 
-func (w *storyWork) extract() ([]label.Behaviour, error) {
-	a, err := ask(w.work, call[behavioursReply]{
-		stage: behavioursStage, pictures: w.pictures, values: schemaValues{"pictures": len(w.pictures)},
-		check: w.checkBehaviours,
+func (w *work) findBehaviours() error {
+	if err := w.loadStory(); err != nil {
+		return err
+	}
+	return ask(w, call[behavioursReply]{
+		stage: behavioursStage, values: schemaValues{"pictures": len(w.pictures)}, check: w.checkBehaviours,
+		use: func(a answer[behavioursReply]) {
+			if a.reply != nil && len(a.reply.Behaviours) == 0 {
+				a.fault = "the model found no behaviour"
+			}
+			if w.keepUnless(behavioursStage, wholeClip, a.fault) {
+				w.clip.Behaviours = a.reply.list()
+			}
+		},
 	})
-	if err != nil {
-		return nil, err
-	}
-	if a.reply != nil && len(a.reply.Behaviours) == 0 {
-		a.fault = "the model found no behaviour"
-	}
-	if !w.keepUnless(behavioursStage, wholeClip, a.fault) {
-		return nil, nil
-	}
-	return a.reply.list(), nil
 }
 
 // An attempt is a behaviour whose motives are being written and reviewed.
 type attempt struct {
 	label.Behaviour
+	next      string // the stage that it waits for, if any
 	objection string // to its latest motives
-	// outcomes has, for each stage that it reached, why it did not pass, or "".
+	// outcomes has, for each stage that it reached, why it did not pass, or "". After the first
+	// round, writing and review both count as the rewriting.
 	outcomes map[string]string
 }
 
-// note records how a round went. In later rounds, writing and review both count as the rewriting.
-func (a *attempt) note(stage string, round int, reason string) {
-	if a.outcomes == nil {
-		a.outcomes = map[string]string{}
+// writeMotives has the first motives reviewed, and each rewriting of those that were rejected.
+func (w *work) writeMotives() error {
+	var attempts []*attempt
+	for _, b := range w.clip.Behaviours {
+		attempts = append(attempts, &attempt{Behaviour: b, next: motivesStage, outcomes: map[string]string{}})
 	}
-	if round > 0 {
-		stage = rewriteStage
+	for round := range 1 + w.Pipeline.Rewrites {
+		if err := w.propose(attempts, round); err != nil {
+			return err
+		}
+		if err := w.review(attempts, round); err != nil {
+			return err
+		}
 	}
-	a.outcomes[stage] = reason
+	w.clip.Behaviours = nil
+	for _, a := range attempts {
+		w.count(a)
+	}
+	return nil
 }
 
 // count keeps a behaviour that passed its last stage. One that review rejected is dropped there even
 // if its rewriting passed, so that the summary shows both.
-func (w *storyWork) count(a *attempt) {
+func (w *work) count(a *attempt) {
 	passed := false
 	for _, stage := range []string{motivesStage, reviewStage, rewriteStage} {
 		if reason, reached := a.outcomes[stage]; reached {
@@ -164,10 +144,10 @@ func (w *storyWork) count(a *attempt) {
 }
 
 // behaviourCall shows the story only up to the behaviour.
-func behaviourCall[R any](w *storyWork, stage string, a *attempt, round int, check func(*R) error) call[R] {
+func behaviourCall[R any](a *attempt, round int, check func(*R) error, use func(answer[R])) call[R] {
 	return call[R]{
-		stage: stage, about: fmt.Sprintf("%s, round %d", a.ID, round+1), pictures: w.pictures[:a.Picture],
-		values: theories, check: check,
+		stage: a.next, about: fmt.Sprintf("%s, round %d", a.ID, round+1), lastPicture: a.Picture,
+		values: theories, check: check, use: use,
 		texts: texts{
 			"character": a.Character, "behaviour": a.Action, "definitions": definitions(),
 			"motives": showMotives(a.Behaviour), "objection": a.objection,
@@ -199,59 +179,51 @@ func (r *motivesReply) fill(b label.Behaviour) label.Behaviour {
 	return b
 }
 
-// propose writes motives, or writes them again, and gives the attempts that got some.
-func (w *storyWork) propose(attempts []*attempt, round int) (written []*attempt, err error) {
-	stage := motivesStage
-	if round > 0 {
-		stage = rewriteStage
-	}
-	calls := make([]call[motivesReply], len(attempts))
-	for i, a := range attempts {
-		calls[i] = behaviourCall(w, stage, a, round, func(r *motivesReply) error {
-			return w.clip.CheckBehaviour(r.fill(a.Behaviour))
-		})
-	}
-	answers, err := askAll(w.work, calls)
-	if err != nil {
-		return nil, err
-	}
-	for i, a := range attempts {
-		if a.note(stage, round, answers[i].fault); answers[i].reply != nil {
-			a.Behaviour = answers[i].reply.fill(a.Behaviour)
-			a.Provenance = answers[i].provenance()
-			written = append(written, a)
+// propose writes motives, or writes them again.
+func (w *work) propose(attempts []*attempt, round int) error {
+	var calls []call[motivesReply]
+	for _, a := range attempts {
+		check := func(r *motivesReply) error { return w.clip.CheckBehaviour(r.fill(a.Behaviour)) }
+		use := func(got answer[motivesReply]) {
+			a.outcomes[got.step.Stage], a.next = got.fault, ""
+			if got.reply != nil {
+				a.Behaviour = got.reply.fill(a.Behaviour)
+				a.Provenance, a.next = got.provenance(), reviewStage
+			}
+		}
+		if a.next != "" {
+			calls = append(calls, behaviourCall(a, round, check, use))
 		}
 	}
-	return written, nil
+	return ask(w, calls...)
 }
 
-// review gives the attempts that the reviewer has an objection to.
-func (w *storyWork) review(attempts []*attempt, round int) (rejected []*attempt, err error) {
-	calls := make([]call[verdict], len(attempts))
-	for i, a := range attempts {
-		calls[i] = behaviourCall(w, reviewStage, a, round, func(v *verdict) error {
-			if v.Verdict == "" {
-				return errors.New("it has no verdict")
+// review sends back for rewriting the motives that the reviewer has an objection to.
+func (w *work) review(attempts []*attempt, round int) error {
+	countsAs := reviewStage
+	if round > 0 {
+		countsAs = rewriteStage
+	}
+	var calls []call[verdict]
+	for _, a := range attempts {
+		use := func(got answer[verdict]) {
+			a.outcomes[countsAs], a.next, a.Provenance.Reviews = got.fault, "", []label.Step{got.step}
+			if v := got.reply; v != nil && v.objection("accept") != "" {
+				a.outcomes[countsAs], a.next, a.objection = v.objection("accept"), rewriteStage, oneLine(v.Reason)
 			}
-			return nil
-		})
-	}
-	answers, err := askAll(w.work, calls)
-	if err != nil {
-		return nil, err
-	}
-	for i, a := range attempts {
-		objection := ""
-		if v := answers[i].reply; v != nil {
-			objection, a.objection = v.objection("accept"), oneLine(v.Reason)
 		}
-		a.note(reviewStage, round, cmp.Or(answers[i].fault, objection))
-		a.Provenance.Reviews = []label.Step{answers[i].step}
-		if objection != "" {
-			rejected = append(rejected, a)
+		if a.next != "" {
+			calls = append(calls, behaviourCall(a, round, (*verdict).check, use))
 		}
 	}
-	return rejected, nil
+	return ask(w, calls...)
+}
+
+func (v *verdict) check() error {
+	if v.Verdict == "" {
+		return errors.New("it has no verdict")
+	}
+	return nil
 }
 
 var definitions = sync.OnceValue(func() string {
@@ -279,16 +251,15 @@ func showMotives(b label.Behaviour) string {
 }
 
 // loadStory finds the story's pictures. They are kept in the journal, since a video's take a decode.
-func (w *storyWork) loadStory() error {
+func (w *work) loadStory() error {
 	identity := []string{storyStage, w.clip.ID}
 	for _, file := range w.entry.Files() {
 		identity = append(identity, file.SHA256)
 	}
 	key := digest(identity...)
 	if old, found := w.journal.find(key); !found || json.Unmarshal(old.Reply, &w.clip.Story) != nil {
-		if w.offline && !w.summary.wantsExample() {
-			w.summary.notAsked(behavioursStage, w.clip.ID, prompt{})
-			return errNotAsked
+		if w.mode == replaying || w.mode == planning && w.summary.Example != "" {
+			return w.notAsked(behavioursStage, nil)
 		}
 		if err := w.findStory(key); err != nil {
 			return err
@@ -317,7 +288,7 @@ func (w *storyWork) loadStory() error {
 	return nil
 }
 
-func (w *storyWork) findStory(key string) (err error) {
+func (w *work) findStory(key string) (err error) {
 	defer w.takeDecoder()()
 	if w.clip.Story, err = w.stories.Of(w.ctx, w.clip.ID); err != nil {
 		return err

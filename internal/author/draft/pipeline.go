@@ -19,36 +19,24 @@ import (
 
 // A Pipeline is the wording of one method's stages. What they are, and their order, is the method's.
 type Pipeline struct {
-	Kind   label.Kind
-	Name   string        // the benchmark's
+	pipelineFile
 	Rubric *label.Rubric // if the Kind has one
 	Text   string        // the file that it was read from
 
-	minConfidence float64
-	rewrites      int
-	stages        map[string]*stage
+	stages map[string]*stage
 }
 
-// A method is the code of one kind of pipeline.
-type method struct {
-	stages []stageSpec
-	draft  func(*work) error
-}
-
-func methodOf(kind label.Kind) method {
-	switch kind {
-	case label.Pivots:
-		return method{pivotsStages, (*work).draftPairs}
-	case label.Chains:
-		return method{chainsStages, (*work).draftChains}
-	}
-	return method{motivationsStages, (*work).draftMotivations}
+// methods has the stages of each kind of pipeline, in their order.
+var methods = map[label.Kind][]stageSpec{
+	label.Pivots:      pivotsStages,
+	label.Chains:      chainsStages,
+	label.Motivations: motivationsStages,
 }
 
 type pipelineFile struct {
 	Kind          label.Kind           `yaml:"pipeline"`
-	Name          string               `yaml:"name"`
-	Rubric        string               `yaml:"rubric"`
+	Name          string               `yaml:"name"` // the benchmark's
+	RubricFile    string               `yaml:"rubric"`
 	MinConfidence float64              `yaml:"min-confidence"`
 	Rewrites      int                  `yaml:"rewrites"`
 	Stages        map[string]stageFile `yaml:"stages"`
@@ -81,63 +69,51 @@ func Load(name string) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded := pipelineFile{MinConfidence: 0.5, Rewrites: 2}
-	if err := root.Decode(&decoded); err != nil {
+	p := &Pipeline{pipelineFile: pipelineFile{MinConfidence: 0.5, Rewrites: 2}, Text: text, stages: map[string]*stage{}}
+	if err := root.Decode(&p.pipelineFile); err != nil {
 		return nil, err
 	}
-	p, err := newPipeline(decoded, text, filepath.Dir(name))
-	if err != nil {
+	if err := p.prepare(filepath.Dir(name)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return p, nil
 }
 
-func newPipeline(file pipelineFile, text, dir string) (*Pipeline, error) {
-	if err := file.check(); err != nil {
-		return nil, err
-	}
-	p := &Pipeline{
-		Kind: file.Kind, Name: file.Name, Text: text,
-		minConfidence: file.MinConfidence, rewrites: file.Rewrites, stages: map[string]*stage{},
+// prepare checks what a file in dir gave, and makes the stages and the rubric from it.
+func (p *Pipeline) prepare(dir string) error {
+	switch {
+	case !slices.Contains(label.Kinds, p.Kind):
+		return fmt.Errorf("pipeline is %s, expected one of %v", records.Quote(string(p.Kind)), label.Kinds)
+	case !(p.MinConfidence >= 0 && p.MinConfidence <= 1):
+		return fmt.Errorf("min-confidence is %v, expected 0 to 1", p.MinConfidence)
+	case p.Rewrites < 0 || p.Rewrites > maxRewrites:
+		return fmt.Errorf("rewrites is %d, expected 0 to %d", p.Rewrites, maxRewrites)
 	}
 	var names []string
 	lineage := ""
-	for _, spec := range methodOf(p.Kind).stages {
+	for _, spec := range methods[p.Kind] {
 		if spec.byCode {
 			continue
 		}
-		s, err := newStage(spec, file.Stages[spec.name], lineage)
+		s, err := newStage(spec, p.Stages[spec.name], lineage)
 		if err != nil {
-			return nil, fmt.Errorf("stage %s: %w", spec.name, err)
+			return fmt.Errorf("stage %s: %w", spec.name, err)
 		}
 		p.stages[spec.name], lineage, names = s, s.lineage, append(names, spec.name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(file.Stages)) {
+	for _, name := range slices.Sorted(maps.Keys(p.Stages)) {
 		if p.stages[name] == nil {
-			return nil,
-				fmt.Errorf("%s has no stage %s; it has %s", p.Kind, records.Quote(name), strings.Join(names, ", "))
+			return fmt.Errorf("%s has no stage %s; it has %s", p.Kind, records.Quote(name), strings.Join(names, ", "))
 		}
 	}
-	if file.Rubric == "" {
+	if p.RubricFile == "" {
 		p.Rubric = p.Kind.DefaultRubric()
-		return p, nil
+		return nil
 	}
-	if !filepath.IsAbs(file.Rubric) {
-		file.Rubric = filepath.Join(dir, file.Rubric)
+	if !filepath.IsAbs(p.RubricFile) {
+		p.RubricFile = filepath.Join(dir, p.RubricFile)
 	}
-	return p, p.UseRubric(file.Rubric)
-}
-
-func (f *pipelineFile) check() error {
-	switch {
-	case !slices.Contains(label.Kinds, f.Kind):
-		return fmt.Errorf("pipeline is %s, expected one of %v", records.Quote(string(f.Kind)), label.Kinds)
-	case !(f.MinConfidence >= 0 && f.MinConfidence <= 1):
-		return fmt.Errorf("min-confidence is %v, expected 0 to 1", f.MinConfidence)
-	case f.Rewrites < 0 || f.Rewrites > maxRewrites:
-		return fmt.Errorf("rewrites is %d, expected 0 to %d", f.Rewrites, maxRewrites)
-	}
-	return nil
+	return p.UseRubric(p.RubricFile)
 }
 
 // UseRubric has pairs scored on the rubric in a file.

@@ -15,9 +15,12 @@ const (
 )
 
 var pivotsStages = []stageSpec{
-	{name: castStage, unit: "clip", needs: []string{framesPlaceholder}, offers: []string{"transcript", "length"}},
 	{
-		name: scoresStage, unit: "pair", needs: []string{"subject", "target"},
+		name: castStage, unit: "clip", do: (*work).nameCast,
+		needs: []string{framesPlaceholder}, offers: []string{"transcript", "length"},
+	},
+	{
+		name: scoresStage, unit: "pair", do: (*work).scorePairs, needs: []string{"subject", "target"},
 		offers: []string{framesPlaceholder, "transcript", "length", "cast", "definition", "cues"},
 		values: schemaValues{
 			"cast": []string{"a"}, "dimensions": []string{"P"}, "cues": []string{"A"}, "scale": []int{0}, "length": 30,
@@ -41,43 +44,33 @@ type scoresReply struct {
 // maxCast bounds the calls of a clip, whatever a pipeline's schema allows.
 const maxCast = 8
 
-func (w *work) draftPairs() error {
-	speech, err := w.speech()
-	if err != nil {
+func (w *work) nameCast() error {
+	if _, err := w.loadVideo(); err != nil {
 		return err
 	}
-	frames := w.frames()
-	cast, err := ask(w, call[castReply]{
-		stage: castStage, texts: w.clipTexts(speech, nil), pictures: frames, check: checkCast,
-	})
-	if err != nil {
-		return err
-	}
-	if cast.reply != nil && len(cast.reply.People) < 2 {
-		cast.fault = "fewer than two people take part"
-	}
-	if !w.keepUnless(castStage, wholeClip, cast.fault) {
-		return nil
-	}
+	return ask(w, call[castReply]{stage: castStage, check: checkCast, use: func(a answer[castReply]) {
+		if a.reply != nil && len(a.reply.People) < 2 {
+			a.fault = "fewer than two people take part"
+		}
+		if w.keepUnless(castStage, wholeClip, a.fault) {
+			for _, name := range a.reply.People {
+				w.clip.Cast = append(w.clip.Cast, label.Person{Name: name, Provenance: a.provenance()})
+			}
+		}
+	}})
+}
+
+func (w *work) scorePairs() error {
 	var calls []call[scoresReply]
-	for _, subject := range cast.reply.People {
-		w.clip.Cast = append(w.clip.Cast, label.Person{Name: subject, Provenance: cast.provenance()})
-		for _, target := range cast.reply.People {
+	cast := w.clip.CastNames()
+	for _, subject := range cast {
+		for _, target := range cast {
 			if target != subject {
-				calls = append(calls, w.scoresCall(cast.reply.People, subject, target, speech, frames))
+				calls = append(calls, w.scoresCall(cast, subject, target))
 			}
 		}
 	}
-	answers, err := askAll(w, calls)
-	if err != nil {
-		return err
-	}
-	for i, a := range answers {
-		if w.keepUnless(scoresStage, calls[i].about, a.fault) {
-			w.clip.Pairs = append(w.clip.Pairs, a.reply.pair(a.provenance()))
-		}
-	}
-	return nil
+	return ask(w, calls...)
 }
 
 func checkCast(r *castReply) error {
@@ -90,12 +83,8 @@ func checkCast(r *castReply) error {
 	return label.CheckCast(r.People)
 }
 
-func (w *work) scoresCall(cast []string, subject, target, speech string, frames []picture) call[scoresReply] {
-	rubric := w.Pipeline.Rubric
-	var scale []int
-	for score := rubric.Scale.Min; score <= rubric.Scale.Max; score++ {
-		scale = append(scale, score)
-	}
+func (w *work) scoresCall(cast []string, subject, target string) call[scoresReply] {
+	rubric, about := w.Pipeline.Rubric, subject+" towards "+target
 	var cues []string
 	for _, key := range rubric.CueKeys() {
 		cues = append(cues, "- "+key+": "+rubric.Cues[key])
@@ -105,13 +94,14 @@ func (w *work) scoresCall(cast []string, subject, target, speech string, frames 
 		cues, cueKeys = []string{"(There are none; leave the cues empty.)"}, []string{""} // an enum cannot be empty
 	}
 	return call[scoresReply]{
-		stage: scoresStage, about: subject + " towards " + target, pictures: frames,
-		texts: w.clipTexts(speech, texts{
+		stage: scoresStage, about: about,
+		texts: texts{
 			"subject": subject, "target": target, "cast": strings.Join(cast, "; "),
 			"definition": rubric.Definition(), "cues": strings.Join(cues, "\n"),
-		}),
+		},
 		values: schemaValues{
-			"cast": cast, "dimensions": rubric.Keys(), "cues": cueKeys, "scale": scale, "length": w.clip.Video.Length(),
+			"cast": cast, "dimensions": rubric.Keys(), "cues": cueKeys, "scale": rubric.Scores(),
+			"length": w.clip.Video.Length(),
 		},
 		check: func(r *scoresReply) error {
 			for _, key := range rubric.Keys() {
@@ -126,6 +116,11 @@ func (w *work) scoresCall(cast []string, subject, target, speech string, frames 
 				return fmt.Errorf("the subject is to be %q, and the target %q", subject, target)
 			}
 			return nil
+		},
+		use: func(a answer[scoresReply]) {
+			if w.keepUnless(scoresStage, about, a.fault) {
+				w.clip.Pairs = append(w.clip.Pairs, a.reply.pair(a.provenance()))
+			}
 		},
 	}
 }

@@ -1,9 +1,7 @@
 package draft
 
 import (
-	"maps"
 	"regexp"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 )
@@ -15,69 +13,62 @@ type picture struct {
 	load          func() ([]byte, error)
 }
 
-// A prompt is a call's message: texts, with all the pictures between each two.
-type prompt struct {
-	texts    []string
-	pictures []picture
+// A prompt is a call's message, in which texts and pictures alternate.
+type prompt []piece
+
+// A piece is a text or, if it can be loaded, a picture with its id.
+type piece struct {
+	text string
+	load func() ([]byte, error)
 }
 
 var imagesPlaceholder = regexp.MustCompile(`\{(` + framesPlaceholder + `|` + storyPlaceholder + `)\}`)
 
-func newPrompt(template string, values texts, schema string, pictures []picture) prompt {
-	all := texts{schemaPlaceholder: schema}
-	maps.Copy(all, values)
-	p := prompt{pictures: pictures}
-	for _, piece := range imagesPlaceholder.Split(template, -1) {
-		p.texts = append(p.texts, all.fill(piece))
-	}
-	return p
-}
-
-// walk visits the prompt in order. The last text comes with no picture.
-func (p prompt) walk(visit func(text string, next *picture)) {
-	text := p.texts[0]
-	for _, later := range p.texts[1:] {
-		for i := range p.pictures {
-			visit(text+p.pictures[i].before, &p.pictures[i])
-			text = p.pictures[i].after
+// newPrompt puts all the pictures wherever the template has {frames} or {story}.
+func newPrompt(template string, values texts, pictures []picture) (p prompt) {
+	sections := imagesPlaceholder.Split(template, -1)
+	text := values.fill(sections[0])
+	for _, section := range sections[1:] {
+		for _, picture := range pictures {
+			p = append(p, piece{text: text + picture.before}, piece{picture.id, picture.load})
+			text = picture.after
 		}
-		text += later
+		text += values.fill(section)
 	}
-	visit(text, nil)
+	return append(p, piece{text: text})
 }
 
 // identity differs between any two prompts that a model could tell apart.
 func (p prompt) identity() string {
-	var pieces []string
-	p.walk(func(text string, next *picture) {
-		if pieces = append(pieces, text); next != nil {
-			pieces = append(pieces, next.id)
-		}
-	})
-	return digest(pieces...)
+	var all []string
+	for _, piece := range p {
+		all = append(all, piece.text)
+	}
+	return digest(all...)
 }
 
 // String shows the prompt to a person.
-func (p prompt) String() string {
-	var shown strings.Builder
-	p.walk(func(text string, next *picture) {
-		if shown.WriteString(text); next != nil {
-			shown.WriteString("[image]")
+func (p prompt) String() (shown string) {
+	for _, piece := range p {
+		if piece.load != nil {
+			piece.text = "[image]"
 		}
-	})
-	return shown.String()
+		shown += piece.text
+	}
+	return shown
 }
 
 func (p prompt) parts() (parts []chat.Part, err error) {
-	p.walk(func(text string, next *picture) {
-		if text != "" {
-			parts = append(parts, chat.TextPart(text))
-		}
-		if next != nil && err == nil {
-			var image []byte
-			image, err = next.load()
+	for _, piece := range p {
+		if piece.load != nil {
+			image, err := piece.load()
+			if err != nil {
+				return nil, err
+			}
 			parts = append(parts, chat.ImagePart(image))
+		} else if piece.text != "" {
+			parts = append(parts, chat.TextPart(piece.text))
 		}
-	})
-	return parts, err
+	}
+	return parts, nil
 }

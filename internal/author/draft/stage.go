@@ -25,6 +25,8 @@ type stageSpec struct {
 	unit   string // what it keeps or drops
 	byCode bool   // it asks no model, and so has no prompt
 	role   role
+	// do is nil for a stage whose calls an earlier one makes, in rounds with its own.
+	do func(*work) error
 	// needs are the placeholders that a prompt must have, and offers those that it may have besides.
 	needs, offers []string
 	// values has an example for each placeholder that a schema may have.

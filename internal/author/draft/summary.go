@@ -53,7 +53,7 @@ type StageCount struct {
 
 func newSummary(opts Options) *Summary {
 	s := &Summary{Pipeline: opts.Pipeline.Kind, File: opts.Out, DryRun: opts.DryRun}
-	for _, spec := range methodOf(s.Pipeline).stages {
+	for _, spec := range methods[s.Pipeline] {
 		if spec.role != filterer || opts.Filter.Name != "" {
 			s.Stages = append(s.Stages, &StageCount{Stage: spec.name, Unit: spec.unit})
 		}
@@ -82,18 +82,9 @@ func (s *Summary) asked(stage string, repair bool, usage chat.Usage) {
 	}
 }
 
-func (s *Summary) wantsExample() bool {
+func (s *Summary) plan(stage, clipID string, p prompt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.DryRun && s.Example == ""
-}
-
-func (s *Summary) notAsked(stage, clipID string, p prompt) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.DryRun {
-		return
-	}
 	s.Stage(stage).Due++
 	if s.Example == "" {
 		s.Example = fmt.Sprintf("Stage %s, clip %s:\n\n%s", stage, clipID, p)

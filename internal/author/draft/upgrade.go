@@ -33,8 +33,8 @@ func (r *run) inferDrafted(ctx context.Context, old *stored, clips []release.Cli
 	var absent []label.Clip
 	judged := 0
 	for _, clip := range clips {
-		w := r.newWork(ctx, clip, true)
-		if w.do() != nil {
+		w, err := r.draft(ctx, clip, replaying)
+		if err != nil {
 			continue
 		}
 		if found, present := old.byID[clip.ID]; !present {

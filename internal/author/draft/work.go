@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -18,26 +17,47 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
+// A mode says what becomes of a call that the journal lacks.
+type mode int
+
+const (
+	asking    mode = iota // it is made
+	planning              // it is counted for a dry run, and ends the work on its clip
+	replaying             // it only ends that work
+)
+
 // A work is one clip on its way through the stages.
 type work struct {
 	*run
-	ctx     context.Context
-	offline bool // only the journal may answer
-	source  release.Clip
-	entry   *manifest.Entry
+	ctx    context.Context
+	mode   mode
+	source release.Clip
+	entry  *manifest.Entry
+	// texts and pictures are what any prompt can show of the clip. The first stage sets them.
+	texts    texts
+	pictures []picture
 
 	clip label.Clip
 	kept map[string]int // by stage
 }
 
-func (r *run) newWork(ctx context.Context, clip release.Clip, offline bool) *work {
-	return &work{
-		run: r, ctx: ctx, offline: offline, source: clip, entry: r.build.Lock.Clip(clip.ID),
+// draft takes a clip through the stages. The work is nil if that could not be finished.
+func (r *run) draft(ctx context.Context, clip release.Clip, m mode) (*work, error) {
+	w := &work{
+		run: r, ctx: ctx, mode: m, source: clip, entry: r.build.Lock.Clip(clip.ID),
 		clip: label.NewClip(r.build, clip), kept: map[string]int{},
 	}
+	for _, stage := range methods[r.Pipeline.Kind] {
+		if stage.do == nil {
+			continue
+		}
+		if err := stage.do(w); err != nil {
+			return nil, err
+		}
+	}
+	w.texts, w.pictures = nil, nil // a run keeps every clip's work, and must not keep its images
+	return w, nil
 }
-
-func (w *work) do() error { return methodOf(w.Pipeline.Kind).draft(w) }
 
 // wholeClip is what a stage drops where it leaves nothing for later stages.
 const wholeClip = "the clip"
@@ -52,25 +72,32 @@ func (w *work) keepUnless(stage, what, reason string) (kept bool) {
 	return reason == ""
 }
 
-// frames are the clip's evenly spaced stills, each under its time.
-func (w *work) frames() (pictures []picture) {
-	build, maxSide := w.build, w.MaxSide
+// loadVideo gives prompts the clip's length, its transcript and its evenly spaced stills, each under
+// its time. speech is that transcript, a line each with its times, and is empty where there is none.
+func (w *work) loadVideo() (speech string, err error) {
 	for _, still := range w.entry.Stills {
 		if !still.Context {
 			continue
 		}
-		pictures = append(pictures, picture{
+		w.pictures = append(w.pictures, picture{
 			id: still.SHA256, before: fmt.Sprintf("At %s s:\n", still.At), after: "\n",
 			load: sync.OnceValues(func() ([]byte, error) {
-				image, err := build.Read(still.File)
+				image, err := w.build.Read(still.File)
 				if err != nil {
 					return nil, err
 				}
-				return shrink(image, maxSide)
+				return shrink(image, w.MaxSide)
 			}),
 		})
 	}
-	return pictures
+	lines, err := label.Speech(w.build, w.entry)
+	said := make([]string, len(lines))
+	for i, line := range lines {
+		said[i] = fmt.Sprintf("[%s to %s s] %s", tenths(line.Start), tenths(line.End), line.Text)
+	}
+	speech = strings.Join(said, "\n")
+	w.texts = texts{"length": w.clip.Video.Length().String(), "transcript": cmp.Or(speech, "(There is no transcript.)")}
+	return speech, err
 }
 
 func shrink(file []byte, maxSide int) ([]byte, error) {
@@ -87,24 +114,7 @@ func shrink(file []byte, maxSide int) ([]byte, error) {
 	return small.Bytes(), err
 }
 
-// speech gives what is said, a line each with its times, and is empty where nothing is known to be.
-func (w *work) speech() (string, error) {
-	lines, err := label.Speech(w.build, w.entry)
-	said := make([]string, len(lines))
-	for i, line := range lines {
-		said[i] = fmt.Sprintf("[%s to %s s] %s", tenths(line.Start), tenths(line.End), line.Text)
-	}
-	return strings.Join(said, "\n"), err
-}
-
 func tenths(t time.Duration) release.Seconds { return release.Seconds(t.Round(100 * time.Millisecond)) }
-
-// clipTexts gives the placeholders of a prompt that shows the clip's frames.
-func (w *work) clipTexts(speech string, more texts) texts {
-	all := texts{"length": w.clip.Video.Length().String(), "transcript": cmp.Or(speech, "(There is no transcript.)")}
-	maps.Copy(all, more)
-	return all
-}
 
 // oneLine tidies a model's text, which must fit on one line of a prompt or a table.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -78,11 +78,7 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 			r.summary.add(&w.clip, w.kept)
 		}
 	}
-	fixed := map[string]bool{}
-	for id := range verbatim {
-		fixed[id] = true
-	}
-	set.BalanceAnswers(fixed)
+	set.BalanceAnswers(verbatim)
 	labels := map[string]label.Digests{}
 	maps.Copy(labels, before.Labels)
 	for _, clip := range set.Clips {

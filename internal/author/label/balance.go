@@ -2,6 +2,7 @@ package label
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -45,19 +46,19 @@ func (p balancer) order(seed string, right []bool, classes [][]int) []int {
 }
 
 // BalanceAnswers orders the options of all questions so that the right ones are spread evenly over the
-// positions. The clips in fixed are only counted. The result does not depend on later clips, nor on
-// the options' earlier order unless one refers to others.
-func (s *Set) BalanceAnswers(fixed map[string]bool) {
+// positions. The clips that have a line in verbatim are only counted. The result does not depend on
+// later clips, nor on the options' earlier order unless one refers to others.
+func (s *Set) BalanceAnswers(verbatim map[string]json.RawMessage) {
 	p := make(balancer, OptionCount)
 	for _, clip := range s.Clips {
 		for _, q := range clip.Questions {
-			if fixed[clip.ID] {
+			if verbatim[clip.ID] != nil {
 				p[q.Answer]++
 			}
 		}
 	}
 	for i := range s.Clips {
-		if clip := &s.Clips[i]; !fixed[clip.ID] {
+		if clip := &s.Clips[i]; verbatim[clip.ID] == nil {
 			clip.Questions = slices.Clone(clip.Questions)
 			for n := range clip.Questions {
 				clip.Questions[n].place(p, clip.ID)

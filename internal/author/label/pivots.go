@@ -100,7 +100,8 @@ func (s *Score) check(rubric *Rubric, length release.Seconds) error {
 	return nil
 }
 
-func (c *Clip) castNames() []string {
+// CastNames lists the names of the clip's people.
+func (c *Clip) CastNames() []string {
 	names := make([]string, len(c.Cast))
 	for i, person := range c.Cast {
 		names[i] = person.Name
@@ -128,8 +129,8 @@ func CheckCast(names []string) error {
 // CheckPair checks a pair against the clip's cast and length, and the rubric.
 func (c *Clip) CheckPair(p Pair, rubric *Rubric) error {
 	for _, name := range []string{p.Subject, p.Target} {
-		if !slices.Contains(c.castNames(), name) {
-			return fmt.Errorf("%s is not in the cast, which is %q", records.Quote(name), c.castNames())
+		if !slices.Contains(c.CastNames(), name) {
+			return fmt.Errorf("%s is not in the cast, which is %q", records.Quote(name), c.CastNames())
 		}
 	}
 	if p.Subject == p.Target {
@@ -152,7 +153,7 @@ func checkPairs(c *Clip, h Header) error {
 	if len(c.Pairs) > 0 && h.Rubric == nil {
 		return fmt.Errorf("the clip has scores, which the pipeline %s does not make", h.Kind)
 	}
-	if err := CheckCast(c.castNames()); err != nil {
+	if err := CheckCast(c.CastNames()); err != nil {
 		return err
 	}
 	seen := map[[2]string]bool{}
@@ -224,7 +225,7 @@ func (scoreType) brief(a Answer) string { return strconv.Itoa(*a.Score.Value) }
 func (scoreType) value(a Answer) string { return Score{Value: a.Score.Value}.Answer().String() }
 
 func (scoreType) each(c *Clip, visit visitor) {
-	id := func(name string) string { return strconv.Itoa(slices.Index(c.castNames(), name) + 1) }
+	id := func(name string) string { return strconv.Itoa(slices.Index(c.CastNames(), name) + 1) }
 	for _, pair := range c.Pairs {
 		subject, target := id(pair.Subject), id(pair.Target)
 		for _, dimension := range slices.Sorted(maps.Keys(pair.Scores)) {
