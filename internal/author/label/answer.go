@@ -3,6 +3,7 @@ package label
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -33,7 +34,7 @@ func (a Answer) String() string {
 
 // CheckAnswer refuses an answer that the page cannot have made: one that is not of its key's type.
 func (h Header) CheckAnswer(key Key, a Answer) error {
-	if spec := h.Kind.spec().typeSpec(key.Type()); key == WholeClip || spec != nil && spec.isValid(h, key, a) {
+	if t := key.Type(); key == WholeClip || slices.Contains(kinds[h.Kind].types, t) && types[t].isValid(h, key, a) {
 		return nil
 	}
 	return fmt.Errorf("the answer to %s is not a label of the %s pipeline", records.Quote(string(key)), h.Kind)
@@ -48,7 +49,7 @@ func (a Answer) Value(key Key) string {
 	case key == WholeClip:
 		return a.String()
 	}
-	return key.Type().spec().value(a)
+	return types[key.Type()].value(a)
 }
 
 // Brief gives a complete answer in a few words.
@@ -59,7 +60,7 @@ func (a Answer) Brief(key Key) string {
 	case key == WholeClip:
 		return "kept"
 	}
-	return key.Type().spec().brief(a)
+	return types[key.Type()].brief(a)
 }
 
 // Unanswered is a copy of the answer that does not tell which of its options are right.
@@ -67,7 +68,7 @@ func (a Answer) Unanswered(key Key) Answer {
 	if a.Rejected {
 		return a
 	}
-	return key.Type().spec().unanswered(a)
+	return types[key.Type()].unanswered(a)
 }
 
 // A Measurement is one number that raters can agree on.
@@ -81,13 +82,13 @@ func (a Answer) Measurements(key Key) []Measurement {
 	if a.Rejected {
 		return nil
 	}
-	return key.Type().spec().measure(key, a)
+	return types[key.Type()].measure(key, a)
 }
 
 // Vote decides a label from complete answers that keep it, of so many voters in all. It goes by
 // majority or, if median is set and the type has an order, by the middle value.
 func Vote(key Key, answers []Answer, voters int, median bool) (winner Answer, decided bool) {
-	return key.Type().spec().vote(key, answers, voters, median)
+	return types[key.Type()].vote(key, answers, voters, median)
 }
 
 // commonest gives the first answer of the largest group of equal ones, and that group's size.

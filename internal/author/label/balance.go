@@ -28,14 +28,9 @@ func (p balancer) order(seed string, right []bool, classes [][]int) []int {
 	for _, class := range classes {
 		positions := shuffled(class)
 		slices.SortStableFunc(positions, func(a, b int) int { return p[a] - p[b] })
-		var rightOnes, wrongOnes []int
-		for _, option := range shuffled(class) {
-			if right[option] {
-				rightOnes = append(rightOnes, option)
-			} else {
-				wrongOnes = append(wrongOnes, option)
-			}
-		}
+		options := shuffled(class)
+		rightOnes := slices.DeleteFunc(slices.Clone(options), func(option int) bool { return !right[option] })
+		wrongOnes := slices.DeleteFunc(options, func(option int) bool { return right[option] })
 		for i, option := range slices.Concat(rightOnes, wrongOnes) {
 			if order[positions[i]] = option; right[option] {
 				p[positions[i]]++

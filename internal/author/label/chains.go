@@ -24,10 +24,7 @@ const (
 	OfQuestion Type = "question"
 )
 
-var chainsKind = kindSpec{
-	name: Chains, types: []typeSpec{chainType{}, questionType{}},
-	count: func(c *Clip) int { return len(c.Questions) }, check: checkChains, encode: encodeChains,
-}
+var chainsKind = kindSpec{types: []Type{OfChain, OfQuestion}, encode: encodeChains}
 
 // A Chain is a connected graph of causes and results, with no cycle.
 type Chain struct {
@@ -106,14 +103,6 @@ const (
 func (c Chain) Node(id string) *Node {
 	if i := slices.IndexFunc(c.Nodes, func(n Node) bool { return n.ID == id }); i >= 0 {
 		return &c.Nodes[i]
-	}
-	return nil
-}
-
-// chain finds a chain by its id, or returns nil.
-func (c *Clip) chain(id string) *Chain {
-	if i := slices.IndexFunc(c.Chains, func(chain Chain) bool { return chain.ID == id }); i >= 0 {
-		return &c.Chains[i]
 	}
 	return nil
 }
@@ -212,11 +201,11 @@ func (c *Clip) CheckQuestion(q Question) error {
 	if err := checkOptions(q.OptionTexts()); err != nil {
 		return err
 	}
-	chain := c.chain(q.Chain)
-	if chain == nil {
+	i := slices.IndexFunc(c.Chains, func(chain Chain) bool { return chain.ID == q.Chain })
+	if i < 0 {
 		return fmt.Errorf("the clip has no chain %s", records.Quote(q.Chain))
 	}
-	fits := false
+	chain, fits := c.Chains[i], false
 	switch q.Type {
 	case EventUnderstanding, MentalState:
 		node := chain.Node(q.About)
@@ -248,7 +237,7 @@ func normalizeOption(text string) string {
 	return cmp.Or(strings.TrimSuffix(text, "."), text)
 }
 
-func checkChains(c *Clip, _ Header) error {
+func (c *Clip) checkChains() error {
 	return cmp.Or(
 		checkEach(OfChain, c.Chains, func(chain Chain) string { return chain.ID }, Chain.Check),
 		checkEach(OfQuestion, c.Questions, func(q Question) string { return q.ID }, c.CheckQuestion),
@@ -273,7 +262,6 @@ func checkAnswersGiven(line records.Record) error {
 
 type chainType struct{ typeDefaults }
 
-func (chainType) name() Type            { return OfChain }
 func (chainType) brief(a Answer) string { return plural.Count(len(a.Chain.Nodes), "node") }
 
 func (chainType) each(c *Clip, visit visitor) {
@@ -301,7 +289,6 @@ func (chainType) check(_ Header, _ Clip, sheet Sheet, key Key) error { return sh
 
 type questionType struct{ typeDefaults }
 
-func (questionType) name() Type            { return OfQuestion }
 func (questionType) brief(a Answer) string { return "option " + release.Letter(a.Question.Answer) }
 
 func (questionType) each(c *Clip, visit visitor) {

@@ -52,7 +52,7 @@ func (p Provenance) ByHand() bool { return p.Status == Changed || p.Status == Wr
 
 // digest identifies what a label says.
 func digest(clipID string, key Key, a Answer) []byte {
-	data, _ := json.Marshal(key.Type().spec().content(clipID, key, a)) // labels always encode
+	data, _ := json.Marshal(types[key.Type()].content(clipID, key, a)) // labels always encode
 	sum := sha256.Sum256(data)
 	return sum[:digestSize]
 }

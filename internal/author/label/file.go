@@ -56,8 +56,8 @@ func Read(path string) (*Set, error) {
 			return nil, fmt.Errorf("%s: the line has no clip id; do not join drafts files into one", line.Pos)
 		}
 		if first := lines[clip.ID]; first > 0 {
-			return nil,
-				fmt.Errorf("%s: clip %s is on line %d already; keep one", line.Pos, records.Quote(clip.ID), first)
+			return nil, fmt.Errorf("%s: clip %s is on line %d already; keep one",
+				line.Pos, records.Quote(clip.ID), first)
 		}
 		lines[clip.ID] = line.Pos.Line
 		set.History.Drafted.credit(&clip)

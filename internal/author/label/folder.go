@@ -62,92 +62,58 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// An update is the changes to a folder's files, footage aside.
-type update struct {
-	kind    output.Kind
-	files   map[string][]byte // by path
-	summary string            // its path
-	stale   []string
-	// unedited are files with no record, whose content shows that they are as they were written.
-	unedited []string
-}
-
-// planUpdate finds what must change for the folder to hold these files and no others of a release.
-func (s *Set) planUpdate(ctx context.Context, f Folder, files map[string][]byte) (*update, error) {
-	u := &update{kind: releaseFiles, files: map[string][]byte{}}
-	for name, data := range files {
-		u.files[f.path(name)] = data
-	}
-	found := f.recorded(releaseFiles)
-	if f.Summary != "" {
-		u.summary = f.path(f.Summary)
-		u.files[u.summary] = f.SummaryText
-	}
-	if exists(u.summary) && !releaseFiles.Recorded(u.summary) {
-		unrecorded, unedited, err := s.unrecordedFiles(ctx, f, files)
-		if err != nil {
+// replace makes the folder hold these files, the set's footage, and no others of a release. It checks
+// all before it changes any.
+func (s *Set) replace(ctx context.Context, f Folder, files map[string][]byte) (notes []string, err error) {
+	var log strings.Builder
+	kind, found := releaseFiles.To(&log), f.recorded(releaseFiles)
+	var unedited []string
+	if summary := f.path(f.Summary); f.Summary != "" && exists(summary) && !kind.Recorded(summary) {
+		var unrecorded []string
+		if unrecorded, unedited, err = s.unrecordedFiles(ctx, f, files); err != nil {
 			return nil, err
 		}
-		u.kind.Earlier = func(string) bool { return true }
-		found, u.unedited = append(found, unrecorded...), unedited
+		kind.Earlier, found = func(string) bool { return true }, append(found, unrecorded...)
 	}
-	u.stale = slices.DeleteFunc(found, func(path string) bool { _, wanted := u.files[path]; return wanted })
-	return u, nil
-}
-
-func (u *update) check() error {
-	paths := slices.Clone(u.stale)
-	for _, path := range slices.Sorted(maps.Keys(u.files)) {
-		if there, err := os.ReadFile(path); err != nil || !bytes.Equal(there, u.files[path]) {
-			paths = append(paths, path)
-		}
+	paths, content := f.inWritingOrder(files)
+	stale := slices.DeleteFunc(found, func(path string) bool { _, wanted := content[path]; return wanted })
+	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(content)), func(path string) bool {
+		there, err := os.ReadFile(path)
+		return err == nil && bytes.Equal(there, content[path])
+	})
+	footage, footageErr := s.planFootage(f)
+	if err := errors.Join(kind.Check(slices.Concat(stale, changed)...), footageErr); err != nil {
+		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
-	return u.kind.Check(paths...)
-}
 
-// apply returns notes on the files that it backed up.
-func (u *update) apply() (notes []string, err error) {
-	var log strings.Builder
-	kind := u.kind.To(&log)
-	for _, path := range u.unedited {
+	for _, path := range unedited {
 		if err := kind.Adopt(path); err != nil {
 			return nil, err
 		}
 	}
-	for _, path := range u.stale {
+	for _, path := range stale {
 		if err := kind.Remove(path); err != nil {
 			return nil, err
 		}
 	}
-	paths := slices.Sorted(maps.Keys(u.files))
-	if i := slices.Index(paths, u.summary); i >= 0 {
-		paths = append(slices.Delete(paths, i, i+1), u.summary)
-	}
 	for _, path := range paths {
-		if err := kind.WriteBytes(path, u.files[path]); err != nil {
+		if err := kind.WriteBytes(path, content[path]); err != nil {
 			return nil, err
 		}
 	}
-	for line := range strings.Lines(log.String()) {
-		notes = append(notes, strings.TrimSpace(line))
-	}
-	return notes, nil
+	backups := strings.FieldsFunc(log.String(), func(r rune) bool { return r == '\n' })
+	notes, err = footage.apply()
+	return slices.Concat(backups, notes), err
 }
 
-// replace makes the folder hold the files and the set's footage. It checks all before it changes any.
-func (s *Set) replace(ctx context.Context, f Folder, files map[string][]byte) ([]string, error) {
-	u, err := s.planUpdate(ctx, f, files)
-	if err != nil {
-		return nil, err
+// inWritingOrder gives the paths of the files and then of the summary, and the content of each.
+func (f Folder) inWritingOrder(files map[string][]byte) (paths []string, content map[string][]byte) {
+	content = map[string][]byte{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		paths, content[f.path(name)] = append(paths, f.path(name)), files[name]
 	}
-	footage, footageErr := s.planFootage(f)
-	if err := errors.Join(u.check(), footageErr); err != nil {
-		return nil, fmt.Errorf("nothing was written: %w", err)
+	if f.Summary != "" {
+		paths, content[f.path(f.Summary)] = append(paths, f.path(f.Summary)), f.SummaryText
 	}
-	kept, err := u.apply()
-	if err != nil {
-		return nil, err
-	}
-	notes, err := footage.apply()
-	return slices.Concat(kept, notes), err
+	return paths, content
 }

@@ -8,40 +8,32 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 // Kind says which labels clips have. It is named after the pipeline that drafts them.
 type Kind string
 
-// kinds registers the kinds. Each also has its fields in Clip and Answer, which are the stored formats.
-var kinds = []*kindSpec{
-	&pivotsKind,
-	&chainsKind,
-	&motivationsKind,
-}
-
 // Kinds lists them all. The first is the default.
-var Kinds = func() (names []Kind) {
-	for _, k := range kinds {
-		names = append(names, k.name)
+var Kinds = []Kind{Pivots, Chains, Motivations}
+
+// Each kind, and each type of label, also has its fields in Clip and Answer, which are the stored formats.
+var (
+	kinds = map[Kind]kindSpec{Pivots: pivotsKind, Chains: chainsKind, Motivations: motivationsKind}
+	types = map[Type]typeSpec{
+		OfPerson: personType{}, OfScore: scoreType{},
+		OfChain: chainType{}, OfQuestion: questionType{},
+		OfBehaviour: behaviourType{},
 	}
-	return names
-}()
+)
 
 // A kindSpec is all that the stages need to know of a Kind.
 type kindSpec struct {
-	name Kind
 	// types are its types of label, each after those that it needs. A benchmark asks about the last.
-	types []typeSpec
-	count func(*Clip) int
-	check func(*Clip, Header) error
+	types []Type
 	// encode gives a release's files by their slash-separated names. The build may be nil.
 	encode func(context.Context, *Set, *manifest.Build) (map[string][]byte, error)
 
 	// The rest are optional.
-	defaultRubric func() *Rubric
-	readRubric    func(path string) (*Rubric, error)
 	// required lists the labels that a rater must answer although the sheet may lack them.
 	required func(Header, Sheet) []Key
 	// pictures matches the names of a release's pictures, if labels are about a story and not a video.
@@ -50,52 +42,22 @@ type kindSpec struct {
 	derived string
 }
 
-// spec is empty for an unknown kind.
-func (k Kind) spec() *kindSpec {
-	if i := slices.Index(Kinds, k); i >= 0 {
-		return kinds[i]
-	}
-	return &kindSpec{}
-}
-
 // Asked is the type of label that the kind's benchmark asks a model about.
-func (k Kind) Asked() Type {
-	types := k.spec().types
-	return types[len(types)-1].name()
-}
+func (k Kind) Asked() Type { return kinds[k].types[len(kinds[k].types)-1] }
 
 // HasStory reports whether labels are about a clip's Story. A release then holds its pictures, and no video.
-func (k Kind) HasStory() bool { return k.spec().pictures != "" }
+func (k Kind) HasStory() bool { return kinds[k].pictures != "" }
 
 // DerivedFiles lists the files in a release's folder that were made from its labels by a later command.
 func (k Kind) DerivedFiles(dir string) []string {
-	names, _ := fs.Glob(os.DirFS(dir), k.spec().derived) // the pattern is valid, and an empty one matches nothing
+	names, _ := fs.Glob(os.DirFS(dir), kinds[k].derived) // the pattern is valid, and an empty one matches nothing
 	return names
-}
-
-// HasRubric reports whether labels are scores on a rubric's scale.
-func (k Kind) HasRubric() bool { return k.spec().defaultRubric != nil }
-
-// DefaultRubric is nil for a kind that has no rubric.
-func (k Kind) DefaultRubric() *Rubric {
-	if !k.HasRubric() {
-		return nil
-	}
-	return k.spec().defaultRubric()
-}
-
-// ReadRubric reads and checks a rubric file.
-func (k Kind) ReadRubric(path string) (*Rubric, error) {
-	if !k.HasRubric() {
-		return nil, option.Errorf("the pipeline %s takes no rubric", k)
-	}
-	return k.spec().readRubric(path)
 }
 
 // Required lists the labels that a rater must answer: the sheet's own, and any that those call for.
 func (h Header) Required(sheet Sheet) []Key {
 	keys := slices.Collect(maps.Keys(sheet))
-	if required := h.Kind.spec().required; required != nil {
+	if required := kinds[h.Kind].required; required != nil {
 		keys = append(keys, required(h, sheet)...)
 	}
 	return keys
@@ -104,7 +66,6 @@ func (h Header) Required(sheet Sheet) []Key {
 // A typeSpec says how the labels of one Type are rated and merged. Only isValid and needs can
 // get a rejection, or an answer that is not valid.
 type typeSpec interface {
-	name() Type
 	// each visits the clip's labels, each as an Answer that has no provenance.
 	each(c *Clip, visit visitor)
 	// add is the reverse of each, for one label of the sheet.
@@ -138,29 +99,10 @@ func (typeDefaults) vote(key Key, answers []Answer, voters int, _ bool) (Answer,
 	return winner, 2*votes > voters
 }
 
-// spec is nil for OfClip, and for a type that no kind has.
-func (t Type) spec() typeSpec {
-	for _, k := range kinds {
-		if spec := k.typeSpec(t); spec != nil {
-			return spec
-		}
-	}
-	return nil
-}
-
-func (k *kindSpec) typeSpec(t Type) typeSpec {
-	for _, spec := range k.types {
-		if spec.name() == t {
-			return spec
-		}
-	}
-	return nil
-}
-
 func (c *Clip) eachLabel(visit visitor) {
-	for _, k := range kinds {
-		for _, spec := range k.types {
-			spec.each(c, visit)
+	for _, k := range Kinds {
+		for _, t := range kinds[k].types {
+			types[t].each(c, visit)
 		}
 	}
 }

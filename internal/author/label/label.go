@@ -7,6 +7,7 @@
 package label
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -50,12 +51,7 @@ type Clip struct {
 }
 
 // Count counts the labels that a release could ask about: pairs, questions or behaviours.
-func (c *Clip) Count() (n int) {
-	for _, k := range kinds {
-		n += k.count(c)
-	}
-	return n
-}
+func (c *Clip) Count() int { return len(c.Pairs) + len(c.Questions) + len(c.Behaviours) }
 
 // Empty reports whether the clip has nothing that a release could ask about.
 func (c *Clip) Empty() bool { return c.Count() == 0 }
@@ -116,12 +112,7 @@ func (s Step) describe() string {
 
 // Check reports the first thing wrong with the clip's labels, of whatever kind they are.
 func (c *Clip) Check(h Header) error {
-	for _, k := range kinds {
-		if err := k.check(c, h); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(c.checkPairs(h), c.checkChains(), c.checkBehaviours())
 }
 
 // checkEach checks labels that each have an id, which must be unique among them.

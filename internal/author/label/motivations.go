@@ -20,9 +20,7 @@ const Motivations Kind = "motivations"
 const OfBehaviour Type = "behaviour"
 
 var motivationsKind = kindSpec{
-	name: Motivations, types: []typeSpec{behaviourType{}},
-	count: func(c *Clip) int { return len(c.Behaviours) }, check: checkBehaviours, encode: encodeMotivations,
-	pictures: multivation.WrittenImages,
+	types: []Type{OfBehaviour}, encode: encodeMotivations, pictures: multivation.WrittenImages,
 }
 
 // A Picture is one image of a story, with its text. One of Path and At is set.
@@ -128,7 +126,7 @@ func checkMotives(motives []Motive, needs []string) error {
 	return checkOptions(options)
 }
 
-func checkBehaviours(c *Clip, _ Header) error {
+func (c *Clip) checkBehaviours() error {
 	for i, p := range c.Story {
 		if (p.At == nil) == (p.Path == "") || p.At != nil && (*p.At < 0 || *p.At >= c.Video.Length()) {
 			return fmt.Errorf("picture %d needs either a path or a time within the clip", i+1)
@@ -148,8 +146,6 @@ func (b *Behaviour) motives() (all []*Motive) {
 }
 
 type behaviourType struct{ typeDefaults }
-
-func (behaviourType) name() Type { return OfBehaviour }
 
 func (behaviourType) each(c *Clip, visit visitor) {
 	for i, b := range c.Behaviours {

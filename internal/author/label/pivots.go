@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/pivots"
 )
@@ -29,14 +30,30 @@ const (
 )
 
 var pivotsKind = kindSpec{
-	name: Pivots, types: []typeSpec{personType{}, scoreType{}},
-	count: func(c *Clip) int { return len(c.Pairs) }, check: checkPairs, encode: encodePairs,
-	defaultRubric: pivots.DefaultRubric, readRubric: pivots.ReadRubric, required: scoreKeys,
-	derived: "data/task[23]_*.jsonl",
+	types: []Type{OfPerson, OfScore}, encode: encodePairs, required: scoreKeys, derived: "data/task[23]_*.jsonl",
 }
 
 // A Rubric has the scale, the dimensions and the cues of scores.
 type Rubric = pivots.Rubric
+
+// HasRubric reports whether labels are scores on a rubric's scale.
+func (k Kind) HasRubric() bool { return k == Pivots }
+
+// DefaultRubric is nil for a kind that has no rubric.
+func (k Kind) DefaultRubric() *Rubric {
+	if !k.HasRubric() {
+		return nil
+	}
+	return pivots.DefaultRubric()
+}
+
+// ReadRubric reads and checks a rubric file.
+func (k Kind) ReadRubric(path string) (*Rubric, error) {
+	if !k.HasRubric() {
+		return nil, option.Errorf("the pipeline %s takes no rubric", k)
+	}
+	return pivots.ReadRubric(path)
+}
 
 // A Person is one of a clip's cast, named by what one sees.
 type Person struct {
@@ -149,7 +166,7 @@ func (c *Clip) CheckPair(p Pair, rubric *Rubric) error {
 	return nil
 }
 
-func checkPairs(c *Clip, h Header) error {
+func (c *Clip) checkPairs(h Header) error {
 	if len(c.Pairs) > 0 && h.Rubric == nil {
 		return fmt.Errorf("the clip has scores, which the pipeline %s does not make", h.Kind)
 	}
@@ -172,7 +189,6 @@ func checkPairs(c *Clip, h Header) error {
 
 type personType struct{ typeDefaults }
 
-func (personType) name() Type                               { return OfPerson }
 func (personType) content(_ string, _ Key, a Answer) []any  { return []any{a.Name} }
 func (personType) isValid(_ Header, key Key, _ Answer) bool { return !strings.Contains(key.ID(), "/") }
 func (personType) brief(a Answer) string                    { return a.Name }
@@ -220,7 +236,6 @@ func scoreKeys(h Header, sheet Sheet) (keys []Key) {
 
 type scoreType struct{ typeDefaults }
 
-func (scoreType) name() Type            { return OfScore }
 func (scoreType) brief(a Answer) string { return strconv.Itoa(*a.Score.Value) }
 func (scoreType) value(a Answer) string { return Score{Value: a.Score.Value}.Answer().String() }
 

@@ -3,7 +3,6 @@ package label
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,51 +15,19 @@ import (
 )
 
 // Release writes the labels over the folder's earlier release, in the format of the benchmark that
-// their Kind comes from, and without the clips that are Empty. It changes nothing if the release is
-// invalid, or if it would replace or remove a file that someone else wrote or that has been edited.
-// The notes are for the author.
+// their Kind comes from, and without the clips that are Empty. With no other clip, only the summary
+// is left. It changes nothing if the release is invalid, or if it would replace or remove a file that
+// someone else wrote or that has been edited. The notes are for the author.
 func (s *Set) Release(ctx context.Context, f Folder) (notes []string, err error) {
-	set, err := s.forRelease(f.Dir)
+	dir, err := filepath.Abs(f.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if len(set.Clips) == 0 {
-		return nil, errors.New("no clip has a label, so there is no release to write")
-	}
-	if err := set.checkPictures(f.Build); err != nil {
-		return nil, err
-	}
-	files, err := set.Kind.spec().encode(ctx, set, f.Build)
-	if err != nil {
-		return nil, err
-	}
-	set.addSeen(files)
-	if err := set.validate(files); err != nil {
-		return nil, err
-	}
-	return set.replace(ctx, f, files)
-}
-
-// Withdraw removes the folder's release, with the same checks as Release, and writes only the summary.
-func (h Header) Withdraw(ctx context.Context, f Folder) (notes []string, err error) {
-	set, err := (&Set{Header: h}).forRelease(f.Dir)
-	if err != nil {
-		return nil, err
-	}
-	return set.replace(ctx, f, nil)
-}
-
-// forRelease is a checked copy of the set, with a name and only the clips that have labels.
-func (s *Set) forRelease(dir string) (*Set, error) {
 	set := &Set{Header: s.Header}
-	if set.Rubric = cmp.Or(set.Rubric, set.Kind.DefaultRubric()); set.Rubric != nil {
+	if set.Rubric != nil {
 		set.Name = cmp.Or(set.Name, set.Rubric.Name)
 	}
-	folder, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	set.Name = cmp.Or(set.Name, filepath.Base(folder))
+	set.Name = cmp.Or(set.Name, filepath.Base(dir))
 	for _, clip := range s.Clips {
 		if err := clip.Check(set.Header); err != nil {
 			return nil, fmt.Errorf("clip %s: %w", records.Quote(clip.ID), err)
@@ -69,7 +36,21 @@ func (s *Set) forRelease(dir string) (*Set, error) {
 			set.Clips = append(set.Clips, clip)
 		}
 	}
-	return set, nil
+	if len(set.Clips) == 0 {
+		return set.replace(ctx, f, nil)
+	}
+	if err := set.checkPictures(f.Build); err != nil {
+		return nil, err
+	}
+	files, err := kinds[set.Kind].encode(ctx, set, f.Build)
+	if err != nil {
+		return nil, err
+	}
+	set.addSeen(files)
+	if err := set.validate(files); err != nil {
+		return nil, err
+	}
+	return set.replace(ctx, f, files)
 }
 
 // validate reads the files back as any command will, and checks that they name the clips that were labelled.

@@ -53,7 +53,7 @@ func (s Sheet) Has(key Key) bool {
 
 // Needs lists the labels without which one has no meaning: a score's people, a question's chain.
 func (s Sheet) Needs(key Key) []Key {
-	if spec := key.Type().spec(); spec != nil {
+	if spec := types[key.Type()]; spec != nil {
 		return spec.needs(key, s[key])
 	}
 	return nil
@@ -72,7 +72,7 @@ func (s Sheet) Check(h Header, clip Clip, key Key) error {
 	case key == WholeClip || !s.Keeps(key):
 		return nil
 	}
-	return key.Type().spec().check(h, clip, s, key)
+	return types[key.Type()].check(h, clip, s, key)
 }
 
 // A Draft is a clip's drafted labels as a Sheet. It has none where people start from nothing.
@@ -104,7 +104,7 @@ func (d *Draft) Assemble(sheet Sheet, provenance map[Key]Provenance) Clip {
 	clip := Clip{ID: d.Clip.ID, Video: d.Clip.Video, Story: d.Clip.Story}
 	for _, key := range d.Keys(sheet) {
 		if key != WholeClip && sheet.Keeps(key) {
-			key.Type().spec().add(&clip, sheet, key, provenance[key])
+			types[key.Type()].add(&clip, sheet, key, provenance[key])
 		}
 	}
 	return clip

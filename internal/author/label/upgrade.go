@@ -14,7 +14,7 @@ import (
 // unrecordedFiles lists, for a release that came with no record, the files that a release of this
 // kind has, and those of them that are as the known clips would give them.
 func (s *Set) unrecordedFiles(ctx context.Context, f Folder, files map[string][]byte) (all, same []string, err error) {
-	spec := s.Kind.spec()
+	spec := kinds[s.Kind]
 	bare, err := spec.encode(ctx, &Set{Header: s.Header}, nil)
 	if err != nil {
 		return nil, nil, err

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -124,13 +125,15 @@ func (in *Input) addRatings(path string) error {
 }
 
 func (in *Input) addHeader(path string, header label.Header) error {
+	rubric, _ := json.Marshal(header.Rubric) // both were read from JSON
+	firstRubric, _ := json.Marshal(in.Header.Rubric)
 	switch {
 	case in.first == "":
 		in.Header, in.first = header, path
 	case header.Kind != in.Header.Kind:
 		return fmt.Errorf("%s is of the %s pipeline, and %s of %s; merge them separately",
 			in.first, in.Header.Kind, path, header.Kind)
-	case !sameJSON(header.Rubric, in.Header.Rubric):
+	case !bytes.Equal(rubric, firstRubric):
 		return fmt.Errorf("%s and %s have different rubrics, so their scores cannot be merged", in.first, path)
 	}
 	in.Header.Name = cmp.Or(in.Header.Name, header.Name)
@@ -138,10 +141,4 @@ func (in *Input) addHeader(path string, header label.Header) error {
 		in.Header.Build = header.Build // that rater worked on another machine
 	}
 	return nil
-}
-
-func sameJSON[T any](a, b T) bool {
-	first, _ := json.Marshal(a) // both were read from JSON
-	second, _ := json.Marshal(b)
-	return string(first) == string(second)
 }

@@ -61,29 +61,31 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	set, result := in.merge(opts.Rule)
+	if result.Written = len(set.Clips) > 0; !result.Written && !replaces {
+		return result, nil
+	}
 	summary, err := json.MarshalIndent(result.Summary, "", "  ")
 	if err != nil {
 		return nil, err
 	}
 	set.Name = cmp.Or(opts.Name, set.Name)
-	folder.SummaryText, folder.Rejected = fmt.Appendln(nil, string(summary)), result.rejected
-	var notes []string
+	folder.SummaryText, folder.Rejected = append(summary, '\n'), result.rejected
+	notes, err := set.Release(ctx, folder)
 	switch {
-	case len(set.Clips) > 0:
-		if notes, err = set.Release(ctx, folder); errors.Is(err, label.ErrNoBuild) {
-			return nil, option.Errorf("%w; if it has moved, give it with %s: %w", err, option.Name("build"), buildErr)
-		} else if err != nil {
-			return nil, err
-		}
-		notes, result.Written = append(notes, validationNotes(opts.Out)...), true
-	case replaces:
-		if notes, err = set.Withdraw(ctx, folder); err != nil {
-			return nil, err
-		}
+	case errors.Is(err, label.ErrNoBuild):
+		return nil, option.Errorf("%w; if it has moved, give it with %s: %w", err, option.Name("build"), buildErr)
+	case err != nil:
+		return nil, err
+	case result.Written:
+		notes = append(notes, validationNotes(opts.Out)...)
+	default:
 		notes = append(notes, fmt.Sprintf("no label is left, so the earlier release in %s is removed", opts.Out))
 	}
-	if replaces {
-		notes = append(notes, derivedNotes(set.Kind, opts.Out)...)
+	// Only a folder that held a release has such files. They are not merge's to change.
+	for _, name := range set.Kind.DerivedFiles(opts.Out) {
+		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold labels left out since; "+
+			"run 'benchcut candidates' again with %s, or remove it", filepath.Join(opts.Out, name),
+			option.Name("force")))
 	}
 	result.Notes = append(result.Notes, notes...)
 	return result, nil
@@ -102,15 +104,6 @@ func (in *Input) checkOut(folder label.Folder) (replaces bool, err error) {
 	}
 	return false, option.Errorf("%s is not empty, and holds no earlier merge of %s labels; give %s a new folder",
 		folder.Dir, in.Header.Kind, option.Out)
-}
-
-// derivedNotes names the files that candidates made from the earlier release, which are not merge's to change.
-func derivedNotes(kind label.Kind, dir string) (notes []string) {
-	for _, path := range kind.DerivedFiles(dir) {
-		notes = append(notes, fmt.Sprintf("%s was made from the earlier release, and may hold labels left out since; "+
-			"run 'benchcut candidates' again with %s, or remove it", filepath.Join(dir, path), option.Name("force")))
-	}
-	return notes
 }
 
 // validationNotes reports what validate finds in the folder as it now is, with whatever files were

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,10 +22,7 @@ type Omission struct {
 
 // String is the omission on one line.
 func (m Omission) String() string {
-	if m.what == "" {
-		return release.Printable(fmt.Sprintf("%s: the whole clip (%s)", m.Clip, m.Why))
-	}
-	return release.Printable(fmt.Sprintf("%s: %s (%s)", m.Clip, m.what, m.Why))
+	return release.Printable(fmt.Sprintf("%s: %s (%s)", m.Clip, cmp.Or(m.what, "the whole clip"), m.Why))
 }
 
 // releasable is the sheet without the drafts that someone has begun to correct and, unless

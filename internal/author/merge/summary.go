@@ -52,8 +52,7 @@ type Drafts struct {
 }
 
 // ReadSummary reads the summary in a release's folder. It is nil if merge did not write that release.
-func ReadSummary(dir string) (*Summary, error) {
-	var s *Summary
+func ReadSummary(dir string) (s *Summary, err error) {
 	if file := records.In(dir, SummaryFile); file.Exists() {
 		if err := file.Decode(&s); err != nil {
 			return nil, err

@@ -31,11 +31,8 @@ func newTally(in *Input, rule Rule) *tally {
 
 // addRatings measures the raters' answers about a clip, whatever an adjudicator made of them.
 func (t *tally) addRatings(o *Outcome) {
-	if o.byRaters[label.WholeClip].Rejected {
-		return
-	}
 	for _, key := range slices.Sorted(maps.Keys(o.Votes)) {
-		if key.Type() == t.Pipeline.Asked() {
+		if key.Type() == t.Pipeline.Asked() && !o.byRaters[label.WholeClip].Rejected {
 			t.addVotes(o, key)
 		}
 	}
