@@ -150,21 +150,18 @@ func (r *rating) evidence() string {
 	return "the evidence at " + release.Seconds(r.at).String() + " s"
 }
 
-func (c *checker) checkKeyFrame(k *keyFrameItem) {
+func (c *checker) checkKeyFrame(k *choice) {
 	p, r := c.checkQuestion(&k.question, "")
-	c.add(k.checkAnswer()...)
-	answer := optionIndex(k.answer)
-	if answer < 0 || answer >= len(k.options) {
+	if c.add(k.checkAnswer()...); k.evidence == nil {
 		return
 	}
-	evidence := k.options[answer]
-	switch {
+	switch evidence := k.evidence[0]; {
 	case r == nil || r.timed && sameMoment(evidence, r.at):
 		c.checkDistractors(k, evidence)
-	case r.timed && hasMoment(k.options, r.at):
-		right := slices.IndexFunc(k.options, func(t time.Duration) bool { return sameMoment(t, r.at) })
+	case r.timed && hasMoment(k.times, r.at):
+		right := slices.IndexFunc(k.times, func(t time.Duration) bool { return sameMoment(t, r.at) })
 		c.add(k.pos.Errorf("wrong-answer", "answer", "found %s, which is %s s, but %s has %s; expected %s",
-			k.answer, release.Seconds(evidence), p.pos, r.evidence(), release.Letter(right)))
+			k.answer[0], release.Seconds(evidence), p.pos, r.evidence(), release.Letter(right)))
 	default:
 		c.add(k.pos.Errorf("evidence-mismatch", "options_sec", "the answer is at %s s, but %s has %s for %s",
 			release.Seconds(evidence), p.pos, r.evidence(), c.rubric.key(k.dimension)))
@@ -172,7 +169,7 @@ func (c *checker) checkKeyFrame(k *keyFrameItem) {
 }
 
 // checkDistractors warns of distractors that are not those which Candidates would make.
-func (c *checker) checkDistractors(k *keyFrameItem, evidence time.Duration) {
+func (c *checker) checkDistractors(k *choice, evidence time.Duration) {
 	length := k.clip.End - k.clip.Start
 	byRule := []time.Duration{evidence}
 	balanced := strings.HasSuffix(k.provenance, balancedMark)
@@ -180,7 +177,7 @@ func (c *checker) checkDistractors(k *keyFrameItem, evidence time.Duration) {
 	for _, offset := range distractorOffsets {
 		at := evidence + offset
 		byRule = append(byRule, at)
-		if at >= 0 && at < length && !balanced && !hasMoment(k.options, at) {
+		if at >= 0 && at < length && !balanced && !hasMoment(k.times, at) {
 			lacking = append(lacking, release.Seconds(at).String())
 		}
 	}
@@ -190,71 +187,56 @@ func (c *checker) checkDistractors(k *keyFrameItem, evidence time.Duration) {
 			release.Seconds(evidence), strings.Join(lacking, ", ")))
 		return
 	}
-	for _, at := range k.options {
+	for _, at := range k.times {
 		tooNear := func(other time.Duration) bool { return !sameMoment(at, other) && (at-other).Abs() < minGap }
-		if i := slices.IndexFunc(k.options, tooNear); i >= 0 && !hasMoment(byRule, at) {
+		if i := slices.IndexFunc(k.times, tooNear); i >= 0 && !hasMoment(byRule, at) {
 			c.add(k.pos.Warnf("off-recipe", "options_sec",
 				"found %s s beside %s s; expected a replaced distractor at least 1 s from the other options",
-				release.Seconds(at), release.Seconds(k.options[i])))
+				release.Seconds(at), release.Seconds(k.times[i])))
 			return
 		}
 	}
 }
 
-func (c *checker) checkCausal(item *causalItem) {
+func (c *checker) checkCausal(item *choice) {
 	p, r := c.checkQuestion(&item.question, cuesSuffix)
 	if c.add(item.checkAnswer()...); r == nil {
 		return
 	}
-	if !r.timed || !sameMoment(item.at, r.at) {
+	if !r.timed || !sameMoment(item.evidence[0], r.at) {
 		c.add(item.pos.Errorf("evidence-mismatch", "frame_sec", "found %s, but %s has %s for %s",
-			release.Seconds(item.at), p.pos, r.evidence(), c.rubric.key(item.dimension)))
+			release.Seconds(item.evidence[0]), p.pos, r.evidence(), c.rubric.key(item.dimension)))
 	}
-	var chosen, alsoRight []string
-	for i, cue := range item.options {
-		if slices.Contains(item.answer, release.Letter(i)) {
-			chosen = append(chosen, cue)
-		} else if slices.Contains(r.cues, cue) {
-			alsoRight = append(alsoRight, cue)
-		}
-	}
-	if slices.ContainsFunc(chosen, func(cue string) bool { return !slices.Contains(r.cues, cue) }) {
+	chosen, unnamed := item.rightCues(), func(cue string) bool { return !slices.Contains(r.cues, cue) }
+	if slices.ContainsFunc(chosen, unnamed) {
 		hint := ""
-		if !slices.ContainsFunc(item.answer, func(letter string) bool { return !slices.Contains(r.cues, letter) }) {
+		if !slices.ContainsFunc(item.answer, unnamed) {
 			hint = "; an answer holds positions in options, not cue letters"
 		}
 		c.add(item.pos.Errorf("wrong-answer", "answer", "positions %s are the cues %s, but the cues at %s are %s%s",
 			list(item.answer), list(chosen), p.pos, list(r.cues), hint))
 		return
 	}
-	alsoRight = slices.DeleteFunc(alsoRight, func(cue string) bool { return slices.Contains(chosen, cue) })
+	alsoRight := slices.DeleteFunc(slices.Clone(item.cues), func(cue string) bool {
+		return unnamed(cue) || slices.Contains(chosen, cue)
+	})
 	if len(alsoRight) > 0 && len(chosen) == answerCues {
 		c.add(item.pos.Warnf("distractor-is-cue", "options", "%s counts as wrong here, but is among the cues at %s",
 			list(alsoRight), p.pos))
 	}
 }
 
-func (k *keyFrameItem) checkAnswer() []release.Finding {
-	if k.answer == "" {
-		return nil
-	}
-	return checkAnswer(k.pos, []string{k.answer}, len(k.options))
-}
-
-func (c *causalItem) checkAnswer() []release.Finding {
-	return checkAnswer(c.pos, c.answer, len(c.options))
-}
-
-// checkAnswer checks that letters name different options, of which there are so many.
-func checkAnswer(pos release.Position, letters []string, options int) []release.Finding {
-	for n, letter := range letters {
+// checkAnswer checks that the answer's letters name different options.
+func (c *choice) checkAnswer() []release.Finding {
+	options := len(c.times) + len(c.cues)
+	for n, letter := range c.answer {
 		if i := optionIndex(letter); i < 0 || i >= options {
-			return []release.Finding{pos.Errorf("answer-not-an-option", "answer",
+			return []release.Finding{c.pos.Errorf("answer-not-an-option", "answer",
 				"found %s, expected the position of an option, A to %s",
 				records.Quote(letter), release.Letter(options-1))}
 		}
-		if slices.Contains(letters[:n], letter) {
-			return []release.Finding{pos.Errorf("repeated-answer", "answer",
+		if slices.Contains(c.answer[:n], letter) {
+			return []release.Finding{c.pos.Errorf("repeated-answer", "answer",
 				"found %s twice, expected different letters", letter)}
 		}
 	}

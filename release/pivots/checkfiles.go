@@ -114,32 +114,28 @@ func (c *checker) checkDistribution() {
 	if len(c.pairs) == 0 {
 		return
 	}
-	minScore := c.rubric.Scale.Min
-	scores := c.rubric.Scale.Max - minScore + 1
-	counts := make([][]int, len(c.rubric.Dimensions))
-	for d := range counts {
-		counts[d] = make([]int, scores+1) // the last is the total
-	}
-	for _, p := range c.pairs {
-		for d := range p.ratings {
-			if r := &p.ratings[d]; r.scored {
-				counts[d][int(r.score)-minScore]++
-				counts[d][scores]++
-			}
-		}
-	}
 	table, rows := c.statistics(distributionFile, byDimension)
 	if table == nil {
 		return
 	}
-	columns := make([]int, scores+1)
-	for i := range scores {
-		columns[i] = slices.IndexFunc(table.Header, func(name string) bool {
-			score, err := strconv.Atoi(strings.Replace(name, "−", "-", 1))
-			return err == nil && score == i+minScore
-		})
+	var columns []int // of each score, and last of the total
+	for _, score := range c.rubric.Scores() {
+		columns = append(columns, slices.IndexFunc(table.Header, func(name string) bool {
+			n, err := strconv.Atoi(strings.Replace(name, "−", "-", 1))
+			return err == nil && n == score
+		}))
 	}
-	columns[scores] = table.Column("total")
+	columns = append(columns, table.Column("total"))
+	counts := make([][]int, len(c.rubric.Dimensions))
+	for d := range counts {
+		counts[d] = make([]int, len(columns))
+		for _, p := range c.pairs {
+			if r := &p.ratings[d]; r.scored {
+				counts[d][int(r.score)-c.rubric.Scale.Min]++
+				counts[d][len(columns)-1]++
+			}
+		}
+	}
 	for _, row := range rows {
 		d := slices.IndexFunc(c.rubric.Dimensions, func(d dimension) bool {
 			return strings.EqualFold(d.Key, row.Cell(table.Column(byDimension)))

@@ -38,13 +38,8 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 				}
 			}
 		}
-		for _, k := range b.keyFrames {
-			if !yield(b.keyFrameItem(k)) {
-				return
-			}
-		}
-		for _, c := range b.causals {
-			if !yield(b.causalItem(c)) {
+		for _, c := range slices.Concat(b.keyFrames, b.causals) {
+			if !yield(b.choiceItem(c)) {
 				return
 			}
 		}
@@ -83,46 +78,32 @@ func (b *benchmark) ratingItem(p *pair, d int) release.Item {
 	return item
 }
 
-func (b *benchmark) keyFrameItem(k *keyFrameItem) release.Item {
-	item := b.item(keyFrame, k.question, b.questions[askFrame])
-	item.Options = make([]release.Option, len(k.options))
-	for i, at := range k.options {
+func (b *benchmark) choiceItem(c *choice) release.Item {
+	q, support := c.question, noSupport
+	if p := b.byPair[q.key()]; p != nil {
+		q.provenance = cmp.Or(q.provenance, p.provenanceOf(b.rubric.key(q.dimension)))
+		support = p.ratings[q.dimension].support
+	}
+	var item release.Item
+	if c.times != nil {
+		item = b.item(keyFrame, q, b.questions[askFrame])
+		item.Notes = b.notes(q, support.cues, support.rationale)
+	} else {
+		item = b.item(causal, q, b.questions[askCues])
+		item.Notes = b.notes(q, nil, c.rationale)
+	}
+	item.Options = make([]release.Option, len(c.times)+len(c.cues))
+	for i, at := range c.times {
 		item.Options[i] = release.Option{IsStill: true, At: at}
-		if i == optionIndex(k.answer) {
-			item.Evidence = []time.Duration{at}
-		}
 	}
-	if item.BadGold = k.checkAnswer() != nil; !item.BadGold && k.answer != "" {
-		item.Gold = []string{k.answer}
-	}
-	q, r := b.supported(k.question)
-	item.Notes = b.notes(q, r.cues, r.rationale)
-	return item
-}
-
-func (b *benchmark) causalItem(c *causalItem) release.Item {
-	item := b.item(causal, c.question, b.questions[askCues])
-	for _, cue := range c.options {
-		item.Options = append(item.Options, release.Option{Text: b.rubric.Cues[cue]})
+	for i, cue := range c.cues {
+		item.Options[i].Text = b.rubric.Cues[cue]
 	}
 	if item.BadGold = c.checkAnswer() != nil; !item.BadGold {
 		item.Gold = slices.Sorted(slices.Values(c.answer))
 	}
-	item.Evidence = []time.Duration{c.at}
-	q, _ := b.supported(c.question)
-	item.Notes = b.notes(q, nil, c.rationale)
+	item.Evidence = slices.Clone(c.evidence)
 	return item
-}
-
-// supported gives the support for a question's score, and the question with that score's provenance
-// if it has none of its own.
-func (b *benchmark) supported(q question) (question, *support) {
-	p := b.byPair[q.key()]
-	if p == nil {
-		return q, noSupport
-	}
-	q.provenance = cmp.Or(q.provenance, p.provenanceOf(b.rubric.key(q.dimension)))
-	return q, p.ratings[q.dimension].support
 }
 
 func (b *benchmark) notes(q question, cues []string, rationale string) []release.Note {
@@ -140,9 +121,7 @@ func (b *benchmark) notes(q question, cues []string, rationale string) []release
 	}
 	names := make([]string, len(cues))
 	for i, cue := range cues {
-		if names[i] = b.rubric.Cues[cue]; names[i] == "" {
-			names[i] = cue
-		}
+		names[i] = cmp.Or(b.rubric.Cues[cue], cue)
 	}
 	add("Cues", strings.Join(names, ", "))
 	add("Rationale", rationale)

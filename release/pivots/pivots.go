@@ -70,14 +70,14 @@ type benchmark struct {
 	ownRubric bool // the release has a rubric's file, so it is not PIVOTSBench itself
 	badRubric bool // that file is unusable, and so no record was read: each would seem wrong
 	schemas   [taskCount]*records.Schema
-	texts     map[string]string // the files of prompts/, by name
-	questions questions
+	texts     map[string]string   // the files of prompts/, by name
+	questions map[string]template // by their keys in questions.json
 	unworded  bool
 
 	pairs     []*pair
 	byPair    map[pairKey]*pair
-	keyFrames []*keyFrameItem
-	causals   []*causalItem
+	keyFrames []*choice
+	causals   []*choice
 
 	unread [taskCount]int // lines that gave no record
 	// warnings are those that only reading can give, since it merges the clips' descriptions.
@@ -127,25 +127,31 @@ func (b *benchmark) newPair(h heading) *pair {
 	return p
 }
 
-// A question is the part that a Task 2 and a Task 3 record share.
+// A question is about one score of a pair.
 type question struct {
 	heading
 	dimension int
 	score     *int8
 }
 
-type keyFrameItem struct {
+// A choice is a record of Task 2, whose options are times, or of Task 3, whose options are cues.
+type choice struct {
 	question
-	options []time.Duration
-	answer  string
+	times     []time.Duration
+	cues      []string        // their keys
+	answer    []string        // positions among the options
+	evidence  []time.Duration // Task 3's frame, or Task 2's answer if that is an option
+	rationale string
 }
 
-type causalItem struct {
-	question
-	at        time.Duration
-	options   []string // cue letters
-	answer    []string // positions in options
-	rationale string
+// rightCues are those that the answer names.
+func (c *choice) rightCues() (cues []string) {
+	for i, cue := range c.cues {
+		if slices.Contains(c.answer, release.Letter(i)) {
+			cues = append(cues, cue)
+		}
+	}
+	return cues
 }
 
 // A pairKey matches names as item ids do, whatever their case and punctuation.

@@ -34,7 +34,7 @@ func (b *benchmark) Fields(file string) []string {
 		return []string{byDimension, "exact_agreement_pct", "krippendorff_alpha"}
 	case path.Base(distributionFile):
 		fields = []string{byDimension, "total"}
-		for score := b.rubric.Scale.Min; score <= b.rubric.Scale.Max; score++ {
+		for _, score := range b.rubric.Scores() {
 			fields = append(fields, strconv.Itoa(score), fmt.Sprintf("%+d", score), fmt.Sprint("−", -score))
 		}
 		return fields

@@ -79,25 +79,22 @@ func (n nullable) MarshalJSON() ([]byte, error) {
 	return json.Marshal(n.text)
 }
 
-func (h *headingJSON) head() *headingJSON { return h }
+func (h headingJSON) head() headingJSON { return h }
 
 // readTask parses a task's file and hands add each record that has a heading and an id of its own.
 // add reports whether it could use the record.
-func readTask[T any, P interface {
-	*T
-	head() *headingJSON
-}](r *reader, task int, add func(heading, P) bool) {
+func readTask[T interface{ head() headingJSON }](r *reader, task int, add func(heading, *T) bool) {
 	file := r.dataFile(taskFiles[task])
 	if !r.have(file) {
 		return
 	}
 	type line struct {
 		pos    release.Position
-		record P
+		record *T
 		err    error
 	}
 	parse := func(text records.Record) line {
-		record := P(new(T))
+		record := new(T)
 		return line{text.Pos, record, text.Decode(record)}
 	}
 	firstLine := map[string]int{}
@@ -111,7 +108,7 @@ func readTask[T any, P interface {
 			r.addUnread(task, r.findings[len(r.findings)-1].Position, items)
 			continue
 		}
-		h, ok := r.heading(l.pos, l.record.head())
+		h, ok := r.heading(l.pos, (*l.record).head())
 		if first := firstLine[h.id]; ok && first > 0 {
 			r.findings = append(r.findings, l.pos.Errorf("repeated-id", "item_id",
 				"%s is also the id of the record on line %d; each record needs a unique id",
@@ -133,7 +130,7 @@ func (r *reader) addUnread(task int, pos release.Position, items int) {
 	}
 }
 
-func (r *reader) heading(pos release.Position, j *headingJSON) (h heading, ok bool) {
+func (r *reader) heading(pos release.Position, j headingJSON) (h heading, ok bool) {
 	ok = true
 	for _, field := range [][2]string{
 		{"item_id", j.ID}, {"video.video_id", j.Video.ID}, {"subject", j.Subject}, {"target", j.Target},
@@ -234,22 +231,25 @@ func (r *reader) addKeyFrame(h heading, j *keyFrameJSON) bool {
 		return false
 	}
 	q, ok := r.question(h, j.questionJSON)
-	item := &keyFrameItem{question: q, answer: j.Answer}
+	item := &choice{question: q}
+	if j.Answer != "" {
+		item.answer = []string{j.Answer}
+	}
 	for _, at := range j.Options {
 		if at == nil {
 			return r.bad(h.pos, "options_sec", "found null, expected times in seconds")
 		}
-		item.options = append(item.options, at.Duration())
+		item.times = append(item.times, at.Duration())
 	}
-	if len(item.options) == 0 {
+	if len(item.times) == 0 {
 		return r.bad(h.pos, "options_sec", "found nothing, expected times in seconds")
 	}
 	if !ok {
 		return false
 	}
-	for i, at := range item.options {
-		if i == optionIndex(item.answer) {
-			h.clip.Evidence = append(h.clip.Evidence, at)
+	for i, at := range item.times {
+		if i == optionIndex(j.Answer) {
+			item.evidence, h.clip.Evidence = []time.Duration{at}, append(h.clip.Evidence, at)
 		} else {
 			h.clip.Distractors = append(h.clip.Distractors, at)
 		}
@@ -273,8 +273,9 @@ func (r *reader) addCausal(h heading, j *causalJSON) bool {
 		r.findings, ok = append(r.findings, unknown...), false // such an option has no words to show
 	}
 	if ok {
-		h.clip.Evidence = append(h.clip.Evidence, j.At.Duration())
-		r.causals = append(r.causals, &causalItem{q, j.At.Duration(), j.Options, j.Answer, j.Rationale})
+		item := &choice{question: q, cues: j.Options, answer: j.Answer, rationale: j.Rationale}
+		item.evidence, h.clip.Evidence = []time.Duration{j.At.Duration()}, append(h.clip.Evidence, j.At.Duration())
+		r.causals = append(r.causals, item)
 	}
 	return ok
 }

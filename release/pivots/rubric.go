@@ -191,3 +191,44 @@ func (r *Rubric) key(d int) string { return r.Dimensions[d].Key }
 func (r *Rubric) index(key string) int {
 	return slices.IndexFunc(r.Dimensions, func(d dimension) bool { return d.Key == key })
 }
+
+// Definition describes the scale and the dimensions for a prompt.
+func (r *Rubric) Definition() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Each score is a whole number from %d to %d, and tells how one person stands to another.\n\n",
+		r.Scale.Min, r.Scale.Max)
+	for _, d := range r.Dimensions {
+		line := fmt.Sprintf("- %s (%s): from %d, %s, to %d, %s. %s",
+			d.Key, d.Name, r.Scale.Min, d.Low, r.Scale.Max, d.High, d.Definition)
+		text.WriteString(strings.TrimSpace(line) + "\n")
+		for _, score := range r.Scores() {
+			if level := d.Levels[strconv.Itoa(score)]; level != "" {
+				fmt.Fprintf(&text, "  - %d: %s\n", score, level)
+			}
+		}
+	}
+	return text.String()
+}
+
+// signed shows a plus only on a scale that has a minus.
+func (r *Rubric) signed(score int8) string {
+	if score > 0 && r.Scale.Min < 0 {
+		return fmt.Sprintf("%+d", score)
+	}
+	return strconv.Itoa(int(score))
+}
+
+// describe gives a score with its meaning, or with the end of the scale that it leans to.
+func (r *Rubric) describe(dimension int, score int8) string {
+	d := r.Dimensions[dimension]
+	meaning := d.Levels[strconv.Itoa(int(score))]
+	if lean := 2*int(score) - r.Scale.Min - r.Scale.Max; meaning == "" && lean > 0 {
+		meaning = d.High
+	} else if meaning == "" && lean < 0 {
+		meaning = d.Low
+	}
+	if meaning == "" {
+		return r.signed(score)
+	}
+	return r.signed(score) + " (" + meaning + ")"
+}

@@ -26,7 +26,7 @@ func ownSchemaName(name string) string {
 // schemaFiles are the files of data/schema/: benchcut's own schemas, with the rubric's scale and dimensions.
 func (r *Rubric) schemaFiles() map[string][]byte {
 	var scores []*int
-	for score := r.Scale.Min; score <= r.Scale.Max; score++ {
+	for _, score := range r.Scores() {
 		scores = append(scores, &score)
 	}
 	ratings := map[string]json.RawMessage{}

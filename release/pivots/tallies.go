@@ -19,10 +19,8 @@ func (b *benchmark) Tallies() []release.Tally {
 		}
 	}
 	for _, item := range b.causals {
-		for i, cue := range item.options {
-			if slices.Contains(item.answer, release.Letter(i)) {
-				right[cue]++
-			}
+		for _, cue := range item.rightCues() {
+			right[cue]++
 		}
 	}
 	var tallies []release.Tally

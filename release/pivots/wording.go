@@ -1,6 +1,7 @@
 package pivots
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -39,9 +40,7 @@ const (
 	askCues     = "task3"
 )
 
-// questions holds the question lines, which the published release does not.
-type questions map[string]template
-
+// defaultQuestions are the question lines, which the published release does not hold.
 var defaultQuestions = map[string]string{
 	askScore: "What is the score on dimension {dimension} ({dimension_name}) from {subject} to {target}?",
 	askJoint: "What are the six scores from {subject} to {target}, in the order P, I, V, O, T, S?",
@@ -52,6 +51,48 @@ var defaultQuestions = map[string]string{
 	askCues: "Which two visual cues in the image best support the score " +
 		"on dimension {dimension} ({dimension_name}) from {subject} to {target}? " +
 		"Choose exactly two options, and give both letters with a comma between them.",
+}
+
+// questionLines are defaultQuestions for any dimensions.
+func (r *Rubric) questionLines() map[string]string {
+	order := "in the order " + strings.Join(r.Keys(), ", ") + "?"
+	lines := maps.Clone(defaultQuestions)
+	lines[askJoint] = "What are the scores from {subject} to {target}, " + order
+	lines[askPairwise] = "What are the scores from {subject} to {target}, " +
+		"and then those from {target} to {subject}, each " + order
+	return lines
+}
+
+// templates are the files of prompts/ for a release that has a rubric and no wording of its own.
+// They show the form of a reply with letters for numbers, so that no example draws a model's answer.
+func (r *Rubric) templates() map[string]string {
+	const (
+		scene    = "The pictures and the speech come from one short scene. "
+		scales   = "\n\nThe scales:\n{definition}\n"
+		material = scales + "What is said:\n{transcript}\n\n{question}\n\n"
+		judge    = "Judge how one person in it stands to another."
+	)
+	numbers := fmt.Sprintf("a whole number from %d to %d", r.Scale.Min, r.Scale.Max)
+	one := "End with ###N###, where N is " + numbers + ".\n"
+	row := "[" + strings.Join(slices.Repeat([]string{"N"}, len(r.Dimensions)), ",") + "]"
+	each := "###, where each N is " + numbers + ".\n"
+	first := r.Dimensions[0]
+	example := fmt.Sprintf(" As an example, the score on %s is %d where this holds throughout: %s.",
+		first.Name, r.Scale.Max, first.High)
+	task1 := templateFiles[scoring]
+	return map[string]string{
+		definitionFile: r.Definition(),
+		task1[0]:       scene + judge + material + one,
+		task1[1]:       scene + judge + material + "End with ###" + row + each,
+		task1[2]: scene + "Judge how each of two people in it stands to the other." + material +
+			"End with ###" + row + "," + row + each,
+		task1[3]: scene + "First note what you see and hear, then weigh it. " + judge + material + one,
+		task1[4]: scene + judge + example + material + one,
+		templateFiles[keyFrame][0]: "The first five pictures are the options A to E. Eight more show the whole scene." +
+			scales + "{question}\n\nEnd with ###X###, where X is an option's letter.\n",
+		templateFiles[causal][0]: "The picture is one moment of a short scene." +
+			scales + "{question}\n{options}\n\nEnd with ###X,Y###, where X and Y are options' letters.\n",
+	}
 }
 
 // questionPlaceholders lists what a question line can hold. Task 1's may not hold their own answer.
@@ -79,7 +120,7 @@ func (r *reader) readPrompts() {
 			}
 		}
 	}
-	r.questions = questions{}
+	r.questions = map[string]template{}
 	for key, text := range wordings {
 		r.questions[key] = parseTemplate(text)
 	}
