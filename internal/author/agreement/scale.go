@@ -44,23 +44,15 @@ func offScale(cells []cell, stated *Scale) (problems []error) {
 	return problems
 }
 
-// rubricScale is a default rubric's scale, for a table that has its dimensions and a negative rating.
+// rubricScale is the default rubric's scale, for a table that has its dimensions and a negative rating.
 func rubricScale(cells []cell) *Scale {
-	if !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
+	rubric := label.Pivots.DefaultRubric()
+	keys := rubric.Keys()
+	isForeign := func(c cell) bool { return !slices.Contains(keys, strings.ToUpper(c.dimension)) }
+	if slices.ContainsFunc(cells, isForeign) || !slices.ContainsFunc(cells, func(c cell) bool { return c.value < 0 }) {
 		return nil
 	}
-	for _, kind := range label.Kinds {
-		if !kind.HasRubric() {
-			continue
-		}
-		rubric := kind.DefaultRubric()
-		keys := rubric.Keys()
-		isForeign := func(c cell) bool { return !slices.Contains(keys, strings.ToUpper(c.dimension)) }
-		if !slices.ContainsFunc(cells, isForeign) {
-			return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
-		}
-	}
-	return nil
+	return &Scale{float64(rubric.Scale.Min), float64(rubric.Scale.Max)}
 }
 
 // usualScale is the range of three quarters of the ratings or more, where a wide gap sets those

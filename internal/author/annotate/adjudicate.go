@@ -32,10 +32,14 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	}
 	in.Adjudicators = nil
 	a := &adjudicator{build: p.Build, outcomes: map[string]*merge.Outcome{}}
-	ruled := ruledClips(p.Out)
+	// The file is only read here, so that none is started where there is nothing to settle.
+	ruled := map[string]*rating.Work{}
+	if file, err := rating.Read(p.Out); err == nil && file.Adjudicates { // rating.Open tells what is wrong with it
+		ruled = file.Clips
+	}
 	drafts := map[string]label.Clip{}
 	for _, id := range in.Clips() {
-		if outcome := in.Decide(id, rule); len(outcome.Disputed) > 0 || ruled[id] {
+		if outcome := in.Decide(id, rule); len(outcome.Disputed) > 0 || ruled[id].HasAnswers() {
 			a.outcomes[id], drafts[id] = outcome, outcome.Draft.Clip
 		}
 	}
@@ -50,22 +54,10 @@ func Adjudicate(p Person, ratings []string, rule merge.Rule) (*Session, error) {
 	if a.Writer, err = rating.Open(p.Out, header); err != nil {
 		return nil, err
 	}
-	s := p.session("adjudicate", in.Header, a)
-	s.Notes = slices.Concat(notes, a.Restart(ids, func(draft label.Clip) bool {
-		return rating.Compatible(drafts[draft.ID], draft)
-	}))
-	return s.start(ids, a.Latest), nil
-}
-
-// ruledClips only looks, so that no file is started where there is nothing to settle.
-func ruledClips(path string) map[string]bool {
-	ruled := map[string]bool{}
-	if file, err := rating.Read(path); err == nil && file.Adjudicates { // rating.Open tells what is wrong with it
-		for id, work := range file.Clips {
-			ruled[id] = len(work.Answers) > 0
-		}
-	}
-	return ruled
+	restarted := a.Restart(ids, func(draft label.Clip) bool { return rating.Compatible(drafts[draft.ID], draft) })
+	s := p.open("adjudicate", in.Header, a, ids)
+	s.Notes, s.latest = slices.Concat(notes, restarted), a.Latest
+	return s, nil
 }
 
 // offeredToAdjudicator is the decided labels, and the disputed ones with no side's value chosen.
@@ -112,11 +104,10 @@ func (a *adjudicator) answers(id string) (label.Sheet, map[label.Key]string, boo
 	if work == nil {
 		return nil, map[label.Key]string{}, false
 	}
-	current := &rating.Work{Draft: work.Draft, Answers: work.Answers.With(nil)}
-	maps.DeleteFunc(current.Answers, func(key label.Key, _ label.Answer) bool { return o.IsSuperseded(work, key) })
-	base := offeredToAdjudicator(o)
-	faults := faultsOf(a.Labels, current, base)
-	return current.Answers, faults, isFinished(o.Disputed, base, current.Answers, faults)
+	current := work.Answers.With(nil)
+	maps.DeleteFunc(current, func(key label.Key, _ label.Answer) bool { return o.IsSuperseded(work, key) })
+	faults, finished := checkAnswers(a.Labels, work.Draft, o.Disputed, offeredToAdjudicator(o), current)
+	return current, faults, finished
 }
 
 func (a *adjudicator) save(_ context.Context, id string, changes map[label.Key]*label.Answer) error {

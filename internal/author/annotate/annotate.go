@@ -131,17 +131,23 @@ var (
 	errBadAnswer   = rating.ErrBadAnswer
 )
 
-func (s *Session) start(ids []string, latest string) *Session {
-	s.ids, s.place, s.finished, s.latest = ids, map[string]int{}, map[string]bool{}, latest
-	s.about.Total, s.about.Meanings = len(ids), label.Definitions
-	s.about.Maslow, s.about.Reiss, s.about.Nodes = label.MaslowNeeds, label.ReissDesires, label.NodeKinds
-	s.stamps = map[string]string{}
+// open starts p's session on a list of clips, whose labels have that header.
+func (p Person) open(mode string, h label.Header, w work, ids []string) *Session {
+	s := &Session{
+		build: p.Build, out: p.Out, work: w, ids: ids,
+		place: map[string]int{}, stamps: map[string]string{}, finished: map[string]bool{},
+		about: About{
+			Title: cmp.Or(h.Name, p.Build.Release.Title), Rater: p.Name, Mode: mode, Total: len(ids),
+			Pipeline: h.Kind, Rubric: h.Rubric, Nodes: label.NodeKinds,
+			Maslow: label.MaslowNeeds, Reiss: label.ReissDesires, Meanings: label.Definitions,
+		},
+	}
 	for _, entry := range s.build.Lock.Clips {
 		s.stamps[entry.ID] = s.stamp(entry.ID)
 	}
 	for i, id := range ids {
 		s.place[id] = i
-		if entry := s.build.Lock.Clip(id); entry != nil && s.about.Mode != "baseline" {
+		if entry := s.build.Lock.Clip(id); entry != nil && mode != "baseline" {
 			for _, file := range entry.Files() {
 				s.allow(file.Path)
 			}
@@ -204,6 +210,11 @@ func (s *Session) view(ctx context.Context, id string) (*View, error) {
 	if err := s.work.show(ctx, view); err != nil {
 		return nil, err
 	}
+	for _, part := range view.Parts {
+		if part.Path != "" {
+			s.allow(part.Path)
+		}
+	}
 	basis, err := s.basis(ctx, id)
 	view.Basis = basis
 	view.Answers, view.Status = s.status(id)
@@ -223,7 +234,7 @@ func (s *Session) basis(ctx context.Context, id string) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(data)), err
 }
 
-// stamp identifies a clip's video on disk, or for its first file where it has none.
+// stamp identifies a clip's video on disk, or its first file where it has none.
 func (s *Session) stamp(clip string) string {
 	if entry := s.build.Lock.Clip(clip); entry != nil {
 		if files := entry.Files(); len(files) > 0 {

@@ -145,7 +145,7 @@ func (a *assignment) clipsOfRater(ids []string, drafts map[string]label.Clip) (m
 func (a *assignment) useOthersDrafts(drafts map[string]label.Clip) {
 	for _, f := range a.others {
 		for id, work := range f.Clips {
-			if current, listed := drafts[id]; listed && len(work.Answers) > 0 && !rating.IsUndrafted(work.Draft) &&
+			if current, listed := drafts[id]; listed && work.HasAnswers() && !rating.IsUndrafted(work.Draft) &&
 				matchesBuild(a.Build.Lock.Clip(id), work.Draft.Video) && !rating.Compatible(current, work.Draft) {
 				drafts[id] = work.Draft
 			}

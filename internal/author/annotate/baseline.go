@@ -52,8 +52,6 @@ type participant struct {
 	given  map[string][]*prediction.Record // by request
 	lines  map[string][]byte               // those records, as they are written
 	stills map[string]bool                 // the items whose options are pictures
-	// onShow is told of each file that a page is to load.
-	onShow func(path string)
 }
 
 // Baseline opens a session in which a person answers one task's requests.
@@ -62,11 +60,7 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 		return nil, err
 	}
 	opts.Model = "human:" + p.Name
-	plans, _, err := request.Plans(p.Build, opts)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := request.One(plans)
+	plan, err := request.PlanOne(p.Build, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -100,16 +94,15 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	s := p.session("baseline", label.Header{}, c)
-	s.Notes, c.onShow = plan.Notes, s.allow
+	s := p.open("baseline", label.Header{}, c, ids)
+	s.Notes = plan.Notes
 	if changes != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("since %s was written: %s", p.Out, changes))
 	}
-	return s.start(ids, ""), nil
+	return s, nil
 }
 
-// resume loads the stored answers whose requests are unchanged. It says what
-// has changed since.
+// resume loads the stored answers whose requests are unchanged. It says what has changed since.
 func (c *participant) resume() (changes string, err error) {
 	if _, err := os.Stat(c.path); errors.Is(err, fs.ErrNotExist) {
 		if err := resume.StartAnew(c.path); err != nil {
@@ -150,7 +143,6 @@ func (c *participant) show(ctx context.Context, view *View) error {
 		}
 		if p.File != nil {
 			shown.Path = p.File.Path
-			c.onShow(shown.Path)
 		}
 		view.Parts = append(view.Parts, shown)
 	}

@@ -1,8 +1,9 @@
 package annotate
 
 import (
+	"slices"
+
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/author/rating"
 )
 
 // checkNeeds refuses changes that would leave an answer without its person or chain, where no page
@@ -35,32 +36,23 @@ func checkNeeds(base, stored label.Sheet, changes map[label.Key]*label.Answer) e
 	return nil
 }
 
-// faultsOf checks a person's answers, which add to the labels in base.
-func faultsOf(h label.Header, work *rating.Work, base label.Sheet) map[label.Key]string {
-	sheet, faults := base.With(work.Answers), map[label.Key]string{}
-	for key := range work.Answers {
-		if err := sheet.Check(h, work.Draft, key); err != nil {
+// checkAnswers checks a person's answers about a clip, which add to the labels in base. The clip is
+// finished if it is rejected, or has a valid answer to each of the wanted labels that still matters.
+func checkAnswers(
+	h label.Header, clip label.Clip, wanted []label.Key, base, answers label.Sheet,
+) (faults map[label.Key]string, finished bool) {
+	sheet, faults := base.With(answers), map[label.Key]string{}
+	for key := range answers {
+		if err := sheet.Check(h, clip, key); err != nil {
 			faults[key] = err.Error()
 		}
 	}
-	return faults
-}
-
-// isFinished reports whether a clip is rejected, or has a valid answer to each of the wanted
-// labels that still matters.
-func isFinished(wanted []label.Key, base, answers label.Sheet, faults map[label.Key]string) bool {
 	if answers[label.WholeClip].Rejected {
-		return faults[label.WholeClip] == ""
+		return faults, faults[label.WholeClip] == ""
 	}
-	sheet := base.With(answers)
-	for _, key := range wanted {
-		_, settled := answers[key]
-		for _, need := range sheet.Needs(key) {
-			settled = settled || !sheet.Has(need)
-		}
-		if !settled {
-			return false
-		}
+	isOpen := func(key label.Key) bool {
+		_, answered := answers[key]
+		return !answered && sheet.HasNeeds(key)
 	}
-	return len(faults) == 0
+	return faults, len(faults) == 0 && !slices.ContainsFunc(wanted, isOpen)
 }

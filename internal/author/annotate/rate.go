@@ -33,13 +33,6 @@ func (p *Person) check() error {
 	return output.Local(p.Out)
 }
 
-// session is p's, for labels with that header.
-func (p Person) session(mode string, h label.Header, w work) *Session {
-	title := cmp.Or(h.Name, p.Build.Release.Title)
-	about := About{Title: title, Rater: p.Name, Mode: mode, Pipeline: h.Kind, Rubric: h.Rubric}
-	return &Session{about: about, build: p.Build, out: p.Out, work: w}
-}
-
 // RateOptions say what is rated, and how.
 type RateOptions struct {
 	Drafts string // the file; without it, labels are written from scratch
@@ -108,11 +101,12 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	if err := assigned.record(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	s := p.session("rate", set.Header, r)
-	s.Notes = slices.Concat(notes, unbuilt, r.Restart(ids, func(draft label.Clip) bool {
+	notes = slices.Concat(notes, unbuilt, r.Restart(ids, func(draft label.Clip) bool {
 		return matchesBuild(p.Build.Lock.Clip(draft.ID), draft.Video)
 	}))
-	return s.start(ids, r.Latest), nil
+	s := p.open("rate", set.Header, r, ids)
+	s.Notes, s.latest = notes, r.Latest
+	return s, nil
 }
 
 func (opts RateOptions) labels(build *manifest.Build) (set *label.Set, err error) {
@@ -238,20 +232,14 @@ func (r *rater) answers(id string) (label.Sheet, map[label.Key]string, bool) {
 		return nil, map[label.Key]string{}, false
 	}
 	draft := label.NewDraft(work.Draft)
-	faults, sheet := faultsOf(r.Labels, work, draft.Sheet), offered(draft, work.Blind).With(work.Answers)
-	finished := isFinished(r.Labels.Required(sheet), draft.Sheet, work.Answers, faults)
+	wanted := r.Labels.Required(offered(draft, work.Blind).With(work.Answers))
+	faults, finished := checkAnswers(r.Labels, work.Draft, wanted, draft.Sheet, work.Answers)
 	// A clip with nothing left to ask would be in no release, so it needs a rejection and its reason.
-	empty := !asksSomething(r.Labels.Kind, draft.Sheet.With(work.Answers))
-	return work.Answers, faults, finished && (!empty || work.Answers[label.WholeClip].Rejected)
-}
-
-func asksSomething(pipeline label.Kind, sheet label.Sheet) bool {
-	for key := range sheet {
-		if key.Type() == pipeline.Asked() && sheet.Keeps(key) {
-			return true
-		}
-	}
-	return false
+	sheet := draft.Sheet.With(work.Answers)
+	asks := slices.ContainsFunc(draft.Keys(sheet), func(key label.Key) bool {
+		return key.Type() == r.Labels.Kind.Asked() && sheet.Keeps(key)
+	})
+	return work.Answers, faults, finished && (asks || work.Answers[label.WholeClip].Rejected)
 }
 
 func (r *rater) save(ctx context.Context, id string, changes map[label.Key]*label.Answer) error {

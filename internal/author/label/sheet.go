@@ -59,10 +59,13 @@ func (s Sheet) Needs(key Key) []Key {
 	return nil
 }
 
-// Keeps reports whether the sheet has the label and all that it needs.
-func (s Sheet) Keeps(key Key) bool {
-	return s.Has(key) && !slices.ContainsFunc(s.Needs(key), func(need Key) bool { return !s.Has(need) })
+// HasNeeds reports whether the sheet has all that a label needs.
+func (s Sheet) HasNeeds(key Key) bool {
+	return !slices.ContainsFunc(s.Needs(key), func(need Key) bool { return !s.Has(need) })
 }
+
+// Keeps reports whether the sheet has the label and all that it needs.
+func (s Sheet) Keeps(key Key) bool { return s.Has(key) && s.HasNeeds(key) }
 
 // Check says what keeps one of the sheet's labels out of a release. clip gives the video and story.
 func (s Sheet) Check(h Header, clip Clip, key Key) error {

@@ -109,8 +109,7 @@ func (o *Outcome) addVotes(rater string, work *rating.Work) (kept bool) {
 // whom the rater kept. What a rater added and then rejected was never there.
 func canReject(key label.Key, seen, sheet label.Sheet) bool {
 	if key.Type() == label.OfScore {
-		subject, target, _ := key.Pair()
-		return sheet.Has(subject) && sheet.Has(target)
+		return sheet.HasNeeds(key)
 	}
 	return seen.Has(key)
 }

@@ -74,7 +74,7 @@ func oneIf(holds bool) int {
 // only a rejection of the whole clip counts, since that may be for lack of consent.
 func (o *Outcome) workOnDraft(person string, work *rating.Work) *rating.Work {
 	switch {
-	case work == nil || len(work.Answers) == 0:
+	case !work.HasAnswers():
 		return nil
 	case rating.Compatible(o.Draft.Clip, work.Draft):
 		return work

@@ -55,7 +55,7 @@ func Read(paths []string) (*Input, error) {
 	}
 	for _, file := range slices.Concat(in.Raters, in.Adjudicators) {
 		for id, work := range file.Clips {
-			if len(work.Answers) > 0 { // or else all were removed, as if it had never been opened
+			if work.HasAnswers() {
 				v := version{Clip: work.Draft, path: file.Path, ofRater: !file.Adjudicates}
 				versions[id] = append(versions[id], v)
 			}

@@ -52,6 +52,9 @@ type Work struct {
 	Verdicts map[label.Key]string // as in Change
 }
 
+// HasAnswers is false for nil, and where all were removed, as if the clip had never been opened.
+func (w *Work) HasAnswers() bool { return w != nil && len(w.Answers) > 0 }
+
 // apply adds a change to the work on its clip, which it starts if the change has a draft.
 func (f *File) apply(change Change) {
 	f.Latest = change.Clip
@@ -79,8 +82,7 @@ func IsFile(path string) bool {
 	return false
 }
 
-// Read reads a ratings file, ignoring a torn last line. A file
-// with no whole line gives a File whose Format is 0.
+// Read reads a ratings file, ignoring a torn last line. With no whole line, the File's Format is 0.
 func Read(path string) (*File, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
