@@ -51,7 +51,7 @@ func (tm *team) draft(first, end int, ends ...int) {
 		}
 		set.History.Batches, from = append(set.History.Batches, batch), to
 	}
-	drafttest.Write(tm.T, tm.drafts, &set)
+	annotatetest.Write(tm.T, tm.drafts, &set)
 }
 
 // work has a rater answer the first clips of their list, and gives the list.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/sys/output"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -43,7 +44,7 @@ func (t *trial) dropRecords() {
 	for i := range set.Clips {
 		set.Clips[i].Video.Seen = nil
 	}
-	drafttest.Write(t, t.Out, set)
+	annotatetest.Write(t, t.Out, set)
 	for _, err := range []error{
 		os.Remove(filepath.Join(filepath.Dir(t.Out), output.LedgerName)),
 		os.Chtimes(JournalPath(t.Out), past, past),

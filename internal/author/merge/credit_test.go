@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/test/drafttest"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
@@ -19,7 +19,7 @@ func corrected(t *testing.T) *study {
 		Clips: map[string]string{clip.ID: "-"}, Labels: map[string]label.Digests{clip.ID: clip.Digests()},
 	}
 	clip.Pairs[0].Scores["P"].Value = new(-2)
-	drafttest.Write(t, s.drafts, s.set)
+	annotatetest.Write(t, s.drafts, s.set)
 	s.draft = label.NewDraft(*clip).Sheet
 	return s
 }

@@ -2,11 +2,12 @@ package annotatetest
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/test/drafttest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -35,8 +36,18 @@ func Drafts(t testing.TB, kind label.Kind, build string, clips ...label.Clip) st
 		set.Clips = append(set.Clips, clip)
 	}
 	path := filepath.Join(t.TempDir(), "drafts.jsonl")
-	drafttest.Write(t, path, &set)
+	Write(t, path, &set)
 	return path
+}
+
+// Write writes a set as a drafts file.
+func Write(t testing.TB, path string, set *label.Set) {
+	t.Helper()
+	var text strings.Builder
+	if err := set.Encode(&text, nil); err != nil {
+		t.Fatal(err)
+	}
+	testenv.WriteFile(t, path, text.String())
 }
 
 func at(milliseconds int) *release.Seconds {

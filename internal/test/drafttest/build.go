@@ -3,34 +3,24 @@ package drafttest
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
-	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // Build builds a release with four context stills a clip, and opens the result.
 func Build(t testing.TB, path string, media ...string) *manifest.Build {
 	t.Helper()
-	rel, err := benchmarks.Open(path, release.Options{})
-	if err != nil {
-		t.Fatal(err)
+	build := annotatetest.Build(t, path, benchcut.BuildOptions{Media: media, Frames: 4})
+	for _, entry := range build.Lock.Clips {
+		if entry.Status != manifest.OK {
+			t.Fatalf("a clip was not built: %+v", entry)
+		}
 	}
-	out := filepath.Join(t.TempDir(), "out")
-	summary, err := build.Run(t.Context(), rel, build.Options{Out: out, Media: media, Frames: 4})
-	if err != nil || summary.Failed() {
-		t.Fatalf("%v: %+v", err, summary)
-	}
-	built, err := manifest.Open(out)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return built
+	return build
 }
 
 // Crowd is a build of n clips, clip0000 and so on, that all have the files of the first clip of from.
@@ -71,14 +61,4 @@ func Footage(t testing.TB, dir string) (list string) {
 		"00:00:18.000 --> 00:00:20.000\nIt was my brother all along.\n")
 	return testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
 		"video_id,file,start_sec,end_sec\nkitchen,tapes/day one.mp4,2,22\n")
-}
-
-// Write writes a set as a drafts file.
-func Write(t testing.TB, path string, set *label.Set) {
-	t.Helper()
-	var text strings.Builder
-	if err := set.Encode(&text, nil); err != nil {
-		t.Fatal(err)
-	}
-	testenv.WriteFile(t, path, text.String())
 }

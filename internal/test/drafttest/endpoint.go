@@ -5,21 +5,19 @@ package drafttest
 import (
 	"encoding/base64"
 	"encoding/json"
-	"io"
 	"net/http"
-	"net/http/httptest"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
+
+	"github.com/benchcut/benchcut/internal/demo/standin"
+	"github.com/benchcut/benchcut/internal/test/modeltest"
 )
 
 // An Endpoint serves chat completions on loopback, and remembers what it was asked.
 type Endpoint struct {
-	URL string // for --base-url
-
-	mu    sync.Mutex
-	calls []Call
+	*modeltest.Endpoint
+	t     testing.TB
+	taken int
 }
 
 // A Call is one request.
@@ -48,40 +46,23 @@ type Script func(Call) Response
 
 // Serve starts an endpoint that lasts as long as the test. Serve(t, Good) never fails.
 func Serve(t testing.TB, script Script) *Endpoint {
-	e := new(Endpoint)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			return // the client was stopped
-		}
-		call, err := decode(body)
-		if err != nil {
-			t.Errorf("a request cannot be read: %v", err)
-		}
-		call.Key = r.Header.Get("Authorization")
-		e.mu.Lock()
-		e.calls = append(e.calls, call)
-		e.mu.Unlock()
-		respond(w, script(call))
-	}))
-	t.Cleanup(server.Close)
-	e.URL = server.URL + "/v1"
-	return e
+	noMessage := func([]byte) (m standin.Message, err error) { return m, nil } // a repair has several
+	serve := func(c modeltest.Call, w http.ResponseWriter) { respond(w, script(decode(t, c))) }
+	return &Endpoint{Endpoint: modeltest.ServeAny(t, noMessage, serve), t: t}
 }
 
 // Take gives the calls since the last Take.
-func (e *Endpoint) Take() []Call {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	calls := slices.Clone(e.calls)
-	e.calls = nil
+func (e *Endpoint) Take() (calls []Call) {
+	for _, c := range e.Calls()[e.taken:] {
+		calls = append(calls, decode(e.t, c))
+	}
+	e.taken += len(calls)
 	return calls
 }
 
 type object = map[string]any
 
 func respond(w http.ResponseWriter, r Response) {
-	w.Header().Set("Content-Type", "application/json")
 	if r.Status != 0 {
 		w.WriteHeader(r.Status)
 		_ = json.NewEncoder(w).Encode(object{"error": object{"message": r.Text}})
@@ -112,22 +93,23 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*parts)(c))
 }
 
-func decode(body []byte) (Call, error) {
+func decode(t testing.TB, c modeltest.Call) Call {
 	var request struct {
 		Model    string
 		Messages []struct{ Content content }
 		Format   json.RawMessage `json:"response_format"`
 	}
-	if err := json.Unmarshal(body, &request); err != nil {
-		return Call{}, err
+	if err := json.Unmarshal([]byte(c.Body), &request); err != nil {
+		t.Errorf("a request cannot be read: %v", err)
+		return Call{}
 	}
-	call := Call{Model: request.Model, Structured: request.Format != nil}
+	call := Call{Model: request.Model, Key: c.Header.Get("Authorization"), Structured: request.Format != nil}
 	for _, part := range request.Messages[0].Content {
 		call.Text += part.Text
 		if _, encoded, found := strings.Cut(part.Image.URL, "base64,"); found {
 			image, err := base64.StdEncoding.DecodeString(encoded)
 			if err != nil {
-				return call, err
+				t.Errorf("an image cannot be read: %v", err)
 			}
 			call.Images = append(call.Images, image)
 		}
@@ -137,7 +119,9 @@ func decode(body []byte) (Call, error) {
 	}
 	// The built-in prompts end with their schema.
 	start := max(0, strings.LastIndex(call.Text, `{"title":`))
-	err := json.NewDecoder(strings.NewReader(call.Text[start:])).Decode(&call.schema)
+	if err := json.NewDecoder(strings.NewReader(call.Text[start:])).Decode(&call.schema); err != nil {
+		t.Errorf("a request's schema cannot be read: %v", err)
+	}
 	call.Stage = call.schema.Title
-	return call, err
+	return call
 }
