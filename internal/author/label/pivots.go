@@ -14,6 +14,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/pivots"
 )
@@ -29,14 +30,30 @@ const (
 )
 
 var pivotsKind = kindSpec{
-	name: Pivots, types: []typeSpec{personType{}, scoreType{}},
-	count: func(c *Clip) int { return len(c.Pairs) }, check: checkPairs, encode: encodePairs,
-	defaultRubric: pivots.DefaultRubric, readRubric: pivots.ReadRubric, required: scoreKeys,
-	derived: "data/task[23]_*.jsonl",
+	types: []Type{OfPerson, OfScore}, encode: encodePairs, required: scoreKeys, derived: "data/task[23]_*.jsonl",
 }
 
 // A Rubric has the scale, the dimensions and the cues of scores.
 type Rubric = pivots.Rubric
+
+// HasRubric reports whether labels are scores on a rubric's scale.
+func (k Kind) HasRubric() bool { return k == Pivots }
+
+// DefaultRubric is nil for a kind that has no rubric.
+func (k Kind) DefaultRubric() *Rubric {
+	if !k.HasRubric() {
+		return nil
+	}
+	return pivots.DefaultRubric()
+}
+
+// ReadRubric reads and checks a rubric file.
+func (k Kind) ReadRubric(path string) (*Rubric, error) {
+	if !k.HasRubric() {
+		return nil, option.Errorf("the pipeline %s takes no rubric", k)
+	}
+	return pivots.ReadRubric(path)
+}
 
 // A Person is one of a clip's cast, named by what one sees.
 type Person struct {
@@ -100,7 +117,8 @@ func (s *Score) check(rubric *Rubric, length release.Seconds) error {
 	return nil
 }
 
-func (c *Clip) castNames() []string {
+// CastNames lists the names of the clip's people.
+func (c *Clip) CastNames() []string {
 	names := make([]string, len(c.Cast))
 	for i, person := range c.Cast {
 		names[i] = person.Name
@@ -128,8 +146,8 @@ func CheckCast(names []string) error {
 // CheckPair checks a pair against the clip's cast and length, and the rubric.
 func (c *Clip) CheckPair(p Pair, rubric *Rubric) error {
 	for _, name := range []string{p.Subject, p.Target} {
-		if !slices.Contains(c.castNames(), name) {
-			return fmt.Errorf("%s is not in the cast, which is %q", records.Quote(name), c.castNames())
+		if !slices.Contains(c.CastNames(), name) {
+			return fmt.Errorf("%s is not in the cast, which is %q", records.Quote(name), c.CastNames())
 		}
 	}
 	if p.Subject == p.Target {
@@ -148,11 +166,11 @@ func (c *Clip) CheckPair(p Pair, rubric *Rubric) error {
 	return nil
 }
 
-func checkPairs(c *Clip, h Header) error {
+func (c *Clip) checkPairs(h Header) error {
 	if len(c.Pairs) > 0 && h.Rubric == nil {
 		return fmt.Errorf("the clip has scores, which the pipeline %s does not make", h.Kind)
 	}
-	if err := CheckCast(c.castNames()); err != nil {
+	if err := CheckCast(c.CastNames()); err != nil {
 		return err
 	}
 	seen := map[[2]string]bool{}
@@ -171,7 +189,6 @@ func checkPairs(c *Clip, h Header) error {
 
 type personType struct{ typeDefaults }
 
-func (personType) name() Type                               { return OfPerson }
 func (personType) content(_ string, _ Key, a Answer) []any  { return []any{a.Name} }
 func (personType) isValid(_ Header, key Key, _ Answer) bool { return !strings.Contains(key.ID(), "/") }
 func (personType) brief(a Answer) string                    { return a.Name }
@@ -219,12 +236,11 @@ func scoreKeys(h Header, sheet Sheet) (keys []Key) {
 
 type scoreType struct{ typeDefaults }
 
-func (scoreType) name() Type            { return OfScore }
 func (scoreType) brief(a Answer) string { return strconv.Itoa(*a.Score.Value) }
 func (scoreType) value(a Answer) string { return Score{Value: a.Score.Value}.Answer().String() }
 
 func (scoreType) each(c *Clip, visit visitor) {
-	id := func(name string) string { return strconv.Itoa(slices.Index(c.castNames(), name) + 1) }
+	id := func(name string) string { return strconv.Itoa(slices.Index(c.CastNames(), name) + 1) }
 	for _, pair := range c.Pairs {
 		subject, target := id(pair.Subject), id(pair.Target)
 		for _, dimension := range slices.Sorted(maps.Keys(pair.Scores)) {
