@@ -29,13 +29,20 @@ type Call struct {
 
 // Serve starts an endpoint that lasts as long as the test.
 func Serve(t testing.TB, respond func(Call, http.ResponseWriter)) *Endpoint {
+	return ServeAny(t, standin.Decode, respond)
+}
+
+// ServeAny is Serve for requests of any form, whose Message is what decode gives.
+func ServeAny(
+	t testing.TB, decode func([]byte) (standin.Message, error), respond func(Call, http.ResponseWriter),
+) *Endpoint {
 	e := new(Endpoint)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return // the client was killed
 		}
-		message, err := standin.Decode(body)
+		message, err := decode(body)
 		if err != nil || r.URL.Path != "/v1/chat/completions" {
 			t.Errorf("%s: %v in %.300s", r.URL, err, body)
 		}

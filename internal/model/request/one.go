@@ -1,4 +1,0 @@
-package request
-
-// One is temporary.
-func One(plans []*Plan) (*Plan, error) { return plans[0], nil }
