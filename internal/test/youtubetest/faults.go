@@ -1,6 +1,7 @@
 package youtubetest
 
 import (
+	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"net/http"
@@ -71,14 +72,9 @@ func (s *Server) Misbehave(decide func(Request) Fault) {
 // Randomly gives a share of all requests one of faults. The seed and a request's place among those
 // for the same thing decide, so the order in which workers arrive does not.
 func Randomly(seed uint64, share float64, faults ...Fault) func(Request) Fault {
-	type subject struct {
-		kind Kind
-		id   string
-		itag int
-	}
-	dice := map[subject]*rand.Rand{}
+	dice := map[string]*rand.Rand{}
 	return func(r Request) Fault {
-		key := subject{r.Kind, r.ID, r.Itag}
+		key := fmt.Sprintln(r.Kind, r.ID, r.Itag)
 		if dice[key] == nil {
 			name := fnv.New64a()
 			name.Write([]byte(string(r.Kind) + r.ID))

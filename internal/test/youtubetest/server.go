@@ -1,7 +1,7 @@
 // Package youtubetest is a stand-in for YouTube on loopback, for tests. It speaks enough of the
 // real protocol for kkdai/youtube and yt-dlp, serves real streams, and misbehaves on request.
 //
-// It is a proxy with a certificate authority of its own, and answers for every host itself, so
+// It is a proxy with a certificate of its own, and answers for every host itself, so
 // nothing that is pointed at it can leave the machine.
 package youtubetest
 
@@ -48,10 +48,10 @@ type Server struct {
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{videos: map[string]Video{}, files: map[string][]byte{}, roots: x509.NewCertPool()}
-	authority, certificate := certificates(t)
-	s.roots.AddCert(authority)
-	s.certFile = testenv.WriteFile(t, filepath.Join(t.TempDir(), "authority.pem"),
-		string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: authority.Raw})))
+	certificate := selfSigned(t)
+	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]})
+	s.roots.AppendCertsFromPEM(authority)
+	s.certFile = testenv.WriteFile(t, filepath.Join(t.TempDir(), "authority.pem"), string(authority))
 
 	site := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	site.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
@@ -108,34 +108,22 @@ func tunnel(w http.ResponseWriter, address string) {
 	_, _ = io.Copy(client, site)
 }
 
-func certificates(t testing.TB) (*x509.Certificate, tls.Certificate) {
+// selfSigned is a certificate for the stand-in's hosts that is its own authority.
+func selfSigned(t testing.TB) tls.Certificate {
 	t.Helper()
-	issue := func(template, issuer *x509.Certificate, issuerKey *ecdsa.PrivateKey) (*x509.Certificate, *ecdsa.PrivateKey) {
-		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if issuer == nil {
-			issuer, issuerKey = template, key
-		}
-		template.NotBefore, template.NotAfter = time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
-		raw, err := x509.CreateCertificate(rand.Reader, template, issuer, key.Public(), issuerKey)
-		if err != nil {
-			t.Fatal(err)
-		}
-		certificate, err := x509.ParseCertificate(raw)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return certificate, key
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		t.Fatal(err)
 	}
-	authority, authorityKey := issue(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "stand-in authority"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
-	}, nil, nil)
-	leaf, key := issue(&x509.Certificate{
-		Subject:     pkix.Name{CommonName: "stand-in"},
-		DNSNames:    []string{"youtube.com", "*.youtube.com", "*.googlevideo.com", "raw.githubusercontent.com", fileHost},
-		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}, authority, authorityKey)
-	return authority, tls.Certificate{Certificate: [][]byte{leaf.Raw}, PrivateKey: key}
+	template := &x509.Certificate{
+		Subject:   pkix.Name{CommonName: "stand-in"},
+		DNSNames:  []string{"youtube.com", "*.youtube.com", "*.googlevideo.com", "raw.githubusercontent.com", fileHost},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(24 * time.Hour),
+		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageDigitalSignature,
+	}
+	raw, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tls.Certificate{Certificate: [][]byte{raw}, PrivateKey: key}
 }

@@ -29,7 +29,7 @@ type Stream struct {
 	Width, Height int
 	Data          []byte
 
-	Track   string // the name of one of several sound tracks, such as "English original"
+	Track   string // the name of one of several audio tracks, such as "English original"
 	Default bool   // among those
 	XTags   string // such as "sr=1"
 	DRC     bool
@@ -65,15 +65,15 @@ var (
 	Throttled = Video{Status: "UNPLAYABLE", Reason: "Video unavailable", Subreason: "This content isn't available, try again later."}
 )
 
-// Split makes a video as YouTube serves it of an H.264 and AAC file: picture and sound apart, each
+// Split makes a video as YouTube serves it of an H.264 and AAC file: video and audio apart, each
 // a fragmented MP4 with a segment index at its head.
 func Split(t testing.TB, path string) Video {
 	t.Helper()
-	picture, sound := filepath.Join(t.TempDir(), "picture.mp4"), filepath.Join(t.TempDir(), "sound.mp4")
+	video, audio := filepath.Join(t.TempDir(), "video.mp4"), filepath.Join(t.TempDir(), "audio.mp4")
 	const flags = "+dash+global_sidx+delay_moov+skip_trailer"
 	testenv.FFmpeg(t, "-i", "file:"+path,
-		"-map", "0:v:0", "-c", "copy", "-movflags", flags+"+frag_keyframe", picture,
-		"-map", "0:a:0", "-c", "copy", "-movflags", flags, "-frag_duration", "10000000", sound)
+		"-map", "0:v:0", "-c", "copy", "-movflags", flags+"+frag_keyframe", video,
+		"-map", "0:a:0", "-c", "copy", "-movflags", flags, "-frag_duration", "10000000", audio)
 	var width, height int
 	var seconds float64
 	facts := testenv.Run(t, "ffprobe", "-v", "error", "-select_streams", "v:0",
@@ -82,8 +82,8 @@ func Split(t testing.TB, path string) Video {
 		t.Fatalf("ffprobe said %q: %v", facts, err)
 	}
 	return Video{Length: time.Duration(seconds * float64(time.Second)), Streams: []Stream{
-		{Itag: 136, MimeType: H264, Width: width, Height: height, Data: []byte(testenv.ReadFile(t, picture))},
-		{Itag: 140, MimeType: AAC, Data: []byte(testenv.ReadFile(t, sound))},
+		{Itag: 136, MimeType: H264, Width: width, Height: height, Data: []byte(testenv.ReadFile(t, video))},
+		{Itag: 140, MimeType: AAC, Data: []byte(testenv.ReadFile(t, audio))},
 	}}
 }
 
