@@ -51,23 +51,25 @@ const (
 	emptyCaptions = "YouTube sent an empty reply for the captions, which is how it refuses them without a PO token"
 )
 
-type captionResult struct {
-	transcript *transcript.Transcript
-	missing    string
-	transient  bool
+// Captions hold the transcript of a whole upload. Without one, NoTranscript says why, and
+// TranscriptMayCome whether another run may get it.
+type Captions struct {
+	Transcript        *transcript.Transcript
+	NoTranscript      string
+	TranscriptMayCome bool
 }
 
 // captions asks once for an upload's captions. They are kept on disk, not in memory, for its other
 // clips; the next run asks again, since their owner can edit them.
-func (c *Client) captions(ctx context.Context, u *upload, entry *cache.Entry, l *listing) captionResult {
+func (c *Client) captions(ctx context.Context, u *upload, entry *cache.Entry, l *listing) Captions {
 	const key = "captions"
 	if known := u.captions; known != nil {
-		if known.transcript == nil {
+		if known.Transcript == nil {
 			return *known
 		}
-		if t, err := transcript.Read(entry.Path(key + known.transcript.Track())); err == nil {
-			t.Name, t.Automatic = known.transcript.Name, known.transcript.Automatic
-			return captionResult{transcript: t}
+		if t, err := transcript.Read(entry.Path(key + known.Transcript.Track())); err == nil {
+			t.Name, t.Automatic = known.Transcript.Name, known.Transcript.Automatic
+			return Captions{Transcript: t}
 		}
 	}
 	result, data := c.fetchCaptions(ctx, u, l)
@@ -75,8 +77,8 @@ func (c *Client) captions(ctx context.Context, u *upload, entry *cache.Entry, l 
 		return result
 	}
 	u.captions = new(result)
-	if t := result.transcript; t != nil {
-		u.captions.transcript = &transcript.Transcript{Name: t.Name, Automatic: t.Automatic}
+	if t := result.Transcript; t != nil {
+		u.captions.Transcript = &transcript.Transcript{Name: t.Name, Automatic: t.Automatic}
 		// If this fails, the next clip downloads them again.
 		_ = entry.Make(key+t.Track(), func(temp string) error { return os.WriteFile(temp, data, 0o666) })
 	}
@@ -85,20 +87,21 @@ func (c *Client) captions(ctx context.Context, u *upload, entry *cache.Entry, l 
 
 // fetchCaptions returns the first track that has words. A transient failure ends the search, so
 // that chance never decides which track a build holds.
-func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (captionResult, []byte) {
+func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (Captions, []byte) {
 	if u.ref.URL != "" {
-		return captionResult{missing: "a video's URL comes without captions"}, nil
+		return Captions{NoTranscript: "a video's URL comes without captions"}, nil
 	}
 	if l.needsToken {
-		return captionResult{missing: needsToken, transient: true}, nil
+		return Captions{NoTranscript: needsToken, TranscriptMayCome: true}, nil
 	}
 	if len(l.tracks) == 0 && l.throttled {
-		return captionResult{missing: "YouTube was limiting requests, and listed no captions", transient: true}, nil
+		const why = "YouTube was limiting requests, and listed no captions"
+		return Captions{NoTranscript: why, TranscriptMayCome: true}, nil
 	}
 	if len(l.tracks) == 0 {
-		return captionResult{missing: "YouTube lists no English captions for it"}, nil
+		return Captions{NoTranscript: "YouTube lists no English captions for it"}, nil
 	}
-	var result captionResult
+	var result Captions
 	for _, track := range l.tracks {
 		req, err := newRequest(track.url, track.header)
 		var data []byte
@@ -107,21 +110,21 @@ func (c *Client) fetchCaptions(ctx context.Context, u *upload, l *listing) (capt
 		}
 		if err != nil {
 			e := asError(err)
-			result = captionResult{missing: "the captions could not be downloaded: " + e.Reason, transient: true}
+			result = Captions{NoTranscript: "the captions could not be downloaded: " + e.Reason, TranscriptMayCome: true}
 			if e.Kind == kindGone {
 				continue
 			}
 			break
 		}
 		if len(data) == 0 {
-			return captionResult{missing: emptyCaptions, transient: true}, nil
+			return Captions{NoTranscript: emptyCaptions, TranscriptMayCome: true}, nil
 		}
 		t, err := transcript.Parse(data)
 		if err == nil {
 			t.Name, t.Automatic = track.language, track.automatic
-			return captionResult{transcript: t}, data
+			return Captions{Transcript: t}, data
 		}
-		result = captionResult{missing: err.Error()}
+		result = Captions{NoTranscript: err.Error()}
 	}
 	return result, nil
 }

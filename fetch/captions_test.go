@@ -16,7 +16,7 @@ func (r *rig) withCaptions(tracks ...yt.Captions) *Source {
 	video := sample(r.T)
 	video.Captions = tracks
 	r.server.Add(id, video)
-	r.restart(Options{Resolver: r.choice})
+	r.restart(Options{Resolver: r.opts.Resolver})
 	return r.fetch(ref, 0, 3)
 }
 

@@ -14,10 +14,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/youtube/innertube"
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
@@ -88,15 +90,12 @@ func (o Options) Validate() error {
 
 // A Client downloads videos. It is safe for concurrent use, and all its callers share one pace.
 type Client struct {
+	opts      Options
 	invalid   error
 	cache     *cache.Cache
 	http      *http.Client
-	log       func(string)
 	limit     sizeLimit
-	thorough  bool
-	stall     time.Duration
 	tick      time.Duration
-	choice    Resolver
 	app       *innertube.Client
 	resolvers []resolver     // from the cheapest to the most able
 	ytDLP     *ytDLPResolver // without cookies; nil where it is not to be used
@@ -104,24 +103,22 @@ type Client struct {
 	youtube   *site
 	health    *resolverHealth
 
-	mu      sync.Mutex
-	uploads map[Reference]*upload
-	sites   map[string]*site
+	uploads memo.Map[Reference, *upload]
+	sites   memo.Map[string, *site]
 }
 
 // New returns a client. It does not touch the network or the cache. If the options are not valid,
 // every call fails with the error of Validate.
 func New(o Options) *Client {
 	perHour := float64(cmp.Or(o.Pace, DefaultPace)) / float64(max(o.Shards, 1))
+	o.StallTimeout = cmp.Or(o.StallTimeout, DefaultStallTimeout)
 	c := &Client{
-		log: o.Log, limit: sizeLimit(o.MaxHeight), thorough: o.Thorough, choice: o.Resolver,
-		stall: cmp.Or(o.StallTimeout, DefaultStallTimeout), tick: defaultTick,
+		opts: o, limit: sizeLimit(o.MaxHeight), tick: defaultTick,
 		http:    &http.Client{Transport: o.Transport},
 		youtube: &site{name: "YouTube", pace: newPace(perHour)},
-		uploads: map[Reference]*upload{}, sites: map[string]*site{},
 	}
 	if o.Transport == nil {
-		c.http.Transport = defaultTransport(c.stall)
+		c.http.Transport = defaultTransport(o.StallTimeout)
 	}
 	var cacheErr, appErr error
 	c.cache, cacheErr = cache.New(o.CacheDir, o.CacheLimit)
@@ -140,16 +137,15 @@ func New(o Options) *Client {
 			c.resolvers = append(c.resolvers, c.signedIn)
 		}
 	}
-	c.health = newResolverHealth(c.resolvers[0])
+	c.health = &resolverHealth{
+		trial: semaphore.NewWeighted(1), preferred: c.resolvers[0], refusedStreams: map[resolver]bool{},
+	}
 	return c
 }
 
-// MinWait is the least time that it takes, at the pace, to look up so many more YouTube videos.
-func (c *Client) MinWait(videos int) time.Duration { return c.youtube.pace.minWait(videos) }
-
 func (c *Client) logf(format string, args ...any) {
-	if c.log != nil {
-		c.log(fmt.Sprintf(format, args...))
+	if c.opts.Log != nil {
+		c.opts.Log(fmt.Sprintf(format, args...))
 	}
 }
 
@@ -160,12 +156,10 @@ func (c *Client) withUpload(ctx context.Context, ref Reference, use func(*upload
 		return err
 	}
 	u := c.upload(ref)
-	select {
-	case u.busy <- struct{}{}:
-		defer func() { <-u.busy }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := u.busy.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer u.busy.Release(1)
 	if err = use(u); err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -189,25 +183,19 @@ func cacheError(err error) error {
 }
 
 func (c *Client) upload(ref Reference) *upload {
-	s := c.youtube
-	if ref.URL != "" {
-		s = c.site(ref.URL)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.uploads[ref] == nil {
-		c.uploads[ref] = &upload{ref: ref, site: s, busy: make(chan struct{}, 1), remotes: map[string]*remote{}}
-	}
-	return c.uploads[ref]
+	u, _ := c.uploads.Get(ref, func() (*upload, error) {
+		busy := semaphore.NewWeighted(1)
+		return &upload{ref: ref, site: c.site(ref.URL), busy: busy, remotes: map[string]*remote{}}, nil
+	})
+	return u
 }
 
-// site is the server of a URL that is known to parse.
+// site is the server of a URL that is known to parse, and without one YouTube.
 func (c *Client) site(address string) *site {
-	u, _ := url.Parse(address)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.sites[u.Host] == nil {
-		c.sites[u.Host] = &site{name: u.Hostname()}
+	if address == "" {
+		return c.youtube
 	}
-	return c.sites[u.Host]
+	u, _ := url.Parse(address)
+	s, _ := c.sites.Get(u.Host, func() (*site, error) { return &site{name: u.Hostname()}, nil })
+	return s
 }

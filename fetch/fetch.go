@@ -16,31 +16,24 @@ import (
 // A Source is a span of a video, on disk. Its files have the upload's own times, but may hold
 // nothing outside the span.
 type Source struct {
-	Picture string // a path; empty from FetchSound
-	Sound   string // a path, where the sound is a stream of its own
+	Picture string // a path; empty from FetchAudio
+	Sound   string // a path, where the audio is a stream of its own
 	// Stream names YouTube's streams, such as "itag 136 h264 1280x720 + itag 140 aac". It is empty
 	// for a URL.
 	Stream string
-	// PoorStream says why the picture is likely worse than the upload's, or is empty. Another
+	// PoorStream says why the video is likely worse than the upload's, or is empty. Another
 	// run, above all with Options.Thorough, may be offered a better one.
 	PoorStream string
+	Captions
 
-	// Transcript is that of the whole upload. Without one, NoTranscript says why, and
-	// TranscriptMayCome whether another run may get it.
-	Transcript        *transcript.Transcript
-	NoTranscript      string
-	TranscriptMayCome bool
-
-	release func()
+	// Release lets the cache evict the files. Until then no process does. It may be called twice.
+	Release func()
 }
-
-// Release lets the cache evict the files. Until then no process does. It may be called twice.
-func (s *Source) Release() { s.release() }
 
 // A wantedSpan is what a caller wants of a video.
 type wantedSpan struct {
 	start, end time.Duration
-	soundOnly  bool
+	audioOnly  bool
 }
 
 // Fetch downloads what a cut of [start, end) needs. A span past the video's end is no error: the
@@ -51,10 +44,10 @@ func (c *Client) Fetch(ctx context.Context, ref Reference, start, end time.Durat
 	return c.fetch(ctx, ref, wantedSpan{start: start, end: end})
 }
 
-// FetchSound is Fetch for the audio alone, which is in the file Source.Sound. Of a video without
+// FetchAudio is Fetch for the audio alone, which is in the file Source.Sound. Of a video without
 // audio, that file has none either.
-func (c *Client) FetchSound(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
-	return c.fetch(ctx, ref, wantedSpan{start: start, end: end, soundOnly: true})
+func (c *Client) FetchAudio(ctx context.Context, ref Reference, start, end time.Duration) (*Source, error) {
+	return c.fetch(ctx, ref, wantedSpan{start: start, end: end, audioOnly: true})
 }
 
 func (c *Client) fetch(ctx context.Context, ref Reference, n wantedSpan) (*Source, error) {
@@ -74,7 +67,7 @@ func (c *Client) fetch(ctx context.Context, ref Reference, n wantedSpan) (*Sourc
 			return err
 		}
 		entry.Share()
-		source.release = sync.OnceFunc(entry.Release)
+		source.Release = sync.OnceFunc(entry.Release)
 		return nil
 	})
 	return source, err
@@ -84,24 +77,17 @@ func (c *Client) fetchListed(
 	ctx context.Context, u *upload, entry *cache.Entry, l *listing, n wantedSpan,
 ) (*Source, error) {
 	formats := l.formats
-	if n.soundOnly {
+	if n.audioOnly {
 		formats = formats[len(formats)-1:]
 	}
-	var (
-		paths     [2]string
-		failures  [2]error
-		transfers []*transfer
-		group     sync.WaitGroup
-	)
+	var paths [2]string
+	var failures [2]error
+	var group sync.WaitGroup
 	for i, f := range formats {
 		t := c.newTransfer(u, entry, f)
-		transfers = append(transfers, t)
 		group.Go(func() { paths[i], failures[i] = t.span(ctx, n) })
 	}
 	group.Wait()
-	for _, t := range transfers {
-		u.received += t.received
-	}
 	if err := cmp.Or(failures[0], failures[1]); err != nil {
 		return nil, err
 	}
@@ -110,10 +96,9 @@ func (c *Client) fetchListed(
 		return nil, err
 	}
 	source := &Source{
-		Picture: paths[0], Sound: paths[1], Stream: streamName(formats), PoorStream: l.poor,
-		Transcript: captions.transcript, NoTranscript: captions.missing, TranscriptMayCome: captions.transient,
+		Picture: paths[0], Sound: paths[1], Stream: streamName(formats), PoorStream: l.poor, Captions: captions,
 	}
-	if n.soundOnly {
+	if n.audioOnly {
 		source.Picture, source.Sound, source.PoorStream = "", paths[0], ""
 	}
 	return source, nil

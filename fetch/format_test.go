@@ -63,7 +63,7 @@ var choices = map[string]struct {
 func (r *rig) checkChoice(name string, offered []yt.Stream) {
 	r.Helper()
 	r.server.Add(id, yt.Video{Length: seconds(100), Streams: offered})
-	r.restart(Options{Resolver: r.choice, MaxHeight: choices[name].maxHeight})
+	r.restart(Options{Resolver: r.opts.Resolver, MaxHeight: choices[name].maxHeight})
 	if info, err := r.Resolve(r.Context(), ref); err != nil || info.Stream != choices[name].want {
 		r.Errorf("%s: %+v, %v; want %s", name, info, err, choices[name].want)
 	}

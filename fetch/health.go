@@ -3,7 +3,10 @@ package fetch
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -23,10 +26,10 @@ const (
 // resolverHealth is what all workers know of how YouTube treats the resolvers. Finding that out costs
 // several paced look-ups, so only the worker that holds the trial does it.
 type resolverHealth struct {
-	trial chan struct{}
+	trial *semaphore.Weighted
+	known atomic.Bool // false at the start, and during a trial
 
 	mu             sync.Mutex
-	known          bool // false at the start, and during a trial
 	preferred      resolver
 	refusedStreams map[resolver]bool
 	signIns        int // videos in a row that needed cookies for a bot check
@@ -35,34 +38,19 @@ type resolverHealth struct {
 	stopEnds       time.Time
 }
 
-func newResolverHealth(first resolver) *resolverHealth {
-	return &resolverHealth{trial: make(chan struct{}, 1), preferred: first, refusedStreams: map[resolver]bool{}}
-}
-
 func (s *resolverHealth) preference() resolver {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.preferred
 }
 
-func (s *resolverHealth) isKnown() bool {
+// refusesStreams reports whether r gets no more fresh URLs, since it has just used them up or did so for
+// an earlier video. In the latter case the preferred resolver still gets one.
+func (s *resolverHealth) refusesStreams(r resolver, hadFreshURL, usedUp bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.known
-}
-
-// refusesStreams reports whether r's streams were refused before, so that it gets no more fresh URLs.
-// The preferred resolver still gets one.
-func (s *resolverHealth) refusesStreams(r resolver, hadFreshURL bool) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.refusedStreams[r] && (hadFreshURL || s.preferred != r)
-}
-
-func (s *resolverHealth) noteRefusedStreams(r resolver) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.refusedStreams[r] = true
+	s.refusedStreams[r] = s.refusedStreams[r] || usedUp
+	return usedUp || s.refusedStreams[r] && (hadFreshURL || s.preferred != r)
 }
 
 // stopped is the bot check that has stopped all look-ups, or nil.
@@ -77,40 +65,32 @@ func (s *resolverHealth) stopped() error {
 
 // awaitFirstResult waits while another worker finds out which resolver works, or takes that on.
 func (a *attempt) awaitFirstResult(ctx context.Context) {
-	if a.health.isKnown() || a.upload.listing != nil {
+	if a.health.known.Load() || a.upload.listing != nil {
 		return
 	}
-	select {
-	case a.health.trial <- struct{}{}:
-		if a.inTrial = true; a.health.isKnown() {
-			a.endTrial()
-		}
-	case <-time.After(longestFirstWait):
-	case <-ctx.Done():
+	ctx, cancel := context.WithTimeout(ctx, longestFirstWait)
+	defer cancel()
+	if a.inTrial = a.health.trial.Acquire(ctx, 1) == nil; a.health.known.Load() {
+		a.endTrial()
 	}
 }
 
 // beginTrial makes this the one worker that asks for fresh URLs, until its attempt ends.
 func (a *attempt) beginTrial(ctx context.Context) error {
-	s := a.health
 	if !a.inTrial {
-		select {
-		case s.trial <- struct{}{}:
-			a.inTrial = true
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := a.health.trial.Acquire(ctx, 1); err != nil {
+			return err
 		}
+		a.inTrial = true
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.known = false
+	a.health.known.Store(false)
 	return nil
 }
 
 func (a *attempt) endTrial() {
 	if a.inTrial {
 		a.inTrial = false
-		<-a.health.trial
+		a.health.trial.Release(1)
 	}
 }
 
@@ -141,9 +121,11 @@ func (a *attempt) succeeded(r resolver) {
 // report notes how the attempt ended.
 func (a *attempt) report(err error) {
 	s, e := a.health, asError(err)
-	s.mu.Lock()
 	// A video that is unavailable says nothing of the resolver, and a bot check is counted one by one.
-	s.known = !e.botCheck && (s.known || !e.Permanent())
+	if e.botCheck || !e.Permanent() {
+		s.known.Store(!e.botCheck)
+	}
+	s.mu.Lock()
 	switch {
 	case time.Now().Before(s.stopEnds):
 	case e.botCheck:

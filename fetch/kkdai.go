@@ -52,7 +52,8 @@ func (r *kkdaiResolver) lookUp(ctx context.Context, id string) (*listing, error)
 	// Given a bare id, kkdai misreads one that has "youtu" in it.
 	video, err := kkdai.GetVideoContext(ctx, watchPage(id))
 	if err != nil {
-		return nil, session.explain()
+		noStream := refused("YouTube's answer has no stream that kkdai/youtube can use")
+		return nil, cmp.Or[error](ctx.Err(), session.failure, noStream)
 	}
 
 	l := &listing{title: video.Title, length: video.Duration, slack: time.Second}
@@ -207,9 +208,4 @@ func (s *kkdaiSession) askPlayer(req *http.Request) (body []byte, err error) {
 	}
 	body, s.playable, err = s.client.askAbout(s.ctx, req)
 	return body, err
-}
-
-// explain says why kkdai failed.
-func (s *kkdaiSession) explain() error {
-	return cmp.Or[error](s.ctx.Err(), s.failure, refused("YouTube's answer has no stream that kkdai/youtube can use"))
 }

@@ -90,7 +90,7 @@ func (r *rig) logged() string {
 }
 
 // received is how many bytes of the sample the client has put in its cache.
-func (r *rig) received() int64 { return r.upload(ref).received }
+func (r *rig) received() int64 { return r.upload(ref).received.Load() }
 
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
 

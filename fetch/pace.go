@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -21,8 +20,6 @@ const (
 type pace struct {
 	limiter *rate.Limiter
 	full    rate.Limit
-
-	mu sync.Mutex
 }
 
 func newPace(perHour float64) *pace {
@@ -39,15 +36,15 @@ func (p *pace) wait(ctx context.Context) error {
 	return err
 }
 
-// scale changes the rate, between the full one and an eighth of it.
+// scale changes the rate, between the full one and an eighth of it. The caller holds its site's mutex.
 func (p *pace) scale(factor rate.Limit) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.limiter.SetLimit(min(max(p.limiter.Limit()*factor, p.full/maxSlowdown), p.full))
 }
 
-func (p *pace) minWait(videos int) time.Duration {
-	seconds := (float64(videos) - p.limiter.Tokens()) / float64(p.limiter.Limit())
+// MinWait is the least time that it takes, at the pace, to look up so many more YouTube videos.
+func (c *Client) MinWait(videos int) time.Duration {
+	limiter := c.youtube.pace.limiter
+	seconds := (float64(videos) - limiter.Tokens()) / float64(limiter.Limit())
 	return time.Duration(max(seconds, 0) * float64(time.Second))
 }
 

@@ -26,7 +26,8 @@ func defaultTransport(stall time.Duration) http.RoundTripper {
 // and its body's, are *Error.
 func (c *Client) send(ctx context.Context, req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	body := &watchedBody{cancel: cancel, timer: time.AfterFunc(c.stall, cancel), stall: c.stall}
+	stall := c.opts.StallTimeout
+	body := &watchedBody{cancel: cancel, timer: time.AfterFunc(stall, cancel), stall: stall}
 	req = req.Clone(ctx)
 	if req.GetBody != nil {
 		req.Body, _ = req.GetBody() // it is in memory

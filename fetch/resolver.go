@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/benchcut/benchcut/internal/youtube/ytdlp"
 )
@@ -20,13 +23,13 @@ func watchPage(id string) string { return "https://www.youtube.com/watch?v=" + i
 type upload struct {
 	ref  Reference
 	site *site
-	busy chan struct{} // holding it guards the rest
+	busy *semaphore.Weighted // holding it guards the rest
 
 	listing  *listing
 	failure  error // it would be the same for every clip
 	remotes  map[string]*remote
-	captions *captionResult
-	received int64 // grows with every new byte
+	captions *Captions
+	received atomic.Int64 // grows with every new byte, from any of its streams
 }
 
 // takeTurn waits until the pace allows another look-up.
@@ -124,7 +127,7 @@ const maxEmptyURLs = 3
 func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 	u := a.upload
 	for emptyURLs, asked := 0, false; ; {
-		before := u.received
+		before := u.received.Load()
 		if u.listing == nil {
 			l, err := a.lookUp(ctx, r)
 			if err != nil {
@@ -137,14 +140,13 @@ func (a *attempt) withResolver(ctx context.Context, r resolver) error {
 		if !asError(err).urlExpired {
 			return err
 		}
-		if u.received > before {
+		if u.received.Load() > before {
 			emptyURLs = 0
 		}
 		if err := a.beginTrial(ctx); err != nil {
 			return err
 		}
-		if a.health.refusesStreams(r, asked) || emptyURLs >= maxEmptyURLs {
-			a.health.noteRefusedStreams(r)
+		if a.health.refusesStreams(r, asked, emptyURLs >= maxEmptyURLs) {
 			return a.downloadWithYtDLP()
 		}
 		u.listing = nil
@@ -165,7 +167,7 @@ func (a *attempt) lookUp(ctx context.Context, r resolver) (*listing, error) {
 	if e := asError(err); e.Kind == kindGone {
 		return nil, a.confirmGone(ctx, id, e)
 	}
-	if err != nil || l.poor == "" || !a.thorough || a.askedAll {
+	if err != nil || l.poor == "" || !a.opts.Thorough || a.askedAll {
 		return l, err
 	}
 	a.askedAll = true
@@ -208,7 +210,7 @@ func (a *attempt) explain() *Error {
 	const otherwise = "; if that fails too, "
 	switch {
 	case e.Kind == kindPrivate:
-	case a.choice == Kkdai:
+	case a.opts.Resolver == Kkdai:
 		e.Next = fmt.Sprintf("let yt-dlp try, with %s %s", optionResolver, Auto) + otherwise + e.Next
 	case a.ytDLP == nil:
 		e.Next = fmt.Sprintf("install yt-dlp (%s) and run again", ytdlp.Install) + otherwise + e.Next

@@ -149,9 +149,6 @@ func (s *site) close(kind requestKind, wait time.Duration) {
 	s.closed[kind] = time.Now().Add(wait)
 }
 
-// slowDown halves the pace, for throttling that did not stop a request.
-func (c *Client) slowDown() { c.youtube.pause(throttledWait*c.tick, lookUpRequest) }
-
 // gaveUpLast reports whether the last request of this kind failed on throttling, so that the next
 // is not worth the full wait.
 func (s *site) gaveUpLast(kind requestKind) bool {

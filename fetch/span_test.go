@@ -114,7 +114,7 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 			}
 
 			r.restart(Options{})
-			if source, err = r.FetchSound(t.Context(), video, start, end); err != nil {
+			if source, err = r.FetchAudio(t.Context(), video, start, end); err != nil {
 				t.Fatal(err)
 			}
 			defer source.Release()
@@ -137,7 +137,7 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 
 func TestSoundAloneCostsOnlyItsSpan(t *testing.T) {
 	r := newRig(t, Options{})
-	source, err := r.FetchSound(t.Context(), ref, seconds(48), seconds(68))
+	source, err := r.FetchAudio(t.Context(), ref, seconds(48), seconds(68))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 	"github.com/benchcut/benchcut/internal/format/webmindex"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/release"
 )
@@ -24,9 +25,7 @@ type transfer struct {
 	entry  *cache.Entry
 	format *format
 	remote *remote
-
-	file     *cache.Sparse
-	received int64
+	file   *cache.Sparse
 }
 
 func (c *Client) newTransfer(u *upload, entry *cache.Entry, f *format) *transfer {
@@ -84,16 +83,8 @@ func (t *transfer) span(ctx context.Context, n wantedSpan) (string, error) {
 	t.remote.style = noRanges
 	return t.whole(t.remote.version, errNoRanges.Error(), func(temp string) error {
 		download := func(w io.Writer) error { return t.download(ctx, w) }
-		return t.retry(ctx, func() error { return writeFile(temp, download) })
+		return t.retry(ctx, func() error { return atomicfile.Fill(temp, download) })
 	})
-}
-
-func writeFile(path string, fill func(io.Writer) error) error {
-	f, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(fill(f), f.Close())
 }
 
 func (t *transfer) isCached(key string) bool {
@@ -124,7 +115,7 @@ func (t *transfer) withIndex(ctx context.Context, use func(*mp4index.Movie, erro
 
 func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n wantedSpan) error {
 	list := movie.Ranges
-	if n.soundOnly {
+	if n.audioOnly {
 		list = movie.SoundRanges
 	}
 	ranges, err := list(n.start, n.end)
@@ -139,7 +130,7 @@ func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n wanted
 // webmSpan returns the path of a WebM file that has just the span. It is empty where the span is
 // the whole stream, which t.file then holds.
 func (t *transfer) webmSpan(ctx context.Context, n wantedSpan) (string, error) {
-	key := fmt.Sprintf("%s %d %d %t", t.remote.version, n.start, n.end, n.soundOnly)
+	key := fmt.Sprintf("%s %d %d %t", t.remote.version, n.start, n.end, n.audioOnly)
 	if t.isCached(key) {
 		return t.entry.Path(key), nil
 	}
@@ -150,11 +141,11 @@ func (t *transfer) webmSpan(ctx context.Context, n wantedSpan) (string, error) {
 	if n.start <= 0 && n.end >= release.NoEnd {
 		return "", t.fillWhole(ctx, nil)
 	}
-	part, err := index.Excerpt(n.start, n.end, n.soundOnly)
+	part, err := index.Excerpt(n.start, n.end, n.audioOnly)
 	if err != nil {
 		return "", err
 	}
-	return t.entry.Path(key), t.entry.Make(key, func(temp string) error { return writeFile(temp, part.Write) })
+	return t.entry.Path(key), t.entry.Make(key, func(temp string) error { return atomicfile.Fill(temp, part.Write) })
 }
 
 // fillWhole downloads all of the stream, and says why unless that is what was asked for.
@@ -186,7 +177,7 @@ func (t *transfer) whole(key, why string, create func(temp string) error) (strin
 	if err := t.entry.Make(key, create); err != nil {
 		return "", err
 	}
-	t.received++
+	t.upload.received.Add(1)
 	return t.entry.Path(key), nil
 }
 
@@ -223,7 +214,7 @@ func (t *transfer) fill(ctx context.Context, want cache.Extent) error {
 }
 
 func (t *transfer) put(offset int64, data []byte) error {
-	t.received += int64(len(data))
+	t.upload.received.Add(int64(len(data)))
 	return t.file.Put(offset, data)
 }
 

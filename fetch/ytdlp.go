@@ -57,7 +57,7 @@ func (r *ytDLPResolver) lookUp(ctx context.Context, id string) (*listing, error)
 			err = throttled(nil)
 		}
 		l.partial, l.throttled = true, true
-		r.client.slowDown()
+		r.client.youtube.pause(throttledWait*r.client.tick, lookUpRequest) // which halves the pace
 	}
 	if err != nil {
 		return nil, err
@@ -157,11 +157,11 @@ func fromYtDLP(offered []ytdlp.Format) []*format {
 			f.audioCodec = codecFamily(y.ACodec)
 		}
 		switch {
-		case y.LanguagePreference == ytdlp.OriginalSound:
+		case y.LanguagePreference == ytdlp.OriginalAudio:
 			f.track = original
-		case y.LanguagePreference == ytdlp.DefaultSound:
+		case y.LanguagePreference == ytdlp.DefaultAudio:
 			f.track = shownByDefault
-		case y.LanguagePreference == ytdlp.DescriptiveSound:
+		case y.LanguagePreference == ytdlp.DescriptiveAudio:
 			f.track = dubbed
 		case len(languages) > 1 && y.Language != "":
 			f.track = unmarked

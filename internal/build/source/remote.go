@@ -62,7 +62,7 @@ func mergeSpans(all []remoteSpan) (joined []remoteSpan) {
 func (f *Finder) download(ctx context.Context, all []remoteSpan) (done func()) {
 	get := f.opts.Client.Fetch
 	if f.opts.SoundOnly {
-		get = f.opts.Client.FetchSound
+		get = f.opts.Client.FetchAudio
 	}
 	var sources []Opened
 	for _, w := range mergeSpans(all) {

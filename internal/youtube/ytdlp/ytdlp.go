@@ -31,9 +31,10 @@ const choosesRuntime = "2025.11.12"
 // A Program is an installed yt-dlp and the cookies that it is to use.
 type Program struct {
 	Path string
+	// Version gives the date of its release, such as 2026.08.19, or nothing if it does not tell.
+	Version func() string
 
 	cookies, browser string
-	version          func() string
 	jar              sync.Mutex // yt-dlp rewrites its cookie file as it exits
 }
 
@@ -45,14 +46,14 @@ func Find() *Program {
 	if err != nil {
 		return nil
 	}
-	return &Program{Path: path, version: sync.OnceValue(func() string {
+	return &Program{Path: path, Version: sync.OnceValue(func() string {
 		return releaseDate.FindString(askVersion(path, "--ignore-config"))
 	})}
 }
 
 // WithCookies is the same program with the cookies of a file, of a browser, or of both.
 func (p *Program) WithCookies(file, browser string) *Program {
-	return &Program{Path: p.Path, cookies: file, browser: browser, version: p.version}
+	return &Program{Path: p.Path, cookies: file, browser: browser, Version: p.Version}
 }
 
 // HasCookies reports whether it is given any.
@@ -65,9 +66,6 @@ func askVersion(path string, args ...string) string {
 	out, _ := exec.CommandContext(ctx, path, append(args, "--version")...).Output()
 	return string(out)
 }
-
-// Version is the date of its release, such as 2026.08.19, or empty if it does not tell.
-func (p *Program) Version() string { return p.version() }
 
 // TooOld reports whether YouTube is known to refuse this release.
 func (p *Program) TooOld() bool { return p.Version() != "" && p.Version() < OldestWorking }
@@ -105,9 +103,9 @@ type Format struct {
 
 // The values of LanguagePreference that mean something.
 const (
-	OriginalSound    = 10
-	DefaultSound     = 5
-	DescriptiveSound = -10
+	OriginalAudio    = 10
+	DefaultAudio     = 5
+	DescriptiveAudio = -10
 )
 
 // A Subtitle is one caption track in one format.
