@@ -23,6 +23,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/layout"
 	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/sys/progress"
@@ -56,9 +57,10 @@ type builder struct {
 
 // An outcome is how this run left a clip.
 type outcome struct {
-	inShard bool        // the clip is selected, and in this run's shard
-	built   bool        // this run worked on it, with success
-	miss    *miss.Error // nil if its record holds what was asked
+	inShard   bool        // the clip is selected, and in this run's shard
+	needsWork bool        // the plan has not settled it
+	built     bool        // this run worked on it, with success
+	miss      *miss.Error // nil if its record holds what was asked
 	// unusable is why a new source could not replace a clip that is still whole.
 	unusable  *miss.Error
 	conflicts []string // as in source.Origin
@@ -75,7 +77,7 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 		return nil, err
 	}
 	defer b.out.Close()
-	leave, err := b.out.Claim(ctx, b.Shard, func() (err error) {
+	err = b.out.Claim(ctx, b.Shard, func() (err error) {
 		if b.releaseDigest, err = b.out.SyncRelease(rel); err != nil {
 			return err
 		}
@@ -84,7 +86,6 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
 
 	jobs, err := b.plan(ctx)
 	if err != nil {
@@ -125,13 +126,20 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 		network.Log = func(line string) { b.meter.Printf("%s", line) }
 		b.client = fetch.New(network)
 	}
-	sources := opts.forSource()
-	sources.Client, sources.FFmpeg = b.client, ffmpeg
-	if b.finder, err = source.NewFinder(ctx, rel, sources); err != nil {
+	timeout := schedule.Timeout(opts.Timeout)
+	b.finder, err = source.NewFinder(ctx, rel, source.Options{
+		Out: opts.Out, Media: opts.Media, Excerpts: opts.Excerpts, Trims: opts.Trims, Offsets: opts.Offsets,
+		Match: opts.Match, Client: b.client, AudioOnly: opts.Audio != nil, FFmpeg: ffmpeg, Timeout: timeout,
+	})
+	if err != nil {
 		return nil, err
 	}
 	b.cutter = &cut.Cutter{
-		Options: opts.forCut(), Aliases: cut.CountAliases(rel.Clips), FFmpeg: ffmpeg, Timeout: sources.Timeout,
+		Options: cut.Options{
+			Quality: opts.Quality, Frames: opts.Frames, NoClips: opts.NoClips, Audio: opts.Audio,
+			Clamp: opts.Clamp, Check: opts.Check,
+		},
+		Aliases: cut.CountAliases(rel.Clips), FFmpeg: ffmpeg, Timeout: timeout,
 		Version: sync.OnceValue(func() string { return versionOf(ctx, ffmpeg) }),
 	}
 	b.unsafe = validate.Clips(rel)

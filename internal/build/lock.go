@@ -1,9 +1,9 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"iter"
 
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
@@ -13,50 +13,44 @@ import (
 
 // finish sums the run up and, unless it is a shard, writes the lock. It holds one entry at a
 // time, since those of a large build do not fit in memory.
-func (b *builder) finish(ctx context.Context) (*Summary, error) {
-	summary := newSummary(b.Out)
-	entries := b.entries(ctx, summary)
+func (b *builder) finish(ctx context.Context) (summary *Summary, err error) {
+	summary = newSummary(b.Out)
+	entries := func(use func(*manifest.Entry) error) error { return b.eachEntry(ctx, summary, use) }
 	if b.Shard.Of() > 1 {
-		for _, err := range entries {
-			if err != nil {
-				return nil, err
-			}
-		}
-		return summary, nil
+		err = entries(func(*manifest.Entry) error { return nil })
+	} else {
+		err = b.out.WriteLock(state.HeaderOf(b.release), entries)
 	}
-	if err := b.out.WriteLock(state.HeaderOf(b.release), entries); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return summary, nil
 }
 
-// entries yields the lock's entries, and adds this run's to summary.
-func (b *builder) entries(ctx context.Context, summary *Summary) iter.Seq2[*manifest.Entry, error] {
-	return func(yield func(*manifest.Entry, error) bool) {
-		items := b.itemsWithStills()
-		for i, result := range b.outcomes {
-			if !result.inShard && b.Shard.Of() > 1 {
-				continue
-			}
-			entry, err := b.entry(&b.release.Clips[i], result, items[b.release.Clips[i].ID])
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if entry != nil { // a label can change while its clip does not
-				entry.Labels, entry.Captions = b.release.Clips[i].Labels, b.release.Clips[i].Captions
-			}
-			if result.inShard {
-				summary.addOutcome(entry, result)
-			}
-			if entry != nil && !yield(entry, nil) {
-				return
-			}
+// eachEntry gives use the lock's entries, and adds this run's to summary.
+func (b *builder) eachEntry(ctx context.Context, summary *Summary, use func(*manifest.Entry) error) error {
+	items := b.itemsWithStills()
+	for i, result := range b.outcomes {
+		if !result.inShard && b.Shard.Of() > 1 {
+			continue
+		}
+		clip := &b.release.Clips[i]
+		entry, err := b.entry(clip, result, items[clip.ID])
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if entry == nil {
+			continue
+		}
+		entry.Labels, entry.Captions = clip.Labels, clip.Captions // which can change while the clip does not
+		if result.inShard {
+			summary.addOutcome(entry, result)
+		}
+		if err := use(entry); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 // entry is nil for a clip that is neither selected nor in the folder.

@@ -142,7 +142,7 @@ func TestMatchFindsTheClipInAnEditedUpload(t *testing.T) {
 	s.upload(other)
 	s.build(2)
 	var err error
-	s.Match, err = ReadMatch(s.path(manifest.LockName), t.TempDir())
+	s.Match, err = manifest.ReadLock(s.path(manifest.LockName))
 	s.must(err)
 
 	server, _ := s.online()

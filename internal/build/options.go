@@ -8,9 +8,6 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/cut"
-	"github.com/benchcut/benchcut/internal/build/layout"
-	"github.com/benchcut/benchcut/internal/build/schedule"
-	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -67,19 +64,6 @@ type Options struct {
 	Progress io.Writer // gets the progress, and what a rerun will redo
 }
 
-func (o *Options) forCut() cut.Options {
-	return cut.Options{
-		Quality: o.Quality, Frames: o.Frames, NoClips: o.NoClips, Audio: o.Audio, Clamp: o.Clamp, Check: o.Check,
-	}
-}
-
-func (o *Options) forSource() source.Options {
-	return source.Options{
-		Out: o.Out, Media: o.Media, Excerpts: o.Excerpts, Trims: o.Trims, Offsets: o.Offsets, Match: o.Match,
-		SoundOnly: o.Audio != nil, Timeout: schedule.Timeout(o.Timeout),
-	}
-}
-
 // check refuses options that name what the release has not, since a slip in them would
 // otherwise go unseen.
 func (o *Options) check(rel *release.Release) error {
@@ -89,8 +73,9 @@ func (o *Options) check(rel *release.Release) error {
 		delete(unused, rel.Clips[i].YouTubeID)
 	}
 	_, restores := rel.Benchmark.(release.Restorer)
+	_, hasLayout := rel.Benchmark.(release.Layouter)
 	matches := func(clip release.Clip) bool { return o.Match.Clip(clip.ID) != nil }
-	switch noLayout := layout.Check(rel); {
+	switch {
 	case o.Out == "":
 		return option.Errorf("%s needs a folder", option.Out)
 	case o.Frames < 0 || o.Frames > MaxStills:
@@ -103,8 +88,8 @@ func (o *Options) check(rel *release.Release) error {
 	case len(unused) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(unused)))
 		return option.Errorf("%s names %s, which is no clip or YouTube id of this release", option.Offset, first)
-	case o.Layout && noLayout != nil:
-		return option.Errorf("%s: %w", optionLayout, noLayout)
+	case o.Layout && !hasLayout:
+		return option.Errorf("%s: %s has no layout of its own", optionLayout, rel.Title)
 	case o.Match != nil && !slices.ContainsFunc(rel.Clips, matches):
 		return option.Errorf("the lock given to %s has none of this release's clips", optionMatch)
 	case o.Audio != nil && o.Match != nil:

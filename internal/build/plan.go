@@ -2,10 +2,10 @@ package build
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/cut"
@@ -21,36 +21,35 @@ import (
 // of finished files that this work will replace.
 func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 	jobs := b.shardJobs()
-	const settled = -1
-	var notice redoNotice
-	group, ctx := errgroup.WithContext(ctx)
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() error {
-			for n := worker; n < len(jobs) && ctx.Err() == nil; n += workers {
-				job := &jobs[n]
-				t, err := b.assess(&b.release.Clips[job.Clip])
-				if err != nil {
-					return err
-				}
-				job.Remote = len(t.files) == 0 && source.HasReference(t.clip)
-				if why, done := b.settle(t); done {
-					b.outcomes[job.Clip].miss, job.Clip = why, settled
-					continue
-				}
-				if job.Remote && t.stale != 0 && wasLocal(t.old.Built) {
-					t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
-				}
-				notice.add(t.changes)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
+	var mu sync.Mutex
+	clipsByChange := map[change]int{}
+	err := schedule.Each(ctx, len(jobs), runtime.GOMAXPROCS(0), func(_ context.Context, n int) error {
+		job, result := &jobs[n], &b.outcomes[jobs[n].Clip]
+		t, err := b.assess(&b.release.Clips[job.Clip])
+		if err != nil {
+			return err
+		}
+		if why, done := b.settle(t); done {
+			result.miss = why
+			return nil
+		}
+		result.needsWork = true
+		job.Remote = len(t.Files) == 0 && source.HasReference(t.Clip)
+		if job.Remote && t.Stale != 0 && wasLocal(t.Old.Built) {
+			t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, c := range t.changes {
+			clipsByChange[c]++
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	notice.print(b.Progress)
-	return slices.DeleteFunc(jobs, func(job schedule.Job) bool { return job.Clip == settled }), nil
+	announceRedo(b.Progress, clipsByChange)
+	return slices.DeleteFunc(jobs, func(job schedule.Job) bool { return !b.outcomes[job.Clip].needsWork }), nil
 }
 
 func wasLocal(built *manifest.Entry) bool {
@@ -76,26 +75,21 @@ func (b *builder) shardJobs() (jobs []schedule.Job) {
 	return jobs
 }
 
-// A task is a clip, with its record and its local files.
+// A task is a clip, with its record and its local files. With no Stale part the clip is whole, though
+// a better source or new captions may still make work.
 type task struct {
-	clip  *release.Clip
-	files []source.Candidate
-	old   *state.Record
-
-	// stale are the parts that are absent, damaged or not as now asked. With none, the clip is
-	// whole, though a better source or new captions may still make work.
-	stale cut.Parts
-	// changes are the differences from the last run that make finished parts stale.
-	changes []change
+	cut.Work
+	changes []change // the differences from the last run that make finished parts stale
 }
 
 func (b *builder) assess(clip *release.Clip) (t *task, err error) {
-	t = &task{clip: clip}
-	if t.old, err = b.out.Inspect(clip.ID); err != nil {
+	t = &task{}
+	t.Clip, t.MatchTarget = clip, b.finder.MatchTarget(clip)
+	if t.Old, err = b.out.Inspect(clip.ID); err != nil {
 		return nil, err
 	}
 	if b.restorer == nil && len(b.unsafe[clip.ID]) == 0 {
-		t.files = b.finder.Candidates(clip)
+		t.Files = b.finder.Candidates(clip)
 	}
 	b.findStale(t)
 	return t, b.noteSource(t)
@@ -103,31 +97,33 @@ func (b *builder) assess(clip *release.Clip) (t *task, err error) {
 
 // noteSource gives an adopted record the stamp of its local source, so that a later change shows.
 func (b *builder) noteSource(t *task) error {
-	if t.stale == cut.Everything || b.restorer != nil || t.old.LastTried() != "" {
+	if t.Stale == cut.Everything || b.restorer != nil || t.Old.LastTried() != "" {
 		return nil
 	}
-	file, isThere := source.BuiltFrom(t.files, t.old)
+	file, isThere := source.BuiltFrom(t.Files, t.Old)
 	if !isThere {
 		return nil
 	}
-	t.old.Tried = []string{file.Stamp()}
-	return b.out.Save(t.clip.ID, t.old)
+	t.Old.Tried = []string{file.Stamp()}
+	return b.out.Save(t.Clip.ID, t.Old)
 }
 
 // settle gives a task's outcome, where that is known without work.
 func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
-	if findings := b.unsafe[t.clip.ID]; len(findings) > 0 {
-		return miss.Invalid(findings[0]), true
+	if findings := b.unsafe[t.Clip.ID]; len(findings) > 0 {
+		reason := fmt.Sprintf("%s:%d: %s", findings[0].File, findings[0].Line, manifest.Neutral(findings[0].Message))
+		const next = "correct the release; 'benchcut validate' lists all that is wrong with it"
+		return miss.New(manifest.Failed, reason, next), true
 	}
-	if t.stale == 0 {
+	if t.Stale == 0 {
 		return nil, b.Merge || !b.couldImprove(t)
 	}
-	sameFailure := t.old.Miss != nil && t.old.Attempt == b.attempt(t)
-	if sameFailure && b.isPermanent(t.old.Miss) {
-		return t.old.Miss, true
+	sameFailure := t.Old.Miss != nil && t.Old.Attempt == b.attempt(&t.Work)
+	if sameFailure && b.isPermanent(t.Old.Miss) {
+		return t.Old.Miss, true
 	}
-	if len(t.files) == 0 && b.restorer == nil {
-		if why := b.finder.Unreachable(t.clip); why != nil {
+	if len(t.Files) == 0 && b.restorer == nil {
+		if why := b.finder.Unreachable(t.Clip); why != nil {
 			return why, true
 		}
 	}
@@ -135,9 +131,10 @@ func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
 	case !b.Merge:
 		return nil, false
 	case sameFailure:
-		return t.old.Miss, true
+		return t.Old.Miss, true
 	}
-	return miss.NotYetBuilt, true
+	return miss.New(manifest.Missing, "no shard has built it with these options",
+		"run the build again; it does only what is missing"), true
 }
 
 // isPermanent reports whether a stored failure stands without another try.
@@ -151,16 +148,16 @@ func (b *builder) inputs(clip *release.Clip) string {
 	if b.restorer != nil {
 		return b.releaseDigest // how a story is restored is somewhere in the release
 	}
-	return state.Inputs{Clip: clip, MatchTarget: b.finder.MatchTarget(clip)}.Digest()
+	return state.InputsDigest(clip, b.finder.MatchTarget(clip))
 }
 
 // attempt is a digest of what decides whether a clip's source is available.
-func (b *builder) attempt(t *task) string {
-	a := state.Attempt{Clip: t.clip, Inputs: b.inputs(t.clip), Clamp: b.Clamp, AudioOnly: b.Audio != nil}
-	a.Offset, a.HasOffset = b.finder.Offset(t.clip)
-	a.Trim, a.HasTrim = b.finder.LocalTrim(t.clip)
+func (b *builder) attempt(t *cut.Work) string {
+	a := state.Attempt{Clip: t.Clip, Inputs: b.inputs(t.Clip), Clamp: b.Clamp, AudioOnly: b.Audio != nil}
+	a.Offset, a.HasOffset = b.finder.Offset(t.Clip)
+	a.Trim, a.HasTrim = b.finder.LocalTrim(t.Clip)
 	a.SignedIn = b.Network != nil && b.Network.Cookies+b.Network.CookiesFromBrowser != ""
-	for _, file := range t.files {
+	for _, file := range t.Files {
 		a.Stamps = append(a.Stamps, file.Stamp())
 	}
 	return a.Digest()
@@ -171,18 +168,18 @@ func (b *builder) couldImprove(t *task) bool {
 	if b.restorer != nil {
 		return false
 	}
-	if changed, local := b.finder.SourceChanged(t.clip, t.files, t.old); changed || local {
+	if changed, local := b.finder.SourceChanged(t.Clip, t.Files, t.Old); changed || local {
 		return changed
 	}
-	built := t.old.Built
-	if b.Network == nil || built.Source.Kind != manifest.FromYouTube || len(t.files) > len(t.old.Tried) {
+	built := t.Old.Built
+	if b.Network == nil || built.Source.Kind != manifest.FromYouTube || len(t.Files) > len(t.Old.Tried) {
 		return false
 	}
-	if b.Retry && b.Audio == nil && poorStream(t.old) != "" {
+	if b.Retry && b.Audio == nil && poorStream(t.Old) != "" {
 		return true
 	}
 	words := built.Transcript
-	return words.Text == nil && (b.Retry || t.old.RetryCaptions || fetch.NeedsRecheck(words.Missing))
+	return words.Text == nil && (b.Retry || t.Old.RetryCaptions || fetch.NeedsRecheck(words.Missing))
 }
 
 // poorStream says why a built clip's stream is likely worse than its upload's, or is empty.

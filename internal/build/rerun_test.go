@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -130,7 +131,7 @@ func TestDamagedFilesAloneAreRedone(t *testing.T) {
 	testenv.WriteFile(t, s.path(textA), "w3\nw2\nw1\n")
 	s.must(os.Chtimes(s.path(textA), time.Time{}, info.ModTime()))
 	s.rebuild(0)
-	s.must(manifest.NoteDamage(s.Out, []string{"a"}))
+	s.must(state.NoteDamage(s.Out, []string{"a"}))
 	s.rebuild(1, textA)
 
 	testenv.WriteFile(t, s.recordOf("d"), `{"built": {"id`)

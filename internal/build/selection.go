@@ -34,8 +34,10 @@ func (o *Options) selectClips(rel *release.Release) (selected []int, err error) 
 			selected = append(selected, i)
 		}
 	}
-	if err := filter.check(rel); err != nil {
-		return nil, err
+	for _, term := range filter {
+		if !term.met {
+			return nil, term.noMatchError(rel)
+		}
 	}
 	if len(selected) == 0 && len(o.Labels) > 0 {
 		return nil, option.Errorf("no clip has all of the labels given to %s", optionLabel)
@@ -71,18 +73,18 @@ type labelTerm struct {
 	met         bool   // by some clip
 }
 
-// A labelFilter keeps a clip that meets a term of each name.
-type labelFilter map[string][]*labelTerm
+// A labelFilter keeps a clip that meets a term of each name. Its terms are sorted by name.
+type labelFilter []*labelTerm
 
-func newLabelFilter(texts []string) labelFilter {
-	filter := labelFilter{}
+func newLabelFilter(texts []string) (filter labelFilter) {
 	for _, text := range texts {
 		term := &labelTerm{text: text, value: text}
 		if name, value, named := strings.Cut(text, "="); named {
 			term.name, term.value = name, value
 		}
-		filter[term.name] = append(filter[term.name], term)
+		filter = append(filter, term)
 	}
+	slices.SortStableFunc(filter, func(a, b *labelTerm) int { return strings.Compare(a.name, b.name) })
 	return filter
 }
 
@@ -90,17 +92,13 @@ func (f labelFilter) keeps(clip *release.Clip) bool {
 	if len(f) == 0 {
 		return true
 	}
-	labels, all := clip.LabelTexts(), true
-	for _, terms := range f {
-		one := false
-		for _, term := range terms {
-			if term.fits(labels) {
-				term.met, one = true, true
-			}
+	labels, met := clip.LabelTexts(), map[string]bool{}
+	for _, term := range f {
+		if term.fits(labels) {
+			term.met, met[term.name] = true, true
 		}
-		all = all && one
 	}
-	return all
+	return !slices.ContainsFunc(f, func(term *labelTerm) bool { return !met[term.name] })
 }
 
 func (t *labelTerm) fits(labels map[string][]string) bool {
@@ -112,18 +110,7 @@ func (t *labelTerm) fits(labels map[string][]string) bool {
 	return false
 }
 
-// check refuses a term that no clip has met, and says what there is.
-func (f labelFilter) check(rel *release.Release) error {
-	for _, name := range slices.Sorted(maps.Keys(f)) {
-		for _, term := range f[name] {
-			if !term.met {
-				return term.noMatchError(rel)
-			}
-		}
-	}
-	return nil
-}
-
+// noMatchError refuses a term that no clip has met, and says what there is.
 func (t *labelTerm) noMatchError(rel *release.Release) error {
 	names, values, alike := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i := range rel.Clips {

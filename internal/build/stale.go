@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/source"
@@ -26,7 +25,7 @@ type change struct {
 }
 
 func (t *task) changed(parts cut.Parts, format string, args ...any) {
-	t.stale |= parts
+	t.Stale |= parts
 	t.changes = append(t.changes, change{parts, fmt.Sprintf(format, args...)})
 }
 
@@ -51,24 +50,24 @@ func compareOption[T comparable](t *task, parts cut.Parts, name option.Name, was
 // findStale compares a record with what is asked. It opens no source, and a clip whose source has
 // gone is as good as ever.
 func (b *builder) findStale(t *task) {
-	built := t.old.Built
-	sameInputs := built != nil && (t.old.Inputs == "" || t.old.Inputs == b.inputs(t.clip))
+	built := t.Old.Built
+	sameInputs := built != nil && (t.Old.Inputs == "" || t.Old.Inputs == b.inputs(t.Clip))
 	switch {
 	case built == nil:
-		t.stale = cut.Everything
+		t.Stale = cut.Everything
 	case b.restorer != nil:
-		if !sameInputs || !t.old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
-			t.stale = cut.Everything
+		if !sameInputs || !t.Old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
+			t.Stale = cut.Everything
 		}
-	case !sameClip(t.old, t.clip):
+	case !sameClip(t.Old, t.Clip):
 		t.changed(cut.Everything, "the release gives a different video or span")
-	case !b.finder.SameOffset(built.Source, t.clip):
+	case !b.finder.SameOffset(built.Source, t.Clip):
 		t.changed(cut.Everything, "%s", b.offsetChange(t))
 	case !sameInputs && built.Source.OffsetFrom == manifest.OffsetFromMatch:
 		t.changed(cut.Everything, "the lock given to %s, or the release, has changed", optionMatch)
 	case !sameInputs:
 		t.changed(cut.Everything, "the release gives a different video or span")
-	case source.Replaced(t.files, t.old) && (!b.Merge || t.old.Miss != nil): // a shard may have had another copy
+	case source.Replaced(t.Files, t.Old) && (!b.Merge || t.Old.Miss != nil): // a shard may have had another copy
 		t.changed(cut.Everything, "the local video has changed")
 	case built.Clamped && !b.Clamp:
 		compareOption(t, cut.Everything, "clamp", true, false)
@@ -88,7 +87,7 @@ func sameClip(r *state.Record, clip *release.Clip) bool {
 	if reference == "" && r.Built.Source.OffsetFrom != manifest.OffsetFromMatch {
 		reference = r.Inputs
 	}
-	return r.Built.Fits(clip) && (reference == "" || reference == state.Inputs{Clip: clip}.Digest())
+	return r.Built.Fits(clip) && (reference == "" || reference == state.InputsDigest(clip, nil))
 }
 
 func (b *builder) offsetChange(t *task) string {
@@ -96,9 +95,9 @@ func (b *builder) offsetChange(t *task) string {
 		dropped = "the last run had %s, and this one does not"
 		added   = "this run has a different %s"
 	)
-	_, given := b.finder.Offset(t.clip)
-	switch from := t.old.Built.Source.OffsetFrom; {
-	case b.finder.MatchTarget(t.clip) != nil:
+	_, given := b.finder.Offset(t.Clip)
+	switch from := t.Old.Built.Source.OffsetFrom; {
+	case t.MatchTarget != nil:
 		return fmt.Sprintf(added, optionMatch)
 	case given:
 		return fmt.Sprintf(added, option.Offset)
@@ -112,10 +111,10 @@ func (b *builder) offsetChange(t *task) string {
 
 // compareOptions finds the finished parts that were made with other options.
 func (b *builder) compareOptions(t *task) {
-	built := t.old.Built
+	built := t.Old.Built
 	was, now := built.Options, b.cutter.Recorded(built) // which are the same for parts that are not wanted
 	if built.Fingerprint != nil {
-		compareOption(t, cut.Picture, "max-height", was.MaxHeight, now.MaxHeight)
+		compareOption(t, cut.VideoAndStills, "max-height", was.MaxHeight, now.MaxHeight)
 		compareOption(t, cut.Stills, "still-quality", was.StillQuality, now.StillQuality)
 	}
 	if built.Video != nil {
@@ -134,7 +133,7 @@ func (b *builder) compareOptions(t *task) {
 }
 
 func (b *builder) compareStills(t *task) {
-	have, want := t.old.Built.Stills, b.cutter.WantedStills(t.clip, t.old.Length)
+	have, want := t.Old.Built.Stills, b.cutter.WantedStills(t.Clip, t.Old.Length)
 	same := slices.EqualFunc(have, want, func(have, want manifest.Still) bool {
 		return have.Path == want.Path && have.At == want.At &&
 			have.Context == want.Context && have.Evidence == want.Evidence && have.Distractor == want.Distractor
@@ -142,7 +141,7 @@ func (b *builder) compareStills(t *task) {
 	switch was, now := countContext(have), countContext(want); {
 	case same:
 	case len(have) == 0:
-		t.stale |= cut.Stills
+		t.Stale |= cut.Stills
 	case was != now:
 		const frames option.Name = "frames"
 		t.changed(cut.Stills, "the last run had %s %d, and this one has %s %d", frames, was, frames, now)
@@ -164,17 +163,17 @@ func countContext(stills []manifest.Still) (n int) {
 
 // findStaleFiles finds the parts that are wanted and absent, or are there and damaged or misnamed.
 func (b *builder) findStaleFiles(t *task) {
-	old, built, wanted := t.old, t.old.Built, b.cutter.Wanted()
+	old, built, wanted := t.Old, t.Old.Built, b.cutter.Wanted()
 	check := func(part cut.Parts, present, right bool) {
 		if present && !right || !present && wanted&part != 0 {
-			t.stale |= part
+			t.Stale |= part
 		}
 	}
 
 	video := built.Video
-	check(cut.Video, video != nil, video != nil && video.Path == state.VideoName(t.clip) && old.Intact(video.File))
+	check(cut.Video, video != nil, video != nil && video.Path == state.VideoName(t.Clip) && old.Intact(video.File))
 	if b.Check && wanted&cut.Video != 0 && video != nil && video.Method == string(media.Splice) && !old.Decoded {
-		t.stale |= cut.Video
+		t.Stale |= cut.Video
 	}
 
 	stillsIntact := built.Sheet == nil || old.Intact(*built.Sheet)
@@ -188,34 +187,18 @@ func (b *builder) findStaleFiles(t *task) {
 	check(cut.Transcript, words != nil, old.Intact(words.Files()...))
 	if words != nil && words.Text != nil && words.Model == "" { // a model's could not be made again
 		alias := cmp.Or(words.Alias, &manifest.File{})
-		check(cut.Transcript, true, alias.Path == b.cutter.Aliases.Name(t.clip))
+		check(cut.Transcript, true, alias.Path == b.cutter.Aliases.Name(t.Clip))
 	}
 }
 
-// A redoNotice counts the clips with each change. It is safe for concurrent use.
-type redoNotice struct {
-	mu     sync.Mutex
-	counts map[change]int
-}
-
-func (n *redoNotice) add(changes []change) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.counts == nil {
-		n.counts = map[change]int{}
-	}
-	for _, c := range changes {
-		n.counts[c]++
-	}
-}
-
-func (n *redoNotice) print(w io.Writer) {
+// announceRedo says how many clips each change affects.
+func announceRedo(w io.Writer, counts map[change]int) {
 	what := map[cut.Parts]string{
 		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the audio of ",
-		cut.Picture: "the video and stills of ",
+		cut.VideoAndStills: "the video and stills of ",
 	}
 	var lines []string
-	for c, clips := range n.counts {
+	for c, clips := range counts {
 		count := plural.Count(clips, "clip")
 		lines = append(lines, fmt.Sprintf("This run will redo %s%s: %s.\n", what[c.parts], count, c.why))
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/benchcut/benchcut/internal/build/layout"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -36,7 +35,7 @@ type Summary struct {
 	groups   map[[3]string]*Group
 	out      string // the build's folder, as the user gave it
 	unusable bool   // some clip's new source cannot be used
-	layout   *layout.Summary
+	layout   string // what layout.Write said
 }
 
 // A Group is the clips with the same problem.
@@ -122,9 +121,7 @@ func (s *Summary) Print(w io.Writer) {
 			s.out, option.Name("list"), largest.Kind)
 	}
 	printShards(w, s.Shards)
-	if s.layout != nil {
-		fmt.Fprint(w, s.layout)
-	}
+	fmt.Fprint(w, s.layout)
 
 	counts := manifest.CountStatuses(s.Statuses)
 	if s.Built > 0 {

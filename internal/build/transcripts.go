@@ -20,7 +20,6 @@ type Transcripts struct {
 	Build *manifest.Build
 
 	out     *state.Folder
-	leave   func()
 	aliases cut.Aliases
 	changed atomic.Bool
 }
@@ -35,7 +34,7 @@ func OpenTranscripts(ctx context.Context, out string) (_ *Transcripts, err error
 	if t.out, err = state.Open(out, nil); err != nil {
 		return nil, err
 	}
-	t.leave, err = t.out.Claim(ctx, state.Shard{}, func() (err error) {
+	err = t.out.Claim(ctx, state.Shard{}, func() (err error) {
 		if t.Build, err = manifest.Open(out); err != nil {
 			return err
 		}
@@ -122,9 +121,8 @@ func (t *Transcripts) Put(clipID string, words *transcript.Transcript, model str
 // Close writes the lock and frees the build.
 func (t *Transcripts) Close() error {
 	defer t.out.Close()
-	defer t.leave()
 	if !t.changed.Load() {
 		return nil
 	}
-	return t.out.WriteLock(t.Build.Lock.Header, t.Build.Lock.All())
+	return t.out.WriteLock(t.Build.Lock.Header, t.Build.Lock.Each)
 }

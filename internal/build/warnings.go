@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
@@ -63,14 +62,16 @@ func (b *builder) warnings(r *state.Record, clip *release.Clip, items []release.
 		return warnings
 	}
 	if why := poorStream(r); why != "" {
-		warn(rulePoorStream, "", "%s", why+miss.PoorStream)
+		warn(rulePoorStream, "", "%s; `retry` asks for a better one", why)
 	}
 	_, given := b.finder.Offset(clip)
 	switch {
 	case given && source.OffsetFrom != manifest.OffsetFromFlag:
-		warn(ruleOffset, "", "%s", miss.OffsetUnused)
+		warn(ruleOffset, "",
+			"`offset` was not applied: it is for a whole upload, and the source is a finished clip or an excerpt")
 	case !given && b.Match != nil && source.OffsetFrom != manifest.OffsetFromMatch:
-		warn(ruleUnmatched, "", "%s", miss.Unmatched)
+		warn(ruleUnmatched, "",
+			"the lock given to `match` has no fingerprint of this clip, so it was cut at the stated span")
 	}
 	if len(r.Built.Transcript.Files()) > 0 && b.cutter.Aliases.Shared(clip) {
 		const format = "other clips claim the name %s too, so the transcript is only under the clip's id"

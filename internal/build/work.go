@@ -19,7 +19,7 @@ import (
 
 // work does the jobs.
 func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
-	if b.journal, err = b.startJournal(jobs); err != nil {
+	if b.journal, err = b.startJournal(); err != nil {
 		return err
 	}
 	defer b.journal.Close()
@@ -27,29 +27,29 @@ func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
 	defer b.meter.Close()
 	b.announcePace(jobs)
 
-	b.cutter.Cores = schedule.NewCores(b.Jobs, len(jobs))
-	limits := schedule.Limits{Cores: b.Jobs}
+	b.cutter.Cores = schedule.NewCores(b.Jobs, len(jobs), b.cutter.Timeout)
+	fill := 0
 	if b.Audio != nil {
-		limits.Fill = media.SoundBatch
+		fill = media.SoundBatch
 	}
-	return schedule.Run(ctx, jobs, limits, func() schedule.Worker { return worker{b, b.finder.NewSession()} })
+	return schedule.Run(ctx, jobs, b.Jobs, fill, func() (func(context.Context, []schedule.Job) error, func()) {
+		sources := b.finder.NewSession()
+		do := func(ctx context.Context, batch []schedule.Job) error { return b.buildBatch(ctx, sources, batch) }
+		return do, sources.Close
+	})
 }
 
 // startJournal starts the journal with the clips that the plan has settled.
-func (b *builder) startJournal(jobs []schedule.Job) (*state.Journal, error) {
+func (b *builder) startJournal() (*state.Journal, error) {
 	head := state.JournalHead{All: len(b.selected)}
 	for _, result := range b.outcomes {
 		if result.inShard {
 			head.Clips++
 		}
 	}
-	pending := make([]bool, len(b.outcomes))
-	for _, job := range jobs {
-		pending[job.Clip] = true
-	}
 	return b.out.StartJournal(head, func(yield func(string, *miss.Error) bool) {
 		for i, result := range b.outcomes {
-			if result.inShard && !pending[i] && !yield(b.release.Clips[i].ID, result.miss) {
+			if result.inShard && !result.needsWork && !yield(b.release.Clips[i].ID, result.miss) {
 				return
 			}
 		}
@@ -66,114 +66,90 @@ func (b *builder) announcePace(jobs []schedule.Job) {
 	source.AnnouncePace(b.meter, b.client, len(videos))
 }
 
-// A worker builds the clips of a few videos, and keeps those open meanwhile.
-type worker struct {
-	*builder
-	sources *source.Session
-}
-
-func (w worker) Close() { w.sources.Close() }
-
-// A started clip is one that a worker is building.
-type started struct {
-	*task
-	result *outcome
-	began  time.Time
-}
-
-// Do builds a batch. Its error is one that ends the build.
-func (w worker) Do(ctx context.Context, batch []schedule.Job) error {
-	defer w.meter.Begin(w.release.Clips[batch[0].Clip].ID)()
+// buildBatch builds some clips together. Its error is one that ends the build.
+func (b *builder) buildBatch(ctx context.Context, sources *source.Session, batch []schedule.Job) error {
+	defer b.meter.Begin(b.release.Clips[batch[0].Clip].ID)()
+	began := time.Now()
 	var works []*cut.Work
-	var requests []source.Request
-	active := map[*cut.Work]started{}
-	defer func() {
-		for _, work := range works {
-			work.Stage.Discard()
-		}
-	}()
+	var origins []*source.Origin
 	for _, job := range batch {
-		t, err := w.assess(&w.release.Clips[job.Clip])
+		t, err := b.assess(&b.release.Clips[job.Clip])
 		if err != nil {
 			return err
 		}
-		work := &cut.Work{
-			Clip: t.clip, Old: t.old, Stale: t.stale, MatchTarget: w.finder.MatchTarget(t.clip),
-			From: &source.Origin{}, Stage: w.out.NewStage(),
-		}
-		active[work] = started{t, &w.outcomes[job.Clip], time.Now()}
-		works, requests = append(works, work), append(requests, source.Request{Clip: t.clip, Files: t.files})
+		t.From, t.Stage = &source.Origin{Request: t.Request}, b.out.NewStage()
+		defer t.Stage.Discard()
+		works, origins = append(works, &t.Work), append(origins, t.From)
 	}
-	done := func(work *cut.Work) error { return w.finishClip(ctx, active[work], work) }
+	done := func(w *cut.Work) error {
+		return b.finishClip(ctx, w, &b.outcomes[batch[slices.Index(works, w)].Clip], began)
+	}
 
-	if w.restorer != nil {
-		for _, work := range works {
-			work.Err = w.cutter.Restore(ctx, work, w.restorer, w.Media)
-			if err := done(work); err != nil {
+	if b.restorer != nil {
+		for _, w := range works {
+			w.Err = b.cutter.Restore(ctx, w, b.restorer, b.Media)
+			if err := done(w); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	origins, closeOrigins := w.sources.Open(ctx, requests)
+	closeOrigins := sources.Open(ctx, origins)
 	defer closeOrigins()
-	for i, work := range works {
-		work.From = origins[i]
-	}
-	return w.cutter.Make(ctx, works, done)
+	return b.cutter.Make(ctx, works, done)
 }
 
 // finishClip commits a clip's files, or notes why there are none. Its error is one that ends the build.
-func (b *builder) finishClip(ctx context.Context, s started, work *cut.Work) error {
+func (b *builder) finishClip(ctx context.Context, w *cut.Work, result *outcome, began time.Time) error {
 	b.cutter.Cores.Settled()
-	err := work.Err
+	err := w.Err
 	if err == nil {
-		work.Next.Inputs, work.Next.Reference = b.inputs(s.clip), ""
-		if work.MatchTarget != nil {
-			work.Next.Reference = state.Inputs{Clip: s.clip}.Digest()
+		w.Next.Inputs, w.Next.Reference = b.inputs(w.Clip), ""
+		if w.MatchTarget != nil {
+			w.Next.Reference = state.InputsDigest(w.Clip, nil)
 		}
-		err = work.Stage.Commit(s.old, work.Next)
+		err = w.Stage.Commit(w.Old, w.Next)
 	}
 	switch err = miss.CheckSpace(err); {
 	case err == nil:
-		s.result.built, s.result.conflicts = true, work.From.Conflicts
-		b.meter.Step(fmt.Sprintf("%s: ok in %.1f s", s.clip.ID, time.Since(s.began).Seconds()))
+		result.built, result.conflicts = true, w.From.Conflicts
+		b.meter.Step(fmt.Sprintf("%s: ok in %.1f s", w.Clip.ID, time.Since(began).Seconds()))
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case miss.IsStop(err), errors.Is(err, context.Canceled): // the latter follows another clip's stop
 		return err
 	default:
-		if err := b.fail(s, work.From, err); err != nil {
+		if err := b.fail(w, result, err); err != nil {
 			return err
 		}
 	}
-	return b.journal.Add(s.clip.ID, s.result.miss)
+	return b.journal.Add(w.Clip.ID, result.miss)
 }
 
 // fail notes why a clip could not be built. Whatever an earlier run built of it stays.
-func (b *builder) fail(s started, from *source.Origin, cause error) error {
+func (b *builder) fail(w *cut.Work, result *outcome, cause error) error {
 	dirs := slices.Concat(b.Media, []string{b.out.Dir})
-	for _, file := range s.files {
+	for _, file := range w.Files {
 		dirs = append(dirs, file.Dir())
 	}
 	why := miss.Of(cause, dirs...)
-	if why.Source == nil && from.Kind != "" {
-		why.Source = &from.Source
+	if why.Source == nil && w.From.Kind != "" {
+		why.Source = &w.From.Source
 	}
 	if why.Unexplained {
 		if err := b.checkFFmpeg(); err != nil {
 			return err
 		}
 	}
-	if s.stale == 0 {
-		b.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", s.clip.ID, manifest.Respell(why.Reason)))
+	if w.Stale == 0 {
+		b.meter.Step(fmt.Sprintf("%s: kept as it was built: %s", w.Clip.ID, manifest.Respell(why.Reason)))
 		if isLocal := why.Source != nil && why.Source.Name != ""; isLocal && why.Status != manifest.Missing {
-			s.result.unusable = why
+			result.unusable = why
 		}
 		return nil
 	}
-	s.result.miss = why
-	b.meter.Step(fmt.Sprintf("%s: %s: %s", s.clip.ID, why.Status, manifest.Respell(why.Reason)))
-	s.old.Miss, s.old.Attempt = why, b.attempt(s.task)
-	return b.out.Save(s.clip.ID, s.old)
+	result.miss = why
+	b.meter.Step(fmt.Sprintf("%s: %s: %s", w.Clip.ID, why.Status, manifest.Respell(why.Reason)))
+	w.Old.Miss, w.Old.Attempt = why, b.attempt(w)
+	return b.out.Save(w.Clip.ID, w.Old)
 }

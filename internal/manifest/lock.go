@@ -132,34 +132,28 @@ func readEntry(line records.Record, seen map[string]int) (*Entry, error) {
 
 // Write replaces the lock at path.
 func (l *Lock) Write(path string) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return Encode(w, l.Header, l.All()) })
+	return atomicfile.Write(path, func(w io.Writer) error { return Encode(w, l.Header, l.Each) })
 }
 
-// All yields the clips as Encode takes them.
-func (l *Lock) All() iter.Seq2[*Entry, error] {
-	return func(yield func(*Entry, error) bool) {
-		for i := range l.Clips {
-			if !yield(&l.Clips[i], nil) {
-				return
-			}
+// An EntryList calls use for each of some entries, sorted by id, and stops at the first error.
+type EntryList func(use func(*Entry) error) error
+
+// Each is the lock's clips as an EntryList.
+func (l *Lock) Each(use func(*Entry) error) error {
+	for i := range l.Clips {
+		if err := use(&l.Clips[i]); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// Encode writes a lock whose entries come sorted by id, and stops at their first error.
-func Encode(w io.Writer, header Header, entries iter.Seq2[*Entry, error]) error {
+// Encode writes a lock.
+func Encode(w io.Writer, header Header, entries EntryList) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	if err := enc.Encode(header); err != nil {
 		return err
 	}
-	for entry, err := range entries {
-		if err == nil {
-			err = enc.Encode(entry)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return entries(func(entry *Entry) error { return enc.Encode(entry) })
 }

@@ -193,9 +193,9 @@ func (v *Video) take(
 	if filepath.IsLocal(filepath.Base(dir)) {
 		kind.LedgerDir = filepath.Dir(filepath.Clean(dir))
 	}
-	sink := cut.NewStillSink(ctx, &job, func(i int, still media.Still) error {
+	wait := cut.OnStills(ctx, &job, func(i int, still media.Still) error {
 		return kind.Write(paths[i], func(w io.Writer) error { return v.quality.Stills.Encode(w, still.Image) })
 	})
 	_, err := source.Cut(ctx, job)
-	return sink.Wait(err)
+	return wait(err)
 }

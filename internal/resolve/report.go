@@ -3,6 +3,7 @@ package resolve
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -45,11 +46,10 @@ func (r *Report) Print(w io.Writer) {
 		width = max(width, min(len(c.ID), 40))
 	}
 	var steps []string
-	said := map[string]bool{}
 	for _, c := range r.Clips {
 		fmt.Fprintln(w, progress.Plain(fmt.Sprintf("%-9s  %-*s  %s", c.Status, width, c.ID, c.describe())))
-		if step := fmt.Sprintf("%s: %s", c.Status, c.Next); c.Next != "" && !said[step] {
-			said[step], steps = true, append(steps, step)
+		if step := fmt.Sprintf("%s: %s", c.Status, c.Next); c.Next != "" && !slices.Contains(steps, step) {
+			steps = append(steps, step)
 		}
 	}
 	if len(steps) > 0 {

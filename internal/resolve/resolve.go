@@ -12,10 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -52,8 +51,8 @@ type upload struct {
 
 type pending struct {
 	clip   *release.Clip
-	trims  *source.Trims
-	result *Result
+	finder *source.Finder // of its release
+	place  int            // in the report
 }
 
 // Run looks up each upload of the releases once. The report keeps the order of their clips.
@@ -61,7 +60,7 @@ func Run(ctx context.Context, releases []*release.Release, o Options) (*Report, 
 	var meter *progress.Meter
 	o.Network.Log = func(line string) { meter.Printf("%s", line) }
 	client := fetch.New(o.Network)
-	report := &Report{Statuses: map[manifest.Status]int{}}
+	report := &Report{Clips: []Result{}, Statuses: map[manifest.Status]int{}}
 	uploads, err := report.plan(ctx, releases, source.Options{Media: o.Media, Trims: o.Trims, Client: client})
 	if err != nil {
 		return nil, err
@@ -71,19 +70,12 @@ func Run(ctx context.Context, releases []*release.Release, o Options) (*Report, 
 	defer meter.Close()
 	onYouTube := slices.DeleteFunc(slices.Clone(uploads), func(u *upload) bool { return u.ref.YouTubeID == "" })
 	source.AnnouncePace(meter, client, len(onYouTube))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(lookUpsAtOnce)
-	for _, u := range uploads {
-		if running.Err() != nil {
-			break
-		}
-		group.Go(func() error {
-			defer meter.Begin(u.ref.String())()
-			defer meter.Step("")
-			return u.lookUp(running, client)
-		})
-	}
-	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+	err = schedule.Each(ctx, len(uploads), lookUpsAtOnce, func(ctx context.Context, i int) error {
+		defer meter.Begin(uploads[i].ref.String())()
+		defer meter.Step("")
+		return report.lookUp(ctx, client, uploads[i])
+	})
+	if err != nil {
 		return nil, err
 	}
 	for _, result := range report.Clips {
@@ -94,12 +86,6 @@ func Run(ctx context.Context, releases []*release.Release, o Options) (*Report, 
 
 // plan settles the clips that need no network, and lists the uploads of the others.
 func (r *Report) plan(ctx context.Context, releases []*release.Release, opts source.Options) ([]*upload, error) {
-	count := 0
-	for _, rel := range releases {
-		count += len(rel.Clips)
-	}
-	r.Clips = make([]Result, 0, count) // so that pointers into it hold
-
 	var uploads []*upload
 	byRef := map[fetch.Reference]*upload{}
 	for _, rel := range releases {
@@ -109,50 +95,50 @@ func (r *Report) plan(ctx context.Context, releases []*release.Release, opts sou
 		}
 		for i := range rel.Clips {
 			clip := &rel.Clips[i]
-			r.Clips = append(r.Clips, Result{ID: clip.ID, Status: manifest.OK, File: finder.NamedFile(clip)})
-			result := &r.Clips[len(r.Clips)-1]
+			result := Result{ID: clip.ID, Status: manifest.OK, File: finder.NamedFile(clip)}
 			ref := fetch.Reference{YouTubeID: clip.YouTubeID, URL: clip.URL}
 			switch {
 			case result.File != "":
 			case !source.HasReference(clip):
-				*result = unreferenced(clip)
+				result = unreferenced(clip, finder.Unreachable(clip))
 			default:
 				if byRef[ref] == nil {
 					byRef[ref] = &upload{ref: ref}
 					uploads = append(uploads, byRef[ref])
 				}
-				byRef[ref].pending = append(byRef[ref].pending, pending{clip, finder.Trims, result})
+				byRef[ref].pending = append(byRef[ref].pending, pending{clip, finder, len(r.Clips)})
 			}
+			r.Clips = append(r.Clips, result)
 		}
 	}
 	return uploads, nil
 }
 
-func (u *upload) lookUp(ctx context.Context, client *fetch.Client) error {
+func (r *Report) lookUp(ctx context.Context, client *fetch.Client, u *upload) error {
 	info, err := client.Resolve(ctx, u.ref)
 	failure, explained := errors.AsType[*fetch.Error](err)
 	if err != nil && !explained {
 		return err
 	}
 	for _, w := range u.pending {
+		result := &r.Clips[w.place]
 		if explained {
-			*w.result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
+			*result = Result{Status: manifest.Status(failure.Kind), Reason: failure.Reason, Next: failure.Next}
 		} else {
-			*w.result = checkSpan(w.clip, info, w.trims)
+			*result = checkSpan(w.clip, info, w.finder)
 		}
-		w.result.ID, w.result.Reference = w.clip.ID, u.ref.String()
+		result.ID, result.Reference = w.clip.ID, u.ref.String()
 	}
 	return nil
 }
 
-func unreferenced(clip *release.Clip) Result {
-	r := Result{ID: clip.ID, Status: manifest.Missing}
+// unreferenced words why for a user who is not building yet.
+func unreferenced(clip *release.Clip, why *miss.Error) Result {
+	r := Result{ID: clip.ID, Status: why.Status, Reason: manifest.Respell(why.Reason)}
 	switch {
 	case clip.LocalFile != "":
-		r.Reason, r.Next = manifest.Respell(miss.NoFile.Reason), manifest.Respell(miss.NoFile.Next)
-	case clip.Withheld:
-		r.Status, r.Reason = manifest.Withheld, miss.Withheld.Reason
-	default:
+		r.Next = manifest.Respell(why.Next)
+	case !clip.Withheld:
 		r.Reason = "the release gives no YouTube id or URL for it"
 		r.Next = fmt.Sprint("build it from your own copy, with ", option.Media)
 	}
@@ -161,7 +147,7 @@ func unreferenced(clip *release.Clip) Result {
 
 // checkSpan compares a clip's span with the length of an upload that works. It calls a clip short only
 // where that is certain, and notes where only a build can tell.
-func checkSpan(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result {
+func checkSpan(clip *release.Clip, info *fetch.Info, finder *source.Finder) Result {
 	r := Result{
 		Status: manifest.OK, Title: info.Title, Length: release.Seconds(info.Length),
 		Stream: info.Stream, Captions: info.Captions,
@@ -170,7 +156,7 @@ func checkSpan(clip *release.Clip, info *fetch.Info, trims *source.Trims) Result
 	var trim time.Duration
 	var noTrim error
 	if clip.FromCut {
-		trim, noTrim = trims.Of(clip.YouTubeID)
+		trim, noTrim = finder.Trim(clip.YouTubeID)
 	}
 	needed, least := clip.End+trim, clip.End+trim-media.MaxShortfall
 	if clip.EndIsLimit {

@@ -178,7 +178,7 @@ func compareAudio(ours, theirs *manifest.Entry) Clip {
 	return clip
 }
 
-// compareAssets goes by bytes, since restored text and pictures have no fingerprint.
+// compareAssets goes by bytes, since restored text and images have no fingerprint.
 func compareAssets(ours, theirs []manifest.File) Clip {
 	var others []string
 	for _, file := range theirs {

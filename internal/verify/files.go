@@ -1,23 +1,47 @@
 package verify
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
 const fileMissing = "missing"
 
-// checkFiles reads every file of a clip against the build's own lock.
+// checkOwn checks a clip against the build's own lock, and decodes it if it is a splice. That copies most
+// frames unseen, so damage in its source can have come along.
+func (v *verifier) checkOwn(ctx context.Context, entry *manifest.Entry) (Clip, error) {
+	clip := checkFiles(v.out, entry)
+	if !clip.passes() || v.ffmpeg == nil || entry.Video == nil || entry.Video.Method != string(media.Splice) {
+		return clip, nil
+	}
+	path := filepath.Join(v.out, filepath.FromSlash(entry.Video.Path))
+	source, err := v.ffmpeg.Open(ctx, media.Input{Picture: path})
+	if err == nil {
+		defer source.Close()
+		err = source.Check(ctx)
+	}
+	if err == nil || ctx.Err() != nil {
+		return clip, ctx.Err()
+	}
+	const format = "%s is as it was built, but does not decode (%s); replace its source, and build again"
+	reason := fmt.Sprintf(format, entry.Video.Path, miss.Portable(err.Error(), []string{v.out}))
+	return Clip{Verdict: Damaged, Reason: reason}, nil
+}
+
+// checkFiles reads every file of a clip.
 func checkFiles(out string, entry *manifest.Entry) Clip {
-	clip := Clip{ID: entry.ID, Verdict: Missing}
+	clip := Clip{Verdict: Missing}
 	var reasons []string
 	for _, file := range entry.Files() {
 		problem, detail := checkFile(filepath.Join(out, filepath.FromSlash(file.Path)), file)
@@ -31,7 +55,7 @@ func checkFiles(out string, entry *manifest.Entry) Clip {
 		reasons = append(reasons, file.Path+" is "+problem+detail)
 	}
 	if len(reasons) == 0 {
-		return Clip{ID: entry.ID, Verdict: Identical, Shift: new(release.Seconds)}
+		return Clip{Verdict: Identical, Shift: new(release.Seconds)}
 	}
 	clip.Reason = plural.List(reasons, 3)
 	return clip

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/benchcut/benchcut/internal/build/schedule"
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -65,19 +65,12 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 
 	report.Clips = make([]Clip, len(ids))
 	meter := progress.New(log, "clips", len(ids))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, id := range ids {
-		group.Go(func() (err error) {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			defer meter.Step("")
-			report.Clips[i], err = v.verifyClip(ctx, id)
-			return err
-		})
-	}
-	err = group.Wait()
+	err = schedule.Each(ctx, len(ids), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) (err error) {
+		defer meter.Step("")
+		report.Clips[i], err = v.verifyClip(ctx, ids[i])
+		report.Clips[i].ID = ids[i]
+		return err
+	})
 	meter.Close()
 	if err != nil {
 		return nil, err
@@ -122,24 +115,15 @@ func (v *verifier) verifyClip(ctx context.Context, id string) (Clip, error) {
 	entry := v.ours.Clip(id)
 	switch {
 	case entry == nil:
-		return Clip{ID: id, Verdict: Missing, Reason: "not in this build"}, nil
+		return Clip{Verdict: Missing, Reason: "not in this build"}, nil
 	case entry.Status != manifest.OK:
-		return Clip{ID: id, Verdict: Missing, Reason: notBuilt(entry)}, nil
+		return Clip{Verdict: Missing, Reason: notBuilt(entry)}, nil
 	}
-	clip := checkFiles(v.out, entry)
-	if !clip.passes() {
-		return clip, nil
-	}
-	damaged, err := v.checkFrames(ctx, entry)
-	if damaged != nil {
-		return *damaged, nil
-	}
-	if v.authors == nil || err != nil {
+	clip, err := v.checkOwn(ctx, entry)
+	if err != nil || !clip.passes() || v.authors == nil {
 		return clip, err
 	}
-	clip, err = compare(ctx, v.out, entry, v.authors.Clip(id))
-	clip.ID = id
-	return clip, err
+	return compare(ctx, v.out, entry, v.authors.Clip(id))
 }
 
 func (r *Report) conclude(out string, log io.Writer) {
@@ -156,7 +140,7 @@ func (r *Report) conclude(out string, log io.Writer) {
 	}
 	if len(redo) > 0 {
 		// A build that cannot be written to can still be verified.
-		if err := manifest.NoteDamage(out, redo); err != nil {
+		if err := state.NoteDamage(out, redo); err != nil {
 			const format = "The bad files could not be noted (%v); delete them, and the next build makes them again.\n"
 			fmt.Fprintf(log, format, err)
 		} else {

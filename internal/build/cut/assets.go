@@ -2,8 +2,10 @@ package cut
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -17,11 +19,15 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Restore stages a clip that is text and pictures, from the user's copies of other datasets in dirs.
+// Restore stages a clip that is text and images, from the user's copies of other datasets in dirs.
 func (c *Cutter) Restore(ctx context.Context, w *Work, from release.Restorer, dirs []string) error {
 	assets, err := from.Restore(*w.Clip, dirs)
-	if err != nil {
-		return miss.Unrestored(err, dirs)
+	if errors.Is(err, fs.ErrNotExist) {
+		return miss.New(manifest.Missing, miss.Portable(err.Error(), dirs),
+			"get that dataset, and give its folder to `media`")
+	} else if err != nil {
+		return miss.New(manifest.Failed, miss.Portable(err.Error(), dirs),
+			"check that your copy of that dataset is whole, and run the build again")
 	}
 	entry := &manifest.Entry{ID: w.Clip.ID, Status: manifest.OK, Options: c.Recorded(nil)}
 	for _, asset := range assets {
@@ -66,7 +72,7 @@ func (c *Cutter) middleFrame(
 	job := c.Job(0, video.Length)
 	job.Stills, job.TempDir = []time.Duration{video.Length / 2}, temp
 	job.OnStill = func(still media.Still) error { return format.Encode(out, still.Image) }
-	return c.decode(ctx, 1, video.Length, func(ctx context.Context, threads int) error {
+	return c.Cores.Decode(ctx, 1, video.Length, func(ctx context.Context, threads int) error {
 		job.Threads = threads
 		_, err := video.Cut(ctx, job)
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -34,14 +35,14 @@ func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 	for i, w := range works {
 		s := c.spanOf(w)
 		jobs[i] = media.SoundJob{
-			From: w.From.Sound, Start: s.start, End: s.end, EndIsLimit: s.endIsLimit,
+			From: w.From.Audio, Start: s.start, End: s.end, EndIsLimit: s.endIsLimit,
 			FLAC: c.Audio.FLAC, Rate: c.Audio.Rate, Channels: c.Audio.Channels,
 			Path: w.Stage.Temp(), TempDir: w.Stage.Dir,
 		}
 		length += max(s.length, 0)
 	}
 	var outcomes []media.SoundOutcome
-	stopped := c.decode(ctx, len(works), length, func(ctx context.Context, _ int) error {
+	stopped := c.Cores.Decode(ctx, len(works), length, func(ctx context.Context, _ int) error {
 		outcomes = c.FFmpeg.CutSounds(ctx, jobs)
 		return ctx.Err()
 	})
@@ -60,12 +61,16 @@ func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 // recordAudio puts the audio file in its clip's record.
 func (c *Cutter) recordAudio(w *Work, path string, result *media.SoundResult) (err error) {
 	built := w.Next.Built
-	if built.Fingerprint == nil { // else the picture has settled these
+	if built.Fingerprint == nil { // else the video has settled these
 		w.Next.Length, built.Clamped = result.Length, c.spanOf(w).clamped
 	}
 	built.Audio = &manifest.Audio{
 		Rate: result.Rate, Channels: result.Channels, Samples: result.Samples, Length: release.Seconds(result.Length),
 	}
-	built.Audio.File, err = w.Stage.Take(c.Audio.Name(w.Clip), path)
+	ext := ".wav"
+	if c.Audio.FLAC {
+		ext = ".flac"
+	}
+	built.Audio.File, err = w.Stage.Take(state.AudioDir+"/"+w.Clip.ID+ext, path)
 	return err
 }

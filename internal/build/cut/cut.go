@@ -29,7 +29,7 @@ type Cutter struct {
 
 // Work is one clip on its way through a Cutter.
 type Work struct {
-	Clip  *release.Clip
+	source.Request
 	Old   *state.Record // as Inspect gave it
 	Stale Parts         // those of Old that are absent, damaged or not as now asked
 	From  *source.Origin
@@ -67,26 +67,26 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 	}
 	begun.Wait()
 
-	var sounds, pictures []*Work
+	var audios, videos []*Work
 	for _, w := range batch {
 		switch toMake := w.redo & c.Wanted(); {
 		case w.Err != nil || toMake&^Transcript == 0:
 			finish(w)
 		case toMake&Audio != 0:
-			sounds = append(sounds, w)
+			audios = append(audios, w)
 		default:
-			pictures = append(pictures, w)
+			videos = append(videos, w)
 		}
 	}
-	for _, works := range c.groupByDecode(pictures) {
+	for _, works := range c.groupByDecode(videos) {
 		group.Go(func() error {
-			c.cutPictures(ctx, works)
+			c.cutVideos(ctx, works)
 			finish(works...)
 			return nil
 		})
 	}
-	c.cutAudio(ctx, sounds)
-	finish(sounds...)
+	c.cutAudio(ctx, audios)
+	finish(audios...)
 	return group.Wait()
 }
 
@@ -112,22 +112,12 @@ func (c *Cutter) begin(ctx context.Context, w *Work) error {
 	if w.MatchTarget != nil {
 		length := min(w.Clip.End-w.Clip.Start, w.From.Length)
 		locate := func(ctx context.Context, _ int) error { return w.From.Locate(ctx, w.MatchTarget) }
-		if err := c.decode(ctx, 1, length, locate); err != nil {
+		if err := c.Cores.Decode(ctx, 1, length, locate); err != nil {
 			return err
 		}
 	}
 	c.carryOver(w)
 	return nil
-}
-
-// decode runs work, which decodes so many clips of this length in all, once a core is free and
-// within the time limit.
-func (c *Cutter) decode(
-	ctx context.Context, clips int, length time.Duration, work func(ctx context.Context, threads int) error,
-) error {
-	return c.Cores.Use(ctx, clips, func(threads int) error {
-		return c.Timeout.Decoding(ctx, clips, length, func(ctx context.Context) error { return work(ctx, threads) })
-	})
 }
 
 // carryOver starts a clip's next record with what still holds of the old, and notes what does not.
@@ -143,11 +133,11 @@ func (c *Cutter) carryOver(w *Work) {
 		w.Next = new(*w.Old)
 		w.Next.Built, w.Next.Miss, w.Next.Attempt = new(*w.Old.Built), nil, ""
 		w.drop(w.Stale)
-		// The stream that is named is the picture's, if the clip has one.
+		// The stream that is named is the video's, if the clip has one.
 		built := w.Next.Built
 		if built.Source.Stream != from.Stream && (c.Audio == nil || built.Fingerprint == nil) {
 			built.Source = &from.Source
-			w.drop(Picture)
+			w.drop(VideoAndStills)
 		}
 	}
 	w.Next.Tried, w.Next.SourcePath = from.Tried, from.Path
@@ -191,7 +181,7 @@ type span struct {
 }
 
 func (c *Cutter) spanOf(w *Work) span {
-	s := span{start: w.From.Start(w.Clip), endIsLimit: w.Clip.EndIsLimit, length: w.Clip.End - w.Clip.Start}
+	s := span{start: w.From.Start(), endIsLimit: w.Clip.EndIsLimit, length: w.Clip.End - w.Clip.Start}
 	s.end = s.start + s.length
 	has := cmp.Or(w.From.Length, s.end) // the length of audio may be unknown
 	if c.Clamp && !s.endIsLimit && s.start < has && s.end > has+media.MaxShortfall {

@@ -47,9 +47,7 @@ func newRig(t *testing.T) *rig {
 	r.out, err = state.Open(t.TempDir(), nil)
 	r.must(err)
 	t.Cleanup(r.out.Close)
-	leave, err := r.out.Claim(t.Context(), state.Shard{}, func() error { return nil })
-	r.must(err)
-	t.Cleanup(leave)
+	r.must(r.out.Claim(t.Context(), state.Shard{}, func() error { return nil }))
 	return r
 }
 
@@ -70,24 +68,26 @@ func (r *rig) make(opts Options, stale Parts, clips ...release.Clip) (batch []*W
 	ffmpeg, err := media.Find()
 	r.must(err)
 	finder, err := source.NewFinder(r.Context(), &release.Release{Root: r.TempDir(), Clips: clips}, source.Options{
-		Media: []string{r.media}, Offsets: r.offsets, FFmpeg: ffmpeg, SoundOnly: opts.Audio != nil,
+		Media: []string{r.media}, Offsets: r.offsets, FFmpeg: ffmpeg, AudioOnly: opts.Audio != nil,
 	})
 	r.must(err)
-	var requests []source.Request
+	var origins []*source.Origin
 	for i := range clips {
-		requests = append(requests, source.Request{Clip: &clips[i], Files: finder.Candidates(&clips[i])})
+		request := source.Request{Clip: &clips[i], Files: finder.Candidates(&clips[i])}
+		origins = append(origins, &source.Origin{Request: request})
 	}
 	session := finder.NewSession()
 	defer session.Close()
-	origins, done := session.Open(r.Context(), requests)
+	done := session.Open(r.Context(), origins)
 	defer done()
 	for i := range clips {
 		old, err := r.out.Inspect(clips[i].ID)
 		r.must(err)
-		batch = append(batch, &Work{Clip: &clips[i], Old: old, Stale: stale, From: origins[i], Stage: r.out.NewStage()})
+		work := &Work{Request: origins[i].Request, Old: old, Stale: stale, From: origins[i], Stage: r.out.NewStage()}
+		batch = append(batch, work)
 	}
 	cutter := &Cutter{
-		Options: opts, Aliases: CountAliases(clips), FFmpeg: ffmpeg, Cores: schedule.NewCores(1, len(clips)),
+		Options: opts, Aliases: CountAliases(clips), FFmpeg: ffmpeg, Cores: schedule.NewCores(1, len(clips), 0),
 		Version: func() string { return "test" },
 	}
 	r.must(cutter.Make(r.Context(), batch, func(w *Work) error {

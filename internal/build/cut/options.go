@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
-	"github.com/benchcut/benchcut/release"
 )
 
 // Parts is a set of the things that a clip consists of, each of which can be redone alone.
@@ -22,8 +20,8 @@ const (
 	Audio
 	Transcript
 
-	Picture    = Video | Stills
-	Everything = Picture | Audio | Transcript
+	VideoAndStills = Video | Stills
+	Everything     = VideoAndStills | Audio | Transcript
 )
 
 // Options say which files are made, and how.
@@ -60,14 +58,6 @@ type AudioFormat struct {
 	Rate, Channels int
 }
 
-// Name is where a build has a clip's audio.
-func (a *AudioFormat) Name(clip *release.Clip) string {
-	if a.FLAC {
-		return state.AudioDir + "/" + clip.ID + ".flac"
-	}
-	return state.AudioDir + "/" + clip.ID + ".wav"
-}
-
 // Wanted are the parts that these options make.
 func (o *Options) Wanted() Parts {
 	switch {
@@ -76,7 +66,7 @@ func (o *Options) Wanted() Parts {
 	case o.NoClips:
 		return Stills | Transcript
 	}
-	return Picture | Transcript
+	return VideoAndStills | Transcript
 }
 
 // Recorded are the options as the lock states them, for a clip that has the parts of kept besides

@@ -44,30 +44,25 @@ func Distinct(moments []time.Duration) []time.Duration {
 	return slices.Compact(slices.Sorted(slices.Values(moments)))
 }
 
-// A StillSink takes a job's stills beside the decoder, which would otherwise wait for each.
-type StillSink struct{ group *errgroup.Group }
-
-// NewStillSink has job hand each still to use, with its index in job.Stills, which must be sorted.
-func NewStillSink(ctx context.Context, job *media.Job, use func(int, media.Still) error) *StillSink {
+// OnStills has job hand each still to use, with its index in job.Stills, which must be sorted. use runs
+// beside the decoder, which would otherwise wait for each. Call wait with the job's error: a failure of
+// use comes first, as the cause of that.
+func OnStills(ctx context.Context, job *media.Job, use func(int, media.Still) error) (wait func(error) error) {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2) // each holds a whole picture
+	group.SetLimit(2) // each holds a whole frame
 	moments := job.Stills
 	job.OnStill = func(still media.Still) error {
 		i, _ := slices.BinarySearch(moments, still.At)
 		group.Go(func() error { return use(i, still) })
 		return ctx.Err()
 	}
-	return &StillSink{group}
+	return func(err error) error { return cmp.Or(group.Wait(), err) }
 }
-
-// Wait follows the job, which ended with err. A failure of use comes first, as the cause of that.
-func (s *StillSink) Wait(err error) error { return cmp.Or(s.group.Wait(), err) }
 
 // A stillSet stages a clip's stills as they are decoded, and keeps only small copies.
 type stillSet struct {
-	stage  *state.Stage
+	work   *Work
 	format frames.Format
-	id     string
 	stills []manifest.Still
 	tiles  []frames.Tile
 	looks  []frames.Look
@@ -75,25 +70,22 @@ type stillSet struct {
 	sheet  *manifest.File
 }
 
-func newStillSet(stage *state.Stage, format frames.Format, id string, stills []manifest.Still) *stillSet {
+// askStills has job decode a clip's stills, for the set's add.
+func (c *Cutter) askStills(w *Work, job *media.Job) *stillSet {
+	stills := c.WantedStills(w.Clip, w.Next.Length)
+	for _, still := range stills {
+		job.Stills = append(job.Stills, still.At.Duration())
+	}
 	return &stillSet{
-		stage: stage, format: format, id: id, stills: stills,
+		work: w, format: c.Stills, stills: stills,
 		tiles: make([]frames.Tile, len(stills)), looks: make([]frames.Look, len(stills)),
 	}
-}
-
-func (s *stillSet) moments() []time.Duration {
-	moments := make([]time.Duration, len(s.stills))
-	for i, still := range s.stills {
-		moments[i] = still.At.Duration()
-	}
-	return moments
 }
 
 // add may be called for different stills at once. The last also stages the contact sheet, while
 // ffmpeg is still at the clip's end.
 func (s *stillSet) add(i int, decoded media.Still) (err error) {
-	still := &s.stills[i]
+	stage, id, still := s.work.Stage, s.work.Clip.ID, &s.stills[i]
 	still.SourceTime = release.Seconds(decoded.SourceTime)
 	shown := still.Evidence || still.Distractor
 	if shown {
@@ -105,20 +97,21 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 			Evidence: still.Evidence, Distractor: still.Distractor,
 		}
 	}
-	still.File, err = s.stage.Write(still.Path, func(w io.Writer) error { return s.format.Encode(w, decoded.Image) })
+	still.File, err = stage.Write(still.Path, func(w io.Writer) error { return s.format.Encode(w, decoded.Image) })
 	if err != nil || s.added.Add(1) < int64(len(s.stills)) {
 		return err
 	}
 	tiles := slices.DeleteFunc(s.tiles, func(tile frames.Tile) bool { return tile.Thumbnail == nil })
-	sheet, err := s.stage.Write(state.SheetsDir+"/"+s.id+".jpg", func(w io.Writer) error {
-		return frames.ContactSheet(w, s.id, tiles)
+	sheet, err := stage.Write(state.SheetsDir+"/"+id+".jpg", func(w io.Writer) error {
+		return frames.ContactSheet(w, id, tiles)
 	})
 	s.sheet = &sheet
 	return err
 }
 
-// record puts the finished stills in a record.
-func (s *stillSet) record(r *state.Record) {
+// record puts the finished stills in the clip's record.
+func (s *stillSet) record() {
+	r := s.work.Next
 	r.Built.Stills, r.Built.Sheet, r.Looks = s.stills, s.sheet, map[time.Duration]frames.Look{}
 	for i, look := range s.looks {
 		if look != nil {

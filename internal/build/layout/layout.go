@@ -13,8 +13,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
@@ -28,49 +27,27 @@ import (
 // dirName is the folder of a build that holds the layout.
 const dirName = "layout"
 
-// Check says why a release has no layout, if it has none.
-func Check(rel *release.Release) error {
-	if _, has := rel.Benchmark.(release.Layouter); !has {
-		return fmt.Errorf("%s has no layout of its own", rel.Title)
-	}
-	return nil
-}
-
-// A Summary counts the built clips.
-type Summary struct {
-	Dir     string
-	Whole   int
-	Partial []string // the clips that lack a file, each with the reason
-}
-
-func (s *Summary) String() string {
-	text := fmt.Sprintf("%s holds %d clips in the benchmark's own layout.\n", s.Dir, s.Whole)
-	if len(s.Partial) > 0 {
-		text += fmt.Sprintf("%d more lack a file, so its lists leave them out: %s\n",
-			len(s.Partial), progress.Plain(plural.List(s.Partial, 10)))
-	}
-	return text
-}
-
 // maxFailures is how many clips may fail before the cause is taken to be a common one, such as a
 // full disk.
 const maxFailures = 10
 
-// Write brings the layout of the build in out up to date. The caller must hold the build.
-func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
+// Write brings the layout of the build in out up to date, and sums it up for people. The caller must
+// hold the build.
+func Write(ctx context.Context, out string, log io.Writer) (summary string, err error) {
 	b, err := manifest.Open(out)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if err := Check(b.Release); err != nil {
-		return nil, err
+	plan, has := b.Release.Benchmark.(release.Layouter)
+	if !has {
+		return "", fmt.Errorf("%s has no layout of its own", b.Release.Title)
 	}
 	w := writer{
-		build: b, plan: b.Release.Benchmark.(release.Layouter), dir: filepath.Join(out, dirName),
+		build: b, plan: plan, dir: filepath.Join(out, dirName),
 		work: filepath.Join(out, manifest.StateDir, dirName), outputs: state.Outputs(out, log),
 	}
 	if w.ffmpeg, err = media.Find(); err != nil {
-		return nil, err
+		return "", err
 	}
 	clips := slices.DeleteFunc(slices.Clone(b.Release.Clips), func(c release.Clip) bool {
 		return b.Lock.Clip(c.ID) == nil
@@ -79,37 +56,37 @@ func Write(ctx context.Context, out string, log io.Writer) (*Summary, error) {
 	meter := progress.New(log, "clips laid out", len(clips))
 	w.removeTempFiles()
 	var failures atomic.Int32
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, clip := range clips {
-		group.Go(func() error {
-			if ctx.Err() == nil && failures.Load() < maxFailures {
-				if outcomes[i] = w.update(ctx, clip); outcomes[i].err != nil {
-					failures.Add(1)
-				}
-				meter.Step("")
+	err = schedule.Each(ctx, len(clips), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
+		if failures.Load() < maxFailures {
+			if outcomes[i] = w.update(ctx, clips[i]); outcomes[i].err != nil {
+				failures.Add(1)
 			}
-			return ctx.Err()
-		})
-	}
-	err = group.Wait()
+			meter.Step("")
+		}
+		return nil
+	})
 	meter.Close()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 
-	summary, whole := &Summary{Dir: w.dir}, map[string]bool{}
+	whole := map[string]bool{}
+	var partial []string
 	var errs []error
 	for i, o := range outcomes {
 		switch id := clips[i].ID; {
 		case o.err != nil:
 			errs = append(errs, fmt.Errorf("laying out %s: %w", id, o.err))
 		case o.lacks != "":
-			summary.Partial = append(summary.Partial, id+": "+o.lacks)
+			partial = append(partial, id+": "+o.lacks)
 		case o.built:
 			whole[id] = true
-			summary.Whole++
 		}
+	}
+	summary = fmt.Sprintf("%s holds %d clips in the benchmark's own layout.\n", w.dir, len(whole))
+	if len(partial) > 0 {
+		summary += fmt.Sprintf("%d more lack a file, so its lists leave them out: %s\n",
+			len(partial), progress.Plain(plural.List(partial, 10)))
 	}
 	return summary, errors.Join(append(errs, w.writeLists(whole))...)
 }

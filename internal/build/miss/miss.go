@@ -53,10 +53,19 @@ func Of(err error, dirs ...string) *Error {
 		return new(*known)
 	}
 	if short, ok := errors.AsType[*media.ShortError](err); ok {
-		return ofShort(short)
+		next := "check the span and the offset; " +
+			"if the upload has been shortened, give `media` a folder with a full copy"
+		if short.Start < short.Length && short.End > short.Length {
+			next += "; `clamp` takes what there is"
+		}
+		return &Error{Status: manifest.Short, Reason: short.Error(), Next: next, Permanent: true}
 	}
 	if remote, ok := errors.AsType[*fetch.Error](err); ok {
-		return ofFetch(remote)
+		e := New(manifest.Status(remote.Kind), manifest.Neutral(remote.Reason), manifest.Neutral(remote.Next))
+		if e.Permanent = remote.Permanent(); e.Permanent {
+			e.Next += " (only `retry` asks for it again)"
+		}
+		return e
 	}
 	e := &Error{Status: manifest.Failed, Reason: Portable(err.Error(), dirs)}
 	switch {
@@ -73,22 +82,6 @@ func Of(err error, dirs ...string) *Error {
 	default:
 		e.Unexplained = true
 		e.Next = "check that the source plays, and replace it if not; then run the build again"
-	}
-	return e
-}
-
-func ofShort(err *media.ShortError) *Error {
-	next := "check the span and the offset; if the upload has been shortened, give `media` a folder with a full copy"
-	if err.Start < err.Length && err.End > err.Length {
-		next += "; `clamp` takes what there is"
-	}
-	return &Error{Status: manifest.Short, Reason: err.Error(), Next: next, Permanent: true}
-}
-
-func ofFetch(err *fetch.Error) *Error {
-	e := New(manifest.Status(err.Kind), manifest.Neutral(err.Reason), manifest.Neutral(err.Next))
-	if e.Permanent = err.Permanent(); e.Permanent {
-		e.Next += " (only `retry` asks for it again)"
 	}
 	return e
 }

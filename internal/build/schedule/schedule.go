@@ -20,14 +20,6 @@ type Job struct {
 	Remote     bool // it comes from the network
 }
 
-// Limits say how much goes on at once.
-type Limits struct {
-	Cores int // batches that are decoded at once
-	// Fill is how many local clips are put in one batch, whatever their videos, where starting
-	// ffmpeg would cost more than the work. With 0, a batch is of one video.
-	Fill int
-}
-
 const (
 	// near is the longest gap between two spans that may still need the same keyframe.
 	near = 12 * time.Second
@@ -39,18 +31,17 @@ const (
 	downloadAhead = 4
 )
 
-// A Worker does the batches of some videos.
-type Worker interface {
-	// Do may be called for several batches at once. An error ends the run.
-	Do(ctx context.Context, batch []Job) error
-	// Close follows the last batch.
-	Close()
-}
+// A Worker starts on some videos. do may be called for several of their batches at once, and its error
+// ends the run. done follows the last batch.
+type Worker func() (do func(ctx context.Context, batch []Job) error, done func())
 
 // Run does the jobs, in batches of spans that lie near each other. All the batches of a video go
 // to one worker, which can keep it open. Local clips and those from the network have a lane each,
 // so that a wait for the network leaves no core idle.
-func Run(ctx context.Context, jobs []Job, limits Limits, newWorker func() Worker) error {
+//
+// cores is how many batches are decoded at once. fill is how many local clips are put in one batch, whatever
+// their videos, where starting ffmpeg would cost more than the work. With 0, a batch is of one video.
+func Run(ctx context.Context, jobs []Job, cores, fill int, newWorker Worker) error {
 	var local, remote []Job
 	for _, job := range jobs {
 		if job.Remote {
@@ -60,14 +51,14 @@ func Run(ctx context.Context, jobs []Job, limits Limits, newWorker func() Worker
 		}
 	}
 	// A few clips are spread over the cores rather than put in one batch.
-	fill := min(limits.Fill, len(local)/limits.Cores)
+	fill = min(fill, len(local)/cores)
 	lanes, ctx := errgroup.WithContext(ctx)
-	lanes.Go(func() error { return lane(ctx, local, fill, limits.Cores+localAhead, newWorker) })
-	lanes.Go(func() error { return lane(ctx, remote, 0, limits.Cores+downloadAhead, newWorker) })
+	lanes.Go(func() error { return lane(ctx, local, fill, cores+localAhead, newWorker) })
+	lanes.Go(func() error { return lane(ctx, remote, 0, cores+downloadAhead, newWorker) })
 	return lanes.Wait()
 }
 
-func lane(ctx context.Context, jobs []Job, fill, width int, newWorker func() Worker) error {
+func lane(ctx context.Context, jobs []Job, fill, width int, newWorker Worker) error {
 	slices.SortStableFunc(jobs, func(a, b Job) int {
 		return cmp.Or(cmp.Compare(a.Upload, b.Upload), cmp.Compare(a.Start, b.Start))
 	})
@@ -75,18 +66,19 @@ func lane(ctx context.Context, jobs []Job, fill, width int, newWorker func() Wor
 	group.SetLimit(width)
 	for len(jobs) > 0 && ctx.Err() == nil {
 		n := shareEnd(jobs, fill)
-		batches, worker := batchesOf(jobs[:n], fill), newWorker()
+		batches := batchesOf(jobs[:n], fill)
 		jobs = jobs[n:]
+		do, done := newWorker()
 		var left atomic.Int64
 		left.Store(int64(len(batches)))
 		for _, batch := range batches {
 			group.Go(func() error {
 				err := ctx.Err()
 				if err == nil {
-					err = worker.Do(ctx, batch)
+					err = do(ctx, batch)
 				}
 				if left.Add(-1) == 0 {
-					worker.Close()
+					done()
 				}
 				return err
 			})
@@ -123,4 +115,23 @@ func batchesOf(jobs []Job, fill int) (batches [][]Job) {
 		reach = max(reach, job.End)
 	}
 	return append(batches, jobs[first:])
+}
+
+// Each calls work for the numbers from 0 to n-1, on width goroutines, until a call fails or ctx ends.
+func Each(ctx context.Context, n, width int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range width {
+		group.Go(func() (err error) {
+			for err == nil && ctx.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= n {
+					break
+				}
+				err = work(ctx, i)
+			}
+			return cmp.Or(err, ctx.Err())
+		})
+	}
+	return group.Wait()
 }

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,8 +41,9 @@ func TestNearSpansOfAVideoAreOneBatch(t *testing.T) {
 		32: {"0 2,3,4", "1,5,6"}, // three for each core
 	} {
 		workers := make(chan string, len(jobs))
-		err := Run(t.Context(), jobs, Limits{Cores: 2, Fill: fill}, func() Worker {
-			return &recorder{closed: func(batches string) { workers <- batches }}
+		err := Run(t.Context(), jobs, 2, fill, func() (func(context.Context, []Job) error, func()) {
+			r := &recorder{closed: func(batches string) { workers <- batches }}
+			return r.Do, r.Close
 		})
 		close(workers)
 		var got []string
@@ -51,5 +53,33 @@ func TestNearSpansOfAVideoAreOneBatch(t *testing.T) {
 		if slices.Sort(got); err != nil || !slices.Equal(got, want) {
 			t.Errorf("with a fill of %d, the workers got %q (%v), want %q", fill, got, err, want)
 		}
+	}
+}
+
+func TestEachCoversEveryNumberUntilAFailure(t *testing.T) {
+	calls := make([]int, 100)
+	err := Each(t.Context(), len(calls), 3, func(_ context.Context, i int) error {
+		calls[i]++
+		return nil
+	})
+	if err != nil || slices.Min(calls) != 1 || slices.Max(calls) != 1 {
+		t.Errorf("the calls for each number are %v (%v), want one", calls, err)
+	}
+
+	failure, last := errors.New("failure"), 0
+	err = Each(t.Context(), 100, 1, func(_ context.Context, i int) error {
+		if last = i; i == 5 {
+			return failure
+		}
+		return nil
+	})
+	if !errors.Is(err, failure) || last != 5 {
+		t.Errorf("after a failure at 5, it ended at %d with %v", last, err)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := Each(ctx, 1, 1, func(context.Context, int) error { return failure }); !errors.Is(err, context.Canceled) {
+		t.Errorf("once the context has ended: %v", err)
 	}
 }

@@ -19,13 +19,6 @@ const (
 // A Timeout is the user's limit on ffmpeg's time for one clip. With 0, the limit grows with the work.
 type Timeout time.Duration
 
-// Decoding runs work, which has ffmpeg decode so many clips of this length in all.
-func (t Timeout) Decoding(
-	ctx context.Context, clips int, length time.Duration, work func(context.Context) error,
-) error {
-	return within(ctx, cmp.Or(time.Duration(t)*time.Duration(clips), baseTimeout+spanFactor*length), work)
-}
-
 // Indexing runs work, which has ffmpeg index the file at path.
 func (t Timeout) Indexing(ctx context.Context, path string, work func(context.Context) error) error {
 	limit := baseTimeout

@@ -48,7 +48,8 @@ func stampOf(files []storePath) (stamp string) {
 }
 
 // localCaptions reads the captions of an origin that was opened from c.
-func (l *library) localCaptions(ctx context.Context, c Candidate, clip *release.Clip, o *Origin) Captions {
+func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Captions {
+	clip := o.Clip
 	files, ofUpload := l.captionFiles(c, clip)
 	switch {
 	case len(files) > 0:
@@ -72,7 +73,7 @@ func (l *library) localCaptions(ctx context.Context, c Candidate, clip *release.
 		// Their times may count from the upload, from an excerpt or from the clip.
 		return Captions{Missing: explainLongCaptions(clip), Stamp: stamp}
 	}
-	return Captions{Transcript: words, Start: o.Start(clip), Stamp: stamp}
+	return Captions{Transcript: words, Start: o.Start(), Stamp: stamp}
 }
 
 // readCaptions gives the best of some caption files. One that cannot be opened does not spoil the others.

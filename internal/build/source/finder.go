@@ -14,6 +14,7 @@ import (
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/build/schedule"
+	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -32,7 +33,7 @@ type Options struct {
 	// Client is nil for a build that stays offline.
 	Client *fetch.Client
 
-	SoundOnly bool
+	AudioOnly bool
 	FFmpeg    *media.FFmpeg
 	Timeout   schedule.Timeout
 }
@@ -40,15 +41,18 @@ type Options struct {
 // A Finder finds the sources of one release's clips. It is safe for concurrent use.
 type Finder struct {
 	*library
-	Trims *Trims // of the release's excerpts
-	opts  Options
+	opts Options
+
+	trims trims.Table // from the user's files
+	// downloadTrims is set only where there is no such file, and called only when a trim is needed.
+	downloadTrims func() (trims.Table, error)
 }
 
 // NewFinder lists the folders and reads the trims in them. It does not use the network yet.
 func NewFinder(ctx context.Context, rel *release.Release, opts Options) (f *Finder, err error) {
 	f = &Finder{opts: opts}
 	if f.library, err = openLibrary(ctx, &opts, rel); err == nil {
-		f.Trims, err = readTrims(ctx, opts.Trims, f.trimsFiles, opts.Client)
+		err = f.readTrims(ctx)
 	}
 	return f, err
 }
@@ -85,7 +89,7 @@ func (f *Finder) Offset(clip *release.Clip) (time.Duration, bool) {
 
 // LocalTrim is a clip's trim, if one of the user's files has it.
 func (f *Finder) LocalTrim(clip *release.Clip) (time.Duration, bool) {
-	trim, known := f.Trims.local[clip.YouTubeID]
+	trim, known := f.trims[clip.YouTubeID]
 	return trim, known
 }
 
@@ -102,20 +106,30 @@ func (f *Finder) MatchTarget(clip *release.Clip) *manifest.Entry {
 
 // Unreachable says why a clip that has no local file cannot be downloaded either, or is nil.
 func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
+	const offline = "no local folder has it, and `offline` keeps the network off"
 	_, given := f.Offset(clip)
+	_, hasTrim := f.LocalTrim(clip)
 	switch {
 	case !HasReference(clip) && clip.LocalFile != "":
-		return miss.NoFile
+		return miss.New(manifest.Missing,
+			"the file that the release names for it is neither in the release's folder nor in a `media` folder",
+			"give `media` the folder that has the videos; no other place is read")
 	case !HasReference(clip) && clip.Withheld:
-		return miss.Withheld
+		return miss.New(manifest.Withheld, "the authors withhold its video's id",
+			"if you have the finished clip, put it in a `media` folder under the clip's own name")
 	case !HasReference(clip):
-		return miss.NoReference
+		return miss.New(manifest.Missing,
+			"the release gives no YouTube id or URL for it, and no `media` folder has it",
+			"put its video in a `media` folder, under the clip's own name")
 	case f.opts.Client == nil && clip.FromCut:
-		return miss.OfflineExcerpt
+		return miss.New(manifest.Missing, offline,
+			"run without `offline`, give the dataset's excerpts with "+excerptsOption+" DIR, "+
+				"or give `media` a folder that has the upload as <youtube_id>.mp4")
 	case f.opts.Client == nil:
-		return miss.Offline
-	case clip.FromCut && !given && f.Trims.lacks(clip.YouTubeID):
-		return miss.NoTrim(nil)
+		return miss.New(manifest.Missing, offline,
+			"run without `offline`, or give `media` a folder that has the clip, or its upload as <youtube_id>.mp4")
+	case clip.FromCut && !given && !hasTrim && f.downloadTrims == nil:
+		return noTrim(nil)
 	}
 	return nil
 }

@@ -121,7 +121,7 @@ type tree struct {
 
 // readTree visits each folder once, wherever links lead. It leaves out builds, whose files would
 // be taken for sources, and the folder out, which may be about to become one.
-func (l *library) readTree(top *folder, out string, visit func(*folder)) *tree {
+func (l *library) readTree(top *folder, out string) *tree {
 	t := &tree{top: top, byStem: map[string][]file{}, byID: map[string][]file{}}
 	seen := map[string]bool{realPath(top.location()): true}
 	if out != "" {
@@ -129,7 +129,7 @@ func (l *library) readTree(top *folder, out string, visit func(*folder)) *tree {
 	}
 	for queue := []*folder{top}; len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
-		visit(f)
+		l.noteDataset(f)
 		for _, video := range f.videos {
 			t.byStem[stem(video.name)] = append(t.byStem[stem(video.name)], video)
 			if m := idInTitle.FindStringSubmatch(stem(video.name)); m != nil {

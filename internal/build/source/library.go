@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -15,8 +16,14 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// excerptSet describes the excerpts that some spans count from.
-var excerptSet = release.Excerpts()
+// excerptSet describes the excerpts that some spans count from, and excerpt is what messages call one.
+var (
+	excerptSet = release.Excerpts()
+	excerpt    = fmt.Sprintf("%s s excerpt", release.Seconds(excerptSet.Length))
+)
+
+// excerptsOption is named as a lock names options, in the form that manifest.Respell translates.
+const excerptsOption = "`" + string(option.Cuts) + "`"
 
 // A library is the user's own video files. It is safe for concurrent use.
 type library struct {
@@ -34,7 +41,7 @@ type library struct {
 
 func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*library, error) {
 	l := &library{exts: videofile.Extensions, listed: map[folderKey]*folder{}}
-	if opts.SoundOnly {
+	if opts.AudioOnly {
 		l.exts = slices.Concat(videofile.Extensions, audioExts)
 	}
 	l.root, l.sharedStems = releasePath(rel.Root), l.findSharedStems(rel.Clips)
@@ -59,7 +66,7 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 				"give another folder with %s", option.Media, location, option.Out)
 		}
 		if !restores { // which searches its datasets itself
-			l.media = append(l.media, l.readTree(top, opts.Out, l.noteDataset))
+			l.media = append(l.media, l.readTree(top, opts.Out))
 		}
 	}
 	if rel.Cuts != "" {
@@ -72,7 +79,7 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 
 func (o *Options) writesTo(dir string) bool {
 	is := func(name string) bool { return o.Out != "" && state.SameFile(dir, filepath.Join(o.Out, name)) }
-	return is(state.VideosDir) || o.SoundOnly && is(state.AudioDir)
+	return is(state.VideosDir) || o.AudioOnly && is(state.AudioDir)
 }
 
 // openStore lists the top of a store that the user gave as this option.

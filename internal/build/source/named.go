@@ -45,28 +45,28 @@ func withExtension(name string, files []file) []file {
 // those whose path ends in it; else those in other folders, unless the release uses the base name
 // for several videos, which only their folders tell apart.
 func (l *library) inTree(t *tree, name string) []file {
-	remoteSpan := l.withoutExt(name)
-	base := path.Base(remoteSpan)
+	wanted := l.withoutExt(name)
+	base := path.Base(wanted)
 	var exact, ending []file
 	for _, f := range t.byStem[base] {
 		switch {
-		case stem(t.nameOf(f)) == remoteSpan:
+		case stem(t.nameOf(f)) == wanted:
 			exact = append(exact, f)
-		case strings.HasSuffix(filepath.ToSlash(stem(f.path().location())), "/"+remoteSpan):
+		case strings.HasSuffix(filepath.ToSlash(stem(f.path().location())), "/"+wanted):
 			ending = append(ending, f)
 		}
 	}
 	switch {
 	case len(exact) > 0:
 		return exact
-	case l.sharedStems[base] && remoteSpan == base:
+	case l.sharedStems[base] && wanted == base:
 		return nil
 	case len(ending) > 0 || l.sharedStems[base]:
 		return ending
 	}
 	// The user's copy may have fewer folders above the file, but none that contradicts the name.
 	return slices.DeleteFunc(slices.Clone(t.byStem[base]), func(f file) bool {
-		return !strings.HasSuffix(remoteSpan, "/"+stem(t.nameOf(f)))
+		return !strings.HasSuffix(wanted, "/"+stem(t.nameOf(f)))
 	})
 }
 

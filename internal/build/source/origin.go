@@ -3,7 +3,9 @@ package source
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/build/match"
@@ -24,11 +26,12 @@ const (
 // A Request asks for a clip's source.
 type Request struct {
 	Clip  *release.Clip
-	Files []Candidate
+	Files []Candidate // as Candidates lists them
 }
 
 // An Origin is the source that was chosen for a clip. Even with an Err, it tells what was tried.
 type Origin struct {
+	Request
 	manifest.Source
 	Opened
 	Err error
@@ -42,8 +45,8 @@ type Origin struct {
 	Captions func() Captions
 }
 
-// Start is the time in the source at which a clip starts.
-func (o *Origin) Start(clip *release.Clip) time.Duration { return clip.Start + o.Offset.Duration() }
+// Start is the time in the source at which the clip starts.
+func (o *Origin) Start() time.Duration { return o.Clip.Start + o.Offset.Duration() }
 
 // Locate moves the offset to where the authors' clip is found.
 func (o *Origin) Locate(ctx context.Context, authors *manifest.Entry) error {
@@ -56,63 +59,67 @@ func (o *Origin) Locate(ctx context.Context, authors *manifest.Entry) error {
 	return nil
 }
 
-// Open opens the first source that has each clip. They can be read until done is called.
-func (s *Session) Open(ctx context.Context, requests []Request) (origins []*Origin, done func()) {
+// Open completes origins that have only their Request, with the first source that has each clip. They
+// can be read until done is called.
+func (s *Session) Open(ctx context.Context, origins []*Origin) (done func()) {
 	var remote []remoteSpan
-	for _, r := range requests {
-		o := &Origin{}
-		origins = append(origins, o)
+	for _, o := range origins {
 		var found bool
-		if found, o.Err = s.openLocal(ctx, r, o); found || o.Err != nil {
+		if found, o.Err = s.openLocal(ctx, o); found || o.Err != nil {
 			continue
 		}
-		o.Source = manifest.Source{Kind: manifest.FromYouTube, YouTubeID: r.Clip.YouTubeID}
-		if r.Clip.YouTubeID == "" {
+		o.Source = manifest.Source{Kind: manifest.FromYouTube, YouTubeID: o.Clip.YouTubeID}
+		if o.Clip.YouTubeID == "" {
 			o.Kind = manifest.FromURL
 		}
-		if o.Err = s.setUploadOffset(o, r.Clip); o.Err == nil {
-			remote = append(remote, s.spanFor(o, r.Clip))
+		if o.Err = s.setUploadOffset(o); o.Err == nil {
+			remote = append(remote, s.spanFor(o))
 		}
 	}
-	return origins, s.download(ctx, remote)
+	return s.download(ctx, remote)
 }
 
 // openLocal tries a clip's files. If it finds none and has no error, the clip is downloaded.
-func (s *Session) openLocal(ctx context.Context, r Request, o *Origin) (found bool, err error) {
+func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err error) {
 	var mismatch *miss.Error
-	for _, file := range r.Files {
-		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: r.Clip.YouTubeID}
+	for _, file := range o.Files {
+		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: o.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
-		if err := file.path().check(); err != nil {
-			inMedia := func(c Candidate) bool { return c.tree != nil }
-			if file.kind == manifest.FromUpload && slices.ContainsFunc(r.Files, inMedia) {
+		if err := file.path().check(); err != nil { // a link leads out of the release
+			const next = "if the file is yours, name its folder with "
+			switch inMedia := func(c Candidate) bool { return c.tree != nil }; {
+			case file.kind == manifest.FromUpload && slices.ContainsFunc(o.Files, inMedia):
 				continue // the user has named a folder that has it
+			case file.kind == manifest.FromExcerpt:
+				return false, miss.New(manifest.Failed, err.Error(), next+excerptsOption)
 			}
-			return false, miss.LinkLeadsOut(err, file.kind == manifest.FromExcerpt)
+			return false, miss.New(manifest.Failed, err.Error(), next+"`media`")
 		}
 		if o.Opened, err = s.openFile(ctx, file.path()); err != nil {
 			return false, err
 		}
-		if o.Length == 0 && lengthMatters(r.Clip, file) {
+		if o.Length == 0 && lengthMatters(o.Clip, file) {
 			if o.Length, err = s.measure(ctx, o.Opened); err != nil {
 				return false, err
 			}
 		}
-		if why := s.checkLength(r.Clip, file, o.Length); why != nil {
+		if why := s.checkLength(o, file); why != nil {
 			why.Source = new(o.Source)
 			mismatch = cmp.Or(mismatch, why)
 			continue
 		}
 		// Only a file in the very folder that the user named wins over another.
 		if o.Conflicts = file.conflicts(ctx); len(o.Conflicts) > 0 && file.folder != file.tree.top {
-			return false, miss.Ambiguous(o.Conflicts)
+			reason := "different files could be its video: " + strings.Join(o.Conflicts, " and ")
+			return false, miss.New(manifest.Failed, reason,
+				"remove all but one, or give `media` only the folder that has the right one")
 		}
 		o.Path = file.path().location()
-		o.Captions = func() Captions { return s.localCaptions(ctx, file, r.Clip, o) }
-		return true, s.setLocalOffset(o, r.Clip)
+		o.Captions = func() Captions { return s.localCaptions(ctx, file, o) }
+		return true, s.setLocalOffset(o)
 	}
 	o.Source = manifest.Source{}
-	if why := s.Unreachable(r.Clip); why != nil {
+	if why := s.Unreachable(o.Clip); why != nil {
 		return false, cmp.Or(mismatch, why)
 	}
 	return false, nil
@@ -123,63 +130,76 @@ func lengthMatters(clip *release.Clip, file Candidate) bool {
 	return file.kind != manifest.FromUpload || clip.FromCut || file.folder.dataset != nil
 }
 
-// checkLength says why a file of this length is not what its name suggests, or is nil.
-func (f *Finder) checkLength(clip *release.Clip, file Candidate, length time.Duration) *miss.Error {
-	mismatch := miss.File{Name: file.name, Length: length}
-	switch file.kind {
+// checkLength says why the file that o has opened is not what its name suggests, or is nil.
+func (f *Finder) checkLength(o *Origin, file Candidate) *miss.Error {
+	switch clip := o.Clip; file.kind {
 	case manifest.FromClip:
+		const next = "replace it with the exact clip, or give `media` the whole upload as <youtube_id>.mp4"
 		span := clip.End - clip.Start
 		// Under an upload's name, or with a later start, a short file need not be this clip at all.
 		mayEndEarly := clip.EndIsLimit && clip.Start == 0 && stem(file.name) != clip.YouTubeID
-		if length > span+clipExcess {
-			return mismatch.LongerThanClip(span)
+		if o.Length > span+clipExcess {
+			why := fmt.Sprintf("so it is not the finished clip of %s s", release.Seconds(span))
+			return o.wrongLength(manifest.Failed, why, next)
 		}
-		if length < span-media.MaxShortfall && !mayEndEarly {
-			return mismatch.ShorterThanClip(span)
+		if o.Length < span-media.MaxShortfall && !mayEndEarly {
+			return o.wrongLength(manifest.Short, fmt.Sprintf("and the clip is %s s", release.Seconds(span)), next)
 		}
 	case manifest.FromExcerpt:
-		if file.folder.guessed && !mayBeExcerpt(length) {
-			return mismatch.LongerThanExcerpt()
+		if file.folder.guessed && !o.mayBeExcerpt() {
+			const next = "give it to " + excerptsOption + " if it is one"
+			return o.wrongLength(manifest.Failed, "so it is not a "+excerpt, next)
 		}
 	case manifest.FromUpload:
 		_, given := f.Offset(clip)
 		trim, _ := f.LocalTrim(clip)
-		if !clip.FromCut && !given && file.folder.dataset != nil && mayBeExcerpt(length) && trim != 0 {
-			return mismatch.AmongExcerpts()
+		if !clip.FromCut && !given && file.folder.dataset != nil && o.mayBeExcerpt() && trim != 0 {
+			const next = "give `media` the whole upload, " +
+				"or say where the file starts with `offset` ID=SECONDS (0 if it is whole)"
+			why := "and lies among a dataset's " + excerpt + "s, while the span counts from the start of the upload"
+			return o.wrongLength(manifest.Missing, why, next)
 		}
 	}
 	return nil
 }
 
-func mayBeExcerpt(length time.Duration) bool { return length <= excerptSet.Length+excerptExcess }
+func (o *Origin) mayBeExcerpt() bool { return o.Length <= excerptSet.Length+excerptExcess }
+
+func (o *Origin) wrongLength(status manifest.Status, why, next string) *miss.Error {
+	return miss.New(status, fmt.Sprintf("%s is %.3f s long, %s", o.Name, o.Length.Seconds(), why), next)
+}
 
 // setLocalOffset sets the offset of a local file.
-func (f *Finder) setLocalOffset(o *Origin, clip *release.Clip) error {
+func (f *Finder) setLocalOffset(o *Origin) error {
 	switch o.Kind {
 	case manifest.FromClip:
-		o.Offset = release.Seconds(-clip.Start)
+		o.Offset = release.Seconds(-o.Clip.Start)
 		return nil
 	case manifest.FromExcerpt:
 		return nil
 	}
-	if err := f.setUploadOffset(o, clip); err != nil {
+	if err := f.setUploadOffset(o); err != nil {
 		return err
 	}
-	if o.OffsetFrom == manifest.OffsetFromTrim && o.Offset != 0 && mayBeExcerpt(o.Length) {
-		return miss.File{Name: o.Name, Length: o.Length}.MayBeExcerpt(clip.YouTubeID, o.Offset)
+	if o.OffsetFrom == manifest.OffsetFromTrim && o.Offset != 0 && o.mayBeExcerpt() {
+		const why = "so it may be the dataset's %s already, to which the trim of %s s must not be added"
+		const next = "if it is the excerpt, give its folder to %s; if it is the whole upload, add `offset` %s=%s"
+		return o.wrongLength(manifest.Failed, fmt.Sprintf(why, excerpt, o.Offset),
+			fmt.Sprintf(next, excerptsOption, o.YouTubeID, o.Offset))
 	}
 	return nil
 }
 
 // setUploadOffset sets the offset of a whole upload.
-func (f *Finder) setUploadOffset(o *Origin, clip *release.Clip) error {
-	if offset, given := f.Offset(clip); given {
+func (f *Finder) setUploadOffset(o *Origin) error {
+	if offset, given := f.Offset(o.Clip); given {
 		o.Offset, o.OffsetFrom = release.Seconds(offset), manifest.OffsetFromFlag
-		if o.Start(clip) < 0 {
-			return miss.NegativeStart(o.Offset)
+		if o.Start() < 0 {
+			reason := fmt.Sprintf("with an offset of %s s, the span starts before the video does", o.Offset)
+			return miss.New(manifest.Failed, reason, "correct `offset`")
 		}
-	} else if clip.FromCut {
-		trim, err := f.Trims.Of(clip.YouTubeID)
+	} else if o.Clip.FromCut {
+		trim, err := f.Trim(o.YouTubeID)
 		if err != nil {
 			return err
 		}

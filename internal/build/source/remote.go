@@ -11,7 +11,6 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
-	"github.com/benchcut/benchcut/release"
 )
 
 // maxGap is the longest gap between two spans that is downloaded with them. A stream's pieces are
@@ -23,21 +22,17 @@ type remoteSpan struct {
 	ref        fetch.Reference
 	start, end time.Duration
 	origins    []*Origin
-	clips      []*release.Clip
 }
 
-func (f *Finder) spanFor(o *Origin, clip *release.Clip) remoteSpan {
-	start, end := clip.Start, clip.End
-	if authors := f.MatchTarget(clip); authors != nil {
+func (f *Finder) spanFor(o *Origin) remoteSpan {
+	start, end := o.Clip.Start, o.Clip.End
+	if authors := f.MatchTarget(o.Clip); authors != nil {
 		start = min(start, authors.Start.Duration()) - match.Reach
 		end = max(end, authors.End.Duration()) + match.Reach
 	}
 	offset := o.Offset.Duration()
-	return remoteSpan{
-		ref:   fetch.Reference{YouTubeID: clip.YouTubeID, URL: clip.URL},
-		start: max(0, start+offset), end: end + offset,
-		origins: []*Origin{o}, clips: []*release.Clip{clip},
-	}
+	ref := fetch.Reference{YouTubeID: o.Clip.YouTubeID, URL: o.Clip.URL}
+	return remoteSpan{ref: ref, start: max(0, start+offset), end: end + offset, origins: []*Origin{o}}
 }
 
 // mergeSpans joins the spans that overlap or nearly do, so that their clips share a source
@@ -50,7 +45,7 @@ func mergeSpans(all []remoteSpan) (joined []remoteSpan) {
 		if n := len(joined); n > 0 && joined[n-1].ref == w.ref && w.start <= joined[n-1].end+maxGap {
 			last := &joined[n-1]
 			last.end = max(last.end, w.end)
-			last.origins, last.clips = append(last.origins, w.origins...), append(last.clips, w.clips...)
+			last.origins = append(last.origins, w.origins...)
 			continue
 		}
 		joined = append(joined, w)
@@ -61,7 +56,7 @@ func mergeSpans(all []remoteSpan) (joined []remoteSpan) {
 // download gets the spans from the network, and completes their origins.
 func (f *Finder) download(ctx context.Context, all []remoteSpan) (done func()) {
 	get := f.opts.Client.Fetch
-	if f.opts.SoundOnly {
+	if f.opts.AudioOnly {
 		get = f.opts.Client.FetchAudio
 	}
 	var sources []Opened
@@ -73,14 +68,14 @@ func (f *Finder) download(ctx context.Context, all []remoteSpan) (done func()) {
 			opened, err = f.open(ctx, media.Input{Picture: fetched.Picture, Sound: fetched.Sound}, fetched.Release)
 			sources = append(sources, opened)
 		}
-		for i, o := range w.origins {
+		for _, o := range w.origins {
 			if o.Opened, o.Err = opened, err; fetched == nil {
 				continue
 			}
 			o.Stream, o.PoorStream = fetched.Stream, fetched.PoorStream
 			o.Captions = func() Captions {
 				return Captions{
-					Transcript: fetched.Transcript, Start: o.Start(w.clips[i]),
+					Transcript: fetched.Transcript, Start: o.Start(),
 					Missing: fetched.NoTranscript, Retry: fetched.TranscriptMayCome,
 				}
 			}

@@ -12,10 +12,10 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// Opened is a source that can be cut. Where only the audio is wanted it has Sound, and else Video.
+// Opened is a source that can be cut. Where only the audio is wanted it has Audio, and else Video.
 type Opened struct {
 	Video  *media.Source
-	Sound  *media.Sound
+	Audio  *media.Sound
 	Length time.Duration // 0 for audio whose length only a decode would tell
 
 	path    string // on the local disk
@@ -26,8 +26,8 @@ func (o Opened) close() {
 	if o.Video != nil {
 		_ = o.Video.Close() // it was only read
 	}
-	if o.Sound != nil {
-		_ = o.Sound.Close()
+	if o.Audio != nil {
+		_ = o.Audio.Close()
 	}
 	if o.release != nil {
 		o.release()
@@ -75,9 +75,9 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 func (f *Finder) open(ctx context.Context, in media.Input, release func()) (o Opened, err error) {
 	o.path, o.release = cmp.Or(in.Picture, in.Sound), release
 	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) (err error) {
-		if f.opts.SoundOnly {
-			if o.Sound, err = f.opts.FFmpeg.OpenSound(ctx, o.path); err == nil {
-				o.Length = o.Sound.Length
+		if f.opts.AudioOnly {
+			if o.Audio, err = f.opts.FFmpeg.OpenSound(ctx, o.path); err == nil {
+				o.Length = o.Audio.Length
 			}
 			return err
 		}
@@ -97,7 +97,7 @@ func (f *Finder) measure(ctx context.Context, o Opened) (length time.Duration, e
 	}
 	defer os.RemoveAll(dir)
 	job := media.SoundJob{
-		From: o.Sound, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
+		From: o.Audio, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
 	}
 	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) error {
 		outcome := f.opts.FFmpeg.CutSounds(ctx, []media.SoundJob{job})[0]

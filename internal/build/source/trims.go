@@ -5,63 +5,58 @@ import (
 	"sync"
 	"time"
 
-	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/trims"
+	"github.com/benchcut/benchcut/internal/manifest"
 )
 
-// Trims tell where in its upload each of a dataset's excerpts starts.
-type Trims struct {
-	local trims.Table // from the user's files
-	// download is set only where there is no such file, and called only when a trim is needed.
-	download func() (trims.Table, error)
-}
-
 // readTrims reads the file that the user named, if any, and then those that were found. The first to
-// have an upload decides. With no file, client downloads the trims once one is needed. It may be nil.
-func readTrims(ctx context.Context, named string, found []storePath, client *fetch.Client) (*Trims, error) {
-	paths, release, err := openAll(ctx, found)
+// have an upload decides. With no file, the trims are downloaded once one is needed.
+func (f *Finder) readTrims(ctx context.Context) error {
+	paths, release, err := openAll(ctx, f.trimsFiles)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
 	var files []records.File
-	if named != "" {
-		files = append(files, records.Named(named))
+	if f.opts.Trims != "" {
+		files = append(files, records.Named(f.opts.Trims))
 	}
 	for i, path := range paths {
-		files = append(files, records.Named(path).As(found[i].location()))
+		files = append(files, records.Named(path).As(f.trimsFiles[i].location()))
 	}
-	t := &Trims{}
-	if len(files) == 0 && client != nil {
-		t.download = sync.OnceValues(func() (trims.Table, error) { return client.Trims(ctx) })
+	if len(files) == 0 && f.opts.Client != nil {
+		f.downloadTrims = sync.OnceValues(func() (trims.Table, error) { return f.opts.Client.Trims(ctx) })
 	}
-	t.local, err = trims.ReadAll(files)
-	return t, err
+	f.trims, err = trims.ReadAll(files)
+	return err
 }
 
-// lacks reports whether it is known, without the network, that an upload has no trim.
-func (t *Trims) lacks(id string) bool {
-	_, known := t.local[id]
-	return !known && t.download == nil
-}
-
-// Of gives an upload's trim. It never assumes 0.
-func (t *Trims) Of(id string) (time.Duration, error) {
-	table := t.local
-	if t.download != nil {
-		var err error
-		if table, err = t.download(); err != nil {
-			if stop := miss.CheckSpace(err); miss.IsStop(stop) {
-				return 0, stop
-			}
-			return 0, miss.NoTrim(err)
-		}
+// Trim gives an upload's trim. It never assumes 0.
+func (f *Finder) Trim(id string) (_ time.Duration, err error) {
+	table := f.trims
+	if f.downloadTrims != nil {
+		table, err = f.downloadTrims()
+	}
+	if stop := miss.CheckSpace(err); miss.IsStop(stop) {
+		return 0, stop
 	}
 	trim, known := table[id]
-	if !known {
-		return 0, miss.NoTrim(nil)
+	if err != nil || !known {
+		return 0, noTrim(err)
 	}
 	return trim, nil
+}
+
+// noTrim is for a span that counts from an excerpt whose start is not known. download is why the
+// trims could not be downloaded, if that was tried.
+func noTrim(download error) *miss.Error {
+	const next = "give the dataset's excerpts with " + excerptsOption + " DIR, its trims.json with `trims` FILE, " +
+		"or this trim with `offset` ID=SECONDS"
+	reason := "its span counts from a " + excerpt + " of the upload, and the trim at which that starts is not known"
+	if download != nil {
+		return miss.New(manifest.Missing, reason+"; "+miss.Of(download).Reason, "run the build again, or "+next)
+	}
+	return miss.New(manifest.Missing, reason, next)
 }

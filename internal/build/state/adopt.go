@@ -24,7 +24,7 @@ func (f *Folder) adopter(kind string) func(*manifest.Entry) error {
 		if entry.Source == nil { // it was restored
 			r.Inputs = digest
 		} else if i, found := FindClip(rel, entry.ID); found {
-			r.Reference = Inputs{Clip: &rel.Clips[i]}.Digest()
+			r.Reference = InputsDigest(&rel.Clips[i], nil)
 		}
 		return f.Save(entry.ID, r)
 	}

@@ -26,50 +26,41 @@ const (
 	lockWait = 500 * time.Millisecond
 )
 
-// Claim makes this process the only one that builds a shard of f, and calls prepare while no
-// other run is starting.
-func (f *Folder) Claim(ctx context.Context, shard Shard, prepare func() error) (leave func(), err error) {
+// Claim makes this process the only one that builds a shard of f, until Close. It calls prepare
+// while no other run is starting.
+func (f *Folder) Claim(ctx context.Context, shard Shard, prepare func() error) error {
 	if err := f.root.MkdirAll(runsDir, 0o777); err != nil {
-		return nil, miss.Writing(err)
+		return miss.Writing(err)
 	}
 	gate, err := f.waitFor(ctx, gateName)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer gate.Release()
 
 	others, err := Runs(f.Dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, other := range others {
 		if other.Of() == shard.Of() && other.Index != shard.Index {
 			continue
 		}
 		if err := f.clearRun(ctx, other); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := f.checkLink(shard.dir()); err != nil {
-		return nil, err
+		return err
 	}
-	own, err := f.waitFor(ctx, shard.lock())
-	if err != nil {
-		return nil, err
+	if f.claim, err = f.waitFor(ctx, shard.lock()); err != nil {
+		return err
 	}
 	f.shard, f.temp = shard, f.path(shard.temp())
-	leave = func() {
-		_ = f.root.RemoveAll(shard.temp()) // else the next run does
-		own.Release()
+	if err := f.root.MkdirAll(shard.temp(), 0o777); err != nil {
+		return miss.Writing(err)
 	}
-	if err = miss.Writing(f.root.MkdirAll(shard.temp(), 0o777)); err == nil {
-		err = prepare()
-	}
-	if err != nil {
-		leave()
-		return nil, err
-	}
-	return leave, nil
+	return prepare()
 }
 
 // clearRun removes what an earlier run left, or fails if it is still running.

@@ -16,32 +16,26 @@ import (
 // depends on no name or layout of a type. It looks like Go because the first release hashed
 // values as Go prints them. Never change it: a new field is added only where it is set.
 
-// Inputs are what decides a clip and has no place in the lock.
-type Inputs struct {
-	Clip *release.Clip
-	// MatchTarget is the authors' clip that is looked for, if any.
-	MatchTarget *manifest.Entry
-}
-
-// Digest is the value of Record.Inputs.
-func (in Inputs) Digest() string {
+// InputsDigest is the value of Record.Inputs: a digest of what decides a clip and has no place in the lock.
+// authors is the authors' clip that is looked for, if any.
+func InputsDigest(clip *release.Clip, authors *manifest.Entry) string {
 	var target []string
-	if in.MatchTarget != nil {
-		f := in.MatchTarget.Fingerprint
+	if authors != nil {
+		f := authors.Fingerprint
 		target = []string{
 			fmt.Sprintf("frames.Fingerprint{Method:%q, Picture:%s, Sound:%s}",
 				f.Method, octets(f.Picture), octets(f.Sound)),
-			nanoseconds(in.MatchTarget.Start.Duration()),
+			nanoseconds(authors.Start.Duration()),
 		}
 	}
 	fields := []string{
-		strconv.Quote(in.Clip.URL),
-		strconv.FormatBool(in.Clip.EndIsLimit),
-		strconv.FormatBool(in.Clip.FromCut),
+		strconv.Quote(clip.URL),
+		strconv.FormatBool(clip.EndIsLimit),
+		strconv.FormatBool(clip.FromCut),
 		list(mixed, target),
 	}
-	if in.Clip.LocalFile != "" {
-		fields = append(fields, "file="+strconv.Quote(in.Clip.LocalFile))
+	if clip.LocalFile != "" {
+		fields = append(fields, "file="+strconv.Quote(clip.LocalFile))
 	}
 	return digest(fields...)
 }

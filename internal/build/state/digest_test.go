@@ -21,8 +21,8 @@ func TestDigestsAreThoseOfStoredBuilds(t *testing.T) {
 	attempt := Attempt{Clip: clip, Inputs: "i", Offset: -5, HasOffset: true, Stamps: []string{"a", "b"}}
 	const inputs = `[]interface {}{"https://example.org/\"é\"", false, true, `
 	for text, got := range map[string]string{
-		inputs + `[]interface {}(nil)}`: Inputs{Clip: clip}.Digest(),
-		inputs + `[]interface {}{frames.Fingerprint{Method:"m", Picture:[]uint8{0x0, 0xab}, Sound:[]uint8(nil)}, 7}}`: Inputs{clip, silent}.Digest(),
+		inputs + `[]interface {}(nil)}`: InputsDigest(clip, nil),
+		inputs + `[]interface {}{frames.Fingerprint{Method:"m", Picture:[]uint8{0x0, 0xab}, Sound:[]uint8(nil)}, 7}}`: InputsDigest(clip, silent),
 		`[]interface {}{"i", "-talk_00001", 1000000000, 2000000000, []time.Duration{1, 20}, []time.Duration(nil), ` +
 			`-5, true, 0, false, []string{"a", "b"}, false}`: attempt.Digest(),
 	} {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/filelock"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/release"
@@ -50,6 +50,7 @@ type Folder struct {
 
 	root    *os.Root // so that no link leads a write out of Dir
 	shard   Shard
+	claim   *filelock.Lock // on the shard
 	outputs output.Kind
 	// temp holds this run's unfinished files. Since they are nowhere else, the next run can
 	// clear them away without a search and without harm to other shards.
@@ -113,8 +114,14 @@ func (f *Folder) backUp(name string, hashes ...string) error {
 	return miss.Writing(f.outputs.Keep(f.path(name)))
 }
 
-// Close releases the folder.
-func (f *Folder) Close() { _ = f.root.Close() } // nothing was written through it
+// Close releases the folder, and the claim on it.
+func (f *Folder) Close() {
+	if f.claim != nil {
+		_ = f.root.RemoveAll(f.shard.temp()) // else the next run does
+		f.claim.Release()
+	}
+	_ = f.root.Close() // nothing was written through it
+}
 
 // checkLink refuses a name that is a symbolic link to somewhere outside the folder.
 func (f *Folder) checkLink(name string) error {
@@ -134,7 +141,7 @@ func (f *Folder) newTemp() string { return filepath.Join(f.temp, rand.Text()) }
 
 // WriteLock replaces the lock. One that says the same in an earlier release's spelling is kept, since
 // results cite a build by its lock's digest.
-func (f *Folder) WriteLock(header manifest.Header, entries iter.Seq2[*manifest.Entry, error]) error {
+func (f *Folder) WriteLock(header manifest.Header, entries manifest.EntryList) error {
 	temp := f.newTemp()
 	err := atomicfile.Write(temp, func(w io.Writer) error { return manifest.Encode(w, header, entries) })
 	if err != nil {

@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"io"
 	"iter"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -15,11 +15,7 @@ import (
 
 // A Journal is how far one run has come, for whoever watches: a JournalHead, then a line for each
 // clip that is settled. No build reads it, so it is never synced, and may end in half a line.
-type Journal struct {
-	mu   sync.Mutex
-	file *os.File
-	w    *bufio.Writer
-}
+type Journal struct{ file *os.File }
 
 // A JournalHead counts the clips of a run.
 type JournalHead struct {
@@ -33,37 +29,33 @@ func (f *Folder) StartJournal(head JournalHead, settled iter.Seq2[string, *miss.
 	if err != nil {
 		return nil, miss.Writing(err)
 	}
-	j := &Journal{file: file, w: bufio.NewWriter(file)}
-	j.write(head)
+	w := bufio.NewWriter(file)
+	_ = json.NewEncoder(w).Encode(head) // Flush reports a failure
 	for id, why := range settled {
-		j.write(lineOf(id, why))
+		_ = writeLine(w, id, why)
 	}
-	if err := j.w.Flush(); err != nil {
-		j.Close()
+	if err := w.Flush(); err != nil {
+		_ = file.Close()
 		return nil, miss.Writing(err)
 	}
-	return j, nil
+	return &Journal{file}, nil
 }
 
-// lineOf has the fields of manifest.Entry that say what became of a clip.
-func lineOf(id string, why *miss.Error) any {
+// writeLine writes the fields of manifest.Entry that say what became of a clip. It takes one call of
+// Write, so the lines of several goroutines do not mix in a file.
+func writeLine(w io.Writer, id string, why *miss.Error) error {
 	why = cmp.Or(why, &miss.Error{Status: manifest.OK})
-	return struct {
+	return json.NewEncoder(w).Encode(struct {
 		ID     string          `json:"id"`
 		Status manifest.Status `json:"status"`
 		Reason string          `json:"reason,omitempty"`
 		Next   string          `json:"next_step,omitempty"`
-	}{id, why.Status, why.Reason, why.Next}
+	}{id, why.Status, why.Reason, why.Next})
 }
-
-func (j *Journal) write(line any) { _ = json.NewEncoder(j.w).Encode(line) } // Flush reports it
 
 // Add notes a settled clip. why is nil for one that is there.
 func (j *Journal) Add(id string, why *miss.Error) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.write(lineOf(id, why))
-	return miss.Writing(j.w.Flush())
+	return miss.Writing(writeLine(j.file, id, why))
 }
 
 // Close ends the journal.

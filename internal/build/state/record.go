@@ -15,6 +15,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // A Record is all that is known of one clip between runs. It is written after the clip's files.
@@ -71,11 +72,16 @@ func (r *Record) LastTried() string {
 	return r.Tried[len(r.Tried)-1]
 }
 
+// readJSON reports whether the file at path is there, and fits v.
+func readJSON(path string, v any) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, v) == nil
+}
+
 // readRecord gives an empty record for one that is absent or damaged: its clip is built again.
 func readRecord(path string) *Record {
 	var r Record
-	data, err := os.ReadFile(path)
-	if err != nil || json.Unmarshal(data, &r) != nil || r.Built != nil && r.Built.Check() != nil {
+	if !readJSON(path, &r) || r.Built != nil && r.Built.Check() != nil {
 		return &Record{}
 	}
 	if r.Miss != nil { // an earlier release may have stored flags
@@ -91,8 +97,8 @@ func (f *Folder) Load(id string) *Record { return recordIn(f.Dir, id) }
 // damages costs only the work of building that clip again.
 func (f *Folder) Save(id string, r *Record) error {
 	temp := f.newTemp()
-	if err := create(temp, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }); err != nil {
-		return err
+	if err := atomicfile.Fill(temp, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }); err != nil {
+		return miss.Writing(err)
 	}
 	return f.place(temp, recordName(id))
 }
@@ -164,20 +170,4 @@ func HashFile(path string) (manifest.File, error) {
 func Stamp(path string) string {
 	info, _ := store.Folder{Dir: filepath.Dir(path)}.Stat(filepath.Base(path))
 	return info.Stamp
-}
-
-// RecheckDamaged acts on the note that manifest.NoteDamage left: the files of those clips are hashed
-// again, whatever their modification times say.
-func (f *Folder) RecheckDamaged() error {
-	for _, id := range manifest.NotedDamage(f.Dir) {
-		r := f.Load(id)
-		if r.ModTimes == nil {
-			continue
-		}
-		r.ModTimes = nil
-		if err := f.Save(id, r); err != nil {
-			return err
-		}
-	}
-	return f.remove(manifest.DamageNote)
 }

@@ -55,8 +55,7 @@ func (f *Folder) SyncRelease(rel *release.Release) (digest string, err error) {
 // and no state, it adopts the lock's entries.
 func (f *Folder) readReleaseNote(kind string) (*releaseNote, error) {
 	var held releaseNote
-	data, err := os.ReadFile(f.path(releaseNoteName))
-	hasState := err == nil && json.Unmarshal(data, &held) == nil
+	hasState := readJSON(f.path(releaseNoteName), &held)
 	if held.Format > manifest.Format {
 		return nil, &manifest.NewerError{Path: f.Dir, Format: held.Format}
 	}

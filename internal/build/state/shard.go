@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// A Shard is one of Count parts of a build, from 0. The zero value is the whole build. It can be
-// a flag's value.
+// A Shard is one of Count parts of a build, from 0. The zero value is the whole build.
 type Shard struct{ Index, Count int }
 
 // Of is how many shards there are.
@@ -32,9 +31,6 @@ func (s *Shard) Set(text string) error {
 	*s = Shard{index, count}
 	return nil
 }
-
-// Type names the value in a command's help.
-func (*Shard) Type() string { return "I/N" }
 
 func (s Shard) dir() string     { return fmt.Sprintf("%s/%d-of-%d", runsDir, s.Index, s.Of()) }
 func (s Shard) lock() string    { return s.dir() + lockSuffix }

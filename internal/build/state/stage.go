@@ -1,7 +1,6 @@
 package state
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 )
 
 // A Stage holds a clip's new files until all are made, so that a failure harms none of the old.
@@ -55,8 +55,8 @@ func (s *Stage) add(name, temp string) {
 // Write stages what fill writes. Several goroutines may call it at once.
 func (s *Stage) Write(name string, fill func(io.Writer) error) (manifest.File, error) {
 	temp, hash := s.Temp(), sha256.New()
-	if err := create(temp, func(w io.Writer) error { return fill(io.MultiWriter(w, hash)) }); err != nil {
-		return manifest.File{}, err
+	if err := atomicfile.Fill(temp, func(w io.Writer) error { return fill(io.MultiWriter(w, hash)) }); err != nil {
+		return manifest.File{}, miss.Writing(err)
 	}
 	info, err := os.Stat(temp)
 	if err != nil {
@@ -81,19 +81,6 @@ func (s *Stage) Take(name, path string) (manifest.File, error) {
 	file.Path = name
 	s.add(name, path)
 	return file, err
-}
-
-// create writes a new file, and does not wait for the disk.
-func create(path string, fill func(io.Writer) error) error {
-	f, err := os.Create(path)
-	if err != nil {
-		return miss.Writing(err)
-	}
-	w := bufio.NewWriterSize(f, 1<<15)
-	if err = fill(w); err == nil {
-		err = w.Flush()
-	}
-	return miss.Writing(errors.Join(err, f.Close()))
 }
 
 // Commit replaces a clip's files and record, as Inspect gave it, with the staged files and next.

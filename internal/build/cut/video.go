@@ -23,7 +23,7 @@ func (c *Cutter) groupByDecode(works []*Work) (groups [][]*Work) {
 	for video, works := range bySource {
 		jobs := make([]media.Job, len(works))
 		for i, w := range works {
-			jobs[i] = c.pictureJobOf(w)
+			jobs[i] = c.videoJobOf(w)
 		}
 		for _, indexes := range video.Groups(jobs) {
 			group := make([]*Work, len(indexes))
@@ -38,21 +38,21 @@ func (c *Cutter) groupByDecode(works []*Work) (groups [][]*Work) {
 	return groups
 }
 
-// A pictureJob makes the wanted parts of a clip's picture, and its fingerprint.
-type pictureJob struct {
+// A videoJob makes a clip's video and stills, as far as they are wanted, and its fingerprint.
+type videoJob struct {
 	*Work
 	job    media.Job
-	stills *stillSet
-	sink   *StillSink
+	stills *stillSet // nil where they are kept
+	wait   func(error) error
 }
 
-// cutPictures cuts one of groupByDecode's groups, in one pass over their source.
-func (c *Cutter) cutPictures(ctx context.Context, works []*Work) {
+// cutVideos cuts one of groupByDecode's groups, in one pass over their source.
+func (c *Cutter) cutVideos(ctx context.Context, works []*Work) {
 	before := make([]*frames.Fingerprint, len(works))
 	for i, w := range works {
 		before[i] = w.Next.Built.Fingerprint
 	}
-	c.runPictures(ctx, works)
+	c.runVideos(ctx, works)
 	for i, w := range works {
 		was, now := before[i], w.Next.Built.Fingerprint
 		if w.Err != nil || was == nil {
@@ -62,19 +62,19 @@ func (c *Cutter) cutPictures(ctx context.Context, works []*Work) {
 		if !bytes.Equal(was.Sound, now.Sound) {
 			w.drop(Audio | Transcript)
 		}
-		if !reflect.DeepEqual(was, now) && w.redo&Picture != Picture {
-			w.drop(Picture)
-			c.runPictures(ctx, []*Work{w})
+		if !reflect.DeepEqual(was, now) && w.redo&VideoAndStills != VideoAndStills {
+			w.drop(VideoAndStills)
+			c.runVideos(ctx, []*Work{w})
 		}
 	}
 }
 
-func (c *Cutter) runPictures(ctx context.Context, works []*Work) {
-	var planned []*pictureJob
+func (c *Cutter) runVideos(ctx context.Context, works []*Work) {
+	var planned []*videoJob
 	var length time.Duration
 	for _, w := range works {
-		var p *pictureJob
-		if p, w.Err = c.planPicture(w); w.Err == nil {
+		var p *videoJob
+		if p, w.Err = c.planVideo(w); w.Err == nil {
 			planned, length = append(planned, p), length+min(w.Next.Length, w.From.Length)
 		}
 	}
@@ -82,15 +82,15 @@ func (c *Cutter) runPictures(ctx context.Context, works []*Work) {
 		return
 	}
 	results := make([]*media.Result, len(planned))
-	stopped := c.decode(ctx, len(planned), length, func(ctx context.Context, threads int) error {
+	stopped := c.Cores.Decode(ctx, len(planned), length, func(ctx context.Context, threads int) error {
 		jobs := make([]media.Job, len(planned))
 		for i, p := range planned {
 			p.job.Threads = threads
-			p.sink = NewStillSink(ctx, &p.job, p.stills.add)
+			p.wait = OnStills(ctx, &p.job, p.stills.add)
 			jobs[i] = p.job
 		}
 		for i, outcome := range planned[0].From.Video.CutAll(ctx, jobs) {
-			results[i], planned[i].Err = outcome.Result, planned[i].sink.Wait(outcome.Err)
+			results[i], planned[i].Err = outcome.Result, planned[i].wait(outcome.Err)
 		}
 		return ctx.Err()
 	})
@@ -99,12 +99,12 @@ func (c *Cutter) runPictures(ctx context.Context, works []*Work) {
 		case stopped != nil && (p.Err != nil || results[i] == nil):
 			p.Err = stopped
 		case p.Err == nil:
-			p.Err = c.recordPicture(p, results[i])
+			p.Err = c.recordVideo(p, results[i])
 		}
 	}
 }
 
-func (c *Cutter) planPicture(w *Work) (*pictureJob, error) {
+func (c *Cutter) planVideo(w *Work) (*videoJob, error) {
 	clip, s := w.Clip, c.spanOf(w)
 	lastNeeded := slices.Max(slices.Concat(clip.Evidence, clip.Distractors, []time.Duration{1}))
 	if lastNeeded > s.length {
@@ -112,33 +112,32 @@ func (c *Cutter) planPicture(w *Work) (*pictureJob, error) {
 	}
 	w.Next.Length, w.Next.Built.Clamped = s.length, s.clamped
 
-	p := &pictureJob{Work: w, job: c.pictureJobOf(w)}
+	p := &videoJob{Work: w, job: c.videoJobOf(w)}
 	p.job.TempDir, p.job.Sketch = w.Stage.Dir, frames.SketchTimes(s.length)
 	if w.redo&c.Wanted()&Video != 0 {
 		p.job.Clip = w.Stage.Temp()
 		p.job.Check = c.Check
 	}
-	p.stills = newStillSet(w.Stage, c.Stills, clip.ID, c.WantedStills(clip, s.length))
 	if w.redo&Stills != 0 {
-		p.job.Stills = p.stills.moments()
+		p.stills = c.askStills(w, &p.job)
 	}
 	return p, nil
 }
 
-// pictureJobOf is a clip's job, without the files that it is to make.
-func (c *Cutter) pictureJobOf(w *Work) media.Job {
+// videoJobOf is a clip's job, without the files that it is to make.
+func (c *Cutter) videoJobOf(w *Work) media.Job {
 	s := c.spanOf(w)
 	job := c.Job(s.start, s.end)
 	job.EndIsLimit, job.Whole = s.endIsLimit, w.Clip.IsWhole() && s.start == 0
 	return job
 }
 
-// recordPicture puts what a job has made in its clip's record.
-func (c *Cutter) recordPicture(p *pictureJob, result *media.Result) (err error) {
+// recordVideo puts what a job has made in its clip's record.
+func (c *Cutter) recordVideo(p *videoJob, result *media.Result) (err error) {
 	built := p.Next.Built
 	built.Fingerprint = frames.NewFingerprint(result.Sketch)
-	if p.redo&Stills != 0 {
-		p.stills.record(p.Next)
+	if p.stills != nil {
+		p.stills.record()
 	}
 	if p.job.Clip == "" {
 		return nil
