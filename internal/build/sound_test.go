@@ -55,7 +55,7 @@ func TestAudioOnlyCutsManyClipsAtOnce(t *testing.T) {
 	s.wantRamp("finished", 0, 32000)
 	s.wantWords("b.txt", "w2")
 	s.wantStatus("late", manifest.Short)
-	s.wantStatus("mute", manifest.Failed, "no sound")
+	s.wantStatus("mute", manifest.Failed, "no audio track")
 	s.rebuild(0)
 
 	s.Clamp = true
