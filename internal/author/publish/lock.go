@@ -24,12 +24,15 @@ func (p *publication) writeLock() error {
 			plural.Count(len(lacking), "clip"), listOf(lacking))
 	}
 	return p.write(manifest.LockName, func(w io.Writer) error {
-		return manifest.Encode(w, header, func(yield func(*manifest.Entry, error) bool) {
+		return manifest.Encode(w, header, func(write func(*manifest.Entry) error) error {
 			for _, clip := range p.release.Clips {
-				if entry := p.Build.Lock.Clip(clip.ID); entry != nil && !yield(p.publicEntry(*entry, clip), nil) {
-					return
+				if entry := p.Build.Lock.Clip(clip.ID); entry != nil {
+					if err := write(p.publicEntry(*entry, clip)); err != nil {
+						return err
+					}
 				}
 			}
+			return nil
 		})
 	})
 }

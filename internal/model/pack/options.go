@@ -50,7 +50,7 @@ type Options struct {
 
 // Declare declares the options of pack.
 func Declare(s *option.Set, o *Options) {
-	s.Choice(&o.Format, formatOption, formatNames, "the `FORMAT`: "+strings.Join(formatNames, ", "))
+	s.Choice(&o.Format, formatOption, Formats, "the `FORMAT`: "+strings.Join(Formats, ", "))
 	s.Path(&o.Out, option.Out, option.Folder, "the `DIR` to write to")
 	config.DeclareRequest(s, &o.RequestOptions)
 	s.Func(shardSizeOption, option.Text, "start a new file at this `SIZE` (openai, parquet, webdataset)",
@@ -70,9 +70,9 @@ func (o Options) check() error {
 	case secrets != nil:
 		return option.Errorf("%s holds a credential, which would be written into every request of the pack; "+
 			"leave it out, and give it to the program that sends them", config.Param)
-	case !slices.Contains(formatNames, o.Format):
+	case !slices.Contains(Formats, o.Format):
 		return option.Errorf("there is no format %q; %s is one of %s",
-			o.Format, formatOption, strings.Join(formatNames, ", "))
+			o.Format, formatOption, strings.Join(Formats, ", "))
 	case o.Out == "" || o.ShardBytes < 1:
 		return option.Errorf("%s needs a folder, and %s a size above 0", option.Out, shardSizeOption)
 	case o.Format != formatOpenAI && len(o.Sampling) > 0:

@@ -45,7 +45,8 @@ var formats = map[string]func(*packer) format{
 	formatInspect: newInspect, formatLMMsEval: newLMMsEval, formatShareGPT: newShareGPT,
 }
 
-var formatNames = slices.Sorted(maps.Keys(formats))
+// Formats names the formats.
+var Formats = slices.Sorted(maps.Keys(formats))
 
 // errNoGold is how a format skips a request that it cannot use without a gold answer.
 var errNoGold = errors.New("no gold answer")

@@ -204,7 +204,7 @@ func testInspect(t *testing.T, out string) {
 
 func testPackRepeats(t *testing.T, out string) {
 	moved := modeltest.Copy(t, out)
-	for _, format := range formatNames {
+	for _, format := range Formats {
 		asked := request.Options{Task: "3", Shuffle: new(uint64(1))}
 		if first := packFiles(t, packed(t, out, format, asked)); len(first) < 2 || !maps.Equal(first, packFiles(t, packed(t, moved, format, asked))) {
 			t.Errorf("%s: the same build gave other bytes", format)
