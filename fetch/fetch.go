@@ -16,8 +16,8 @@ import (
 // A Source is a span of a video, on disk. Its files have the upload's own times, but may hold
 // nothing outside the span.
 type Source struct {
-	Picture string // a path; empty from FetchAudio
-	Sound   string // a path, where the audio is a stream of its own
+	Video string // a path; empty from FetchAudio
+	Audio string // a path, where the audio is a stream of its own
 	// Stream names YouTube's streams, such as "itag 136 h264 1280x720 + itag 140 aac". It is empty
 	// for a URL.
 	Stream string
@@ -96,10 +96,10 @@ func (c *Client) fetchListed(
 		return nil, err
 	}
 	source := &Source{
-		Picture: paths[0], Sound: paths[1], Stream: streamName(formats), PoorStream: l.poor, Captions: captions,
+		Video: paths[0], Audio: paths[1], Stream: streamName(formats), PoorStream: l.poor, Captions: captions,
 	}
 	if n.audioOnly {
-		source.Picture, source.Sound, source.PoorStream = "", paths[0], ""
+		source.Video, source.Audio, source.PoorStream = "", paths[0], ""
 	}
 	return source, nil
 }

@@ -45,8 +45,8 @@ func TestFetchesOnlyTheSpanOfAPlainFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		holdsSpan(t, source.Picture, data, 45, 75)
-		if sent := r.server.Sent(); sent > int64(len(data))*45/100 || source.Sound != "" || source.NoTranscript == "" {
+		holdsSpan(t, source.Video, data, 45, 75)
+		if sent := r.server.Sent(); sent > int64(len(data))*45/100 || source.Audio != "" || source.NoTranscript == "" {
 			t.Errorf("index %s: sent %d bytes of %d for %+v", filepath.Base(path), sent, len(data), source)
 		}
 	}
@@ -97,7 +97,7 @@ func TestFileWithoutIndexComesWholeInBoundedRequests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if testenv.ReadFile(t, source.Picture) != string(webm) || r.server.Sent() != int64(len(webm)) {
+	if testenv.ReadFile(t, source.Video) != string(webm) || r.server.Sent() != int64(len(webm)) {
 		t.Errorf("the file differs, or %d bytes were sent for its %d", r.server.Sent(), len(webm))
 	}
 	for _, q := range r.server.Requests(yt.ForStream) {
@@ -164,7 +164,7 @@ func TestAnotherRunUsesTheCacheUntilTheUploadChanges(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		holdsSpan(t, source.Picture, want, 45, 75)
+		holdsSpan(t, source.Video, want, 45, 75)
 	}
 }
 
@@ -176,7 +176,7 @@ func TestFileReplacedBetweenClipsIsNotMixed(t *testing.T) {
 	replaced[5000]++
 	r.server.AddFile("a.mp4", replaced)
 	source, err := r.Fetch(t.Context(), file, seconds(50), seconds(60))
-	if err != nil || testenv.ReadFile(t, source.Picture) != string(replaced) {
+	if err != nil || testenv.ReadFile(t, source.Video) != string(replaced) {
 		t.Errorf("the file is not the new one, whole: %v", err)
 	}
 }
@@ -188,10 +188,10 @@ func TestFilesOutliveTheCacheLimitUntilReleased(t *testing.T) {
 	r.restart(o)
 	other := r.fetch(r.addVideos(1)[0], 45, 75)
 	other.Release()
-	if _, err := os.Stat(other.Picture); err == nil {
+	if _, err := os.Stat(other.Video); err == nil {
 		t.Error("a released file is still there, over the limit")
 	}
-	holdsSpan(t, held.Picture, sample(t).Streams[0].Data, 45, 75)
+	holdsSpan(t, held.Video, sample(t).Streams[0].Data, 45, 75)
 }
 
 func TestCancelEndsAStalledFetch(t *testing.T) {

@@ -106,10 +106,10 @@ func TestBareAnswerWithOnePlainFile(t *testing.T) {
 			return yt.Fault{Empty: q.Kind == yt.ForPlayer && q.Nth == 0}
 		})
 		source, err := r.Fetch(t.Context(), ref, seconds(45), seconds(55))
-		if err != nil || source.Sound != "" || source.NoTranscript != "YouTube lists no English captions for it" || source.TranscriptMayCome {
+		if err != nil || source.Audio != "" || source.NoTranscript != "YouTube lists no English captions for it" || source.TranscriptMayCome {
 			t.Fatalf("%s: %+v, %v", mimeType, source, err)
 		}
-		holdsSpan(t, source.Picture, plainSample(t), 45, 55)
+		holdsSpan(t, source.Video, plainSample(t), 45, 55)
 	}
 }
 

@@ -103,10 +103,10 @@ func (r *rig) fetch(ref Reference, start, end int) *Source {
 	}
 	r.Cleanup(source.Release)
 	if ref.URL != "" {
-		holdsSpan(r.T, source.Picture, plainSample(r.T), start, end)
+		holdsSpan(r.T, source.Video, plainSample(r.T), start, end)
 	} else {
-		holdsSpan(r.T, source.Picture, sample(r.T).Streams[0].Data, start, end)
-		holdsSpan(r.T, source.Sound, sample(r.T).Streams[1].Data, start, end)
+		holdsSpan(r.T, source.Video, sample(r.T).Streams[0].Data, start, end)
+		holdsSpan(r.T, source.Audio, sample(r.T).Streams[1].Data, start, end)
 	}
 	return source
 }

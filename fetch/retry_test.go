@@ -25,8 +25,8 @@ func (r *rig) fetchAll(refs []Reference) {
 		if failures[i] != nil || source.Transcript == nil {
 			r.Fatalf("%v: %+v, %v\n%s", refs[i], source, failures[i], r.logged())
 		}
-		holdsSpan(r.T, source.Picture, sample(r.T).Streams[0].Data, 65, 75)
-		holdsSpan(r.T, source.Sound, sample(r.T).Streams[1].Data, 65, 75)
+		holdsSpan(r.T, source.Video, sample(r.T).Streams[0].Data, 65, 75)
+		holdsSpan(r.T, source.Audio, sample(r.T).Streams[1].Data, 65, 75)
 		source.Release()
 	}
 }

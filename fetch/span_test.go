@@ -76,21 +76,21 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 	read := func(path string) []byte { return []byte(testenv.ReadFile(t, path)) }
 
 	inputs := map[string]media.Input{
-		"WebM streams": {Picture: picture, Sound: sound}, "AC-3 in fragments": {Picture: picture, Sound: fragmented},
-		"a WebM file": {Picture: both}, "Opus in MP4": {Picture: opusMP4}, "AC-3 in MP4": {Picture: ac3MP4},
+		"WebM streams": {Video: picture, Audio: sound}, "AC-3 in fragments": {Video: picture, Audio: fragmented},
+		"a WebM file": {Video: both}, "Opus in MP4": {Video: opusMP4}, "AC-3 in MP4": {Video: ac3MP4},
 	}
 	for _, name := range layouts {
 		t.Run(name, func(t *testing.T) {
 			in := inputs[name]
 			r := &rig{T: t, server: yt.New(t)}
 			r.restart(Options{})
-			video, size := Reference{URL: r.server.AddFile("file", read(in.Picture))}, len(read(in.Picture))
-			if in.Sound != "" {
+			video, size := Reference{URL: r.server.AddFile("file", read(in.Video))}, len(read(in.Video))
+			if in.Audio != "" {
 				r.server.Add(id, yt.Video{Length: seconds(length), Streams: []yt.Stream{
-					{Itag: 247, MimeType: yt.VP9, Width: 160, Height: 90, Data: read(in.Picture)},
-					{Itag: 251, MimeType: yt.Opus, Data: read(in.Sound)},
+					{Itag: 247, MimeType: yt.VP9, Width: 160, Height: 90, Data: read(in.Video)},
+					{Itag: 251, MimeType: yt.Opus, Data: read(in.Audio)},
 				}})
-				video, size = ref, size+len(read(in.Sound))
+				video, size = ref, size+len(read(in.Audio))
 			}
 			start, end := 18050*time.Millisecond, 28050*time.Millisecond
 			source, err := r.Fetch(t.Context(), video, start, end)
@@ -104,7 +104,7 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 				t.Errorf("%.2f times the span's bytes; log: %s", share, r.logged())
 			}
 			want, wantErr := cutFrom(t, in, start, end)
-			got, err := cutFrom(t, media.Input{Picture: source.Picture, Sound: source.Sound}, start, end)
+			got, err := cutFrom(t, media.Input{Video: source.Video, Audio: source.Audio}, start, end)
 			if err := errors.Join(wantErr, err); err != nil {
 				t.Fatal(err)
 			}
@@ -118,7 +118,7 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 				t.Fatal(err)
 			}
 			defer source.Release()
-			wantSound, gotSound := soundFrom(t, cmp.Or(in.Sound, in.Picture), start, end), soundFrom(t, source.Sound, start, end)
+			wantSound, gotSound := soundFrom(t, cmp.Or(in.Audio, in.Video), start, end), soundFrom(t, source.Audio, start, end)
 			if len(gotSound) != len(wantSound) || !(noise(wantSound, gotSound) < 1e-3) {
 				t.Errorf("the sound alone: %d samples for %d, noise %g", len(gotSound), len(wantSound), noise(wantSound, gotSound))
 			}
@@ -127,7 +127,7 @@ func checkSpanAlone(t *testing.T, layouts ...string) {
 				t.Fatal(err)
 			}
 			defer source.Release()
-			_, err = cutFrom(t, media.Input{Picture: source.Picture, Sound: source.Sound}, seconds(50), seconds(60))
+			_, err = cutFrom(t, media.Input{Video: source.Video, Audio: source.Audio}, seconds(50), seconds(60))
 			if short, ok := errors.AsType[*media.ShortError](err); !ok || short.Length.Round(time.Second) != seconds(length) {
 				t.Errorf("past the end: %v", err)
 			}
@@ -142,8 +142,8 @@ func TestSoundAloneCostsOnlyItsSpan(t *testing.T) {
 		t.Fatal(err)
 	}
 	sound := sample(t).Streams[1].Data
-	holdsSpan(t, source.Sound, sound, 48, 68)
-	if source.Picture != "" || source.Stream != "itag 140 aac" || r.server.Sent() > int64(len(sound))*30/100 {
+	holdsSpan(t, source.Audio, sound, 48, 68)
+	if source.Video != "" || source.Stream != "itag 140 aac" || r.server.Sent() > int64(len(sound))*30/100 {
 		t.Errorf("%d bytes of %d for %+v", r.server.Sent(), len(sound), source)
 	}
 }
@@ -157,7 +157,7 @@ func TestWholeVideoAfterOverlappingSpansRepeatsNoByte(t *testing.T) {
 		t.Fatal(err)
 	}
 	picture, sound := sample(t).Streams[0].Data, sample(t).Streams[1].Data
-	if testenv.ReadFile(t, source.Picture) != string(picture) || testenv.ReadFile(t, source.Sound) != string(sound) {
+	if testenv.ReadFile(t, source.Video) != string(picture) || testenv.ReadFile(t, source.Audio) != string(sound) {
 		t.Error("the files are not the upload's")
 	}
 	if size := int64(len(picture) + len(sound)); r.server.Sent() != size {
@@ -171,13 +171,13 @@ func soundFrom(t *testing.T, path string, start, end time.Duration) []int16 {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sound, err := ff.OpenSound(t.Context(), path)
+	sound, err := ff.OpenAudio(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer sound.Close()
-	job := media.SoundJob{From: sound, Start: start, End: end, Path: filepath.Join(t.TempDir(), "sound.wav")}
-	if err := ff.CutSounds(t.Context(), []media.SoundJob{job})[0].Err; err != nil {
+	job := media.AudioJob{From: sound, Start: start, End: end, Path: filepath.Join(t.TempDir(), "sound.wav")}
+	if err := ff.CutAudioSpans(t.Context(), []media.AudioJob{job})[0].Err; err != nil {
 		t.Fatal(err)
 	}
 	return samples(t, job.Path) // the header is the same in both, and next to nothing

@@ -116,7 +116,7 @@ func (t *transfer) withIndex(ctx context.Context, use func(*mp4index.Movie, erro
 func (t *transfer) fillSpan(ctx context.Context, movie *mp4index.Movie, n wantedSpan) error {
 	list := movie.Ranges
 	if n.audioOnly {
-		list = movie.SoundRanges
+		list = movie.AudioRanges
 	}
 	ranges, err := list(n.start, n.end)
 	for _, r := range ranges {
@@ -141,7 +141,7 @@ func (t *transfer) webmSpan(ctx context.Context, n wantedSpan) (string, error) {
 	if n.start <= 0 && n.end >= release.NoEnd {
 		return "", t.fillWhole(ctx, nil)
 	}
-	part, err := index.Excerpt(n.start, n.end, n.audioOnly)
+	part, err := index.Part(n.start, n.end, n.audioOnly)
 	if err != nil {
 		return "", err
 	}

@@ -105,7 +105,7 @@ func TestYtDLPDownloadsWhatIsRefusedToUs(t *testing.T) {
 		return f
 	})
 	source := r.fetch(ref, 45, 75)
-	if testenv.ReadFile(t, source.Sound) != string(sample(t).Streams[1].Data) {
+	if testenv.ReadFile(t, source.Audio) != string(sample(t).Streams[1].Data) {
 		t.Error("yt-dlp changed the stream")
 	}
 	testenv.Contains(t, r.logged(), "only yt-dlp can download it")

@@ -76,7 +76,7 @@ func level(power uint64) uint8 {
 // envelope is the audio's loudness over time, which is the Sound of a Fingerprint.
 func envelope(sketch *media.Sketch) []byte {
 	length := readTime(appendTime(nil, sketch.Length))
-	p := power{}.extend(sketch.Sound, length)
+	p := power{}.extend(sketch.Audio, length)
 	ticks := int(cellLength(length) / tick)
 	var levels []byte
 	heard := false

@@ -55,12 +55,12 @@ func SketchTimes(length time.Duration) []time.Duration { return Uniform(length, 
 // NewFingerprint makes the fingerprint of a sketch, or returns nil if there is no frame in it.
 // The same sketch gives the same bytes on every machine.
 func NewFingerprint(sketch *media.Sketch) *Fingerprint {
-	if sketch == nil || len(sketch.Glimpses) == 0 {
+	if sketch == nil || len(sketch.Frames) == 0 {
 		return nil
 	}
 	packed := appendTime(nil, sketch.Length)
-	for _, glimpse := range chooseFrames(sketch) {
-		packed = hashFrame(glimpse.Luma).append(appendTime(packed, glimpse.At))
+	for _, sampled := range chooseFrames(sketch) {
+		packed = hashFrame(sampled.Luma).append(appendTime(packed, sampled.At))
 	}
 	return &Fingerprint{Method: method, Picture: packed, Sound: envelope(sketch)}
 }
@@ -76,26 +76,26 @@ func readTime(b []byte) time.Duration {
 
 // chooseFrames takes the frames at SketchTimes, which every build of a clip has in common, and
 // then each time the frame that is furthest from those already taken.
-func chooseFrames(sketch *media.Sketch) []media.Glimpse {
-	var chosen []media.Glimpse
-	gaps := slices.Repeat([]time.Duration{sketch.Length + 1}, len(sketch.Glimpses))
-	take := func(glimpse media.Glimpse) {
-		chosen = append(chosen, glimpse)
-		for i, other := range sketch.Glimpses {
-			gaps[i] = min(gaps[i], (other.At - glimpse.At).Abs())
+func chooseFrames(sketch *media.Sketch) []media.SampledFrame {
+	var chosen []media.SampledFrame
+	gaps := slices.Repeat([]time.Duration{sketch.Length + 1}, len(sketch.Frames))
+	take := func(sampled media.SampledFrame) {
+		chosen = append(chosen, sampled)
+		for i, other := range sketch.Frames {
+			gaps[i] = min(gaps[i], (other.At - sampled.At).Abs())
 		}
 	}
 	next := 0
 	for _, moment := range SketchTimes(sketch.Length) {
-		for next < len(sketch.Glimpses) && sketch.Glimpses[next].At <= moment {
+		for next < len(sketch.Frames) && sketch.Frames[next].At <= moment {
 			next++
 		}
-		glimpse := sketch.Glimpses[max(next-1, 0)]
-		if moment-glimpse.At > heldFrame {
-			glimpse.At = moment
+		sampled := sketch.Frames[max(next-1, 0)]
+		if moment-sampled.At > heldFrame {
+			sampled.At = moment
 		}
-		if len(chosen) == 0 || chosen[len(chosen)-1].At < glimpse.At {
-			take(glimpse)
+		if len(chosen) == 0 || chosen[len(chosen)-1].At < sampled.At {
+			take(sampled)
 		}
 	}
 	for len(chosen) < maxSamples {
@@ -103,9 +103,9 @@ func chooseFrames(sketch *media.Sketch) []media.Glimpse {
 		if widest < heldFrame {
 			break
 		}
-		take(sketch.Glimpses[slices.Index(gaps, widest)])
+		take(sketch.Frames[slices.Index(gaps, widest)])
 	}
-	slices.SortFunc(chosen, func(a, b media.Glimpse) int { return cmp.Compare(a.At, b.At) })
+	slices.SortFunc(chosen, func(a, b media.SampledFrame) int { return cmp.Compare(a.At, b.At) })
 	return chosen
 }
 

@@ -39,7 +39,7 @@ func (s show) at(t time.Duration) show {
 // picture has an encoder's noise, by that seed.
 func (s show) picture(t time.Duration, encoder *rand.Rand) *image.Gray {
 	s = s.at(t)
-	luma := image.NewGray(image.Rect(0, 0, media.GlimpseSize, media.GlimpseSize))
+	luma := image.NewGray(image.Rect(0, 0, media.SampledFrameSize, media.SampledFrameSize))
 	for block := range 256 {
 		row := luma.Pix[block/16*4*luma.Stride+block%16*4:]
 		v := 40 + scramble(s.room, block) + encoder.IntN(16)/15
@@ -63,7 +63,7 @@ func (s show) sketch(start, length, frame time.Duration) *media.Sketch {
 	encoder := rand.New(rand.NewPCG(uint64(start), uint64(frame)))
 	sketch := &media.Sketch{Length: length}
 	for t := start.Truncate(frame); t < start+length; t += frame {
-		sketch.Glimpses = append(sketch.Glimpses, media.Glimpse{At: max(t-start, 0), Luma: s.picture(t, encoder)})
+		sketch.Frames = append(sketch.Frames, media.SampledFrame{At: max(t-start, 0), Luma: s.picture(t, encoder)})
 	}
 	for t := start; !s.mute && t < start+length; t += time.Millisecond {
 		level := 1000
@@ -71,7 +71,7 @@ func (s show) sketch(start, length, frame time.Duration) *media.Sketch {
 			level = 20 + scramble(voice, int(t/(170*time.Millisecond)))*scramble(voice, int(t/(410*time.Millisecond)))/4
 		}
 		v := int16(level * max(s.volume, 2) / 2)
-		sketch.Sound = append(sketch.Sound, v, v, v, v, -v, -v, -v, -v)
+		sketch.Audio = append(sketch.Audio, v, v, v, v, -v, -v, -v, -v)
 	}
 	return sketch
 }
@@ -79,10 +79,10 @@ func (s show) sketch(start, length, frame time.Duration) *media.Sketch {
 // fingerprint keeps only the frames at SketchTimes, which is the least that a build has.
 func (s show) fingerprint(start, length, frame time.Duration) *Fingerprint {
 	sketch := s.sketch(start, length, frame)
-	all := sketch.Glimpses
-	sketch.Glimpses = nil
+	all := sketch.Frames
+	sketch.Frames = nil
 	for _, moment := range SketchTimes(length) {
-		sketch.Glimpses = append(sketch.Glimpses, all[(start+moment)/frame-start/frame])
+		sketch.Frames = append(sketch.Frames, all[(start+moment)/frame-start/frame])
 	}
 	return NewFingerprint(sketch)
 }
@@ -106,17 +106,17 @@ func TestFingerprintFitsInFourKilobytesAtAnyLength(t *testing.T) {
 func TestFingerprintIsTheSameEverywhere(t *testing.T) {
 	sketch := &media.Sketch{Length: 9 * time.Second}
 	for i := range 60 {
-		luma := image.NewGray(image.Rect(0, 0, media.GlimpseSize, media.GlimpseSize))
+		luma := image.NewGray(image.Rect(0, 0, media.SampledFrameSize, media.SampledFrameSize))
 		for p := range luma.Pix {
 			luma.Pix[p] = byte(p * p * (i + 1) / 97)
 		}
-		sketch.Glimpses = append(
-			sketch.Glimpses,
-			media.Glimpse{At: time.Duration(i) * 150 * time.Millisecond, Luma: luma},
+		sketch.Frames = append(
+			sketch.Frames,
+			media.SampledFrame{At: time.Duration(i) * 150 * time.Millisecond, Luma: luma},
 		)
 	}
 	for i := range 9 * media.SketchRate {
-		sketch.Sound = append(sketch.Sound, int16(i*i%251*(i/700%90)))
+		sketch.Audio = append(sketch.Audio, int16(i*i%251*(i/700%90)))
 	}
 	encoded, err := json.Marshal(NewFingerprint(sketch))
 	if got := fmt.Sprintf("%.8x", sha256.Sum256(encoded)); err != nil || got != "eee8b2d9ff44ca65" {

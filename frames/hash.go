@@ -45,8 +45,8 @@ func hashFrame(luma *image.Gray) hash {
 	const (
 		pixels = 4 // in a cell
 		cells  = hashSide * hashSide
-		// This compiles only if a glimpse is two pixels to a cell each way.
-		_ = uint(media.GlimpseSize-2*hashSide) + uint(2*hashSide-media.GlimpseSize)
+		// This compiles only if a sampled frame is two pixels to a cell each way.
+		_ = uint(media.SampledFrameSize-2*hashSide) + uint(2*hashSide-media.SampledFrameSize)
 	)
 	var sums [hashSums]int64
 	var total, squares int64

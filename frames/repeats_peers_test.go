@@ -35,7 +35,7 @@ func TestRepeatsOfRealFootage(t *testing.T) {
 		testenv.FFmpeg(
 			t,
 			slices.Concat([]string{"-i", testenv.Folder(t, "BENCHCUT_FOOTAGE", clip.footage)}, args, []string{path})...)
-		source, err := ffmpeg.Open(t.Context(), media.Input{Picture: path})
+		source, err := ffmpeg.Open(t.Context(), media.Input{Video: path})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -44,7 +44,7 @@ func TestThumbnailKeepsShapeAndColour(t *testing.T) {
 	for from, want := range map[image.Point]image.Point{
 		{1280, 720}: {320, 180}, {720, 1280}: {135, 240}, {854, 480}: {320, 179}, {160, 90}: {160, 90}, {2, 2}: {2, 2}, {4000, 2}: {320, 1},
 	} {
-		got := Thumbnail(plainPicture(from.X, from.Y, red))
+		got := SheetImage(plainPicture(from.X, from.Y, red))
 		if got.Rect.Size() != want || colourDistance(got.At(want.X-1, want.Y-1), red) > 2 {
 			t.Errorf("%v: got %v in %v, want %v", from, got.Rect.Size(), got.At(0, 0), want)
 		}
@@ -56,7 +56,7 @@ func TestContactSheetOrdersTilesAndMarksEvidence(t *testing.T) {
 	tiles := make([]Tile, 7)
 	for i := range tiles {
 		tiles[i] = Tile{
-			Thumbnail: Thumbnail(plainPicture(640, 360, shade(i))),
+			Thumbnail: SheetImage(plainPicture(640, 360, shade(i))),
 			At:        time.Duration(i) * time.Second,
 			Evidence:  i == 5,
 		}

@@ -23,10 +23,10 @@ type Trace struct {
 // Add extends the trace by a sketch of every frame. A long video can be added piece by piece,
 // in whole seconds.
 func (t *Trace) Add(sketch *media.Sketch) {
-	for _, glimpse := range sketch.Glimpses {
-		t.frames = append(t.frames, sample{t.length + glimpse.At, hashFrame(glimpse.Luma)})
+	for _, sampled := range sketch.Frames {
+		t.frames = append(t.frames, sample{t.length + sampled.At, hashFrame(sampled.Luma)})
 	}
-	t.power = t.power.extend(sketch.Sound, sketch.Length)
+	t.power = t.power.extend(sketch.Audio, sketch.Length)
 	t.length += sketch.Length
 }
 

@@ -137,8 +137,8 @@ func (c *cutter) encodeAudio(ctx context.Context, source *ffmpeg.Stream, zero, l
 	return aacTrack(encoded, 0, length), nil
 }
 
-// ExportSound writes a video's audio in one channel, as "mp3" or "wav".
-func (f *FFmpeg) ExportSound(ctx context.Context, from, to, format string, rate int) error {
+// ExportAudio writes a video's audio in one channel, as "mp3" or "wav".
+func (f *FFmpeg) ExportAudio(ctx context.Context, from, to, format string, rate int) error {
 	if format != "mp3" && format != "wav" {
 		return fmt.Errorf("audio can be written as mp3 or wav, not %q", format)
 	}

@@ -15,15 +15,15 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// SoundBatch is how many jobs CutSounds gives to one run of ffmpeg. Starting ffmpeg costs more than
+// AudioBatch is how many jobs CutSounds gives to one run of ffmpeg. Starting ffmpeg costs more than
 // cutting ten seconds of audio, so callers do well to pass this many at once.
-const SoundBatch = 32
+const AudioBatch = 32
 
-// A SoundJob asks for a span of audio as a 16-bit file. Its first sample is the one at Start, and it
+// A AudioJob asks for a span of audio as a 16-bit file. Its first sample is the one at Start, and it
 // has (End - Start) × Rate samples, rounded. Up to MaxShortfall at the end may be silence that the
 // source lacks.
-type SoundJob struct {
-	From       *Sound
+type AudioJob struct {
+	From       *AudioFile
 	Start, End time.Duration // an End of 0 is the source's
 	EndIsLimit bool          // a source that ends earlier is not short
 
@@ -34,30 +34,30 @@ type SoundJob struct {
 	TempDir string // for working files; empty means the system's
 }
 
-// A SoundResult describes what a SoundJob made.
-type SoundResult struct {
+// A AudioResult describes what a SoundJob made.
+type AudioResult struct {
 	Length         time.Duration
 	Samples        int64 // in each channel
 	Rate, Channels int
 }
 
-// A SoundOutcome is how a SoundJob ended. Err is a *ShortError where the source does not cover the span.
-type SoundOutcome struct {
-	Result *SoundResult
+// A AudioOutcome is how a SoundJob ended. Err is a *ShortError where the source does not cover the span.
+type AudioOutcome struct {
+	Result *AudioResult
 	Err    error
 }
 
-// CutSounds does jobs from any number of files. One that fails does not stop the others.
-func (f *FFmpeg) CutSounds(ctx context.Context, jobs []SoundJob) []SoundOutcome {
-	outcomes := make([]SoundOutcome, len(jobs))
-	for from := 0; from < len(jobs); from += SoundBatch {
-		to := min(from+SoundBatch, len(jobs))
+// CutAudioSpans does jobs from any number of files. One that fails does not stop the others.
+func (f *FFmpeg) CutAudioSpans(ctx context.Context, jobs []AudioJob) []AudioOutcome {
+	outcomes := make([]AudioOutcome, len(jobs))
+	for from := 0; from < len(jobs); from += AudioBatch {
+		to := min(from+AudioBatch, len(jobs))
 		err := f.cutAudioBatch(ctx, jobs[from:to], outcomes[from:to])
 		for i := from; i < to && err != nil; i++ {
-			outcomes[i] = SoundOutcome{Err: err}
+			outcomes[i] = AudioOutcome{Err: err}
 			// ffmpeg does not say which input it failed on, so each is tried alone.
 			if to-from > 1 && ctx.Err() == nil && worthRetrying(err) {
-				outcomes[i] = f.CutSounds(ctx, jobs[i:i+1])[0]
+				outcomes[i] = f.CutAudioSpans(ctx, jobs[i:i+1])[0]
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (f *FFmpeg) CutSounds(ctx context.Context, jobs []SoundJob) []SoundOutcome 
 }
 
 // cutAudioBatch fills in outcomes, or returns an error that could be any job's.
-func (f *FFmpeg) cutAudioBatch(ctx context.Context, jobs []SoundJob, outcomes []SoundOutcome) error {
+func (f *FFmpeg) cutAudioBatch(ctx context.Context, jobs []AudioJob, outcomes []AudioOutcome) error {
 	dir, err := makeWorkDir(jobs[0].TempDir)
 	if err != nil {
 		return err
@@ -121,11 +121,11 @@ const resampleMargin = 40 * time.Millisecond
 // An audioCut does one SoundJob. ffmpeg decodes the span with its margins, and the samples are then
 // counted out here.
 type audioCut struct {
-	SoundJob
+	AudioJob
 	dir, name string // of its working files
 }
 
-func newAudioCut(job SoundJob, dir, name string) audioCut {
+func newAudioCut(job AudioJob, dir, name string) audioCut {
 	if job.End == 0 {
 		const beyondAnyFile = 1000 * time.Hour
 		job.End, job.EndIsLimit = beyondAnyFile, true
@@ -217,7 +217,7 @@ func (s *stream) roundingAtStart() string {
 }
 
 // writeWAV takes the span's samples from those that were decoded.
-func (c audioCut) writeWAV() (*SoundResult, error) {
+func (c audioCut) writeWAV() (*AudioResult, error) {
 	file, err := os.Open(filepath.Join(c.dir, c.decodedName()))
 	if err != nil {
 		return nil, err
@@ -240,7 +240,7 @@ func (c audioCut) writeWAV() (*SoundResult, error) {
 		// Where nothing was decoded, all that is known is that the audio ends before the span.
 		return nil, c.short(cmp.Or(c.From.Length, max(c.Start+lasts(present), 0)))
 	}
-	result := &SoundResult{Length: c.End - c.Start, Samples: wanted, Rate: decoded.rate, Channels: decoded.channels}
+	result := &AudioResult{Length: c.End - c.Start, Samples: wanted, Rate: decoded.rate, Channels: decoded.channels}
 	if c.EndIsLimit && present < wanted {
 		result.Length, result.Samples = lasts(present), present
 	}

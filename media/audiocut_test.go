@@ -18,9 +18,9 @@ import (
 // A rising tone never repeats, so a cut that is one sample off differs from the right one by thousands.
 const risingTone = "aevalsrc=0.5*sin(2*PI*(300+250*t)*t):s=48000:d=8"
 
-func openSound(t testing.TB, path string) *Sound {
+func openSound(t testing.TB, path string) *AudioFile {
 	t.Helper()
-	sound, err := find(t).OpenSound(t.Context(), path)
+	sound, err := find(t).OpenAudio(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,21 +82,21 @@ func TestSoundIsCutToTheSample(t *testing.T) {
 
 	const rate = 16000
 	spans := [][2]float64{{0, 1}, {0.01, 0.5}, {3.27, 6.07}, {6.99, 7.9}}
-	var jobs []SoundJob
+	var jobs []AudioJob
 	for _, path := range paths {
 		sound := openSound(t, path)
 		if strings.HasSuffix(path, ".wav") && sound.Length != 8*time.Second {
 			t.Errorf("the WAV file is %v long, want 8 s", sound.Length)
 		}
 		for _, span := range spans {
-			jobs = append(jobs, SoundJob{
+			jobs = append(jobs, AudioJob{
 				From: sound, Start: duration(span[0]), End: duration(span[1]), Rate: rate, Channels: 1,
 				Path: filepath.Join(dir, fmt.Sprint(len(jobs))),
 			})
 		}
 	}
 	wholes := decodeSounds(t, fmt.Sprint("-ar ", rate), paths...)
-	for i, outcome := range find(t).CutSounds(t.Context(), jobs) {
+	for i, outcome := range find(t).CutAudioSpans(t.Context(), jobs) {
 		name, span := filepath.Base(paths[i/len(spans)]), spans[i%len(spans)]
 		if outcome.Err != nil {
 			t.Errorf("%s, %v: %v", name, span, outcome.Err)
@@ -119,12 +119,12 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 	video := testenv.Video{Seconds: 3}.Make(t, filepath.Join(dir, "video.mp4"))
 	webm, silent := filepath.Join(dir, "sound.webm"), filepath.Join(dir, "silent.mp4")
 	testenv.FFmpeg(t, "-i", video, "-vn", webm, "-an", "-c", "copy", silent)
-	if _, err := find(t).OpenSound(t.Context(), silent); !errors.Is(err, ErrNoSound) {
+	if _, err := find(t).OpenAudio(t.Context(), silent); !errors.Is(err, ErrNoAudio) {
 		t.Errorf("a video with no sound: got %v, want ErrNoSound", err)
 	}
 	for _, path := range firstOf(t, 1, video, webm) {
 		sound := openSound(t, path)
-		jobs := []SoundJob{
+		jobs := []AudioJob{
 			{Start: time.Second, End: 2 * time.Second, Channels: 2},
 			{Start: time.Second, End: 2 * time.Second, Channels: 2, FLAC: true},
 			{Start: 2 * time.Second, End: 3090 * time.Millisecond},
@@ -135,13 +135,13 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 		for i := range jobs {
 			jobs[i].From, jobs[i].Path = sound, filepath.Join(dir, fmt.Sprint(i))
 		}
-		got := find(t).CutSounds(t.Context(), jobs)
+		got := find(t).CutAudioSpans(t.Context(), jobs)
 		for i, outcome := range got {
 			if short := errors.As(outcome.Err, new(*ShortError)); short != (i >= 4) || !short && outcome.Err != nil {
 				t.Fatalf("%s, job %d: %v", path, i, outcome.Err)
 			}
 		}
-		if want := (SoundResult{time.Second, 48000, 48000, 2}); *got[0].Result != want || *got[1].Result != want {
+		if want := (AudioResult{time.Second, 48000, 48000, 2}); *got[0].Result != want || *got[1].Result != want {
 			t.Errorf("%s: got %+v and %+v, want %+v", path, got[0].Result, got[1].Result, want)
 		}
 		both := decodeSounds(t, "", jobs[0].Path, jobs[1].Path)
@@ -176,7 +176,7 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 		testenv.FFmpeg(t, "-i", plain, "-map", "0:v", "-map", "0:a", "-map", "0:a", "-c:v", "copy", "-c:a", codec,
 			"-filter:a:0", "volume=0", "-disposition:a:0", "0", "-disposition:a:1", "default", path)
 		job := Job{Start: 500 * time.Millisecond, End: 3500 * time.Millisecond, Clip: path + ".clip"}
-		cut(t, open(t, Input{Picture: path}), job)
+		cut(t, open(t, Input{Video: path}), job)
 		wav, err := openSound(t, path).WAV(t.Context(), 8000, 1)
 		if err != nil {
 			t.Fatal(err)
@@ -201,7 +201,7 @@ func TestSpansOfOneFileEachHaveTheirOwnInput(t *testing.T) {
 	if err := os.WriteFile(ff.ffmpeg, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for _, outcome := range ff.CutSounds(t.Context(), []SoundJob{
+	for _, outcome := range ff.CutAudioSpans(t.Context(), []AudioJob{
 		{From: sound, End: time.Second, Path: filepath.Join(dir, "early.wav")},
 		{From: sound, Start: 5 * time.Second, Path: filepath.Join(dir, "late.wav")},
 	}) {

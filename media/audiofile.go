@@ -10,25 +10,25 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// ErrNoSound means that a file has no audio track.
-var ErrNoSound = errors.New("has no audio track")
+// ErrNoAudio means that a file has no audio track.
+var ErrNoAudio = errors.New("has no audio track")
 
-// A Sound is the default audio track of a file, with or without video. Its time counts from the
+// A AudioFile is the default audio track of a file, with or without video. Its time counts from the
 // file's start of playback. Several goroutines may cut from it at once.
-type Sound struct {
+type AudioFile struct {
 	Length time.Duration // by the file's index, or 0 where it has none
 
 	ff *FFmpeg
 	*stream
 }
 
-// OpenSound indexes a file's audio. The error wraps ErrNoSound where it has none.
-func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
+// OpenAudio indexes a file's audio. The error wraps ErrNoSound where it has none.
+func (f *FFmpeg) OpenAudio(ctx context.Context, path string) (*AudioFile, error) {
 	s := &Source{ff: f}
 	if err := s.open(ctx, path, "an audio or video file", false); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	audio := &Sound{ff: f, stream: s.audio, Length: max(s.audio.clock.At(s.audio.end), 0)}
+	audio := &AudioFile{ff: f, stream: s.audio, Length: max(s.audio.clock.At(s.audio.end), 0)}
 	if audio.track != nil {
 		audio.Length = audio.track.Length()
 	}
@@ -36,29 +36,29 @@ func (f *FFmpeg) OpenSound(ctx context.Context, path string) (*Sound, error) {
 }
 
 // Close releases the file.
-func (s *Sound) Close() error { return s.file.Close() }
+func (s *AudioFile) Close() error { return s.file.Close() }
 
 // WAV returns all of the audio as a 16-bit WAV file. A rate or a number of channels that is 0 stays
 // as it is.
-func (s *Sound) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
+func (s *AudioFile) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
 	dir, err := makeWorkDir("")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	job := SoundJob{From: s, Path: filepath.Join(dir, "sound.wav"), Rate: rate, Channels: channels}
-	if err := s.ff.CutSounds(ctx, []SoundJob{job})[0].Err; err != nil {
+	job := AudioJob{From: s, Path: filepath.Join(dir, "sound.wav"), Rate: rate, Channels: channels}
+	if err := s.ff.CutAudioSpans(ctx, []AudioJob{job})[0].Err; err != nil {
 		return nil, err
 	}
 	return os.ReadFile(job.Path)
 }
 
 // aacPreroll is more than the two packets that a decoder needs before its samples are right.
-const aacPreroll = mp4index.SoundMargin - resampleMargin
+const aacPreroll = mp4index.AudioMargin - resampleMargin
 
 // writePackets writes the AAC packets that cover [from, to) to a file, and returns the time at which
 // that file starts. ffmpeg then has no index to read, and a partly downloaded file needs no other bytes.
-func (s *Sound) writePackets(path string, from, to time.Duration) (starts time.Duration, err error) {
+func (s *AudioFile) writePackets(path string, from, to time.Duration) (starts time.Duration, err error) {
 	packets, err := s.track.Samples(from-aacPreroll, to)
 	if err != nil {
 		return 0, err

@@ -152,7 +152,7 @@ func checkClip(path string, sp *span, withAudio bool) error {
 	if err != nil {
 		return fmt.Errorf("the clip cannot be read back: %w", err)
 	}
-	if withAudio != (movie.Sound != nil) {
+	if withAudio != (movie.Audio != nil) {
 		return errors.New("the clip lacks its video or its audio track")
 	}
 	shown := inDisplayOrder(packets)

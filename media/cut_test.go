@@ -86,7 +86,7 @@ func cutKinds(t *testing.T, names []string) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			k, source := kinds[name], open(t, Input{Picture: sourceOfKind(t, name)})
+			k, source := kinds[name], open(t, Input{Video: sourceOfKind(t, name)})
 			result, _ := truthOfKind(t, name).cutExactly(t, source, 3.47, 6.25)
 			if (result.Method == Splice) != (k.why == "") || !strings.Contains(result.Why, k.why) {
 				t.Errorf("made by %s (%s), want the reason %q", result.Method, result.Why, k.why)
@@ -104,7 +104,7 @@ func TestRandomSpansAreCutExactly(t *testing.T) {
 	) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tr, source := truthOfKind(t, name), open(t, Input{Picture: sourceOfKind(t, name)})
+			tr, source := truthOfKind(t, name), open(t, Input{Video: sourceOfKind(t, name)})
 			random := rand.New(rand.NewPCG(*seed, uint64(i)))
 			// Most mistakes live within a few frames of a keyframe or of either end.
 			landmarks := append(slices.Clone(tr.keys), source.Length.Seconds())
@@ -126,7 +126,7 @@ func TestRandomSpansAreCutExactly(t *testing.T) {
 func TestSpliceCopiesAllItCan(t *testing.T) {
 	t.Parallel()
 	path := testenv.Video{Options: h264 + " -x264-params b-adapt=0"}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
-	tr, source := examine(t, path), open(t, Input{Picture: path})
+	tr, source := examine(t, path), open(t, Input{Video: path})
 	hashes := func(path string) []string {
 		return regexp.MustCompile(`(?m)[0-9a-f]{32}$`).
 			FindAllString(string(testenv.FFmpeg(t, "-i", path, "-an", "-f", "framemd5", "-")), -1)
@@ -149,7 +149,7 @@ func TestSpliceCopiesAllItCan(t *testing.T) {
 func TestOptionsChangeTheClipButNotItsFrames(t *testing.T) {
 	t.Parallel()
 	path := testenv.Video{Seconds: 5, Width: 320, Height: 180}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
-	tr, source := examine(t, path), open(t, Input{Picture: path})
+	tr, source := examine(t, path), open(t, Input{Video: path})
 	try := func(job Job) (*Result, truth, string) {
 		job.Start, job.End, job.Clip = time.Second, 4*time.Second, filepath.Join(t.TempDir(), "clip")
 		result, _ := cut(t, source, job)
@@ -178,7 +178,7 @@ func TestOptionsChangeTheClipButNotItsFrames(t *testing.T) {
 
 func TestCheckRefusesAClipOfAnotherSpan(t *testing.T) {
 	t.Parallel()
-	source := open(t, Input{Picture: sourceOfKind(t, "vfr.mp4")})
+	source := open(t, Input{Video: sourceOfKind(t, "vfr.mp4")})
 	job := Job{End: time.Second, Clip: filepath.Join(t.TempDir(), "clip")}
 	cut(t, source, job)
 	for want, times := range map[string][2]float64{"the span has 31": {0, 1.02}, "frame 1 of the clip": {2.91, 3.96}} {

@@ -42,25 +42,25 @@ func TestDamageInTheCopiedPartIsNamed(t *testing.T) {
 	}
 	// The span has the GOPs from 1.67, 3.34 and 5.01 s; the second is copied and never decoded.
 	job := Job{Start: time.Second, End: 6 * time.Second, Clip: filepath.Join(t.TempDir(), "clip"), Check: true}
-	if result, _ := cut(t, open(t, Input{Picture: intact}), job); result.Method != Splice {
+	if result, _ := cut(t, open(t, Input{Video: intact}), job); result.Method != Splice {
 		t.Errorf("an intact source was checked and made by %s (%s)", result.Method, result.Why)
 	}
-	if err := open(t, Input{Picture: job.Clip}).Check(t.Context()); err != nil {
+	if err := open(t, Input{Video: job.Clip}).Check(t.Context()); err != nil {
 		t.Errorf("an intact clip: %v", err)
 	}
 
 	zeros, noise := copied(), copied()
 	changeFrame(t, zeros, 4, func(b []byte) { clear(b[len(b)/2:]) })
 	scramble(t, noise, 4)
-	if _, err := open(t, Input{Picture: noise}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
+	if _, err := open(t, Input{Video: noise}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
 		t.Errorf("noise, with a check: got %v, want ErrDamaged", err)
 	}
 	job.Check = false
-	if _, err := open(t, Input{Picture: zeros}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
+	if _, err := open(t, Input{Video: zeros}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
 		t.Errorf("zeros, with no check: got %v, want ErrDamaged", err)
 	}
-	cut(t, open(t, Input{Picture: noise}), job)
-	if err := open(t, Input{Picture: job.Clip}).Check(t.Context()); !errors.Is(err, ErrDamaged) {
+	cut(t, open(t, Input{Video: noise}), job)
+	if err := open(t, Input{Video: job.Clip}).Check(t.Context()); !errors.Is(err, ErrDamaged) {
 		t.Errorf("a clip into which noise was copied: got %v, want ErrDamaged", err)
 	}
 }
@@ -73,8 +73,8 @@ func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
 			content := testenv.ReadFile(t, whole)
 			// A capture starts at any byte, and not only at one of the stream's 188-byte packets.
 			path := testenv.WriteFile(t, filepath.Join(t.TempDir(), name), content[len(content)/10+7:])
-			source, tr := open(t, Input{Picture: path}), truthOfKind(t, name)
-			lost := open(t, Input{Picture: whole}).Length - source.Length
+			source, tr := open(t, Input{Video: path}), truthOfKind(t, name)
+			lost := open(t, Input{Video: whole}).Length - source.Length
 			key := tr.keys[slices.IndexFunc(tr.keys, func(at float64) bool { return at > lost.Seconds()+0.05 })]
 
 			for _, span := range [][2]float64{{0, 3}, {3.31, 5.5}} {

@@ -26,8 +26,8 @@ const (
 const (
 	// LevelStep is the time between two of a Detection's levels.
 	LevelStep = 50 * time.Millisecond
-	// GlimpseStep is the time between two calls of DetectOptions.OnGlimpse.
-	GlimpseStep = 100 * time.Millisecond
+	// SampledFrameStep is the time between two calls of DetectOptions.OnFrame.
+	SampledFrameStep = 100 * time.Millisecond
 
 	lowestLevel   = -100
 	thumbnailSide = 240
@@ -35,9 +35,9 @@ const (
 
 // DetectOptions ask for more from the same decode. The zero value asks for nothing more.
 type DetectOptions struct {
-	// OnGlimpse gets the frame at every GlimpseStep from 0 on, GlimpseSize pixels each way. The
+	// OnFrame gets the frame at every SampledFrameStep from 0 on, SampledFrameSize pixels each way. The
 	// image is valid only during the call.
-	OnGlimpse func(*image.Gray)
+	OnFrame func(*image.Gray)
 	// ThumbnailDir gets a small JPEG for every ThumbnailStep from 0 on: 0.jpg, 1.jpg and so on.
 	ThumbnailDir  string
 	ThumbnailStep time.Duration
@@ -76,15 +76,15 @@ func (s *Source) Detect(ctx context.Context, o DetectOptions) (*Detection, error
 	cmd := s.ff.transcode(dir, s.detectors(o)...)
 	cmd.lenient = true
 	err = cmd.run(ctx, func(stdout io.Reader) error {
-		glimpse := image.NewGray(image.Rect(0, 0, GlimpseSize, GlimpseSize))
-		for o.OnGlimpse != nil {
-			_, err := io.ReadFull(stdout, glimpse.Pix)
+		sampled := image.NewGray(image.Rect(0, 0, SampledFrameSize, SampledFrameSize))
+		for o.OnFrame != nil {
+			_, err := io.ReadFull(stdout, sampled.Pix)
 			if errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				return err
 			}
-			o.OnGlimpse(glimpse)
+			o.OnFrame(sampled)
 		}
 		return nil
 	})
@@ -121,10 +121,10 @@ func (s *Source) detectors(o DetectOptions) []*ffmpeg.Stream {
 		"format=rgb24,scdet=t=100", // in YUV it would look at brightness alone
 		"metadata=print:file=" + videoLog,
 	}, ","), ffmpeg.KwArgs{"f": "null"})}
-	if o.OnGlimpse != nil {
+	if o.OnFrame != nil {
 		shrink := fmt.Sprintf("scale=%[1]d:%[1]d:flags=neighbor,scale=%[2]d:%[2]d:flags=area",
-			2*GlimpseSize, GlimpseSize)
-		filter := every(GlimpseStep) + shrink + ",format=gray"
+			2*SampledFrameSize, SampledFrameSize)
+		filter := every(SampledFrameStep) + shrink + ",format=gray"
 		outputs = append(outputs, output("pipe:1", filter, ffmpeg.KwArgs{"f": "rawvideo"}))
 	}
 	if o.ThumbnailDir != "" {

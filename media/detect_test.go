@@ -26,7 +26,7 @@ func TestDetectFindsEachKindAtItsTime(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{plain, late} {
-		source, err := ff.Open(t.Context(), Input{Picture: path})
+		source, err := ff.Open(t.Context(), Input{Video: path})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func TestDetectFindsEachKindAtItsTime(t *testing.T) {
 			t.Fatal(err)
 		}
 		found, err := source.Detect(t.Context(), DetectOptions{
-			OnGlimpse:    func(g *image.Gray) { brightness = append(brightness, slices.Max(g.Pix)) },
+			OnFrame:      func(g *image.Gray) { brightness = append(brightness, slices.Max(g.Pix)) },
 			ThumbnailDir: thumbnails, ThumbnailStep: 2 * time.Second,
 		})
 		if err != nil {
@@ -60,7 +60,7 @@ func TestDetectFindsEachKindAtItsTime(t *testing.T) {
 			t.Errorf("%s: levels of %d and %d dB", path, loud, quiet)
 		}
 		if len(brightness) < 150 || min(brightness[29], brightness[61]) < 100 || slices.Max(brightness[31:60]) > 5 {
-			t.Errorf("%s: glimpses %v", path, brightness)
+			t.Errorf("%s: sampled frames %v", path, brightness)
 		}
 		if _, err := os.Stat(filepath.Join(thumbnails, "7.jpg")); err != nil {
 			t.Error(err)

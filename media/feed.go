@@ -157,7 +157,7 @@ func (c *cutter) openPackets(path string) (*packetSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := cmp.Or(movie.Video, movie.Sound)
+	t := cmp.Or(movie.Video, movie.Audio)
 	packets, err := t.Samples(math.MinInt64/2, math.MaxInt64/2)
 	return &packetSource{file: file, track: t, packets: packets}, err
 }

@@ -63,8 +63,8 @@ func (f *FFmpeg) ShortVersion(ctx context.Context) (string, error) {
 	return version, err
 }
 
-// Lacks lists the encoders and filters that cutting needs and this ffmpeg was built without.
-func (f *FFmpeg) Lacks(ctx context.Context) ([]string, error) {
+// MissingFeatures lists the encoders and filters that cutting needs and this ffmpeg was built without.
+func (f *FFmpeg) MissingFeatures(ctx context.Context) ([]string, error) {
 	var lacking []string
 	for list, needed := range map[string][]string{
 		"-encoders": {"libx264", "aac", "mjpeg", "flac"},

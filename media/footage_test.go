@@ -31,7 +31,7 @@ func TestRealFootageIsCutExactly(t *testing.T) {
 		t.Run(file.Name(), func(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(folder, file.Name())
-			source := open(t, Input{Picture: path})
+			source := open(t, Input{Video: path})
 			job := Job{
 				Start:  source.Length * 3 / 10,
 				Stills: []time.Duration{0},

@@ -44,7 +44,7 @@ func checkBars(t *testing.T, path string, want []color.RGBA) *Result {
 		Stills: []time.Duration{0},
 		Clip:   filepath.Join(t.TempDir(), "clip"),
 	}
-	source := open(t, Input{Picture: path})
+	source := open(t, Input{Video: path})
 	result, stills := cut(t, source, job)
 	frames, err := source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{0}})
 	if err != nil {
@@ -173,7 +173,7 @@ func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 				Stills: []time.Duration{time.Second},
 				Clip:   filepath.Join(t.TempDir(), "clip"),
 			}
-			_, stills := cut(t, open(t, Input{Picture: path}), job)
+			_, stills := cut(t, open(t, Input{Video: path}), job)
 			if size, n := stills[0].Image.Rect.Size(), numbered.Read(
 				stills[0].Image,
 			); size != image.Pt(160, 90) ||
@@ -202,7 +202,7 @@ func TestSourceThatChangesItsSize(t *testing.T) {
 	path := testenv.WriteFile(t, filepath.Join(dir, "joined.ts"), string(joined))
 	tr := examine(t, whole)
 	tr.beeps = nil
-	if result, _ := tr.cutExactly(t, open(t, Input{Picture: path}), 2, 5); result.Method != reencode {
+	if result, _ := tr.cutExactly(t, open(t, Input{Video: path}), 2, 5); result.Method != reencode {
 		t.Errorf("made by %s, want a re-encode", result.Method)
 	}
 }

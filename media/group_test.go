@@ -14,7 +14,7 @@ func TestSpansCutTogetherAreThoseCutAlone(t *testing.T) {
 	for _, name := range firstOf(t, 1, "h264.mp4", "h264.mkv", "vp9.webm") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			source := open(t, Input{Picture: sourceOfKind(t, name)})
+			source := open(t, Input{Video: sourceOfKind(t, name)})
 			// Keyframes are 1.67 s apart. The third span shares only a GOP with the first two.
 			spans := [][2]float64{{1.1, 3.6}, {0.4, 2.5}, {3.9, 4.6}, {5.2, 6.5}, {6, 20}}
 			jobs, stills := make([]Job, len(spans)), make([][]Still, len(spans))

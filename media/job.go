@@ -9,8 +9,8 @@ import (
 
 // An Input is a video on disk. Sound is set where the audio is in a file of its own.
 type Input struct {
-	Picture string
-	Sound   string
+	Video string
+	Audio string
 }
 
 // A Job is everything wanted from one span of a source, so that one pass can make it all.
@@ -82,19 +82,19 @@ type Result struct {
 
 // The form of a Sketch.
 const (
-	GlimpseSize = 64   // pixels each way, whatever the frame's shape
-	SketchRate  = 8000 // samples a second
+	SampledFrameSize = 64   // pixels each way, whatever the frame's shape
+	SketchRate       = 8000 // samples a second
 )
 
 // A Sketch is a coarse copy of a span, for telling whether two videos show the same moments.
 type Sketch struct {
-	Length   time.Duration
-	Glimpses []Glimpse // in time order
-	Sound    []int16   // mono, from the span's start; nil if the source has none
+	Length time.Duration
+	Frames []SampledFrame // in time order
+	Audio  []int16        // mono, from the span's start; nil if the source has none
 }
 
-// A Glimpse is one sampled frame: a small copy of its luma, in full range.
-type Glimpse struct {
+// A SampledFrame is one sampled frame: a small copy of its luma, in full range.
+type SampledFrame struct {
 	At   time.Duration // when it comes on screen, from the span's start; 0 for the first frame
 	Luma *image.Gray
 }

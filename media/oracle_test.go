@@ -30,7 +30,7 @@ func TestOracleJudgesEveryKindExact(t *testing.T) {
 				t.Parallel()
 				path := filepath.Join(t.TempDir(), "source"+ext)
 				oracle(t, "make", kind, path, "20", "160x120")
-				source := open(t, Input{Picture: path})
+				source := open(t, Input{Video: path})
 				for _, span := range [][2]float64{{0, 7}, {3, 15}, {7.58, 19.31}} {
 					job := Job{
 						Start:  duration(span[0]),

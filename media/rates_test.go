@@ -24,7 +24,7 @@ func TestFrameRateMatrix(t *testing.T) {
 				Rate:    rate.name,
 				Options: h264 + " -g 25",
 			}
-			source := open(t, Input{Picture: video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))})
+			source := open(t, Input{Video: video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))})
 			// At 24 and 30 frames a second, every third frame starts on a whole millisecond. One of these
 			// spans has such a frame as the last that is encoded, whichever way it is cut.
 			const first = 10

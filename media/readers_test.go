@@ -32,7 +32,7 @@ func TestUsersReadersGetTheRightFramesOfASplice(t *testing.T) {
 			tr := examine(t, path)
 			// The span ends between two reference frames.
 			start, end := tr.times[first]+0.01, tr.times[163]+0.01
-			result, clip := tr.cutExactly(t, open(t, Input{Picture: path}), start, end)
+			result, clip := tr.cutExactly(t, open(t, Input{Video: path}), start, end)
 			if result.Method != Splice {
 				t.Fatalf("made by %s (%s), want a splice", result.Method, result.Why)
 			}

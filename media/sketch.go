@@ -48,11 +48,11 @@ func (c *cutter) chooseSampledFrames() ([]int, error) {
 	return chosen, err
 }
 
-// sampleFilter shrinks a frame to the size of a Glimpse.
+// sampleFilter shrinks a frame to the size of a SampledFrame.
 func (p frameFormat) sampleFilter() string {
-	shrink := fmt.Sprintf("scale=%d:%d:flags=area:out_range=pc", GlimpseSize, GlimpseSize)
+	shrink := fmt.Sprintf("scale=%d:%d:flags=area:out_range=pc", SampledFrameSize, SampledFrameSize)
 	if p.toneMapped() || p.isRGB() {
-		return p.filter(4*GlimpseSize, 4*GlimpseSize, "tv") + "," + shrink + ",format=gray"
+		return p.filter(4*SampledFrameSize, 4*SampledFrameSize, "tv") + "," + shrink + ",format=gray"
 	}
 	return shrink + ":in_range=" + p.codedRange() + ",format=gray"
 }
@@ -68,13 +68,13 @@ func (d *decoder) readSampledFrames(frames []int) error {
 	if err != nil {
 		return err
 	}
-	const size = GlimpseSize * GlimpseSize
+	const size = SampledFrameSize * SampledFrameSize
 	if len(pixels) != len(frames)*size {
 		return errWrongFrames
 	}
-	box := image.Rect(0, 0, GlimpseSize, GlimpseSize)
+	box := image.Rect(0, 0, SampledFrameSize, SampledFrameSize)
 	for i, frame := range frames {
-		d.sampled[frame] = &image.Gray{Pix: pixels[i*size:][:size], Stride: GlimpseSize, Rect: box}
+		d.sampled[frame] = &image.Gray{Pix: pixels[i*size:][:size], Stride: SampledFrameSize, Rect: box}
 	}
 	return nil
 }
@@ -92,11 +92,11 @@ func (c *cutter) sketchAudio(dir, name string) (*ffmpeg.Stream, error) {
 func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 	sketch := &Sketch{Length: c.span.length()}
 	for _, frame := range c.sampled {
-		g := Glimpse{Luma: d.sampled[frame+c.offset]}
+		g := SampledFrame{Luma: d.sampled[frame+c.offset]}
 		if frame != c.span.frames[0] {
 			g.At = c.span.timeOf(frame) - c.span.start
 		}
-		sketch.Glimpses = append(sketch.Glimpses, g)
+		sketch.Frames = append(sketch.Frames, g)
 	}
 	if c.audioTrack == nil {
 		return sketch, nil
@@ -110,9 +110,9 @@ func (c *cutter) readSketch(d *decoder) (*Sketch, error) {
 	const period = time.Second / SketchRate
 	zero, _ := c.span.bounds()
 	lead := int((c.span.start - zero) / period)
-	sketch.Sound = make([]int16, sketch.Length/period)
-	for i := max(0, -lead); i < min(len(sketch.Sound), len(raw)/2-lead); i++ {
-		sketch.Sound[i] = int16(binary.LittleEndian.Uint16(raw[2*(i+lead):]))
+	sketch.Audio = make([]int16, sketch.Length/period)
+	for i := max(0, -lead); i < min(len(sketch.Audio), len(raw)/2-lead); i++ {
+		sketch.Audio[i] = int16(binary.LittleEndian.Uint16(raw[2*(i+lead):]))
 	}
 	return sketch, nil
 }

@@ -14,7 +14,7 @@ import (
 func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 	t.Parallel()
 	for _, name := range firstOf(t, 1, "h264.mp4", "vp9.webm") {
-		tr, source := truthOfKind(t, name), open(t, Input{Picture: sourceOfKind(t, name)})
+		tr, source := truthOfKind(t, name), open(t, Input{Video: sourceOfKind(t, name)})
 		const start = 0.82
 		job := Job{
 			Start:  duration(start),
@@ -26,17 +26,17 @@ func TestSketchHasTheRightFramesAndSoundWhateverElseIsMade(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if sparse := len(alone.Sketch.Glimpses); sparse < 4 || sparse > 12 || len(dense.Glimpses) != alone.Frames {
-			t.Errorf("%s: %d sparse and %d dense glimpses of %d frames", name, sparse, len(dense.Glimpses),
+		if sparse := len(alone.Sketch.Frames); sparse < 4 || sparse > 12 || len(dense.Frames) != alone.Frames {
+			t.Errorf("%s: %d sparse and %d dense sampled frames of %d frames", name, sparse, len(dense.Frames),
 				alone.Frames)
 		}
 		for _, sketch := range []*Sketch{alone.Sketch, dense} {
-			for _, g := range sketch.Glimpses {
+			for _, g := range sketch.Frames {
 				if got, want := numbered.Read(g.Luma), tr.numbers[tr.onScreen(start+g.At.Seconds())]; got != want {
-					t.Errorf("%s: the glimpse at %v is frame %d, want %d", name, g.At, got, want)
+					t.Errorf("%s: the sampled at %v is frame %d, want %d", name, g.At, got, want)
 				}
 			}
-			if beeps := beepsIn(sketch.Sound); len(beeps) != 6 || math.Abs(beeps[0]+start-tr.beeps[0]) > 0.005 {
+			if beeps := beepsIn(sketch.Audio); len(beeps) != 6 || math.Abs(beeps[0]+start-tr.beeps[0]) > 0.005 {
 				t.Errorf("%s: beeps at %v, and the source's are at %v", name, beeps, tr.beeps)
 			}
 		}
@@ -59,8 +59,8 @@ func TestGeneratedVideoCanBeCutAndItsSoundExported(t *testing.T) {
 	if err := ff.Generate(t.Context(), numbered.Picture(160, 90, "30"), numbered.Sound, 3*time.Second, path); err != nil {
 		t.Fatal(err)
 	}
-	examine(t, path).cutExactly(t, open(t, Input{Picture: path}), 0, 3)
-	if err := ff.ExportSound(t.Context(), path, wav, "wav", 22050); err != nil {
+	examine(t, path).cutExactly(t, open(t, Input{Video: path}), 0, 3)
+	if err := ff.ExportAudio(t.Context(), path, wav, "wav", 22050); err != nil {
 		t.Fatal(err)
 	}
 	got := testenv.Run(t, "ffprobe", "-v", "error", "-of", "csv=p=0", "-show_entries",

@@ -44,10 +44,10 @@ type stream struct {
 // Open indexes a video.
 func (f *FFmpeg) Open(ctx context.Context, in Input) (*Source, error) {
 	s := &Source{ff: f}
-	err := s.open(ctx, in.Picture, "a video", true)
-	if err == nil && in.Sound != "" {
+	err := s.open(ctx, in.Video, "a video", true)
+	if err == nil && in.Audio != "" {
 		s.audio = nil
-		err = s.open(ctx, in.Sound, "a video", false)
+		err = s.open(ctx, in.Audio, "a video", false)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -96,7 +96,7 @@ func (s *Source) open(ctx context.Context, path, kind string, wantVideo bool) er
 	case wantVideo && s.video == nil:
 		return fmt.Errorf("%s is not a video: it has no video track", name)
 	case !wantVideo && s.audio == nil:
-		return fmt.Errorf("%s %w", name, ErrNoSound)
+		return fmt.Errorf("%s %w", name, ErrNoAudio)
 	}
 	return nil
 }
@@ -113,7 +113,7 @@ func (s *Source) index(ctx context.Context, file *os.File, wantVideo bool) error
 	} else if err != nil {
 		return err
 	}
-	if t := movie.Sound; t != nil {
+	if t := movie.Audio; t != nil {
 		s.audio = trackStream(file, t)
 	}
 	t := movie.Video

@@ -32,7 +32,7 @@ func TestAnyFileNameIsJustAName(t *testing.T) {
 				TempDir: name,
 				Sketch:  []time.Duration{0},
 			}
-			cut(t, open(t, Input{Picture: name + ext}), job)
+			cut(t, open(t, Input{Video: name + ext}), job)
 			tr.judge(t, job.Clip, 1, 2)
 			if left, _ := os.ReadDir(name); len(left) > 0 {
 				t.Errorf("working files were left: %v", left)
@@ -58,7 +58,7 @@ func TestWhatIsNotVideoIsRefusedByName(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = ff.Open(t.Context(), Input{Picture: testenv.WriteFile(t, filepath.Join(dir, name), content)})
+		_, err = ff.Open(t.Context(), Input{Video: testenv.WriteFile(t, filepath.Join(dir, name), content)})
 		if err == nil || !strings.HasPrefix(err.Error(), name+" is not a video") ||
 			strings.Contains(err.Error(), dir) ||
 			strings.Contains(err.Error(), "0x") {
@@ -88,7 +88,7 @@ func TestDamagedSourceFailsInsteadOfGivingAPatchedFrame(t *testing.T) {
 			"zeros":     whole[:middle] + strings.Repeat("\x00", len(noise)) + whole[middle+len(noise):],
 			"noise":     whole[:middle] + string(noise) + whole[middle+len(noise):],
 		} {
-			source := open(t, Input{Picture: testenv.WriteFile(t, path, content)})
+			source := open(t, Input{Video: testenv.WriteFile(t, path, content)})
 			if got := stillNumbersUntil(t, source, time.Second, 0.5); got[0] != 15 {
 				t.Errorf("%s, %s: got frame %d from before the damage, want 15", name, damage, got[0])
 			}
@@ -152,7 +152,7 @@ func TestASpansRangesGiveTheSameClipAsTheWholeFile(t *testing.T) {
 						End:   duration(start + 5),
 						Clip:  filepath.Join(t.TempDir(), "clip"),
 					}
-					cut(t, open(t, Input{Picture: path}), job)
+					cut(t, open(t, Input{Video: path}), job)
 					clips = append(clips, testenv.ReadFile(t, job.Clip))
 				}
 				if clips[0] != clips[1] || share > 0.45 {
@@ -170,7 +170,7 @@ func TestFFmpegIsFoundAndHasWhatIsNeeded(t *testing.T) {
 		t.Fatal(err)
 	}
 	version, err := ff.Version(t.Context())
-	lacks, lacksErr := ff.Lacks(t.Context())
+	lacks, lacksErr := ff.MissingFeatures(t.Context())
 	if err != nil || lacksErr != nil || len(lacks) > 0 {
 		t.Errorf("version: %v; lacking %v: %v", err, lacks, lacksErr)
 	}

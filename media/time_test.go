@@ -19,7 +19,7 @@ func TestCutDoesNotStartAtTheKeyframeBefore(t *testing.T) {
 		video.Seconds, video.Width, video.Height = 34, 96, 64
 		path := video.Make(t, filepath.Join(t.TempDir(), name))
 		tr := examine(t, path)
-		_, clip := tr.cutExactly(t, open(t, Input{Picture: path}), 3, 33)
+		_, clip := tr.cutExactly(t, open(t, Input{Video: path}), 3, 33)
 		first := 90
 		if tr.times[0] > 0 { // Opus makes some versions of ffmpeg start the picture 7 ms late
 			first = 89
@@ -41,7 +41,7 @@ func TestPictureAndSoundInSeparateFiles(t *testing.T) {
 	for name, codec := range map[string]string{"sound.m4a": "copy", "sound.webm": "libopus"} {
 		sound := filepath.Join(dir, name)
 		testenv.FFmpeg(t, "-i", whole, "-vn", "-c", codec, sound)
-		tr.cutExactly(t, open(t, Input{Picture: picture, Sound: sound}), 2.4, 8.4)
+		tr.cutExactly(t, open(t, Input{Video: picture, Audio: sound}), 2.4, 8.4)
 	}
 }
 
@@ -59,7 +59,7 @@ func TestSoundKeepsItsPlace(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := testenv.Video{Seconds: 7, Options: options}.Make(t, filepath.Join(t.TempDir(), name))
-			tr, source := examine(t, path), open(t, Input{Picture: path})
+			tr, source := examine(t, path), open(t, Input{Video: path})
 			_, clip := tr.cutExactly(t, source, 1.4, 6.4)
 			if len(examine(t, clip).beeps) < 3 {
 				t.Error("fewer than three beeps are left")
@@ -74,7 +74,7 @@ func TestFrameTimesAreEvenAtASplice(t *testing.T) {
 	t.Parallel()
 	const period = 1001.0 / 60000
 	path := testenv.Video{Seconds: 3, Rate: "60000/1001"}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
-	tr, source := examine(t, path), open(t, Input{Picture: path})
+	tr, source := examine(t, path), open(t, Input{Video: path})
 	for _, after := range firstOf(t, 1, 2.0, 1, 3) {
 		_, clip := tr.cutExactly(t, source, 0.51, (100+after+0.5)*period)
 		got := examine(t, clip)
@@ -89,7 +89,7 @@ func TestFrameTimesAreEvenAtASplice(t *testing.T) {
 func TestSpanPastTheEndIsShort(t *testing.T) {
 	t.Parallel()
 	for _, name := range firstOf(t, 1, "h264.mov", "vp9.webm") {
-		source := open(t, Input{Picture: kinds[name].video.Make(t, filepath.Join(t.TempDir(), name))})
+		source := open(t, Input{Video: kinds[name].video.Make(t, filepath.Join(t.TempDir(), name))})
 		for _, job := range []Job{
 			{Start: 7 * time.Second, End: 12 * time.Second},
 			{Start: 7 * time.Second, End: 10200 * time.Millisecond},
@@ -145,7 +145,7 @@ func TestStillsAfterSeeksAreThoseOfADecodeFromTheStart(t *testing.T) {
 			path := video.Make(t, filepath.Join(t.TempDir(), name))
 			tr := examine(t, path)
 			want := []int{tr.numbers[tr.onScreen(5)], tr.numbers[tr.onScreen(31)], tr.numbers[tr.onScreen(55)]}
-			if got := stillNumbers(t, open(t, Input{Picture: path}), 55, 5, 31, 5); !slices.Equal(got, want) {
+			if got := stillNumbers(t, open(t, Input{Video: path}), 55, 5, 31, 5); !slices.Equal(got, want) {
 				t.Errorf("got frames %v, want %v", got, want)
 			}
 		})
@@ -160,7 +160,7 @@ func TestHundredsOfStills(t *testing.T) {
 	for frame := 1; frame < 1350; frame += 3 {
 		at, want = append(at, float64(frame)/30+0.01), append(want, frame)
 	}
-	if got := stillNumbers(t, open(t, Input{Picture: path}), at...); !slices.Equal(got, want) {
+	if got := stillNumbers(t, open(t, Input{Video: path}), at...); !slices.Equal(got, want) {
 		t.Errorf("got frames %v, want every third from 1", got)
 	}
 }
@@ -170,7 +170,7 @@ func TestVariableFrameRate(t *testing.T) {
 	// 100 frames each at 20, 10 and 30 a second.
 	retime := " -vf settb=1/600,setpts=30*N+30*max(N-100\\,0)-40*max(N-200\\,0) -fps_mode passthrough -enc_time_base 1/600 -an -frames:v 300"
 	path := testenv.Video{Seconds: 19, Options: h264 + retime}.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
-	source := open(t, Input{Picture: path})
+	source := open(t, Input{Video: path})
 	if got := stillNumbers(t, source, 4.99, 10.05, 15.04); !slices.Equal(got, []int{99, 150, 201}) {
 		t.Errorf("got frames %v, want 99, 150 and 201", got)
 	}
@@ -182,7 +182,7 @@ func TestFramesHiddenByAnEditListNeitherCountNorAppear(t *testing.T) {
 	whole := testenv.Video{Seconds: 12}.Make(t, filepath.Join(t.TempDir(), "whole.mp4"))
 	path := filepath.Join(t.TempDir(), "copied.mp4")
 	testenv.FFmpeg(t, "-ss", "7", "-i", whole, "-c", "copy", path)
-	source := open(t, Input{Picture: path})
+	source := open(t, Input{Video: path})
 	result, clip := examine(t, path).cutExactly(t, source, 0, 3)
 	if got := testenv.ClipNumbers(t, clip); result.Method != Splice || source.Length != 5*time.Second ||
 		!slices.Equal(got, testenv.Sequence(210, 299)) {

@@ -19,7 +19,7 @@ func TestWholeH264IsCopied(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
-			source := open(t, Input{Picture: path})
+			source := open(t, Input{Video: path})
 			job := Job{Whole: true, Clip: filepath.Join(t.TempDir(), "clip"), Stills: []time.Duration{source.Length}}
 			counted, runs := countingRuns(t, source)
 			result, stills := cut(t, counted, job)
@@ -49,13 +49,13 @@ func TestLongWholeVideoIsDecodedOnlyNearItsStills(t *testing.T) {
 		}
 		times := []time.Duration{32 * time.Second, 97 * time.Second}
 		job := Job{Whole: true, Clip: filepath.Join(t.TempDir(), "clip"), Stills: times, Sketch: times}
-		result, stills := cut(t, open(t, Input{Picture: path}), job)
+		result, stills := cut(t, open(t, Input{Video: path}), job)
 		if result.Method != Splice || result.Frames != 1300 || numbered.Read(stills[1].Image) != 970 {
 			t.Errorf("%s: got %+v and frame %d at 97 s", gops, result, numbered.Read(stills[1].Image))
 		}
-		for _, g := range result.Sketch.Glimpses {
+		for _, g := range result.Sketch.Frames {
 			if got, want := numbered.Read(g.Luma), int(g.At/(100*time.Millisecond)); got != want {
-				t.Errorf("%s: the glimpse at %v is frame %d, want %d", gops, g.At, got, want)
+				t.Errorf("%s: the sampled at %v is frame %d, want %d", gops, g.At, got, want)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
-			tr, source := truthOfKind(t, name), open(t, Input{Picture: path})
+			tr, source := truthOfKind(t, name), open(t, Input{Video: path})
 			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129, threads: 2}
 			for at := 6.3; at > 0; at -= 0.31 {
 				job.Times = append(job.Times, duration(at))
@@ -109,7 +109,7 @@ func TestDecodersGetEqualWorkAndNotEqualCounts(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "video.mp4")
 	testenv.FFmpeg(t, "-f", "lavfi", "-i", "color=s=64x64:r=10:d=40", "-g", "100", "-bf", "0", path)
-	source, err := find(t).Open(t.Context(), Input{Picture: path})
+	source, err := find(t).Open(t.Context(), Input{Video: path})
 	if err != nil {
 		t.Fatal(err)
 	}

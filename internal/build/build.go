@@ -158,7 +158,7 @@ func Check(ctx context.Context, rel *release.Release, opts Options) error {
 func checkFFmpeg(ctx context.Context, ffmpeg *media.FFmpeg) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute) // one that hangs is not known to lack anything
 	defer cancel()
-	if lacks, _ := ffmpeg.Lacks(ctx); len(lacks) > 0 {
+	if lacks, _ := ffmpeg.MissingFeatures(ctx); len(lacks) > 0 {
 		err := fmt.Errorf("this ffmpeg was built without %s: %w", strings.Join(lacks, ", "), media.ErrNoFFmpeg)
 		return miss.Stop(err)
 	}

@@ -40,13 +40,13 @@ func (b *builder) warnings(r *state.Record, clip *release.Clip, items []release.
 	warn := func(rule, item, format string, args ...any) {
 		warnings = append(warnings, manifest.Warning{Rule: rule, Item: item, Message: fmt.Sprintf(format, args...)})
 	}
-	if len(r.Looks) == 0 { // an adopted record has only what the lock said
+	if len(r.Thumbnails) == 0 { // an adopted record has only what the lock said
 		warnings = slices.DeleteFunc(r.Built.Warnings, func(w manifest.Warning) bool {
 			return w.Rule != ruleLookAlike && w.Rule != ruleBlank
 		})
 	}
 	for _, at := range clip.Evidence {
-		if r.Looks[at].Blank() {
+		if r.Thumbnails[at].Blank() {
 			warn(ruleBlank, "", "the evidence frame at %s s is black or blank", release.Seconds(at))
 		}
 	}
@@ -94,7 +94,7 @@ func lookAlikes(r *state.Record, item release.Item) (pairs [][2]time.Duration) {
 	}
 	for _, distractor := range wrong {
 		for _, evidence := range right {
-			if r.Looks[distractor].Alike(r.Looks[evidence]) {
+			if r.Thumbnails[distractor].Alike(r.Thumbnails[evidence]) {
 				pairs = append(pairs, [2]time.Duration{distractor, evidence})
 			}
 		}

@@ -30,7 +30,7 @@ func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
 	b.cutter.Cores = schedule.NewCores(b.Jobs, len(jobs), b.cutter.Timeout)
 	fill := 0
 	if b.Audio != nil {
-		fill = media.SoundBatch
+		fill = media.AudioBatch
 	}
 	return schedule.Run(ctx, jobs, b.Jobs, fill, func() (func(context.Context, []schedule.Job) error, func()) {
 		sources := b.finder.NewSession()

@@ -72,7 +72,7 @@ func Run(ctx context.Context, dir string, w io.Writer, benchcut func(args []stri
 		}
 	}
 
-	kind := output.Kind{Name: "demo study", Earlier: output.Containing("model: stand-in"), Log: w}
+	kind := output.Kind{Name: "demo study", Recognize: output.Containing("model: stand-in"), Log: w}
 	text := fmt.Sprintf(study, releaseDir, uploadsDir, observer, guesser)
 	if err := kind.WriteBytes(in("study.yaml"), []byte(text)); err != nil {
 		return err

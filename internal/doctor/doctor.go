@@ -64,7 +64,7 @@ func checkFFmpeg(ctx context.Context) Check {
 	if n == 2 && (major < 5 || major == 5 && minor < 1) {
 		return failed(version + " is too old")
 	}
-	switch lacks, err := ffmpeg.Lacks(ctx); {
+	switch lacks, err := ffmpeg.MissingFeatures(ctx); {
 	case err != nil:
 		return failed("it does not list its encoders: " + err.Error())
 	case len(lacks) > 0:

@@ -63,7 +63,7 @@ func (v *Video) LinkStart() time.Duration { return v.ref.Start }
 
 // with opens the video for as long as use runs. Of a remote one, only [start, end) can be read.
 func (v *Video) with(ctx context.Context, start, end time.Duration, use func(*media.Source) error) error {
-	in := media.Input{Picture: v.path}
+	in := media.Input{Video: v.path}
 	if v.client != nil {
 		fetched, err := v.client.Fetch(ctx, v.ref, start, end)
 		if why, ok := errors.AsType[*fetch.Error](err); ok {
@@ -73,7 +73,7 @@ func (v *Video) with(ctx context.Context, start, end time.Duration, use func(*me
 			return err
 		}
 		defer fetched.Release()
-		in = media.Input{Picture: fetched.Picture, Sound: fetched.Sound}
+		in = media.Input{Video: fetched.Video, Audio: fetched.Audio}
 	}
 	source, err := v.ffmpeg.Open(ctx, in)
 	if err != nil {

@@ -42,6 +42,6 @@ func Write(out string, log io.Writer) (string, error) {
 	data := pageData{Title: cmp.Or(build.Release.Title, build.Release.Kind), Details: loadClips(build)}
 	data.Summary = newSummary(build, data.Details)
 	path := filepath.Join(out, pageName)
-	kind := output.Kind{Name: "review page", Earlier: output.Containing("benchcut review</title>"), Log: log}
+	kind := output.Kind{Name: "review page", Recognize: output.Containing("benchcut review</title>"), Log: log}
 	return path, kind.Write(path, func(w io.Writer) error { return page.Write(w, data) })
 }

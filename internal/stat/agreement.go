@@ -15,8 +15,8 @@ func (r Ratings) Given() []float64 { return slices.DeleteFunc(slices.Clone(r), m
 // Each measure takes items with two ratings or more. Alpha and the kappas also need two different
 // values among them, or chance alone explains all agreement and they divide by zero.
 
-// ExactShare is the share of items whose raters all agree.
-func ExactShare(items []Ratings) float64 {
+// ExactAgreement is the share of items whose raters all agree.
+func ExactAgreement(items []Ratings) float64 {
 	agreed := 0
 	for _, it := range items {
 		if len(slices.Compact(it.Given())) == 1 {
@@ -95,7 +95,7 @@ func CohenKappa(items []Ratings) float64 {
 	for _, it := range items {
 		chance += first[it[1]]
 	}
-	return chanceCorrected(chance/n/n, ExactShare(items))
+	return chanceCorrected(chance/n/n, ExactAgreement(items))
 }
 
 // FleissKappa gives each item the same weight, however many rated it. With equal numbers, that is

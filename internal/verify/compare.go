@@ -111,7 +111,7 @@ func traceOf(ctx context.Context, out string, entry *manifest.Entry) (*frames.Tr
 	if err != nil {
 		return nil, err
 	}
-	source, err := ffmpeg.Open(ctx, media.Input{Picture: filepath.Join(out, filepath.FromSlash(entry.Video.Path))})
+	source, err := ffmpeg.Open(ctx, media.Input{Video: filepath.Join(out, filepath.FromSlash(entry.Video.Path))})
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (v *verifier) checkOwn(ctx context.Context, entry *manifest.Entry) (Clip, e
 		return clip, nil
 	}
 	path := filepath.Join(v.out, filepath.FromSlash(entry.Video.Path))
-	source, err := v.ffmpeg.Open(ctx, media.Input{Picture: path})
+	source, err := v.ffmpeg.Open(ctx, media.Input{Video: path})
 	if err == nil {
 		defer source.Close()
 		err = source.Check(ctx)

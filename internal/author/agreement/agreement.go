@@ -84,7 +84,7 @@ func measure(name string, items []Item, alpha, kappa func([]Item) float64) Figur
 		f.Undefined = "no item has two ratings"
 		return f
 	}
-	f.Exact = rounded(100*stat.ExactShare(compared), 2)
+	f.Exact = rounded(100*stat.ExactAgreement(compared), 2)
 	if stat.Uniform(compared) {
 		f.Undefined = "every rating is the same, so chance alone would agree as well"
 		return f

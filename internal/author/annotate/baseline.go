@@ -34,7 +34,7 @@ type Part struct {
 	Option string `json:"option,omitempty"`
 }
 
-var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Sound: "sound", chat.Video: "video"}
+var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Audio: "sound", chat.Video: "video"}
 
 // A Form says how one item is answered. It does not reveal the gold answer.
 type Form struct {
@@ -105,7 +105,7 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 // resume loads the stored answers whose requests are unchanged. It says what has changed since.
 func (c *participant) resume() (changes string, err error) {
 	if _, err := os.Stat(c.path); errors.Is(err, fs.ErrNotExist) {
-		if err := resume.StartAnew(c.path); err != nil {
+		if err := resume.Reset(c.path); err != nil {
 			return "", err
 		}
 	}
@@ -119,7 +119,7 @@ func (c *participant) resume() (changes string, err error) {
 		}
 	}
 	err = stored.Save(func([]byte) error { return writeLines(c.path, c.lines) })
-	return stored.Changes.String(), cmp.Or(err, prediction.Origin{Build: c.plan.Build.Dir}.Note(c.path))
+	return stored.Changes.String(), cmp.Or(err, prediction.Origin{Build: c.plan.Build.Dir}.Save(c.path))
 }
 
 func itemKey(record *prediction.Record) label.Key {

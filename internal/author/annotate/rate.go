@@ -136,7 +136,7 @@ func hasSpan(entry *manifest.Entry, video label.Video) bool {
 
 // matchesBuild reports whether labels are about a clip as it is built.
 func matchesBuild(entry *manifest.Entry, video label.Video) bool {
-	return entry != nil && hasSpan(entry, video) && video.Shows(entry.Fingerprint)
+	return entry != nil && hasSpan(entry, video) && video.MatchesFootage(entry.Fingerprint)
 }
 
 // builtClips keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
@@ -153,7 +153,7 @@ func builtClips(build *manifest.Build, ids []string, drafts map[string]label.Cli
 				"name the build that they were made from",
 				records.Quote(id), entry.Start, entry.End, build.Dir, video.Start, video.End)
 		}
-		if video.Shows(entry.Fingerprint) {
+		if video.MatchesFootage(entry.Fingerprint) {
 			kept = append(kept, id)
 		} else {
 			notes = append(notes, fmt.Sprintf("left out clip %s: %s has different footage from what was labelled; "+

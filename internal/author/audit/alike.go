@@ -100,7 +100,7 @@ func stillsAt(entry *manifest.Entry, moments []time.Duration) (files []manifest.
 // are decoded from its video.
 func thumbnailsAt(
 	ctx context.Context, build *manifest.Build, entry *manifest.Entry, moments []time.Duration,
-) (map[time.Duration]frames.Look, error) {
+) (map[time.Duration]frames.Thumbnail, error) {
 	var err error
 	files := stillsAt(entry, moments)
 	if files == nil {
@@ -108,7 +108,7 @@ func thumbnailsAt(
 			return nil, err
 		}
 	}
-	thumbnails := map[time.Duration]frames.Look{}
+	thumbnails := map[time.Duration]frames.Thumbnail{}
 	for i, file := range files {
 		if thumbnails[moments[i]], err = readThumbnail(build, file); err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func thumbnailsAt(
 	return thumbnails, nil
 }
 
-func readThumbnail(build *manifest.Build, file manifest.File) (frames.Look, error) {
+func readThumbnail(build *manifest.Build, file manifest.File) (frames.Thumbnail, error) {
 	data, err := build.Read(file)
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func readThumbnail(build *manifest.Build, file manifest.File) (frames.Look, erro
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	return frames.NewLook(asYCbCr(still)), nil
+	return frames.NewThumbnail(asYCbCr(still)), nil
 }
 
 // asYCbCr converts a decoded PNG. A decoded JPEG is one already.

@@ -51,8 +51,8 @@ func (r *Report) WriteSubset(w io.Writer) error {
 
 // The kinds of file that an audit writes.
 var (
-	SubsetOutput = output.Kind{Name: "subset", Earlier: isSubset}
-	PageOutput   = output.Kind{Name: "audit page", Earlier: output.Containing("<h1>Audit of ")}
+	SubsetOutput = output.Kind{Name: "subset", Recognize: isSubset}
+	PageOutput   = output.Kind{Name: "audit page", Recognize: output.Containing("<h1>Audit of ")}
 )
 
 // isSubset reports whether a file begins as WriteSubset writes, and so with nothing but a reference.

@@ -19,7 +19,7 @@ import (
 )
 
 // The Name is stored in each folder's ledger, so it must not change.
-var draftFiles = output.Kind{Name: "file of drafts", Earlier: output.Containing(`"pipeline"`)}
+var draftFiles = output.Kind{Name: "file of drafts", Recognize: output.Containing(`"pipeline"`)}
 
 // stored is the drafts file as a run finds it, with whatever a person has done to it.
 type stored struct {
@@ -97,7 +97,7 @@ func (r *run) checkCorrections(old *stored, clips []release.Clip) error {
 			continue
 		}
 		was, now := old.byID[clip.ID].Video, label.NewClip(r.build, clip).Video
-		if newRubric || was.Start != now.Start || was.End != now.End || !was.Shows(now.Seen) {
+		if newRubric || was.Start != now.Start || was.End != now.End || !was.MatchesFootage(now.Seen) {
 			return option.Errorf("%s: clip %s was corrected by hand, and its footage, its span or the rubric has "+
 				"changed since; give %s another file, "+
 				`or remove the clip's line and its entry under "drafted" in line 1`,

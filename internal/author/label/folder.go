@@ -73,7 +73,7 @@ func (s *Set) replace(ctx context.Context, f Folder, files map[string][]byte) (n
 		if unrecorded, unedited, err = s.unrecordedFiles(ctx, f, files); err != nil {
 			return nil, err
 		}
-		kind.Earlier, found = func(string) bool { return true }, append(found, unrecorded...)
+		kind.Recognize, found = func(string) bool { return true }, append(found, unrecorded...)
 	}
 	paths, content := f.inWritingOrder(files)
 	stale := slices.DeleteFunc(found, func(path string) bool { _, wanted := content[path]; return wanted })

@@ -12,15 +12,15 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 )
 
-// SeenFile has, in a release's folder, the fingerprint of each clip as it was labelled.
-const SeenFile = "labelled-footage.json"
+// FingerprintsFile has, in a release's folder, the fingerprint of each clip as it was labelled.
+const FingerprintsFile = "labelled-footage.json"
 
 // ErrNoBuild is the error for a release of stories whose Folder has no Build.
 var ErrNoBuild = errors.New("the stories' pictures come from the build that was labelled")
 
-// ReadSeen reads the SeenFile in dir, by clip. It is empty where there is none.
-func ReadSeen(dir string) (seen map[string]*frames.Fingerprint, err error) {
-	if file := records.In(dir, SeenFile); file.Exists() {
+// ReadFingerprints reads the SeenFile in dir, by clip. It is empty where there is none.
+func ReadFingerprints(dir string) (seen map[string]*frames.Fingerprint, err error) {
+	if file := records.In(dir, FingerprintsFile); file.Exists() {
 		err = file.Decode(&seen)
 	}
 	return seen, err
@@ -36,13 +36,13 @@ func (s *Set) addSeen(files map[string][]byte) {
 	}
 	if len(seen) > 0 && !s.Kind.HasStory() {
 		data, _ := json.MarshalIndent(seen, "", "  ") // texts and bytes always marshal
-		files[SeenFile] = append(data, '\n')
+		files[FingerprintsFile] = append(data, '\n')
 	}
 }
 
-// Shows reports whether the video was labelled on footage with that fingerprint, in whatever encoding.
+// MatchesFootage reports whether the video was labelled on footage with that fingerprint, in whatever encoding.
 // It is true where either is not known.
-func (v Video) Shows(built *frames.Fingerprint) bool {
+func (v Video) MatchesFootage(built *frames.Fingerprint) bool {
 	if v.Seen == nil || built == nil || reflect.DeepEqual(v.Seen, built) {
 		return true
 	}
@@ -60,7 +60,7 @@ func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 		return false
 	}
 	entry := build.Lock.Clip(c.ID)
-	return entry != nil && !c.Video.Shows(entry.Fingerprint)
+	return entry != nil && !c.Video.MatchesFootage(entry.Fingerprint)
 }
 
 // checkPictures checks that the build can give a release of stories the pictures that were labelled.

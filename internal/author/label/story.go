@@ -184,7 +184,7 @@ func openVideo(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 	if err != nil {
 		return nil, err
 	}
-	return ffmpeg.Open(ctx, media.Input{Picture: filepath.Join(build.Dir, filepath.FromSlash(entry.Video.Path))})
+	return ffmpeg.Open(ctx, media.Input{Video: filepath.Join(build.Dir, filepath.FromSlash(entry.Video.Path))})
 }
 
 // The shape of a story that is told from a video.

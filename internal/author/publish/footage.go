@@ -18,7 +18,7 @@ import (
 // checkFootage makes sure that the build shows the videos that the release names now, and that
 // those are what was labelled. Users verify against the published lock, so they could never tell.
 func (p *publication) checkFootage(rel *release.Release) error {
-	seen, err := label.ReadSeen(rel.Root)
+	seen, err := label.ReadFingerprints(rel.Root)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		clip := &rel.Clips[i]
 		switch entry := p.Build.Lock.Clip(clip.ID); {
 		case entry == nil || entry.Status != manifest.OK:
-		case entry.Fits(clip) && !(label.Video{Seen: seen[clip.ID]}).Shows(entry.Fingerprint):
+		case entry.Fits(clip) && !(label.Video{Seen: seen[clip.ID]}).MatchesFootage(entry.Fingerprint):
 			replaced = append(replaced, clip.ID)
 		case !entry.Fits(clip) || p.namesOtherVideo(rel, clip) || state.SourceChanged(p.Build.Dir, clip.ID),
 			entry.Source != nil && entry.Source.Kind == manifest.FromUpload &&
@@ -47,7 +47,7 @@ func (p *publication) checkFootage(rel *release.Release) error {
 			"that was labelled; restore the video and build again, or label the new one. If you have checked that "+
 			"a clip's labels still hold, delete its entry in %s",
 			p.Build.Dir, plural.Count(len(replaced), "clip"), listOf(replaced),
-			filepath.Join(rel.Root, label.SeenFile)))
+			filepath.Join(rel.Root, label.FingerprintsFile)))
 	}
 	return errors.Join(faults...)
 }

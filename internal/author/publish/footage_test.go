@@ -71,7 +71,7 @@ func TestLabelsAreNotPublishedOnOtherFootage(t *testing.T) {
 		d.opts.Build = d.build(d.open(d.root))
 	}
 	replace(otherFootage)
-	d.refused("is not the one that was labelled", label.SeenFile)
+	d.refused("is not the one that was labelled", label.FingerprintsFile)
 	replace(testenv.Video{Seconds: 3, Options: testenv.H264 + " -crf 32"})
 	d.publish() // another encoding shows the same
 }

@@ -14,7 +14,7 @@ func Compatible(a, b label.Clip) bool {
 	if reflect.DeepEqual(a, b) { // as nearly all are, and merge compares every two raters'
 		return true
 	}
-	if a.Video.Start != b.Video.Start || a.Video.End != b.Video.End || !a.Video.Shows(b.Video.Seen) {
+	if a.Video.Start != b.Video.Start || a.Video.End != b.Video.End || !a.Video.MatchesFootage(b.Video.Seen) {
 		return false
 	}
 	if IsUndrafted(a) || IsUndrafted(b) {

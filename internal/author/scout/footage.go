@@ -180,7 +180,7 @@ type input struct {
 // input finds a local video's captions, or downloads a whole upload.
 func (s *scout) input(ctx context.Context, v *video) (input, error) {
 	if v.path != "" {
-		in := input{Input: media.Input{Picture: v.path}, release: func() {}}
+		in := input{Input: media.Input{Video: v.path}, release: func() {}}
 		if paths := transcript.Beside(v.path, ""); len(paths) > 0 {
 			var err error
 			if in.words, err = transcript.Read(paths...); err != nil {
@@ -194,7 +194,7 @@ func (s *scout) input(ctx context.Context, v *video) (input, error) {
 		return input{}, err
 	}
 	in := input{
-		Input: media.Input{Picture: fetched.Picture, Sound: fetched.Sound},
+		Input: media.Input{Video: fetched.Video, Audio: fetched.Audio},
 		words: fetched.Transcript, release: fetched.Release,
 	}
 	if fetched.TranscriptMayCome {

@@ -25,9 +25,9 @@ const (
 
 var (
 	hasColumns   = output.Containing(strings.Join(columns, ","))
-	listFiles    = output.Kind{Name: "clip list", Earlier: hasColumns}
-	droppedFiles = output.Kind{Name: "list of dropped spans", Earlier: hasColumns}
-	sheetFiles   = output.Kind{Name: "contact sheet", Earlier: output.Containing(": proposed clips</title>")}
+	listFiles    = output.Kind{Name: "clip list", Recognize: hasColumns}
+	droppedFiles = output.Kind{Name: "list of dropped spans", Recognize: hasColumns}
+	sheetFiles   = output.Kind{Name: "contact sheet", Recognize: output.Containing(": proposed clips</title>")}
 )
 
 // beside names a file after the list.

@@ -98,7 +98,7 @@ func (s *scout) scanCached(ctx context.Context, v *video) error {
 func contentID(v *video, in input) (string, error) {
 	digest := sha256.New()
 	// The cache names a downloaded file after its upload's version.
-	fmt.Fprintln(digest, in.Picture, in.Sound)
+	fmt.Fprintln(digest, in.Video, in.Audio)
 	if v.path != "" {
 		info, err := os.Stat(v.path)
 		if err != nil {
@@ -139,9 +139,9 @@ func (s *scout) decode(ctx context.Context, in input) (scan, error) {
 		return scan{}, err
 	}
 	defer os.RemoveAll(dir)
-	var reel frames.Reel
+	var sequence frames.HashSequence
 	step := (s.Length / (2 * thumbnailsPerSpan)).Truncate(time.Millisecond)
-	found, err := source.Detect(ctx, media.DetectOptions{OnGlimpse: reel.Add, ThumbnailDir: dir, ThumbnailStep: step})
+	found, err := source.Detect(ctx, media.DetectOptions{OnFrame: sequence.Add, ThumbnailDir: dir, ThumbnailStep: step})
 	if err != nil {
 		return scan{}, err
 	}
@@ -151,9 +151,9 @@ func (s *scout) decode(ctx context.Context, in input) (scan, error) {
 		result.Notes = append(result.Notes, t.explainNoSpans(s.Length))
 	}
 	for _, span := range result.Spans {
-		span.Reel = reel.Cut(span.Start, span.End)
+		span.Hashes = sequence.Cut(span.Start, span.End)
 		from := max(0, min(span.Start, source.Length-loopWindow))
-		span.Loops = reel.Cut(from, from+loopWindow).Loops()
+		span.Loops = sequence.Cut(from, from+loopWindow).Loops()
 		if in.words != nil {
 			span.Words = strings.Join(strings.Fields(string(in.words.Cut(span.Start, span.End).Text())), " ")
 		}

@@ -84,9 +84,9 @@ type Span struct {
 	Score      float64 // from 0 to 1
 	Why        string
 	Words      string
-	Thumbnails [][]byte // JPEG files
-	Reel       frames.Reel
-	Loops      bool // the video around it is a loop
+	Thumbnails [][]byte            // JPEG files
+	Hashes     frames.HashSequence `json:"Reel"` // the key of cached scans
+	Loops      bool                // the video around it is a loop
 
 	// The rest is settled in each run, and is not cached.
 	ID      string `json:"-"`
@@ -209,18 +209,18 @@ func (r *Result) count(videos []*video) {
 
 // dropRepeats keeps the first of the spans that share footage.
 func dropRepeats(spans []*Span) {
-	reels := make([]frames.Reel, len(spans))
+	sequences := make([]frames.HashSequence, len(spans))
 	for i, span := range spans {
-		reels[i] = span.Reel
+		sequences[i] = span.Hashes
 	}
 	inOneLoop := func(a, b int) bool { return spans[a].video == spans[b].video && (spans[a].Loops || spans[b].Loops) }
 	// A span is matched with its nearest, which need not be the first. So what is left is looked at again.
 	for found := true; found; {
 		found = false
-		for _, pair := range frames.SharedFootage(reels, inOneLoop) {
+		for _, pair := range frames.SharedFootage(sequences, inOneLoop) {
 			if first, again := spans[pair[0]], spans[pair[1]]; first.state != repeated && again.state != repeated {
 				again.state, again.Verdict = repeated, "it repeats footage of "+first.ID
-				reels[pair[1]], found = nil, true
+				sequences[pair[1]], found = nil, true
 			}
 		}
 	}

@@ -92,7 +92,7 @@ func TestFolderGivesEachMomentOnceAndKeepsTextAsText(t *testing.T) {
 		"1\n00:00:00,000 --> 00:00:09,400\n=SUM(A1) &lt;script&gt;\n\n2\n00:00:10,000 --> 00:00:19,400\nsecond\n\n"+
 			"3\n00:00:20,000 --> 00:00:29,400\nthird\n")
 	testenv.WriteFile(t, filepath.Join(dir, "more", "broken.mp4"), "no video")
-	// A smaller, mute copy that starts between two glimpses.
+	// A smaller, mute copy that starts between two sampled frames.
 	testenv.FFmpeg(t, "-ss", "3.3", "-i", "file:"+first, "-t", "20", "-an", "-s", "96x54", "-crf", "30", filepath.Join(dir, "more", "copy.mkv"))
 
 	o := options(t, dir)

@@ -61,7 +61,7 @@ func (c *Cutter) middleFrame(
 ) error {
 	var video *media.Source
 	err := c.Timeout.Indexing(ctx, asset.Video, func(ctx context.Context) (err error) {
-		video, err = c.FFmpeg.Open(ctx, media.Input{Picture: asset.Video})
+		video, err = c.FFmpeg.Open(ctx, media.Input{Video: asset.Video})
 		return err
 	})
 	if err != nil {

@@ -30,20 +30,20 @@ func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 	if len(works) == 0 {
 		return
 	}
-	jobs := make([]media.SoundJob, len(works))
+	jobs := make([]media.AudioJob, len(works))
 	var length time.Duration
 	for i, w := range works {
 		s := c.spanOf(w)
-		jobs[i] = media.SoundJob{
+		jobs[i] = media.AudioJob{
 			From: w.From.Audio, Start: s.start, End: s.end, EndIsLimit: s.endIsLimit,
 			FLAC: c.Audio.FLAC, Rate: c.Audio.Rate, Channels: c.Audio.Channels,
 			Path: w.Stage.Temp(), TempDir: w.Stage.Dir,
 		}
 		length += max(s.length, 0)
 	}
-	var outcomes []media.SoundOutcome
+	var outcomes []media.AudioOutcome
 	stopped := c.Cores.Decode(ctx, len(works), length, func(ctx context.Context, _ int) error {
-		outcomes = c.FFmpeg.CutSounds(ctx, jobs)
+		outcomes = c.FFmpeg.CutAudioSpans(ctx, jobs)
 		return ctx.Err()
 	})
 	for i, w := range works {
@@ -59,7 +59,7 @@ func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 }
 
 // recordAudio puts the audio file in its clip's record.
-func (c *Cutter) recordAudio(w *Work, path string, result *media.SoundResult) (err error) {
+func (c *Cutter) recordAudio(w *Work, path string, result *media.AudioResult) (err error) {
 	built := w.Next.Built
 	if built.Fingerprint == nil { // else the video has settled these
 		w.Next.Length, built.Clamped = result.Length, c.spanOf(w).clamped

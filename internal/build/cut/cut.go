@@ -154,7 +154,7 @@ func (w *Work) drop(parts Parts) {
 		built.Video, w.Next.Decoded = nil, false
 	}
 	if parts&Stills != 0 {
-		built.Stills, built.Sheet, w.Next.Looks = nil, nil, nil
+		built.Stills, built.Sheet, w.Next.Thumbnails = nil, nil, nil
 	}
 	if parts&Audio != 0 {
 		built.Audio = nil

@@ -61,13 +61,13 @@ func OnStills(ctx context.Context, job *media.Job, use func(int, media.Still) er
 
 // A stillSet stages a clip's stills as they are decoded, and keeps only small copies.
 type stillSet struct {
-	work   *Work
-	format frames.Format
-	stills []manifest.Still
-	tiles  []frames.Tile
-	looks  []frames.Look
-	added  atomic.Int64
-	sheet  *manifest.File
+	work       *Work
+	format     frames.Format
+	stills     []manifest.Still
+	tiles      []frames.Tile
+	thumbnails []frames.Thumbnail
+	added      atomic.Int64
+	sheet      *manifest.File
 }
 
 // askStills has job decode a clip's stills, for the set's add.
@@ -78,7 +78,7 @@ func (c *Cutter) askStills(w *Work, job *media.Job) *stillSet {
 	}
 	return &stillSet{
 		work: w, format: c.Stills, stills: stills,
-		tiles: make([]frames.Tile, len(stills)), looks: make([]frames.Look, len(stills)),
+		tiles: make([]frames.Tile, len(stills)), thumbnails: make([]frames.Thumbnail, len(stills)),
 	}
 }
 
@@ -89,11 +89,11 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 	still.SourceTime = release.Seconds(decoded.SourceTime)
 	shown := still.Evidence || still.Distractor
 	if shown {
-		s.looks[i] = frames.NewLook(decoded.Image)
+		s.thumbnails[i] = frames.NewThumbnail(decoded.Image)
 	}
 	if every := (len(s.stills) + maxTiles - 1) / maxTiles; i%every == 0 || shown && every <= 5 {
 		s.tiles[i] = frames.Tile{
-			Thumbnail: frames.Thumbnail(decoded.Image), At: decoded.At,
+			Thumbnail: frames.SheetImage(decoded.Image), At: decoded.At,
 			Evidence: still.Evidence, Distractor: still.Distractor,
 		}
 	}
@@ -112,10 +112,10 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 // record puts the finished stills in the clip's record.
 func (s *stillSet) record() {
 	r := s.work.Next
-	r.Built.Stills, r.Built.Sheet, r.Looks = s.stills, s.sheet, map[time.Duration]frames.Look{}
-	for i, look := range s.looks {
-		if look != nil {
-			r.Looks[s.stills[i].At.Duration()] = look
+	r.Built.Stills, r.Built.Sheet, r.Thumbnails = s.stills, s.sheet, map[time.Duration]frames.Thumbnail{}
+	for i, thumbnail := range s.thumbnails {
+		if thumbnail != nil {
+			r.Thumbnails[s.stills[i].At.Duration()] = thumbnail
 		}
 	}
 }

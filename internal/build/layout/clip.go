@@ -85,7 +85,7 @@ func (w *writer) derive(ctx context.Context, d release.Derived, from *manifest.F
 	switch d.Kind {
 	case release.DerivedSound:
 		err = atomicfile.Make(to, func(temp string) error {
-			return w.ffmpeg.ExportSound(ctx, source, temp, strings.TrimPrefix(path.Ext(d.Name), "."), d.Rate)
+			return w.ffmpeg.ExportAudio(ctx, source, temp, strings.TrimPrefix(path.Ext(d.Name), "."), d.Rate)
 		})
 	case release.DerivedFrames:
 		err = w.writeFrames(ctx, d, source, entry.Video.Length.Duration(), stamp+".partial")
@@ -141,7 +141,7 @@ func (w *writer) writeFrames(
 		return err
 	}
 	defer os.RemoveAll(temp)
-	source, err := w.ffmpeg.Open(ctx, media.Input{Picture: video})
+	source, err := w.ffmpeg.Open(ctx, media.Input{Video: video})
 	if err != nil {
 		return err
 	}

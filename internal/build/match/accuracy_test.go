@@ -149,7 +149,7 @@ func (p *pair) sides(withSound bool) (authors frames.Fingerprint, ours media.Ske
 	if withSound {
 		return authors, ours, 100 * time.Millisecond
 	}
-	authors.Sound, ours.Sound = nil, nil
+	authors.Sound, ours.Audio = nil, nil
 	p.name += ", without sound"
 	return authors, ours, 500 * time.Millisecond
 }
@@ -269,14 +269,14 @@ func (d decoded) Scan(_ context.Context, start, end time.Duration) (*media.Sketc
 // excerpt is what Scan gives for a span, taken from a scan of the whole.
 func excerpt(whole *media.Sketch, start, length time.Duration) *media.Sketch {
 	part := &media.Sketch{Length: min(length, whole.Length-start)}
-	for i, glimpse := range whole.Glimpses {
-		gone := i+1 < len(whole.Glimpses) && whole.Glimpses[i+1].At <= start
-		if !gone && glimpse.At < start+length {
-			part.Glimpses = append(part.Glimpses, media.Glimpse{At: max(glimpse.At-start, 0), Luma: glimpse.Luma})
+	for i, sampled := range whole.Frames {
+		gone := i+1 < len(whole.Frames) && whole.Frames[i+1].At <= start
+		if !gone && sampled.At < start+length {
+			part.Frames = append(part.Frames, media.SampledFrame{At: max(sampled.At-start, 0), Luma: sampled.Luma})
 		}
 	}
-	if whole.Sound != nil {
-		part.Sound = whole.Sound[start*media.SketchRate/time.Second:]
+	if whole.Audio != nil {
+		part.Audio = whole.Audio[start*media.SketchRate/time.Second:]
 	}
 	return part
 }

@@ -24,7 +24,7 @@ func open(t *testing.T, path string) *media.Source {
 	if err != nil {
 		t.Fatal(err)
 	}
-	source, err := ffmpeg.Open(t.Context(), media.Input{Picture: path})
+	source, err := ffmpeg.Open(t.Context(), media.Input{Video: path})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -73,7 +73,7 @@ func Of(err error, dirs ...string) *Error {
 		e.Permanent = true
 		e.Next = "give `media` the upload as the authors had it; " +
 			"or, to cut without a match, say where with `offset` ID=SECONDS"
-	case errors.Is(err, media.ErrNoSound):
+	case errors.Is(err, media.ErrNoAudio):
 		e.Permanent, e.Next = true, "give `media` a copy that has sound"
 	case errors.Is(err, media.ErrDamaged):
 		e.Next = "replace the source with an undamaged copy, and run the build again"

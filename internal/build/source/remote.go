@@ -65,7 +65,7 @@ func (f *Finder) download(ctx context.Context, all []remoteSpan) (done func()) {
 		var opened Opened
 		fetched, err := get(ctx, w.ref, w.start, w.end)
 		if err == nil {
-			opened, err = f.open(ctx, media.Input{Picture: fetched.Picture, Sound: fetched.Sound}, fetched.Release)
+			opened, err = f.open(ctx, media.Input{Video: fetched.Video, Audio: fetched.Audio}, fetched.Release)
 			sources = append(sources, opened)
 		}
 		for _, o := range w.origins {

@@ -15,7 +15,7 @@ import (
 // Opened is a source that can be cut. Where only the audio is wanted it has Audio, and else Video.
 type Opened struct {
 	Video  *media.Source
-	Audio  *media.Sound
+	Audio  *media.AudioFile
 	Length time.Duration // 0 for audio whose length only a decode would tell
 
 	path    string // on the local disk
@@ -64,7 +64,7 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 	if !known {
 		var local *store.File
 		if local, file.err = p.store.Open(ctx, p.name); file.err == nil {
-			file.Opened, file.err = s.open(ctx, media.Input{Picture: local.Path}, local.Release)
+			file.Opened, file.err = s.open(ctx, media.Input{Video: local.Path}, local.Release)
 		}
 		s.files[p.location()] = file
 	}
@@ -73,10 +73,10 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 
 // open indexes a file. Even after an error, the result must be closed.
 func (f *Finder) open(ctx context.Context, in media.Input, release func()) (o Opened, err error) {
-	o.path, o.release = cmp.Or(in.Picture, in.Sound), release
+	o.path, o.release = cmp.Or(in.Video, in.Audio), release
 	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) (err error) {
 		if f.opts.AudioOnly {
-			if o.Audio, err = f.opts.FFmpeg.OpenSound(ctx, o.path); err == nil {
+			if o.Audio, err = f.opts.FFmpeg.OpenAudio(ctx, o.path); err == nil {
 				o.Length = o.Audio.Length
 			}
 			return err
@@ -96,11 +96,11 @@ func (f *Finder) measure(ctx context.Context, o Opened) (length time.Duration, e
 		return 0, err
 	}
 	defer os.RemoveAll(dir)
-	job := media.SoundJob{
+	job := media.AudioJob{
 		From: o.Audio, Rate: media.SketchRate, Channels: 1, Path: filepath.Join(dir, "all"), TempDir: dir,
 	}
 	err = f.opts.Timeout.Indexing(ctx, o.path, func(ctx context.Context) error {
-		outcome := f.opts.FFmpeg.CutSounds(ctx, []media.SoundJob{job})[0]
+		outcome := f.opts.FFmpeg.CutAudioSpans(ctx, []media.AudioJob{job})[0]
 		if outcome.Err == nil {
 			length = outcome.Result.Length
 		}

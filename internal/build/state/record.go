@@ -49,8 +49,8 @@ type Record struct {
 	} `json:"ffmpeg,omitzero"`
 
 	// ModTimes are those of Built's files when they were last known to be right.
-	ModTimes map[string]int64              `json:"mod_times,omitempty"`
-	Looks    map[time.Duration]frames.Look `json:"looks,omitempty"` // of the stills that items show
+	ModTimes   map[string]int64                   `json:"mod_times,omitempty"`
+	Thumbnails map[time.Duration]frames.Thumbnail `json:"looks,omitempty"` // of the stills that items show
 
 	// Miss is the failure of the last attempt, and Attempt a digest of what that was given.
 	Miss    *miss.Error `json:"miss,omitempty"`

@@ -27,7 +27,7 @@ const (
 
 // A Movie is a file's default video track and default audio track. Either can be nil.
 type Movie struct {
-	Video, Sound *Track
+	Video, Audio *Track
 
 	file io.ReaderAt
 	size int64
@@ -56,7 +56,7 @@ func Read(file io.ReaderAt, size int64) (*Movie, error) {
 	if m.Video, err = m.readDefaultTrack(moov, "vide", segments); err != nil {
 		return nil, err
 	}
-	if m.Sound, err = m.readDefaultTrack(moov, "soun", segments); err != nil {
+	if m.Audio, err = m.readDefaultTrack(moov, "soun", segments); err != nil {
 		return nil, err
 	}
 	tracks := m.tracks()
@@ -93,7 +93,7 @@ func (m *Movie) readDefaultTrack(moov *mp4.MoovBox, kind string, segments []*mp4
 }
 
 func (m *Movie) tracks() []*Track {
-	return slices.DeleteFunc([]*Track{m.Video, m.Sound}, func(t *Track) bool { return t == nil })
+	return slices.DeleteFunc([]*Track{m.Video, m.Audio}, func(t *Track) bool { return t == nil })
 }
 
 // findIndex walks the top-level boxes to moov and, in a fragmented file, on to the first fragment.

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// SoundMargin is how far either side of a span a cut may read audio: a clip begins on a frame,
+// AudioMargin is how far either side of a span a cut may read audio: a clip begins on a frame,
 // and an AAC packet needs the one before it.
-const SoundMargin = 200 * time.Millisecond
+const AudioMargin = 200 * time.Millisecond
 
 // seekMargin is how far before a span ffmpeg may aim when it seeks to audio that is not AAC.
 const seekMargin = 1300 * time.Millisecond
@@ -23,12 +23,12 @@ func (m *Movie) Ranges(start, end time.Duration) ([]Range, error) {
 	return m.ranges(m.tracks(), start, end)
 }
 
-// SoundRanges is Ranges for a cut of the audio alone.
-func (m *Movie) SoundRanges(start, end time.Duration) ([]Range, error) {
-	if m.Sound == nil {
+// AudioRanges is Ranges for a cut of the audio alone.
+func (m *Movie) AudioRanges(start, end time.Duration) ([]Range, error) {
+	if m.Audio == nil {
 		return nil, nil
 	}
-	return m.ranges([]*Track{m.Sound}, start, end)
+	return m.ranges([]*Track{m.Audio}, start, end)
 }
 
 func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, error) {
@@ -38,7 +38,7 @@ func (m *Movie) ranges(tracks []*Track, start, end time.Duration) ([]Range, erro
 		if err != nil {
 			return nil, err
 		}
-		from, to := start-SoundMargin, end+SoundMargin
+		from, to := start-AudioMargin, end+AudioMargin
 		switch {
 		case t == m.Video:
 			ranges, from, to = append(ranges, first.Range), start, end
@@ -86,7 +86,7 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 	}
 	for _, f := range t.covering(start, end) {
 		// Audio can be decoded from any packet, so its first fragment is not needed whole.
-		beginsEarly := t == t.movie.Sound && t.At(t.first+f.start) < start
+		beginsEarly := t == t.movie.Audio && t.At(t.first+f.start) < start
 		if t.At(t.first+f.end) < end-slack && !beginsEarly {
 			ranges = append(ranges, f.Range)
 			continue
@@ -98,7 +98,7 @@ func (t *Track) ranges(start, end time.Duration) ([]Range, error) {
 		ranges = append(ranges, read...)
 		samples = slices.AppendSeq(samples, t.edited(slices.Values(stored)))
 	}
-	for t == t.movie.Sound && len(samples) > 1 && t.At(samples[1].PTS) <= start {
+	for t == t.movie.Audio && len(samples) > 1 && t.At(samples[1].PTS) <= start {
 		samples = samples[1:]
 	}
 	// The first sample stays even if it is shown after the span: it is then the frame that is held.

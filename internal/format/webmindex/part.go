@@ -23,10 +23,10 @@ type Part struct {
 	blocks []block // in the file's order
 }
 
-// Excerpt finds what a cut of [start, end) needs. Blocks keep their times, and each track its first
+// Part finds what a cut of [start, end) needs. Blocks keep their times, and each track its first
 // one, so that playback starts when the whole file's does. A span past the end gets the last blocks,
 // which tell the true length.
-func (f *File) Excerpt(start, end time.Duration, audioOnly bool) (*Part, error) {
+func (f *File) Part(start, end time.Duration, audioOnly bool) (*Part, error) {
 	blocks, err := f.firstBlocks()
 	if err != nil {
 		return nil, err

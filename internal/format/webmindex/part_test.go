@@ -53,7 +53,7 @@ func TestPartHasEveryBlockThatASpanNeedsAndOnlyTrueOnes(t *testing.T) {
 		for range 100 {
 			start := time.Duration(dice.IntN(220)) * 100 * time.Millisecond
 			end := start + time.Duration(1+dice.IntN(5000))*time.Millisecond
-			x, err := f.Excerpt(start, end, false)
+			x, err := f.Part(start, end, false)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -89,7 +89,7 @@ func FuzzPart(f *testing.F) {
 		file, err := open(data)
 		var x *Part
 		if err == nil {
-			x, err = file.Excerpt(4*time.Second, 5*time.Second, false)
+			x, err = file.Part(4*time.Second, 5*time.Second, false)
 		}
 		if err == nil {
 			err = x.Write(io.Discard)

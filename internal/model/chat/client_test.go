@@ -46,7 +46,7 @@ func answer(w io.Writer, promptTokens int) {
 	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":"C"}}],"usage":{"prompt_tokens":%d}}`, promptTokens)
 }
 
-var soundPart = chat.Part{Kind: chat.Sound, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")}
+var soundPart = chat.Part{Kind: chat.Audio, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")}
 
 func asking(parts ...chat.Part) chat.Request {
 	return chat.Request{Model: "m", Messages: []chat.Message{chat.User(append([]chat.Part{chat.TextPart("Which one is it?")}, parts...)...)}}

@@ -50,11 +50,11 @@ func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (war
 	for part := range r.Parts() {
 		c.received.accepted[part.Kind] = true
 	}
-	if got == 0 || r.Count(Image)+r.Count(Sound)+r.Count(Video) == 0 {
+	if got == 0 || r.Count(Image)+r.Count(Audio)+r.Count(Video) == 0 {
 		return "", nil
 	}
 	least := chars / mostCharsPerToken
-	for _, kind := range []Kind{Image, Sound, Video} {
+	for _, kind := range []Kind{Image, Audio, Video} {
 		clearlyCounted := kind == Image && got > chars/leastCharsPerToken+templateTokens
 		if r.Count(kind) > 0 && got >= least && !clearlyCounted {
 			if err := c.checkKind(ctx, r, kind, reply); err != nil {
@@ -89,7 +89,7 @@ func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 	c.received.mu.Lock()
 	defer c.received.mu.Unlock()
 	for part := range r.Parts() {
-		if part.Kind != Sound && part.Kind != Video || c.received.accepted[part.Kind] {
+		if part.Kind != Audio && part.Kind != Video || c.received.accepted[part.Kind] {
 			continue
 		}
 		file := sha256.Sum256(part.Data)

@@ -16,7 +16,7 @@ type Kind string
 const (
 	Text  Kind = "text"
 	Image Kind = "image"
-	Sound Kind = "sound"
+	Audio Kind = "sound"
 	Video Kind = "video"
 )
 

@@ -40,8 +40,8 @@ func DryRun(ctx context.Context, w io.Writer, build *manifest.Build, opts Option
 			switch {
 			case part.File != nil:
 				size += part.File.Size
-			case part.Kind == chat.Sound:
-				size += inputs.SoundSize(r.Clip)
+			case part.Kind == chat.Audio:
+				size += inputs.AudioSize(r.Clip)
 			case part.Kind == chat.Image:
 				size, about = size+frameBytes, "about "
 			}

@@ -28,7 +28,7 @@ type Size struct {
 	Characters   int
 	Images       int
 	Videos       int
-	Sound        time.Duration
+	Audio        time.Duration
 	PromptTokens int
 }
 
@@ -38,7 +38,7 @@ func (e *Size) Add(more Size) {
 	e.Characters += more.Characters
 	e.Images += more.Images
 	e.Videos += more.Videos
-	e.Sound += more.Sound
+	e.Audio += more.Audio
 	e.PromptTokens += more.PromptTokens
 }
 
@@ -72,8 +72,8 @@ func sizeOf(r *request.Request) (e Size) {
 		switch run := r.Plan.Run; {
 		case part.Kind == chat.Text:
 			chars += utf8.RuneCountInString(part.Text)
-		case part.Kind == chat.Sound:
-			e.Sound += inputs.Length(r.Clip)
+		case part.Kind == chat.Audio:
+			e.Audio += inputs.Length(r.Clip)
 			e.PromptTokens += int(inputs.Length(r.Clip).Seconds() * soundPerSecond)
 		case part.Kind == chat.Video:
 			e.Videos++
@@ -129,8 +129,8 @@ func (e Size) media() string {
 	if e.Videos > 0 {
 		text += ", " + plural.Count(e.Videos, "video")
 	}
-	if e.Sound > 0 {
-		text += fmt.Sprintf(", %.0f s of audio", e.Sound.Seconds())
+	if e.Audio > 0 {
+		text += fmt.Sprintf(", %.0f s of audio", e.Audio.Seconds())
 	}
 	return text
 }

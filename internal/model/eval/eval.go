@@ -127,7 +127,7 @@ func (e *evaluation) update(runs []*run) error {
 			fmt.Fprintf(e.opts.log(), "Since %s was written: %s.\n", r.Output, changes)
 		}
 		origin := prediction.Origin{Build: r.Plan.Build.Dir}
-		if err := cmp.Or(r.stored.Save(r.predictions.Replace), origin.Note(r.Output)); err != nil {
+		if err := cmp.Or(r.stored.Save(r.predictions.Replace), origin.Save(r.Output)); err != nil {
 			return err
 		}
 	}

@@ -123,8 +123,8 @@ func wantBeeps(t *testing.T, m standin.Message) {
 	if _, err := binary.Decode(data[4:], binary.LittleEndian, samples); err != nil {
 		t.Fatal(err)
 	}
-	peak := func(ms int) int16 { return slices.Max(samples[ms*inputs.SoundRate/1000:][:160]) }
-	if ms := 1000 * len(samples) / inputs.SoundRate; ms < 2950 || ms > 3100 || peak(1020) < 5000 || peak(900) > 500 || peak(1150) > 500 {
+	peak := func(ms int) int16 { return slices.Max(samples[ms*inputs.AudioRate/1000:][:160]) }
+	if ms := 1000 * len(samples) / inputs.AudioRate; ms < 2950 || ms > 3100 || peak(1020) < 5000 || peak(900) > 500 || peak(1150) > 500 {
 		t.Errorf("%d ms of sound, with peaks of %d, %d and %d around the second beep", ms, peak(900), peak(1020), peak(1150))
 	}
 }

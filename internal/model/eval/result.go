@@ -27,7 +27,7 @@ type Result struct {
 func (r Result) String() string {
 	failed := fmt.Sprint(r.Failed, " failed")
 	if r.Failed > 0 {
-		failed += " (" + prediction.Tally(r.FailedBy) + ")"
+		failed += " (" + prediction.FormatCounts(r.FailedBy) + ")"
 	}
 	text := fmt.Sprintf("%s answered (%d unparsed), %s, %d answered earlier; %d prompt and %d completion tokens",
 		plural.Count(r.Answered, "request"), r.Unparsed, failed, r.Earlier, r.PromptTokens, r.CompletionTokens)

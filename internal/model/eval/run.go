@@ -41,7 +41,7 @@ func (e *evaluation) open(job Job, result *Result) (*run, error) {
 		return nil, err
 	}
 	if fresh {
-		err = resume.StartAnew(job.Output)
+		err = resume.Reset(job.Output)
 	}
 	if err == nil {
 		r.backlog, err = backlogOf(job, e.opts)

@@ -186,9 +186,9 @@ func (k *Key) computeDigest() string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// Stamp sets the fields of a run that come from the release. Its coverage then leaves out only the release's bad
+// FillRun sets the fields of a run that come from the release. Its coverage then leaves out only the release's bad
 // answers and rows.
-func (k *Key) Stamp(run *prediction.Run) {
+func (k *Key) FillRun(run *prediction.Run) {
 	run.Benchmark, run.Title, run.Task, run.Gold = k.Release.Kind, k.Release.Title, prediction.TaskOf(k.Task), k.Digest
 	c := &prediction.Coverage{LeftOut: map[string]int{}, Groups: k.groups.Kinds}
 	for _, item := range k.Items {

@@ -16,7 +16,7 @@ const QuestionChanged = "question_changed"
 func (k *Key) Regrade(set *prediction.Set, retired []*prediction.Record) (*prediction.Set, Changes) {
 	g := &regrading{Key: k, runs: map[*prediction.Run]*prediction.Run{}, taken: map[prediction.Key]bool{}}
 	g.run = *set.Run
-	k.Stamp(&g.run)
+	k.FillRun(&g.run)
 
 	unused := g.assign(g.assign(set.Records, g.byID), g.byQuestion)
 	reassigned := maps.Clone(g.taken) // the ids of unused replies that other questions now have

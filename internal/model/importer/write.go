@@ -77,7 +77,7 @@ func (im *importer) write(lines []*prediction.Record, failures []prediction.Fail
 		return err
 	}
 	// A file that passed that check may still have been edited.
-	kind := output.Kind{Name: "import", Earlier: func(string) bool { return true }}
+	kind := output.Kind{Name: "import", Recognize: func(string) bool { return true }}
 	if err := kind.Check(im.Out); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (im *importer) write(lines []*prediction.Record, failures []prediction.Fail
 	}
 	read := im.ReleaseOptions
 	origin := prediction.Origin{Release: im.ReleasePath, Benchmark: read.Kind, Recipe: read.Recipe, Mapping: read.Mapping}
-	if err := origin.Note(im.Out); err != nil || len(failures) == 0 {
+	if err := origin.Save(im.Out); err != nil || len(failures) == 0 {
 		return err
 	}
 	return prediction.WriteFailures(im.Out, failures)

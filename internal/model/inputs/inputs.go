@@ -15,9 +15,9 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// SoundRate is the rate of the mono, 16-bit WAV that models are sent. Speech and omni models
+// AudioRate is the rate of the mono, 16-bit WAV that models are sent. Speech and omni models
 // resample to it anyway.
-const SoundRate = 16_000
+const AudioRate = 16_000
 
 // Length is how long a clip is: its span, unless the video ended before that.
 func Length(entry *manifest.Entry) time.Duration {
@@ -29,8 +29,8 @@ func Length(entry *manifest.Entry) time.Duration {
 	return span
 }
 
-// SoundSource is the file that holds a clip's audio, or nil.
-func SoundSource(entry *manifest.Entry) *manifest.File {
+// AudioSource is the file that holds a clip's audio, or nil.
+func AudioSource(entry *manifest.Entry) *manifest.File {
 	switch {
 	case entry.Audio != nil:
 		return &entry.Audio.File
@@ -40,8 +40,8 @@ func SoundSource(entry *manifest.Entry) *manifest.File {
 	return nil
 }
 
-// SoundSize is about the size of what Cache.Sound gives.
-func SoundSize(entry *manifest.Entry) int64 { return int64(Length(entry).Seconds() * SoundRate * 2) }
+// AudioSize is about the size of what Cache.Sound gives.
+func AudioSize(entry *manifest.Entry) int64 { return int64(Length(entry).Seconds() * AudioRate * 2) }
 
 // Frames gives the clip's frame at each moment as JPEG, no larger than maxSide unless that is 0.
 func (c *Cache) Frames(
@@ -54,7 +54,7 @@ func (c *Cache) Frames(
 	}
 	name := fmt.Sprintf("frames-%.6x", choice.Sum(nil))
 	return c.files(ctx, entry.Video.File, name, func(ff *media.FFmpeg, clip string, keep storeFunc) error {
-		source, err := ff.Open(ctx, media.Input{Picture: clip})
+		source, err := ff.Open(ctx, media.Input{Video: clip})
 		if err != nil {
 			return err
 		}
@@ -76,9 +76,9 @@ func (c *Cache) Frames(
 	})
 }
 
-// Sound gives the audio of a clip that has a SoundSource, as WAV.
-func (c *Cache) Sound(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
-	files, err := c.files(ctx, *SoundSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep storeFunc) error {
+// Audio gives the audio of a clip that has a SoundSource, as WAV.
+func (c *Cache) Audio(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
+	files, err := c.files(ctx, *AudioSource(entry), "sound", func(ff *media.FFmpeg, clip string, keep storeFunc) error {
 		wav, err := decodeAudio(ctx, ff, clip)
 		if err != nil {
 			return err
@@ -91,9 +91,9 @@ func (c *Cache) Sound(ctx context.Context, entry *manifest.Entry) (*manifest.Fil
 	return &files[0], nil
 }
 
-// ReadSound is Cache.Sound for a caller that needs it only once, and keeps nothing.
-func ReadSound(ctx context.Context, build *manifest.Build, entry *manifest.Entry) ([]byte, error) {
-	ff, clip, err := open(build, *SoundSource(entry))
+// ReadAudio is Cache.Sound for a caller that needs it only once, and keeps nothing.
+func ReadAudio(ctx context.Context, build *manifest.Build, entry *manifest.Entry) ([]byte, error) {
+	ff, clip, err := open(build, *AudioSource(entry))
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +101,12 @@ func ReadSound(ctx context.Context, build *manifest.Build, entry *manifest.Entry
 }
 
 func decodeAudio(ctx context.Context, ff *media.FFmpeg, clip string) ([]byte, error) {
-	audio, err := ff.OpenSound(ctx, clip)
+	audio, err := ff.OpenAudio(ctx, clip)
 	if err != nil {
 		return nil, err
 	}
 	defer audio.Close()
-	return audio.WAV(ctx, SoundRate, 1)
+	return audio.WAV(ctx, AudioRate, 1)
 }
 
 // open finds ffmpeg, and the path of a file that is still what the lock says.

@@ -113,7 +113,7 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	samples, leftOut := clipSamples(b, opts.Split)
 	summary := plural.Count(len(samples), "clip")
 	if len(leftOut) > 0 {
-		summary += "; left out: " + prediction.Tally(leftOut)
+		summary += "; left out: " + prediction.FormatCounts(leftOut)
 	}
 	switch {
 	case len(samples) == 0 && len(leftOut) == 0:

@@ -68,7 +68,7 @@ type content struct {
 
 // typeOf is a kind of part as other tools call it.
 func typeOf(kind chat.Kind) string {
-	if kind == chat.Sound {
+	if kind == chat.Audio {
 		return "audio"
 	}
 	return string(kind)
@@ -80,7 +80,7 @@ func contentOf(part request.Part, name string) content {
 	switch part.Kind {
 	case chat.Image:
 		c.Image = name
-	case chat.Sound:
+	case chat.Audio:
 		c.Audio = name
 	case chat.Video:
 		c.Video = name
@@ -129,7 +129,7 @@ func (s *sample) readFiles(r *request.Request) (size int64, err error) {
 			return 0, err
 		}
 		switch file := (blob{data, path.Base(part.File.Path)}); part.Kind {
-		case chat.Sound:
+		case chat.Audio:
 			s.Audio = &file
 		case chat.Video:
 			s.Video = &file

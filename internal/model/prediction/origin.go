@@ -55,8 +55,8 @@ func OriginOf(predictions string) (o Origin, err error) {
 	return Origin{}, err
 }
 
-// Note stores the origin of a predictions file.
-func (o Origin) Note(predictions string) error {
+// Save stores the origin of a predictions file.
+func (o Origin) Save(predictions string) error {
 	dir, err := filepath.Abs(filepath.Dir(predictions))
 	if err != nil {
 		return err

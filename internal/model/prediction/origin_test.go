@@ -13,7 +13,7 @@ func TestAnOriginMovesWithItsFolder(t *testing.T) {
 	testenv.WriteFile(t, "lab/nextqa/val.csv", "")
 	t.Chdir("lab")
 	// The recipe is a built-in one, though a folder has its name.
-	if err := (Origin{Release: "nextqa", Recipe: "nextqa"}).Note("board/m.jsonl"); err != nil {
+	if err := (Origin{Release: "nextqa", Recipe: "nextqa"}).Save("board/m.jsonl"); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir("..")

@@ -176,8 +176,8 @@ func SameAnswer(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
-// Tally formats counts by reason: "12 gone, 3 withheld".
-func Tally(counts map[string]int) string {
+// FormatCounts formats counts by reason: "12 gone, 3 withheld".
+func FormatCounts(counts map[string]int) string {
 	var parts []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprint(counts[reason], " ", strings.ReplaceAll(reason, "_", " ")))

@@ -83,7 +83,7 @@ func (c contract) ask(respond http.HandlerFunc) (chat.Reply, error) {
 
 func testParts(c contract) {
 	headers := map[chat.Kind]string{
-		chat.Image: "\xff\xd8\xff\xe0", chat.Sound: "RIFF\x00\x00\x00\x00WAVEfmt ", chat.Video: "\x00\x00\x00\x0cftypmp42",
+		chat.Image: "\xff\xd8\xff\xe0", chat.Audio: "RIFF\x00\x00\x00\x00WAVEfmt ", chat.Video: "\x00\x00\x00\x0cftypmp42",
 	}
 	var parts []chat.Part
 	for i, kind := range append(c.mediaKinds(), chat.Image) {

@@ -14,7 +14,7 @@ import (
 
 type openAIStandIn struct{}
 
-func (openAIStandIn) mediaKinds() []chat.Kind { return []chat.Kind{chat.Image, chat.Sound, chat.Video} }
+func (openAIStandIn) mediaKinds() []chat.Kind { return []chat.Kind{chat.Image, chat.Audio, chat.Video} }
 
 func (openAIStandIn) read(r *http.Request) (key string, request chat.Request, err error) {
 	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" ||
@@ -59,7 +59,7 @@ func readOpenAIContent(content []byte) (parts []chat.Part, err error) {
 		return nil, err
 	}
 	kinds := map[string]chat.Kind{
-		"text": chat.Text, "image_url": chat.Image, "input_audio": chat.Sound, "video_url": chat.Video,
+		"text": chat.Text, "image_url": chat.Image, "input_audio": chat.Audio, "video_url": chat.Video,
 	}
 	for _, p := range list {
 		part := chat.Part{Kind: kinds[p.Type], Text: p.Text, Data: p.Audio.Data}

@@ -120,7 +120,7 @@ func (r *run) askableItems() string {
 			c.Askable(), task, list(r.splits))
 	default:
 		return fmt.Sprintf("Of the %d items of task %s, %d could be asked and scored (left out: %s)",
-			c.Items, task, c.Askable(), prediction.Tally(c.LeftOut))
+			c.Items, task, c.Askable(), prediction.FormatCounts(c.LeftOut))
 	}
 }
 

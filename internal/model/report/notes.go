@@ -23,9 +23,9 @@ func (t *table) notes() []string {
 		for _, run := range r.model.repeats {
 			unread += run.counts.Unparsed
 			if c := run.covered; c != nil && len(c.LeftOut) > 0 {
-				reason := prediction.Tally(c.LeftOut)
+				reason := prediction.FormatCounts(c.LeftOut)
 				if len(c.Failed) > 0 {
-					reason += " (failed requests: " + prediction.Tally(c.Failed) + ")"
+					reason += " (failed requests: " + prediction.FormatCounts(c.Failed) + ")"
 				}
 				if leftOut[reason] == nil {
 					reasons = append(reasons, reason)

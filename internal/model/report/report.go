@@ -125,5 +125,5 @@ func (r *Report) Write(w io.Writer) error { return r.WriteAs(w, r.format) }
 func (r *Report) WriteAs(w io.Writer, format Format) error { return format.write(r, w) }
 
 // Output is the kind of file that a report is, in any format.
-var Output = output.Kind{Name: "report", Earlier: output.Containing(
+var Output = output.Kind{Name: "report", Recognize: output.Containing(
 	" with benchcut ", "benchmark,task,split,model,setting,variation,group,metric,", `\benchcutbegin`)}

@@ -144,13 +144,13 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 			return fileNotBuilt
 		}
 	}
-	switch hasSound := inputs.SoundSource(entry) != nil; {
+	switch hasSound := inputs.AudioSource(entry) != nil; {
 	case !p.opts.WithAudio:
 	case !hasSound && entry.Video == nil:
 		return videoNotBuilt
 	case !hasSound:
 		return lackSound
-	case inputs.SoundSize(entry) > maxMedia:
+	case inputs.AudioSize(entry) > maxMedia:
 		return tooLarge
 	}
 	return ""

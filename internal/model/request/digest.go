@@ -18,8 +18,8 @@ func (r *Request) digest() string {
 		switch {
 		case part.Kind == chat.Text:
 			fmt.Fprintln(hash, "text", len(part.Text), part.Text)
-		case part.Kind == chat.Sound:
-			fmt.Fprintln(hash, "sound", inputs.SoundSource(r.Clip).SHA256)
+		case part.Kind == chat.Audio:
+			fmt.Fprintln(hash, "sound", inputs.AudioSource(r.Clip).SHA256)
 		case part.derived:
 			fmt.Fprintln(hash, "frame", r.Clip.Video.SHA256, int64(part.At), r.Plan.opts.MaxSide)
 		case part.Kind == chat.Video:

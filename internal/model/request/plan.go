@@ -159,7 +159,7 @@ func (p *Plan) word(rel *release.Release, task release.Task) (plain []release.Pr
 		Wording: wording(plain), NeedTranscript: p.opts.NeedTranscript,
 	}
 	p.Run.Sampling, _ = scrub.Params(p.opts.Sampling)
-	p.Key.Stamp(p.Run)
+	p.Key.FillRun(p.Run)
 	return plain, nil
 }
 
@@ -216,7 +216,7 @@ func (p *Plan) Len() int { return len(p.prompts) }
 func (p *Plan) Summary() string {
 	text := fmt.Sprintf("task %s, setting %s: %s", p.Run.Task.Name, p.Run.Setting, plural.Count(p.Len(), "request"))
 	if len(p.LeftOut) > 0 {
-		text += "; items left out: " + prediction.Tally(p.LeftOut)
+		text += "; items left out: " + prediction.FormatCounts(p.LeftOut)
 	}
 	return text
 }

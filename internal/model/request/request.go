@@ -61,8 +61,8 @@ func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 	for i := range r.Parts {
 		switch part := &r.Parts[i]; {
 		case !part.derived:
-		case part.Kind == chat.Sound:
-			part.File, err = p.cache.Sound(ctx, r.Clip)
+		case part.Kind == chat.Audio:
+			part.File, err = p.cache.Audio(ctx, r.Clip)
 		default:
 			if frames == nil {
 				moments = p.moments(r.Clip)
@@ -100,7 +100,7 @@ func (p *Plan) Outline(i int) (*Request, error) {
 			return nil, err
 		}
 		if p.opts.WithAudio && i == soundAfter {
-			r.Parts = append(r.Parts, Part{Kind: chat.Sound, derived: true})
+			r.Parts = append(r.Parts, Part{Kind: chat.Audio, derived: true})
 		}
 	}
 
@@ -278,7 +278,7 @@ func (r *Request) String() string {
 		case part.Kind == chat.Image && part.derived:
 			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), r.Clip.Video.Path)
 		case part.derived:
-			fmt.Fprintf(&text, "[sound: that of %s]\n", inputs.SoundSource(r.Clip).Path)
+			fmt.Fprintf(&text, "[sound: that of %s]\n", inputs.AudioSource(r.Clip).Path)
 		default:
 			fmt.Fprintf(&text, "[%s: %s]\n", part.Kind, part.File.Path)
 		}

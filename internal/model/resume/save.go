@@ -77,9 +77,9 @@ func (s *State) writeAside(records []*prediction.Record) error {
 	return atomicfile.WriteBytes(path, lines)
 }
 
-// StartAnew cleans up after a predictions file that was deleted. Its failures are removed, and its set-aside
+// Reset cleans up after a predictions file that was deleted. Its failures are removed, and its set-aside
 // replies are renamed with a number, so that no run reads them.
-func StartAnew(path string) error {
+func Reset(path string) error {
 	if err := prediction.RemoveFailures(path); err != nil {
 		return err
 	}

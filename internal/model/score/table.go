@@ -128,9 +128,9 @@ func (p printer) coverage(r *Report) {
 	case c.Scored == c.Items:
 		p.line("Coverage: all %d items that have a gold answer.", c.Items)
 	default:
-		p.line("Coverage: %d of %d items. Left out: %s.", c.Scored, c.Items, prediction.Tally(c.LeftOut))
+		p.line("Coverage: %d of %d items. Left out: %s.", c.Scored, c.Items, prediction.FormatCounts(c.LeftOut))
 		if len(c.Failed) > 0 {
-			p.line("Of those, the failed requests by cause: %s.", prediction.Tally(c.Failed))
+			p.line("Of those, the failed requests by cause: %s.", prediction.FormatCounts(c.Failed))
 		}
 		if c.LeftOut[prediction.BadAnswer]+c.LeftOut[prediction.BadRow] > 0 {
 			p.line("`benchcut validate` names the release's bad answers and rows.")

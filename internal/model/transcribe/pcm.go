@@ -14,7 +14,7 @@ type pcm []byte
 
 const (
 	sampleBytes = 2
-	sampleTime  = time.Second / inputs.SoundRate
+	sampleTime  = time.Second / inputs.AudioRate
 	// silence is the level of 50 dB below full scale, which is far below quiet speech.
 	silence = 0.00316 * math.MaxInt16
 	// Whisper hears 30 s at a time, and some servers silently drop the rest. A clip of 30 s can be
@@ -43,7 +43,7 @@ func (s pcm) wav() []byte {
 	for _, field := range []any{
 		[]byte("RIFF"), uint32(headerRest + len(s)), []byte("WAVEfmt "), uint32(formatSize), uint16(pcm),
 		uint16(channels),
-		uint32(inputs.SoundRate), uint32(inputs.SoundRate * sampleBytes), uint16(sampleBytes), uint16(8 * sampleBytes),
+		uint32(inputs.AudioRate), uint32(inputs.AudioRate * sampleBytes), uint16(sampleBytes), uint16(8 * sampleBytes),
 		[]byte("data"), uint32(len(s)), []byte(s),
 	} {
 		file, _ = binary.Append(file, binary.LittleEndian, field) // each has a fixed size

@@ -108,7 +108,7 @@ func (t *transcriber) plan() []runner.Job {
 		case entry.Status != manifest.OK:
 		case t.store.Has(entry.ID):
 			t.result.Earlier++
-		case inputs.SoundSource(entry) == nil:
+		case inputs.AudioSource(entry) == nil:
 			t.result.NoSound++
 		case t.Limit == 0 || len(jobs) < t.Limit:
 			t.result.Lacking++
@@ -124,7 +124,7 @@ func (t *transcriber) clip(ctx context.Context, entry *manifest.Entry) error {
 	if err := t.checkFree(entry.ID); err != nil {
 		return err
 	}
-	wav, err := inputs.ReadSound(ctx, t.store.Build, entry)
+	wav, err := inputs.ReadAudio(ctx, t.store.Build, entry)
 	if errors.Is(err, media.ErrNoFFmpeg) {
 		return runner.Stop(err)
 	} else if err != nil {

@@ -21,7 +21,7 @@ type Kind struct {
 	Name string // as a message puts it: "report". It is stored, so it must not change.
 	// Earlier, which may be nil, recognizes a file of this kind of which there is no record, since it
 	// was copied or an earlier release wrote it. It may have been edited, so it is kept as NAME.bak.
-	Earlier func(path string) bool
+	Recognize func(path string) bool
 	// LedgerDir is the folder that has the record of the files, if that is not their own.
 	LedgerDir string
 	// KeepIn, if it is set, is a folder that takes each file which would be refused.
@@ -204,7 +204,7 @@ func (k Kind) inspect(name string) (digest string, keep bool, err error) {
 	switch {
 	case slices.Contains(written, digest):
 		return digest, false, nil
-	case k.KeepIn != "", len(written) == 0 && k.Earlier != nil && k.Earlier(path):
+	case k.KeepIn != "", len(written) == 0 && k.Recognize != nil && k.Recognize(path):
 		return digest, true, nil
 	}
 	return digest, false, &Refusal{Path: name, Kind: k.Name, Changed: len(written) > 0}

@@ -11,7 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-var report = Kind{Name: "report", Earlier: Containing("We scored")}
+var report = Kind{Name: "report", Recognize: Containing("We scored")}
 
 func write(t *testing.T, k Kind, path, text string) {
 	t.Helper()

@@ -82,7 +82,7 @@ func takeFrames(b *testing.B, path string, times []time.Duration, dir string) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	source, err := ff.Open(b.Context(), media.Input{Picture: path})
+	source, err := ff.Open(b.Context(), media.Input{Video: path})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -121,7 +121,7 @@ func shotChanges(b *testing.B, video edited) (frames []int) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	source, err := ff.Open(b.Context(), media.Input{Picture: video.path})
+	source, err := ff.Open(b.Context(), media.Input{Video: video.path})
 	if err != nil {
 		b.Fatal(err)
 	}

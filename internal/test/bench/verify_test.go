@@ -28,7 +28,7 @@ func BenchmarkFingerprint(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	source, err := ffmpeg.Open(b.Context(), media.Input{Picture: path})
+	source, err := ffmpeg.Open(b.Context(), media.Input{Video: path})
 	if err != nil {
 		b.Fatal(err)
 	}

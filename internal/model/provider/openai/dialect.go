@@ -50,7 +50,7 @@ func (p provider) Adapt(r chat.Request, failure *chat.Error) chat.Provider {
 		} else {
 			d.limit = oldName
 		}
-	case !d.audioURL && r.Count(chat.Sound) > 0 && expectsAudioURL.MatchString(failure.Body):
+	case !d.audioURL && r.Count(chat.Audio) > 0 && expectsAudioURL.MatchString(failure.Body):
 		d.audioURL = true
 	case !d.inputVideo && r.Count(chat.Video) > 0 && strings.Contains(failure.Body, "unsupported content[].type"):
 		d.inputVideo = true

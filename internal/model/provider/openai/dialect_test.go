@@ -17,7 +17,7 @@ func TestDialects(t *testing.T) {
 	r := chat.Request{
 		Model: "m", Params: chat.Params{chat.TokenLimit: []byte("5")}, Schema: []byte(`{"type":"object"}`),
 		Messages: []chat.Message{chat.User(
-			chat.Part{Kind: chat.Sound, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")},
+			chat.Part{Kind: chat.Audio, Data: []byte("RIFF\x00\x00\x00\x00WAVEfmt ")},
 			chat.Part{Kind: chat.Video, Data: []byte("video")},
 		)},
 	}

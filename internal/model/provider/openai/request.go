@@ -97,9 +97,9 @@ func (d dialect) appendPart(buf []byte, p chat.Part) ([]byte, error) {
 		if p.Detail != "" {
 			closing = `,"detail":` + string(quote(p.Detail))
 		}
-	case p.Kind == chat.Sound && audioFormats[format] != "" && d.audioURL:
+	case p.Kind == chat.Audio && audioFormats[format] != "" && d.audioURL:
 		opening = `{"type":"audio_url","audio_url":{"url":"data:audio/` + audioFormats[format] + ";base64,"
-	case p.Kind == chat.Sound && audioFormats[format] != "":
+	case p.Kind == chat.Audio && audioFormats[format] != "":
 		opening, closing = `{"type":"input_audio","input_audio":{"data":"`, `,"format":"`+audioFormats[format]+`"`
 	case p.Kind == chat.Video && d.inputVideo:
 		opening = `{"type":"input_video","input_video":{"data":"`

@@ -7,7 +7,7 @@ import (
 )
 
 // paint makes a noisy 640x360 picture of one colour, with a white box on it.
-func paint(seed uint64, luma, cb byte, box image.Rectangle) Look {
+func paint(seed uint64, luma, cb byte, box image.Rectangle) Thumbnail {
 	picture := image.NewYCbCr(image.Rect(0, 0, 640, 360), image.YCbCrSubsampleRatio420)
 	noise := rand.New(rand.NewPCG(seed, 0))
 	for i := range picture.Y {
@@ -18,7 +18,7 @@ func paint(seed uint64, luma, cb byte, box image.Rectangle) Look {
 	for i := range picture.Cb {
 		picture.Cb[i], picture.Cr[i] = cb, 128
 	}
-	return NewLook(picture)
+	return NewThumbnail(picture)
 }
 
 func TestLook(t *testing.T) {
@@ -31,7 +31,7 @@ func TestLook(t *testing.T) {
 		"other noise is alike":        {paint(1, 90, 128, person).Alike(paint(2, 90, 128, person)), true},
 		"a small step is not alike":   {paint(1, 90, 128, person).Alike(paint(1, 90, 128, person.Add(image.Pt(6, 0)))), false},
 		"another colour is not alike": {paint(1, 90, 128, person).Alike(paint(1, 90, 200, person)), false},
-		"no look is not alike":        {Look(nil).Alike(nil), false},
+		"no look is not alike":        {Thumbnail(nil).Alike(nil), false},
 	} {
 		if c.got != c.want {
 			t.Errorf("wrong: %s", name)

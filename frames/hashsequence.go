@@ -12,20 +12,20 @@ import (
 	"github.com/benchcut/benchcut/media"
 )
 
-// A Reel is the hashes of a stretch of video at every media.GlimpseStep. Unlike a Fingerprint it is
+// A HashSequence is the hashes of a stretch of video at every media.SampledFrameStep. Unlike a Fingerprint it is
 // dense enough to show repeated footage at any offset without the help of audio.
-type Reel []byte
+type HashSequence []byte
 
 // Add appends the next sampled frame.
-func (r *Reel) Add(luma *image.Gray) { *r = hashFrame(luma).append(*r) }
+func (r *HashSequence) Add(luma *image.Gray) { *r = hashFrame(luma).append(*r) }
 
 // Cut copies the part from start to end.
-func (r Reel) Cut(start, end time.Duration) Reel {
-	place := func(t time.Duration) int { return min(int(t/media.GlimpseStep)*hashBytes, len(r)) }
-	return slices.Clone(r[place(start+media.GlimpseStep-1):max(place(end), place(start+media.GlimpseStep-1))])
+func (r HashSequence) Cut(start, end time.Duration) HashSequence {
+	place := func(t time.Duration) int { return min(int(t/media.SampledFrameStep)*hashBytes, len(r)) }
+	return slices.Clone(r[place(start+media.SampledFrameStep-1):max(place(end), place(start+media.SampledFrameStep-1))])
 }
 
-func (r Reel) hashes() []hash {
+func (r HashSequence) hashes() []hash {
 	var hashes []hash
 	for packed := range slices.Chunk(r[:len(r)/hashBytes*hashBytes], hashBytes) {
 		hashes = append(hashes, readHash(packed))
@@ -35,7 +35,7 @@ func (r Reel) hashes() []hash {
 
 const (
 	// minSharedFrames is the shortest footage that counts as a repeat: 5 s.
-	minSharedFrames = int(5 * time.Second / media.GlimpseStep)
+	minSharedFrames = int(5 * time.Second / media.SampledFrameStep)
 	// motionLag is how far apart the sampled frames are whose change is compared. Two sequences' frames can
 	// be half a step out, which must be small beside it.
 	motionLag = 10
@@ -51,7 +51,7 @@ const (
 )
 
 // Loops reports whether the sequence's start repeats three times in a row, as an animated backdrop does.
-func (r Reel) Loops() bool {
+func (r HashSequence) Loops() bool {
 	hashes := r.hashes()
 	start := hashes[:min(2*minSharedFrames, len(hashes))]
 	for period := motionLag; 2*period < len(hashes); period++ {
@@ -63,19 +63,19 @@ func (r Reel) Loops() bool {
 	return false
 }
 
-// SharedFootage finds the pairs of reels that show some of the same moments, as indexes, the lower
+// SharedFootage finds the pairs of sequences that show some of the same moments, as indexes, the lower
 // first and in order. The pairs for which exact is true must have the very same frames: where a
 // backdrop loops, moving alike proves nothing.
-func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
-	type place struct{ reel, frame int }
+func SharedFootage(sequences []HashSequence, exact func(a, b int) bool) [][2]int {
+	type place struct{ sequence, frame int }
 	var (
-		hashes = make([][]hash, len(reels))
+		hashes = make([][]hash, len(sequences))
 		all    []indexedFrame
 		places []place  // of each frame
-		owners []string // so that no frame meets one of its own reel
+		owners []string // so that no frame meets one of its own sequence
 	)
-	for r, reel := range reels {
-		hashes[r] = reel.hashes()
+	for r, sequence := range sequences {
+		hashes[r] = sequence.hashes()
 		owner := strconv.Itoa(r)
 		for g, h := range hashes[r] {
 			if g%indexStride == 0 && h.size() > flicker { // a blank frame is in many videos
@@ -89,7 +89,7 @@ func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
 		findNearest(all, owners, random)
 	}
 
-	// Each frame and its nearest propose an offset between their reels.
+	// Each frame and its nearest propose an offset between their sequences.
 	type alignment struct{ a, b, offset int }
 	tried, found := map[alignment]bool{}, map[[2]int]bool{}
 	for _, frame := range all {
@@ -97,16 +97,16 @@ func SharedFootage(reels []Reel, exact func(a, b int) bool) [][2]int {
 			continue
 		}
 		a, b := places[frame.clip], places[frame.nearest]
-		if a.reel > b.reel {
+		if a.sequence > b.sequence {
 			a, b = b, a
 		}
-		pair, ours, theirs := [2]int{a.reel, b.reel}, hashes[a.reel], hashes[b.reel]
+		pair, ours, theirs := [2]int{a.sequence, b.sequence}, hashes[a.sequence], hashes[b.sequence]
 		minFrames := min(minSharedFrames, min(len(ours), len(theirs))/2)
 		for near := -indexStride / 2; near <= indexStride/2 && !found[pair]; near++ {
 			offset := a.frame - b.frame + near
-			if proposed := (alignment{a.reel, b.reel, offset}); !tried[proposed] {
+			if proposed := (alignment{a.sequence, b.sequence, offset}); !tried[proposed] {
 				tried[proposed] = true
-				if sequencesMatch(ours[max(offset, 0):], theirs[max(-offset, 0):], minFrames, exact(a.reel, b.reel)) {
+				if sequencesMatch(ours[max(offset, 0):], theirs[max(-offset, 0):], minFrames, exact(a.sequence, b.sequence)) {
 					found[pair] = true
 				}
 			}
