@@ -25,6 +25,16 @@ type Item struct {
 	Pos Position
 }
 
+// Group is the name of the item's first group of a kind, or empty.
+func (i Item) Group(by string) string {
+	for _, group := range i.Groups {
+		if group.By == by {
+			return group.Name
+		}
+	}
+	return ""
+}
+
 // An UnreadItem is a question that a bad record would have given.
 type UnreadItem struct {
 	Task, Split string // empty where they cannot be told

@@ -152,8 +152,8 @@ func (l *linker) join(group release.Group, ids []records.ID) {
 	for _, id := range ids {
 		if q := l.set.byID[string(id)]; q == nil {
 			l.set.incomplete[group] = true
-		} else if !slices.Contains(q.Groups, group) {
-			q.Groups = append(q.Groups, group)
+		} else {
+			q.Groups = withGroup(q.Groups, group)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package r3
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -31,7 +30,7 @@ func detect(at string) bool {
 // table of videos, or the name of a download. Unknown columns then get the error that shows a mapping.
 func IsDeclared(at string) bool {
 	abs, _ := filepath.Abs(at) // without it, only the files decide
-	root := rootOf(at)
+	root := recipe.RootOf(at)
 	named := downloadName.MatchString(filepath.ToSlash(abs))
 	marked := records.In(root, mappingName).Exists() || records.In(root, videosName).Exists()
 	if root == at && (marked || downloadName.MatchString(filepath.Base(abs))) {
@@ -70,13 +69,6 @@ func (c columnNames) headerOf(file records.File) *records.Table {
 		return new(records.Table)
 	}
 	return table.Header
-}
-
-func rootOf(at string) string {
-	if info, err := os.Stat(at); err == nil && info.IsDir() {
-		return at
-	}
-	return filepath.Dir(at)
 }
 
 // tablesAt lists the table at a path, or those in a folder and in its subfolders that are called data

@@ -11,6 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
 
@@ -21,7 +22,7 @@ const mappingName = "benchcut-mapping.json"
 type mapping struct {
 	Name    string            `json:"name"`
 	Columns columnNames       `json:"columns"`
-	Answer  string            `json:"answer"`
+	Answer  answerForm        `json:"answer"`
 	Types   map[string]string `json:"types"`
 	Tables  []tableMapping    `json:"tables"`
 	Videos  tableMapping      `json:"videos"`
@@ -32,7 +33,7 @@ type tableMapping struct {
 	File    string      `json:"file"`
 	Task    string      `json:"task"`
 	Columns columnNames `json:"columns"`
-	Answer  string      `json:"answer"`
+	Answer  answerForm  `json:"answer"`
 }
 
 func readMapping(file records.File) (m mapping, err error) {
@@ -91,11 +92,18 @@ func (c columnNames) known() []string {
 	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(c.over(defaultNames)))...)))
 }
 
-// locate gives each field's columns, as a header spells them. It fails if the header lacks a required
-// field or a column that the mapping names, and then shows a mapping to start from: frame, with the
-// columns in place of its %s.
-func (c columnNames) locate(header *records.Table, required []string, frame string) (map[string][]string, error) {
-	found := map[string][]string{}
+// columns are a table's columns for each field that it has, as its header spells them.
+type columns map[string][]string
+
+// bad is an error about a row's field, under the table's own name for it.
+func (c columns) bad(pos release.Position, field, format string, args ...any) error {
+	return records.Errorf(pos, records.RuleBadValue, c[field][0], format, args...)
+}
+
+// locate fails if the header lacks a required field or a column that the mapping names, and then shows
+// a mapping to start from: frame, with the columns in place of its %s.
+func (c columnNames) locate(header *records.Table, required []string, frame string) (columns, error) {
+	found := columns{}
 	var lacking []string
 	for _, field := range slices.Sorted(maps.Keys(defaultNames)) {
 		mapped, isMapped := c[field]
@@ -120,13 +128,13 @@ func (c columnNames) locate(header *records.Table, required []string, frame stri
 	for _, name := range header.Header {
 		quoted = append(quoted, records.Quote(name))
 	}
-	return nil, &records.Error{Finding: header.Pos.Errorf(records.RuleHeader, "",
+	return nil, records.Errorf(header.Pos, records.RuleHeader, "",
 		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to %s: "+frame,
-		strings.Join(lacking, ", "), plural.List(quoted, 200), option.Name("mapping"), template(found, required))}
+		strings.Join(lacking, ", "), plural.List(quoted, 200), option.Name("mapping"), template(found, required))
 }
 
 // template is the JSON of a mapping's columns, as far as they are known.
-func template(found map[string][]string, required []string) string {
+func template(found columns, required []string) string {
 	var pairs []string
 	for _, field := range required {
 		name := "?"

@@ -28,11 +28,11 @@ type benchmark struct {
 	own      bool // an author's benchmark in this format
 	sets     []*set
 	findings []release.Finding   // of records that could be read
-	columns  map[string][]string // those that are read, by table
+	fields   map[string][]string // the columns that are read, by table
 }
 
 // Fields are a table's columns that are read. The schemas of the other files allow no others.
-func (b *benchmark) Fields(file string) []string { return b.columns[file] }
+func (b *benchmark) Fields(file string) []string { return b.fields[file] }
 
 // A set is the questions of one task.
 type set struct {
@@ -45,7 +45,7 @@ type set struct {
 
 // A question is an item whose Groups are its chains and subchains.
 type question struct {
-	release.Item
+	*release.Item
 	kind string // EU, MSE, CW, CH/W, or what else the release calls it
 }
 
@@ -68,7 +68,7 @@ func (b *benchmark) Tasks() []release.Task {
 			task.Breakdowns = []string{byType}
 		}
 		for _, by := range []string{byChain, bySubchain} {
-			if s.hasGroups(by) {
+			if slices.ContainsFunc(s.questions, func(q *question) bool { return q.Group(by) != "" }) {
 				task.Metrics = append(task.Metrics,
 					release.Metric{Key: by + "_consistency", Credit: release.Exact, Pool: release.Consistency, By: by})
 			}
@@ -76,12 +76,6 @@ func (b *benchmark) Tasks() []release.Task {
 		tasks = append(tasks, task)
 	}
 	return tasks
-}
-
-func (s *set) hasGroups(by string) bool {
-	return slices.ContainsFunc(s.questions, func(q *question) bool {
-		return slices.ContainsFunc(q.Groups, func(g release.Group) bool { return g.By == by })
-	})
 }
 
 func (b *benchmark) Items() iter.Seq[release.Item] {
@@ -97,7 +91,7 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 }
 
 func (s *set) item(q *question) release.Item {
-	item := q.Item
+	item := *q.Item
 	if item.Groups = nil; q.kind != "" {
 		item.Groups = []release.Group{{By: byType, Name: q.kind}}
 	}

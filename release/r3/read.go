@@ -20,18 +20,17 @@ type reader struct {
 	*benchmark
 	release *release.Release
 	mapping mapping
-	join    *recipe.Join
+	videos  map[string]video // by name
 }
 
 func read(at string, opts release.Options) (*release.Release, error) {
-	r := reader{benchmark: &benchmark{columns: map[string][]string{}}}
+	r := reader{benchmark: &benchmark{fields: map[string][]string{}}, videos: map[string]video{}}
 	r.release = &release.Release{
 		Kind: "r3", Title: "R3",
 		Licence: "R3-FDT's annotations are under CC BY-NC 4.0, and R3-Bench's under terms that are not known; " +
 			"the videos remain their owners'.",
-		Root: rootOf(at), Benchmark: r.benchmark,
+		Root: recipe.RootOf(at), Benchmark: r.benchmark,
 	}
-	r.join = recipe.NewJoin(r.release)
 	if err := r.readMapping(opts.Mapping); err != nil {
 		return nil, err
 	}
@@ -48,9 +47,7 @@ func read(at string, opts release.Options) (*release.Release, error) {
 	if hasChains {
 		r.readChains(chains)
 	}
-	if r.release.Clips = r.join.Clips(); hasVideos {
-		r.checkDurations()
-	}
+	r.release.Clips = r.clips(hasVideos)
 	if r.own = r.mapping.Name != ""; r.own {
 		r.release.Title, r.release.Licence = r.mapping.Name, release.OwnTerms
 	} else if len(r.sets) == 1 {
@@ -83,10 +80,10 @@ func (r *reader) list(file records.File) {
 	}
 }
 
-func (r *reader) listTable(file records.File, found map[string][]string) {
+func (r *reader) listTable(file records.File, found columns) {
 	r.list(file)
 	for _, field := range slices.Sorted(maps.Keys(found)) {
-		r.columns[file.Name] = append(r.columns[file.Name], found[field]...)
+		r.fields[file.Name] = append(r.fields[file.Name], found[field]...)
 	}
 }
 
@@ -144,9 +141,9 @@ func (r *reader) readQuestions(file records.File, m tableMapping) error {
 	if err != nil {
 		return err
 	}
-	answers := cmp.Or(m.Answer, r.mapping.Answer)
-	if answers == "" && header.Column(found["answer"][0]) == header.Column(indexColumn) {
-		answers = "index0"
+	rr := rowReader{found, cmp.Or(m.Answer, r.mapping.Answer), r.mapping.Types}
+	if rr.form == "" && header.Column(found["answer"][0]) == header.Column(indexColumn) {
+		rr.form = "index0"
 	}
 	if i := header.Column(pickleColumn); i >= 0 {
 		r.findings = append(r.findings, header.Pos.Warnf("pickled-subtitles", header.Header[i],
@@ -155,68 +152,65 @@ func (r *reader) readQuestions(file records.File, m tableMapping) error {
 	}
 	r.listTable(file, found)
 
-	task := cmp.Or(m.Task, taskOf(file.Name))
-	items, incomplete, err := r.join.ReadQuestions(table, r.mapping.recipe(questionsRecipe, found, answers), task)
+	rows, err := rr.read(table)
 	if err != nil {
 		return err
 	}
+	if len(rows) == 0 {
+		r.unreadable(records.Errorf(header.Pos, records.RuleBadValue, "", "the table has a header and no questions"))
+	}
+	shift := rr.form.shift(rows)
+	if shift != "" {
+		r.unreadable(records.Errorf(header.Pos, release.RuleUnreadAnswers, found["answer"][0], "%s", shift))
+	}
+	task := cmp.Or(m.Task, taskOf(file.Name))
 	s := r.set(task)
 	if s == nil {
-		s = &set{task: task, byID: map[string]*question{}, incomplete: map[release.Group]bool{}}
+		s = &set{task: task, byID: make(map[string]*question, len(rows)), incomplete: map[release.Group]bool{}}
 		r.sets = append(r.sets, s)
 	}
-	for _, group := range incomplete {
-		s.incomplete[group] = true
-	}
-	for _, item := range items {
-		r.addQuestion(s, item, found)
+	for _, row := range rows {
+		if err := r.addQuestion(s, rr, row); err != nil {
+			r.dropQuestion(s, row, records.Finding(err))
+		} else if shift != "" {
+			row.item.Gold, row.item.BadGold = nil, true
+		}
 	}
 	return nil
 }
 
-func (r *reader) addQuestion(s *set, item release.Item, columns map[string][]string) {
-	q := &question{Item: item}
-	if len(q.Groups) > 0 && q.Groups[0].By == byType {
-		q.kind, q.Groups = q.Groups[0].Name, q.Groups[1:]
+func (r *reader) addQuestion(s *set, rr rowReader, row *row) error {
+	if err := rr.check(row); err != nil {
+		return err
+	}
+	if first := s.byID[row.id]; first != nil {
+		return records.Errorf(row.video.pos, "repeated-id", rr.columns["id"][0],
+			"%s is also the id of the item at %s; each item needs an id of its own", records.Quote(row.id), first.Pos)
+	}
+	if err := r.addVideo(row.videoName, row.video); err != nil {
+		return err
+	}
+	q := &question{row.item, row.kind}
+	q.ID, q.Task, q.ClipID, q.Groups, q.Pos = row.id, s.task, row.videoName, row.groups, row.video.pos
+	if row.provenance != "" {
+		q.Notes = []release.Note{{Label: release.ProvenanceNote, Text: row.provenance}}
 	}
 	s.questions, s.byID[q.ID] = append(s.questions, q), q
 	if len(q.Options) != 5 {
-		r.findings = append(r.findings, q.Pos.Warnf("option-count", columns["options"][0],
+		r.findings = append(r.findings, q.Pos.Warnf("option-count", rr.columns["options"][0],
 			"found %d options, and R3's questions have 5", len(q.Options)))
 	}
-	if !slices.Contains([]string{"", typeEvent, typeMind, typeWhy, typeHow}, q.kind) && columns["type"] != nil {
-		r.findings = append(r.findings, q.Pos.Warnf("question-type", columns["type"][0],
+	if !slices.Contains([]string{"", typeEvent, typeMind, typeWhy, typeHow}, q.kind) && rr.columns["type"] != nil {
+		r.findings = append(r.findings, q.Pos.Warnf("question-type", rr.columns["type"][0],
 			`found %s, expected EU, MSE, CW or CH/W; "types" in a mapping can say which it is`, records.Quote(q.kind)))
 	}
+	return nil
 }
 
-// readVideos reads the table of durations, whose names are YouTube ids.
-func (r *reader) readVideos(file records.File) error {
-	names := r.mapping.Videos.Columns
-	table, err := recipe.OpenTable(file, names.known())
-	if err != nil {
-		return err
-	}
-	required := []string{"video", "duration"}
-	if len(names["end"]) > 0 || table.Header.Column(defaultNames["end"]...) >= 0 {
-		required[1] = "end"
-	}
-	found, err := names.locate(table.Header, required, `{"videos": {"columns": %s}}`)
-	if err != nil {
-		return err
-	}
-	r.listTable(file, found)
-	return r.join.ReadClips(table, r.mapping.recipe(videosRecipe, found, ""))
-}
-
-// checkDurations warns of videos that the table of durations lacks. An upload of R3-FDT goes on into
-// an advertisement, so it cannot be taken whole.
-func (r *reader) checkDurations() {
-	for _, clip := range r.release.Clips {
-		if clip.EndIsLimit && clip.YouTubeID == "" {
-			r.findings = append(r.findings, clip.Pos.Warnf("no-duration", "",
-				"the table of videos has no duration for %s, so it can be built only from a local file, taken whole",
-				records.Quote(clip.ID)))
-		}
+func (r *reader) dropQuestion(s *set, row *row, why release.Finding) {
+	r.release.Findings = append(r.release.Findings, why)
+	r.release.Unread = append(r.release.Unread, release.UnreadItem{Task: s.task, Pos: why.Position})
+	for _, group := range row.groups {
+		s.incomplete[group] = true
 	}
 }

@@ -106,15 +106,12 @@ func (rd *reader) resolveAnswers() {
 		}
 	}
 	for _, column := range rd.items.answers {
-		r := answerReader{
-			program: rd.item.answer, declared: rd.item.answerIs, own: &column.tally, evidence: &column.tally,
-			advice: "`answer_is: %s` in the recipe's item",
-		}
+		r := answerReader{*rd.item, &column.tally, &column.tally}
 		if column.tally.HasNoEvidence() {
 			r.evidence = &all
 		}
 		if rd.isPublished() {
-			r.declared = choice.ByPosition
+			r.answerIs = choice.ByPosition
 		}
 		shifted := rd.reportShift(column, r, &all)
 		for _, a := range column.choices {
@@ -135,8 +132,6 @@ func (rd *reader) resolveAnswers() {
 // isPublished reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
 func (r *Recipe) isPublished() bool { return strings.Contains(r.Text, publishedRecipe) }
 
-const countsFromOne = "count from 1: they reach the number of options, and 0 is rare or absent"
-
 // reportShift reports whether a file's positions do not count from 0. Those that happen to be in
 // range would name the wrong options.
 func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.Column) bool {
@@ -144,7 +139,7 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 	if base == 0 && !column.tally.HasFirst() && all.Base() == 1 {
 		base = 1
 	}
-	form := cmp.Or(r.declared, r.evidence.PositionOrText())
+	form := cmp.Or(r.answerIs, r.evidence.PositionOrText())
 	if base == 0 || form == choice.ByText || form == choice.ByLetter {
 		return false
 	}
@@ -157,7 +152,7 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 	if 2*len(numbers) <= len(column.choices) || len(rd.items.items) == 1 {
 		return false // stray numbers, which are bad answers by themselves
 	}
-	cause, fix := countsFromOne, "| tonumber - 1"
+	cause, fix := choice.CountsFromOne, "| tonumber - 1"
 	if base < 0 {
 		cause, fix = "are one too low: they start at -1, and never reach the last option", "| tonumber + 1"
 	}
@@ -170,17 +165,15 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 
 // An answerReader decides which option each of a file's answers names.
 type answerReader struct {
-	program       *program
-	declared      choice.Form    // by the recipe
-	advice        string         // how the user declares the form of its one verb
+	itemPrograms
 	own, evidence *choice.Column // the file's answers, and those that decide its form
 }
 
 // formOf is the form in which an answer is read, or empty if that is unclear.
 func (r answerReader) formOf(a givenAnswer) choice.Form {
 	switch {
-	case r.declared != "":
-		return r.declared
+	case r.answerIs != "":
+		return r.answerIs
 	case a.IsNumber:
 		return r.formOfNumber(a)
 	case a.Letter < 0:
@@ -203,7 +196,7 @@ func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 		return decided
 	case a.isString && (!a.Differs() || r.evidence.HasNoEvidence()):
 		return choice.ByText
-	case !a.Differs(), !a.isString && r.program.shortcut == nil: // a program that makes a number means a position
+	case !a.Differs(), !a.isString && r.answer.shortcut == nil: // a program that makes a number means a position
 		return choice.ByPosition
 	}
 	return ""
@@ -212,7 +205,7 @@ func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 // option is the one that an answer names.
 func (r answerReader) option(a givenAnswer) (int, *valueError) {
 	fault := func(rule, format string, args ...any) (int, *valueError) {
-		return 0, &valueError{r.program, rule, fmt.Sprintf(format, args...)}
+		return 0, &valueError{r.answer, rule, fmt.Sprintf(format, args...)}
 	}
 	form, hint := r.formOf(a), ""
 	switch {
@@ -238,7 +231,7 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 			"scored; change one of them", show(a.value), release.Letter(a.Texts[0]), release.Letter(a.Texts[1]))
 	}
 	return fault(records.RuleBadValue, "bad answer: %s gives %s, expected an option's %s, as this file's answers are%s",
-		r.program.quoted(), show(a.value), form, hint)
+		r.answer.quoted(), show(a.value), form, hint)
 }
 
 const ruleAmbiguous = "ambiguous-answer"

@@ -50,7 +50,7 @@ func (rd *reader) newBenchmark() (*benchmark, error) {
 			}
 		}
 		if len(task.Breakdowns) > maxBreakdowns {
-			return nil, failure(rd.item.groups.pos, records.RuleLimit, rd.item.groups.key,
+			return nil, records.Errorf(rd.item.groups.pos, records.RuleLimit, rd.item.groups.key,
 				"it gives more than the limit of %d keys; a key is a kind of group, as in {type: .type}", maxBreakdowns)
 		}
 	}
@@ -99,7 +99,7 @@ func (b *benchmark) addGroupMean(task *release.Task) error {
 		return nil
 	}
 	if !slices.Contains(task.Breakdowns, by) {
-		return failure(release.Position{File: b.recipe.file}, ruleRecipe, "mean_over",
+		return records.Errorf(release.Position{File: b.recipe.file}, ruleRecipe, "mean_over",
 			"no item of task %s has the key %s in its groups", task.Name, records.Quote(by))
 	}
 	mean := release.Metric{Key: fmt.Sprintf("mean_over_%s", by), Credit: release.Exact, Pool: release.GroupMean, By: by}

@@ -174,9 +174,6 @@ func spanKey(clip *release.Clip) span {
 // intern gives the clip that an earlier record made of the same span, or else adds this one.
 func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
 	set := &rd.clips
-	if set.byID == nil {
-		set.byID, set.bySpan = map[string]*release.Clip{}, map[span]*release.Clip{}
-	}
 	if known := set.byID[clip.ID]; known != nil {
 		if spanKey(known) == spanKey(clip) {
 			return known, nil

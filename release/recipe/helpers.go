@@ -32,17 +32,12 @@ var jqHelpers = sync.OnceValue(func() []*gojq.FuncDef {
 	return query.FuncDefs
 })
 
-func goHelpers(ofText map[string]func(string) string) []gojq.CompilerOption {
-	options := []gojq.CompilerOption{
+func goHelpers() []gojq.CompilerOption {
+	return []gojq.CompilerOption{
 		gojq.WithFunction("frompython", 0, 0, fromPython),
 		gojq.WithFunction("seconds", 0, 0, toSeconds),
 		gojq.WithFunction("padded", 1, 1, padded),
 	}
-	for name, helper := range ofText {
-		call := func(input any, _ []any) any { return helper(cellText(input)) }
-		options = append(options, gojq.WithFunction(name, 0, 0, call))
-	}
-	return options
 }
 
 // fromPython leaves a list as it is, so that one recipe reads a table and its Parquet.

@@ -36,9 +36,6 @@ func (rd *reader) addItem(rec record, clipID string) error {
 	if item == nil {
 		return nil
 	}
-	if rd.items.byID == nil {
-		rd.items.byID = map[string]release.Position{}
-	}
 	rd.items.byID[item.ID], rd.items.items = rec.pos, append(rd.items.items, *item)
 	return rd.addAnswer(rec, len(rd.items.items)-1, written)
 }
@@ -66,25 +63,18 @@ func (rd *reader) countUnread(rec record) error {
 	return nil
 }
 
-// questionOf reads a record's question and id. The item is nil for a record that has no question.
-func (rd *reader) questionOf(rec record, clipID string) (*release.Item, error) {
-	item := &release.Item{ClipID: clipID, Pos: rec.pos}
+// itemOf reads all of a record's item but the answer, and its options as they are written. The item is
+// nil for a record that has no question.
+func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written []string, err error) {
 	question, given, err := rd.value(rd.item.question, rec)
 	if err != nil || !given {
-		return nil, err // `empty` says that the record has no question
+		return nil, nil, err // `empty` says that the record has no question
 	}
+	item = &release.Item{ClipID: clipID, Pos: rec.pos}
 	if item.Question, _ = textOf(question); item.Question == "" {
-		return nil, rd.item.question.unexpected(question, "the question's text")
+		return nil, nil, rd.item.question.unexpected(question, "the question's text")
 	}
 	if item.ID, err = rd.itemID(rec); err != nil {
-		return nil, err
-	}
-	return item, nil
-}
-
-// itemOf is questionOf with all else but the answer. It also returns the options as they are written.
-func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written []string, err error) {
-	if item, err = rd.questionOf(rec, clipID); item == nil {
 		return nil, nil, err
 	}
 	if written, err = rd.options(rec); err != nil {
@@ -97,8 +87,8 @@ func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written
 	if item.Groups, err = rd.groups(rec); err != nil {
 		return nil, nil, err
 	}
-	hasSplit := slices.ContainsFunc(item.Groups, func(g release.Group) bool { return g.By == bySplit })
-	if split, _ := rd.text(rd.clip.split, rec); split != "" && !hasSplit { // a fault in it was reported with the clip
+	split, _ := rd.text(rd.clip.split, rec) // a fault in it was reported with the clip
+	if split != "" && item.Group(bySplit) == "" {
 		item.Groups = append(item.Groups, release.Group{By: bySplit, Name: split})
 	}
 	if item.Notes, err = rd.notes(rec); err != nil {
@@ -120,14 +110,10 @@ func (rd *reader) itemID(rec record) (id string, err error) {
 		return "", err
 	}
 	if first, taken := rd.items.byID[id]; taken {
-		return "", repeatedID(cmp.Or(p, rd.item.question), id, first)
+		return "", &valueError{cmp.Or(p, rd.item.question), "repeated-id", fmt.Sprintf(
+			"%s is also the id of the item at %s; each item needs an id of its own", records.Quote(id), first)}
 	}
 	return id, nil
-}
-
-func repeatedID(p *program, id string, first release.Position) error {
-	return &valueError{p, "repeated-id",
-		fmt.Sprintf("%s is also the id of the item at %s; each item needs an id of its own", records.Quote(id), first)}
 }
 
 // options gives the options as they are written, and nil for an open question.
@@ -154,7 +140,7 @@ func (rd *reader) options(rec record) ([]string, error) {
 	return options, nil
 }
 
-func (rd *reader) groups(rec record) ([]release.Group, error) {
+func (rd *reader) groups(rec record) (groups []release.Group, err error) {
 	object, err := rd.object(rd.item.groups, rec)
 	if err != nil {
 		return nil, err
@@ -163,11 +149,7 @@ func (rd *reader) groups(rec record) ([]release.Group, error) {
 	for key, value := range object {
 		rd.items.grouped[key] = rd.items.grouped[key] || !isNull(value)
 	}
-	return groupsIn(rd.item.groups, object)
-}
-
-func groupsIn(p *program, object map[string]any) (groups []release.Group, err error) {
-	err = eachText(p, object, func(by, name string) {
+	err = eachText(rd.item.groups, object, func(by, name string) {
 		groups = append(groups, release.Group{By: by, Name: name})
 	})
 	return groups, err

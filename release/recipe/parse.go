@@ -125,13 +125,14 @@ func (doc *document) addPrograms(yaml *converted) {
 	clip := func(key string) *program { return add("clip."+key, doc.Clip[key]) }
 	r.clip = clipPrograms{
 		youTube: clip("youtube"), url: clip("url"), file: clip("file"), start: clip("start"), end: clip("end"),
-		id: clip("id"), split: clip("split"), labels: clip("labels"), caption: clip("caption"), source: clip("source"),
+		id: clip("id"), split: clip("split"), labels: clip("labels"), caption: clip("caption"),
 	}
 	if doc.Item != nil {
 		item := func(key string) *program { return add("item."+key, doc.Item[key]) }
 		r.item = &itemPrograms{
 			id: item("id"), question: item("question"), options: item("options"), answer: item("answer"),
 			groups: item("groups"), notes: item("notes"), answerIs: choice.Form(doc.Item["answer_is"]),
+			advice: "`answer_is: %s` in the recipe's item",
 		}
 	}
 }

@@ -22,11 +22,7 @@ type program struct {
 	variables []string
 	shortcut  shortcut // may be nil
 	code      func() (*gojq.Code, error)
-
-	// For a program of a TableRecipe.
-	helpers map[string]func(string) string
-	column  string // what findings call it
-	skipped bool   // the table has none of its columns
+	column    string // in a TableRecipe, what findings call it
 }
 
 func newProgram(key, text string, pos release.Position, variables []string) *program {
@@ -45,21 +41,21 @@ func (p *program) compile() (*gojq.Code, error) {
 		if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
 			where = " at the end of " + records.Quote(p.text[max(0, syntax.Offset-40):min(syntax.Offset, len(p.text))])
 		}
-		return nil, failure(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, where)
+		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, where)
 	}
 	if len(query.Imports) > 0 {
-		return nil, failure(p.pos, ruleRecipe, p.key, "a recipe imports no file; name data under files")
+		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "a recipe imports no file; name data under files")
 	}
 	unused := func(def *gojq.FuncDef) bool { return !strings.Contains(p.text, def.Name) }
 	query.FuncDefs = append(slices.DeleteFunc(slices.Clone(jqHelpers()), unused), query.FuncDefs...)
 	// With no loader of modules, inputs or the environment, gojq gives a program none of them.
-	code, err := gojq.Compile(query, append(goHelpers(p.helpers), gojq.WithVariables(p.variables))...)
+	code, err := gojq.Compile(query, append(goHelpers(), gojq.WithVariables(p.variables))...)
 	if err != nil {
 		hint := ""
 		if strings.HasPrefix(err.Error(), "function not defined") {
 			hint = `; a column is .name, and a fixed text has double quotes inside single ones: '"text"'`
 		}
-		return nil, failure(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, hint)
+		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, hint)
 	}
 	return code, nil
 }
@@ -75,6 +71,14 @@ func (e *valueError) Error() string { return e.program.String() + ": " + e.messa
 
 func (p *program) errorf(format string, args ...any) error {
 	return &valueError{p, records.RuleBadValue, fmt.Sprintf(format, args...)}
+}
+
+// atRow gives a program's error the position of its row.
+func atRow(pos release.Position, err error) error {
+	if bad, ok := errors.AsType[*valueError](err); ok {
+		return records.Errorf(pos, bad.rule, bad.program.String(), "%s", bad.message)
+	}
+	return err
 }
 
 // unexpected is the error for a value of the wrong kind.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,7 +27,7 @@ type listing struct {
 // Stored is the recipe that a release has as benchcut-recipe.yaml, or nil. at is the release's folder, or
 // one of its main files.
 func Stored(at string) (*Recipe, error) {
-	root := rootOf(at)
+	root := RootOf(at)
 	file := records.In(root, storedName)
 	if !file.Exists() {
 		return nil, nil //nolint:nilnil // most releases have none
@@ -47,7 +48,8 @@ func isFolder(at string) bool {
 	return err == nil && info.IsDir()
 }
 
-func rootOf(at string) string {
+// RootOf is a folder itself, or the folder that a file is in.
+func RootOf(at string) string {
 	if isFolder(at) {
 		return at
 	}
@@ -73,7 +75,7 @@ func (r *Recipe) mainFiles(at string) (files []records.File, err error) {
 		files = NewSurvey(at).fitting(r)
 	}
 	if len(files) == 0 {
-		return nil, failure(r.main.pos, records.RuleUnreadableFile, "files.main",
+		return nil, records.Errorf(r.main.pos, records.RuleUnreadableFile, "files.main",
 			"%s has no %s; name the dataset's file itself, or its folder", at, strings.Join(r.main.Path, " or "))
 	}
 	return files, nil
@@ -86,7 +88,7 @@ func (r *Recipe) Read(at string) (*release.Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.read(rootOf(at), mains)
+	return r.read(RootOf(at), mains)
 }
 
 // A reader gathers a release from its files.
@@ -103,15 +105,22 @@ type reader struct {
 	items itemSet
 }
 
+func (r *Recipe) newReader(rel *release.Release) *reader {
+	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: []any{nil}}
+	rd.clips.byID, rd.clips.bySpan = map[string]*release.Clip{}, map[span]*release.Clip{}
+	rd.items.byID, rd.items.grouped = map[string]release.Position{}, map[string]bool{}
+	if r.item != nil {
+		rd.items.groupFields = trackFields(r.item.groups)
+	}
+	return rd
+}
+
 func (r *Recipe) read(root string, mains []records.File) (*release.Release, error) {
 	rel := &release.Release{
 		Kind: r.Name, Title: r.Title, Root: root,
 		Licence: cmp.Or(r.Licence, "The recipe states no licence for the annotations."),
 	}
-	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: []any{nil}}
-	if r.item != nil {
-		rd.items.groupFields, rd.items.grouped = trackFields(r.item.groups), map[string]bool{}
-	}
+	rd := r.newReader(rel)
 	err := sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
 		for _, side := range r.sides {
@@ -122,7 +131,8 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 			rd.variables = append(rd.variables, value)
 		}
 		for _, file := range mains {
-			if err := rd.readMain(file); err != nil {
+			rd.list(rd.main, file)
+			if err := rd.readRows(file.Name, rd.main.rows(file, rd.columns, rd.records)); err != nil {
 				return err
 			}
 		}
@@ -154,7 +164,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 // noRecordsError reports the first fault. With no good row, the recipe is more likely wrong than the data.
 func (rd *reader) noRecordsError(mains []records.File) error {
 	if len(rd.release.Findings) == 0 {
-		return failure(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it",
+		return records.Errorf(release.Position{File: mains[0].Name}, "empty", "", "the recipe %s finds no record in it",
 			rd.Name)
 	}
 	first := rd.release.Findings[len(rd.release.Findings)-1]
@@ -191,12 +201,9 @@ func (rd *reader) report(at record, clipID string, err error) error {
 	if err == nil || isLimit(err) {
 		return err
 	}
-	finding := records.Finding(err)
-	if bad, ok := errors.AsType[*valueError](err); ok {
-		finding = at.pos.Errorf(bad.rule, bad.program.String(), "%s", bad.message)
-		if bad.rule == records.RuleBadValue {
-			finding.Message += "; the record is " + show(at.value)
-		}
+	finding := records.Finding(atRow(at.pos, err))
+	if bad, ok := errors.AsType[*valueError](err); ok && bad.rule == records.RuleBadValue && bad.program.column == "" {
+		finding.Message += "; the record is " + show(at.value)
 	}
 	finding.Clip = clipID
 	// The records of one row often share its fault.
@@ -213,21 +220,19 @@ type record struct {
 	value  any
 }
 
-func (rd *reader) readMain(file records.File) error {
-	rd.list(rd.main, file)
-	rd.variables[0] = path.Base(file.Name)
+func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
+	rd.variables[0] = path.Base(file)
 	if rd.item != nil {
-		rd.items.answers = append(rd.items.answers, &answerColumn{file: file.Name, fields: trackFields(rd.item.answer)})
+		rd.items.answers = append(rd.items.answers, &answerColumn{file: file, fields: trackFields(rd.item.answer)})
 	}
 	number := 0
-	for row, err := range rd.main.rows(file, rd.columns, rd.records) {
+	for row, err := range rows {
 		before := number
 		add := func(value any) error {
 			if number++; number-before > baseRecords+row.size {
 				return rd.exceeded(rd.records, "it gave more than the limit of %d records", baseRecords+row.size)
 			}
-			return rd.addRecord(record{release.Position{File: file.Name, Line: cmp.Or(row.pos.Line, number)},
-				number, value})
+			return rd.addRecord(record{release.Position{File: file, Line: cmp.Or(row.pos.Line, number)}, number, value})
 		}
 		rd.startRow(row.pos.Line, row.size)
 		switch {
@@ -253,6 +258,9 @@ func (rd *reader) readMain(file records.File) error {
 }
 
 func (rd *reader) addRecord(rec record) error {
+	if rd.clip == (clipPrograms{}) { // a TableRecipe
+		return rd.report(rec, "", rd.addItem(rec, ""))
+	}
 	if label, isTotal := totalOf(rec.value); isTotal {
 		_, err := rd.clipOf(rec)
 		if namesNoVideo := err != nil || rd.clip.file != nil && rd.namesFile(rec, label); namesNoVideo {

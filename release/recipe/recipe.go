@@ -16,7 +16,6 @@ import (
 
 	"github.com/benchcut/benchcut/data"
 	"github.com/benchcut/benchcut/internal/format/records"
-	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
@@ -53,14 +52,13 @@ func (r *Recipe) HasQuestions() bool { return r.item != nil }
 
 type clipPrograms struct {
 	youTube, url, file, start, end, id, split, labels, caption *program
-
-	source *program // only a TableRecipe has one
 }
 
 type itemPrograms struct {
 	id, question, options, answer, groups, notes *program
 
 	answerIs choice.Form // empty where the answers decide
+	advice   string      // how the user sets answerIs to the value of its one verb
 }
 
 // A setting is one named prompt.
@@ -128,9 +126,4 @@ func load(file records.File) (*Recipe, error) {
 		return nil, err
 	}
 	return parse(file.Name, text, true)
-}
-
-// failure is an error with a position, which validate can report as a finding.
-func failure(pos release.Position, rule, field, format string, args ...any) error {
-	return &records.Error{Finding: pos.Errorf(rule, field, format, args...)}
 }

@@ -140,7 +140,7 @@ func (s *Survey) Read(r *Recipe) (*release.Release, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("the recipe %s recognises nothing in %s", r.Name, s.at)
 	}
-	rel, err := r.read(rootOf(s.at), files)
+	rel, err := r.read(RootOf(s.at), files)
 	if err != nil {
 		return nil, err
 	}

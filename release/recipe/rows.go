@@ -53,7 +53,7 @@ func (s *source) tableRows(file records.File, columns []string) iter.Seq2[row, e
 		dialect.Comment, _ = utf8.DecodeRuneInString(s.Comment)
 	}
 	if dialect.Comment != 0 && dialect.Comment == dialect.Separator {
-		return failing(failure(s.pos, ruleRecipe, "files."+s.name, "its separator and its comment are the same"))
+		return failing(records.Errorf(s.pos, ruleRecipe, "files."+s.name, "its separator and its comment are the same"))
 	}
 	table, err := file.TableOf(dialect, columns...)
 	if err != nil {
@@ -107,7 +107,7 @@ func checkLastRow(table *records.Table) iter.Seq2[records.Row, error] {
 			}
 		}
 		if short != nil {
-			yield(*short, failure(short.Pos, records.RuleSyntax, "",
+			yield(*short, records.Errorf(short.Pos, records.RuleSyntax, "",
 				"the last row, %s, has %d of %d cells, so the file was probably truncated; download it again, "+
 					"or complete the row",
 				records.Quote(strings.Join(short.Cells[:short.Written], ",")), short.Written, wider))
@@ -144,7 +144,7 @@ func parquetRows(
 		err := withParquet(file, func(parquet *parquetfile.File) error {
 			for object, err := range objects(parquet) {
 				if pos.Line++; err != nil {
-					err = failure(pos, records.RuleUnreadableFile, "", "%v", err)
+					err = records.Errorf(pos, records.RuleUnreadableFile, "", "%v", err)
 				}
 				if !yield(row{pos, object.Value, object.Size}, err) {
 					break
@@ -169,7 +169,7 @@ func withParquet(file records.File, use func(*parquetfile.File) error) error {
 		err = use(parquet)
 	}
 	if err != nil {
-		return failure(release.Position{File: file.Name}, records.RuleUnreadableFile, "", "%v", err)
+		return records.Errorf(release.Position{File: file.Name}, records.RuleUnreadableFile, "", "%v", err)
 	}
 	return nil
 }

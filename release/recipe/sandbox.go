@@ -52,7 +52,7 @@ func (s *sandbox) exceeded(p *program, format string, args ...any) error {
 	if line := s.line.Load(); line > 0 {
 		where = fmt.Sprintf(" on row %d of the data", line)
 	}
-	return limitError{failure(p.pos, records.RuleLimit, p.key,
+	return limitError{records.Errorf(p.pos, records.RuleLimit, p.key,
 		"%s was stopped%s: %s; does it loop or grow without end?", p.quoted(), where, fmt.Sprintf(format, args...))}
 }
 
@@ -115,7 +115,7 @@ func (s *sandbox) idle() { s.running.Store(nil) }
 
 // each gives use every value that p makes of input, until use returns an error. A nil program gives none.
 func (s *sandbox) each(p *program, input any, variables []any, use func(any) error) error {
-	if p == nil || p.skipped {
+	if p == nil {
 		return nil
 	}
 	if p.shortcut != nil {

@@ -16,10 +16,13 @@ var (
 	picksMember = regexp.MustCompile(`^([A-Za-z_]\w*)(?: *: *(\S+))?$`)
 )
 
-// shortcutOf knows `.name`, `.[2]` and objects of them such as `{kind: .type, name}`. It is nil
-// for any other program.
+// shortcutOf knows `.name`, `.[2]`, objects of them such as `{kind: .type, name}`, and
+// `.name | frompython`. It is nil for any other program.
 func shortcutOf(text string) shortcut {
 	text = strings.TrimSpace(text)
+	if pick, found := strings.CutSuffix(text, "| frompython"); found {
+		return pythonShortcut(shortcutOf(pick))
+	}
 	if m := picksKey.FindStringSubmatch(text); m != nil {
 		return func(input any) (any, bool) {
 			object, isObject := input.(map[string]any)
@@ -41,14 +44,15 @@ func shortcutOf(text string) shortcut {
 	return nil
 }
 
-// then passes the shortcut's value through a helper.
-func (s shortcut) then(helper func(string) string) shortcut {
-	if s == nil {
+func pythonShortcut(pick shortcut) shortcut {
+	if pick == nil {
 		return nil
 	}
 	return func(input any) (any, bool) {
-		value, done := s(input)
-		return helper(cellText(value)), done
+		value, done := pick(input)
+		value = fromPython(value, nil)
+		_, failed := value.(error)
+		return value, done && !failed
 	}
 }
 

@@ -21,7 +21,7 @@ func (rd *reader) readSide(side *source) (any, error) {
 		if side.Optional {
 			return nil, nil //nolint:nilnil // jq's null
 		}
-		return nil, failure(side.pos, records.RuleUnreadableFile, "files."+side.name,
+		return nil, records.Errorf(side.pos, records.RuleUnreadableFile, "files."+side.name,
 			"%s: %v; put it in %s", strings.Join(side.Path, " or "), fs.ErrNotExist, rd.release.Root)
 	}
 	joined := sideFileValue{members: map[string]any{}, conflicting: map[string]bool{}}
@@ -85,6 +85,6 @@ func (v *sideFileValue) add(pos release.Position, key string, value any) error {
 		return nil
 	}
 	v.conflicting[key] = true
-	return failure(pos, records.RuleDuplicateKey, "", "the key %s has both %s and %s, so neither is used; keep one",
+	return records.Errorf(pos, records.RuleDuplicateKey, "", "the key %s has both %s and %s, so neither is used; keep one",
 		records.Quote(key), show(first), show(value))
 }

@@ -40,7 +40,7 @@ func (s *source) checkPaths() error {
 			problem = `but a recipe reads nothing outside the release; expected a relative path, with "/" and no ".."`
 		}
 		if problem != "" {
-			return failure(s.pos, ruleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
+			return records.Errorf(s.pos, ruleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 	"github.com/benchcut/benchcut/release/internal/parquetfile"
 )
 
-// A Table is a file of rows, opened so that an adapter can choose its columns for a Join.
+// A Table is a file of rows, opened so that an adapter can choose its columns for a TableRecipe.
 type Table struct {
 	Header *records.Table // its Header and Pos, whatever the file's format
 
@@ -55,7 +55,7 @@ func dataFiles(root, dir string, depth int, enter func(name string) bool) (files
 // OpenTable reads a table's column names. The known names tell a header from a title above it.
 func OpenTable(file records.File, known []string) (*Table, error) {
 	if ext := strings.ToLower(path.Ext(file.Name)); ext == ".pkl" || ext == ".pickle" {
-		return nil, failure(release.Position{File: file.Name}, records.RuleUnreadableFile, "",
+		return nil, records.Errorf(release.Position{File: file.Name}, records.RuleUnreadableFile, "",
 			"a pickle can run any code, so it is never loaded; export the table as Parquet, CSV or JSON Lines")
 	}
 	switch formatByName(file.Name) {
@@ -86,7 +86,7 @@ func openJSONTable(file records.File) (*Table, error) {
 		}
 	}
 	if len(keys) == 0 {
-		return nil, cmp.Or(firstErr, failure(pos, records.RuleSyntax, "", notAnObject))
+		return nil, cmp.Or(firstErr, records.Errorf(pos, records.RuleSyntax, "", notAnObject))
 	}
 	header := &records.Table{Header: slices.Sorted(maps.Keys(keys)), Pos: pos}
 	return &Table{header, func([]string) iter.Seq2[row, error] { return rows }}, nil
@@ -108,4 +108,48 @@ func openParquetTable(file records.File) (*Table, error) {
 			return f.Select(columns)
 		})
 	}}, err
+}
+
+// A Row is a table's row, under an adapter's names for its columns.
+type Row struct {
+	Pos    release.Position
+	Fields map[string]any
+
+	size int
+}
+
+// Text is a field as a table's cell would hold it. Null and a list have no text.
+func (r Row) Text(field string) string { return CellText(r.Fields[field]) }
+
+// Rows yields the rows, given the table's columns for each field. Several columns give a list.
+func (t *Table) Rows(columns map[string][]string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for read, err := range t.rows(slices.Concat(slices.Collect(maps.Values(columns))...)) {
+			object, isObject := read.value.(map[string]any)
+			if err == nil && !isObject {
+				err = records.Errorf(read.pos, records.RuleSyntax, "", notAnObject)
+			}
+			fields := make(map[string]any, len(columns))
+			for field, names := range columns {
+				fields[field] = cellsOf(object, names)
+			}
+			if !yield(Row{read.pos, fields, read.size}, err) {
+				return
+			}
+		}
+	}
+}
+
+// cellsOf drops the empty cells at a list's end, where a row has fewer options than the table has columns for.
+func cellsOf(row map[string]any, columns []string) any {
+	if len(columns) == 1 {
+		return row[columns[0]]
+	}
+	cells, filled := make([]any, len(columns)), 0
+	for i, column := range columns {
+		if cells[i] = row[column]; CellText(cells[i]) != "" {
+			filled = i + 1
+		}
+	}
+	return cells[:filled]
 }

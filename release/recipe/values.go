@@ -91,8 +91,8 @@ func textOf(value any) (text string, ok bool) {
 	return numberOf(value)
 }
 
-// cellText is a value as a table's cell would hold it. Null and a list have no text.
-func cellText(value any) string {
+// CellText is a value as a table's cell would hold it. Null and a list have no text.
+func CellText(value any) string {
 	if _, isObject := value.(map[string]any); isObject {
 		return string(encode(value))
 	}

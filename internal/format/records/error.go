@@ -41,7 +41,12 @@ func Finding(err error) release.Finding {
 
 // BadValue is the error of a field whose text cannot be used.
 func BadValue(pos release.Position, field string, why error) error {
-	return &Error{Finding: pos.Errorf(RuleBadValue, field, "%v", why)}
+	return Errorf(pos, RuleBadValue, field, "%v", why)
+}
+
+// Errorf is an error with a position, which validate can report as a finding.
+func Errorf(pos release.Position, rule, field, format string, args ...any) error {
+	return &Error{Finding: pos.Errorf(rule, field, format, args...)}
 }
 
 func errorAt(pos release.Position, rule, format string, args ...any) *Error {

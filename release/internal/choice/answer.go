@@ -28,9 +28,7 @@ type Answer struct {
 // ReadAnswer reads a value against options as they are written and as Unletter gives them.
 func ReadAnswer(value string, written, options []string) Answer {
 	a := Answer{Letter: Index(strings.ToUpper(strings.Trim(value, "().")), len(options)), Count: len(options)}
-	whole := strings.TrimSuffix(value, ".0") // pandas makes floats of a column with a gap
-	number, err := strconv.Atoi(whole)
-	a.Number, a.IsNumber = number, err == nil
+	a.Number, a.IsNumber = WholeNumber(value)
 	find := func(texts []string, text string) {
 		if a.Texts != nil {
 			return
@@ -44,9 +42,15 @@ func ReadAnswer(value string, written, options []string) Answer {
 	find(written, value)
 	find(options, value)
 	if a.IsNumber {
-		find(options, whole)
+		find(options, strings.TrimSuffix(value, ".0"))
 	}
 	return a
+}
+
+// WholeNumber also reads 1.0, since pandas makes floats of a column with a gap.
+func WholeNumber(text string) (number int, ok bool) {
+	number, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
+	return number, err == nil
 }
 
 // Position is the option that the answer is the place of, from 0, or -1.
@@ -143,6 +147,9 @@ func (c *Column) HasFirst() bool { return c.first > 0 }
 
 // ReachesCount reports whether some answer is the number of its options.
 func (c *Column) ReachesCount() bool { return c.past > 0 }
+
+// CountsFromOne completes "the answers" in a message about a Base of 1.
+const CountsFromOne = "count from 1: they reach the number of options, and 0 is rare or absent"
 
 // Base is what positions evidently count from: 1 where they reach the number of options and are not 0,
 // and -1 where they start there and do not reach the last option. Otherwise it is 0.
