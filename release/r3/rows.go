@@ -43,7 +43,7 @@ func (rr rowReader) read(table *recipe.Table) ([]*row, error) {
 		Text: questionsRecipe + rr.form.inRecipe(), Columns: rr.columns, AnswersAdvice: answersAdvice,
 	}
 	var rows []*row
-	items, findings, err := by.Read(table.Header.Pos.File, func(yield func(recipe.Row) bool) {
+	items, findings, err := by.Read(table, func(yield func(recipe.Row) bool) {
 		for cells, err := range table.Rows(rr.columns) {
 			if err != nil {
 				rows = append(rows, &row{err: err})

@@ -168,6 +168,9 @@ func (rd *reader) notes(rec record) (notes []release.Note, err error) {
 
 // eachText goes through an object whose values are texts or lists of them, in the order of its keys.
 func eachText(p *program, object map[string]any, use func(key, text string)) error {
+	if object == nil {
+		return nil // the usual case, in which sorting would still allocate
+	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		texts, ok := textsOf(object[key])
 		if !ok {

@@ -223,7 +223,9 @@ type record struct {
 func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
 	rd.variables[0] = path.Base(file)
 	if rd.item != nil {
-		rd.items.answers = append(rd.items.answers, &answerColumn{file: file, fields: trackFields(rd.item.answer)})
+		column := &answerColumn{file: file, fields: trackFields(rd.item.answer)}
+		column.choices = make([]givenAnswer, 0, cap(rd.items.items)-len(rd.items.items))
+		rd.items.answers = append(rd.items.answers, column)
 	}
 	number := 0
 	for row, err := range rows {

@@ -19,6 +19,7 @@ import (
 type Table struct {
 	Header *records.Table // its Header and Pos, whatever the file's format
 
+	length int // its number of rows, where the format states that
 	// rows yields objects that have at least the named columns.
 	rows func(columns []string) iter.Seq2[row, error]
 }
@@ -68,7 +69,7 @@ func OpenTable(file records.File, known []string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Table{header, func([]string) iter.Seq2[row, error] {
+	return &Table{Header: header, rows: func([]string) iter.Seq2[row, error] {
 		return textRows(header.Rows(), keysOf(header, nil))
 	}}, nil
 }
@@ -89,25 +90,26 @@ func openJSONTable(file records.File) (*Table, error) {
 		return nil, cmp.Or(firstErr, records.Errorf(pos, records.RuleSyntax, "", notAnObject))
 	}
 	header := &records.Table{Header: slices.Sorted(maps.Keys(keys)), Pos: pos}
-	return &Table{header, func([]string) iter.Seq2[row, error] { return rows }}, nil
+	return &Table{Header: header, rows: func([]string) iter.Seq2[row, error] { return rows }}, nil
 }
 
 const notAnObject = "expected a JSON object for each row"
 
 // openParquetTable reads only the columns that are asked for, since others may hold whole videos.
 func openParquetTable(file records.File) (*Table, error) {
-	header := &records.Table{Pos: release.Position{File: file.Name}}
-	err := withParquet(file, func(parquet *parquetfile.File) error {
-		for _, column := range parquet.Columns {
-			header.Header = append(header.Header, column.Name)
-		}
-		return nil
-	})
-	return &Table{header, func(columns []string) iter.Seq2[row, error] {
+	t := &Table{Header: &records.Table{Pos: release.Position{File: file.Name}}}
+	t.rows = func(columns []string) iter.Seq2[row, error] {
 		return parquetRows(file, func(f *parquetfile.File) iter.Seq2[parquetfile.Object, error] {
 			return f.Select(columns)
 		})
-	}}, err
+	}
+	return t, withParquet(file, func(parquet *parquetfile.File) error {
+		t.length = parquet.Rows
+		for _, column := range parquet.Columns {
+			t.Header.Header = append(t.Header.Header, column.Name)
+		}
+		return nil
+	})
 }
 
 // A Row is a table's row, under an adapter's names for its columns.

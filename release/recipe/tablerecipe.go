@@ -17,7 +17,8 @@ type TableRecipe struct {
 
 // Read reads rows of a table as any recipe reads a main file. An item or a finding has its row's Pos.
 // Nothing that rows writes to may be used after an error.
-func (t TableRecipe) Read(file string, rows iter.Seq[Row]) ([]release.Item, []release.Finding, error) {
+func (t TableRecipe) Read(table *Table, rows iter.Seq[Row]) ([]release.Item, []release.Finding, error) {
+	file := table.Header.Pos.File
 	r, err := parse("the recipe for "+file, t.Text, false)
 	if err != nil {
 		return nil, nil, err
@@ -27,6 +28,7 @@ func (t TableRecipe) Read(file string, rows iter.Seq[Row]) ([]release.Item, []re
 		p.column = t.Columns[p.fields()[0]][0]
 	}
 	rd := r.newReader(new(release.Release))
+	rd.items.items = make([]release.Item, 0, table.length)
 	err = sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
 		return rd.readRows(file, func(yield func(row, error) bool) {

@@ -16,13 +16,12 @@ const MaxOptions = 26
 // Unletter takes "A. ", "(B) ", "C: " and the like off options, so that they can be shuffled and
 // lettered again. It does so only if each option has its own letter: "A. Smith" may be a name.
 func Unletter(options []string) (texts []string, lettered bool) {
-	texts = make([]string, len(options))
 	for i, option := range options {
 		rest, found := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(option), "("), release.Letter(i))
 		if !found || rest == "" || !strings.ContainsAny(rest[:1], ".:)") {
 			return options, false
 		}
-		texts[i] = strings.TrimSpace(rest[1:])
+		texts = append(texts, strings.TrimSpace(rest[1:]))
 	}
 	return texts, true
 }

@@ -38,35 +38,47 @@ func (f *File) Objects() iter.Seq2[Object, error] {
 }
 
 // Select reads only the named columns, and yields rows whose values are texts or lists of texts.
+// The rows share one map.
 func (f *File) Select(names []string) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
-		texts := map[Column][][]string{}
-		for _, column := range f.Columns {
-			if !slices.Contains(names, column.Name) {
-				continue
-			}
-			rows, err := f.Read(column, 0, f.Rows)
-			if texts[column] = rows; err != nil {
+		columns := slices.DeleteFunc(slices.Clone(f.Columns), func(c Column) bool {
+			return !slices.Contains(names, c.Name)
+		})
+		texts := make([][][]string, len(columns))
+		for i, column := range columns {
+			var err error
+			if texts[i], err = f.Read(column, 0, f.Rows); err != nil {
 				yield(Object{}, err)
 				return
 			}
 		}
+		object := Object{Value: map[string]any{}}
 		for row := range f.Rows {
-			object := Object{Value: make(map[string]any, len(texts))}
-			for column, rows := range texts {
-				values := make([]any, len(rows[row]))
-				for i, text := range rows[row] {
-					values[i], object.Size = text, object.Size+len(text)+stringHeader
-				}
-				if object.Value[column.Name] = values; !column.IsList {
-					object.Value[column.Name] = values[0]
-				}
+			object.Size = 0
+			for i, column := range columns {
+				object.set(column, texts[i][row])
+				texts[i][row] = nil
 			}
 			if !yield(object, nil) {
 				return
 			}
 		}
 	}
+}
+
+func (o *Object) set(column Column, texts []string) {
+	for _, text := range texts {
+		o.Size += len(text) + stringHeader
+	}
+	if !column.IsList {
+		o.Value[column.Name] = texts[0]
+		return
+	}
+	list := make([]any, len(texts))
+	for i, text := range texts {
+		list[i] = text
+	}
+	o.Value[column.Name] = list
 }
 
 func (f *File) objectReader() func() (Object, error) {

@@ -98,7 +98,7 @@ func (f *File) Column(name string) (Column, bool) {
 // as decimals, and a null as the empty string.
 func (f *File) Read(column Column, first, end int) (rows [][]string, err error) {
 	defer recoverDamage(&err)
-	r := reader{column: column, first: first, end: end}
+	r := reader{column: column, first: first, end: end, rows: make([][]string, 0, end-first)}
 	groupStart := 0
 	for i, group := range f.footer.RowGroups() {
 		groupEnd := groupStart + int(group.NumRows())
@@ -121,12 +121,15 @@ func (f *File) Read(column Column, first, end int) (rows [][]string, err error) 
 	return r.rows, nil
 }
 
+const batchSize = 512 // values
+
 type reader struct {
 	column     Column
 	first, end int
 	row        int // the one that the last value was in
 	size       int
 	rows       [][]string
+	values     []string // of the last row, with room for the next rows' behind them
 }
 
 func (r *reader) readChunk(chunk parquet.ColumnChunk) error {
@@ -149,7 +152,7 @@ func (r *reader) readChunk(chunk parquet.ColumnChunk) error {
 }
 
 func (r *reader) readPage(values parquet.ValueReader) error {
-	batch := make([]parquet.Value, 512)
+	batch := make([]parquet.Value, batchSize)
 	for r.row < r.end {
 		n, err := values.ReadValues(batch)
 		for _, value := range batch[:n] {
@@ -177,10 +180,15 @@ func (r *reader) add(value parquet.Value) {
 	}
 	if startsRow {
 		r.rows = append(r.rows, nil)
+		r.values = r.values[len(r.values):]
 	}
 	if value.DefinitionLevel() >= r.column.defined {
-		last, text := &r.rows[len(r.rows)-1], format(value)
-		*last = append(*last, text)
+		if len(r.values) == cap(r.values) {
+			r.values = slices.Grow(r.values, batchSize)
+		}
+		text := format(value)
+		r.values = append(r.values, text)
+		r.rows[len(r.rows)-1] = slices.Clip(r.values)
 		r.size += len(text) + stringHeader
 	}
 }
