@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,13 +46,9 @@ type ruleCount struct {
 func (r *Report) Print(w io.Writer, p Printing) error {
 	out := bufio.NewWriter(w)
 	counts := map[ruleCount]int{}
-	var rules []ruleCount
 	for _, f := range r.Findings {
 		rule := ruleCount{f.Severity, f.Rule}
-		if counts[rule]++; counts[rule] == 1 {
-			rules = append(rules, rule)
-		}
-		if counts[rule] > maxPerRule && !p.All {
+		if counts[rule]++; counts[rule] > maxPerRule && !p.All {
 			continue
 		}
 		if f.File != "" && !filepath.IsAbs(f.File) {
@@ -64,10 +61,10 @@ func (r *Report) Print(w io.Writer, p Printing) error {
 			fmt.Fprintf(out, "%s [%s]\n", f, f.Rule)
 		}
 	}
-	if len(rules) > 0 {
+	if len(counts) > 0 {
 		fmt.Fprintln(out)
 	}
-	slices.SortFunc(rules, func(a, b ruleCount) int {
+	rules := slices.SortedFunc(maps.Keys(counts), func(a, b ruleCount) int {
 		return cmp.Or(cmp.Compare(a.severity, b.severity), counts[b]-counts[a], cmp.Compare(a.rule, b.rule))
 	})
 	for _, rule := range rules {

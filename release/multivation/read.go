@@ -103,15 +103,9 @@ func (r *reader) countUnread(task int, pos release.Position) {
 
 // decode reports whether the record fits the schema and is now in v.
 func (r *reader) decode(record records.Record, schema *records.Schema, v any) bool {
-	if findings := schema.Check(record); len(findings) > 0 {
-		r.report(findings...)
-		return false
-	}
-	err := record.Decode(v)
-	if err != nil {
-		r.report(records.Finding(err))
-	}
-	return err == nil
+	findings := schema.Decode(record, v)
+	r.report(findings...)
+	return len(findings) == 0
 }
 
 // baseName matches images, since the folders in a release's paths are its authors'.

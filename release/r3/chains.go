@@ -47,13 +47,9 @@ func (r *reader) readChains(file records.File) {
 			r.unreadable(err)
 			return
 		}
-		if findings := schema.Check(record); len(findings) > 0 {
-			r.release.Findings = append(r.release.Findings, findings...)
-			continue
-		}
 		l := linker{pos: record.Pos}
-		if err := record.Decode(&l.chain); err != nil {
-			r.unreadable(err)
+		if findings := schema.Decode(record, &l.chain); len(findings) > 0 {
+			r.release.Findings = append(r.release.Findings, findings...)
 			continue
 		}
 		if l.set = r.set(l.Task); l.Task == "" {

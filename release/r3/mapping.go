@@ -42,13 +42,10 @@ func readMapping(file records.File) (m mapping, err error) {
 		return m, err
 	}
 	var errs []error
-	for _, finding := range records.OwnSchema("r3-mapping.schema.json").Check(record) {
+	for _, finding := range records.OwnSchema("r3-mapping.schema.json").Decode(record, &m) {
 		errs = append(errs, &records.Error{Finding: finding})
 	}
-	if len(errs) > 0 {
-		return m, errors.Join(errs...)
-	}
-	return m, record.Decode(&m)
+	return m, errors.Join(errs...)
 }
 
 var questionFields = []string{"id", "video", "question", "options", "answer"}

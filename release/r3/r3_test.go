@@ -295,3 +295,29 @@ func TestAMappingBesideATableMayNameAFieldOfAParquetStruct(t *testing.T) {
 	}{{7, video{"ad.mp4", []byte{0xff}}, "Why?", []string{"v", "w"}, "w"}})
 	wantItems(t, open(t, path), "hard|7|ad|Why?|v/w|B")
 }
+
+func TestRowsOnOneLineKeepTheirOwnFaults(t *testing.T) {
+	row := func(id int, question, answer string, options ...string) string {
+		return releasetest.Lines(t, releasetest.Object{
+			"QID": id, "video": "ad", "question": question, "options": options, "answer": answer,
+		})
+	}
+	table := "[" + strings.Join([]string{
+		row(1, "Why?", "A", "v"),
+		row(1, "Why?", "A", "C", "G", "A", "y", "z"), // a bad row does not take its id
+		row(2, "", "w", "v", "w"),                    // but its answer shows that A is a text
+	}, ",") + "]"
+	rel := open(t, releasetest.Write(t, files{"dx.json": strings.ReplaceAll(table, "\n", "")}))
+	wantItems(t, rel, "dx|1|ad|Why?|C/G/A/y/z|C")
+	releasetest.WantFindings(t, rel,
+		`error bad-value dx.json:1: options: found ["v"]`, "error bad-value dx.json:1: question: found nothing")
+}
+
+func TestATextAnswerMustBeExact(t *testing.T) {
+	const options = "\tad\tWhy?\t['3', '1']\t"
+	rel := open(t, releasetest.Write(t, files{
+		mappingName: `{"answer": "text"}`,
+		"dx.tsv":    "QID\tvideo\tquestion\toptions\tanswer\n1" + options + "1\n2" + options + "1.0\n",
+	}))
+	wantItems(t, rel, "dx|1|ad|Why?|3/1|B")
+}

@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -29,7 +30,6 @@ type givenAnswer struct {
 	item     int
 	value    any
 	isString bool // and so no position, unless the recipe says so
-	lettered bool // the options were written with their letters
 	reported bool // it names no option in any form
 }
 
@@ -70,11 +70,10 @@ func (rd *reader) addChoice(column *answerColumn, index int, value any, written 
 	if !ok {
 		return rd.noOption(value, len(written))
 	}
-	options, lettered := choice.Unletter(written)
 	_, isString := value.(string)
 	a := givenAnswer{
-		Answer: choice.ReadAnswer(text, written, options), item: index, value: value,
-		isString: isString && rd.item.answerIs != choice.ByPosition, lettered: lettered,
+		Answer: choice.ReadAnswer(text, written), item: index, value: value,
+		isString: isString && rd.item.answerIs != choice.ByPosition,
 	}
 	a.reported = a.Texts == nil && a.Letter < 0 && (a.isString || a.Position() < 0)
 	column.tally.Add(a.Answer)
@@ -183,7 +182,7 @@ func (r answerReader) formOf(a givenAnswer) choice.Form {
 		return choice.ByText
 	case !r.own.IsAmbiguous():
 		return choice.ByLetter
-	case a.Differs() && (!a.lettered || !r.evidence.HasNoEvidence()):
+	case a.Differs() && (!a.Lettered || !r.evidence.HasNoEvidence()):
 		return r.evidence.LetterOrText()
 	}
 	return cmp.Or(r.evidence.LetterOrText(), choice.ByLetter)
@@ -196,7 +195,7 @@ func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 		return decided
 	case a.isString && (!a.Differs() || r.evidence.HasNoEvidence()):
 		return choice.ByText
-	case !a.Differs(), !a.isString && r.answer.shortcut == nil: // a program that makes a number means a position
+	case !a.Differs(), !a.isString && pickOf(r.answer.text) == nil: // a number that a program makes is a position
 		return choice.ByPosition
 	}
 	return ""
@@ -214,10 +213,10 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 		if a.IsNumber {
 			label = choice.ByPosition
 		}
+		other := a.Texts[slices.IndexFunc(a.Texts, func(option int) bool { return option != a.Label() })]
 		return fault(ruleAmbiguous, "the answer %s is the %s of option %s and the text of option %s, and the other "+
 			"answers do not show which is meant; set %s, or the same with text",
-			show(a.value), label, release.Letter(a.Label()), release.Letter(otherThan(a.Label(), a.Texts)),
-			fmt.Sprintf(r.advice, label))
+			show(a.value), label, release.Letter(a.Label()), release.Letter(other), fmt.Sprintf(r.advice, label))
 	case form == choice.ByLetter && a.Letter >= 0:
 		return a.Letter, nil
 	case form == choice.ByPosition && a.isString && a.IsNumber:
@@ -235,11 +234,3 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 }
 
 const ruleAmbiguous = "ambiguous-answer"
-
-// otherThan is one of options that is not this one. There must be one.
-func otherThan(this int, options []int) int {
-	if options[0] == this {
-		return options[1]
-	}
-	return options[0]
-}

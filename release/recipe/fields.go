@@ -202,8 +202,7 @@ func holdsAnswers(name string, samples []sample) bool {
 			filled++
 		}
 		text, _ := textOf(value)
-		options, _ := choice.Unletter(s.options)
-		if a := choice.ReadAnswer(text, s.options, options); text != "" && (a.Letter >= 0 || a.Texts != nil) {
+		if a := choice.ReadAnswer(text, s.options); text != "" && (a.Letter >= 0 || a.Texts != nil) {
 			naming++
 		}
 	}

@@ -95,9 +95,5 @@ func (p *program) gives(found, expected string) error {
 
 // quoted is the program for a message.
 func (p *program) quoted() string {
-	text := strings.Join(strings.Fields(p.text), " ")
-	if short := fmt.Sprintf("%.60s", text); short != text {
-		text = short + "..."
-	}
-	return "`" + text + "`"
+	return "`" + records.Shorten(strings.Join(strings.Fields(p.text), " "), 60) + "`"
 }

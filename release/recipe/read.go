@@ -264,8 +264,8 @@ func (rd *reader) addRecord(rec record) error {
 		return rd.report(rec, "", rd.addItem(rec, ""))
 	}
 	if label, isTotal := totalOf(rec.value); isTotal {
-		_, err := rd.clipOf(rec)
-		if namesNoVideo := err != nil || rd.clip.file != nil && rd.namesFile(rec, label); namesNoVideo {
+		clip, err := rd.clipOf(rec)
+		if namesNoVideo := err != nil || stem(clip.LocalFile) == label; namesNoVideo {
 			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
 				"the row %s is the table's total and names no video, so it is not a clip; delete it",
 				records.Quote(label)))
@@ -297,12 +297,6 @@ func totalOf(value any) (label string, found bool) {
 		}
 	}
 	return "", false
-}
-
-// namesFile reports whether a record's local video is called by label.
-func (rd *reader) namesFile(rec record, label string) bool {
-	clip, _ := rd.clipOf(rec) // the caller has seen it succeed
-	return stem(clip.LocalFile) == label
 }
 
 // value runs a program of the clip or the item on a record.

@@ -79,16 +79,11 @@ func fieldsOf(row any) map[string]any {
 	return object
 }
 
-// A fit says how well a file's best row suits a recipe.
-type fit struct {
-	lacking []string // of its fields
-	exact   bool
-}
-
-func (s *Survey) fit(r *Recipe, file records.File) fit {
-	best := fit{lacking: r.recognize.fields}
+// fit says whether a recipe recognises a file, and else which of its fields the file's best row lacks.
+func (s *Survey) fit(r *Recipe, file records.File) (fewest []string, fits bool) {
+	fewest = r.recognize.fields
 	if len(r.recognize.fields) == 0 && r.recognize.when == nil {
-		return best
+		return fewest, false
 	}
 	for _, row := range s.sample(r.main, file, r.recognize.fields) {
 		fields := fieldsOf(row)
@@ -97,13 +92,13 @@ func (s *Survey) fit(r *Recipe, file records.File) fit {
 			return has
 		})
 		if len(lacking) == 0 && r.recognize.holds(file, row) {
-			return fit{exact: true}
+			return nil, true
 		}
-		if len(lacking) < len(best.lacking) {
-			best.lacking = lacking
+		if len(lacking) < len(fewest) {
+			fewest = lacking
 		}
 	}
-	return best
+	return fewest, false
 }
 
 func (r recognizer) holds(file records.File, row any) bool {
@@ -120,7 +115,10 @@ func (r recognizer) holds(file records.File, row any) bool {
 
 // fitting lists the files that a recipe recognises: those that its path matches, or else any.
 func (s *Survey) fitting(r *Recipe) []records.File {
-	doesNotFit := func(file records.File) bool { return !s.fit(r, file).exact }
+	doesNotFit := func(file records.File) bool {
+		_, fits := s.fit(r, file)
+		return !fits
+	}
 	if isFolder(s.at) {
 		if files := slices.DeleteFunc(r.main.find(s.at), doesNotFit); len(files) > 0 {
 			return files
@@ -159,14 +157,14 @@ func (s *Survey) NearMisses() []string {
 	for _, r := range builtIn() {
 		var nearest miss
 		for _, file := range s.files {
-			f := s.fit(r, file)
-			found := len(r.recognize.fields) - len(f.lacking)
+			lacking, _ := s.fit(r, file)
+			found := len(r.recognize.fields) - len(lacking)
 			share := float64(found) / float64(len(r.recognize.fields))
 			if found < 2 || share < 0.5 || share <= nearest.share {
 				continue
 			}
-			nearest = miss{fmt.Sprintf("%s (%s lacks %s)", r.Name, file.Name, strings.Join(f.lacking, ", ")), share}
-			if len(f.lacking) == 0 {
+			nearest = miss{fmt.Sprintf("%s (%s lacks %s)", r.Name, file.Name, strings.Join(lacking, ", ")), share}
+			if len(lacking) == 0 {
 				nearest.text = fmt.Sprintf("%s (%s has its fields, with other values)", r.Name, file.Name)
 			}
 		}

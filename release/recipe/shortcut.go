@@ -16,13 +16,24 @@ var (
 	picksMember = regexp.MustCompile(`^([A-Za-z_]\w*)(?: *: *(\S+))?$`)
 )
 
-// shortcutOf knows `.name`, `.[2]`, objects of them such as `{kind: .type, name}`, and
-// `.name | frompython`. It is nil for any other program.
+// shortcutOf knows what pickOf does, alone or before `| frompython`. It is nil for any other program.
 func shortcutOf(text string) shortcut {
-	text = strings.TrimSpace(text)
-	if pick, found := strings.CutSuffix(text, "| frompython"); found {
-		return pythonShortcut(shortcutOf(pick))
+	text, isPython := strings.CutSuffix(strings.TrimSpace(text), "| frompython")
+	pick := pickOf(text)
+	if pick == nil || !isPython {
+		return pick
 	}
+	return func(input any) (any, bool) {
+		value, done := pick(input)
+		value = fromPython(value, nil)
+		_, failed := value.(error)
+		return value, done && !failed
+	}
+}
+
+// pickOf knows `.name`, `.[2]` and objects of them such as `{kind: .type, name}`.
+func pickOf(text string) shortcut {
+	text = strings.TrimSpace(text)
 	if m := picksKey.FindStringSubmatch(text); m != nil {
 		return func(input any) (any, bool) {
 			object, isObject := input.(map[string]any)
@@ -44,18 +55,6 @@ func shortcutOf(text string) shortcut {
 	return nil
 }
 
-func pythonShortcut(pick shortcut) shortcut {
-	if pick == nil {
-		return nil
-	}
-	return func(input any) (any, bool) {
-		value, done := pick(input)
-		value = fromPython(value, nil)
-		_, failed := value.(error)
-		return value, done && !failed
-	}
-}
-
 func objectShortcut(members string) shortcut {
 	picks := map[string]shortcut{}
 	for member := range strings.SplitSeq(members, ",") {
@@ -67,7 +66,7 @@ func objectShortcut(members string) shortcut {
 		if program == "" {
 			program = "." + key
 		}
-		if picks[key] = shortcutOf(program); picks[key] == nil {
+		if picks[key] = pickOf(program); picks[key] == nil {
 			return nil
 		}
 	}

@@ -8,11 +8,12 @@ import (
 )
 
 func TestAShortcutGivesWhatJqDoes(t *testing.T) {
-	inputs := []any{map[string]any{"a": "x", "b": []any{"y"}}, []any{"x", "y"}, nil, "text"}
+	inputs := []any{map[string]any{"a": "x", "b": []any{"y"}, "l": "['z', 1]"}, []any{"x", "y"}, nil, "text"}
 	taken := 0
 	for _, text := range []string{
 		".a", ".c", ".[1]", ".[2]", "{a}", "{k: .a, b}", "{k: .[0]}", "{k: {a}}", "{k: .a, k: .b}",
 		".a.b", "{a} + {b}", "{k: .a}|{k: .b}", "{k: (.a, .b)}", "{k: .b[]}", "{}",
+		".a | frompython", ".b | frompython", ".l | frompython", ".a.b | frompython",
 	} {
 		p := newProgram("p", text, release.Position{}, nil)
 		code, err := p.code()
@@ -31,7 +32,7 @@ func TestAShortcutGivesWhatJqDoes(t *testing.T) {
 			}
 		}
 	}
-	if taken != 8 {
-		t.Errorf("shortcuts were taken %d times, want 8", taken)
+	if taken != 10 {
+		t.Errorf("shortcuts were taken %d times, want 10", taken)
 	}
 }

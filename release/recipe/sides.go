@@ -85,6 +85,6 @@ func (v *sideFileValue) add(pos release.Position, key string, value any) error {
 		return nil
 	}
 	v.conflicting[key] = true
-	return records.Errorf(pos, records.RuleDuplicateKey, "", "the key %s has both %s and %s, so neither is used; keep one",
-		records.Quote(key), show(first), show(value))
+	return records.Errorf(pos, records.RuleDuplicateKey, "",
+		"the key %s has both %s and %s, so neither is used; keep one", records.Quote(key), show(first), show(value))
 }

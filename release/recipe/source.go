@@ -40,7 +40,8 @@ func (s *source) checkPaths() error {
 			problem = `but a recipe reads nothing outside the release; expected a relative path, with "/" and no ".."`
 		}
 		if problem != "" {
-			return records.Errorf(s.pos, ruleRecipe, "files."+s.name+".path", "found %s, %s", records.Quote(glob), problem)
+			return records.Errorf(s.pos, ruleRecipe, "files."+s.name+".path",
+				"found %s, %s", records.Quote(glob), problem)
 		}
 	}
 	return nil

@@ -22,13 +22,10 @@ type column struct {
 
 // A shape is what a survey found out about a file that no recipe fits.
 type shape struct {
-	file    string
-	options string // for its entry under files
+	file    records.File
+	source  *source
+	options string // the source, for its entry under files
 	columns []column
-
-	// How to read all of it.
-	whole  records.File
-	source *source
 }
 
 var (
@@ -56,8 +53,8 @@ func (s *Survey) shape() (widest shape) {
 }
 
 func (s *Survey) shapeOf(file records.File) shape {
-	found, source := shape{file: file.Name}, &source{Comment: "#"}
-	found.whole, found.source = file, source
+	source := &source{Comment: "#", Each: true}
+	found := shape{file: file, source: source}
 	rows := s.sample(source, file, nil)
 	switch source.formatOf(file) {
 	case formatJSON:
@@ -142,12 +139,12 @@ func (s *Survey) Starter() string {
 	if len(sh.columns) == 0 {
 		return ""
 	}
-	base, _, _ := strings.Cut(strings.ToLower(sh.file), ".")
+	base, _, _ := strings.Cut(strings.ToLower(sh.file.Name), ".")
 	name := fmt.Sprintf("my-%.40s", cmp.Or(strings.Trim(notInName.ReplaceAllString(base, "-"), "-"), "dataset"))
 	w := starter{shape: sh}
 	w.linef("name: %s", name)
 	w.linef("files:")
-	w.linef("  main: {path: %s%s}", yamlText(sh.file), sh.options)
+	w.linef("  main: {path: %s%s}", yamlText(sh.file.Name), sh.options)
 	w.linef("# The first row has:")
 	for _, c := range sh.columns {
 		w.linef("#   %s = %.70s", c.path, show(c.values[0]))
@@ -184,19 +181,22 @@ func yamlText(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-// named finds the columns whose names match a pattern, letter case and punctuation aside.
-func (sh *shape) named(pattern string) (found []column) {
+// named gives the paths of the columns whose names match a pattern, letter case and punctuation aside.
+func (sh *shape) named(pattern string) (paths []string) {
 	matches := regexp.MustCompile("^(" + pattern + ")$").MatchString
 	for _, c := range sh.columns {
 		if matches(plainName(c.name)) {
-			found = append(found, c)
+			paths = append(paths, c.path)
 		}
 	}
-	return found
+	return paths
 }
 
-// withValues finds the columns in which most values are texts that pass a test.
-func (sh *shape) withValues(test func(string) bool) (found []column) {
+// first is the first path that named gives, or empty.
+func (sh *shape) first(pattern string) string { return cmp.Or(sh.named(pattern)...) }
+
+// withValues gives the path of the first column in which most values are texts that pass a test.
+func (sh *shape) withValues(test func(string) bool) string {
 	for _, c := range sh.columns {
 		passed := 0
 		for _, value := range c.values {
@@ -205,17 +205,10 @@ func (sh *shape) withValues(test func(string) bool) (found []column) {
 			}
 		}
 		if 2*passed > len(c.values) {
-			found = append(found, c)
+			return c.path
 		}
 	}
-	return found
-}
-
-func firstPath(columns []column) string {
-	if len(columns) == 0 {
-		return ""
-	}
-	return columns[0].path
+	return ""
 }
 
 func isYouTube(text string) bool {
@@ -226,10 +219,10 @@ func isYouTube(text string) bool {
 
 func (w *starter) writeClip() {
 	w.linef("clip:")
-	youTube := cmp.Or(firstPath(w.named(`youtube(id|url)?|ytid`)), firstPath(w.withValues(isYouTube)))
-	url := firstPath(w.withValues(func(text string) bool { return strings.HasPrefix(text, "http") }))
-	file := cmp.Or(firstPath(w.withValues(videoExtension.MatchString)),
-		firstPath(w.named(`(video|vid|clip|movie|file)(name|file|path|id)?|path`)))
+	youTube := cmp.Or(w.first(`youtube(id|url)?|ytid`), w.withValues(isYouTube))
+	url := w.withValues(func(text string) bool { return strings.HasPrefix(text, "http") })
+	file := cmp.Or(w.withValues(videoExtension.MatchString),
+		w.first(`(video|vid|clip|movie|file)(name|file|path|id)?|path`))
 	switch {
 	case youTube != "":
 		w.field("youtube", youTube, "an id or a URL; or file: for your own videos")
@@ -238,47 +231,43 @@ func (w *starter) writeClip() {
 	default:
 		w.field("file", cmp.Or(file, ".COLUMN"), "a video in a media folder; or youtube: or url:")
 	}
-	w.field("start", firstPath(w.named(`(time|clip)?(start|begin|from)(s|sec|secs|seconds|time)?|t0`)),
+	w.field("start", w.first(`(time|clip)?(start|begin|from)(s|sec|secs|seconds|time)?|t0`),
 		"seconds or a clock time")
-	w.field("end", firstPath(w.named(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`)),
+	w.field("end", w.first(`(time|clip)?(end|stop|to)(s|sec|secs|seconds|time)?|t1`),
 		"with neither, the whole video")
-	if label := firstPath(w.named(`labels?|class|category|action|tags?`)); label != "" {
+	if label := w.first(`labels?|class|category|action|tags?`); label != "" {
 		w.field("labels", "{label: "+label+"}", "stored in the lock and in packs")
 	}
-	if caption := firstPath(w.named(`captions?|sentence|description|text`)); caption != "" {
+	if caption := w.first(`captions?|sentence|description|text`); caption != "" {
 		w.field("caption", caption, "stored in the lock and in packs")
 	}
 }
 
 func (w *starter) writeItem() {
-	question := firstPath(w.named(`question(text)?|q|prompt`))
+	question := w.first(`question(text)?|q|prompt`)
 	if question == "" {
 		w.linef("# For questions, add item: with question, options and answer.")
 		return
 	}
 	w.linef("item:")
 	w.field("question", question, "its text")
-	options := ""
-	if list := w.named(`options|choices?|candidates`); list != nil {
-		options = list[0].path
-		if _, isText := list[0].values[0].(string); isText {
+	options := w.first(`options|choices?|candidates`)
+	each := w.named(`(a|option|opt|choice|answer)\d+|(option|opt|choice)?[a-h]`)
+	if i := slices.IndexFunc(w.columns, func(c column) bool { return c.path == options }); i >= 0 {
+		if _, isText := w.columns[i].values[0].(string); isText {
 			options += " | frompython"
 		}
-	} else if each := w.named(`(a|option|opt|choice|answer)\d+|(option|opt|choice)?[a-h]`); len(each) > 1 {
-		var paths []string
-		for _, c := range each {
-			paths = append(paths, c.path)
-		}
-		options = "[" + strings.Join(paths, ", ") + "]"
+	} else if len(each) > 1 {
+		options = "[" + strings.Join(each, ", ") + "]"
 	}
 	w.field("options", options, "a list; left out for open answers")
-	answers := w.named(`(correct|right|gold|gt)(answer|choice|option)?|answers?(index|idx)?|solution`)
-	if len(answers) > 0 && options != "" {
-		w.writeAnswer(answers[0].path, options)
+	answer := w.first(`(correct|right|gold|gt)(answer|choice|option)?|answers?(index|idx)?|solution`)
+	if answer != "" && options != "" {
+		w.writeAnswer(answer, options)
 	} else {
-		w.field("answer", firstPath(answers), "an option's text or letter")
+		w.field("answer", answer, "an option's text or letter")
 	}
-	if group := firstPath(w.named(`(question|task)?(type|category)|task|topic`)); group != "" {
+	if group := w.first(`(question|task)?(type|category)|task|topic`); group != "" {
 		w.field("groups", "{type: "+group+"}", "scores are also given for each")
 	}
 }

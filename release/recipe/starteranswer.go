@@ -38,11 +38,9 @@ func (w *starter) writeAnswer(path, options string) {
 // tallyAnswers also counts the answers that are whole numbers, and the others.
 func (w *starter) tallyAnswers(path, options string) (tally choice.Column, numbers, others int) {
 	both := newProgram("item", "["+path+", ("+options+")]", release.Position{}, nil)
-	perRow := *w.source
-	perRow.Each = true
 	_ = sandboxed(func(s *sandbox) error { // at a limit, the rows so far decide
 		read := 0
-		for row, err := range perRow.rows(w.whole, nil, nil) {
+		for row, err := range w.source.rows(w.file, nil, nil) {
 			if read++; read > answerRows {
 				break
 			}
@@ -63,8 +61,7 @@ func (w *starter) tallyAnswers(path, options string) (tally choice.Column, numbe
 			if text == "" || len(written) > choice.MaxOptions {
 				continue
 			}
-			texts, _ := choice.Unletter(written)
-			answer := choice.ReadAnswer(text, written, texts)
+			answer := choice.ReadAnswer(text, written)
 			if tally.Add(answer); answer.IsNumber {
 				numbers++
 			} else {

@@ -58,11 +58,7 @@ func show(value any) string {
 	if !isWithinLimits(value) {
 		return "a very large value"
 	}
-	text := string(encode(value))
-	if short := fmt.Sprintf("%.160s", text); short != text {
-		return short + "..."
-	}
-	return text
+	return records.Shorten(string(encode(value)), 160)
 }
 
 // numberOf writes a number as a decimal.

@@ -43,20 +43,19 @@ func (b *benchmark) Check() (findings []release.Finding) {
 }
 
 func (q *question) checkAnswer(labelled bool) (findings []release.Finding) {
-	pos := q.record.Pos
 	if q.Answer == nil {
 		if labelled {
 			findings = append(findings,
-				pos.Errorf("no-answer", "answer_idx", "missing, though other rows of the split have one"))
+				q.pos.Errorf("no-answer", "answer_idx", "missing, though other rows of the split have one"))
 		}
 		return findings
 	}
 	if gold := q.options()[*q.Answer]; q.AnswerText != nil && *q.AnswerText != gold {
-		findings = append(findings, pos.Errorf("answer-mismatch", "ans_corr", "found %s, expected the text of a%d, %s",
-			records.Quote(*q.AnswerText), *q.Answer, records.Quote(gold)))
+		findings = append(findings, q.pos.Errorf("answer-mismatch", "ans_corr",
+			"found %s, expected the text of a%d, %s", records.Quote(*q.AnswerText), *q.Answer, records.Quote(gold)))
 	}
 	if q.Origins != nil && q.Origins[*q.Answer] != "corr" {
-		findings = append(findings, pos.Errorf("answer-mismatch", "idx_types",
+		findings = append(findings, q.pos.Errorf("answer-mismatch", "idx_types",
 			`found %q at answer_idx %d, expected "corr"`, q.Origins[*q.Answer], *q.Answer))
 	}
 	return findings
@@ -67,21 +66,20 @@ func (q *question) repeats(earlier *question) release.Finding {
 	if q.Text == earlier.Text && slices.Equal(q.options(), earlier.options()) {
 		what = "the same question"
 	}
-	return q.record.Pos.Warnf("repeated-qid", "qid", "%s also names %s, on line %d; this one is kept as %s",
-		records.Quote(q.QID), what, earlier.record.Pos.Line, records.Quote(q.id))
+	return q.pos.Warnf("repeated-qid", "qid", "%s also names %s, on line %d; this one is kept as %s",
+		records.Quote(q.QID), what, earlier.pos.Line, records.Quote(q.id))
 }
 
 func (b *benchmark) checkVideo(q *question) (findings []release.Finding) {
-	pos := q.record.Pos
 	if _, found := b.trims[q.Video]; !found && b.trims != nil {
-		findings = append(findings, pos.Warnf("no-trim", "vid_name",
+		findings = append(findings, q.pos.Warnf("no-trim", "vid_name",
 			"%s has no start for %s, so it can be built only from the 60 s excerpt (%s) or with %s",
 			trims.Name, records.Quote(q.Video), option.Cuts, option.Offset))
 	}
 	// The challenge's own excerpts run over by a few frames.
 	_, endText, _ := strings.Cut(q.Span, "-")
 	if end, err := release.ParseTime(endText); err != nil || end > excerptLength+time.Second {
-		findings = append(findings, pos.Warnf("past-the-cut", "ts",
+		findings = append(findings, q.pos.Warnf("past-the-cut", "ts",
 			"found %s, which ends after the 60 s excerpt", records.Quote(q.Span)))
 	}
 	return findings
@@ -98,13 +96,13 @@ func (b *benchmark) checkOverlap() (findings []release.Finding) {
 	for _, s := range b.splits {
 		for _, q := range slices.Backward(s.questions) {
 			if s.name != unlabelledSplit {
-				labelled[key{q.QID, q.Text}] = q.record.Pos
+				labelled[key{q.QID, q.Text}] = q.pos
 			}
 		}
 	}
 	for _, q := range test.questions {
 		if pos, found := labelled[key{q.QID, q.Text}]; found {
-			findings = append(findings, q.record.Pos.Warnf("split-overlap", "qid",
+			findings = append(findings, q.pos.Warnf("split-overlap", "qid",
 				"this test question is also asked at %s; its answer there is not used, since the options may differ",
 				pos))
 		}

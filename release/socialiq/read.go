@@ -66,8 +66,8 @@ type question struct {
 	AnswerText *string  `json:"ans_corr"`
 	Origins    []string `json:"idx_types"`
 
-	id     string // QID, with "~2" and so on where the split has had it before
-	record records.Record
+	id  string // QID, with "~2" and so on where the split has had it before
+	pos release.Position
 }
 
 func (q *question) options() []string { return []string{q.A0, q.A1, q.A2, q.A3} }
@@ -88,9 +88,7 @@ func read(path string, _ release.Options) (*release.Release, error) {
 	for _, name := range splitNames {
 		if file := questionFile(root, name); file.Exists() {
 			rel.Files = append(rel.Files, file.Listed())
-			s, findings := readSplit(name, file, schema)
-			rel.Unread = append(rel.Unread, s.unread...)
-			b.splits, rel.Findings = append(b.splits, s), append(rel.Findings, findings...)
+			b.splits = append(b.splits, readSplit(rel, name, file, schema))
 		}
 	}
 	readOptional := func(name string, read func(records.File) error) {
@@ -112,29 +110,30 @@ func read(path string, _ release.Options) (*release.Release, error) {
 	return rel, nil
 }
 
-func readSplit(name string, file records.File, schema *records.Schema) (s split, findings []release.Finding) {
+// readSplit adds the faults of its rows to rel.
+func readSplit(rel *release.Release, name string, file records.File, schema *records.Schema) split {
 	type line struct {
 		question question
 		findings []release.Finding
 	}
 	parse := func(record records.Record) (l line) {
-		l.question.record = record
+		l.question.pos = record.Pos
 		l.findings = schema.Check(record)
 		if err := record.Decode(&l.question); err != nil && len(l.findings) == 0 {
 			l.findings = append(l.findings, records.Finding(err))
 		}
 		return l
 	}
-	s.name = name
+	s := split{name: name}
 	seen := map[string]int{}
 	var answers choice.Column
-	countUnread := func(pos release.Position) {
-		s.unread = append(s.unread, release.UnreadItem{Task: name, Split: name, Pos: pos})
+	drop := func(pos release.Position, why ...release.Finding) {
+		rel.Findings = append(rel.Findings, why...)
+		rel.Unread = append(rel.Unread, release.UnreadItem{Task: name, Split: name, Pos: pos})
 	}
 	for l, err := range records.Map(file.Rows(), parse) {
 		if err != nil {
-			findings = append(findings, records.Finding(err))
-			countUnread(records.Finding(err).Position)
+			drop(records.Finding(err).Position, records.Finding(err))
 			break
 		}
 		// A bad row is counted too, so that fixing it renames no other.
@@ -143,10 +142,10 @@ func readSplit(name string, file records.File, schema *records.Schema) (s split,
 		if seen[q.QID]++; seen[q.QID] > 1 {
 			q.id = fmt.Sprintf("%s~%d", q.QID, seen[q.QID])
 		}
-		if findings = append(findings, l.findings...); len(l.findings) == 0 {
+		if len(l.findings) == 0 {
 			s.questions = append(s.questions, q)
 		} else {
-			countUnread(q.record.Pos)
+			drop(q.pos, l.findings...)
 		}
 		if q.Answer != nil {
 			answers.Add(choice.Answer{Letter: -1, Number: *q.Answer, IsNumber: true, Count: len(q.options())})
@@ -154,10 +153,10 @@ func readSplit(name string, file records.File, schema *records.Schema) (s split,
 	}
 	if fault := s.answersError(&answers); fault != "" {
 		s.answersUnread = true
-		findings = append(findings,
+		rel.Findings = append(rel.Findings,
 			release.Position{File: file.Name}.Errorf(release.RuleUnreadAnswers, "answer_idx", "%s", fault))
 	}
-	return s, findings
+	return s
 }
 
 func (b *benchmark) clips() []release.Clip {
@@ -170,7 +169,7 @@ func (b *benchmark) clips() []release.Clip {
 					ID: q.Video, YouTubeID: q.Video,
 					Source: strings.Join(b.subsetsOf(q.Video, s.name), "+"),
 					End:    excerptLength, EndIsLimit: true, FromCut: true,
-					Pos: q.record.Pos,
+					Pos: q.pos,
 				}
 			}
 			if !slices.Contains(clip.Splits, s.name) {

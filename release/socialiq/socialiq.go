@@ -36,7 +36,6 @@ type benchmark struct {
 type split struct {
 	name          string
 	questions     []question
-	unread        []release.UnreadItem
 	answersUnread bool // none of its answers can be used
 }
 
@@ -64,11 +63,7 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 	return func(yield func(release.Item) bool) {
 		for _, s := range b.splits {
 			for i := range s.questions {
-				item := b.item(s.name, &s.questions[i])
-				if s.answersUnread {
-					item.Gold, item.BadGold = nil, true
-				}
-				if !yield(item) {
+				if !yield(b.item(&s, &s.questions[i])) {
 					return
 				}
 			}
@@ -76,18 +71,19 @@ func (b *benchmark) Items() iter.Seq[release.Item] {
 	}
 }
 
-func (b *benchmark) item(split string, q *question) release.Item {
+func (b *benchmark) item(s *split, q *question) release.Item {
 	item := release.Item{
-		ID: q.id, Task: split, ClipID: q.Video,
+		ID: q.id, Task: s.name, ClipID: q.Video,
 		Question: strings.TrimSpace(q.Text),
 		Options:  choice.Options(q.options()),
-		Groups:   []release.Group{{By: "split", Name: split}},
-		Pos:      q.record.Pos,
+		Groups:   []release.Group{{By: "split", Name: s.name}},
+		BadGold:  s.answersUnread,
+		Pos:      q.pos,
 	}
-	for _, subset := range b.subsetsOf(q.Video, split) {
+	for _, subset := range b.subsetsOf(q.Video, s.name) {
 		item.Groups = append(item.Groups, release.Group{By: "subset", Name: subset})
 	}
-	if q.Answer != nil {
+	if q.Answer != nil && !item.BadGold {
 		item.Gold = []string{release.Letter(*q.Answer)}
 	}
 	if len(q.Origins) > 0 {

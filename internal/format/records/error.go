@@ -61,3 +61,11 @@ func Quote(text string) string {
 	}
 	return strconv.Quote(text)
 }
+
+// Shorten cuts a text for a message to its first characters.
+func Shorten(text string, characters int) string {
+	if short := fmt.Sprintf("%.*s", characters, text); short != text {
+		return short + "..."
+	}
+	return text
+}

@@ -119,6 +119,17 @@ func (s *Schema) Check(r Record) []release.Finding {
 	return r.findings(failure, value)
 }
 
+// Decode parses a record into v if it fits the schema, and else gives what is wrong with it.
+func (s *Schema) Decode(r Record, v any) []release.Finding {
+	if findings := s.Check(r); len(findings) > 0 {
+		return findings
+	}
+	if err := r.Decode(v); err != nil {
+		return []release.Finding{Finding(err)}
+	}
+	return nil
+}
+
 // CheckLines is Check for every line of a JSON Lines file.
 func (s *Schema) CheckLines(f File) (findings []release.Finding) {
 	for found, err := range MapLines(f, s.Check) {

@@ -133,11 +133,7 @@ func show(value any) string {
 	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(value) // it was JSON before
-	whole := strings.TrimSpace(text.String())
-	if short := fmt.Sprintf("%.120s", whole); short != whole {
-		return short + "..."
-	}
-	return whole
+	return Shorten(strings.TrimSpace(text.String()), 120)
 }
 
 func pointer(steps []string) (p jsontext.Pointer) {

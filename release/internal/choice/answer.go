@@ -23,11 +23,14 @@ type Answer struct {
 	Number   int
 	IsNumber bool // it is the whole Number
 	Count    int  // of the options
+	Lettered bool // they were written with their letters
 }
 
-// ReadAnswer reads a value against options as they are written and as Unletter gives them.
-func ReadAnswer(value string, written, options []string) Answer {
-	a := Answer{Letter: Index(strings.ToUpper(strings.Trim(value, "().")), len(options)), Count: len(options)}
+// ReadAnswer reads a value against options as they are written, and without their letters.
+func ReadAnswer(value string, written []string) Answer {
+	options, lettered := Unletter(written)
+	a := Answer{Count: len(options), Lettered: lettered}
+	a.Letter = Index(strings.ToUpper(strings.Trim(value, "().")), a.Count)
 	a.Number, a.IsNumber = WholeNumber(value)
 	find := func(texts []string, text string) {
 		if a.Texts != nil {

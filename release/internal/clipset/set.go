@@ -4,7 +4,6 @@ package clipset
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -138,7 +137,7 @@ func (s *Set) checkSource(d *Description) {
 }
 
 func (s *Set) block(d Description, rule, field, format string, args ...any) {
-	f := d.Pos.Errorf(rule, d.Prefix+field, "%s", fmt.Sprintf(format, args...))
+	f := d.Pos.Errorf(rule, d.Prefix+field, format, args...)
 	f.Clip = d.ID
 	s.Findings = append(s.Findings, f)
 }
