@@ -95,28 +95,21 @@ func (r *reader) unreadable(err error) {
 // user named, or all in the folder but others. It fails only if none can be read.
 func (r *reader) readTables(at string, others ...string) error {
 	var errs []error
-	read := func(file records.File, m tableMapping) {
-		if err := r.readQuestions(file, m); err != nil {
-			errs = append(errs, err)
-		}
-	}
 	switch {
 	case len(r.mapping.Tables) > 0:
 		for _, m := range r.mapping.Tables {
-			read(records.In(r.release.Root, m.File), m)
+			errs = append(errs, r.readQuestions(records.In(r.release.Root, m.File), m))
 		}
 	case at != r.release.Root:
-		read(records.Named(at).As(filepath.Base(at)), tableMapping{})
+		errs = append(errs, r.readQuestions(records.Named(at).As(filepath.Base(at)), tableMapping{}))
 	default:
 		for _, file := range tablesAt(at) {
 			if slices.Contains(others, file.Name) {
 				continue
 			}
 			// A dataset's folder often holds JSON that is no table, and its reader's own mapping.
-			if strings.EqualFold(path.Ext(file.Name), ".json") {
-				_ = r.readQuestions(file, tableMapping{})
-			} else {
-				read(file, tableMapping{})
+			if err := r.readQuestions(file, tableMapping{}); !strings.EqualFold(path.Ext(file.Name), ".json") {
+				errs = append(errs, err)
 			}
 		}
 	}
@@ -125,7 +118,9 @@ func (r *reader) readTables(at string, others ...string) error {
 			fmt.Errorf("%s has no table of questions (Parquet, CSV, TSV or JSON Lines); name the table itself", at))
 	}
 	for _, err := range errs {
-		r.unreadable(err)
+		if err != nil {
+			r.unreadable(err)
+		}
 	}
 	return nil
 }

@@ -133,25 +133,8 @@ type reader struct {
 }
 
 func (r *reader) readChunk(chunk parquet.ColumnChunk) error {
-	pages := chunk.Pages()
-	defer pages.Close()
-	for r.row < r.end {
-		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		err = r.readPage(page.Values())
-		parquet.Release(page)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) readPage(values parquet.ValueReader) error {
+	values := parquet.NewColumnChunkValueReader(chunk)
+	defer values.Close()
 	batch := make([]parquet.Value, batchSize)
 	for r.row < r.end {
 		n, err := values.ReadValues(batch)
