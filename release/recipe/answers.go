@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -29,7 +30,6 @@ type givenAnswer struct {
 	item     int
 	value    any
 	isString bool // and so no position, unless the recipe says so
-	lettered bool // the options were written with their letters
 	reported bool // it names no option in any form
 }
 
@@ -70,11 +70,10 @@ func (rd *reader) addChoice(column *answerColumn, index int, value any, written 
 	if !ok {
 		return rd.noOption(value, len(written))
 	}
-	options, lettered := choice.Unletter(written)
 	_, isString := value.(string)
 	a := givenAnswer{
-		Answer: choice.ReadAnswer(text, written, options), item: index, value: value,
-		isString: isString && rd.item.answerIs != choice.ByPosition, lettered: lettered,
+		Answer: choice.ReadAnswer(text, written), item: index, value: value,
+		isString: isString && rd.item.answerIs != choice.ByPosition,
 	}
 	a.reported = a.Texts == nil && a.Letter < 0 && (a.isString || a.Position() < 0)
 	column.tally.Add(a.Answer)
@@ -106,15 +105,12 @@ func (rd *reader) resolveAnswers() {
 		}
 	}
 	for _, column := range rd.items.answers {
-		r := answerReader{
-			program: rd.item.answer, declared: rd.item.answerIs, own: &column.tally, evidence: &column.tally,
-			advice: "`answer_is: %s` in the recipe's item",
-		}
+		r := answerReader{*rd.item, &column.tally, &column.tally}
 		if column.tally.HasNoEvidence() {
 			r.evidence = &all
 		}
 		if rd.isPublished() {
-			r.declared = choice.ByPosition
+			r.answerIs = choice.ByPosition
 		}
 		shifted := rd.reportShift(column, r, &all)
 		for _, a := range column.choices {
@@ -135,8 +131,6 @@ func (rd *reader) resolveAnswers() {
 // isPublished reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
 func (r *Recipe) isPublished() bool { return strings.Contains(r.Text, publishedRecipe) }
 
-const countsFromOne = "count from 1: they reach the number of options, and 0 is rare or absent"
-
 // reportShift reports whether a file's positions do not count from 0. Those that happen to be in
 // range would name the wrong options.
 func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.Column) bool {
@@ -144,7 +138,7 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 	if base == 0 && !column.tally.HasFirst() && all.Base() == 1 {
 		base = 1
 	}
-	form := cmp.Or(r.declared, r.evidence.PositionOrText())
+	form := cmp.Or(r.answerIs, r.evidence.PositionOrText())
 	if base == 0 || form == choice.ByText || form == choice.ByLetter {
 		return false
 	}
@@ -157,7 +151,7 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 	if 2*len(numbers) <= len(column.choices) || len(rd.items.items) == 1 {
 		return false // stray numbers, which are bad answers by themselves
 	}
-	cause, fix := countsFromOne, "| tonumber - 1"
+	cause, fix := choice.CountsFromOne, "| tonumber - 1"
 	if base < 0 {
 		cause, fix = "are one too low: they start at -1, and never reach the last option", "| tonumber + 1"
 	}
@@ -170,17 +164,15 @@ func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.
 
 // An answerReader decides which option each of a file's answers names.
 type answerReader struct {
-	program       *program
-	declared      choice.Form    // by the recipe
-	advice        string         // how the user declares the form of its one verb
+	itemPrograms
 	own, evidence *choice.Column // the file's answers, and those that decide its form
 }
 
 // formOf is the form in which an answer is read, or empty if that is unclear.
 func (r answerReader) formOf(a givenAnswer) choice.Form {
 	switch {
-	case r.declared != "":
-		return r.declared
+	case r.answerIs != "":
+		return r.answerIs
 	case a.IsNumber:
 		return r.formOfNumber(a)
 	case a.Letter < 0:
@@ -190,7 +182,7 @@ func (r answerReader) formOf(a givenAnswer) choice.Form {
 		return choice.ByText
 	case !r.own.IsAmbiguous():
 		return choice.ByLetter
-	case a.Differs() && (!a.lettered || !r.evidence.HasNoEvidence()):
+	case a.Differs() && (!a.Lettered || !r.evidence.HasNoEvidence()):
 		return r.evidence.LetterOrText()
 	}
 	return cmp.Or(r.evidence.LetterOrText(), choice.ByLetter)
@@ -203,7 +195,7 @@ func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 		return decided
 	case a.isString && (!a.Differs() || r.evidence.HasNoEvidence()):
 		return choice.ByText
-	case !a.Differs(), !a.isString && r.program.shortcut == nil: // a program that makes a number means a position
+	case !a.Differs(), !a.isString && pickOf(r.answer.text) == nil: // a number that a program makes is a position
 		return choice.ByPosition
 	}
 	return ""
@@ -212,7 +204,7 @@ func (r answerReader) formOfNumber(a givenAnswer) choice.Form {
 // option is the one that an answer names.
 func (r answerReader) option(a givenAnswer) (int, *valueError) {
 	fault := func(rule, format string, args ...any) (int, *valueError) {
-		return 0, &valueError{r.program, rule, fmt.Sprintf(format, args...)}
+		return 0, &valueError{r.answer, rule, fmt.Sprintf(format, args...)}
 	}
 	form, hint := r.formOf(a), ""
 	switch {
@@ -221,10 +213,10 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 		if a.IsNumber {
 			label = choice.ByPosition
 		}
+		other := a.Texts[slices.IndexFunc(a.Texts, func(option int) bool { return option != a.Label() })]
 		return fault(ruleAmbiguous, "the answer %s is the %s of option %s and the text of option %s, and the other "+
 			"answers do not show which is meant; set %s, or the same with text",
-			show(a.value), label, release.Letter(a.Label()), release.Letter(otherThan(a.Label(), a.Texts)),
-			fmt.Sprintf(r.advice, label))
+			show(a.value), label, release.Letter(a.Label()), release.Letter(other), fmt.Sprintf(r.advice, label))
 	case form == choice.ByLetter && a.Letter >= 0:
 		return a.Letter, nil
 	case form == choice.ByPosition && a.isString && a.IsNumber:
@@ -238,15 +230,7 @@ func (r answerReader) option(a givenAnswer) (int, *valueError) {
 			"scored; change one of them", show(a.value), release.Letter(a.Texts[0]), release.Letter(a.Texts[1]))
 	}
 	return fault(records.RuleBadValue, "bad answer: %s gives %s, expected an option's %s, as this file's answers are%s",
-		r.program.quoted(), show(a.value), form, hint)
+		r.answer.quoted(), show(a.value), form, hint)
 }
 
 const ruleAmbiguous = "ambiguous-answer"
-
-// otherThan is one of options that is not this one. There must be one.
-func otherThan(this int, options []int) int {
-	if options[0] == this {
-		return options[1]
-	}
-	return options[0]
-}

@@ -58,11 +58,7 @@ func show(value any) string {
 	if !isWithinLimits(value) {
 		return "a very large value"
 	}
-	text := string(encode(value))
-	if short := fmt.Sprintf("%.160s", text); short != text {
-		return short + "..."
-	}
-	return text
+	return records.Shorten(string(encode(value)), 160)
 }
 
 // numberOf writes a number as a decimal.
@@ -91,8 +87,8 @@ func textOf(value any) (text string, ok bool) {
 	return numberOf(value)
 }
 
-// cellText is a value as a table's cell would hold it. Null and a list have no text.
-func cellText(value any) string {
+// CellText is a value as a table's cell would hold it. Null and a list have no text.
+func CellText(value any) string {
 	if _, isObject := value.(map[string]any); isObject {
 		return string(encode(value))
 	}
