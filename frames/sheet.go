@@ -17,7 +17,7 @@ import (
 
 // A Tile is one still on a contact sheet.
 type Tile struct {
-	Thumbnail  *image.NRGBA
+	Image      *image.NRGBA
 	At         time.Duration
 	Evidence   bool
 	Distractor bool
@@ -54,7 +54,7 @@ func ContactSheet(w io.Writer, title string, tiles []Tile) error {
 
 	size := image.Pt(minTileWidth, 0)
 	for _, tile := range tiles {
-		size = image.Pt(max(size.X, tile.Thumbnail.Rect.Dx()), max(size.Y, tile.Thumbnail.Rect.Dy()))
+		size = image.Pt(max(size.X, tile.Image.Rect.Dx()), max(size.Y, tile.Image.Rect.Dy()))
 	}
 	pitch := size.Add(image.Pt(sheetGap, sheetLine+sheetGap))
 	columns, rows := grid(len(tiles))
@@ -77,7 +77,7 @@ func ContactSheet(w io.Writer, title string, tiles []Tile) error {
 		case tile.Distractor:
 			role = "distractor"
 		}
-		thumbnail := tile.Thumbnail
+		thumbnail := tile.Image
 		centred := thumbnail.Rect.Add(corner).Add(image.Pt((size.X-thumbnail.Rect.Dx())/2, 0))
 		draw.Draw(sheet, centred, thumbnail, image.Point{}, draw.Src)
 		write(fmt.Sprintf("%.3f s", tile.At.Seconds()), timeInk, cell.Min.X+sheetBorder, cell.Max.Y)

@@ -56,9 +56,9 @@ func TestContactSheetOrdersTilesAndMarksEvidence(t *testing.T) {
 	tiles := make([]Tile, 7)
 	for i := range tiles {
 		tiles[i] = Tile{
-			Thumbnail: SheetImage(plainPicture(640, 360, shade(i))),
-			At:        time.Duration(i) * time.Second,
-			Evidence:  i == 5,
+			Image:    SheetImage(plainPicture(640, 360, shade(i))),
+			At:       time.Duration(i) * time.Second,
+			Evidence: i == 5,
 		}
 	}
 	var file bytes.Buffer

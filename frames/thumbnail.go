@@ -20,7 +20,7 @@ const (
 // Fingerprint it can be viewed, so it does not belong in a lock.
 type Thumbnail []byte
 
-// NewThumbnail makes the look of a frame.
+// NewThumbnail makes the thumbnail of a frame.
 func NewThumbnail(frame *image.YCbCr) Thumbnail {
 	thumbnail := make(Thumbnail, 0, thumbnailBytes)
 	thumbnail = thumbnail.appendMeans(frame.Rect, thumbnailSide, frame.Y, frame.YOffset)

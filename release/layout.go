@@ -25,6 +25,6 @@ type DerivedKind int
 const (
 	DerivedVideo    DerivedKind = iota // the clip itself
 	DerivedCaptions                    // WebVTT, with times from the clip's start
-	DerivedSound                       // mono, in the format of Name's extension: mp3 or wav
+	DerivedAudio                       // mono, in the format of Name's extension: mp3 or wav
 	DerivedFrames                      // JPEG, the first at the clip's start
 )

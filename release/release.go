@@ -23,9 +23,9 @@ type Release struct {
 
 	Root  string // the folder that positions count from
 	Files []File // everything that was read; a folder with copies of them is the same release
-	// Cuts is a folder of the release's own that has the trims of its FromCut clips, and perhaps
-	// the cuts themselves. Most releases have none.
-	Cuts string
+	// ExcerptsDir is a folder of the release's own that has the trims of its FromExcerpt clips, and perhaps
+	// the excerpts themselves. Most releases have none.
+	ExcerptsDir string
 
 	// Recognized says that nobody named the recipe that read it: the files fitted a built-in one.
 	Recognized bool
@@ -112,9 +112,9 @@ type Clip struct {
 
 	Start, End time.Duration
 	EndIsLimit bool // a video that ends before End is whole, not short
-	// FromCut says that the span counts from a dataset's cut of the upload, so that an upload
-	// needs that cut's trim added. Excerpts describes that dataset.
-	FromCut bool
+	// FromExcerpt says that the span counts from a dataset's excerpt of the upload, so that an upload
+	// needs that excerpt's trim added. Excerpts describes that dataset.
+	FromExcerpt bool
 
 	File           string // its name under videos/; empty means ID + ".mp4"
 	TranscriptFile string // a second name for its transcript, if the release gives one

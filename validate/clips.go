@@ -192,7 +192,7 @@ type span struct {
 }
 
 func spanOf(clip *release.Clip) span {
-	return span{clip.YouTubeID, clip.URL, clip.LocalFile, clip.FromCut, clip.Start, clip.End}
+	return span{clip.YouTubeID, clip.URL, clip.LocalFile, clip.FromExcerpt, clip.Start, clip.End}
 }
 
 // checkDuplicateSpans finds clips that are the same footage under two ids, which then counts twice.

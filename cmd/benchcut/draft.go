@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -162,13 +161,7 @@ func (f *draftFlags) connect(cmd *cobra.Command) error {
 			return f.Drafter.Client, nil
 		}
 		env.BaseURL = cmp.Or(env.BaseURL, endpoint.URL.String())
-		// The drafting model's key was not given for this endpoint. OpenAI's goes to OpenAI alone.
-		env.Get = func(name string) string {
-			if name == env.KeyName || name == "OPENAI_API_KEY" || name == "OPENAI_BASE_URL" {
-				return os.Getenv(name)
-			}
-			return ""
-		}
+		env.NoSharedKey = true // that is the drafting model's, and was not given for this endpoint
 		other, err := provider.Endpoint(env)
 		if err != nil {
 			return nil, err

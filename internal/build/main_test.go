@@ -269,7 +269,7 @@ func (s *site) recordOf(id string) string {
 
 func TestMain(m *testing.M) {
 	option.SetSpelling(func(name option.Name) string {
-		if name == option.Cuts {
+		if name == option.Excerpts {
 			return "--siq2"
 		}
 		return "--" + string(name)

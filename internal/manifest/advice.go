@@ -15,25 +15,18 @@ import (
 
 // storedOptions are those that stored text may name. One whose name starts with another's comes first.
 var storedOptions = []option.Name{
-	option.Media, option.Cuts, option.Trims, option.Offset, option.Offline, option.Timeout,
+	option.Media, option.Excerpts, option.Trims, option.Offset, option.Offline, option.Timeout,
 	"match", "retry", "clamp", "pace", "resolver", "cookies-from-browser", "cookies", "youtube-client",
 }
 
-func neutralName(name option.Name) string { return "`" + string(name) + "`" }
-
 // legacyName is an option as the first releases stored it.
-func legacyName(name option.Name) string {
-	if name == option.Cuts {
-		name = "siq2"
-	}
-	return "--" + string(name)
-}
+func legacyName(name option.Name) string { return "--" + string(name) }
 
 // Respell prepares stored text for the user, by spelling its options as this program's front end does.
-func Respell(text string) string { return translate(text, neutralName, option.Name.String) }
+func Respell(text string) string { return translate(text, option.Key, option.Name.String) }
 
 // Neutral is the reverse: it prepares a message for storing.
-func Neutral(text string) string { return translate(text, option.Name.String, neutralName) }
+func Neutral(text string) string { return translate(text, option.Name.String, option.Key) }
 
 func translate(text string, from, to func(option.Name) string) string {
 	var pairs []string

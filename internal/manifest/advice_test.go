@@ -11,7 +11,7 @@ import (
 func TestStoredAdviceIsShownAsTheFrontEndSpellsIt(t *testing.T) {
 	option.SetSpelling(func(name option.Name) string { return "/" + string(name) + "/" })
 	t.Cleanup(func() { option.SetSpelling(neutralName) })
-	const excerpts = string(option.Cuts)
+	const excerpts = string(option.Excerpts)
 	var (
 		stored = "give `" + excerpts + "` DIR, `cookies` or `cookies-from-browser`; `id` is jq's"
 		legacy = "give --siq2 DIR, --cookies or --cookies-from-browser; `id` is jq's"

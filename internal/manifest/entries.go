@@ -48,7 +48,7 @@ func (b *Build) hasSameVideo(kind string, clip *release.Clip) bool {
 	}
 	own := &b.Release.Clips[i]
 	return own.URL == clip.URL && own.LocalFile == clip.LocalFile &&
-		own.FromCut == clip.FromCut && own.EndIsLimit == clip.EndIsLimit
+		own.FromExcerpt == clip.FromExcerpt && own.EndIsLimit == clip.EndIsLimit
 }
 
 // Fits reports whether a built entry is of a clip's video and span, as far as a lock tells.

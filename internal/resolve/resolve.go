@@ -155,7 +155,7 @@ func checkSpan(clip *release.Clip, info *fetch.Info, finder *source.Finder) Resu
 	// With no trim known, the least that the span needs can still prove the upload short.
 	var trim time.Duration
 	var noTrim error
-	if clip.FromCut {
+	if clip.FromExcerpt {
 		trim, noTrim = finder.Trim(clip.YouTubeID)
 	}
 	needed, least := clip.End+trim, clip.End+trim-media.MaxShortfall

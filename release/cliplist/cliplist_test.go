@@ -21,7 +21,7 @@ func TestTableAndJSONLinesGiveTheSameClips(t *testing.T) {
 			rel, got := releasetest.Open(t, Adapter, path, release.Options{}), ""
 			releasetest.WantFindings(t, rel)
 			for _, c := range rel.Clips {
-				got += fmt.Sprintf("%s %s %v-%v %v %v;", c.ID, c.YouTubeID+c.URL, c.Start, c.End, c.FromCut, c.Withheld)
+				got += fmt.Sprintf("%s %s %v-%v %v %v;", c.ID, c.YouTubeID+c.URL, c.Start, c.End, c.FromExcerpt, c.Withheld)
 			}
 			if got != want {
 				t.Errorf("%s gives %s", name, got)

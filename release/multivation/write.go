@@ -10,13 +10,13 @@ import (
 
 // A Story is one story of a release that is to be written.
 type Story struct {
-	Clip     string // the clip that it was made from
-	Pictures []Picture
-	Points   []Point
+	Clip   string // the clip that it was made from
+	Images []Image
+	Points []Point
 }
 
-// A Picture is one of a Story's images, and its text.
-type Picture struct {
+// An Image is one of a Story's images, and its text.
+type Image struct {
 	JPEG []byte
 	Text string
 }
@@ -24,7 +24,7 @@ type Picture struct {
 // A Point is a behaviour and its four questions.
 type Point struct {
 	Character, Behaviour string
-	Pictures             int // how many of the story's pictures lead up to it
+	Images               int // how many of the story's images lead up to it
 	// The options of each task, in the order in which they are lettered.
 	MaslowDefinition, MaslowPractical, ReissDefinition, ReissPractical []Choice
 	Provenance                                                         string
@@ -51,13 +51,13 @@ func Encode(name string, stories []Story) (map[string][]byte, error) {
 	written := make([]writtenStory, len(stories))
 	for i, s := range stories {
 		w := writtenStory{storyRecord{ID: i + 1, Dataset: "own"}, s.Clip, map[string]pointRecord{}}
-		for n, picture := range s.Pictures {
+		for n, picture := range s.Images {
 			path := fmt.Sprintf("%s/story_%d_image_%d.jpg", imagesFolder, w.ID, n+1)
 			files["data/"+path] = picture.JPEG
 			w.Frames = append(w.Frames, frameRecord{Order: n + 1, Path: path, Text: picture.Text})
 		}
 		for n, p := range s.Points {
-			w.Points[fmt.Sprintf("%d_%d", w.ID, n+1)] = p.record(w.Frames[:p.Pictures])
+			w.Points[fmt.Sprintf("%d_%d", w.ID, n+1)] = p.record(w.Frames[:p.Images])
 		}
 		written[i] = w
 	}

@@ -164,7 +164,7 @@ func (r *reader) clips(hasDurations bool) (clips []release.Clip) {
 		clip := release.Clip{
 			ID: name, Source: cmp.Or(v.source, "local"), YouTubeID: v.youTubeID, URL: v.url, LocalFile: v.file,
 			Start: v.start, End: cmp.Or(v.end, release.NoEnd), EndIsLimit: v.end == 0,
-			FromCut: v.source == clipset.ExcerptSource, Pos: v.asked,
+			FromExcerpt: v.source == clipset.ExcerptSource, Pos: v.asked,
 		}
 		if v.youTubeID != "" {
 			clip.Source, clip.URL = cmp.Or(v.source, "youtube"), ""

@@ -17,7 +17,7 @@ func (b *benchmark) Check() (findings []release.Finding) {
 	if b.trims == nil {
 		findings = append(findings, release.Position{File: trims.Name}.Warnf("no-trim", "",
 			"the release has no trims, so build needs %s, %s or the network to find where each excerpt starts",
-			option.Trims, option.Cuts))
+			option.Trims, option.Excerpts))
 	}
 	videos := map[string]bool{}
 	for _, s := range b.splits {
@@ -74,7 +74,7 @@ func (b *benchmark) checkVideo(q *question) (findings []release.Finding) {
 	if _, found := b.trims[q.Video]; !found && b.trims != nil {
 		findings = append(findings, q.pos.Warnf("no-trim", "vid_name",
 			"%s has no start for %s, so it can be built only from the 60 s excerpt (%s) or with %s",
-			trims.Name, records.Quote(q.Video), option.Cuts, option.Offset))
+			trims.Name, records.Quote(q.Video), option.Excerpts, option.Offset))
 	}
 	// The challenge's own excerpts run over by a few frames.
 	_, endText, _ := strings.Cut(q.Span, "-")

@@ -19,8 +19,8 @@ func (*benchmark) Derive(clip release.Clip) []release.Derived {
 	id := clip.ID
 	return []release.Derived{
 		{Kind: release.DerivedVideo, Name: "video/" + id + ".mp4"},
-		{Kind: release.DerivedSound, Name: "audio/mp3/" + id + ".mp3", Rate: sampleRate},
-		{Kind: release.DerivedSound, Name: "audio/wav/" + id + ".wav", Rate: sampleRate},
+		{Kind: release.DerivedAudio, Name: "audio/mp3/" + id + ".mp3", Rate: sampleRate},
+		{Kind: release.DerivedAudio, Name: "audio/wav/" + id + ".wav", Rate: sampleRate},
 		{Kind: release.DerivedCaptions, Name: "transcript/" + id + ".vtt"},
 		{
 			Kind: release.DerivedFrames, Name: "frames/" + id, Rate: frameRate,

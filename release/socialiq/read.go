@@ -100,7 +100,7 @@ func read(path string, _ release.Options) (*release.Release, error) {
 		}
 	}
 	readOptional(trims.Name, func(file records.File) (err error) {
-		rel.Cuts = root
+		rel.ExcerptsDir = root
 		b.trims, err = trims.Read(file)
 		return err
 	})
@@ -168,7 +168,7 @@ func (b *benchmark) clips() []release.Clip {
 				clip = release.Clip{
 					ID: q.Video, YouTubeID: q.Video,
 					Source: strings.Join(b.subsetsOf(q.Video, s.name), "+"),
-					End:    excerptLength, EndIsLimit: true, FromCut: true,
+					End:    excerptLength, EndIsLimit: true, FromExcerpt: true,
 					Pos: q.pos,
 				}
 			}

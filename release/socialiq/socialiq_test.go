@@ -46,8 +46,8 @@ func TestAClipIsTheCutAndBelongsToEachSplitThatAsksOfIt(t *testing.T) {
 	rel := open(t, repository)
 	clip := rel.Clips[0]
 	if len(rel.Clips) != 3 || clip.YouTubeID != releasetest.Picnic || !slices.Equal(clip.Splits, []string{"val", "test"}) ||
-		clip.Start != 0 || clip.End != time.Minute || !clip.EndIsLimit || !clip.FromCut || rel.Cuts != filepath.Join(repository, "siq2") {
-		t.Errorf("got %+v, with cuts in %s", rel.Clips, rel.Cuts)
+		clip.Start != 0 || clip.End != time.Minute || !clip.EndIsLimit || !clip.FromExcerpt || rel.ExcerptsDir != filepath.Join(repository, "siq2") {
+		t.Errorf("got %+v, with cuts in %s", rel.Clips, rel.ExcerptsDir)
 	}
 }
 

@@ -91,7 +91,7 @@ func sharedQuestions(rel *release.Release) *Check {
 	firstSplit, splits, repeats := map[question]string{}, map[string]bool{}, 0
 	for it := range rel.Items() {
 		video := videoOf(cmp.Or(rel.FindClip(it.ClipID), &release.Clip{}))
-		asked, split := question{video, normalize(it.Question)}, groupOf(&it, bySplit)
+		asked, split := question{video, normalize(it.Question)}, it.Group(bySplit)
 		if _, seen := firstSplit[asked]; !seen {
 			firstSplit[asked] = split
 		}

@@ -44,7 +44,7 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 	}
 	var splits []string
 	for from := range rel.Items() {
-		it := &item{Item: from, video: from.ClipID, split: groupOf(&from, bySplit)}
+		it := &item{Item: from, video: from.ClipID, split: from.Group(bySplit)}
 		if clip := rel.FindClip(from.ClipID); clip != nil {
 			it.digest = gold.QuestionDigest(*clip, from)
 			it.video = videoOf(clip)
@@ -109,15 +109,6 @@ func (t *task) stillItems() []*item {
 
 func (t *task) where(keep func(*item) bool) []*item {
 	return slices.DeleteFunc(slices.Clone(t.items), func(it *item) bool { return !keep(it) })
-}
-
-func groupOf(it *release.Item, by string) string {
-	for _, group := range it.Groups {
-		if group.By == by {
-			return group.Name
-		}
-	}
-	return ""
 }
 
 func videoOf(clip *release.Clip) string {

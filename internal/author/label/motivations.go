@@ -231,12 +231,12 @@ func encodeMotivations(ctx context.Context, s *Set, build *manifest.Build) (map[
 		story := multivation.Story{Clip: clip.ID}
 		for i, picture := range clip.Story {
 			text := strings.TrimSpace(picture.Text)
-			story.Pictures = append(story.Pictures, multivation.Picture{JPEG: images[i], Text: text})
+			story.Images = append(story.Images, multivation.Image{JPEG: images[i], Text: text})
 		}
 		inOrder := func(a, b Behaviour) int { return a.Picture - b.Picture }
 		for _, b := range slices.SortedStableFunc(slices.Values(clip.Behaviours), inOrder) {
 			point := multivation.Point{
-				Character: b.Character, Behaviour: b.Action, Pictures: b.Picture, Provenance: b.Provenance.String(),
+				Character: b.Character, Behaviour: b.Action, Images: b.Picture, Provenance: b.Provenance.String(),
 			}
 			point.MaslowDefinition, point.MaslowPractical = choices(b.Maslow, maslow, clip.qualified(b.ID))
 			point.ReissDefinition, point.ReissPractical = choices(b.Reiss, reiss, clip.qualified(b.ID))

@@ -79,7 +79,7 @@ func (s *Set) validate(files map[string][]byte) error {
 	}
 	fromCut := map[string]bool{}
 	for _, clip := range rel.Clips {
-		fromCut[clip.ID] = clip.FromCut
+		fromCut[clip.ID] = clip.FromExcerpt
 	}
 	for _, clip := range s.Clips {
 		if !s.Kind.HasStory() && clip.Video.FromCut != fromCut[clip.ID] {

@@ -35,7 +35,7 @@ func (v Video) Length() release.Seconds { return v.End - v.Start }
 func NewClip(build *manifest.Build, clip release.Clip) Clip {
 	video := Video{
 		Source: clip.Source, YouTubeID: clip.YouTubeID, URL: clip.URL, File: clip.LocalFile,
-		Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), FromCut: clip.FromCut,
+		Start: release.Seconds(clip.Start), End: release.Seconds(clip.End), FromCut: clip.FromExcerpt,
 	}
 	entry := build.Lock.Clip(clip.ID)
 	if entry == nil || entry.Status != manifest.OK {
@@ -81,7 +81,7 @@ func (c *Clip) releaseClip() release.Clip {
 	}
 	return release.Clip{
 		ID: c.ID, Source: cmp.Or(v.Source, source), YouTubeID: v.YouTubeID, URL: v.URL, LocalFile: v.File,
-		Start: v.Start.Duration(), End: v.End.Duration(), FromCut: v.FromCut,
+		Start: v.Start.Duration(), End: v.End.Duration(), FromExcerpt: v.FromCut,
 	}
 }
 

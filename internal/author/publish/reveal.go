@@ -107,9 +107,10 @@ func (p *publication) revealedByItems() map[string][]string {
 	unanswered := map[string]string{} // each item's split, by its id and by its question
 	for item := range earlier.Items() {
 		if len(item.Gold) > 0 {
-			answered[splitOf(item)] = true
+			answered[item.Group("split")] = true
 		} else {
-			unanswered[item.Task+"\n"+item.ID], unanswered[questionKey(item)] = splitOf(item), splitOf(item)
+			split := item.Group("split")
+			unanswered[item.Task+"\n"+item.ID], unanswered[questionKey(item)] = split, split
 		}
 	}
 	// Another split may have given the same answer all along.

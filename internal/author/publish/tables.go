@@ -83,7 +83,7 @@ func (p *publication) writeTables() error {
 	items := map[part][]itemRow{}
 	for item := range p.release.Items() {
 		// A benchmark with no splits is all for testing.
-		in := part{item.Task, cmp.Or(splitOf(item), "test")}
+		in := part{item.Task, cmp.Or(item.Group("split"), "test")}
 		if items[in] == nil {
 			parts = append(parts, in)
 		}

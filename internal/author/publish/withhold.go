@@ -18,15 +18,6 @@ import (
 
 func (p *publication) withholds(split string) bool { return slices.Contains(p.WithholdGold, split) }
 
-func splitOf(item release.Item) string {
-	for _, group := range item.Groups {
-		if group.By == "split" {
-			return group.Name
-		}
-	}
-	return ""
-}
-
 func (p *publication) withholdsItem(item release.Item) bool {
 	return slices.ContainsFunc(item.Groups, func(g release.Group) bool {
 		return g.By == "split" && p.withholds(g.Name)
@@ -37,7 +28,7 @@ func (p *publication) withholdsItem(item release.Item) bool {
 func splitsOf(rel *release.Release) []string {
 	splits := map[string]bool{}
 	for item := range rel.Items() {
-		splits[splitOf(item)] = true
+		splits[item.Group("split")] = true
 	}
 	for _, clip := range rel.Clips {
 		for _, split := range clip.Splits {
@@ -74,7 +65,7 @@ func (p *publication) checkSplitsAreClear(rel *release.Release) error {
 	bare := func(split string) string { return notWord.ReplaceAllString(strings.ToLower(split), "") }
 	var unclear []string
 	for item := range rel.Items() {
-		split := bare(splitOf(item))
+		split := bare(item.Group("split"))
 		resembles := func(withheld string) bool { return split == "" || split == bare(withheld) }
 		if len(item.Gold) > 0 && !p.withholdsItem(item) && slices.ContainsFunc(p.WithholdGold, resembles) {
 			unclear = append(unclear, item.ID)

@@ -93,7 +93,7 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 	}
 	if every := (len(s.stills) + maxTiles - 1) / maxTiles; i%every == 0 || shown && every <= 5 {
 		s.tiles[i] = frames.Tile{
-			Thumbnail: frames.SheetImage(decoded.Image), At: decoded.At,
+			Image: frames.SheetImage(decoded.Image), At: decoded.At,
 			Evidence: still.Evidence, Distractor: still.Distractor,
 		}
 	}
@@ -101,7 +101,7 @@ func (s *stillSet) add(i int, decoded media.Still) (err error) {
 	if err != nil || s.added.Add(1) < int64(len(s.stills)) {
 		return err
 	}
-	tiles := slices.DeleteFunc(s.tiles, func(tile frames.Tile) bool { return tile.Thumbnail == nil })
+	tiles := slices.DeleteFunc(s.tiles, func(tile frames.Tile) bool { return tile.Image == nil })
 	sheet, err := stage.Write(state.SheetsDir+"/"+id+".jpg", func(w io.Writer) error {
 		return frames.ContactSheet(w, id, tiles)
 	})

@@ -50,7 +50,7 @@ func sourceOf(d release.Derived, entry *manifest.Entry) (from *manifest.File, la
 	switch {
 	case entry.Status != manifest.OK || entry.Video == nil:
 		return nil, "it was built without its video"
-	case d.Kind == release.DerivedSound && !entry.Video.Sound:
+	case d.Kind == release.DerivedAudio && !entry.Video.Sound:
 		return nil, "it has no audio"
 	case d.Kind != release.DerivedCaptions:
 		return &entry.Video.File, ""
@@ -83,7 +83,7 @@ func (w *writer) derive(ctx context.Context, d release.Derived, from *manifest.F
 	source := filepath.Join(w.build.Dir, filepath.FromSlash(from.Path))
 	var err error
 	switch d.Kind {
-	case release.DerivedSound:
+	case release.DerivedAudio:
 		err = atomicfile.Make(to, func(temp string) error {
 			return w.ffmpeg.ExportAudio(ctx, source, temp, strings.TrimPrefix(path.Ext(d.Name), "."), d.Rate)
 		})

@@ -35,7 +35,7 @@ func (l *library) Candidates(clip *release.Clip) []Candidate {
 	named := uploads
 	for _, f := range l.excerpts {
 		for _, video := range f.byStem[clip.YouTubeID] {
-			if clip.FromCut {
+			if clip.FromExcerpt {
 				excerpts = append(excerpts, Candidate{file: video, kind: manifest.FromExcerpt})
 			}
 		}

@@ -33,7 +33,7 @@ func (l *library) captionFiles(c Candidate, clip *release.Clip) (files []storePa
 		apart := l.list(c.folder.dataset.join(excerptSet.CaptionsDir))
 		return append(apart.captionsOf(stem(c.name)), c.folder.captionsOf(stem(c.name))...), false
 	}
-	if own := c.folder.captionsOf(stem(c.name), clip.ID); len(own) > 0 || clip.FromCut {
+	if own := c.folder.captionsOf(stem(c.name), clip.ID); len(own) > 0 || clip.FromExcerpt {
 		return own, false
 	}
 	return c.folder.captionsOf(clip.YouTubeID), true
@@ -69,7 +69,7 @@ func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Cap
 		return Captions{Missing: err.Error(), Stamp: stamp}
 	case ofUpload:
 		return Captions{Transcript: words, Start: clip.Start, Stamp: stamp}
-	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromCut) && runsPast(words, o.Length):
+	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromExcerpt) && runsPast(words, o.Length):
 		// Their times may count from the upload, from an excerpt or from the clip.
 		return Captions{Missing: explainLongCaptions(clip), Stamp: stamp}
 	}
@@ -106,7 +106,7 @@ func runsPast(words *transcript.Transcript, length time.Duration) bool {
 
 func explainLongCaptions(clip *release.Clip) string {
 	const cause = "the captions beside the finished clip run past its end, so they are probably the whole upload's; "
-	if clip.FromCut || clip.YouTubeID == "" || clip.YouTubeID == clip.ID {
+	if clip.FromExcerpt || clip.YouTubeID == "" || clip.YouTubeID == clip.ID {
 		return cause + "replace them with the clip's own, or give the whole video in place of the clip"
 	}
 	return cause + "if so, name them <youtube_id>.en.srt or .vtt, and they are read by the upload's times"

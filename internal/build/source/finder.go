@@ -121,14 +121,14 @@ func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
 		return miss.New(manifest.Missing,
 			"the release gives no YouTube id or URL for it, and no `media` folder has it",
 			"put its video in a `media` folder, under the clip's own name")
-	case f.opts.Client == nil && clip.FromCut:
+	case f.opts.Client == nil && clip.FromExcerpt:
 		return miss.New(manifest.Missing, offline,
 			"run without `offline`, give the dataset's excerpts with "+excerptsOption+" DIR, "+
 				"or give `media` a folder that has the upload as <youtube_id>.mp4")
 	case f.opts.Client == nil:
 		return miss.New(manifest.Missing, offline,
 			"run without `offline`, or give `media` a folder that has the clip, or its upload as <youtube_id>.mp4")
-	case clip.FromCut && !given && !hasTrim && f.downloadTrims == nil:
+	case clip.FromExcerpt && !given && !hasTrim && f.downloadTrims == nil:
 		return noTrim(nil)
 	}
 	return nil
@@ -147,7 +147,7 @@ func (f *Finder) SameOffset(source *manifest.Source, clip *release.Clip) bool {
 		return source.OffsetFrom == ""
 	case isGiven:
 		return is(manifest.OffsetFromFlag, given)
-	case clip.FromCut:
+	case clip.FromExcerpt:
 		trim, known := f.LocalTrim(clip)
 		return is(manifest.OffsetFromTrim, trim) || !known && source.OffsetFrom == manifest.OffsetFromTrim
 	}

@@ -23,7 +23,7 @@ var (
 )
 
 // excerptsOption is named as a lock names options, in the form that manifest.Respell translates.
-const excerptsOption = "`" + string(option.Cuts) + "`"
+const excerptsOption = "`" + string(option.Excerpts) + "`"
 
 // A library is the user's own video files. It is safe for concurrent use.
 type library struct {
@@ -46,13 +46,13 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 	}
 	l.root, l.sharedStems = releasePath(rel.Root), l.findSharedStems(rel.Clips)
 	if opts.Excerpts != "" {
-		top, err := l.openStore(ctx, option.Cuts, opts.Excerpts)
+		top, err := l.openStore(ctx, option.Excerpts, opts.Excerpts)
 		if err != nil {
 			return nil, err
 		}
 		if !l.addExcerpts(top, true) && len(top.videos) == 0 {
 			return nil, option.Errorf("%s %s has neither %s nor a %s folder; give the folder that has them",
-				option.Cuts, opts.Excerpts, excerptSet.TrimsFile, excerptSet.VideoDir)
+				option.Excerpts, opts.Excerpts, excerptSet.TrimsFile, excerptSet.VideoDir)
 		}
 	}
 	_, restores := rel.Benchmark.(release.Restorer)
@@ -69,8 +69,8 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 			l.media = append(l.media, l.readTree(top, opts.Out))
 		}
 	}
-	if rel.Cuts != "" {
-		dataset := releasePath(rel.Cuts)
+	if rel.ExcerptsDir != "" {
+		dataset := releasePath(rel.ExcerptsDir)
 		l.addDataset(l.list(dataset.join(excerptSet.VideoDir)), dataset) // a release need not have the videos
 		l.addTrims(dataset)
 	}

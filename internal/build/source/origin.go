@@ -127,7 +127,7 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 
 // lengthMatters reports whether checkLength or setLocalOffset would look at a file's length.
 func lengthMatters(clip *release.Clip, file Candidate) bool {
-	return file.kind != manifest.FromUpload || clip.FromCut || file.folder.dataset != nil
+	return file.kind != manifest.FromUpload || clip.FromExcerpt || file.folder.dataset != nil
 }
 
 // checkLength says why the file that o has opened is not what its name suggests, or is nil.
@@ -153,7 +153,7 @@ func (f *Finder) checkLength(o *Origin, file Candidate) *miss.Error {
 	case manifest.FromUpload:
 		_, given := f.Offset(clip)
 		trim, _ := f.LocalTrim(clip)
-		if !clip.FromCut && !given && file.folder.dataset != nil && o.mayBeExcerpt() && trim != 0 {
+		if !clip.FromExcerpt && !given && file.folder.dataset != nil && o.mayBeExcerpt() && trim != 0 {
 			const next = "give `media` the whole upload, " +
 				"or say where the file starts with `offset` ID=SECONDS (0 if it is whole)"
 			why := "and lies among a dataset's " + excerpt + "s, while the span counts from the start of the upload"
@@ -198,7 +198,7 @@ func (f *Finder) setUploadOffset(o *Origin) error {
 			reason := fmt.Sprintf("with an offset of %s s, the span starts before the video does", o.Offset)
 			return miss.New(manifest.Failed, reason, "correct `offset`")
 		}
-	} else if o.Clip.FromCut {
+	} else if o.Clip.FromExcerpt {
 		trim, err := f.Trim(o.YouTubeID)
 		if err != nil {
 			return err

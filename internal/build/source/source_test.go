@@ -84,7 +84,7 @@ func TestCopiesOfOneFileDoNotConflict(t *testing.T) {
 }
 
 func TestExcerptsBelowAMediaFolderAreKnownAsSuch(t *testing.T) {
-	clips := []release.Clip{{ID: "a", YouTubeID: "-talk_00001", FromCut: true}}
+	clips := []release.Clip{{ID: "a", YouTubeID: "-talk_00001", FromExcerpt: true}}
 	f, dir := finderIn(t, clips, `media/siq2/trims.json={"-talk_00001": 4.5}`, "media/siq2/video/-talk_00001.mp4")
 	testenv.Contains(t, "["+describe(dir, f.Candidates(&clips[0])), "[cut:media/siq2/video/-talk_00001.mp4")
 	if trim, _ := f.LocalTrim(&clips[0]); trim != 4500*time.Millisecond {

@@ -31,7 +31,7 @@ func InputsDigest(clip *release.Clip, authors *manifest.Entry) string {
 	fields := []string{
 		strconv.Quote(clip.URL),
 		strconv.FormatBool(clip.EndIsLimit),
-		strconv.FormatBool(clip.FromCut),
+		strconv.FormatBool(clip.FromExcerpt),
 		list(mixed, target),
 	}
 	if clip.LocalFile != "" {

@@ -14,7 +14,7 @@ import (
 // The texts are those that the first release hashed.
 func TestDigestsAreThoseOfStoredBuilds(t *testing.T) {
 	clip := &release.Clip{
-		YouTubeID: "-talk_00001", URL: `https://example.org/"é"`, Start: time.Second, End: 2 * time.Second, FromCut: true,
+		YouTubeID: "-talk_00001", URL: `https://example.org/"é"`, Start: time.Second, End: 2 * time.Second, FromExcerpt: true,
 		Evidence: []time.Duration{1, 20},
 	}
 	silent := &manifest.Entry{Start: 7, Fingerprint: &frames.Fingerprint{Method: "m", Picture: []byte{0, 171}}}

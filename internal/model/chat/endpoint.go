@@ -30,7 +30,9 @@ type Environment struct {
 	// Benchmark is a release's kind, if there is one. <KIND>_BASE_URL and <KIND>_API_KEY are read
 	// after BENCHCUT_BASE_URL and BENCHCUT_API_KEY, and before the provider's own. Such a key goes to any host.
 	Benchmark string
-	Get       func(name string) string // nil for os.Getenv
+	// NoSharedKey leaves out those keys, for a second endpoint beside the one that they were set for.
+	NoSharedKey bool
+	Get         func(name string) string // nil for os.Getenv
 }
 
 // Endpoint chooses the address and the key. The key in s.KeyVariable goes only to the maker's host,
@@ -60,6 +62,10 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 			"the base URL has a password or a query, which would show in messages; put the key in %s", keyNames[0])
 	}
 	address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), s.ChatPath)
+	advisedKey := keyNames[0]
+	if env.NoSharedKey {
+		keyNames = nil
+	}
 	if paired || address.Scheme == "https" && s.hosts(address) {
 		keyNames = append(keyNames, s.KeyVariable)
 	}
@@ -74,7 +80,7 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 			return Endpoint{address, key, name, s}, nil
 		}
 	}
-	return Endpoint{URL: address, keyFrom: keyNames[0], service: s}, nil
+	return Endpoint{URL: address, keyFrom: cmp.Or(env.KeyName, advisedKey), service: s}, nil
 }
 
 // Check refuses to start where every request is bound to fail.

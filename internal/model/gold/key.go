@@ -106,10 +106,8 @@ func (k *Key) choose() error {
 
 // SplitsOf prefers the item's own split to its clip's, since splits can share a clip.
 func (k *Key) SplitsOf(item release.Item) []string {
-	for _, group := range item.Groups {
-		if group.By == BySplit {
-			return []string{group.Name}
-		}
+	if split := item.Group(BySplit); split != "" {
+		return []string{split}
 	}
 	return k.Clip(item.ClipID).Splits
 }

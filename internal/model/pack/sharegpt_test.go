@@ -81,7 +81,7 @@ func TestShareGPTKeepsABenchmarksSplitsApart(t *testing.T) {
 	rel := releasetest.Open(t, socialiq.Adapter, root, release.Options{})
 	video := testenv.ReadFile(t, testenv.Video{Seconds: 2, Rate: "5"}.Make(t, filepath.Join(t.TempDir(), "cut.mp4")))
 	for _, clip := range rel.Clips {
-		testenv.WriteFile(t, filepath.Join(rel.Cuts, "video", clip.YouTubeID+".mp4"), video)
+		testenv.WriteFile(t, filepath.Join(rel.ExcerptsDir, "video", clip.YouTubeID+".mp4"), video)
 	}
 	out := built(t, root, release.Options{}, build.Options{NoClips: true, Frames: 1})
 	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "train and val would be trained on together")

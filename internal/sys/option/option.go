@@ -15,16 +15,16 @@ type Name string
 
 // Options that messages of several packages name. A package declares its own others.
 const (
-	Out     Name = "out"
-	Media   Name = "media"
-	Cuts    Name = "siq2" // a folder of a dataset's excerpts
-	Trims   Name = "trims"
-	Offset  Name = "offset"
-	Offline Name = "offline"
-	Model   Name = "model"
-	Task    Name = "task"
-	Split   Name = "split"
-	Timeout Name = "timeout"
+	Out      Name = "out"
+	Media    Name = "media"
+	Excerpts Name = "siq2" // a folder of a dataset's excerpts
+	Trims    Name = "trims"
+	Offset   Name = "offset"
+	Offline  Name = "offline"
+	Model    Name = "model"
+	Task     Name = "task"
+	Split    Name = "split"
+	Timeout  Name = "timeout"
 )
 
 var spelling atomic.Pointer[func(Name) string]

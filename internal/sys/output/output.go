@@ -19,7 +19,7 @@ import (
 // A Kind is one sort of output, such as reports. It replaces only its own files.
 type Kind struct {
 	Name string // as a message puts it: "report". It is stored, so it must not change.
-	// Earlier, which may be nil, recognizes a file of this kind of which there is no record, since it
+	// Recognize, which may be nil, identifies a file of this kind of which there is no record, since it
 	// was copied or an earlier release wrote it. It may have been edited, so it is kept as NAME.bak.
 	Recognize func(path string) bool
 	// LedgerDir is the folder that has the record of the files, if that is not their own.
@@ -36,7 +36,7 @@ func (k Kind) To(log io.Writer) Kind {
 	return k
 }
 
-// Containing is an Earlier that looks for any of some texts.
+// Containing is a Recognize that looks for any of some texts.
 func Containing(texts ...string) func(path string) bool {
 	return func(path string) bool {
 		const most = 256 << 20

@@ -22,8 +22,8 @@ func SocialIQRow(video, suffix, question string, answer int) Object {
 
 // The videos of SocialIQ.
 const (
-	Picnic  = "-picnic_001" // youtubeclips; val and test; the cut starts at 1.5 s
-	Traffic = "traffic_q02" // car; val; the cut starts at 0
+	Picnic  = "-picnic_001" // youtubeclips; val and test; the excerpt starts at 1.5 s
+	Traffic = "traffic_q02" // car; val; the excerpt starts at 0
 	Wedding = "wedding-003" // movieclips; train; no trim
 )
 

@@ -156,7 +156,7 @@ func (s *Set) Clips() []release.Clip {
 			e.Start, e.End = 0, 0
 		}
 		e.Withheld = e.YouTubeID == "" && e.URL == "" && e.LocalFile == ""
-		e.FromCut = e.Source == ExcerptSource
+		e.FromExcerpt = e.Source == ExcerptSource
 		slices.Sort(e.Evidence)
 		slices.Sort(e.Distractors)
 		e.Evidence, e.Distractors = slices.Compact(e.Evidence), slices.Compact(e.Distractors)
