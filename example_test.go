@@ -42,9 +42,7 @@ func Example() {
 	fmt.Printf("%s %.1f, by chance %.1f\n", figure.Metric, *figure.Value, *figure.Chance)
 
 	var table strings.Builder
-	if err := must(benchcut.Report(ctx, []string{replies}, benchcut.ReportOptions{Format: "csv"})).Write(&table); err != nil {
-		log.Fatal(err)
-	}
+	check(must(benchcut.Report(ctx, []string{replies}, benchcut.ReportOptions{Format: "csv"})).Write(&table))
 	fmt.Println("reported:", strings.Contains(table.String(), ",my-model,"))
 	// Output:
 	// errors: 0
@@ -65,9 +63,7 @@ func ExampleRun() {
 	study := filepath.Join(dir, "study.yaml")
 	text := fmt.Sprintf("release: %s\nout: out\nbuild: {recipe: %s, media: ., offline: true}\nmodels: [{model: my-model, base-url: %q}]\n",
 		must(filepath.Abs("testdata/colours")), must(filepath.Abs("testdata/colours/recipe.yaml")), model.URL)
-	if err := os.WriteFile(study, []byte(text), 0o666); err != nil {
-		log.Fatal(err)
-	}
+	check(os.WriteFile(study, []byte(text), 0o666))
 
 	for range 2 {
 		result := must(benchcut.Run(ctx, study, benchcut.RunOptions{}))
@@ -87,8 +83,12 @@ func redFootageAndModel(ctx context.Context, dir string) *httptest.Server {
 }
 
 func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	return value
 }

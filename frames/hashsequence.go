@@ -106,7 +106,7 @@ func SharedFootage(sequences []HashSequence, exact func(a, b int) bool) [][2]int
 			offset := a.frame - b.frame + near
 			if proposed := (alignment{a.sequence, b.sequence, offset}); !tried[proposed] {
 				tried[proposed] = true
-				if sequencesMatch(ours[max(offset, 0):], theirs[max(-offset, 0):], minFrames, exact(a.sequence, b.sequence)) {
+				if sequencesMatch(ours[max(offset, 0):], theirs[max(-offset, 0):], minFrames, exact(pair[0], pair[1])) {
 					found[pair] = true
 				}
 			}

@@ -32,10 +32,10 @@ func newAnnotateCommand() *cobra.Command {
 		Use:   "annotate OUT --rater NAME -o RATINGS.jsonl",
 		Short: "Serve a page on which a person checks drafts, or writes labels",
 		Long: `Serve a page on which a person checks the drafts of a build's clips, or writes labels
-from nothing, and print its address. Each change is on disk before the page shows it as
-saved. Stop with Ctrl-C, and run the same command to go on.
+from scratch, and print its address. Each change is on disk before the page shows it as
+saved. Stop with Ctrl-C, and run the same command to resume.
 
-With --adjudicate, the raters' files follow OUT, and the page shows what they dispute.
+With --adjudicate, the raters' files follow OUT, and the page shows where they disagree.
 With --baseline, the person takes a finished benchmark as a model would, and -o gets
 predictions for 'benchcut score'.`,
 		Example: `  benchcut annotate out --drafts drafts.jsonl --rater ana -o ana.jsonl
@@ -66,7 +66,7 @@ predictions for 'benchcut score'.`,
 	flags.IntVar(&f.rate.Plan.PerClip, "per-clip", 0, "with --raters, give each clip to `K` of them")
 	flags.Uint64Var(&f.rate.Plan.Seed, "seed", 0, "choose the blind clips and the split by this `SEED`")
 
-	flags.BoolVar(&f.adjudicate, "adjudicate", false, "settle what is in dispute between the files that follow OUT")
+	flags.BoolVar(&f.adjudicate, "adjudicate", false, "resolve the disagreements between the ratings files that follow OUT")
 	addRuleFlag(cmd, &f.rule)
 
 	flags.BoolVar(&f.baseline, "baseline", false, "answer the benchmark's questions, and write predictions")

@@ -23,8 +23,8 @@ func newAuditCommand() *cobra.Command {
 		Short: "Find shortcuts by which a release's questions can be answered without watching",
 		Long: `Find shortcuts by which a release's questions can be answered without watching.
 
-Each check gives what a shortcut scores beside chance. It is flagged only where
-luck cannot explain its lead, so a sound release is seldom flagged.`,
+Each check compares a shortcut's score with chance. It is flagged only where its lead is
+statistically significant, so a release without shortcuts is seldom flagged.`,
 		Example: `  benchcut audit my-bench --strict
   benchcut audit my-bench --build out --page audit.html --subset hard.jsonl
   benchcut audit my-bench --predictions out/predictions/*.jsonl`,

@@ -28,15 +28,15 @@ func newDraftCommand() *cobra.Command {
 	f := new(draftFlags)
 	cmd := &cobra.Command{
 		Use:   "draft OUT --pipeline NAME|FILE --model MODEL -o DRAFTS.jsonl",
-		Short: "Have a model write first labels for a build's clips",
-		Long: `Have a model write first labels for a build's clips, by one of three methods:
+		Short: "Have a model draft labels for a build's clips",
+		Long: `Have a model draft labels for a build's clips, by one of three methods:
 
   pivots       the cast, then each directed pair's scores, with evidence and cues
   chains       causal chains from the clip's text, and questions that the video supports
   motivations  behaviours in a story or a clip's shots, and why, by Maslow and by Reiss
 
-Every reply is checked, sent back with its fault, and at last set aside. The same command
-resumes, and keeps the lines that you have corrected. After a change to a prompt, it redoes
+Every reply is checked. An invalid one is sent back with its error, and the clip is set aside
+if that does not help. The same command resumes, and keeps the lines that you have corrected. After a change to a prompt, it redoes
 only that stage and those after it.
 'benchcut annotate' has people check the drafts, and 'benchcut merge' makes them a release.`,
 		Example: `  benchcut draft out --pipeline pivots --model gpt-5 -o drafts.jsonl --limit 5
@@ -64,8 +64,8 @@ only that stage and those after it.
 	flags.StringVar(&f.filter.KeyName, "filter-api-key-env", "", "the `VARIABLE` with that endpoint's key")
 	addSamplingFlags(cmd, &f.Params)
 	flags.IntVar(&f.MaxSide, "max-side", 0, "send images of at most `PX` pixels each way (default: as built)")
-	flags.IntVar(&f.Repairs, "repairs", draft.DefaultRepairs, "send a bad reply back with its fault up to `N` times")
-	flags.BoolVar(&f.RetrySetAside, "retry-set-aside", false, "ask again what earlier runs got no usable reply to")
+	flags.IntVar(&f.Repairs, "repairs", draft.DefaultRepairs, "send an invalid reply back with its error up to `N` times")
+	flags.BoolVar(&f.RetrySetAside, "retry-set-aside", false, "retry the requests that got no usable reply in earlier runs")
 	flags.IntVar(&f.Limit, "limit", 0, "ask only about the first `N` clips")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "show the first prompt and count the requests, and send nothing")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON")
@@ -114,7 +114,7 @@ func (f *draftFlags) run(cmd *cobra.Command, args []string) (err error) {
 	case err != nil || f.DryRun:
 		return err
 	case summary.Failed > 0:
-		return errors.New("some clips could not be drafted; the same command goes on with them")
+		return errors.New("some clips could not be drafted; run the same command to retry them")
 	case summary.Drafted == 0:
 		return fmt.Errorf("every clip was set aside; %s has the reasons, and %s the replies",
 			f.Out, draft.JournalPath(f.Out))
@@ -129,7 +129,7 @@ func (f *draftFlags) check(args []string) error {
 	case f.Drafter.Name == "" && !f.DryRun:
 		return option.Errorf("name the model with --model")
 	case f.Out == "" && !f.DryRun:
-		return option.Errorf("name the file of drafts with -o")
+		return option.Errorf("name the drafts file with -o")
 	case f.Repairs < 0 || f.Limit < 0 || f.MaxSide < 0:
 		return option.Errorf("--repairs, --limit and --max-side count from 0")
 	case f.Reviewer.Name == "" && f.review.BaseURL+f.review.KeyName != "":

@@ -33,10 +33,12 @@ func addFlags(cmd *cobra.Command, declare func(*option.Set)) *option.Set {
 			flag.NoOptDefVal = "true"
 		case o.Kind == option.Folder:
 			_ = cmd.MarkFlagDirname(flag.Name)
-		case o.Kind == option.FileOrName:
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(o.Choices, cobra.ShellCompDirectiveDefault))
 		case o.Choices != nil:
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(o.Choices, cobra.ShellCompDirectiveNoFileComp))
+			files := cobra.ShellCompDirectiveNoFileComp
+			if o.Kind == option.FileOrName {
+				files = cobra.ShellCompDirectiveDefault
+			}
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(o.Choices, files))
 		}
 	}
 	earlier := cmd.PreRunE

@@ -35,7 +35,7 @@ and print the paths.
 
 SOURCE is a file, a YouTube id or URL, or the URL of a video file. Times are written as 16.3,
 1:05 or 01:02:03.5. A moment outside the source is named and left out. That exits 1, unless it
-is only a neighbour of --around.`,
+is only one of the four distractors of --around.`,
 		Example: `  benchcut frames clip.mp4 --around 16.3 -o stills
   benchcut frames talk.mkv --uniform 8 --start 1:00 --end 1:30 -o stills`,
 		Args: cobra.ExactArgs(1),

@@ -11,8 +11,8 @@ import (
 func newImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import REPLIES... --release RELEASE --model NAME -o PREDICTIONS.jsonl",
-		Short: "Make predictions of replies that another program got, or of a submission",
-		Long: `Make predictions that score, report and audit take like those of eval. REPLIES are any of:
+		Short: "Convert another program's replies, or a submission, to predictions",
+		Long: `Write a predictions file that score, report and audit read like one from eval. REPLIES are any of:
 
   your own script's replies     {"item_id": ..., "reply": ...} a line, a JSON array, or a CSV
   a batch's output and errors   of a pack; or {"custom_id": ..., "reply": ...} a line
@@ -33,11 +33,11 @@ A null reply is a failed request, and is not scored. An empty or unreadable one 
 	reading := addReleaseFlags(cmd)
 	flags.StringVar(&options.Model, "model", "", "the `NAME` that the model gets in scores and reports")
 	flags.StringVarP(&options.Out, "out", "o", "", "write the predictions to `FILE`")
-	flags.StringVar(&options.Task, "task", "", "import only this `TASK` (default: what the replies tell)")
+	flags.StringVar(&options.Task, "task", "", "import only this `TASK` (default: inferred from the replies)")
 	flags.StringVar(&options.Setting, "setting", "",
-		"the `SETTING` that was asked (default: what the replies tell, or else the task's first)")
+		"the `SETTING` that was asked (default: inferred from the replies, or else the task's first)")
 	flags.StringVar(&split, "split", "",
-		"the `SPLIT` that was asked, or \"\" for all (default: what the replies tell)")
+		"the `SPLIT` that was asked, or \"\" for all (default: inferred from the replies)")
 	flags.StringVar(&options.Gold, "gold", "", "the replies answer a pack, and this `FILE` is its gold.jsonl")
 	for _, name := range []string{"release", "model", "out"} {
 		_ = cmd.MarkFlagRequired(name)

@@ -20,12 +20,12 @@ func newMergeCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "merge RATINGS.jsonl... -o RELEASE",
-		Short: "Make a release of raters' answers, or of drafts alone",
-		Long: `Make a release of the files that 'benchcut annotate' wrote, and report how well the raters
+		Short: "Make a release from raters' answers, or from drafts alone",
+		Long: `Make a release from the files that 'benchcut annotate' wrote, and report how well the raters
 agree. A file of drafts may be among them, or stand alone. Only then are labels that nobody
 checked released, marked model-labelled.
 
-Merging again replaces the folder's release, and takes out the footage of clips that it no
+Merging again replaces the folder's release, and removes the footage of clips that it no
 longer has. If a file that would be replaced has been edited, nothing is written.
 
 A label that the rule does not decide is listed and left out, and the exit code is 1. Settle
@@ -54,7 +54,7 @@ it with 'benchcut annotate --adjudicate', and merge again with that file too.`,
 	addRuleFlag(cmd, &opts.Rule)
 	cmd.Flags().StringVar(&opts.Name, "name", "", "the benchmark's `NAME` (default: the drafts', or the folder's)")
 	cmd.Flags().StringVar(&opts.Build, "build", "",
-		"take stories' pictures from this `FOLDER` (default: the build that was labelled)")
+		"take stories' images from this `FOLDER` (default: the build that was labelled)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the figures, what is left out and the disputes as JSON")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd

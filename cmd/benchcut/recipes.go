@@ -38,7 +38,8 @@ recognises the built-in datasets without it.`,
 					return printRecipe(cmd, r, asJSON)
 				}
 			}
-			return option.Errorf("there is no built-in recipe %q; choose one of %s", args[0], strings.Join(recipe.Names(), ", "))
+			return option.Errorf("there is no built-in recipe %q; choose one of %s",
+				args[0], strings.Join(recipe.Names(), ", "))
 		}
 		if asJSON {
 			return printJSON(cmd, recipes)

@@ -17,7 +17,7 @@ func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run STUDY.yaml",
 		Short: "Build a benchmark, ask every model every run, and write the report",
-		Long: `Do all that a study asks for. Its keys are the flags of build, eval and report, and a list
+		Long: `Run a whole study. Its keys are the flags of build, eval and report, and a list
 means each of its values:
 
   release: pivots-bench
@@ -29,7 +29,7 @@ means each of its values:
     - {task: 1, setting: [separate, joint]}
     - {task: [2, 3]}
 
-The file is checked whole before any work. Replies go to OUT/predictions, and the report to
+The whole file is checked before any work. Replies go to OUT/predictions, and the report to
 OUT/report. Running the same command again does only what is missing or has changed.
 
 Exits 1 if some part could not be done or a limit was reached; the rest is finished and reported.`,

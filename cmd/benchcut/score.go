@@ -16,12 +16,12 @@ func newScoreCommand() *cobra.Command {
 		Use:   "score PREDICTIONS.jsonl...",
 		Short: "Give a benchmark's metrics, with intervals, baselines and coverage",
 		Long: `Score what eval wrote, what a benchmark's own toolkit wrote or, with --gold, the results of
-OpenAI batches. Beside each figure stand its 95% interval, chance, and what the best constant
-answer gets on the same items. Two runs of one task are also compared on the items that both
-were asked alike.
+OpenAI batches. Each score comes with its 95% confidence interval, the chance level, and the score
+of the best constant answer. Two runs of one task are also compared, on the items that both
+were asked in the same way.
 
 Replies are graded by --release, or else by the release of the build that they were asked of.
-A file whose build is not at hand is graded by the gold in its own lines.`,
+A file whose build cannot be found is graded by the gold answers stored in it.`,
 		Example: `  benchcut score gpt-5.jsonl qwen.jsonl
   benchcut score batch_output.jsonl batch_errors.jsonl --gold requests/gold.jsonl --json
   benchcut score gpt-5.jsonl --release my-bench-1.1

@@ -37,7 +37,7 @@ func newScoutCommand() *cobra.Command {
 		Short: "Propose clips from raw footage",
 		Long: `Propose spans of local videos, folders of them or YouTube ids, as a clip list that build takes.
 Spans have speech, start and end at a pause or a shot change, and avoid black, frozen and silent
-stretches and repeated footage.
+segments and repeated footage.
 
 A contact sheet beside the list shows each span. --strike serves it, and each row that you
 strike out there leaves the list at once.
@@ -66,7 +66,7 @@ Exits 1 if no span was found, or if a video could not be read or a span screened
 	flags.StringVar(&f.strike, "strike", "", "serve the contact sheet of the list in this `FILE`, to strike rows out of it")
 	flags.StringVar(&f.length, "length", "30", "make spans about this many `SECONDS` long, give or take a fifth")
 	flags.IntVar(&f.options.PerVideo, "per-video", 0, "keep the best `N` spans of each video (default: all)")
-	flags.StringSliceVar(&f.allow, "allow", nil, "let spans hold these `KINDS` of stretch: black, frozen, silent")
+	flags.StringSliceVar(&f.allow, "allow", nil, "let spans hold these `KINDS` of segment: black, frozen, silent")
 	addFlags(cmd, func(s *option.Set) {
 		s.Int(&f.options.Jobs, "jobs", 1, 1024, "decode `N` videos at once (default: one for every two cores)")
 	})

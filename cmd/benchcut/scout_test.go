@@ -20,10 +20,10 @@ func TestScoutsListIsBuiltAsItIs(t *testing.T) {
 	}
 	for says, args := range map[string][]string{
 		"not a file, a folder": {filepath.Join(dir, "absent.mp4"), "-o", list},
-		"clips.csv":       {dir, "-o", out},
-		"is an address":   {dir, "-o", "s3://bucket/clips.csv"},
-		"--allow":         {dir, "-o", list, "--allow", "grey"},
-		"--model":         {dir, "-o", list, "--rules", list},
+		"clips.csv":            {dir, "-o", out},
+		"is an address":        {dir, "-o", "s3://bucket/clips.csv"},
+		"--allow":              {dir, "-o", list, "--allow", "grey"},
+		"--model":              {dir, "-o", list, "--rules", list},
 	} {
 		testenv.Contains(t, runBenchcut(t, exitUsage, append([]string{"scout"}, args...)...).stderr, says)
 	}

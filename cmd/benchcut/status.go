@@ -20,9 +20,9 @@ func newStatusCommand() *cobra.Command {
 	var list string
 	cmd := &cobra.Command{
 		Use:   "status OUT",
-		Short: "Show how far a build is, and its failures by reason",
-		Long: `Show how far a build is, and its failures by reason, while it or its shards run or after
-they have ended. It changes nothing, and exits 0 whatever became of the clips.`,
+		Short: "Show a build's progress, and its failures by reason",
+		Long: `Show a build's progress, and its failures by reason, while it or its shards run or after
+they have ended. It changes nothing, and exits 0 even if clips have failed.`,
 		Example: "  watch benchcut status out\n  benchcut status out --list missing | cut -f1",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

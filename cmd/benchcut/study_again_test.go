@@ -57,7 +57,7 @@ func TestManyVerdictsAreAskedAgainOnlyOnRequest(t *testing.T) {
 	testenv.Contains(t, l.do(0, 0, runStudy+" --dry-run"), "Judges are not counted")
 	testenv.Contains(t, l.do(0, 202, runStudy), "101 requests sent to judges")
 	l.edit(questions, "a pair", "a couple")
-	testenv.Contains(t, l.do(1, 0, runStudy), "101 verdicts no longer hold", "--ask-again")
+	testenv.Contains(t, l.do(1, 0, runStudy), "101 verdicts are out of date", "--ask-again")
 	l.do(0, 101, runStudy+" --ask-again")
 }
 

@@ -254,7 +254,7 @@ func TestNothingIsPaidForThatCannotCount(t *testing.T) {
 	l := newLab(t, 6)
 	l.study("{frames: 2, offline: true}", "{task: qa, setting: [transcript, no_transcript]}", "m")
 	printed := l.do(1, 6, runStudy)
-	testenv.Contains(t, printed, "setting transcript, is to show subtitles", "(no_transcript)")
+	testenv.Contains(t, printed, "setting transcript, needs subtitles", "(no_transcript)")
 	l.do(1, 0, "eval out --setting transcript --base-url URL --model m -o own.jsonl")
 	l.do(1, 0, "pack out --setting transcript --format openai --model m -o pack")
 	l.write("release/v1.srt", "1\n00:00:00,000 --> 00:00:01,000\nHello.\n")

@@ -24,7 +24,7 @@ merges the lock once they have all ended. It takes the flags of build, and gives
 follows -- to sbatch. benchcut, ffmpeg, RELEASE and OUT must be at the same paths on every node.
 
 --pace is divided among the shards that run at once. Submitting again does only what is
-missing. 'benchcut status OUT' shows how far the shards are.`,
+missing. 'benchcut status OUT' shows the shards' progress.`,
 		Example: `  benchcut submit r3-fdt -o out --shards 32 --concurrent-shards 8 --partition cpu --time 12:00:00
   benchcut submit clips.csv -o out --shards 100 --dry-run -- --qos=low --mail-type=FAIL`,
 		Args: func(cmd *cobra.Command, args []string) error {

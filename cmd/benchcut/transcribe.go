@@ -28,7 +28,7 @@ are found as for eval. Exits 1 if some clip failed.`,
 	flags.SortFlags = false
 	flags.StringVar(&options.Model, "model", "", "the `NAME` of the speech model, as its endpoint knows it")
 	flags.StringVar(&options.Language, "language", "",
-		"the `CODE` of the spoken language, such as en (default: the model tells)")
+		"the `CODE` of the spoken language, such as en (default: the model detects it)")
 	addEndpointFlags(cmd, &options.Env, &options.Client)
 	flags.IntVar(&options.Limit, "limit", 0, "transcribe only the first `N` clips that lack a transcript")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "count the clips and their minutes, and send nothing")

@@ -13,7 +13,7 @@ func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify OUT",
 		Short: "Check a build's files, and whether it shows what the authors saw",
-		Long: `Read every file of a build against its own lock. The next build redoes those that are
+		Long: `Check every file of a build against its own lock. The next build redoes those that are
 missing, truncated or altered. Each spliced clip is also decoded, which finds damage that
 was copied from its source.
 
@@ -22,12 +22,12 @@ With --against, also compare each clip with the authors' lock:
   identical  the same bytes
   same       another encoding of the same moments
   shifted    the same video, starting earlier or later
-  different  other picture or other sound
+  different  other video or other audio
   damaged    a file is not what the build wrote, or does not decode
   missing    not built, or a file is gone
 
-A verdict is marked weak where the material cannot tell, as with a still, silent picture.
-Exits 1 unless every clip that the lock has as built is identical or the same.`,
+A verdict is marked weak where the footage gives little evidence, as a still, silent video does.
+Exits 1 unless every clip that the lock lists as built is identical or the same.`,
 		Example: `  benchcut verify out
   benchcut verify out --against authors/benchcut.lock --json`,
 		Args: cobra.ExactArgs(1),

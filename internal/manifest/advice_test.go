@@ -10,7 +10,7 @@ import (
 
 func TestStoredAdviceIsShownAsTheFrontEndSpellsIt(t *testing.T) {
 	option.SetSpelling(func(name option.Name) string { return "/" + string(name) + "/" })
-	t.Cleanup(func() { option.SetSpelling(neutralName) })
+	t.Cleanup(func() { option.SetSpelling(option.Key) })
 	const excerpts = string(option.Excerpts)
 	var (
 		stored = "give `" + excerpts + "` DIR, `cookies` or `cookies-from-browser`; `id` is jq's"

@@ -116,7 +116,7 @@ func (t *task) commonestAnswer(known, asked []*item) []outcome {
 		if len(t.Breakdowns) == 0 || t.Breakdowns[0] == bySplit {
 			return ""
 		}
-		return it.Item.Group(t.Breakdowns[0])
+		return it.Group(t.Breakdowns[0])
 	}
 	counts, commonest, distinct := map[[2]string]int{}, map[string]string{}, map[string]bool{}
 	for _, it := range known {

@@ -81,7 +81,7 @@ func (ru *run) scores() trial {
 		chance, _ := a.graded.Chance(m)
 		o := a.outcome(credit, chance)
 		if m.Pool == release.GroupMean {
-			o.stratum = a.Item.Group(m.By)
+			o.stratum = a.Group(m.By)
 		}
 		tr.outcomes = append(tr.outcomes, o)
 	}

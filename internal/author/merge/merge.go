@@ -69,7 +69,8 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	set.Name = cmp.Or(opts.Name, set.Name)
-	folder.SummaryText, folder.Rejected = append(summary, '\n'), result.rejected
+	summary = append(summary, '\n')
+	folder.SummaryText, folder.Rejected = summary, result.rejected
 	notes, err := set.Release(ctx, folder)
 	switch {
 	case errors.Is(err, label.ErrNoBuild):

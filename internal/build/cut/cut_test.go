@@ -91,10 +91,10 @@ func (r *rig) make(opts Options, stale Parts, clips ...release.Clip) (batch []*W
 		Version: func() string { return "test" },
 	}
 	r.must(cutter.Make(r.Context(), batch, func(w *Work) error {
-		if w.Err != nil {
-			return nil
+		if w.Err == nil {
+			return w.Stage.Commit(w.Old, w.Next)
 		}
-		return w.Stage.Commit(w.Old, w.Next)
+		return nil //nolint:nilerr // the test reads each clip's error from the batch
 	}))
 	return batch
 }

@@ -79,7 +79,7 @@ func (a Again) Check(cost string) error {
 	if a.Requests <= AskAgainLimit {
 		return nil
 	}
-	return fmt.Errorf("%d requests that were answered have changed since (%s). To ask them again takes %s and "+
+	return fmt.Errorf("%d requests that were answered have changed since (%s). Asking them again takes %s and "+
 		"roughly %d prompt tokens%s. Nothing was sent, and the replies are as they were: undo the change, "+
-		"or go on with %s", a.Requests, resume.Causes(a.Causes), a.media(), a.PromptTokens, cost, AskAgain)
+		"or continue with %s", a.Requests, resume.Causes(a.Causes), a.media(), a.PromptTokens, cost, AskAgain)
 }

@@ -32,12 +32,13 @@ func (r Result) String() string {
 	text := fmt.Sprintf("%s answered (%d unparsed), %s, %d answered earlier; %d prompt and %d completion tokens",
 		plural.Count(r.Answered, "request"), r.Unparsed, failed, r.Earlier, r.PromptTokens, r.CompletionTokens)
 	if r.CutOff > 0 {
-		text += fmt.Sprintf("\n%d of the replies ran into the token limit; raise %s, with a new predictions file",
+		text += fmt.Sprintf("\n%d of the replies were cut off by the token limit; raise %s, with a new predictions file",
 			r.CutOff, option.Name("max-tokens"))
 	}
 	if r.Doubtful > 0 {
 		text += fmt.Sprintf(
-			"\nFor %d of the replies the server counted too few prompt tokens, so the model may not have seen all",
+			"\nFor %d of the replies the server counted too few prompt tokens, so the model may not have seen "+
+				"the whole request",
 			r.Doubtful)
 	}
 	if r.RefusedEarlier > 0 {
@@ -60,7 +61,7 @@ func Failures(failed, refused int) error {
 	case refused == failed:
 		again = fmt.Sprintf("the service refused them, so they are sent again only with %s", AskRefused)
 	case refused > 0:
-		again += fmt.Sprintf(", but for the %d that the service refused, which need %s", refused, AskRefused)
+		again += fmt.Sprintf(", except for the %d that the service refused, which need %s", refused, AskRefused)
 	}
 	return fmt.Errorf("%d of the requests failed, and are not scored; %s", failed, again)
 }

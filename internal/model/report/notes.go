@@ -64,7 +64,7 @@ func (t *table) notes() []string {
 func (t *table) caveats() []string {
 	return slices.Concat(
 		t.countByModel("Asked with no transcript, since the build has none", func(r *run) int {
-			return r.counts.NoTranscript
+			return r.counts.TranscriptMissing
 		}),
 		t.countByModel("Answered before the build's video, transcript or wording changed", func(r *run) int {
 			return r.grading.Outdated

@@ -14,21 +14,21 @@ import (
 
 // Reasons for leaving an item out, besides a clip's status.
 const (
-	notBuilt       = "not_built"
-	fileNotBuilt   = "file_not_built"
-	videoNotBuilt  = "video_not_built"
-	lackTranscript = "no_transcript"
-	lackSound      = "no_sound"
-	tooLarge       = "too_large"
+	notBuilt          = "not_built"
+	fileNotBuilt      = "file_not_built"
+	videoNotBuilt     = "video_not_built"
+	missingTranscript = "no_transcript"
+	missingAudio      = "no_sound"
+	tooLarge          = "too_large"
 )
 
-// maxMedia is the size of the largest video or sound that a request holds.
+// maxMedia is the size of the largest video or audio that a request holds.
 const maxMedia = 256 << 20
 
-// admit keeps the prompts that the build can fill in, and counts the items of the others.
-func (p *Plan) admit(task release.Task, prompts []prompt) error {
+// keepAskable keeps the prompts that the build can fill in, and counts the items of the others.
+func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 	p.LeftOut = map[string]int{}
-	var speechless, miscounted int
+	var withoutTranscript, otherFrameCount int
 	for _, prompt := range prompts {
 		entry := p.entry(prompt.ClipID)
 		lack := p.lacks(prompt.Prompt, entry)
@@ -52,7 +52,7 @@ func (p *Plan) admit(task release.Task, prompts []prompt) error {
 			continue
 		}
 		if p.missesTranscript(prompt.Prompt, entry) {
-			speechless += wanted
+			withoutTranscript += wanted
 			p.transcripts.wanted++
 		} else if !p.opts.NoTranscript && shows(prompt.Prompt, release.Transcript, release.TimedTranscript) {
 			p.transcripts.wanted++
@@ -70,33 +70,33 @@ func (p *Plan) admit(task release.Task, prompts []prompt) error {
 			p.Run.Stills = max(p.Run.Stills, n)
 		}
 		if task.ContextStills > 0 && n != task.ContextStills {
-			miscounted = n
+			otherFrameCount = n
 		}
 	}
-	p.explain(task, speechless, miscounted)
+	p.explain(task, withoutTranscript, otherFrameCount)
 	return nil
 }
 
 // explain notes what the user may not expect of the requests.
-func (p *Plan) explain(task release.Task, speechless, miscounted int) {
-	if speechless > 0 {
+func (p *Plan) explain(task release.Task, withoutTranscript, otherFrameCount int) {
+	if withoutTranscript > 0 {
 		p.note("task %s: the build has no transcript for %s; the model is told so, unless %s leaves such items out",
-			task.Name, plural.Count(speechless, "item"), config.NeedTranscript)
+			task.Name, plural.Count(withoutTranscript, "item"), config.NeedTranscript)
 	}
-	if miscounted > 0 {
+	if otherFrameCount > 0 {
 		holder := "the build has"
 		if p.Run.Stills == 0 {
 			holder = "a request has"
 		}
 		p.note("task %s: its prompt says that %d context stills follow, and %s %d; %s %[2]d makes them agree",
-			task.Name, task.ContextStills, holder, miscounted, config.Frames)
+			task.Name, task.ContextStills, holder, otherFrameCount, config.Frames)
 	}
 	if n := p.LeftOut[videoNotBuilt]; n > 0 {
 		p.note("task %s: %s would be shown from clips that the build does not hold; build again with its clips",
 			task.Name, plural.Count(n, "item"))
 	}
 	if n := p.LeftOut[tooLarge]; n > 0 {
-		p.note("task %s: the video or sound of %s is over the %d MiB that a request may hold",
+		p.note("task %s: the video or audio of %s is over the %d MiB that a request may hold",
 			task.Name, plural.Count(n, "item"), maxMedia>>20)
 	}
 	if n := p.Run.Coverage.LeftOut[prediction.BadAnswer]; n > 0 {
@@ -133,7 +133,7 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 	case entry.Status != manifest.OK:
 		return string(entry.Status)
 	case p.opts.NeedTranscript && p.missesTranscript(prompt, entry):
-		return lackTranscript
+		return missingTranscript
 	}
 	for _, part := range shown {
 		if part.Kind == release.Context {
@@ -144,12 +144,12 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 			return fileNotBuilt
 		}
 	}
-	switch hasSound := inputs.AudioSource(entry) != nil; {
+	switch hasAudio := inputs.AudioSource(entry) != nil; {
 	case !p.opts.WithAudio:
-	case !hasSound && entry.Video == nil:
+	case !hasAudio && entry.Video == nil:
 		return videoNotBuilt
-	case !hasSound:
-		return lackSound
+	case !hasAudio:
+		return missingAudio
 	case inputs.AudioSize(entry) > maxMedia:
 		return tooLarge
 	}

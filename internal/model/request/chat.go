@@ -27,7 +27,7 @@ func (r *Request) Chat() (chat.Request, error) {
 			return call, err
 		}
 		if format := http.DetectContentType(data); part.Kind == chat.Image && !strings.HasPrefix(format, "image/") {
-			return call, fmt.Errorf("%s is no image, but %s; mend its source and build again", part.File.Path, format)
+			return call, fmt.Errorf("%s is not an image, but %s; fix its source and build again", part.File.Path, format)
 		}
 		parts[i] = chat.Part{Kind: part.Kind, Data: data, Detail: run.Detail}
 	}

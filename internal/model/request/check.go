@@ -10,24 +10,24 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Check refuses a plan whose replies would be paid for in vain, or would bear an untrue label.
+// Check refuses a plan whose replies would be paid for in vain, or would be mislabelled.
 func (p *Plan) Check() error {
 	if err := p.Key.Release.CheckAnswers(); err != nil {
 		return fmt.Errorf("no reply could be scored, so nothing is asked: %w", err)
 	}
-	if p.transcripts.wanted > 0 && p.transcripts.found == 0 && p.transcriptIsThePoint() {
-		return fmt.Errorf("task %s, setting %s, is to show subtitles or a transcript, and no clip of it in %s has any, "+
-			"so it is not asked; put caption files beside the videos and build again, run `benchcut transcribe`, "+
+	if p.transcripts.wanted > 0 && p.transcripts.found == 0 && p.testsTranscript() {
+		return fmt.Errorf("task %s, setting %s, needs subtitles or a transcript, and none of its clips in %s has any, "+
+			"so nothing is asked; put caption files beside the videos and build again, run `benchcut transcribe`, "+
 			"or ask without them, with another %s or %s",
 			p.Run.Task.Name, p.Run.Setting, p.Build.Dir, config.Setting, config.NoTranscript)
 	}
 	return nil
 }
 
-// transcriptIsThePoint reports whether the run is a test of the clip's words: its setting is named
+// testsTranscript reports whether the run is a test of the clip's words: its setting is named
 // for subtitles, or the user chose it over one that shows no words. A task's usual prompt, by
 // contrast, shows a transcript where there is one.
-func (p *Plan) transcriptIsThePoint() bool {
+func (p *Plan) testsTranscript() bool {
 	if strings.Contains(strings.ToLower(p.Run.Setting), "subtitle") {
 		return true
 	}
@@ -38,7 +38,7 @@ func (p *Plan) transcriptIsThePoint() bool {
 }
 
 // checkAblations refuses an option that would change nothing, or leave no question: a result
-// would then bear a label that is untrue.
+// would then be mislabelled.
 func (p *Plan) checkAblations(prompts []release.Prompt) error {
 	has := func(kinds ...release.PartKind) bool { return anyShows(prompts, kinds...) }
 	refuse := func(lacking string, name option.Name) error {

@@ -23,7 +23,7 @@ func (r *Request) showClip() {
 	moments, stills, built := p.moments(entry), contextStills(entry), p.showsStills(entry)
 	for _, i := range p.frameOrder(len(moments), entry.ID) {
 		if p.opts.Timestamps {
-			r.sayOnLine(fmt.Sprintf("[%s s]", release.Seconds(moments[i])))
+			r.addLine(fmt.Sprintf("[%s s]", release.Seconds(moments[i])))
 		}
 		part := Part{Kind: chat.Image, Context: true, At: moments[i], derived: !built}
 		if built {

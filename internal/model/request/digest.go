@@ -31,7 +31,7 @@ func (r *Request) digest() string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// sources gives digests of the clip's picture and sound, and of its words, where a prompt shows them.
+// sources gives digests of the clip's video and audio, and of its transcript, where a prompt shows them.
 func (p *Plan) sources(prompt release.Prompt, entry *manifest.Entry) (video, words string) {
 	short := func(file manifest.File) string { return file.SHA256[:min(12, len(file.SHA256))] }
 	if p.opts.WithAudio || !p.opts.NoVideo && shows(prompt, release.Context, release.Still) {

@@ -116,7 +116,7 @@ func PlanOne(b *manifest.Build, opts Options) (*Plan, error) {
 
 // make plans one task, which may be one among several.
 func (p *Plan) make(task release.Task, among bool) error {
-	plain, err := p.word(p.Build.Release, task)
+	plain, err := p.loadPrompts(p.Build.Release, task)
 	if err != nil {
 		return err
 	}
@@ -131,11 +131,11 @@ func (p *Plan) make(task release.Task, among bool) error {
 	if err != nil {
 		return err
 	}
-	return p.admit(task, prompts)
+	return p.keepAskable(task, prompts)
 }
 
-// word sets the plan's Key and Run, and gives the prompts with their options in the release's order.
-func (p *Plan) word(rel *release.Release, task release.Task) (plain []release.Prompt, err error) {
+// loadPrompts sets the plan's Key and Run, and gives the prompts with their options in the release's order.
+func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []release.Prompt, err error) {
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
 		return nil, config.Setting.Errorf("task %s has no setting %q, only %s", task.Name, setting,
@@ -171,7 +171,7 @@ func Unbuilt(rel *release.Release, opts Options) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{opts: opts}
-	plain, err := p.word(rel, task)
+	plain, err := p.loadPrompts(rel, task)
 	if err == nil {
 		p.prompts, err = p.reordered(plain)
 	}

@@ -49,7 +49,7 @@ type Part struct {
 	derived bool // it is taken from the clip, and is none of the lock's files
 }
 
-// Request makes request i, from 0 to Len. Frames and sound that the build does not hold yet are
+// Request makes request i, from 0 to Len. Frames and audio that the build does not hold yet are
 // taken from its clip, and kept. It is safe for concurrent use.
 func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 	r, err := p.Outline(i)
@@ -90,16 +90,16 @@ func (p *Plan) Outline(i int) (*Request, error) {
 	if splits := p.Key.SplitsOf(prompt.Items[0]); len(splits) > 0 {
 		r.Split = cmp.Or(p.opts.Split, splits[0])
 	}
-	// The sound goes with the frames, or else comes last.
-	soundAfter := slices.IndexFunc(prompt.Parts, func(part release.Part) bool { return part.Kind == release.Context })
-	if soundAfter < 0 {
-		soundAfter = len(prompt.Parts) - 1
+	// The audio goes with the frames, or else comes last.
+	audioAfter := slices.IndexFunc(prompt.Parts, func(part release.Part) bool { return part.Kind == release.Context })
+	if audioAfter < 0 {
+		audioAfter = len(prompt.Parts) - 1
 	}
 	for i, part := range prompt.Parts {
 		if err := r.fill(part); err != nil {
 			return nil, err
 		}
-		if p.opts.WithAudio && i == soundAfter {
+		if p.opts.WithAudio && i == audioAfter {
 			r.Parts = append(r.Parts, Part{Kind: chat.Audio, derived: true})
 		}
 	}
@@ -166,35 +166,35 @@ func (p *Plan) Upload(i int) string {
 
 func (r *Request) fill(part release.Part) error {
 	if part.Kind == release.Text {
-		r.say(part.Text)
+		r.addText(part.Text)
 		return nil
 	}
 	if r.Plan.drops(part) {
 		if isTranscript(part) && part.Before == "" { // its heading is in the text around it, and stays
-			r.say(transcriptWithheld)
+			r.addText(transcriptWithheld)
 		}
 		return nil
 	}
-	r.say(part.Before)
+	r.addText(part.Before)
 	switch file := fileOf(part, r.Clip); {
 	case part.Kind == release.Context:
 		r.showClip()
 	case isImage(part):
 		r.Parts = append(r.Parts, Part{Kind: chat.Image, File: file})
 	case file == nil:
-		r.say(transcriptMissing)
+		r.addText(transcriptMissing)
 	default:
-		text, err := r.Plan.words(part, *file)
+		text, err := r.Plan.readText(part, *file)
 		if err != nil {
 			return err
 		}
-		r.say(text)
+		r.addText(text)
 	}
-	r.say(part.After)
+	r.addText(part.After)
 	return nil
 }
 
-func (p *Plan) words(part release.Part, file manifest.File) (string, error) {
+func (p *Plan) readText(part release.Part, file manifest.File) (string, error) {
 	data, err := p.Build.Read(file)
 	if err != nil {
 		return "", err
@@ -211,8 +211,8 @@ func (p *Plan) words(part release.Part, file manifest.File) (string, error) {
 	return p.redactor.Apply(text), nil
 }
 
-// say adds text to the message, as part of the text before it if there is any.
-func (r *Request) say(text string) {
+// addText adds text to the message, as part of the text before it if there is any.
+func (r *Request) addText(text string) {
 	if last := len(r.Parts) - 1; last >= 0 && r.Parts[last].Kind == chat.Text {
 		r.Parts[last].Text += text
 	} else if text != "" {
@@ -220,13 +220,13 @@ func (r *Request) say(text string) {
 	}
 }
 
-// sayOnLine is say, and keeps the text from running into the text before it.
-func (r *Request) sayOnLine(text string) {
+// addLine is addText, and keeps the text from running into the text before it.
+func (r *Request) addLine(text string) {
 	last := len(r.Parts) - 1
 	if last >= 0 && r.Parts[last].Kind == chat.Text && !strings.HasSuffix(r.Parts[last].Text, "\n") {
 		text = "\n" + text
 	}
-	r.say(text)
+	r.addText(text)
 }
 
 func (p *Plan) drops(part release.Part) bool {
@@ -278,7 +278,7 @@ func (r *Request) String() string {
 		case part.Kind == chat.Image && part.derived:
 			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), r.Clip.Video.Path)
 		case part.derived:
-			fmt.Fprintf(&text, "[sound: that of %s]\n", inputs.AudioSource(r.Clip).Path)
+			fmt.Fprintf(&text, "[audio: from %s]\n", inputs.AudioSource(r.Clip).Path)
 		default:
 			fmt.Fprintf(&text, "[%s: %s]\n", part.Kind, part.File.Path)
 		}

@@ -86,10 +86,10 @@ func itemOf(replies Replies) *metric.Item {
 
 // Counts are of a run's scored items.
 type Counts struct {
-	Unparsed     int `json:"unparsed"` // counted as wrong
-	Clips        int `json:"n_clips"`
-	CutOff       int `json:"cut_off"`            // replies that ran into the token limit
-	NoTranscript int `json:"transcript_missing"` // items asked without one, since the build has none
+	Unparsed          int `json:"unparsed"` // counted as wrong
+	Clips             int `json:"n_clips"`
+	CutOff            int `json:"cut_off"`            // replies that ran into the token limit
+	TranscriptMissing int `json:"transcript_missing"` // items asked without one, since the build has none
 }
 
 // Count counts the run's scored items.
@@ -104,7 +104,7 @@ func (r *Run) Count() (c Counts) {
 			c.CutOff++
 		}
 		if replies[0].NoTranscript {
-			c.NoTranscript++
+			c.TranscriptMissing++
 		}
 	}
 	c.Clips = len(clips)

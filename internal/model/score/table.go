@@ -105,7 +105,7 @@ func (p printer) report(r *Report) {
 		text string
 	}{
 		{r.CutOff, "The reply to %s hit the token limit."},
-		{r.Counts.NoTranscript, "The model saw no transcript for %s, since the build has none."},
+		{r.TranscriptMissing, "The model saw no transcript for %s, since the build has none."},
 		{r.Unscored, "The model answered %s whose gold answer is withheld; " + submissionOption.String() +
 			" writes the submission file."},
 	} {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -27,7 +28,7 @@ func groupBy[K comparable](runs []*run, key func(*run) K) [][]*run {
 }
 
 // ask lets all endpoints work at once. The models of one endpoint take turns, so that it gets no
-// more than its concurrency, and need hold only one of them.
+// more than its concurrency, and needs only one of them loaded.
 func (s *study) ask(ctx context.Context, b *manifest.Build, spent *budget) []error {
 	var unfinished []*run
 	total, earlier, refused := 0, 0, 0
@@ -95,7 +96,7 @@ func (a *asker) askModel(ctx context.Context, runs []*run) {
 		a.note(runs[0], err)
 		return
 	}
-	// A model that takes no sound, say, can still do its other runs.
+	// A model that accepts no audio, say, can still do its other runs.
 	for _, alike := range byInput {
 		a.note(alike[0], a.askTogether(ctx, alike))
 	}
@@ -114,7 +115,8 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 	options.AskAgain = true // the study has checked all its runs together
 	spending := &account{budget: a.budget, run: runs[0]}
 	meter := modelProgress{a.meter, options.Model}
-	results, err := eval.RunAll(ctx, jobs, options, eval.Hooks{Meter: meter, Before: spending.before, After: spending.after})
+	hooks := eval.Hooks{Meter: meter, Before: spending.before, After: spending.after}
+	results, err := eval.RunAll(ctx, jobs, options, hooks)
 
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -124,14 +126,14 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 		a.refused += result.FailedBy[string(chat.Refused)]
 	}
 	if cutOff > 0 {
-		meter.Printf("%d of the replies ran into the token limit", cutOff)
+		meter.Printf("%d of the replies were cut off by the token limit", cutOff)
 	}
 	return err
 }
 
 func (a *asker) note(r *run, err error) {
 	if err != nil && !isLimit(err) {
-		err = fmt.Errorf("%s: %s", r.options.Model, err)
+		err = errors.New(r.options.Model + ": " + err.Error()) // one model's wrong option is not a wrong call of run
 		a.meter.Printf("stopped: %v", err)
 	}
 	a.mu.Lock()

@@ -12,7 +12,7 @@ import (
 
 // dryRun lists the runs with what each has yet to send. It builds, sends and writes nothing.
 func (s *study) dryRun() error {
-	b, assumed, remove, err := s.expectedBuild()
+	b, assumed, remove, err := s.likelyBuild()
 	if err != nil {
 		return err
 	}
@@ -44,18 +44,18 @@ func (s *study) dryRun() error {
 	}
 	row("total", "", plural.Count(len(s.runs), "run"), all, total)
 
-	fmt.Fprintln(table, "\nTokens are estimates, and models differ from them by a factor of two or more.")
+	fmt.Fprintln(table, "\nTokens are estimates, and real counts can differ by a factor of two or more.")
 	if priced > 0 {
-		fmt.Fprintf(table, "The cost takes a reply to have max-tokens, or else %d tokens.\n", assumedReplyTokens)
+		fmt.Fprintf(table, "The cost assumes that a reply has max-tokens tokens, or %d if that is not set.\n", assumedReplyTokens)
 	}
 	if 0 < priced && priced < len(s.runs) {
 		fmt.Fprintln(table, "It leaves out the models that have no price.")
 	}
 	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judge != nil }) {
-		fmt.Fprintln(table, "Judges are not counted: they get a request for each new answer, and each whose gold has changed.")
+		fmt.Fprintln(table, "Judges are not counted. They get a request for each new reply and each changed gold answer.")
 	}
 	if assumed == len(b.Lock.Clips) {
-		fmt.Fprintf(table, "Nothing is built yet: this assumes every clip, at up to %dp, and counts no transcript.\n",
+		fmt.Fprintf(table, "Nothing is built yet: this assumes that every clip is available, at up to %dp, and counts no transcripts.\n",
 			assumedHeight)
 	} else {
 		fmt.Fprintln(table, "This counts the release as it is now, with the videos and captions as they were last built.")

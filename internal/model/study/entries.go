@@ -35,7 +35,7 @@ func (l *loader) models(root *yamlfile.Node) []entry {
 				return s.key == option.Model && s.values != nil
 			})
 			if i < 0 {
-				l.ok(errorAt(n.Line, "the key model is missing: give the name that its endpoint knows"))
+				l.ok(errorAt(n.Line, "the key `model` is missing: give the model's name at its endpoint"))
 				continue
 			}
 			models = append(models, entry{n.Line, keys, slices.Concat(keys[i].values, tags), price})

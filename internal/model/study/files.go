@@ -17,21 +17,21 @@ import (
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9.+_-]+`)
 
-func inName(text string, most int) string {
+func safeName(text string, most int) string {
 	text = strings.TrimLeft(notInName.ReplaceAllString(text, "_"), ".-")
 	return text[:min(len(text), most)]
 }
 
 // stem is how the names of all files of the run's model and task begin.
 func (r *run) stem() string {
-	return fmt.Sprintf("%s.task-%s.", inName(r.identity.Model, 60), inName(r.identity.Task.Name, 30))
+	return fmt.Sprintf("%s.task-%s.", safeName(r.identity.Model, 60), safeName(r.identity.Task.Name, 30))
 }
 
 // name notes the name of a run's file, and reports whether no earlier run is the same. The name
 // depends on the run alone, so that it stays when models and runs are added. It leaves out the
 // endpoint, so that a server which has moved is noticed, and not asked everything again.
 func (p *planner) name(r *run) (isNew bool) {
-	name := fmt.Sprintf("%s%s.%.3x", r.stem(), inName(r.condition(), 80), sha256.Sum256([]byte(r.identity.String())))
+	name := fmt.Sprintf("%s%s.%.3x", r.stem(), safeName(r.condition(), 80), sha256.Sum256([]byte(r.identity.String())))
 	if slices.ContainsFunc(p.named[name], func(other *run) bool { return other.endpoint == r.endpoint }) {
 		return false
 	}
@@ -92,7 +92,7 @@ func (r *run) takeOver(plain string, runs []*run) error {
 	case len(free) == 0:
 		return nil
 	case len(free) > 1 || len(moved) > 1:
-		return errorAt(r.line, "it cannot be told which server has moved: %s; keep one model with %s in the study, "+
+		return errorAt(r.line, "it is unclear which server has moved: %s; keep one model with %s in the study, "+
 			"and move the other servers' files out of that folder",
 			strings.Join(described, " or "), string(resume.EndpointMoved))
 	}
@@ -114,13 +114,14 @@ func (r *run) outputBeside(plain string) string {
 func (r *run) storedWithSecret(plain string) string {
 	dir, name := filepath.Split(plain)
 	anyDigest := name[:len(name)-len("123456.jsonl")] + "??????.jsonl"
-	names, _ := fs.Glob(os.DirFS(dir), anyDigest) // inName leaves nothing that a pattern reads
+	names, _ := fs.Glob(os.DirFS(dir), anyDigest) // safeName leaves nothing that a pattern reads
 	if slices.Contains(names, name) {
 		return plain
 	}
 	for _, name := range names {
-		if stored := prediction.FirstRun(filepath.Join(dir, name)); stored != nil && stored.String() == r.identity.String() {
-			return filepath.Join(dir, name)
+		path := filepath.Join(dir, name)
+		if stored := prediction.FirstRun(path); stored != nil && stored.String() == r.identity.String() {
+			return path
 		}
 	}
 	return plain

@@ -32,8 +32,8 @@ func (s *study) judge(ctx context.Context, b *manifest.Build, spent *budget) err
 			if again += items; again <= eval.AskAgainLimit {
 				return nil
 			}
-			return fmt.Errorf("%d verdicts no longer hold, since their answers or gold have changed; "+
-				"undo the change, or go on with %s", again, eval.AskAgain)
+			return fmt.Errorf("%d verdicts are out of date, since their replies or gold answers have changed; "+
+				"undo the change, or continue with %s", again, eval.AskAgain)
 		}
 		reader, err := score.NewReader(score.Options{Build: b, Reparse: s.report.Score.Reparse})
 		if err == nil {

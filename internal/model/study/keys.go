@@ -82,7 +82,8 @@ var secretKey = regexp.MustCompile(`(?i)^(?:\w+[-_])?(?:api[-_]?)?(?:key|token|s
 
 func unknownKey(m yamlfile.Member, known []string) error {
 	if secretKey.MatchString(m.Key) && !strings.HasPrefix(m.Key, "max") {
-		return errorAt(m.Line, "a study never holds a key; put it in an environment variable, and name that with api-key-env")
+		return errorAt(m.Line,
+			"never put an API key in a study; put it in an environment variable, and name that with `api-key-env`")
 	}
 	typed := strings.ToLower(strings.TrimLeft(m.Key, "-"))
 	var near []string
@@ -101,7 +102,8 @@ func unknownKey(m yamlfile.Member, known []string) error {
 // which can be repeated takes a list of plain values all at once.
 func choicesOf(m yamlfile.Member, o *option.Option, dir string) ([]keyValue, error) {
 	alternatives := m.Value.List()
-	if o.Repeatable && !slices.ContainsFunc(alternatives, func(n *yamlfile.Node) bool { return n.Kind != yamlfile.Scalar }) {
+	isNested := func(n *yamlfile.Node) bool { return n.Kind != yamlfile.Scalar }
+	if o.Repeatable && !slices.ContainsFunc(alternatives, isNested) {
 		alternatives = []*yamlfile.Node{m.Value}
 	}
 	if len(alternatives) == 0 {
@@ -112,7 +114,8 @@ func choicesOf(m yamlfile.Member, o *option.Option, dir string) ([]keyValue, err
 		choice := keyValue{key: o.Name, line: m.Line}
 		for _, n := range alternative.List() {
 			switch {
-			case n.Kind == yamlfile.Null, n.Kind == yamlfile.Scalar && o.Kind == option.Switch && strings.EqualFold(n.Text, "false"):
+			case n.Kind == yamlfile.Null:
+			case n.Kind == yamlfile.Scalar && o.Kind == option.Switch && strings.EqualFold(n.Text, "false"):
 			case n.Kind == yamlfile.Scalar && (n == alternative || o.Repeatable):
 				choice.values = append(choice.values, resolvePath(o, n.Text, dir))
 			case n.Kind == yamlfile.Mapping && o.Kind == option.Pair:

@@ -131,7 +131,7 @@ func (l *loader) checkGroupings(root *yamlfile.Node) {
 	})
 	for _, by := range l.report.By {
 		if !slices.Contains(kinds, by) {
-			l.ok(errorAt(root.Member(reportKey).Line, "no task has groups of the kind %q; the kinds are: %s",
+			l.ok(errorAt(root.Member(reportKey).Line, "no task has the grouping %q; the groupings are: %s",
 				by, strings.Join(kinds, ", ")))
 		}
 	}

@@ -27,7 +27,7 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 	const local = "models: [{model: m, base-url: 'http://localhost:8000/v1'}]\n"
 	for text, wanted := range map[string][]string{
 		"models:\n - {model: gpt-5}\n - {model: x, api-key: sk-secret}\n - {model: y, temprature: 0}\nreprot: {}\n": {
-			":5: there is no key for OpenAI", ":6: a study never holds a key", `:7: there is no key "temprature"; did you mean temperature?`,
+			":5: there is no key for OpenAI", ":6: never put an API key in a study", `:7: there is no key "temprature"; did you mean temperature?`,
 			`:8: there is no key "reprot"; did you mean report?`,
 		},
 		local + "runs:\n - {task: 2, setting: joint}\n - task: [1, 2]\n   no-video: true\n - {task: 4}\n - {frames: many}\n - {judge: j}\n": {
@@ -38,7 +38,7 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 			":7: task 1 has no split", ":9: task 1 has no options to shuffle", ":11: `max-frames` limits the frames that `fps` takes",
 			":13: `judge-base-url` needs `judge`",
 		},
-		local + "max-cost: 5\nreport: {by: [sorce]}\n": {":4: max-cost needs every model's price", `:6: no task has groups of the kind "sorce"`},
+		local + "max-cost: 5\nreport: {by: [sorce]}\n": {":4: max-cost needs every model's price", `:6: no task has the grouping "sorce"`},
 		"models: [{model: m, api-key: sk-secret\n":     {"not valid YAML"},
 		"models: " + strings.Repeat("[", 50_000):       {"nested at most"},
 		"a: &a [*a, *a]\n":                             {"nested at most"},

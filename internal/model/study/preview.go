@@ -111,9 +111,9 @@ func emptyAssets(rel *release.Release, dir string) (map[string][]manifest.File, 
 	return assets, err
 }
 
-// expectedBuild gives the build that the study is likely to ask about: the release as it is now, the
+// likelyBuild gives the build that the study is likely to ask about: the release as it is now, the
 // clips that are built, and a preview of each other one. assumed counts those.
-func (s *study) expectedBuild() (b *manifest.Build, assumed int, remove func(), err error) {
+func (s *study) likelyBuild() (b *manifest.Build, assumed int, remove func(), err error) {
 	if b, remove, err = previewOf(s.release, s.build); err != nil {
 		return nil, 0, nil, err
 	}

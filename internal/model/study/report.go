@@ -26,7 +26,7 @@ func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 	made, err := s.makeReport(ctx, b, stem)
 	if err != nil {
 		for _, format := range report.Formats {
-			if ctx.Err() == nil { // an earlier report would pass for this study's
+			if ctx.Err() == nil { // an earlier report could be mistaken for this study's
 				err = errors.Join(err, kind.Remove(stem+format.Extension))
 			}
 		}
@@ -54,7 +54,7 @@ func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 // others that of their file. A name is free again once its study's file has gone.
 func (s *study) reportStem() (string, error) {
 	claims := filepath.Join(s.out, manifest.StateDir, "reports")
-	own := inName(strings.TrimSuffix(filepath.Base(s.path), filepath.Ext(s.path)), 60)
+	own := safeName(strings.TrimSuffix(filepath.Base(s.path), filepath.Ext(s.path)), 60)
 	for n, free := 0, ""; ; n++ {
 		name := fmt.Sprint(own, "-", n)
 		if n < 2 {
@@ -69,7 +69,8 @@ func (s *study) reportStem() (string, error) {
 			free = cmp.Or(free, name)
 		}
 		if err != nil && n > 0 {
-			return filepath.Join(s.out, reportDir, free), atomicfile.WriteBytes(filepath.Join(claims, free), s.pathFromOut())
+			err := atomicfile.WriteBytes(filepath.Join(claims, free), s.pathFromOut())
+			return filepath.Join(s.out, reportDir, free), err
 		}
 	}
 }
@@ -96,14 +97,14 @@ func (s *study) makeReport(ctx context.Context, b *manifest.Build, stem string) 
 		}
 	}
 	if paths == nil {
-		return nil, errors.New("nothing is answered, so there is no report")
+		return nil, errors.New("no request has a reply yet, so there is no report")
 	}
 	s.result.Predictions = paths
 	options := s.report
 	options.Score.Build, options.Out = b, stem+report.HTML.Extension // the page needs the most
 	made, err := report.Make(ctx, paths, options, judges)
 	if err != nil {
-		return nil, fmt.Errorf("the report: %s", err)
+		return nil, errors.New("the report: " + err.Error())
 	}
 	return made, nil
 }

@@ -50,10 +50,10 @@ func (s *study) run(ctx context.Context) error {
 	}
 	problems = append(problems, s.writeReport(ctx, b))
 
-	progress.Warn(s.Progress, s.leftSecrets()...)
+	progress.Warn(s.Progress, s.secretWarnings()...)
 	// Every endpoint meets the same limit.
 	if i := slices.IndexFunc(problems, isLimit); i >= 0 {
-		limit := fmt.Errorf("%w; the same command goes on, up to that limit again", problems[i])
+		limit := fmt.Errorf("%w; run the same command to continue, up to that limit again", problems[i])
 		problems = append(slices.DeleteFunc(problems, isLimit), limit)
 	}
 	return errors.Join(problems...)
@@ -80,7 +80,7 @@ func (s *study) buildError(summary *build.Summary) error {
 		}
 	}
 	if summary.KeptOutdated() {
-		return errors.New("a better source of some clips could not be used, so they are asked as they were built before")
+		return errors.New("some clips have a new source that could not be used, so their earlier build was evaluated")
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func Schema() ([]byte, error) {
 		}
 	}
 	number := []string{"number"}
-	model, run := object("A model, with any flags of eval."), object("A run, with any flags of eval. They replace a model's own.")
+	model := object("A model, with any flags of eval.")
+	run := object("A run, with any flags of eval. They replace a model's own.")
 	evalKeys := sectionSchema("", declared(eval.Declare), true).Properties
 	for name := range evalKeys {
 		model.Properties[name] = &schema{Ref: "#/definitions/" + name}

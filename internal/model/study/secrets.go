@@ -9,9 +9,9 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/scrub"
 )
 
-// leftSecrets names the files in which an earlier release stored a credential of the study, and which
-// no run writes anew.
-func (s *study) leftSecrets() (warnings []string) {
+// secretWarnings names the files in which an earlier release stored a credential of the study, and which
+// no run rewrites.
+func (s *study) secretWarnings() (warnings []string) {
 	var secrets []string
 	for _, r := range s.runs {
 		_, own := scrub.Params(r.options.Sampling)
@@ -26,7 +26,8 @@ func (s *study) leftSecrets() (warnings []string) {
 		entries, _ := os.ReadDir(filepath.Join(s.out, dir)) // there may be none yet
 		for _, entry := range entries {
 			if path := filepath.Join(s.out, dir, entry.Name()); hasSecret(path) {
-				warnings = append(warnings, path+" holds a credential of the study's param; remove it before you pass the folder on")
+				warnings = append(warnings,
+					path+" contains a credential from the study's `param`; remove it before you share the folder")
 			}
 		}
 	}

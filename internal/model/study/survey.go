@@ -113,7 +113,8 @@ func (s *study) askedAgain() error {
 func (s *study) changes() []string {
 	var lines []string
 	changed := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return r.left.Changes == "" })
-	for _, runs := range groupBy(changed, func(r *run) [2]string { return [2]string{r.identity.Task.Name, r.left.Changes} }) {
+	change := func(r *run) [2]string { return [2]string{r.identity.Task.Name, r.left.Changes} }
+	for _, runs := range groupBy(changed, change) {
 		first := runs[0]
 		who := first.identity.Model + ", " + first.condition()
 		if len(runs) > 1 {
