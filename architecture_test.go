@@ -42,7 +42,7 @@ func TestImportsPointDownTheTableOfLayers(t *testing.T) {
 				ours = append(ours, path.Clean("."+below))
 			}
 		}
-		if strings.HasPrefix(ours[0], "internal/test/") || strings.HasSuffix(ours[0], "test") {
+		if strings.HasPrefix(ours[0], "internal/test/") || ours[0] == "internal/store/storetest" {
 			continue
 		}
 		for _, imported := range ours[1:] {

@@ -24,6 +24,14 @@ func TestBuildOpenAndVerify(t *testing.T) {
 	}
 
 	out := filepath.Join(dir, "out")
+	for _, wrong := range []benchcut.BuildOptions{
+		{Quality: benchcut.Quality{CRF: 99}}, {Audio: &benchcut.AudioFormat{Rate: 5}}, {Frames: -1}, {Jobs: -1}, {Timeout: -1},
+	} {
+		wrong.Out = out
+		if _, err := benchcut.Build(ctx, rel, wrong); !errors.As(err, new(*benchcut.OptionError)) {
+			t.Errorf("%+v gave %v", wrong, err)
+		}
+	}
 	summary, err := benchcut.Build(ctx, rel, benchcut.BuildOptions{Out: out, Frames: 1})
 	if err != nil || summary.Built != 1 {
 		t.Fatalf("the build gave %+v, %v", summary, err)

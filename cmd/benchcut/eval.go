@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -55,7 +57,9 @@ Exits 1 if some request failed. Such a request is never scored as a wrong answer
 		if err == nil || result.Answered > 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), result)
 		}
-		if err = cmp.Or(err, eval.Failures(result.Failed, result.FailedBy[string(chat.Refused)])); err == nil {
+		failures := errors.Join(
+			eval.Failures(result.Failed, result.FailedBy[string(chat.Refused)]), judge.Failures(result.FailedVerdicts))
+		if err = cmp.Or(err, failures); err == nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "Next: benchcut score", options.Out)
 		}
 		return err

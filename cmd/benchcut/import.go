@@ -6,6 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/load"
+	"github.com/benchcut/benchcut/internal/model/importer"
+	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newImportCommand() *cobra.Command {
@@ -26,28 +29,12 @@ A null reply is a failed request, and is not scored. An empty or unreadable one 
 		Args: cobra.MinimumNArgs(1),
 	}
 	var options benchcut.ImportOptions
-	var split string
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&options.ReleasePath, "release", "", "the `RELEASE` whose questions were asked")
-	reading := addReleaseFlags(cmd)
-	flags.StringVar(&options.Model, "model", "", "the `NAME` that the model gets in scores and reports")
-	flags.StringVarP(&options.Out, "out", "o", "", "write the predictions to `FILE`")
-	flags.StringVar(&options.Task, "task", "", "import only this `TASK` (default: inferred from the replies)")
-	flags.StringVar(&options.Setting, "setting", "",
-		"the `SETTING` that was asked (default: inferred from the replies, or else the task's first)")
-	flags.StringVar(&split, "split", "",
-		"the `SPLIT` that was asked, or \"\" for all (default: inferred from the replies)")
-	flags.StringVar(&options.Gold, "gold", "", "the replies answer a pack, and this `FILE` is its gold.jsonl")
+	addFlags(cmd, func(s *option.Set) { importer.Declare(s, &options) })
 	for _, name := range []string{"release", "model", "out"} {
 		_ = cmd.MarkFlagRequired(name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if flags.Changed("split") {
-			options.Split = &split
-		}
-		options.ReleaseOptions = reading.Options
-		if options.Release, err = reading.open(options.ReleasePath); err != nil {
+		if options.Release, err = load.Release(options.ReleasePath, options.ReleaseOptions, cmd.ErrOrStderr()); err != nil {
 			return err
 		}
 		warnOfErrors(cmd, options.Release)

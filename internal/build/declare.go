@@ -20,10 +20,10 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Declare sets o to the defaults of the build command, and declares the options that describe a build
+// Declare fills in the defaults of the build command, and declares the options that describe a build
 // as a whole. Out is the caller's to set, and so are the options of shards.
 func Declare(s *option.Set, o *Options) {
-	o.Frames, o.Offsets = DefaultFrames, map[string]time.Duration{}
+	o.Frames, o.Offsets = cmp.Or(o.Frames, DefaultFrames), map[string]time.Duration{}
 	s.Each(&o.Media, option.Media, option.Folder,
 		"a `DIR` of finished clips or whole videos, searched with its subfolders (repeatable)")
 	s.Path(&o.Excerpts, option.Excerpts, option.Folder, "Social-IQ 2.0's `DIR`, with its 60 s excerpts in video/")
@@ -95,7 +95,7 @@ func DeclareSelection(s *option.Set, o *Options) {
 }
 
 func declareAudio(s *option.Set, o *Options) {
-	var format cut.AudioFormat
+	format := *cmp.Or(o.Audio, &cut.AudioFormat{})
 	s.Switch(new(bool), optionAudioOnly, "write each clip's audio to OUT/audio as WAV, and no video or stills")
 	s.Switch(&format.FLAC, "flac", "write that audio as FLAC")
 	s.Int(&format.Rate, "sample-rate", 1000, 384000, "write that audio at `N` Hz (default: the source's)")
@@ -126,7 +126,7 @@ func DeclareSource(s *option.Set, network **fetch.Options, q *cut.Quality) {
 
 // DeclareClip declares how clips are encoded.
 func DeclareClip(s *option.Set, q *cut.Quality) {
-	q.CRF = media.DefaultCRF
+	q.CRF = cmp.Or(q.CRF, media.DefaultCRF)
 	s.Int(&q.CRF, "crf", 1, 51, "x264's quality `N` for the frames that are re-encoded, from 1 (best) to 51")
 	s.Switch(&q.NoSound, "no-sound", "leave the audio out of clips")
 	s.Switch(&q.Reencode, "reencode", "re-encode every frame, even where frames could be copied")
@@ -134,7 +134,7 @@ func DeclareClip(s *option.Set, q *cut.Quality) {
 
 // DeclareStills declares how stills are encoded.
 func DeclareStills(s *option.Set, f *frames.Format) {
-	f.Quality = frames.DefaultQuality
+	f.Quality = cmp.Or(f.Quality, frames.DefaultQuality)
 	s.Int(&f.Quality, "still-quality", 1, 100, "the JPEG quality `N` of stills, from 1 to 100")
 	s.Switch(&f.PNG, "png", "write stills as PNG")
 	s.Excludes("png", "still-quality")

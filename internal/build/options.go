@@ -64,9 +64,12 @@ type Options struct {
 	Progress io.Writer // gets the progress, and what a rerun will redo
 }
 
-// check refuses options that name what the release has not, since a slip in them would
-// otherwise go unseen.
+// check refuses options that are out of range, or name what the release does not have, since a
+// mistake in them would otherwise go unnoticed.
 func (o *Options) check(rel *release.Release) error {
+	if err := option.CheckRanges(Declare, *o); err != nil {
+		return err
+	}
 	unused := maps.Clone(o.Offsets)
 	for i := range rel.Clips {
 		delete(unused, rel.Clips[i].ID)
@@ -78,24 +81,19 @@ func (o *Options) check(rel *release.Release) error {
 	switch {
 	case o.Out == "":
 		return option.Errorf("%s needs a folder", option.Out)
-	case o.Frames < 0 || o.Frames > MaxStills:
-		return option.Errorf("%s takes a number from 0 to %d", option.Name("frames"), MaxStills)
-	case o.Jobs < 0 || o.Limit < 0 || o.Timeout < 0:
-		return option.Errorf("%s, %s and %s cannot be negative",
-			option.Name("jobs"), option.Name("limit"), option.Timeout)
 	case o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Of():
 		return option.Errorf("%s counts from 0 to %d", optionShard, o.Shard.Of()-1)
 	case len(unused) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(unused)))
-		return option.Errorf("%s names %s, which is no clip or YouTube id of this release", option.Offset, first)
+		return option.Errorf("%s names %s, which is not a clip or YouTube id of this release", option.Offset, first)
 	case o.Layout && !hasLayout:
 		return option.Errorf("%s: %s has no layout of its own", optionLayout, rel.Title)
 	case o.Match != nil && !slices.ContainsFunc(rel.Clips, matches):
 		return option.Errorf("the lock given to %s has none of this release's clips", optionMatch)
 	case o.Audio != nil && o.Match != nil:
-		return option.Errorf("%s looks at the picture, which %s leaves out", optionMatch, optionAudioOnly)
+		return option.Errorf("%s compares the video, which %s leaves out", optionMatch, optionAudioOnly)
 	case o.Audio != nil && restores:
-		return option.Errorf("%s: the clips of %s are text and pictures", optionAudioOnly, rel.Title)
+		return option.Errorf("%s: the clips of %s are text and images", optionAudioOnly, rel.Title)
 	}
 	return nil
 }

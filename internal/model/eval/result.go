@@ -18,6 +18,7 @@ type Result struct {
 	Doubtful       int // the server counted too few prompt tokens to have shown the model all
 	Failed         int // never scored as wrong
 	FailedBy       map[string]int
+	FailedVerdicts int // requests to the judge
 
 	PromptTokens     int
 	CompletionTokens int

@@ -33,10 +33,15 @@ func Task(ctx context.Context, build *manifest.Build, opts Options) (Result, err
 		return result, err
 	}
 	opts.Judge.Progress = cmp.Or(opts.Judge.Progress, opts.Progress)
-	scores, err := score.Files(ctx, []string{opts.Out}, score.Options{Judge: opts.Judge})
-	if err == nil {
-		progress.Warn(opts.log(), scores.Warnings...)
+	reader, err := score.NewReader(score.Options{Judge: opts.Judge})
+	if err != nil {
+		return result, err
 	}
+	runs, err := reader.Read(ctx, opts.Out)
+	for _, run := range runs {
+		progress.Warn(opts.log(), run.Warnings...)
+	}
+	result.FailedVerdicts = reader.Judge.Failed
 	return result, err
 }
 

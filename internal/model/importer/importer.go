@@ -19,30 +19,6 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// The options that messages name.
-const (
-	goldOption    option.Name = "gold"
-	releaseOption option.Name = "release"
-	settingOption option.Name = "setting"
-)
-
-// Options say what replies answer, and where their predictions go. Release, Model and Out are needed.
-type Options struct {
-	Release *release.Release
-	// ReleasePath and ReleaseOptions are what Open was given. With them, Score and Report follow later
-	// corrections of the release.
-	ReleasePath    string
-	ReleaseOptions release.Options
-
-	Model string // the name that the predictions get
-	Out   string
-
-	Task    string  // the only one to import; needed where the replies do not tell it
-	Setting string  // of replies that do not tell it; the task's default if empty
-	Split   *string // nil takes the split that the replies are of, and an empty one means all
-	Gold    string  // the gold.jsonl of the pack that the replies answer
-}
-
 // A Result says what was imported.
 type Result struct {
 	Runs     []Counts

@@ -20,6 +20,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
@@ -42,11 +43,15 @@ type Judge struct {
 	// Again, which may be nil, is told how many items that have a verdict need another. Its error stops
 	// the judge before any request.
 	Again func(items int) error
+
+	Failed int // requests that have failed so far
 }
 
 // New makes a judge that is asked in the usual way. It gives nil where the options name no model.
 func New(o config.JudgeOptions) (*Judge, error) {
-	if o.Model == "" {
+	if o.Model == "" && o.BaseURL+o.APIKeyEnv != "" {
+		return nil, option.Errorf("name the model that judges with %s", config.Judge)
+	} else if o.Model == "" {
 		return nil, nil
 	}
 	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv})
@@ -167,7 +172,8 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 	}
 	meter := progress.New(cmp.Or(j.Progress, io.Discard), "verdicts", len(jobs))
 	defer meter.Close()
-	_, err = runner.Run(ctx, jobs, runner.Options{Progress: meter})
+	result, err := runner.Run(ctx, jobs, runner.Options{Progress: meter})
+	j.Failed += result.Failed
 	return err
 }
 
@@ -199,4 +205,13 @@ func (j *Judge) askOne(ctx context.Context, client *chat.Client, rec *prediction
 		return runner.Stop(fmt.Errorf("a verdict could not be saved: %w", err))
 	}
 	return nil
+}
+
+// Failures is the error for some failed requests for verdicts. It is nil for none.
+func Failures(failed int) error {
+	if failed == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of the requests to the judge failed, so those answers have no verdict; "+
+		"the same command asks again", failed)
 }

@@ -50,7 +50,7 @@ func TestEveryKindKeepsTheContract(t *testing.T) {
 		for name, test := range map[string]func(contract){
 			"parts arrive in order": testParts, "replies": testReplies, "refusal": testRefusal,
 			"rate limit is retried": testRateLimitIsRetried, "rate limit's wait": testRateLimitWait,
-			"failures": testFailures, "redirect": testRedirect,
+			"failures": testFailures, "redirect": testRedirect, "malformed reply": testMalformed,
 		} {
 			t.Run(kind+"/"+name, func(t *testing.T) { test(contract{t, standIns[kind], service}) })
 		}
@@ -90,7 +90,8 @@ func testParts(c contract) {
 		parts = append(parts, chat.TextPart(fmt.Sprintf("Part \"%d\" <é>:\n", i)),
 			chat.Part{Kind: kind, Data: fmt.Append([]byte(headers[kind]), i)})
 	}
-	want := chat.Request{Model: "m", Params: chat.Params{chat.TokenLimit: []byte("64")}, Messages: []chat.Message{
+	params := chat.Params{chat.TokenLimit: []byte("64"), "temperature": []byte("0.5"), "top_p": []byte("0.9")}
+	want := chat.Request{Model: "m", Params: params, Messages: []chat.Message{
 		chat.System("Be brief."), chat.User(parts...), chat.Assistant("B"), chat.User(chat.TextPart("Why?")),
 	}}
 	client, calls := c.connect(chat.Options{}, func(w http.ResponseWriter, r *http.Request) {
@@ -120,6 +121,15 @@ func testReplies(c contract) {
 	got, err := c.ask(func(w http.ResponseWriter, _ *http.Request) { c.reply(w, chat.Reply{Text: "It is " + testKey}) })
 	if err != nil || got.Text != "It is [key]" {
 		c.Errorf("a reply that repeats the key gave %+v, %v", got, err)
+	}
+}
+
+// An empty reply would be scored as a wrong answer.
+func testMalformed(c contract) {
+	for _, body := range []string{"", "{}", `{"text": "B`, "<html>Sign in</html>"} {
+		if got, err := c.ask(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }); err == nil {
+			c.Errorf("the body %q gave the reply %+v", body, got)
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func Files(ctx context.Context, paths []string, opts Options) (*Report, error) {
 }
 
 // Make reads and scores predictions files, and writes nothing. judges is as in score.Reader.
-func Make(ctx context.Context, paths []string, opts Options, judges map[string]string) (*Report, error) {
+func Make(ctx context.Context, paths []string, opts Options, judges map[string][]string) (*Report, error) {
 	if len(paths) == 0 {
 		return nil, option.Errorf("there is no file to report on")
 	}

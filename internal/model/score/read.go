@@ -20,8 +20,8 @@ import (
 type Reader struct {
 	Subset *Subset      // nil for all items
 	Judge  *judge.Judge // may be nil
-	// Judges, unless it is nil, names the one judge whose verdicts count for each file.
-	Judges map[string]string
+	// Judges, unless it is nil, names the only judges whose verdicts count for each file.
+	Judges map[string][]string
 
 	opts      Options
 	conflicts conflictFinder

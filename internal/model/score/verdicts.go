@@ -38,7 +38,7 @@ func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error 
 	verdicts, latest, err := judge.Read(path)
 	if r.Judges != nil {
 		maps.DeleteFunc(verdicts, func(model string, _ map[string]judge.Verdict) bool {
-			return model != r.Judges[path]
+			return !slices.Contains(r.Judges[path], model)
 		})
 	}
 	for _, run := range runs {

@@ -51,7 +51,7 @@ func (s *study) dryRun() error {
 	if 0 < priced && priced < len(s.runs) {
 		fmt.Fprintln(table, "It leaves out the models that have no price.")
 	}
-	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judge != nil }) {
+	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judges != nil }) {
 		fmt.Fprintln(table, "Judges are not counted. They get a request for each new reply and each changed gold answer.")
 	}
 	if assumed == len(b.Lock.Clips) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/resume"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
@@ -32,11 +33,29 @@ func (r *run) stem() string {
 // endpoint, so that a server which has moved is noticed, and not asked everything again.
 func (p *planner) name(r *run) (isNew bool) {
 	name := fmt.Sprintf("%s%s.%.3x", r.stem(), safeName(r.condition(), 80), sha256.Sum256([]byte(r.identity.String())))
-	if slices.ContainsFunc(p.named[name], func(other *run) bool { return other.endpoint == r.endpoint }) {
-		return false
+	for _, earlier := range p.named[name] {
+		if earlier.endpoint == r.endpoint {
+			earlier.absorb(r)
+			return false
+		}
 	}
 	p.named[name] = append(p.named[name], r)
 	return true
+}
+
+// absorb makes r do what a later mention of the same run asks for beyond it.
+func (r *run) absorb(later *run) {
+	o, more := &r.options, later.options
+	if o.Limit != 0 && (more.Limit == 0 || more.Limit > o.Limit) {
+		o.Limit = more.Limit
+	}
+	o.AskRefused, o.AskAgain = o.AskRefused || more.AskRefused, o.AskAgain || more.AskAgain
+	o.EndpointMoved = o.EndpointMoved || more.EndpointMoved
+	for _, j := range later.judges {
+		if !slices.ContainsFunc(r.judges, func(known *judge.Judge) bool { return known.Model == j.Model }) {
+			r.judges = append(slices.Clip(r.judges), j)
+		}
+	}
 }
 
 // assignFiles gives each of one run's endpoints a file. One has the plain name, and the others add a

@@ -156,7 +156,7 @@ func pathFrom(dir, path string) string {
 			return filepath.Join(home, rest)
 		}
 	}
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || strings.Contains(path, "://") {
 		return path
 	}
 	return filepath.Join(dir, path)

@@ -97,13 +97,13 @@ func TestPathsAreRelativeToTheStudy(t *testing.T) {
 	s, err := loadStudy(testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), `
 release: .
 out: out
-build: {recipe: recipe.yaml, media: [a, /b], offline: true, frames: 2}
+build: {recipe: recipe.yaml, media: [a, /b, "hf://c/d"], offline: true, frames: 2}
 models: [{model: system.txt, base-url: "http://localhost:8000/v1", system: system.txt}]
 `), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := []string{filepath.Join(dir, "a"), "/b"}; !slices.Equal(s.build.Media, want) || s.build.Out != filepath.Join(dir, "out") {
+	if want := []string{filepath.Join(dir, "a"), "/b", "hf://c/d"}; !slices.Equal(s.build.Media, want) || s.build.Out != filepath.Join(dir, "out") {
 		t.Errorf("media %q and out %q", s.build.Media, s.build.Out)
 	}
 	if got := s.runs[0].options; s.release.Kind != "colours" || got.System != "Be brief." || got.Model != "system.txt" {

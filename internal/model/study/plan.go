@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
@@ -28,8 +29,8 @@ const (
 // A run is one model on one task under one set of conditions.
 type run struct {
 	options  eval.Options
-	endpoint string       // the base URL
-	judge    *judge.Judge // may be nil
+	endpoint string // the base URL
+	judges   []*judge.Judge
 	identity prediction.Run
 	line     int
 	output   string
@@ -143,11 +144,12 @@ func (p *planner) resolveRun(keys []keyValue, line int) (r run, missingKey, err 
 		return r, nil, err
 	}
 	endpoint, err := r.options.Endpoint(p.release.Kind)
-	if err == nil {
-		r.judge, err = judge.New(r.options.Judge)
-	}
-	if err != nil {
+	j, judgeErr := judge.New(r.options.Judge)
+	if err = cmp.Or(err, judgeErr); err != nil {
 		return r, nil, blame(err, keys, line)
+	}
+	if j != nil {
+		r.judges = []*judge.Judge{j}
 	}
 	r.endpoint = endpoint.URL.String()
 	return r, endpoint.Check(), nil
@@ -185,18 +187,18 @@ func (p *planner) add(model, e entry) error {
 		r.identity.Model = own.options.Model
 		r.identity.Sampling, _ = scrub.Params(own.options.Sampling)
 		if identity.Task.Answer.Kind != release.Open {
-			r.judge = nil
+			r.judges = nil
 		}
-		if judged = judged || r.judge != nil; p.name(r) {
+		if judged = judged || r.judges != nil; p.name(r) {
 			p.runs = append(p.runs, r)
 		}
 	}
 	switch {
-	case own.judge == nil:
+	case own.judges == nil:
 	case !judged:
 		return errorAt(line, "this run has no open answers, so judge does not apply")
-	case !p.DryRun && own.judge.Endpoint.Check() != nil:
-		return errorAt(line, "the judge: %s", own.judge.Endpoint.Check())
+	case !p.DryRun && own.judges[0].Endpoint.Check() != nil:
+		return errorAt(line, "the judge: %s", own.judges[0].Endpoint.Check())
 	}
 	return nil
 }

@@ -87,10 +87,10 @@ func (s *study) pathFromOut() []byte {
 
 func (s *study) makeReport(ctx context.Context, b *manifest.Build, stem string) (*report.Report, error) {
 	var paths []string
-	judges := map[string]string{} // a file may also have the verdicts of a judge that the study once had
+	judges := map[string][]string{} // a file may also have the verdicts of a judge that the study once had
 	for _, r := range s.runs {
-		if r.judge != nil {
-			judges[r.output] = r.judge.Model
+		for _, j := range r.judges {
+			judges[r.output] = append(judges[r.output], j.Model)
 		}
 		if r.hasAnswers() {
 			paths = append(paths, r.output)

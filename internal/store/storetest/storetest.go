@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -53,17 +54,36 @@ func Run(t *testing.T, put Put) {
 		s.refusesOutside(t, testenv.WriteFile(t, filepath.Join(dir, "outside.txt"), "not the store's"))
 	})
 	t.Run("an absent name does not exist", s.lacks)
+	t.Run("a stamp stays when the store is moved", func(t *testing.T) { staysWhenMoved(t, put) })
 	t.Run("a stamp changes with its file", func(t *testing.T) {
 		before := s.stat(t, "trims.json").Stamp
 		if again := s.stat(t, "trims.json").Stamp; before == "" || again != before {
 			t.Errorf("an unchanged file has the stamps %q and %q", before, again)
 		}
 		changed := maps.Clone(files)
-		changed["trims.json"] = `{"-talk_00001": 1}`
+		changed["trims.json"] = "[]" // of the same size
 		if open(t, changed).stat(t, "trims.json").Stamp == before {
 			t.Errorf("a changed file still has the stamp %q", before)
 		}
 	})
+}
+
+func staysWhenMoved(t *testing.T, put Put) {
+	here, there := t.TempDir(), filepath.Join(t.TempDir(), "moved")
+	stampAt := func(location string) string {
+		s, err := store.Open(t.Context(), location)
+		testenv.OK(t, err)
+		return suite{Store: s}.stat(t, "a").Stamp
+	}
+	location := put(t, here, map[string]string{"a": "text"})
+	before := stampAt(location)
+	if !strings.Contains(location, here) {
+		return // it is not on this disk, and cannot be moved
+	}
+	testenv.OK(t, os.Rename(here, there))
+	if after := stampAt(strings.Replace(location, here, there, 1)); after != before {
+		t.Errorf("the stamp %q became %q", before, after)
+	}
 }
 
 func (s suite) stat(t *testing.T, name string) store.Info {
