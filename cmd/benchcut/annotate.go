@@ -42,8 +42,10 @@ predictions for 'benchcut score'.`,
   benchcut annotate out --adjudicate ana.jsonl ben.jsonl --rater cy -o settled.jsonl
   benchcut annotate out --baseline --task 2 --rater ana -o human.jsonl`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if f.adjudicate {
-				return cobra.MinimumNArgs(2)(cmd, args)
+			if f.adjudicate && len(args) < 2 {
+				return option.Errorf("--adjudicate needs at least 2 arguments: OUT, and then the raters' files")
+			} else if f.adjudicate {
+				return nil
 			}
 			return cobra.ExactArgs(1)(cmd, args)
 		},

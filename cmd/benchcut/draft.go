@@ -116,7 +116,8 @@ func (f *draftFlags) run(cmd *cobra.Command, args []string) (err error) {
 	case summary.Failed > 0:
 		return errors.New("some clips could not be drafted; run the same command to retry them")
 	case summary.Drafted == 0:
-		return fmt.Errorf("every clip was set aside; %s has the reasons, and %s the replies",
+		return fmt.Errorf("every clip was set aside; %s has the reasons, and %s the replies; "+
+			"to ask again, add --retry-set-aside",
 			f.Out, draft.JournalPath(f.Out))
 	}
 	return nil

@@ -48,12 +48,12 @@ is only one of the four distractors of --around.`,
 		declareTime(s, &f.start, "start", "the time `T` at which --uniform starts")
 		declareTime(s, &f.end, "end", "the time `T` at which --uniform ends (default: the source's end)")
 		s.Path(&f.out, option.Out, option.Folder, "the `DIR` to write to")
+		s.Excludes("at", "around", "uniform")
+		s.Excludes("around", "uniform")
 		build.DeclareSource(s, &f.network, &f.quality)
 		build.DeclareStills(s, &f.quality.Stills)
 	})
 	_ = cmd.MarkFlagRequired("out")
-	cmd.MarkFlagsOneRequired("at", "around", "uniform")
-	cmd.MarkFlagsMutuallyExclusive("at", "around", "uniform")
 	return cmd
 }
 
@@ -81,7 +81,7 @@ func (f *framesFlags) run(cmd *cobra.Command, args []string) error {
 		needed, moments = []time.Duration{f.around}, frames.Around(f.around)
 	}
 	if f.uniform == 0 && len(moments) == 0 {
-		return option.Errorf("--at needs at least one time")
+		return option.Errorf("say which frames to take, with --at, --around or --uniform")
 	}
 
 	video, err := findVideo(cmd, args[0], f.quality, f.network)

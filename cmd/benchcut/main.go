@@ -40,7 +40,7 @@ func run(args []string) int {
 	// Whatever cobra refuses before a command starts is a wrong call.
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		err := errors.Join(checkRequired(cmd), cmd.ValidateFlagGroups())
 		for _, name := range []string{"out", "page", "submission", "cache"} {
 			if flag := cmd.Flags().Lookup(name); flag != nil {
 				err = cmp.Or(err, output.Local(flag.Value.String()))

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // The test binary doubles as benchcut, so tests see a real process: its exit code, its two
@@ -54,8 +56,14 @@ func runBenchcut(t *testing.T, code int, args ...string) printout {
 	return finish(t, code, command(t, args...))
 }
 
-func TestWrongCallExitsTwo(t *testing.T) {
-	if out := runBenchcut(t, exitUsage, "--no-such-flag"); !strings.Contains(out.stderr, "--no-such-flag") {
-		t.Errorf("the message does not name the flag: %s", out.stderr)
+func TestAWrongCallSaysWhatToGive(t *testing.T) {
+	for call, want := range map[string]string{
+		"--no-such-flag":           "--no-such-flag",
+		"build -o out":             "found 0 arguments, expected: benchcut build RELEASE -o OUT",
+		"build clips.csv":          "-o DIR is required: the DIR to build in",
+		"build clips.csv --ofline": "did you mean --offline?",
+		"frames v.mp4 -o stills":   "with --at, --around or --uniform",
+	} {
+		testenv.Contains(t, runBenchcut(t, exitUsage, strings.Fields(call)...).stderr, want)
 	}
 }

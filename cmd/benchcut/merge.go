@@ -45,7 +45,7 @@ it with 'benchcut annotate --adjudicate', and merge again with that file too.`,
 			printNotes(cmd, result.Notes)
 			names := in.Pseudonyms()
 			for _, pseudonym := range slices.Sorted(maps.Keys(names)) {
-				fmt.Fprintf(cmd.ErrOrStderr(), "%s is %s\n", pseudonym, release.Printable(names[pseudonym]))
+				fmt.Fprintf(cmd.ErrOrStderr(), "In the release, %s is %s\n", pseudonym, release.Printable(names[pseudonym]))
 			}
 			return reportMerge(cmd, result, asJSON)
 		},

@@ -133,7 +133,7 @@ func TestACredentialAmongTheParamsIsInNoFile(t *testing.T) {
 	}
 	printed += l.do(0, 0, "report out/predictions/*.jsonl -o old.html") + l.do(0, 0, runStudy)
 	l.write("out/report/report.md.bak", "api_key="+secret)
-	testenv.Contains(t, l.do(0, 0, runStudy), "report.md.bak holds a credential")
+	testenv.Contains(t, l.do(0, 0, runStudy), "report.md.bak contains a credential")
 	l.write("out/report/report.md.bak", "")
 	l.lacks(printed+l.do(2, 0, evaluate+" --param api_key:"+secret), secret)
 	err := filepath.WalkDir(l.dir, func(path string, entry fs.DirEntry, err error) error {

@@ -33,6 +33,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "Work with one video:", newCutCommand(), newFramesCommand())
 	addGroup(root, "Check the set-up:", newDemoCommand(), newDoctorCommand(), newCacheCommand())
 
+	root.SetFlagErrorFunc(suggestFlag)
 	addVersion(root)
 	endHelpWithExamples(root)
 	return root
@@ -42,6 +43,7 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
 		cmd.GroupID = title
+		explainArgs(cmd)
 		root.AddCommand(cmd)
 	}
 }

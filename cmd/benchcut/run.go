@@ -16,7 +16,7 @@ import (
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run STUDY.yaml",
-		Short: "Build a benchmark, ask every model every run, and write the report",
+		Short: "Build a benchmark, evaluate each model on each run, and write the report",
 		Long: `Run a whole study. Its keys are the flags of build, eval and report, and a list
 means each of its values:
 

@@ -149,7 +149,7 @@ func DeclareNetwork(s *option.Set, o *fetch.Options) {
 func declareFetch(s *option.Set, o *fetch.Options) {
 	*o = fetch.Options{Resolver: fetch.Auto, Pace: fetch.DefaultPace, StallTimeout: fetch.DefaultStallTimeout}
 	s.Choice((*string)(&o.Resolver), "resolver", []string{string(fetch.Auto), string(fetch.Kkdai), string(fetch.YtDLP)},
-		"look up YouTube ids with this `RESOLVER`: auto (kkdai, then yt-dlp), kkdai or yt-dlp")
+		"look up YouTube ids with this `RESOLVER`: kkdai (the built-in client), yt-dlp, or auto for both in turn")
 	s.Int(&o.Pace, "pace", 1, option.Unbounded, "look up at most `N` YouTube videos an hour, after a first burst")
 	s.Path(&o.Cookies, "cookies", option.File, "pass this cookie `FILE` to yt-dlp, where a video needs an account")
 	s.Text(&o.CookiesFromBrowser, "cookies-from-browser", "have yt-dlp take the cookies of this `BROWSER`")

@@ -76,7 +76,7 @@ const FrameLimit = 10_000
 // DeclareRequest declares the options of a request, for eval, pack and the runs of a study.
 func DeclareRequest(s *option.Set, o *RequestOptions) {
 	s.Text(&o.Model, option.Model, "the `NAME` of the model, as its endpoint knows it")
-	s.Text(&o.Task, option.Task, "ask only this `TASK` (default: every task that the other options fit)")
+	s.Text(&o.Task, option.Task, "the `TASK` to ask; where several fit, eval needs one, and pack takes them all")
 	s.Text(&o.Setting, Setting, "ask in this `SETTING` (default: the task's first)")
 	s.Text(&o.Split, option.Split, "ask only the items of this `SPLIT`")
 

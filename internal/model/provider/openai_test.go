@@ -22,9 +22,11 @@ func (openAIStandIn) read(r *http.Request) (key string, request chat.Request, er
 		return "", request, fmt.Errorf("%s %s is not a chat completion call", r.Method, r.URL)
 	}
 	var body struct {
-		Model    string
-		Limit    json.RawMessage `json:"max_completion_tokens"`
-		Messages []struct {
+		Model       string
+		Limit       json.RawMessage `json:"max_completion_tokens"`
+		Temperature json.RawMessage
+		TopP        json.RawMessage `json:"top_p"`
+		Messages    []struct {
 			Role    string
 			Content json.RawMessage
 		}
@@ -32,7 +34,9 @@ func (openAIStandIn) read(r *http.Request) (key string, request chat.Request, er
 	if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
 		return "", request, err
 	}
-	request = chat.Request{Model: body.Model, Params: chat.Params{chat.TokenLimit: body.Limit}}
+	request = chat.Request{Model: body.Model, Params: chat.Params{
+		chat.TokenLimit: body.Limit, "temperature": body.Temperature, "top_p": body.TopP,
+	}}
 	for _, message := range body.Messages {
 		parts, err := readOpenAIContent(message.Content)
 		if err != nil {

@@ -92,22 +92,22 @@ func (t *table) markBest(column int) {
 	}
 }
 
-// An ablationTable compares each model's other conditions with its full setting.
+// An ablationTable compares each model's other conditions with its reference condition.
 type ablationTable struct {
 	metric  release.Metric
 	columns []column
 	pairs   []pair
 }
 
-// ablationsOf takes a metric's tables, the full setting's first. A model's full setting is the
+// ablationsOf takes a metric's tables, the reference condition's first. A model's reference is the
 // first that it has a row in.
 func ablationsOf(tables []*table) *ablationTable {
 	a := &ablationTable{}
-	var full []*row
+	var references []*row
 	others := map[*row][]*row{}
 	for _, t := range tables {
 		a.metric, a.columns = t.metric, t.columns
-		earlier := full
+		earlier := references
 		for _, r := range t.rows {
 			if r.kind != modelRow || r.run().Model == "" {
 				continue
@@ -116,11 +116,11 @@ func ablationsOf(tables []*table) *ablationTable {
 			if i := slices.IndexFunc(earlier, func(o *row) bool { return o.run().sameModel(r.run()) }); i >= 0 {
 				others[earlier[i]] = append(others[earlier[i]], r)
 			} else {
-				full = append(full, r)
+				references = append(references, r)
 			}
 		}
 	}
-	for _, reference := range full {
+	for _, reference := range references {
 		for _, r := range others[reference] {
 			a.pairs = append(a.pairs, pair{first: r, second: reference})
 		}

@@ -92,7 +92,7 @@ func (r *Report) legend() string {
 		"sample size, and a score over fewer items gives its own n. Bold marks a column's best model and those that " +
 		"are not significantly different from it."
 	if slices.ContainsFunc(r.tasks, func(t *task) bool { return len(t.ablations) > 0 }) {
-		text += " A star marks an ablation that differs significantly from the full setting."
+		text += " A star marks an ablation that differs significantly from the reference condition."
 	}
 	return text
 }
@@ -225,7 +225,7 @@ func pValue(p float64) string {
 }
 
 func (a *ablationTable) grid() *grid {
-	caption := "Ablations: paired differences in " + metricName(a.metric) + " from the full setting"
+	caption := "Ablations: paired differences in " + metricName(a.metric) + " from the reference condition"
 	g := newGrid(caption, []string{"Model", "Condition"}, a.columns)
 	g.ablations = a
 	g.Caveats = mismatchNote(a.pairs, func(p pair) string {
@@ -234,7 +234,7 @@ func (a *ablationTable) grid() *grid {
 	g.Notes = g.Caveats
 	for i, p := range a.pairs {
 		if i == 0 || p.second != a.pairs[i-1].second {
-			cells := line{{Text: p.second.label}, {Text: p.second.run().condition.String() + " (full)"}}
+			cells := line{{Text: p.second.label}, {Text: p.second.run().condition.String() + " (reference)"}}
 			for column, f := range p.second.figures {
 				c := f.cell(0).about(p.second, a.columns[column], a.metric)
 				if c.Bold = false; f != nil {

@@ -40,8 +40,9 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 func (r *Report) WriteHeadlines(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, s := range r.document().Sections {
+		shown := map[string]bool{}
 		for i, g := range s.Grids {
-			if i > 0 && (g.table != nil || g.Detail) {
+			if hasNewModel := g.markModels(shown); i > 0 && (g.table != nil && !hasNewModel || g.Detail) {
 				continue
 			}
 			fmt.Fprintf(out, "%s. %s\n\n", markdown(s.Heading), markdown(g.Caption))
@@ -50,6 +51,19 @@ func (r *Report) WriteHeadlines(w io.Writer) error {
 		}
 	}
 	return out.Flush()
+}
+
+// markModels adds the models of a table of scores to shown, and reports whether any was not there.
+func (g *grid) markModels(shown map[string]bool) bool {
+	before := len(shown)
+	if g.table != nil {
+		for _, r := range g.table.rows {
+			if r.kind == modelRow {
+				shown[r.run().Model] = true
+			}
+		}
+	}
+	return len(shown) > before
 }
 
 func (g *grid) narrowed() *grid {

@@ -112,7 +112,10 @@ func formatOf(name, path string) (Format, error) {
 			return f, nil
 		}
 	}
-	if name == "" {
+	if name == "" && slices.Contains([]string{".pdf", ".docx", ".xlsx", ".json"}, strings.ToLower(filepath.Ext(path))) {
+		return Format{}, option.Errorf("a report cannot be written as %s; end the name with .md, .csv, .tex or .html",
+			filepath.Ext(path))
+	} else if name == "" {
 		return Markdown, nil
 	}
 	return Format{}, option.Errorf("there is no format %q; %s is one of md, csv, latex, html", name, formatOption)

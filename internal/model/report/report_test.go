@@ -218,3 +218,21 @@ func TestUnknownGrouping(t *testing.T) {
 	_, err := Files(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{By: []string{"sorce"}})
 	testenv.Contains(t, fmt.Sprint(err), `"sorce"`, "takes dimension, source")
 }
+
+func TestARunThatHidesInputIsNotTheReference(t *testing.T) {
+	blind := predictions(t, "m", tenths(2), clips, func(r *prediction.Run) { r.NoVideo = true })
+	dense := predictions(t, "m", tenths(8), clips, func(r *prediction.Run) { r.Frames = 16 })
+	sparse := predictions(t, "other", tenths(5), clips, func(r *prediction.Run) { r.Frames = 4 })
+	var headlines strings.Builder
+	if err := made(t, Options{}, blind, dense, sparse).WriteHeadlines(&headlines); err != nil {
+		t.Fatal(err)
+	}
+	// The other model has no run in the first table, and is printed all the same.
+	testenv.Contains(t, headlines.String(), "frames-16 (reference)", "| -60.00", "| other ")
+}
+
+func TestAReportIsNotNamedAsAFormatThatItIsNot(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "table.PDF")
+	_, err := Files(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{Out: out})
+	testenv.Contains(t, fmt.Sprint(err), "cannot be written as .PDF")
+}

@@ -15,7 +15,7 @@ import (
 // A task is all runs on one set of questions.
 type task struct {
 	runs []*run
-	// conditions has the full setting first.
+	// conditions has the reference condition first.
 	conditions []*condition
 	columns    []column
 	metrics    []release.Metric
@@ -117,11 +117,17 @@ func (t *task) arrange() {
 	}
 	t.columns = slices.SortedFunc(maps.Values(columns), compareColumns)
 
+	// The first condition is the reference of the others, so one that hides input is never preferred.
 	distance := func(c *condition) int {
-		if c.setting == cmp.Or(defaultSetting, t.runs[0].Setting) {
-			return min(len(c.variations), 1)
+		switch r := c.models[0].repeats[0]; {
+		case r.NoVideo && r.NoTranscript:
+			return 3
+		case r.NoVideo || r.NoTranscript || r.Redact != "" || r.ShuffleFrames || r.Frames == 1:
+			return 2
+		case len(c.variations) > 0 || c.setting != cmp.Or(defaultSetting, t.runs[0].Setting):
+			return 1
 		}
-		return 1
+		return 0
 	}
 	slices.SortStableFunc(t.conditions, func(a, b *condition) int { return distance(a) - distance(b) })
 	for _, c := range t.conditions {

@@ -39,7 +39,7 @@ const (
 // Declare declares the options that score, report and a study's report share.
 func Declare(s *option.Set, o *Options) {
 	s.Path(&o.Subset, subsetOption, option.File, "score only the items that this `FILE` lists, as audit writes it")
-	s.Seed(&o.Seed, "seed", "a `SEED` has no effect, since no interval is drawn at random")
+	s.Seed(&o.Seed, "seed", "a `SEED` is ignored, since intervals are not computed by resampling")
 	s.Switch(&o.Reparse, reparseOption, "parse the raw replies again, instead of trusting each line's pred")
 }
 

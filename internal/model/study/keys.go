@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/format/yamlfile"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -85,13 +83,7 @@ func unknownKey(m yamlfile.Member, known []string) error {
 		return errorAt(m.Line,
 			"never put an API key in a study; put it in an environment variable, and name that with `api-key-env`")
 	}
-	typed := strings.ToLower(strings.TrimLeft(m.Key, "-"))
-	var near []string
-	for _, name := range known {
-		if strings.HasPrefix(name, typed) || levenshtein.ComputeDistance(name, typed) <= 2 {
-			near = append(near, name)
-		}
-	}
+	near := option.Near(m.Key, known)
 	if len(near) > 0 {
 		return errorAt(m.Line, "there is no key %s; did you mean %s?", records.Quote(m.Key), strings.Join(near, " or "))
 	}
@@ -186,14 +178,24 @@ func resolve[T any](declare func(*option.Set, *T), keys []keyValue, line int) (T
 	return options, nil
 }
 
-// blame puts a problem at the line of the first key that is at fault, or else at line.
+// blame puts a problem at the line of the first key that is at fault, or else at line. It also says
+// where a second such key is, since that may be the model's.
 func blame(err error, keys []keyValue, line int) error {
+	var atFault []keyValue
 	for _, name := range option.AtFault(err) {
-		for _, s := range slices.Backward(keys) {
-			if s.key == name && s.values != nil {
-				return errorAt(s.line, "%s", err)
+		for _, k := range slices.Backward(keys) {
+			if k.key == name && k.values != nil {
+				atFault = append(atFault, k)
+				break
 			}
 		}
 	}
-	return errorAt(line, "%s", err)
+	switch {
+	case len(atFault) == 0:
+		return errorAt(line, "%s", err)
+	case len(atFault) == 1 || atFault[0].line == atFault[1].line:
+		return errorAt(atFault[0].line, "%s", err)
+	}
+	return errorAt(atFault[0].line, "%s (%s is on line %d; null in a run leaves out a model's key)",
+		err, atFault[1].key, atFault[1].line)
 }

@@ -38,6 +38,9 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 			":7: task 1 has no split", ":9: task 1 has no options to shuffle", ":11: `max-frames` limits the frames that `fps` takes",
 			":13: `judge-base-url` needs `judge`",
 		},
+		"models: [{model: m, frames: 4, base-url: 'http://localhost:8000/v1'}]\nruns: [{task: 1, no-video: true}]\n": {
+			":5: `no-video` shows no frames", "(`frames` is on line 4; null in a run",
+		},
 		local + "max-cost: 5\nreport: {by: [sorce]}\n": {":4: max-cost needs every model's price", `:6: no task has the grouping "sorce"`},
 		"models: [{model: m, api-key: sk-secret\n":     {"not valid YAML"},
 		"models: " + strings.Repeat("[", 50_000):       {"nested at most"},

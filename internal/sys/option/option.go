@@ -6,7 +6,11 @@ package option
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync/atomic"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // A Name is an option, in lower case with hyphens: "no-video". Format it with %s when the message
@@ -83,3 +87,11 @@ func AtFault(err error) []Name {
 
 func (e *Error) Error() string { return e.Err.Error() }
 func (e *Error) Unwrap() error { return e.Err }
+
+// Near lists the known names that a user may have meant by one that is not among them.
+func Near(typed string, known []string) []string {
+	typed = strings.ToLower(strings.TrimLeft(typed, "-"))
+	return slices.DeleteFunc(slices.Clone(known), func(name string) bool {
+		return !strings.HasPrefix(name, typed) && levenshtein.ComputeDistance(name, typed) > 2
+	})
+}
