@@ -182,7 +182,7 @@ func TestManyRequestsAreAskedAgainOnlyOnRequest(t *testing.T) {
 	l.do(0, 101, evaluate)
 	before := l.read("own.jsonl")
 	l.study("{frames: 1, offline: true}", "{task: qa}", "m")
-	testenv.Contains(t, l.do(1, 0, runStudy), "101 requests that were answered have changed", "the wording or frames of 101",
+	testenv.Contains(t, l.do(1, 0, runStudy), "101 requests that were answered have changed", "(because their wording or frames changed)",
 		"101 images", "would cost about ", "--ask-again")
 	if testenv.Contains(t, l.do(1, 0, evaluate), "--ask-again"); l.read("own.jsonl") != before {
 		t.Error("the run that stopped changed its file")
@@ -207,7 +207,7 @@ func TestOnlyLikeRequestsAreCompared(t *testing.T) {
 	testenv.Contains(t, l.do(0, 0, "score a.jsonl b.jsonl --json"), `"n_common": 2, "n_unlike": 4,`, "of 4 items has changed in out")
 	testenv.Contains(t, l.do(0, 0, "report a.jsonl b.jsonl"), "Not compared, since the question, video or transcript differed: 4 items for a and b.",
 		"Asked with no transcript, since the build has none: 4 of 6 items.", "4 of 6 items for a")
-	testenv.Contains(t, l.do(0, 4, evaluate+"--model a -o a.jsonl"), "the transcript of 2, the video of 2")
+	testenv.Contains(t, l.do(0, 4, evaluate+"--model a -o a.jsonl"), "2 because their transcript changed, 2 because their video changed")
 	testenv.Contains(t, l.do(0, 0, "score a.jsonl b.jsonl --json"), `"n_common": 6, "n_unlike": 0,`)
 }
 
@@ -398,12 +398,12 @@ func TestManyRequestsAreNoticedUnderOtherIDsAndRuns(t *testing.T) {
 	l.do(0, 101, runStudy)
 	l.study("{frames: 1, offline: true}", "{task: qa}", "m")
 	testenv.Contains(t, l.do(0, 0, runStudy+" --dry-run"), "The study would stop here: 101 requests")
-	testenv.Contains(t, l.do(1, 0, runStudy), "the wording or frames of 101")
+	testenv.Contains(t, l.do(1, 0, runStudy), "(because their wording or frames changed)")
 	l.do(0, 101, runStudy+" --ask-again")
 
 	l.edit(questions, "\nq", "\nn")
 	l.study("{frames: 3, offline: true}", "{task: qa}", "m")
-	testenv.Contains(t, l.do(1, 0, runStudy), "the wording or frames of 101")
+	testenv.Contains(t, l.do(1, 0, runStudy), "(because their wording or frames changed)")
 }
 
 func TestAJudgeThatWasReplacedCountsNoMore(t *testing.T) {

@@ -20,7 +20,7 @@ func TestFolderOfAnotherReleaseIsRefused(t *testing.T) {
 	s := builtSite(t)
 	want, list := s.contents(), s.release
 	s.list("z," + talk + ",0,1")
-	_ = s.refused("another release", "such as a")
+	_ = s.refused("none of the clips in ", "(such as a) is in this release", "changed spans or ids, build in a new folder")
 	s.release = releasetest.SocialIQ(t)
 	_ = s.refused("another release", "Clip list", "cliplist")
 	s.must(os.RemoveAll(s.path(manifest.StateDir)))

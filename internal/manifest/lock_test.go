@@ -81,3 +81,11 @@ func TestBadLockIsRefusedWithLineAndCause(t *testing.T) {
 		t.Errorf("no lock: %v", err)
 	}
 }
+
+func TestAFileIsNotABuild(t *testing.T) {
+	_, err := Open(testenv.WriteFile(t, filepath.Join(t.TempDir(), "qa.csv"), "question\n"))
+	if err == nil || errors.Is(err, ErrNoBuild) { // a study would take that for a folder yet to be built
+		t.Fatalf("got the error %v", err)
+	}
+	testenv.Contains(t, err.Error(), "qa.csv is a file, not a build; run `benchcut build`")
+}

@@ -28,6 +28,10 @@ type Build struct {
 
 // ReadBuildLock reads the lock of the build in dir.
 func ReadBuildLock(dir string) (*Lock, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a build; run `benchcut build` on the release first, "+
+			"then name the folder that it wrote", dir)
+	}
 	l, err := ReadLock(filepath.Join(dir, LockName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is %w: it has no %s; name the folder that `benchcut build %s` wrote",

@@ -10,6 +10,9 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
+// ownLock is what a build is verified against when no other lock is given.
+const ownLock = "the build's own lock"
+
 // A Verdict is what a clip turned out to be.
 type Verdict string
 
@@ -89,7 +92,11 @@ func (r *Report) Print(w io.Writer) {
 		summary += fmt.Sprintf(" (%d weak)", weak)
 	}
 	if len(r.Unchecked) > 0 {
-		summary += fmt.Sprintf("; %d not built there, so not checked", len(r.Unchecked))
+		where := ""
+		if r.against != ownLock {
+			where = " in the other lock"
+		}
+		summary += fmt.Sprintf("; %d not built%s, so not checked", len(r.Unchecked), where)
 	}
 	fmt.Fprintln(w, summary+".")
 }

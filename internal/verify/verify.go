@@ -43,7 +43,7 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{
-		Passed: true, Counts: map[Verdict]int{}, Unchecked: []Unchecked{}, against: "the build's own lock",
+		Passed: true, Counts: map[Verdict]int{}, Unchecked: []Unchecked{}, against: ownLock,
 	}
 	var authors *manifest.Lock
 	if against != "" {

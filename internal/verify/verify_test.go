@@ -261,3 +261,14 @@ func TestMatchSettlesAWrongTrimOfAFetchedUpload(t *testing.T) {
 		t.Errorf("against the authors' build: %+v, %v", report, err)
 	}
 }
+
+func TestTheSummarySaysWhereAClipWasNotBuilt(t *testing.T) {
+	for against, want := range map[string]string{
+		ownLock:       "; 1 not built, so not checked.",
+		"theirs.lock": "; 1 not built in the other lock, so not checked.",
+	} {
+		var text strings.Builder
+		(&Report{against: against, Unchecked: []Unchecked{{"a", "withheld"}}}).Print(&text)
+		testenv.Contains(t, text.String(), want)
+	}
+}

@@ -119,11 +119,10 @@ func detect(path string, opts release.Options) (*release.Release, error) {
 		rel, err := cliplist.Adapter.Read(path, opts)
 		if fields := survey.Fields(); len(fields) > 0 && !cliplist.HasColumns(fields) {
 			if err != nil {
-				return nil, withAdvice(err, survey)
+				return nil, unknownTableError(path, err, survey)
 			}
 			if !slices.ContainsFunc(rel.Clips, func(clip release.Clip) bool { return clip.End > 0 }) {
-				return nil, withAdvice(fmt.Errorf("%s is not a clip list, which has video_id, start_sec and end_sec",
-					path), survey)
+				return nil, unknownTableError(path, errors.New("no row has video_id, start_sec and end_sec"), survey)
 			}
 		}
 		return rel, err

@@ -24,17 +24,35 @@ func severalRecipesError(path string, fits []*recipe.Recipe) error {
 // withAdvice adds to the reason why a file was not read the recipes that nearly fit it, and one to
 // start from.
 func withAdvice(err error, survey *recipe.Survey) error {
-	starter := survey.Starter()
+	starter := starterAdvice(survey)
 	if starter == "" {
 		return err
 	}
-	nearest := ""
-	if misses := survey.NearMisses(); len(misses) > 0 {
-		nearest = " The nearest: " + release.Printable(strings.Join(misses, "; ")) + "."
+	return fmt.Errorf("%w\n\nNo built-in recipe fits it.%s%s", err, nearestRecipes(survey), starter)
+}
+
+// unknownTableError is the error for a table that has none of a clip list's columns either.
+func unknownTableError(path string, asClipList error, survey *recipe.Survey) error {
+	return fmt.Errorf("%s: no built-in recipe fits it.%s\nNor is it a clip list: %w%s",
+		path, nearestRecipes(survey), asClipList, starterAdvice(survey))
+}
+
+func nearestRecipes(survey *recipe.Survey) string {
+	misses := survey.NearMisses()
+	if len(misses) == 0 {
+		return ""
 	}
-	return fmt.Errorf("%w\n\nNo built-in recipe fits it.%s\n"+
-		"To read it as it is, save this as recipe.yaml, check each line, and pass it with %s:\n\n%s",
-		err, nearest, optionRecipe, strings.TrimSpace(starter))
+	return " The nearest: " + release.Printable(strings.Join(misses, "; ")) + "."
+}
+
+// starterAdvice is empty where no recipe can be guessed.
+func starterAdvice(survey *recipe.Survey) string {
+	starter := survey.Starter()
+	if starter == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n\nTo read it as it is, save this as recipe.yaml, check each line, and pass it with %s:\n\n%s",
+		optionRecipe, strings.TrimSpace(starter))
 }
 
 // unknownParquetError is the error for a Parquet file that nothing recognises. A clip list is never Parquet.
@@ -59,8 +77,8 @@ func noReleaseError(dir string, survey *recipe.Survey) error {
 	}
 	return withAdvice(fmt.Errorf("%s is not a release: it has the files of no benchmark that benchcut knows, "+
 		"such as PIVOTSBench's data/task1_scoring.jsonl; name a benchmark's folder as published, "+
-		"or the file of a dataset or clip list, or choose with %s (%s)",
-		dir, optionKind, strings.Join(Kinds(), ", ")), survey)
+		"or the file of a dataset or clip list; or describe your own dataset with %s, or choose with %s (%s)",
+		dir, optionRecipe, optionKind, strings.Join(Kinds(), ", ")), survey)
 }
 
 func looksLikeRelease(dir string) bool {

@@ -1,6 +1,7 @@
 package benchmarks
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,4 +42,16 @@ func TestADamagedParquetFileIsNotTakenForAClipList(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "not a whole Parquet file") {
 		t.Errorf("got the error %v", err)
 	}
+}
+
+func TestWhatIsNotRecognisedPointsToRecipes(t *testing.T) {
+	dir := t.TempDir()
+	_, err := Open(dir, release.Options{})
+	testenv.Contains(t, fmt.Sprint(err), "your own dataset with `recipe`, or choose with `benchmark`")
+
+	path := testenv.WriteFile(t, filepath.Join(dir, "quiz.csv"), "Question text,Film\nWhy?,porch\n")
+	_, err = Open(path, release.Options{})
+	first, rest, _ := strings.Cut(fmt.Sprint(err), "\n")
+	testenv.Contains(t, first, "quiz.csv: no built-in recipe fits it.")
+	testenv.Contains(t, rest, "Nor is it a clip list", "the header lacks video_id", "name: my-quiz")
 }

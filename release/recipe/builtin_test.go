@@ -168,7 +168,7 @@ func TestAnUnknownFileGetsAStarterThatReadsIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := open(t, files{name: c.data}, name)
-			wantError(t, err, "No built-in recipe fits it")
+			wantError(t, err, "built-in recipe fits it")
 			if t.Failed() {
 				return
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -37,11 +38,12 @@ func (p *program) String() string { return cmp.Or(p.column, fmt.Sprintf("%s (%s)
 func (p *program) compile() (*gojq.Code, error) {
 	query, err := gojq.Parse(p.text)
 	if err != nil {
-		where := ""
+		where, hint := "", ""
 		if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
 			where = " at the end of " + records.Quote(p.text[max(0, syntax.Offset-40):min(syntax.Offset, len(p.text))])
+			hint = quotingHint(p.text, syntax.Offset)
 		}
-		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, where)
+		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "not valid jq: %v%s%s", err, where, hint)
 	}
 	if len(query.Imports) > 0 {
 		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "a recipe imports no file; name data under files")
@@ -58,6 +60,18 @@ func (p *program) compile() (*gojq.Code, error) {
 		return nil, records.Errorf(p.pos, ruleRecipe, p.key, "not valid jq: %v%s", err, hint)
 	}
 	return code, nil
+}
+
+var spacedColumn = regexp.MustCompile(`\.([A-Za-z_]\w*(?: \w+)+)`)
+
+// quotingHint advises on a syntax error that ends at offset, if that is within a name that has spaces.
+func quotingHint(text string, offset int) string {
+	for _, at := range spacedColumn.FindAllStringSubmatchIndex(text, -1) {
+		if start, end := at[2], at[3]; start < offset && offset <= end {
+			return fmt.Sprintf(`; if that is a column's name, write ."%s"`, text[start:end])
+		}
+	}
+	return ""
 }
 
 // A valueError says that a program failed on one record, or gave what cannot be used.

@@ -200,6 +200,7 @@ func TestFaultsOfARecipeNameItsLine(t *testing.T) {
 		spans + "  begin: .from":                         "r.yaml:8: clip.begin: the schema allows no such field",
 		spans + "  labels: {a: .a}":                      "put quotes around a program",
 		spans + "  id: .a +":                             "r.yaml:8: clip.id: not valid jq",
+		spans + "  id: .Question text":                   `write ."Question text"`,
 		spans + "  id: youtube":                          "r.yaml:8: clip.id: not valid jq: function not defined: youtube/0; a column is .name",
 		spans + "  id: $other":                           "r.yaml:8: clip.id: not valid jq: variable not defined",
 		spans + "  end: .x":                              "r.yaml:8: not valid YAML",

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/benchcut/benchcut/internal/author/rating"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
@@ -45,10 +47,19 @@ type Options struct {
 	Scale  *Scale   // without it, only a rating that is plainly off the others' scale is refused
 }
 
+// isRatingsFile leaves a pipe alone, since opening one a second time may block.
+func isRatingsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && rating.IsFile(path)
+}
+
 // Read measures the table at path.
 func Read(path string, opts Options) (*Report, error) {
 	table, err := readRatings(records.Named(path), opts)
-	if err != nil {
+	if err != nil && isRatingsFile(path) {
+		return nil, fmt.Errorf("%s is one rater's file from `benchcut annotate`, not a table of ratings; "+
+			"give all the raters' files to `benchcut merge`, which reports their agreement", path)
+	} else if err != nil {
 		return nil, err
 	}
 	report, kappa := &Report{Raters: table.raters, Kappa: "fleiss", Dimensions: []Figures{}}, stat.FleissKappa

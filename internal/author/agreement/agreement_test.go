@@ -164,3 +164,8 @@ func TestNominalAlphaOfKrippendorffsExample(t *testing.T) {
 	}
 	near(t, "alpha", Nominal("", items).Alpha, 0.743)
 }
+
+func TestARatersFileIsSentToMerge(t *testing.T) {
+	_, err := read(t, `{"ratings_format":1,"rater":"one"}`+"\n")
+	testenv.Contains(t, fmt.Sprint(err), "`benchcut merge`, which reports their agreement")
+}

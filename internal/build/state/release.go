@@ -93,15 +93,13 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 		}
 		return nil
 	}
-	refuse := func(why string) error {
+	if held.Benchmark != rel.Kind {
 		what := "another release"
 		if held.Title != "" {
 			what += ", " + held.Title
 		}
-		return fmt.Errorf("%s holds a build of %s: %s; give another folder with %s", f.Dir, what, why, option.Out)
-	}
-	if held.Benchmark != rel.Kind {
-		return refuse(fmt.Sprintf("its kind is %s, and this one's is %s", held.Benchmark, rel.Kind))
+		return fmt.Errorf("%s holds a build of %s: its kind is %s, and this one's is %s; "+
+			"give another folder with %s", f.Dir, what, held.Benchmark, rel.Kind, option.Out)
 	}
 	// An edited release keeps some of its clips.
 	var foreignClip string
@@ -115,7 +113,8 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 		foreignClip = cmp.Or(foreignClip, theirs.Built.ID)
 	}
 	if foreignClip != "" {
-		return refuse("this release has none of the clips built there, such as " + foreignClip)
+		return fmt.Errorf("none of the clips in %s (such as %s) is in this release; if it is another release, "+
+			"or you changed spans or ids, build in a new folder with %s", f.Dir, foreignClip, option.Out)
 	}
 	return nil
 }

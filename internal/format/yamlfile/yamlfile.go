@@ -120,10 +120,18 @@ func (r *reader) syntaxError(err error, text string) error {
 	// Text that is copied from a web page has these, and the parser reports them at a later line.
 	if before, _, found := strings.Cut(text, ":\u00a0"); found {
 		message += fmt.Sprintf("; line %d has a no-break space after a colon", strings.Count(before, "\n")+1)
+	} else if hasTabIndent(text, line) {
+		message += "; indent with spaces, not tabs"
 	} else if r.SyntaxHint != "" {
 		message += "; " + r.SyntaxHint
 	}
 	return r.at(line).errorf(records.RuleSyntax, "", "%s", message)
+}
+
+// hasTabIndent reports whether a line, counted from 1, has a tab in its indentation.
+func hasTabIndent(text string, line int) bool {
+	lines := strings.Split(text, "\n")
+	return line >= 1 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t")
 }
 
 func (n *Node) errorf(rule, field, format string, args ...any) error {

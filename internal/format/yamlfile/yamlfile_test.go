@@ -101,6 +101,8 @@ func TestRefusals(t *testing.T) {
 		{sample, "a: 1\nb:\u00a02\nc: 3", records.RuleSyntax, "line 2 has a no-break space"},
 		{plain, "a:\n  b: &x 1", records.RuleSyntax, "a.yaml:2: a.b: a sample has no anchors"},
 		{plain, "a: !!str 1", records.RuleSyntax, "a.yaml:1: a: a sample has no YAML tags"},
+		{plain, "a:\n\tb: 1\n", records.RuleSyntax, "; indent with spaces"},
+		{plain, "a:\n  b: 1\n\tc: 2\n", records.RuleSyntax, "; indent with spaces"},
 		{plain, "a: b: c", records.RuleSyntax, "; use quotes"},
 	} {
 		_, err := c.format.Parse("a.yaml", c.text)

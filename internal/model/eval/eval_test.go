@@ -266,3 +266,14 @@ func TestTextAloneCoversClipsThatWereNotBuilt(t *testing.T) {
 		t.Errorf("%d records, with %+v", len(set.Records), set.Run.Coverage)
 	}
 }
+
+func TestAnOutputThatIsNotPredictionsIsToldFromADamagedOne(t *testing.T) {
+	for text, want := range map[string]string{
+		"qid,video\nq0,v1\n":            "is not a predictions file, and was not changed; choose another name",
+		"damaged\n" + `{"item_id":"a"}`: "Fix it, or move it away",
+	} {
+		job := jobOf(t, releasedBuild, request.Options{Task: "2"}, testenv.WriteFile(t, newFile(t), text))
+		_, err := Run(t.Context(), job, at(saying(t, "A").URL))
+		testenv.Contains(t, fmt.Sprint(err), want)
+	}
+}

@@ -98,6 +98,21 @@ func FirstRun(path string) *Run {
 	return nil
 }
 
+// IsOtherFile reports whether a file can be read, and none of its first lines starts as a prediction does.
+func IsOtherFile(path string) bool {
+	linesLeft := 10 // more than one, since the first may be damaged
+	for record, err := range records.Named(path).AnyLength().Lines() {
+		if err != nil && records.Finding(err).Rule == records.RuleUnreadableFile ||
+			bytes.HasPrefix(record.Data, []byte(linePrefix)) {
+			return false
+		}
+		if linesLeft--; linesLeft == 0 {
+			break
+		}
+	}
+	return true
+}
+
 func newReader(path string, recognize release.Recognizer) *reader {
 	return &reader{
 		path: path, recognize: recognize, groups: map[string][]metric.Group{},

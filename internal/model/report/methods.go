@@ -134,7 +134,7 @@ func seeds(runs []*run) []string {
 	return []string{"The seeds were " + strings.Join(each, "; ") + "."}
 }
 
-// serverVersions gives each model's version as its server reported it.
+// serverVersions gives each model's version as its server reported it, where that adds to the model's name.
 func serverVersions(runs []*run) []string {
 	const mostNamed = 3 // the rest are not counted, since a run keeps only some
 	var each []string
@@ -144,14 +144,19 @@ func serverVersions(runs []*run) []string {
 		if len(names) == 0 {
 			continue
 		}
-		text := model + " as " + list(names)
 		prints := sortedUnion(own, func(r *run) []string { return r.provenance.fingerprints })
+		fingerprint := "system fingerprint " + list(prints)
 		if len(prints) > mostNamed {
-			text += " (system fingerprints " + list(append(prints[:mostNamed], "others")) + ")"
-		} else if len(prints) > 0 {
-			text += " (system fingerprint " + list(prints) + ")"
+			fingerprint = "system fingerprints " + list(append(prints[:mostNamed], "others"))
 		}
-		each = append(each, text)
+		switch renamed := !slices.Equal(names, []string{model}); {
+		case renamed && len(prints) > 0:
+			each = append(each, model+" as "+list(names)+" ("+fingerprint+")")
+		case renamed:
+			each = append(each, model+" as "+list(names))
+		case len(prints) > 0:
+			each = append(each, model+" with the "+fingerprint)
+		}
 	}
 	if each == nil {
 		return nil

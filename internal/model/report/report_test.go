@@ -218,3 +218,17 @@ func TestUnknownGrouping(t *testing.T) {
 	_, err := Files(t.Context(), []string{predictions(t, "m", tenths(5), 4, nil)}, Options{By: []string{"sorce"}})
 	testenv.Contains(t, fmt.Sprint(err), `"sorce"`, "takes dimension, source")
 }
+
+func TestAServedNameIsGivenOnlyWhereItDiffers(t *testing.T) {
+	for want, served := range map[string]provenance{
+		"":                               {servedBy: []string{"m"}},
+		"The servers reported m as m-1.": {servedBy: []string{"m-1"}},
+		"The servers reported m with the system fingerprint f.": {servedBy: []string{"m"}, fingerprints: []string{"f"}},
+		"The servers reported m as m-1 (system fingerprint f).": {servedBy: []string{"m-1"}, fingerprints: []string{"f"}},
+	} {
+		got := serverVersions([]*run{{Run: &prediction.Run{Model: "m"}, provenance: served}})
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -41,11 +41,20 @@ func causeOf(line, wanted *prediction.Record) Cause {
 	return promptChanged
 }
 
-// Causes formats counts by cause: "the video of 3, the question of 1".
+// Causes formats counts by cause: "1 because its question changed, 3 because their video changed".
+// A sole cause needs no count.
 func Causes(counts map[Cause]int) string {
 	var parts []string
 	for _, cause := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("the %s of %d", cause, counts[cause]))
+		whose := "their"
+		if counts[cause] == 1 {
+			whose = "its"
+		}
+		part := fmt.Sprintf("because %s %s changed", whose, cause)
+		if len(counts) > 1 {
+			part = fmt.Sprintf("%d %s", counts[cause], part)
+		}
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, ", ")
 }

@@ -108,7 +108,10 @@ func (s *State) read() error {
 			path, option.Out)
 	}
 	file, err := prediction.ReadToResume(path)
-	if err != nil {
+	if err != nil && prediction.IsOtherFile(path) {
+		return fmt.Errorf("%s is not a predictions file, and was not changed; choose another name with %s\n%w",
+			path, option.Out, err)
+	} else if err != nil {
 		return fmt.Errorf("%w\nThe file was not changed. Fix it, or move it away", err)
 	}
 	if s.aside, err = prediction.ReadAside(path); err != nil {

@@ -30,6 +30,20 @@ type goldSource struct {
 	explicit bool            // the user chose the release
 }
 
+// whereIs names a release by its folder, or by its files where that would be only ".".
+func whereIs(rel *release.Release) string {
+	var paths []string
+	for _, file := range rel.Files {
+		if file.Path != "" {
+			paths = append(paths, file.Path)
+		}
+	}
+	if filepath.Clean(rel.Root) != "." || paths == nil {
+		return rel.Root
+	}
+	return plural.List(paths, 3)
+}
+
 // sourceOf gives what the options name, or else the file's origin.
 func (r *Reader) sourceOf(path string) (goldSource, error) {
 	s := goldSource{r.opts.Release, r.opts.Build, r.opts.Release != nil}
@@ -101,7 +115,7 @@ func (r *Reader) regrade(path string, set *prediction.Set, from goldSource) (*Ru
 	}
 	regraded, changes := key.Regrade(set, retired)
 	if len(regraded.Records) == 0 {
-		return nil, fmt.Errorf("the release in %s has none of the questions that it answers", from.release.Root)
+		return nil, fmt.Errorf("the release in %s has none of the questions that it answers", whereIs(from.release))
 	}
 	r.addMissingClips(regraded.Run.Coverage, set.Run, key, from)
 
@@ -109,7 +123,7 @@ func (r *Reader) regrade(path string, set *prediction.Set, from goldSource) (*Ru
 	run.Grading = Grading{Key: key, Build: from.build, Outdated: r.outdated(regraded, from)}
 	if phrases := changes.Phrases(); len(phrases) > 0 {
 		run.warn("%s is graded by the release in %s, which differs from the one that it was written for: %s",
-			set.Name, from.release.Root, strings.Join(phrases, "; "))
+			set.Name, whereIs(from.release), strings.Join(phrases, "; "))
 	}
 	if unchecked > 0 {
 		run.warn("%s does not record its questions, so %d of them cannot be checked against this release; items "+

@@ -3,6 +3,8 @@ package score
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -74,12 +76,16 @@ func (r *Reader) readFile(ctx context.Context, path string) ([]*Run, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; give the predictions files in it, such as %s",
+			path, filepath.Join(path, "*.jsonl"))
+	}
 	file, err := prediction.Read(path, benchmarks.Recognize)
 	if err != nil {
 		return nil, err
 	}
 	if len(file.Sets) == 0 {
-		return nil, fmt.Errorf("%s holds no prediction that has a gold answer", path)
+		return nil, nothingToScore(path)
 	}
 	for _, set := range file.Sets {
 		for _, rec := range set.Records {
@@ -95,6 +101,18 @@ func (r *Reader) readFile(ctx context.Context, path string) ([]*Run, error) {
 			path, file.Torn)
 	}
 	return runs, err
+}
+
+// nothingToScore is the error for a file in which no run was found.
+func nothingToScore(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 0 {
+		return fmt.Errorf("%s holds no prediction that has a gold answer", path)
+	}
+	if failures, _ := prediction.ReadFailures(path); len(failures) > 0 {
+		return fmt.Errorf("%s has no replies; %s says why its requests failed, and the same eval or run asks again",
+			path, prediction.FailuresPath(path))
+	}
+	return fmt.Errorf("%s has no replies: the file is empty", path)
 }
 
 // runsOf grades sets. Any verdicts of a judge on them are stored beside path.

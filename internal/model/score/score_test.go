@@ -125,7 +125,7 @@ func TestSetsOfLettersAndConsistency(t *testing.T) {
 	if err := result.Print(&table); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Contains(t, table.String(), "Coverage: 5 of 8 items. Left out: 3 unanswered.", "exact would be from 37.50 to 75.00", "leaves out 2 incomplete groups")
+	testenv.Contains(t, table.String(), "Coverage: 5 of 8 items. Left out: 3 unanswered.", "exact would be 37.50 if those left out were all wrong, and 75.00 if they were all right.", "leaves out 2 incomplete groups")
 }
 
 func TestConsistencyAcrossTasks(t *testing.T) {
@@ -199,7 +199,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestBadFiles(t *testing.T) {
 	own := lines(setsRun("t", 2), "s1 A A", "s1 B B")
 	for _, c := range []struct{ text, want string }{
-		{"", "holds no prediction"},
+		{"", "has no replies: the file is empty"},
+		{`{"item_id":"a__x__y__P","dimension":"P","pred":0,"gold":null}`, "holds no prediction that has a gold answer"},
 		{toolkitRatings + toolkitRatings, ":6: item \"a__x__y__P\" is on line 1 too"},
 		{toolkitRatings + `{"item_id":"c__x`, ":6"},
 		{own[:40] + "\n" + own, ":1"},
@@ -225,4 +226,22 @@ func TestFormatOneStaysReadable(t *testing.T) {
 		t.Fatal(err)
 	}
 	testenv.Contains(t, jsonOf(t, result), `{"accuracy":83.33,`, `"per_source":{"youtube":83.33}`, `"left_out":{"withheld":1}`, `"bounds":[71.43,85.71]`)
+}
+
+func TestAFolderAndARunThatFailedAreExplained(t *testing.T) {
+	path := write(t, "")
+	testenv.OK(t, prediction.WriteFailures(path, []prediction.Failure{{RequestID: "q0"}}))
+	_, err := Files(t.Context(), []string{path}, Options{})
+	testenv.Contains(t, fmt.Sprint(err), "has no replies; "+path+".failures says why")
+	_, err = Files(t.Context(), []string{filepath.Dir(path)}, Options{})
+	testenv.Contains(t, fmt.Sprint(err), "is a folder; give the predictions files in it", "*.jsonl")
+}
+
+func TestAReleaseInTheWorkingFolderIsNamedByItsFiles(t *testing.T) {
+	files := []release.File{{Name: "qa.csv", Path: "qa.csv"}, {Name: "in-memory.yaml"}}
+	for root, want := range map[string]string{".": "qa.csv", "out/release": "out/release"} {
+		if got := whereIs(&release.Release{Root: root, Files: files}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

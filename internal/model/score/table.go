@@ -68,7 +68,7 @@ func (p printer) report(r *Report) {
 	p.line("%s: %s", r.File, strings.TrimPrefix(r.Title+", "+r.run.Task.Title, ", "))
 	p.line("%s", r.run.Run)
 	if key := r.run.Key; key != nil {
-		p.line("graded by the release in %s", key.Release.Root)
+		p.line("graded by the release in %s", whereIs(key.Release))
 	} else {
 		p.line("graded by the gold in its own lines")
 	}
@@ -147,7 +147,8 @@ func (p printer) bounds(f Figure) {
 			f.Key, plural.Count(*f.Incomplete, "incomplete group"))
 	}
 	if f.Bounds != nil && f.Bounds[0] != f.Bounds[1] {
-		p.line("Over all items, %s would be from %.2f to %.2f.", f.Key, f.Bounds[0], f.Bounds[1])
+		p.line("Over all items, %s would be %.2f if those left out were all wrong, and %.2f if they were all right.",
+			f.Key, f.Bounds[0], f.Bounds[1])
 	}
 }
 
