@@ -60,8 +60,10 @@ func Declare(s *option.Set, o *Options) {
 			return option.Errorf("%s %s is the lock that this build replaces; copy it to another name first",
 				optionMatch, match)
 		}
-		o.Match, err = manifest.ReadLock(match)
-		return err
+		if o.Match, err = manifest.ReadLock(match); err != nil {
+			return &option.FileError{Option: optionMatch, Err: err}
+		}
+		return nil
 	})
 }
 
@@ -150,12 +152,12 @@ func declareFetch(s *option.Set, o *fetch.Options) {
 	*o = fetch.Options{Resolver: fetch.Auto, Pace: fetch.DefaultPace, StallTimeout: fetch.DefaultStallTimeout}
 	s.Choice((*string)(&o.Resolver), "resolver", []string{string(fetch.Auto), string(fetch.Kkdai), string(fetch.YtDLP)},
 		"look up YouTube ids with this `RESOLVER`: kkdai (the built-in client), yt-dlp, or auto for both in turn")
-	s.Int(&o.Pace, "pace", 1, option.Unbounded, "look up at most `N` YouTube videos an hour, after a first burst")
+	s.Int(&o.Pace, "pace", 0, option.Unbounded, "look up at most `N` YouTube videos an hour, after a first burst")
 	s.Path(&o.Cookies, "cookies", option.File, "pass this cookie `FILE` to yt-dlp, where a video needs an account")
 	s.Text(&o.CookiesFromBrowser, "cookies-from-browser", "have yt-dlp take the cookies of this `BROWSER`")
 	s.Path(&o.ClientFile, "youtube-client", option.File,
 		"ask YouTube as the app that this JSON `FILE` describes (default: $BENCHCUT_YOUTUBE_CLIENT, or the built-in one)")
-	s.Duration(&o.StallTimeout, "stall-timeout", 1, "retry a download that receives no data for this `DURATION`")
+	s.Duration(&o.StallTimeout, "stall-timeout", 0, "retry a download that receives no data for this `DURATION`")
 	s.Func("cache-limit", option.Text, "keep at most this `SIZE` of downloaded video (default: $BENCHCUT_CACHE_LIMIT, or "+
 		cache.FormatSize(cache.DefaultLimit)+")", func(text string) (err error) {
 		o.CacheLimit, err = CacheLimit(text)
@@ -164,6 +166,9 @@ func declareFetch(s *option.Set, o *fetch.Options) {
 }
 
 func checkFetch(o *fetch.Options) (err error) {
+	if o.Pace == 0 || o.StallTimeout == 0 {
+		return option.Errorf("%s and %s must be above 0", option.Name("pace"), option.Name("stall-timeout"))
+	}
 	if o.CacheLimit == 0 {
 		if o.CacheLimit, err = CacheLimit(""); err != nil {
 			return err

@@ -114,9 +114,9 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 		if s.Given(Shuffle) {
 			o.Shuffle = &seed
 		}
-		if s.Given(system) {
+		if s.Lookup(system).Given != nil { // even if empty, so that the message is not silently left out
 			if o.System, err = readSystem(systemFile); err != nil {
-				return err
+				return &option.FileError{Option: system, Err: err}
 			}
 		}
 		return o.Check()
@@ -124,6 +124,9 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 }
 
 func readSystem(path string) (string, error) {
+	if path == "" {
+		return "", fmt.Errorf("%s needs the path of a file", system)
+	}
 	text, err := records.Named(path).Text()
 	if text = strings.TrimSpace(text); err == nil && text == "" {
 		err = fmt.Errorf("%s is empty; write the system message in it", path)

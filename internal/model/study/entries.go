@@ -32,7 +32,7 @@ func (l *loader) models(root *yamlfile.Node) []entry {
 		}
 		for _, keys := range combinations {
 			i := slices.IndexFunc(keys, func(s keyValue) bool {
-				return s.key == option.Model && s.values != nil
+				return s.key == option.Model && s.values != nil && s.values[0] != ""
 			})
 			if i < 0 {
 				l.ok(errorAt(n.Line, "the key `model` is missing: give the model's name at its endpoint"))

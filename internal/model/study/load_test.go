@@ -41,11 +41,12 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 		"models: [{model: m, frames: 4, base-url: 'http://localhost:8000/v1'}]\nruns: [{task: 1, no-video: true}]\n": {
 			":5: `no-video` shows no frames", "(`frames` is on line 4; null in a run",
 		},
-		local + "max-cost: 5\nreport: {by: [sorce]}\n": {":4: max-cost needs every model's price", `:6: no task has the grouping "sorce"`},
-		"models: [{model: m, api-key: sk-secret\n":     {"not valid YAML"},
-		"models: " + strings.Repeat("[", 50_000):       {"nested at most"},
-		"a: &a [*a, *a]\n":                             {"nested at most"},
-		"":                                             {"lists no models"},
+		"models:\n - {model: ''}\n - model: m\n   seed: 1\n   system: absent.txt\n": {":5: the key `model` is missing", ":8: "},
+		local + "max-cost: 5\nreport: {by: [sorce]}\n":                              {":4: max-cost needs every model's price", `:6: no task has the grouping "sorce"`},
+		"models: [{model: m, api-key: sk-secret\n":                                  {"not valid YAML"},
+		"models: " + strings.Repeat("[", 50_000):                                    {"nested at most"},
+		"a: &a [*a, *a]\n":                                                          {"nested at most"},
+		"":                                                                          {"lists no models"},
 	} {
 		_, err := Run(t.Context(), testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), opening+text), Options{})
 		if testenv.Contains(t, fmt.Sprint(err), wanted...); strings.Contains(fmt.Sprint(err), "sk-secret") {
@@ -100,7 +101,7 @@ func TestPathsAreRelativeToTheStudy(t *testing.T) {
 	s, err := loadStudy(testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), `
 release: .
 out: out
-build: {recipe: recipe.yaml, media: [a, /b, "hf://c/d"], offline: true, frames: 2}
+build: {recipe: recipe.yaml, media: [a, /b, "hf://c/d"], offline: true, pace: 0, frames: 2}
 models: [{model: system.txt, base-url: "http://localhost:8000/v1", system: system.txt}]
 `), Options{})
 	if err != nil {

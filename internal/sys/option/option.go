@@ -77,8 +77,20 @@ func (n Name) Errorf(format string, args ...any) error {
 	return &Error{Options: append([]Name{n}, AtFault(err)...), Err: err}
 }
 
-// AtFault lists the options of an *Error, and is nil for any other error.
+// A FileError is a problem with the file that an option names. The data is bad, and the call is not wrong.
+type FileError struct {
+	Option Name
+	Err    error
+}
+
+func (e *FileError) Error() string { return e.Err.Error() }
+func (e *FileError) Unwrap() error { return e.Err }
+
+// AtFault lists the options of an *Error or a *FileError, and is nil for any other error.
 func AtFault(err error) []Name {
+	if bad, ok := errors.AsType[*FileError](err); ok {
+		return []Name{bad.Option}
+	}
 	if wrong, ok := errors.AsType[*Error](err); ok {
 		return wrong.Options
 	}

@@ -59,10 +59,10 @@ func (s *Set) Lookup(name Name) *Option {
 	return nil
 }
 
-// Given reports whether the user set an option. A switch that was set to false is not given.
+// Given reports whether the user set an option. An empty text is not given, nor is a false switch.
 func (s *Set) Given(name Name) bool {
 	o := s.Lookup(name)
-	if len(o.Given) == 0 {
+	if len(o.Given) == 0 || o.Given[len(o.Given)-1] == "" {
 		return false
 	}
 	on, _ := strconv.ParseBool(o.Given[len(o.Given)-1])

@@ -1,6 +1,7 @@
 package option
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -51,6 +52,17 @@ func TestTextsFillTheFields(t *testing.T) {
 	}
 	if got, _ := fill("count=010"); got.Count != 10 {
 		t.Errorf("010 was read as %d", got.Count)
+	}
+}
+
+// A script may pass --name="$UNSET".
+func TestAnEmptyTextIsNotGiven(t *testing.T) {
+	var s Set
+	s.Text(new(string), "a", "")
+	s.Text(new(string), "b", "")
+	s.Enables("a", "b")
+	if err := cmp.Or(s.Lookup("b").Set(""), s.Finish()); err != nil {
+		t.Error(err)
 	}
 }
 
