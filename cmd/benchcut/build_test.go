@@ -68,7 +68,7 @@ func TestBuildRefusesBadCalls(t *testing.T) {
 		{exitUsage, "I from 0 to N-1", []string{list, "--shard", "4/4"}},
 		{exitUsage, "ID=SECONDS", []string{list, "--offset", "59.98"}},
 		{exitUsage, "two different offsets", []string{list, "--offset", "-upload_001=1", "--offset", "-upload_001=-1"}},
-		{exitUsage, "no clip or YouTube id", []string{list, "--offset", "b=1"}},
+		{exitUsage, "not a clip or YouTube id", []string{list, "--offset", "b=1"}},
 		{exitUsage, "from 0 to 10000", []string{list, "--frames", "10001"}},
 		{exitUsage, "it takes a folder", []string{list, "--media", filepath.Join(dir, "nothing")}},
 	} {
