@@ -76,8 +76,8 @@ func (t *Transcripts) Has(clipID string) bool {
 // Paths lists the files that Put writes for a clip.
 func (t *Transcripts) Paths(clipID string) (paths []string) {
 	names := []string{state.TranscriptsDir + "/" + clipID + ".txt", state.TranscriptsDir + "/" + clipID + ".vtt"}
-	if i, known := state.FindClip(t.Build.Release, clipID); known {
-		names = append(names, t.aliases.Name(&t.Build.Release.Clips[i]))
+	if clip := t.Build.Release.FindClip(clipID); clip != nil {
+		names = append(names, t.aliases.Name(clip))
 	}
 	for _, name := range names {
 		if name != "" {
@@ -94,14 +94,13 @@ func (t *Transcripts) Put(clipID string, words *transcript.Transcript, model str
 	if err != nil {
 		return err
 	}
-	i, known := state.FindClip(t.Build.Release, clipID)
-	entry := t.Build.Lock.Clip(clipID)
-	if !known || entry == nil || old.Built == nil {
+	clip, entry := t.Build.Release.FindClip(clipID), t.Build.Lock.Clip(clipID)
+	if clip == nil || entry == nil || old.Built == nil {
 		return fmt.Errorf("the build has no record of clip %s; run 'benchcut build' again first", clipID)
 	}
 	stage := t.out.NewStage()
 	defer stage.Discard()
-	written, err := t.aliases.StageTranscript(stage, &t.Build.Release.Clips[i], words)
+	written, err := t.aliases.StageTranscript(stage, clip, words)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package manifest
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/release"
@@ -40,13 +39,10 @@ func (b *Build) hasSameVideo(kind string, clip *release.Clip) bool {
 	if b.Release == nil || b.Release.Kind != kind {
 		return true
 	}
-	i, found := slices.BinarySearchFunc(b.Release.Clips, clip.ID, func(c release.Clip, id string) int {
-		return strings.Compare(c.ID, id)
-	})
-	if !found {
+	own := b.Release.FindClip(clip.ID)
+	if own == nil {
 		return true
 	}
-	own := &b.Release.Clips[i]
 	return own.URL == clip.URL && own.LocalFile == clip.LocalFile &&
 		own.FromExcerpt == clip.FromExcerpt && own.EndIsLimit == clip.EndIsLimit
 }

@@ -23,8 +23,8 @@ func (f *Folder) adopter(kind string) func(*manifest.Entry) error {
 		r := &Record{Built: entry, Length: entry.Length()}
 		if entry.Source == nil { // it was restored
 			r.Inputs = digest
-		} else if i, found := FindClip(rel, entry.ID); found {
-			r.Reference = InputsDigest(&rel.Clips[i], nil)
+		} else if clip := rel.FindClip(entry.ID); clip != nil {
+			r.Reference = InputsDigest(clip, nil)
 		}
 		return f.Save(entry.ID, r)
 	}

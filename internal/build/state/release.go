@@ -13,7 +13,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -107,7 +106,7 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 		if theirs.Built == nil {
 			continue
 		}
-		if _, kept := FindClip(rel, theirs.Built.ID); kept {
+		if rel.FindClip(theirs.Built.ID) != nil {
 			return nil
 		}
 		foreignClip = cmp.Or(foreignClip, theirs.Built.ID)
@@ -117,13 +116,6 @@ func (f *Folder) checkRelease(held *releaseNote, rel *release.Release) error {
 			"or you changed spans or ids, build in a new folder with %s", f.Dir, foreignClip, option.Out)
 	}
 	return nil
-}
-
-// FindClip gives the index of a release's clip.
-func FindClip(rel *release.Release, id string) (int, bool) {
-	return slices.BinarySearchFunc(rel.Clips, id, func(c release.Clip, id string) int {
-		return strings.Compare(c.ID, id)
-	})
 }
 
 // compareRelease finds the files that the folder's copy lacks or has in another version.

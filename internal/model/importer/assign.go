@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -40,7 +41,7 @@ func (im *importer) assign(entries []*entry) error {
 			err = im.addItem(key, e)
 		case im.Setting != "" && im.Setting != conditions.Setting:
 			err = option.Errorf("%s: the request %s was asked in the setting %s; leave out %s",
-				e.pos, e.name(), conditions.Setting, settingOption)
+				e.pos, e.name(), conditions.Setting, config.Setting)
 		default:
 			e.request = e.id
 			im.add(key, conditions, e)
@@ -162,12 +163,12 @@ func (im *importer) addItem(key *gold.Key, e *entry) error {
 		return fmt.Errorf("%s: the pack asks %s once for each rotation; give the request's id as custom_id",
 			e.pos, e.name())
 	case packed != nil && im.Setting != "" && im.Setting != packed.Run.Setting:
-		return option.Errorf("the pack has the setting %s; leave out %s", packed.Run.Setting, settingOption)
+		return option.Errorf("the pack has the setting %s; leave out %s", packed.Run.Setting, config.Setting)
 	case packed != nil:
 		conditions = packed.Run.Conditions
 	case im.Setting == "" && len(task.Settings) > 1 && im.find(key, conditions) == nil:
 		im.note("Assumed the setting %s for task %s; %s selects another: %s.", conditions.Setting, task.Name,
-			settingOption, strings.Join(task.Settings[1:], ", "))
+			config.Setting, strings.Join(task.Settings[1:], ", "))
 	}
 	im.add(key, conditions, e)
 	return nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -191,7 +192,7 @@ func (im *importer) count(r *run) {
 	}
 	if c.Items > 1 && !slices.ContainsFunc(r.records, func(rec *prediction.Record) bool { return rec.Pred != nil }) {
 		im.warn("task %s: no reply could be read as an answer; check %s and %s, and that a reply is the model's text",
-			task, option.Task, settingOption)
+			task, option.Task, config.Setting)
 	}
 	if len(served) > 1 {
 		im.warn("task %s: the replies come from several models (%s), and all are imported as %s", task,

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"github.com/benchcut/benchcut/internal/load"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
@@ -10,7 +11,6 @@ import (
 const (
 	goldOption    option.Name = "gold"
 	releaseOption option.Name = "release"
-	settingOption option.Name = "setting"
 )
 
 // Options say what replies answer, and where their predictions go. Release, Model and Out are needed.
@@ -37,7 +37,7 @@ func Declare(s *option.Set, o *Options) {
 	s.Text(&o.Model, option.Model, "the `NAME` that the model gets in scores and reports")
 	s.Path(&o.Out, option.Out, option.File, "write the predictions to `FILE`")
 	s.Text(&o.Task, option.Task, "import only this `TASK` (default: inferred from the replies)")
-	s.Text(&o.Setting, settingOption,
+	s.Text(&o.Setting, config.Setting,
 		"the `SETTING` that was asked (default: inferred from the replies, or else the task's first)")
 	s.Func(option.Split, option.Text, "the `SPLIT` that was asked, or \"\" for all (default: inferred from the replies)",
 		func(split string) error {

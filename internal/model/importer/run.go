@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 )
@@ -101,7 +102,7 @@ func (im *importer) join(r *run, a *expected) (map[string]*entry, error) {
 		case e.item != earlier.item && e.item != "" && earlier.item != "":
 			return nil, fmt.Errorf("%s: %s and %s (%s) have different replies, but the setting %s asks them in one "+
 				"request; give each the whole reply, or choose another %s",
-				e.pos, e.name(), earlier.name(), earlier.pos, r.conditions.Setting, settingOption)
+				e.pos, e.name(), earlier.name(), earlier.pos, r.conditions.Setting, config.Setting)
 		default:
 			return nil, fmt.Errorf("%s: %s has another reply at %s; keep one, or import two runs into two files",
 				e.pos, e.name(), earlier.pos)
