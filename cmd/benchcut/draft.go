@@ -36,8 +36,8 @@ func newDraftCommand() *cobra.Command {
   motivations  behaviours in a story or a clip's shots, and why, by Maslow and by Reiss
 
 Every reply is checked. An invalid one is sent back with its error, and the clip is set aside
-if that does not help. The same command resumes, and keeps the lines that you have corrected. After a change to a prompt, it redoes
-only that stage and those after it.
+if that does not help. The same command resumes, and keeps the lines that you have corrected.
+After a change to a prompt, it redoes only that stage and those after it.
 'benchcut annotate' has people check the drafts, and 'benchcut merge' makes them a release.`,
 		Example: `  benchcut draft out --pipeline pivots --model gpt-5 -o drafts.jsonl --limit 5
   benchcut draft --pipeline chains --show > my-chains.yaml

@@ -18,8 +18,8 @@ func newReportCommand() *cobra.Command {
 
 Models are rows, beside chance, the best constant answer and the paper's published figures.
 Each figure has its interval and coverage. All pairs of models are compared on their common
-items, and each ablation with the model's default setting. The report ends with a paragraph
-for a paper's methods section.`,
+items, and each ablation with the model's reference condition. The report ends with a
+paragraph for a paper's methods section.`,
 		Example: `  benchcut report out/predictions/*.jsonl --by source,dimension
   benchcut report gpt-5.jsonl qwen.jsonl --format latex -o table.tex
   benchcut report gpt-5.jsonl qwen.jsonl --build out -o report.html`,

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
@@ -28,12 +29,20 @@ func Respell(text string) string { return translate(text, option.Key, option.Nam
 // Neutral is the reverse: it prepares a message for storing.
 func Neutral(text string) string { return translate(text, option.Name.String, option.Key) }
 
+// replacers are kept by the spellings that they translate between, since making one takes far longer
+// than using it, and a lock may have a reason for each of 100,000 clips.
+var replacers memo.Map[[2]string, *strings.Replacer]
+
 func translate(text string, from, to func(option.Name) string) string {
-	var pairs []string
-	for _, name := range storedOptions {
-		pairs = append(pairs, from(name), to(name), legacyName(name), to(name))
-	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	// A front end spells all the stored options in one way, so any of them identifies the spelling.
+	replacer, _ := replacers.Get([2]string{from(option.Media), to(option.Media)}, func() (*strings.Replacer, error) {
+		var pairs []string
+		for _, name := range storedOptions {
+			pairs = append(pairs, from(name), to(name), legacyName(name), to(name))
+		}
+		return strings.NewReplacer(pairs...), nil
+	})
+	return replacer.Replace(text)
 }
 
 // SameLock reports whether two lock files differ at most in how they spell options.
