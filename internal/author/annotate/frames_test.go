@@ -46,7 +46,7 @@ var moves = []string{
 
 // shownFrame is the number that is on the player's screen, once it has come to rest.
 func shownFrame(page browsertest.Page) int {
-	page.Want(`player.screen.dataset.frame == player.frame && (player.covered || !player.media.seeking) ||
+	page.Want(`player.screen.dataset.frame == player.frame && player.covered ||
 		[location.hash, player.frame, player.screen.dataset.frame, player.media.seeking, player.media.readyState,
 			player.media.currentTime, player.media.error?.message]`, "true")
 	page.Value(`void requestAnimationFrame(() => requestAnimationFrame(() => (window.painted = true)), window.painted = false)`)

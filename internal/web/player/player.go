@@ -12,4 +12,4 @@ import (
 var pageFiles embed.FS
 
 // Sources are the player's style and script. They go after web.Base.
-var Sources = web.Files(pageFiles, "player.css", "frames.js", "neighbours.js", "timeline.js", "player.js")
+var Sources = web.Files(pageFiles, "player.css", "frames.js", "neighbours.js", "seeker.js", "timeline.js", "player.js")

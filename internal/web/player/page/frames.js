@@ -41,13 +41,21 @@ class Frames {
     return low;
   }
 
+  /** The frame that has a timestamp which a browser has rounded. @param {number} timestamp */
+  nearest(timestamp) {
+    const frame = this.playingAt(timestamp);
+    const next = this.starts[frame + 1] ?? Infinity;
+    return next - timestamp < timestamp - this.starts[frame] ? frame + 1 : frame;
+  }
+
   /**
    * Where to seek for a frame: just after its own timestamp, since browsers round times down.
    * @param {number} frame
+   * @param {number} [margin] seconds
    */
-  videoTime(frame) {
+  videoTime(frame, margin = 0.001) {
     const duration = (this.starts[frame + 1] ?? Infinity) - this.starts[frame];
-    return this.starts[frame] + Math.min(0.001, duration / 2);
+    return this.starts[frame] + Math.min(margin, duration / 3);
   }
 
   /**

@@ -42,14 +42,17 @@ class Player {
     /** The last moment that may be seen or heard. */
     this.limit = Infinity;
     this.soughtAt = 0;
-    /** Whether the canvas, and not the video element, has the frame. */
+    /** Whether the canvas has the paused frame. */
     this.covered = false;
     this.frames = clip.video && new Frames(clip.video, clip.length);
     this.neighbours = clip.video && streamURL ? new Neighbours(fileURL(clip.video.path), streamURL) : undefined;
     const path = clip.video?.path ?? clip.audio;
     this.media = path ? this.mediaElement(path) : undefined;
+    this.seeker = this.frames && this.media instanceof HTMLVideoElement ? this.seekerOf(this.media, this.frames) : undefined;
     this.canvas = el("canvas", { hidden: true });
-    this.waiting = el("p.lost.waiting", {}, "The server does not answer. The clip comes back when it does.");
+    this.missed = el("p.lost.overlay", {}, "This frame cannot be shown, because the video does not seek to it. " +
+      "Open the page from disk, or from a server that answers range requests.");
+    this.waiting = el("p.lost.overlay", {}, "The server does not answer. The clip comes back when it does.");
     this.screen = el("div.screen", { onclick: () => this.toggle(), role: "img", ariaLabel: "The clip" },
       this.media, this.canvas, clip.audio && el("p.lost", {}, "Audio only"));
 
@@ -71,14 +74,25 @@ class Player {
     const giveUp = () => fill(this.screen, el("p.lost", {}, advice));
     media.onerror = afterOutage(() => this.reload(), giveUp, () => this.screen.append(this.waiting));
     media.ontimeupdate = () => media.paused || this.stopAtLimit() || this.report(this.playingTime());
-    media.onplaying = () => this.watchLimit();
+    media.onplaying = () => {
+      this.uncover();
+      this.watchLimit();
+    };
     // The clip's end and a keyboard's media keys start and stop it too.
     media.onplay = media.onpause = () => {
       if (media.paused === this.playing) this.toggle();
       this.playButton.textContent = this.playing ? "Pause" : "Play";
     };
-    media.onloadeddata = media.onseeked = () => this.uncover();
+    media.onseeked = () => this.uncover();
     return media;
+  }
+
+  /** @param {HTMLVideoElement} video @param {Frames} frames */
+  seekerOf(video, frames) {
+    return new Seeker(video, frames, {
+      landed: () => this.cover(video, video.videoWidth, video.videoHeight),
+      missed: () => this.canvas.after(this.missed),
+    });
   }
 
   /** Loads the clip again, and comes back to the same frame. */
@@ -93,9 +107,9 @@ class Player {
 
   /** Whether the screen has failed to show the frame that the clock names. */
   isStuck() {
-    if (!this.media) return false;
-    const loading = !this.covered && (this.media.seeking || this.media.readyState < this.media.HAVE_CURRENT_DATA);
-    return Boolean(this.media.error) || (loading && performance.now() - this.soughtAt > 2000);
+    if (!this.media || !this.frames) return false;
+    const late = !this.covered && performance.now() - this.soughtAt > 2000;
+    return Boolean(this.media.error) || this.missed.isConnected || late;
   }
 
   /** Keeps all that follows a moment out of the video, the audio and the transcript. @param {number} limit */
@@ -149,7 +163,7 @@ class Player {
   }
 
   playingTime() {
-    return (this.media?.currentTime ?? 0) + (this.frames?.zero ?? 0);
+    return (this.seeker?.queued ?? this.media?.currentTime ?? 0) + (this.frames?.zero ?? 0);
   }
 
   toggle() {
@@ -157,7 +171,7 @@ class Player {
     if (this.playing) return this.pause();
     this.playing = true;
     const atEnd = this.time >= this.limit || (this.frames ? this.frame === this.frames.last : this.media.ended);
-    if (atEnd || !this.canvas.hidden) this.seek(atEnd ? 0 : this.time);
+    if (atEnd || this.frames) this.seek(atEnd ? 0 : this.time);
     this.media.play().catch(() => {}); // a pause or another clip came first
   }
 
@@ -197,27 +211,36 @@ class Player {
     this.report(clamp(time, 0, Math.min(this.clip.length, this.limit)));
     this.soughtAt = performance.now();
     if (!this.media) return;
-    const decoded = this.playing ? undefined : this.neighbours?.pictures.get(this.frame);
-    this.covered = Boolean(decoded);
-    if (decoded) this.cover(decoded);
-    else this.media.currentTime = this.frames?.videoTime(this.frame) ?? this.time;
+    this.covered = false;
+    this.seeker?.cancel();
+    const decoded = this.neighbours?.pictures.get(this.frame);
+    if (!this.seeker) this.media.currentTime = this.time;
+    else if (this.playing) this.seeker.cue(this.frame);
+    else if (decoded) this.cover(decoded, decoded.width, decoded.height);
+    else this.seeker.show(this.frame);
   }
 
-  /** Shows a frame that is decoded already, in front of the video element. @param {ImageBitmap} decoded */
-  cover(decoded) {
-    Object.assign(this.canvas, { width: decoded.width, height: decoded.height, hidden: false });
-    this.canvas.getContext("2d")?.drawImage(decoded, 0, 0);
+  /**
+   * Shows the paused frame in front of the video element. Even when the element holds that frame,
+   * Chromium on a busy machine can leave an earlier one on screen.
+   * @param {CanvasImageSource} source @param {number} width @param {number} height
+   */
+  cover(source, width, height) {
+    Object.assign(this.canvas, { width, height, hidden: false });
+    this.canvas.getContext("2d")?.drawImage(source, 0, 0, width, height);
+    this.covered = true;
     this.shown();
   }
 
-  /** Shows the video element again, once it has reached its frame. */
+  /** Shows the video element again, once it is where it is to play from. */
   uncover() {
-    if (this.covered || this.media?.seeking) return;
+    if (!this.playing || this.seeker?.isPending()) return;
     this.canvas.hidden = true;
     this.shown();
   }
 
   shown() {
+    this.missed.remove();
     this.screen.dataset.frame = String(this.frame);
     if (this.frames && !this.playing && this.node.isConnected) this.neighbours?.surround(this.frame, this.frames.last);
   }
@@ -246,6 +269,7 @@ class Player {
   /** Gives the decoders back at once; a browser allows only so many. */
   close() {
     this.neighbours?.close();
+    this.seeker?.cancel();
     this.playing = false;
     if (!this.media) return;
     this.media.onerror = this.media.onpause = null;

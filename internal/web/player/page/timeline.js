@@ -33,15 +33,13 @@ class Timeline {
     const gaps = [this.marks[i - 1], this.marks[i + 1]].map((other) => Math.abs((other?.at ?? Infinity) - mark.at));
     button.style.width = `min(${2 * Timeline.reach}px, ${this.percent(Math.min(...gaps))})`;
     button.style.left = this.percent(mark.at);
-    button.onclick = (event) => {
-      event.stopPropagation();
-      this.goTo(mark.at);
-    };
+    button.onclick = () => this.goTo(mark.at);
     return button;
   }
 
   /** @param {MouseEvent} event */
   click(event) {
+    if (event.target instanceof HTMLButtonElement) return;
     const box = this.track.getBoundingClientRect();
     const pixel = this.length / box.width;
     const time = (event.clientX - box.left) * pixel;
