@@ -73,6 +73,15 @@ func TestDurationsAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestNAIsAnEmptyCell(t *testing.T) {
+	rel := open(t, releasetest.Write(t, files{"hard.csv": "QID,video,question,options,answer,youtube_id,url,duration\n" +
+		"7,ad,Why?,\"['v', 'w', 'x', 'y', 'z']\",B,NA,NULL,NA\n"}))
+	releasetest.WantFindings(t, rel)
+	if c := rel.Clips[0]; c.YouTubeID != "" || c.URL != "" || c.End != release.NoEnd {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestFilesOfAFailedExport(t *testing.T) {
 	releasetest.WantFindings(t, open(t, releasetest.Write(t, files{"dx.csv": "QID,video,question,options,answer\n", "hard.jsonl": "", chainsName: ""})),
 		"error bad-value dx.csv:1: the table has a header and no questions",

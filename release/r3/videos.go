@@ -91,19 +91,27 @@ func (r *reader) readVideos(file records.File) error {
 	return nil
 }
 
+// given is the text of a cell that may be empty, or NA.
+func given(row recipe.Row, field string) string {
+	if records.Missing(row.Text(field)) {
+		return ""
+	}
+	return row.Text(field)
+}
+
 // video reads what a row says of its video.
 func (c columns) video(row recipe.Row) (v video, err error) {
-	v = video{pos: row.Pos, url: row.Text("url"), file: row.Text("file"), source: row.Text("source")}
-	id := row.Text("youtube_id")
+	v = video{pos: row.Pos, url: given(row, "url"), file: given(row, "file"), source: row.Text("source")}
+	id := given(row, "youtube_id")
 	v.youTubeID = cmp.Or(idInURL(id), id, idInURL(v.url), idInURL(row.Text("video")))
 	if v.start, err = c.time(row, "start"); err != nil {
 		return v, err
 	}
 	field, from := "end", time.Duration(0)
-	if row.Text(field) == "" {
+	if given(row, field) == "" {
 		field, from = "duration", v.start
 	}
-	if row.Text(field) == "" {
+	if given(row, field) == "" {
 		return v, nil
 	}
 	v.end, err = c.time(row, field)
@@ -114,7 +122,7 @@ func (c columns) video(row recipe.Row) (v video, err error) {
 }
 
 func (c columns) time(row recipe.Row, field string) (time.Duration, error) {
-	text := row.Text(field)
+	text := given(row, field)
 	if text == "" {
 		return 0, nil
 	}
