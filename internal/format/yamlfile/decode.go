@@ -63,7 +63,7 @@ func (n *Node) decode(to reflect.Value, path string) error {
 		}
 		to.SetBool(value)
 	case reflect.Int, reflect.Float64:
-		// A number may be in quotes, and the parser takes 1e-3 for text.
+		// A number may be in quotes.
 		value, err := strconv.ParseFloat(fmt.Sprint(n.Value), 64)
 		if err != nil || to.CanInt() && !(math.Abs(value) < math.MaxInt) {
 			return expected("a number")

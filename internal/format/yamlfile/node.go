@@ -2,11 +2,14 @@ package yamlfile
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 )
@@ -133,9 +136,28 @@ func (r *reader) convert(from ast.Node, path string, depth int) (*Node, error) {
 	case *ast.LiteralNode:
 		n.setScalar(from.Value.Value, from.Value.Value)
 	case ast.ScalarNode:
-		n.setScalar(from.GetToken().Value, from.GetValue())
+		n.setScalar(from.GetToken().Value, valueOf(from))
 	}
 	return n, nil
+}
+
+var (
+	withExponent = regexp.MustCompile(`^-?(0|[1-9]\d*)[eE][-+]?\d+$`)
+	zeroPadded   = regexp.MustCompile(`^[-+]?0\d+$`)
+)
+
+// valueOf reads numbers as YAML 1.2 does. The parser takes 1e-5 for text, and 010 for octal.
+func valueOf(scalar ast.ScalarNode) any {
+	switch t := scalar.GetToken(); {
+	case t.Type == token.SingleQuoteType || t.Type == token.DoubleQuoteType:
+	case withExponent.MatchString(t.Value):
+		return json.Number(t.Value)
+	case zeroPadded.MatchString(t.Value):
+		if n, err := strconv.ParseInt(t.Value, 10, 64); err == nil {
+			return n
+		}
+	}
+	return scalar.GetValue()
 }
 
 func (n *Node) setScalar(text string, value any) {
