@@ -26,6 +26,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -109,6 +110,9 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 	opts.Progress = cmp.Or(opts.Progress, io.Discard)
 	b = &builder{Options: opts, release: rel, outcomes: make([]outcome, len(rel.Clips))}
 	b.restorer, _ = rel.Benchmark.(release.Restorer)
+	if opts.Out == "" {
+		return nil, option.Errorf("%s needs a folder", option.Out)
+	}
 	if err := opts.check(rel); err != nil {
 		return nil, err
 	}
@@ -149,8 +153,7 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 // Check refuses what Run would refuse before it touches the folder, for a caller that leaves the
 // run to other processes.
 func Check(ctx context.Context, rel *release.Release, opts Options) error {
-	opts.Merge = true // this machine needs no ffmpeg
-	_, err := newBuilder(ctx, rel, opts)
+	_, err := NewForecast(ctx, rel, opts)
 	return err
 }
 

@@ -79,8 +79,6 @@ func (o *Options) check(rel *release.Release) error {
 	_, hasLayout := rel.Benchmark.(release.Layouter)
 	matches := func(clip release.Clip) bool { return o.Match.Clip(clip.ID) != nil }
 	switch {
-	case o.Out == "":
-		return option.Errorf("%s needs a folder", option.Out)
 	case o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Of():
 		return option.Errorf("%s counts from 0 to %d", optionShard, o.Shard.Of()-1)
 	case len(unused) > 0:

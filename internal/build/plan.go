@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchcut/benchcut/fetch"
@@ -48,7 +49,9 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	announceRedo(b.Progress, clipsByChange)
+	if lines := redoLines("This run will", clipsByChange); lines != nil {
+		fmt.Fprintln(b.Progress, strings.Join(lines, "\n"))
+	}
 	return slices.DeleteFunc(jobs, func(job schedule.Job) bool { return !b.outcomes[job.Clip].needsWork }), nil
 }
 

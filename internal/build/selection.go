@@ -11,8 +11,11 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Select gives the clips that Splits, Labels and Limit leave.
+// Select gives the clips that Splits, Labels and Limit leave. It refuses options that do not fit the release.
 func (o *Options) Select(rel *release.Release) ([]release.Clip, error) {
+	if err := o.check(rel); err != nil {
+		return nil, err
+	}
 	selected, err := o.selectClips(rel)
 	clips := make([]release.Clip, len(selected))
 	for n, i := range selected {
@@ -60,7 +63,7 @@ func checkSplits(rel *release.Release, wanted []string) error {
 			return option.Errorf("this release has no splits; leave %s out", option.Split)
 		}
 		if !splits[split] {
-			return option.Errorf("this release has no split %q; it has %s", split, someOf(splits))
+			return option.Split.Errorf("this release has no split %q; it has %s", split, someOf(splits))
 		}
 	}
 	return nil

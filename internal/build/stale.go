@@ -3,10 +3,8 @@ package build
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/source"
@@ -191,8 +189,8 @@ func (b *builder) findStaleFiles(t *task) {
 	}
 }
 
-// announceRedo says how many clips each change affects.
-func announceRedo(w io.Writer, counts map[change]int) {
+// redoLines say how many clips each change affects.
+func redoLines(subject string, counts map[change]int) []string {
 	what := map[cut.Parts]string{
 		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the audio of ",
 		cut.VideoAndStills: "the video and stills of ",
@@ -200,8 +198,8 @@ func announceRedo(w io.Writer, counts map[change]int) {
 	var lines []string
 	for c, clips := range counts {
 		count := plural.Count(clips, "clip")
-		lines = append(lines, fmt.Sprintf("This run will redo %s%s: %s.\n", what[c.parts], count, c.why))
+		lines = append(lines, fmt.Sprintf("%s redo %s%s: %s.", subject, what[c.parts], count, c.why))
 	}
 	slices.Sort(lines)
-	fmt.Fprint(w, strings.Join(lines, ""))
+	return lines
 }

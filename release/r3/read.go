@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/recipe"
 )
@@ -64,7 +65,9 @@ func (r *reader) readMapping(named string) (err error) {
 		return nil
 	}
 	r.list(file.As(mappingName))
-	r.mapping, err = readMapping(file)
+	if r.mapping, err = readMapping(file); err != nil && named != "" {
+		return &option.FileError{Option: "mapping", Err: err}
+	}
 	return err
 }
 

@@ -9,12 +9,13 @@ import (
 // These tell the readers of a finished build how a clip was made, which the lock leaves out because it
 // differs between machines.
 
-func recordIn(out, clipID string) *Record { return readRecord(filepath.Join(out, recordName(clipID))) }
+// RecordIn reads a clip's record in the build in out. It is empty if there is none.
+func RecordIn(out, clipID string) *Record { return readRecord(filepath.Join(out, recordName(clipID))) }
 
 // FFmpegVersions lists the versions of ffmpeg that made a clip of the build in out, sorted and
 // distinct. It is empty where none was recorded.
 func FFmpegVersions(out, clipID string) []string {
-	by := recordIn(out, clipID).FFmpeg
+	by := RecordIn(out, clipID).FFmpeg
 	versions := slices.DeleteFunc([]string{by.Video, by.Stills, by.Audio}, func(v string) bool { return v == "" })
 	slices.Sort(versions)
 	return slices.Compact(versions)
@@ -22,12 +23,12 @@ func FFmpegVersions(out, clipID string) []string {
 
 // SourcePath is the absolute path of the local video that a clip of the build in out was cut from,
 // or empty if that is not known.
-func SourcePath(out, clipID string) string { return recordIn(out, clipID).SourcePath }
+func SourcePath(out, clipID string) string { return RecordIn(out, clipID).SourcePath }
 
 // SourceChanged reports whether the local video that a clip of the build in out was cut from is now
 // another file, as the next build would find. One that has moved, or is not known, has not changed.
 func SourceChanged(out, clipID string) bool {
-	r := recordIn(out, clipID)
+	r := RecordIn(out, clipID)
 	if r.SourcePath == "" || r.LastTried() == "" {
 		return false
 	}

@@ -91,7 +91,7 @@ func readRecord(path string) *Record {
 }
 
 // Load reads a clip's record, which is empty if it has none.
-func (f *Folder) Load(id string) *Record { return recordIn(f.Dir, id) }
+func (f *Folder) Load(id string) *Record { return RecordIn(f.Dir, id) }
 
 // Save replaces a clip's record. It does not wait for the disk: a record that a power cut loses or
 // damages costs only the work of building that clip again.

@@ -54,11 +54,11 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 	paired := base == ""
 	address, err := url.Parse(strings.TrimSpace(cmp.Or(base, env.Get(s.URLVariable), s.URL)))
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return Endpoint{}, option.Errorf(
+		return Endpoint{}, URLOption.Errorf(
 			"the base URL is not an http or https address; it should look like http://localhost:8000/v1")
 	}
 	if address.User != nil || address.RawQuery != "" {
-		return Endpoint{}, option.Errorf(
+		return Endpoint{}, URLOption.Errorf(
 			"the base URL has a password or a query, which would show in messages; put the key in %s", keyNames[0])
 	}
 	address.Path = strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), s.ChatPath)

@@ -56,7 +56,7 @@ func New(o config.JudgeOptions) (*Judge, error) {
 	}
 	endpoint, err := provider.Endpoint(chat.Environment{BaseURL: o.BaseURL, KeyName: o.APIKeyEnv})
 	if err != nil {
-		return nil, fmt.Errorf("the judge's endpoint: %w", err)
+		return nil, config.JudgeURL.Errorf("the judge's endpoint: %s", err.Error()) // the model's options are not at fault
 	}
 	return &Judge{Model: o.Model, Endpoint: endpoint, Progress: o.Progress}, nil
 }

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"text/tabwriter"
@@ -11,13 +12,13 @@ import (
 )
 
 // dryRun lists the runs with what each has yet to send. It builds, sends and writes nothing.
-func (s *study) dryRun() error {
-	b, assumed, remove, err := s.likelyBuild()
+func (s *study) dryRun(ctx context.Context) error {
+	b, err := s.likelyBuild(ctx)
 	if err != nil {
 		return err
 	}
-	defer remove()
-	if _, err := s.survey(b, assumed > 0); err != nil {
+	defer b.remove()
+	if _, err := s.survey(b.Build, b.assumed > 0); err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(s.Output, 0, 0, 2, ' ', 0)
@@ -54,16 +55,19 @@ func (s *study) dryRun() error {
 	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judges != nil }) {
 		fmt.Fprintln(table, "Judges are not counted. They get a request for each new reply and each changed gold answer.")
 	}
-	if assumed == len(b.Lock.Clips) {
+	if b.assumed == len(b.Lock.Clips) {
 		fmt.Fprintf(table, "Nothing is built yet: this assumes that every clip is available, at up to %dp, and counts no transcripts.\n",
 			assumedHeight)
 	} else {
-		fmt.Fprintln(table, "This counts the release as it is now, with the videos and captions as they were last built.")
+		fmt.Fprintln(table, "This counts the release as it is now, with the captions as they were last built.")
 	}
-	for _, line := range s.changes() {
+	if b.redone != nil {
+		b.redone = append(b.redone, "A file that is built again is counted as changed, though it may turn out the same.")
+	}
+	for _, line := range slices.Concat(b.redone, s.changes()) {
 		fmt.Fprintln(table, line)
 	}
-	for _, err := range append(s.refusals(), s.askedAgain()) {
+	for _, err := range slices.Concat([]error{b.refusal}, s.refusals(), []error{s.askedAgain()}) {
 		if err != nil {
 			fmt.Fprintln(table, "The study would stop here:", err)
 		}

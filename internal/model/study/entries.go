@@ -38,6 +38,9 @@ func (l *loader) models(root *yamlfile.Node) []entry {
 				l.ok(errorAt(n.Line, "the key `model` is missing: give the model's name at its endpoint"))
 				continue
 			}
+			for k := range keys {
+				keys[k].ofModel = true
+			}
 			models = append(models, entry{n.Line, keys, slices.Concat(keys[i].values, tags), price})
 		}
 	}
@@ -94,7 +97,10 @@ func (l *loader) price(model *yamlfile.Node) *price {
 	case len(m.Value.Members) != 2 || m.Value.Member("input") == nil || m.Value.Member("output") == nil:
 		l.ok(errorAt(m.Line, "%s takes the cost of a million tokens, such as {input: 1.25, output: 10}", priceKey))
 	default:
-		return &price{l.number(m.Value, "input"), l.number(m.Value, "output")}
+		cost := func(key string) float64 {
+			return l.number(m.Value, key, "a number from 0, such as 2.5", func(n float64) bool { return n >= 0 })
+		}
+		return &price{cost("input"), cost("output")}
 	}
 	return nil
 }

@@ -23,6 +23,10 @@ type keyValue struct {
 	key    option.Name
 	line   int
 	values []string
+
+	isNull          bool // it also leaves out what the model gives an option that can be repeated
+	hasAlternatives bool // it is one of a list's
+	ofModel         bool
 }
 
 // expand gives the keys of each run that a mapping stands for. Paths are relative to dir, and own
@@ -103,7 +107,9 @@ func choicesOf(m yamlfile.Member, o *option.Option, dir string) ([]keyValue, err
 	}
 	var choices []keyValue
 	for _, alternative := range alternatives {
-		choice := keyValue{key: o.Name, line: m.Line}
+		choice := keyValue{
+			key: o.Name, line: m.Line, isNull: alternative.Kind == yamlfile.Null, hasAlternatives: len(alternatives) > 1,
+		}
 		for _, n := range alternative.List() {
 			switch {
 			case n.Kind == yamlfile.Null:
@@ -154,19 +160,25 @@ func pathFrom(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// resolve fills a command's options. A later value of a key replaces an earlier one, unless the option
-// can be repeated. A problem that no key accounts for is put at line.
+// replaces reports whether a run's key takes the place of one value that its model gives an option.
+func (k keyValue) replaces(o *option.Option, value string) bool {
+	name, _, _ := strings.Cut(value, "=")
+	sameName := func(own string) bool { return o.Kind == option.Pair && strings.HasPrefix(own, name+"=") }
+	return k.key == o.Name && (!o.Repeatable || k.isNull || slices.ContainsFunc(k.values, sameName))
+}
+
+// resolve fills a command's options from a model's keys and then a run's. A problem that no key accounts
+// for is put at line.
 func resolve[T any](declare func(*option.Set, *T), keys []keyValue, line int) (T, error) {
 	var options T
 	var set option.Set
 	declare(&set, &options)
 	for i, s := range keys {
 		o := set.Lookup(s.key)
-		sameKey := func(later keyValue) bool { return later.key == s.key }
-		if !o.Repeatable && slices.ContainsFunc(keys[i+1:], sameKey) {
-			continue
-		}
 		for _, text := range s.values {
+			if slices.ContainsFunc(keys[i+1:], func(later keyValue) bool { return later.replaces(o, text) }) {
+				continue
+			}
 			if err := o.Set(text); err != nil {
 				return options, errorAt(s.line, "%s cannot be %s: %s", string(s.key), records.Quote(text), err)
 			}
@@ -195,6 +207,8 @@ func blame(err error, keys []keyValue, line int) error {
 		return errorAt(line, "%s", err)
 	case len(atFault) == 1 || atFault[0].line == atFault[1].line:
 		return errorAt(atFault[0].line, "%s", err)
+	case atFault[0].ofModel == atFault[1].ofModel:
+		return errorAt(atFault[0].line, "%s (%s is on line %d)", err, atFault[1].key, atFault[1].line)
 	}
 	return errorAt(atFault[0].line, "%s (%s is on line %d; null in a run leaves out a model's key)",
 		err, atFault[1].key, atFault[1].line)

@@ -92,19 +92,14 @@ func (l *loader) load(root *yamlfile.Node) error {
 			l.ok(unknownKey(m, topKeys))
 		}
 	}
-	requests, cost := l.number(root, maxRequestsKey), l.number(root, maxCostKey)
-	if requests != math.Trunc(requests) || requests > math.MaxInt32 {
-		l.ok(errorAt(root.Member(maxRequestsKey).Line, "%s takes a whole number", maxRequestsKey))
-	}
-	for _, key := range []string{maxRequestsKey, maxCostKey} {
-		if m := root.Member(key); m != nil && l.number(root, key) == 0 {
-			l.ok(errorAt(m.Line, "%s must be above 0; leave it out for no limit", key))
-		}
-	}
+	requests := l.number(root, maxRequestsKey, "a whole number from 1; leave it out for no limit", func(n float64) bool {
+		return n >= 1 && n == math.Trunc(n) && n <= math.MaxInt32
+	})
+	cost := l.number(root, maxCostKey, "a number above 0; leave it out for no limit", func(n float64) bool { return n > 0 })
 	l.MaxRequests, l.MaxCost = cmp.Or(l.MaxRequests, int(requests)), cmp.Or(l.MaxCost, cost)
 	l.out = l.pathOf(root, outKey, "the folder to build in")
 	l.loadRelease(root)
-	l.report, _ = section(l, root, reportKey, report.Declare)
+	l.report, _, _ = section(l, root, reportKey, report.Declare)
 	if _, err := score.NewReader(l.report.Score); err != nil { // the subset
 		l.ok(errorAt(root.Member(reportKey).Line, "%s", err))
 	}
@@ -139,7 +134,7 @@ func (l *loader) checkGroupings(root *yamlfile.Node) {
 
 func (l *loader) loadRelease(root *yamlfile.Node) {
 	path := l.pathOf(root, releaseKey, "the benchmark's folder or file")
-	config, ok := section(l, root, buildKey, func(s *option.Set, c *buildConfig) {
+	config, keys, ok := section(l, root, buildKey, func(s *option.Set, c *buildConfig) {
 		declareBuild(s, c)
 		c.build.Out, c.build.Progress = l.out, l.Progress
 	})
@@ -153,8 +148,11 @@ func (l *loader) loadRelease(root *yamlfile.Node) {
 	if err == nil {
 		err = rel.CheckAnswers()
 	}
+	if err == nil {
+		_, err = config.build.Select(rel)
+	}
 	if err != nil {
-		l.ok(errorAt(root.Member(releaseKey).Line, "%s", err))
+		l.ok(blame(err, keys, root.Member(releaseKey).Line))
 		return
 	}
 	l.release, l.build = rel, config.build
@@ -176,31 +174,36 @@ func (l *loader) pathOf(root *yamlfile.Node, key, what string) string {
 }
 
 // number is 0 for a key that is not there.
-func (l *loader) number(n *yamlfile.Node, key string) float64 {
+func (l *loader) number(n *yamlfile.Node, key, wanted string, valid func(float64) bool) float64 {
 	m := n.Member(key)
 	if m == nil {
 		return 0
 	}
 	value, err := strconv.ParseFloat(m.Value.Text, 64)
-	if m.Value.Kind != yamlfile.Scalar || err != nil || !(value >= 0 && value <= math.MaxFloat64) {
-		l.ok(errorAt(m.Line, "%s takes a number from 0, such as 2.5", key))
+	if m.Value.Kind != yamlfile.Scalar || err != nil || math.IsInf(value, 0) || !valid(value) {
+		l.ok(errorAt(m.Line, "%s takes %s", key, wanted))
 		return 1
 	}
 	return value
 }
 
-// section gives the options of a command that a study runs once.
-func section[T any](l *loader, root *yamlfile.Node, key string, declare func(*option.Set, *T)) (value T, ok bool) {
+// section gives the options of a command that a study runs once, and the keys that set them.
+func section[T any](
+	l *loader, root *yamlfile.Node, key string, declare func(*option.Set, *T),
+) (value T, keys []keyValue, ok bool) {
 	combinations, line := [][]keyValue{nil}, 0
 	if m := root.Member(key); m != nil && m.Value.Kind != yamlfile.Null {
 		var err error
 		if combinations, err = expand(m.Value, declared(declare), l.dir); !l.ok(err) {
-			return value, false
+			return value, nil, false
 		}
-		if line = m.Line; len(combinations) > 1 {
-			return value, l.ok(errorAt(line, "a study has one %s, so only a key that can be repeated takes a list", key))
-		}
+		line = m.Line
 	}
-	value, err := resolve(declare, combinations[0], line)
-	return value, l.ok(err)
+	keys = combinations[0]
+	if i := slices.IndexFunc(keys, func(k keyValue) bool { return k.hasAlternatives }); i >= 0 {
+		return value, nil, l.ok(errorAt(keys[i].line, "%s lists alternatives, but a study has only one %s",
+			option.Key(keys[i].key), key))
+	}
+	value, err := resolve(declare, keys, line)
+	return value, keys, l.ok(err)
 }

@@ -43,6 +43,10 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 		},
 		"models:\n - {model: ''}\n - model: m\n   seed: 1\n   system: absent.txt\n": {":5: the key `model` is missing", ":8: "},
 		local + "max-cost: 5\nreport: {by: [sorce]}\n":                              {":4: max-cost needs every model's price", `:6: no task has the grouping "sorce"`},
+		"models:\n - model: m\n   base-url: localhost\n":                            {":6: the base URL is not"},
+		local + "runs:\n - task: 1\n   judge: j\n   judge-base-url: x\n":            {":8: the judge's endpoint"},
+		local + "runs:\n - {for: zz}\n":                                             {":6: no model has the name or tag zz"},
+		local + "max-requests: 2.5\nmax-cost: 0\n":                                  {":5: max-requests takes a whole number from 1", ":6: max-cost takes a number above 0"},
 		"models: [{model: m, api-key: sk-secret\n":                                  {"not valid YAML"},
 		"models: " + strings.Repeat("[", 50_000):                                    {"nested at most"},
 		"a: &a [*a, *a]\n":                                                          {"nested at most"},
@@ -55,6 +59,28 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
 		t.Errorf("checking left %v", entries)
+	}
+}
+
+func TestBuildKeysAreCheckedAgainstTheRelease(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "release"), data.Demo()); err != nil {
+		t.Fatal(err)
+	}
+	for key, want := range map[string]string{
+		"split: vall":        ":6: this release has no split",
+		"label: nope":        ":6: ",
+		"offset: ZZZ=1":      ":6: `offset` names ZZZ",
+		"layout: true":       ":6: `layout`: ",
+		"recipe: nope.yaml":  ":6: `recipe`: ",
+		"mapping: nope.json": ":6: ",
+		"frames: [4, 8]":     ":6: `frames` lists alternatives, but a study has only one build",
+		"png: true":          ":6: choose one of `png` and `still-quality` (`still-quality` is on line 5)",
+	} {
+		text := "release: release\nout: out\nmodels: [{model: m, base-url: 'http://localhost:8000/v1'}]\n" +
+			"build:\n  still-quality: 50\n  " + key
+		_, err := Run(t.Context(), testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), text), Options{DryRun: true})
+		testenv.Contains(t, fmt.Sprint(err), "study.yaml"+want)
 	}
 }
 
@@ -127,6 +153,7 @@ models:
 runs:
   - {task: 1, frames: [null, 2], timestamps: [false, true], param: [mode=x], for: big}
   - {task: 1, setting: joint}
+  - {task: 2, param: [null, {top_k: 1e-5}, {}], for: [a, typo]}
 `), Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -141,9 +168,13 @@ runs:
 		`separate, model a, frames-2, mode="x", top_k=5`,
 		`separate, model a, frames-2, timestamps, mode="x", top_k=5`,
 		`joint, model a, frames-4, top_k=5`,
+		`pivots task 2, setting separate, model a, frames-4`,
+		`pivots task 2, setting separate, model a, frames-4, top_k=0.00001`,
+		`pivots task 2, setting separate, model a, frames-4, top_k=5`,
 		`joint, model 4.10, max_completion_tokens=16000`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the runs are\n%s", strings.Join(got, "\n"))
 	}
+	testenv.Contains(t, fmt.Sprint(s.warnings), ":11: no model has the name or tag typo")
 }

@@ -93,20 +93,28 @@ func (l *loader) plan(models, entries []entry) error {
 	}
 	defer remove()
 	p := &planner{loader: l, preview: preview, tasks: map[string]checked{}, named: map[string][]*run{}}
-	asked := make([]bool, len(entries))
+	var names []string
 	for _, model := range models {
-		for i, e := range entries {
+		names = append(names, model.names...)
+		for _, e := range entries {
 			if e.names == nil || slices.ContainsFunc(e.names, func(name string) bool {
 				return slices.Contains(model.names, name)
 			}) {
-				asked[i] = true
 				l.ok(p.add(model, e))
 			}
 		}
 	}
-	for i, e := range entries {
-		if !asked[i] {
-			l.warn(e.line, "no model has the name or tag "+strings.Join(e.names, " or ")+", so this run is left out")
+	for _, e := range entries {
+		unknown := slices.DeleteFunc(slices.Clone(e.names), func(name string) bool { return slices.Contains(names, name) })
+		text := "no model has the name or tag " + strings.Join(unknown, " or ")
+		switch {
+		case len(unknown) == 0:
+		case len(unknown) < len(e.names):
+			l.warn(e.line, text)
+		case len(l.runs) == 0 && l.problems == nil:
+			return errorAt(e.line, "%s, and no run is for any of the models", text)
+		default:
+			l.warn(e.line, text+", so this run is left out")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.named)) {

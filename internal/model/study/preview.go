@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
-	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -25,6 +25,10 @@ const (
 // previewOf gives the build that a release would make if every clip could be had. Runs are checked
 // and sized on it before anything is built. It has no transcripts, and its other files are empty.
 func previewOf(rel *release.Release, opts build.Options) (b *manifest.Build, remove func(), err error) {
+	clips, err := opts.Select(rel)
+	if err != nil {
+		return nil, nil, err
+	}
 	dir, err := os.MkdirTemp("", "benchcut-preview-")
 	if err != nil {
 		return nil, nil, err
@@ -36,15 +40,10 @@ func previewOf(rel *release.Release, opts build.Options) (b *manifest.Build, rem
 		return nil, nil, err
 	}
 	lock := &manifest.Lock{}
-	for _, clip := range rel.Clips {
-		chosen := opts.Splits == nil || slices.ContainsFunc(clip.Splits, func(s string) bool {
-			return slices.Contains(opts.Splits, s)
-		})
-		if chosen && (opts.Limit == 0 || len(lock.Clips) < opts.Limit) {
-			entry := previewEntry(clip, opts)
-			entry.Assets = assets[clip.ID]
-			lock.Clips = append(lock.Clips, entry)
-		}
+	for _, clip := range clips {
+		entry := previewEntry(clip, opts)
+		entry.Assets = assets[clip.ID]
+		lock.Clips = append(lock.Clips, entry)
 	}
 	return &manifest.Build{Dir: dir, Lock: lock, Release: rel}, remove, nil
 }
@@ -111,46 +110,49 @@ func emptyAssets(rel *release.Release, dir string) (map[string][]manifest.File, 
 	return assets, err
 }
 
-// likelyBuild gives the build that the study is likely to ask about: the release as it is now, the
-// clips that are built, and a preview of each other one. assumed counts those.
-func (s *study) likelyBuild() (b *manifest.Build, assumed int, remove func(), err error) {
-	if b, remove, err = previewOf(s.release, s.build); err != nil {
-		return nil, 0, nil, err
-	}
+// A likelyBuild is the build that a study is likely to ask about: the release as it is now, the clips
+// that are built as the next build would leave them, and a preview of each other one.
+type likelyBuild struct {
+	*manifest.Build
+	remove  func()
+	assumed int      // the clips that are only a preview
+	redone  []string // what would be built again
+	refusal error    // why the build would not start
+}
+
+func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 	built, err := manifest.Open(s.out)
-	if errors.Is(err, manifest.ErrNoBuild) {
-		return b, len(b.Lock.Clips), remove, nil
-	} else if err != nil {
-		remove()
-		return nil, 0, nil, err
+	if err != nil && !errors.Is(err, manifest.ErrNoBuild) {
+		return nil, err
+	}
+	b := &likelyBuild{}
+	if b.Build, b.remove, err = previewOf(s.release, s.build); err != nil {
+		return nil, err
+	}
+	forecast, refusal := build.NewForecast(ctx, s.release, s.build)
+	if b.refusal = refusal; built == nil {
+		b.assumed = len(b.Lock.Clips)
+		return b, nil
 	}
 	_, restores := s.release.Benchmark.(release.Restorer)
 	clips := b.Lock.Clips[:0]
 	for _, preview := range b.Lock.Clips {
-		if entry := built.Lock.Clip(preview.ID); entry != nil {
-			clips = append(clips, asRebuilt(*entry, s.build))
-		} else if !restores { // a preview's assets lie in another folder
-			clips, assumed = append(clips, preview), assumed+1
+		entry := built.Lock.Clip(preview.ID)
+		if entry != nil && forecast != nil {
+			entry = forecast.Clip(s.release.FindClip(preview.ID), *entry)
+		}
+		switch {
+		case entry != nil:
+			if entry.Status == manifest.OK && entry.Video == nil && !restores && !s.build.NoClips && s.build.Audio == nil {
+				entry.Video = preview.Video
+			}
+			clips = append(clips, *entry)
+		case !restores: // a preview's assets lie in another folder
+			clips, b.assumed = append(clips, preview), b.assumed+1
 		}
 	}
-	b.Dir, b.Lock.Clips = built.Dir, clips
-	return b, assumed, remove, nil
-}
-
-// asRebuilt gives a built clip other context stills, where the options now ask for another number.
-func asRebuilt(entry manifest.Entry, opts build.Options) manifest.Entry {
-	if entry.Video == nil {
-		return entry
+	if b.Dir, b.Lock.Clips = built.Dir, clips; forecast != nil {
+		b.redone = forecast.Redone()
 	}
-	others := slices.DeleteFunc(slices.Clone(entry.Stills), func(still manifest.Still) bool { return still.Context })
-	moments := slices.Compact(frames.Uniform(inputs.Length(&entry), opts.Frames))
-	if len(moments) == len(entry.Stills)-len(others) {
-		return entry
-	}
-	entry.Stills = nil
-	for _, at := range moments {
-		entry.Stills = append(entry.Stills, manifest.Still{At: release.Seconds(at), Context: true})
-	}
-	entry.Stills = append(entry.Stills, others...)
-	return entry
+	return b, nil
 }

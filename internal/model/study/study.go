@@ -80,7 +80,7 @@ func Run(ctx context.Context, path string, opts Options) (*Result, error) {
 	progress.Warn(s.Progress, s.warnings...)
 	badRecords := load.WarnOfErrors(s.Progress, s.release)
 	if s.DryRun {
-		return &Result{}, s.dryRun()
+		return &Result{}, s.dryRun(ctx)
 	}
 	if err = s.run(ctx); err == nil && badRecords {
 		err = errors.New("some records of the release have errors, and are left out")

@@ -1,0 +1,92 @@
+package build
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/release"
+)
+
+// A Forecast tells what Run would make of a finished build, by Run's own plan. It writes nothing.
+type Forecast struct {
+	builder       *builder
+	clipsByChange map[change]int
+}
+
+// NewForecast refuses what Check refuses.
+func NewForecast(ctx context.Context, rel *release.Release, opts Options) (*Forecast, error) {
+	opts.Merge = true // this machine needs no ffmpeg
+	b, err := newBuilder(ctx, rel, opts)
+	if err != nil {
+		return nil, err
+	}
+	b.Merge = false
+	return &Forecast{b, map[change]int{}}, nil
+}
+
+// Clip gives what a clip's entry in the lock would become. A file that would be made from other inputs
+// has a placeholder for its hash. It gives nil for a clip that failed and would be tried again.
+func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entry {
+	b := f.builder
+	if b.restorer != nil {
+		return &entry
+	}
+	t := &task{}
+	t.Clip, t.MatchTarget, t.Files = clip, b.finder.MatchTarget(clip), b.finder.Candidates(clip)
+	t.Old = state.RecordIn(b.Out, clip.ID)
+	if entry.Status != manifest.OK {
+		t.Stale = cut.Everything
+		if _, settled := b.settle(t); settled {
+			return &entry
+		}
+		return nil
+	}
+	if t.Old.Built == nil { // the build was copied without its state
+		t.Old = &state.Record{Built: &entry, Length: entry.Length()}
+	}
+	b.findStale(t)
+
+	newVideo, newLook := false, entry.Options.StillQuality != b.cutter.Recorded(&entry).StillQuality
+	for _, c := range t.changes {
+		f.clipsByChange[c]++
+		newVideo = newVideo || c.parts&cut.Video != 0
+		newLook = newLook || c.parts&cut.VideoAndStills == cut.VideoAndStills
+	}
+	if newVideo && entry.Video != nil {
+		entry.Video = b.forecastVideo(*entry.Video)
+	}
+	if b.Audio == nil {
+		entry.Stills = forecastStills(entry.Stills, b.cutter.WantedStills(clip, t.Old.Length), newLook)
+	}
+	return &entry
+}
+
+// Redone says what would be made again of the clips so far, and why.
+func (f *Forecast) Redone() []string { return redoLines("The build would", f.clipsByChange) }
+
+func placeholder(file manifest.File) string { return "new " + file.Path }
+
+func (b *builder) forecastVideo(v manifest.Video) *manifest.Video {
+	v.SHA256, v.Sound = placeholder(v.File), v.Sound && !b.NoSound
+	if 0 < b.MaxHeight && b.MaxHeight < v.Height {
+		v.Width, v.Height = v.Width*b.MaxHeight/v.Height, b.MaxHeight
+	}
+	return &v
+}
+
+// forecastStills keeps the file of each still that is wanted as it is, since it would get the same bytes.
+func forecastStills(have, want []manifest.Still, newLook bool) []manifest.Still {
+	for i, still := range want {
+		same := slices.IndexFunc(have, func(old manifest.Still) bool {
+			return old.At == still.At && path.Ext(old.Path) == path.Ext(still.Path)
+		})
+		if want[i].SHA256 = placeholder(still.File); same >= 0 && !newLook {
+			want[i].File = have[same].File
+		}
+	}
+	return want
+}
