@@ -32,6 +32,9 @@ type assignment struct {
 func newAssignment(p Person, plan rating.Plan, set *label.Set, ids []string) *assignment {
 	a := &assignment{Person: p, plan: plan}
 	a.findRatings(set.Kind)
+	for _, f := range a.files() {
+		f.AssumeFootage(set)
+	}
 	// The drafts know the batches, unless they were written by hand or made anew since raters began.
 	a.batches = set.History.Batches
 	if earlier := a.earlierBatches(ids); !startsWith(a.batches, earlier) {

@@ -98,6 +98,7 @@ func Rate(p Person, opts RateOptions) (*Session, error) {
 	if r.Writer, err = rating.Open(p.Out, header); err != nil {
 		return nil, err
 	}
+	r.AssumeFootage(set)
 	if err := assigned.record(); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -130,13 +131,9 @@ func (opts RateOptions) labels(build *manifest.Build) (set *label.Set, err error
 	return set, nil
 }
 
-func hasSpan(entry *manifest.Entry, video label.Video) bool {
-	return video.Start == entry.Start && (video.End <= entry.End || entry.Video == nil)
-}
-
 // matchesBuild reports whether labels are about a clip as it is built.
 func matchesBuild(entry *manifest.Entry, video label.Video) bool {
-	return entry != nil && hasSpan(entry, video) && video.MatchesFootage(entry.Fingerprint)
+	return entry != nil && video.HasSpanOf(entry) && video.MatchesFootage(entry.Fingerprint)
 }
 
 // builtClips keeps the clips that the build has, with the same footage. Their labels must be about the same spans.
@@ -148,7 +145,7 @@ func builtClips(build *manifest.Build, ids []string, drafts map[string]label.Cli
 			lacking++
 			continue
 		}
-		if !hasSpan(entry, video) {
+		if !video.HasSpanOf(entry) {
 			return nil, nil, fmt.Errorf("clip %s runs from %s to %s s in %s, but its labels are about %s to %s s; "+
 				"name the build that they were made from",
 				records.Quote(id), entry.Start, entry.End, build.Dir, video.Start, video.End)

@@ -6,10 +6,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/author/annotate"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/merge"
@@ -111,18 +114,19 @@ func TestReplacedFootageIsLabelledAgain(t *testing.T) {
 	}
 }
 
-func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
+// studio films two clips, and gives functions that replace a video and that build them.
+func studio(t *testing.T) (film func(source, name string), build func() *manifest.Build, list string) {
 	dir := t.TempDir()
-	list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
+	list = testenv.WriteFile(t, filepath.Join(dir, "clips.csv"),
 		"video_id,file,start_sec,end_sec\nfirst,take.mp4,0,3\nsecond,other.mp4,0,3\n")
-	film := func(source, name string) {
+	film = func(source, name string) {
 		made := filepath.Join(dir, "new.mp4")
 		testenv.FFmpeg(t, "-f", "lavfi", "-i", source+"=s=160x120:r=10", "-t", "3", "-pix_fmt", "yuv420p", made)
 		if err := os.Rename(made, filepath.Join(dir, name)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	build := func() *manifest.Build {
+	build = func() *manifest.Build {
 		rel, err := benchcut.Open(t.Context(), list, release.Options{})
 		if err == nil {
 			_, err = benchcut.Build(t.Context(), rel, benchcut.BuildOptions{Out: filepath.Join(dir, "out"), Frames: 2})
@@ -135,6 +139,73 @@ func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
 	}
 	film("testsrc", "take.mp4")
 	film("testsrc", "other.mp4")
+	return film, build, list
+}
+
+// withoutFingerprints leaves a file as a release that stored none wrote it.
+func withoutFingerprints(t *testing.T, path string) {
+	was := testenv.ReadFile(t, path)
+	now := regexp.MustCompile(`,"fingerprint":\{[^{}]*\}`).ReplaceAllString(was, "")
+	if now == was || strings.Contains(now, "fingerprint") {
+		t.Fatalf("cannot take the fingerprints out of %s", was)
+	}
+	testenv.WriteFile(t, path, now)
+}
+
+func TestRatingsWithNoFingerprintGoByTheDrafts(t *testing.T) {
+	film, build, _ := studio(t)
+	before := build()
+	drafts, ana := annotatetest.DraftsOf(t, label.Pivots, before), person(t, before, "ana")
+	sit(t, ana, drafts, "first", "second")
+	withoutFingerprints(t, ana.Out)
+	film("mandelbrot", "take.mp4")
+	ana.Build = build()
+
+	out, result := mergeFiles(t, ana.Out, drafts)
+	testenv.Contains(t, strings.Join(result.Notes, "\n"), "replaced since it was labelled")
+	if seen, err := label.ReadFingerprints(out); err != nil || !reflect.DeepEqual(seen["first"], before.Lock.Clip("first").Fingerprint) {
+		t.Errorf("the release does not record the labelled footage: %v", err)
+	}
+
+	redrafted, err := label.Read(annotatetest.DraftsOf(t, label.Pivots, ana.Build))
+	if err != nil {
+		t.Fatal(err)
+	}
+	redrafted.History.FirstFootage = map[string]*frames.Fingerprint{"first": before.Lock.Clip("first").Fingerprint}
+	annotatetest.Write(t, drafts, redrafted)
+	if _, result = mergeFiles(t, ana.Out, drafts); len(result.LeftOut) != 1 || result.Labels[label.Confirmed] != 12 {
+		t.Errorf("got %v, without %v", result.Labels, result.LeftOut)
+	}
+	testenv.Contains(t, sit(t, ana, drafts), `clip "first" has changed since you started it`)
+}
+
+func TestAStoryWithNoFingerprintKeepsItsSpan(t *testing.T) {
+	_, build, list := studio(t)
+	drafts := annotatetest.DraftsOf(t, label.Motivations, build())
+	withoutFingerprints(t, drafts)
+	testenv.WriteFile(t, list, strings.Replace(testenv.ReadFile(t, list), "take.mp4,0,3", "take.mp4,1,3", 1))
+	build()
+	in, err := merge.Read([]string{drafts})
+	if err == nil {
+		_, err = in.Write(t.Context(), merge.Options{Out: t.TempDir(), Rule: merge.Majority})
+	}
+	testenv.Contains(t, fmt.Sprint(err), `has different footage for clip "first"`)
+}
+
+func TestAFinishedClipWithNoSourceIsLabelled(t *testing.T) {
+	media := t.TempDir()
+	testenv.Video{Seconds: 3}.Make(t, filepath.Join(media, "first.mp4"))
+	list := testenv.WriteFile(t, filepath.Join(t.TempDir(), "clips.csv"), "video_id,youtube_id,start_sec,end_sec\nfirst,,5,8\n")
+	ana := person(t, annotatetest.Build(t, list, benchcut.BuildOptions{Frames: 2, Media: []string{media}}), "ana")
+	sit(t, ana, annotatetest.DraftsOf(t, label.Pivots, ana.Build), "first")
+	out, _ := mergeFiles(t, ana.Out)
+	if _, err := os.Stat(filepath.Join(out, "footage", "first.mp4")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
+	film, build, _ := studio(t)
 	before := build()
 	drafts, ana, ben := annotatetest.DraftsOf(t, label.Pivots, before), person(t, before, "ana"), person(t, before, "ben")
 	sit(t, ana, drafts, "first", "second")

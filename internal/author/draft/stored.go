@@ -85,12 +85,16 @@ func (s *stored) isRemoved(id string) bool {
 	return s.lines[id] == nil && s.History.Drafted.Clips[id] != ""
 }
 
-// checkCorrections refuses a run whose drafts could not share a file with a person's corrections.
+// checkCorrections refuses a run whose drafts could not share a file with a person's corrections or rubric.
 func (r *run) checkCorrections(old *stored, clips []release.Clip) error {
 	newRubric := old.exists && digestOf(old.Rubric) != digestOf(r.Pipeline.Rubric)
 	if newRubric && !old.isUnrecorded() && digestOf(old.Rubric) != old.History.Drafted.Rubric {
 		return option.Errorf("%s:1: the rubric was changed by hand, and differs from this run's; "+
 			"give the same rubric with %s, or give %s another file", r.Out, rubricOption, option.Out)
+	}
+	if newRubric && digestOf(r.Pipeline.Rubric) == digestOf(r.Pipeline.Kind.DefaultRubric()) {
+		return option.Errorf("%s was drafted with a rubric of your own; give it with %s again, or give %s another file",
+			r.Out, rubricOption, option.Out)
 	}
 	for _, clip := range clips {
 		if !old.isCorrected(clip.ID) {

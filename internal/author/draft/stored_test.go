@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -129,6 +130,12 @@ func TestCorrectionsThatCannotBeKeptAreRefusedBeforeAnyCall(t *testing.T) {
 			tr.edit(1, "What shows T.", "I saw it.")
 			tr.Pipeline.Rubric.Dimensions[0].Name = "Might"
 		},
+		"a rubric of your own": func(tr *trial) {
+			tr.Pipeline.Rubric.Dimensions[0].Name = "Might"
+			tr.run()
+			tr.endpoint.Take()
+			tr.Pipeline.Rubric = label.Pivots.DefaultRubric()
+		},
 		"is an address": func(tr *trial) { tr.Out = "s3://bucket/drafts.jsonl" },
 	} {
 		tr := threeOfFive(t, "pivots")
@@ -156,6 +163,34 @@ func TestDraftsOfAnEarlierReleaseGainTheirRecords(t *testing.T) {
 			if (len(s.Corrected) > 0) != corrected || (tr.byHand() != "") != corrected || (set.Clips[0].Video.Seen == nil) != corrected {
 				t.Errorf("corrected %v: got %v and %q, on %+v", corrected, s.Corrected, tr.byHand(), set.Clips[0].Video)
 			}
+		}
+	}
+}
+
+func TestARunWithoutANameKeepsTheFilesAndNamesChangedDrafts(t *testing.T) {
+	tr := newTrial(t, "pivots", drafttest.Good)
+	for _, step := range [][2]string{{"Kitchen", "Kitchen"}, {"", "Kitchen"}, {"", "Kitchen"}, {"Shop", "Shop"}} {
+		tr.Pipeline.Name = step[0]
+		if s := tr.run(); tr.drafts().Name != step[1] || s.Changed != nil {
+			t.Errorf("after the name %q, the file has %q, and %v changed", step[0], tr.drafts().Name, s.Changed)
+		}
+	}
+	tr.Drafter.Name = "another"
+	if s := tr.run(); len(s.Changed) != s.Clips {
+		t.Errorf("another model changed %v of %d clips", s.Changed, s.Clips)
+	}
+}
+
+func TestTheFirstFingerprintOfReplacedFootageIsKept(t *testing.T) {
+	tr := newTrial(t, "pivots", drafttest.Good)
+	tr.run()
+	first := tr.drafts().Clips[0]
+	for range 2 {
+		entry := tr.build.Lock.Clip(first.ID)
+		entry.Start, entry.End, entry.Fingerprint = entry.Start+1e9, entry.End+1e9, nil
+		tr.run()
+		if got := tr.drafts().History.FirstFootage; len(got) != 1 || !reflect.DeepEqual(got[first.ID], first.Video.Seen) {
+			t.Fatalf("the drafts keep %v", got)
 		}
 	}
 }

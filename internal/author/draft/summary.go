@@ -29,6 +29,8 @@ type Summary struct {
 	// The clips whose lines a person has corrected or removed, and that were left so.
 	Corrected []string `json:"corrected,omitempty"`
 	Removed   []string `json:"removed,omitempty"`
+	// Changed are the clips that the file had with other drafts.
+	Changed []string `json:"changed,omitempty"`
 
 	Stages []*StageCount `json:"stages"`
 	Usage  chat.Usage    `json:"usage"`
@@ -123,6 +125,7 @@ func (s *Summary) Print(w io.Writer) error {
 				what, plural.Count(len(ids), "clip"), release.Printable(plural.List(ids, 10)))
 		}
 	}
+	listClips("Drafted differently than before, since an option, a prompt or the build has changed", s.Changed)
 	listClips("Kept as corrected by hand", s.Corrected)
 	listClips("Left out because removed by hand", s.Removed)
 	if s.NotBuilt > 0 {

@@ -7,10 +7,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 
+	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/release"
 )
@@ -68,6 +70,18 @@ func hasOnlyStepsOf(clip, other label.Clip) bool {
 	known := encoded(other)
 	isUnknown := func(s []byte) bool { return !bytes.Contains(known, s) }
 	return !slices.ContainsFunc(step.FindAll(encoded(clip), -1), isUnknown)
+}
+
+// firstFootage keeps the fingerprints of replaced footage, since ratings of an earlier release have none of their own.
+func (r *run) firstFootage(old *stored) map[string]*frames.Fingerprint {
+	first := map[string]*frames.Fingerprint{}
+	for _, clip := range old.Clips {
+		if clip.Video.Seen != nil && clip.IsReplacedIn(r.build) {
+			first[clip.ID] = clip.Video.Seen
+		}
+	}
+	maps.Copy(first, old.History.FirstFootage)
+	return first
 }
 
 // withFingerprint gives a line a video that differs from its own only by its fingerprint.

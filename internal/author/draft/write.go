@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"maps"
@@ -46,9 +47,11 @@ func (r *run) write(clips []release.Clip, finished []*work) error {
 func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.Set, map[string]json.RawMessage) {
 	p, before := r.Pipeline, old.History.Drafted
 	set := &label.Set{Header: label.Header{Kind: p.Kind, Name: p.Name, Rubric: p.Rubric}}
-	if old.exists && p.Name == before.Name {
+	name := cmp.Or(p.Name, before.Name) // a run that gives none keeps the file's
+	if old.exists && name == before.Name {
 		set.Name = old.Name
 	}
+	set.History.FirstFootage = r.firstFootage(old)
 	works := map[string]*work{}
 	for _, w := range finished {
 		if w != nil {
@@ -74,6 +77,9 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 			set.Clips, verbatim[id], digests[id] = append(set.Clips, clip), line, digestOf(line)
 			r.summary.add(&w.clip, w.kept)
 		case w != nil:
+			if present {
+				r.summary.Changed = append(r.summary.Changed, id)
+			}
 			set.Clips = append(set.Clips, w.clip)
 			r.summary.add(&w.clip, w.kept)
 		}
@@ -89,7 +95,7 @@ func (r *run) join(old *stored, clips []release.Clip, finished []*work) (*label.
 			labels[clip.ID] = clip.Digests()
 		}
 	}
-	set.History.Drafted = label.Drafted{Name: p.Name, Rubric: digestOf(p.Rubric), Clips: digests, Labels: labels}
+	set.History.Drafted = label.Drafted{Name: name, Rubric: digestOf(p.Rubric), Clips: digests, Labels: labels}
 	return set, verbatim
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/format/records"
 )
 
@@ -20,6 +21,8 @@ type History struct {
 	// A clip stays in its batch when it leaves the file, so that the others keep their places.
 	Batches [][]string `json:"batches,omitempty"`
 	Drafted Drafted    `json:"drafted,omitzero"`
+	// FirstFootage has the first fingerprint of each clip whose footage was replaced since.
+	FirstFootage map[string]*frames.Fingerprint `json:"first_footage,omitempty"`
 }
 
 // Drafted is what a file held as it was drafted, from which a person's later changes are detected.

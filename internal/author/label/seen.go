@@ -54,13 +54,24 @@ func (v Video) MatchesFootage(built *frames.Fingerprint) bool {
 	return err == nil && m.Found && !m.Moved
 }
 
-// IsReplacedIn reports whether a build, which may be nil, has different footage from what was labelled.
+// HasSpanOf reports whether the video's times are those of a built clip.
+func (v Video) HasSpanOf(entry *manifest.Entry) bool {
+	if v.File == builtClipFile(entry.ID) && v.Start == 0 && v.End <= entry.End-entry.Start {
+		return true
+	}
+	return v.Start == entry.Start && (v.End <= entry.End || entry.Video == nil)
+}
+
+// IsReplacedIn reports whether a build, which may be nil, has another span or footage than was labelled.
 func (c *Clip) IsReplacedIn(build *manifest.Build) bool {
 	if build == nil {
 		return false
 	}
 	entry := build.Lock.Clip(c.ID)
-	return entry != nil && !c.Video.MatchesFootage(entry.Fingerprint)
+	if entry == nil || entry.Status != manifest.OK {
+		return false
+	}
+	return !c.Video.HasSpanOf(entry) || !c.Video.MatchesFootage(entry.Fingerprint)
 }
 
 // checkPictures checks that the build can give a release of stories the pictures that were labelled.

@@ -56,7 +56,7 @@ func NewClip(build *manifest.Build, clip release.Clip) Clip {
 		}
 	case video.YouTubeID+video.URL == "" && entry.Video != nil:
 		// Nothing says where the clip came from, so the built clip is all the footage that there is.
-		video = Video{File: "footage/" + clip.ID + ".mp4", Footage: absolute(entry.Video.File), End: video.Length()}
+		video = Video{File: builtClipFile(clip.ID), Footage: absolute(entry.Video.File), End: video.Length()}
 		if t := entry.Transcript; t != nil && t.VTT != nil {
 			video.Captions = absolute(*t.VTT)
 		}
@@ -64,6 +64,9 @@ func NewClip(build *manifest.Build, clip release.Clip) Clip {
 	video.Seen = entry.Fingerprint
 	return Clip{ID: clip.ID, Video: video}
 }
+
+// builtClipFile names the footage of a clip that is its own source. Its times count from the clip's start.
+func builtClipFile(id string) string { return "footage/" + id + ".mp4" }
 
 // isNamed reports whether path is a file that a release's name for it, which may lack the extension, can mean.
 func isNamed(path, name string) bool {

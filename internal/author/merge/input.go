@@ -25,6 +25,7 @@ type Input struct {
 	Adjudicators []*rating.File
 
 	drafts map[string]label.Clip
+	sets   []*label.Set // the drafts files
 	first  string
 	// build is the one that was labelled, or nil for the reason in buildErr. Only stories need it.
 	build    *manifest.Build
@@ -54,6 +55,9 @@ func Read(paths []string) (*Input, error) {
 		slices.SortFunc(files, func(a, b *rating.File) int { return cmp.Compare(digest(a.Rater), digest(b.Rater)) })
 	}
 	for _, file := range slices.Concat(in.Raters, in.Adjudicators) {
+		for _, set := range in.sets {
+			file.AssumeFootage(set)
+		}
 		for id, work := range file.Clips {
 			if work.HasAnswers() {
 				v := version{Clip: work.Draft, path: file.Path, ofRater: !file.Adjudicates}
@@ -98,7 +102,7 @@ func (in *Input) addDrafts(path string, versions map[string][]version) error {
 		clip.Dropped = nil
 		versions[clip.ID] = append(versions[clip.ID], version{Clip: clip, path: path, ofDrafts: true})
 	}
-	in.known = append(in.known, set.Clips...)
+	in.sets, in.known = append(in.sets, set), append(in.known, set.Clips...)
 	return in.addHeader(path, set.Header)
 }
 

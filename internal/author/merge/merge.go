@@ -54,7 +54,9 @@ func (in *Input) Write(ctx context.Context, opts Options) (*Result, error) {
 	folder := label.Folder{Dir: opts.Out, Build: in.build, Summary: SummaryFile, Known: in.known}
 	buildErr := in.buildErr
 	if opts.Build != "" {
-		folder.Build, buildErr = manifest.Open(opts.Build)
+		if folder.Build, buildErr = manifest.Open(opts.Build); buildErr != nil {
+			return nil, option.Errorf("%s: %w", option.Name("build"), buildErr)
+		}
 	}
 	replaces, err := in.checkOut(folder)
 	if err != nil {

@@ -66,7 +66,7 @@ func (o *Outcome) addRulings(adjudicator string, work *rating.Work) {
 func (o *Outcome) supersededNotes() (notes []string) {
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(o.superseded))) {
 		notes = append(notes, release.Printable(fmt.Sprintf("%s: the ruling on %s is not used, since the raters "+
-			"have since decided otherwise; to overrule them, adjudicate the clip again",
+			"have since decided otherwise, or their files are missing; to overrule them, adjudicate the clip again",
 			o.Draft.Clip.ID, o.describe(key))))
 	}
 	return notes

@@ -86,8 +86,11 @@ func (s *Summary) String() string {
 		fmt.Fprintf(&text, "%s left out with no label\n", plural.Count(s.ClipsEmpty, "clip"))
 	}
 	if d := s.Drafts; d != nil {
-		fmt.Fprintf(&text, "Of %s that people checked, they changed %d (%.1f%%) and rejected %d\n",
-			plural.Count(d.Checked, "draft"), d.Changed, d.ChangedShare, d.Rejected)
+		checked := plural.Count(d.Checked, "draft") + " that people checked"
+		if s.Disputed > 0 {
+			checked += ", apart from those in dispute"
+		}
+		fmt.Fprintf(&text, "Of %s, they changed %d (%.1f%%) and rejected %d\n", checked, d.Changed, d.ChangedShare, d.Rejected)
 	}
 	for _, f := range []*agreement.Figures{s.Assisted, s.Blind} {
 		if f != nil {

@@ -109,6 +109,18 @@ func readParquet(file records.File, use func(*parquet.File) error) error {
 	return use(opened)
 }
 
+// An orderedGroup keeps its columns in a given order, where a parquet.Group sorts them by name.
+type orderedGroup struct {
+	parquet.Group
+	order []string
+}
+
+func (g orderedGroup) Fields() []parquet.Field {
+	return slices.SortedFunc(slices.Values(g.Group.Fields()), func(a, b parquet.Field) int {
+		return slices.Index(g.order, a.Name()) - slices.Index(g.order, b.Name())
+	})
+}
+
 // parquet also leaves out the file's metadata, where tools record paths and users.
 func (pr projection) parquet(w io.Writer, from *parquet.File, name string) error {
 	var header []string
@@ -119,7 +131,7 @@ func (pr projection) parquet(w io.Writer, from *parquet.File, name string) error
 	for _, i := range pr.columns(header) {
 		kept[header[i]] = fields[i]
 	}
-	schema := parquet.NewSchema("schema", kept)
+	schema := parquet.NewSchema("schema", orderedGroup{kept, header})
 	conversion, err := parquet.Convert(schema, from.Schema())
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

@@ -229,6 +229,13 @@ func TestEveryFormatLeavesOutAndNamesTheFieldsThatItLacks(t *testing.T) {
 		}
 		testenv.Contains(t, d.notes, note)
 	}
+
+	published := withLock(t, r3).publish()["qas.parquet"]
+	file, err := parquet.OpenFile(strings.NewReader(published), int64(len(published)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.Contains(t, fmt.Sprint(file.Schema().Columns()), "[video] [Question] [Options list element] [Answer_Index]")
 }
 
 func TestAnEscapedPathIsFound(t *testing.T) {
