@@ -71,6 +71,16 @@ func TestThePlayerChecksItsSeeks(t *testing.T) {
 		wantFrame(t, tab, evidenceFrame)
 	})
 
+	t.Run("a slow seek does not leave the last picture under the new number", func(t *testing.T) {
+		tab := open(t)
+		tab.Value(`Object.defineProperty(player.media, "seeking", {configurable: true, value: true}) && 0`)
+		tab.Click(evidence)
+		tab.Want(browsertest.Texts(".screen .seeking"), "Seeking…")
+		tab.Value(`delete player.media.seeking, player.media.dispatchEvent(new Event("seeked"))`)
+		tab.Want(`[player.covered, player.seeking.isConnected]`, "true,false")
+		wantFrame(t, tab, evidenceFrame)
+	})
+
 	t.Run("a frame that a server without ranges withholds is named", func(t *testing.T) {
 		server := httptest.NewServer(withoutRanges(out))
 		t.Cleanup(server.Close)

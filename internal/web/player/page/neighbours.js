@@ -12,10 +12,11 @@ class Neighbours {
   static reach = 30;
   static widest = 960;
 
-  /** @param {string} videoURL @param {string} streamURL */
-  constructor(videoURL, streamURL) {
+  /** @param {string} videoURL @param {string} streamURL @param {() => void} onDecoded */
+  constructor(videoURL, streamURL, onDecoded) {
     this.videoURL = videoURL;
     this.streamURL = streamURL;
+    this.onDecoded = onDecoded;
     /** @type {Map<number, ImageBitmap>} */
     this.pictures = new Map();
     this.centre = 0;
@@ -33,6 +34,7 @@ class Neighbours {
     try {
       while (!this.stopped && this.lacking(Neighbours.reach / 2, last).length) {
         await this.decode(this.lacking(Neighbours.reach, last));
+        this.onDecoded();
       }
     } catch {
       this.stopped = true; // seeking still works

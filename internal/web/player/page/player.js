@@ -45,13 +45,16 @@ class Player {
     /** Whether the canvas has the paused frame. */
     this.covered = false;
     this.frames = clip.video && new Frames(clip.video, clip.length);
-    this.neighbours = clip.video && streamURL ? new Neighbours(fileURL(clip.video.path), streamURL) : undefined;
+    this.neighbours = clip.video && streamURL
+      ? new Neighbours(fileURL(clip.video.path), streamURL, () => this.coverFromNeighbours())
+      : undefined;
     const path = clip.video?.path ?? clip.audio;
     this.media = path ? this.mediaElement(path) : undefined;
     this.seeker = this.frames && this.media instanceof HTMLVideoElement ? this.seekerOf(this.media, this.frames) : undefined;
     this.canvas = el("canvas", { hidden: true });
-    this.missed = el("p.lost.overlay", {}, "This frame cannot be shown, because the video does not seek to it. " +
-      "Open the page from disk, or from a server that answers range requests.");
+    this.missed = el("p.lost.overlay");
+    this.seeking = el("p.seeking.overlay", {}, "Seeking…");
+    this.seekingTimer = 0;
     this.waiting = el("p.lost.overlay", {}, "The server does not answer. The clip comes back when it does.");
     this.screen = el("div.screen", { onclick: () => this.toggle(), role: "img", ariaLabel: "The clip" },
       this.media, this.canvas, clip.audio && el("p.lost", {}, "Audio only"));
@@ -91,8 +94,25 @@ class Player {
   seekerOf(video, frames) {
     return new Seeker(video, frames, {
       landed: () => this.cover(video, video.videoWidth, video.videoHeight),
-      missed: () => this.canvas.after(this.missed),
+      missed: () => this.miss(video, frames),
     });
+  }
+
+  /**
+   * Decodes a frame that the video element does not reach, or else says why it is not shown. Chromium
+   * drops a frame that starts within a millisecond of the one before.
+   * @param {HTMLVideoElement} video @param {Frames} frames
+   */
+  async miss(video, frames) {
+    const sought = this.soughtAt;
+    await this.neighbours?.surround(this.frame, frames.last);
+    if (this.covered || this.soughtAt !== sought) return;
+    const canSeek = video.seekable.length > 0 && video.seekable.end(0) > 0;
+    this.missed.textContent = "This frame cannot be shown, because " + (canSeek
+      ? "the browser skips it. Try the frame before or after it."
+      : "the video does not seek. Open the page from disk, or from a server that answers range requests.");
+    this.seeking.remove();
+    this.canvas.after(this.missed);
   }
 
   /** Loads the clip again, and comes back to the same frame. */
@@ -213,11 +233,22 @@ class Player {
     if (!this.media) return;
     this.covered = false;
     this.seeker?.cancel();
-    const decoded = this.neighbours?.pictures.get(this.frame);
     if (!this.seeker) this.media.currentTime = this.time;
     else if (this.playing) this.seeker.cue(this.frame);
-    else if (decoded) this.cover(decoded, decoded.width, decoded.height);
-    else this.seeker.show(this.frame);
+    else if (!this.coverFromNeighbours()) {
+      this.seeker.show(this.frame);
+      // The last picture must not stand for long under the new frame's number.
+      this.seekingTimer ||= setTimeout(() => this.missed.isConnected || this.canvas.after(this.seeking), 150);
+    }
+  }
+
+  /** Shows the paused frame if it is still to be shown and has been decoded, and reports whether it did. */
+  coverFromNeighbours() {
+    const decoded = this.neighbours?.pictures.get(this.frame);
+    if (!decoded || this.playing || this.covered) return false;
+    this.seeker?.cancel();
+    this.cover(decoded, decoded.width, decoded.height);
+    return true;
   }
 
   /**
@@ -240,6 +271,9 @@ class Player {
   }
 
   shown() {
+    clearTimeout(this.seekingTimer);
+    this.seekingTimer = 0;
+    this.seeking.remove();
     this.missed.remove();
     this.screen.dataset.frame = String(this.frame);
     if (this.frames && !this.playing && this.node.isConnected) this.neighbours?.surround(this.frame, this.frames.last);
