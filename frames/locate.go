@@ -76,6 +76,10 @@ func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 	}
 
 	m := c.choose(c.rank(search), search.Expected)
+	// A small shift makes the few frames of the two miss each other, which must not pass for agreement.
+	if trace.sparse && !m.Moved && differsThroughout(c.video.pairs(search.Expected)) {
+		m = Match{}
+	}
 	switch {
 	case !m.Found && m.Ambiguous:
 		m.Doubt = "it does not fit where it should, and fits about as well in several other places"

@@ -229,3 +229,16 @@ func TestTheBuildsFootageDecidesWhoseAnswersCount(t *testing.T) {
 		t.Errorf("%d clips are released, without %v", result.Clips, result.LeftOut)
 	}
 }
+
+func TestASteadySoundDoesNotHideAnotherPicture(t *testing.T) {
+	seen := func(source string) *frames.Fingerprint {
+		dir := t.TempDir()
+		testenv.FFmpeg(t, "-f", "lavfi", "-i", source+"=s=160x90:r=10", "-f", "lavfi", "-i", "sine=500:r=16000",
+			"-t", "9", "-pix_fmt", "yuv420p", "-g", "10", filepath.Join(dir, "take.mp4"))
+		list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,file,start_sec,end_sec\nfirst,take.mp4,2,8\n")
+		return annotatetest.Build(t, list, benchcut.BuildOptions{Frames: 2}).Lock.Clip("first").Fingerprint
+	}
+	if (label.Video{Seen: seen("testsrc2")}).MatchesFootage(seen("mandelbrot")) {
+		t.Error("the footage passes for the same")
+	}
+}
