@@ -56,6 +56,8 @@ func (b *builder) findStale(t *task) {
 	case b.restorer != nil:
 		if !sameInputs || !t.Old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
 			t.Stale = cut.Everything
+		} else if b.imagesChanged(t) {
+			t.changed(cut.Everything, "an image has changed")
 		}
 	case !sameClip(t.Old, t.Clip):
 		t.changed(cut.Everything, "the release gives a different video or span")

@@ -1,17 +1,20 @@
 package draft
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/drafttest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
 	"github.com/benchcut/benchcut/validate"
 )
 
@@ -84,6 +87,37 @@ func TestChainsBecomeARelease(t *testing.T) {
 	}
 	if got := testenv.StillNumber(t, filepath.Join(build.Dir, build.Lock.Clips[0].Stills[0].Path)); got != 60 {
 		t.Errorf("the first still is frame %d", got)
+	}
+}
+
+func TestAReplacedImageOfAStoryIsBuiltAgain(t *testing.T) {
+	tr, dir, out := newTrial(t, "motivations", drafttest.Good), t.TempDir(), t.TempDir()
+	tr.run()
+	if _, err := tr.drafts().Release(t.Context(), label.Folder{Dir: dir, Build: tr.build}); err != nil {
+		t.Fatal(err)
+	}
+	rebuild := func(want int) {
+		t.Helper()
+		rel, err := benchmarks.Open(dir, release.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if summary, err := build.Run(t.Context(), rel, build.Options{Out: out}); err != nil || summary.Failed() || summary.Built != want {
+			t.Fatalf("got %+v, %v; want %d built", summary, err, want)
+		}
+	}
+	rebuild(1)
+	rebuild(0)
+	images, _ := filepath.Glob(filepath.Join(dir, "data", "images", "*.jpg"))
+	other := testenv.ReadFile(t, images[1])
+	testenv.WriteFile(t, images[0], other)
+	rebuild(1)
+	if err := os.RemoveAll(filepath.Dir(images[0])); err != nil {
+		t.Fatal(err)
+	}
+	rebuild(0)
+	if testenv.ReadFile(t, filepath.Join(out, "assets", "1", "image-01.jpg")) != other {
+		t.Error("the build keeps the old image")
 	}
 }
 
