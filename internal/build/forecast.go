@@ -32,7 +32,7 @@ func NewForecast(ctx context.Context, rel *release.Release, opts Options) (*Fore
 // has a placeholder for its hash. It gives nil for a clip that failed and would be tried again.
 func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entry {
 	b := f.builder
-	if b.restorer != nil {
+	if b.restorer != nil { // only restoring a story would tell
 		return &entry
 	}
 	t := &task{}
@@ -49,18 +49,30 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 		t.Old = &state.Record{Built: &entry, Length: entry.Length()}
 	}
 	b.findStale(t)
+	if len(t.changes) > 0 {
+		if why, _ := b.settle(t); why != nil {
+			return &manifest.Entry{ID: entry.ID, Status: why.Status}
+		}
+	} else if changed, sameFile := b.finder.SourceChanged(clip, t.Files, t.Old); changed && !sameFile {
+		t.changed(cut.Everything, "there is a new source")
+	}
 
-	newVideo, newLook := false, entry.Options.StillQuality != b.cutter.Recorded(&entry).StillQuality
+	var changed cut.Parts
+	newLook := entry.Options.StillQuality != b.cutter.Recorded(&entry).StillQuality
 	for _, c := range t.changes {
 		f.clipsByChange[c]++
-		newVideo = newVideo || c.parts&cut.Video != 0
+		changed |= c.parts
 		newLook = newLook || c.parts&cut.VideoAndStills == cut.VideoAndStills
 	}
-	if newVideo && entry.Video != nil {
+	if changed&cut.Video != 0 && entry.Video != nil {
 		entry.Video = b.forecastVideo(*entry.Video)
 	}
-	if b.Audio == nil {
+	switch {
+	case b.Audio == nil:
 		entry.Stills = forecastStills(entry.Stills, b.cutter.WantedStills(clip, t.Old.Length), newLook)
+	case changed&cut.Audio != 0 || entry.Audio == nil:
+		audio := &manifest.Audio{Length: release.Seconds(t.Old.Length)}
+		audio.SHA256, entry.Audio = placeholder(manifest.File{Path: entry.ID}), audio
 	}
 	return &entry
 }

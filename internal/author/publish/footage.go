@@ -38,9 +38,12 @@ func (p *publication) checkFootage(rel *release.Release) error {
 	}
 	var faults []error
 	if len(stale) > 0 {
+		advice := "run `benchcut build` on this release again"
+		if p.Build.Release.Kind != rel.Kind { // a folder holds one release
+			advice += ", into a new folder, and give that"
+		}
 		faults = append(faults, fmt.Errorf("nothing was published: the video or span of %s has changed since %s "+
-			"was built (%s); run `benchcut build` on this release again",
-			plural.Count(len(stale), "clip"), p.Build.Dir, listOf(stale)))
+			"was built (%s); %s", plural.Count(len(stale), "clip"), p.Build.Dir, listOf(stale), advice))
 	}
 	if len(replaced) > 0 {
 		faults = append(faults, fmt.Errorf("nothing was published: in %s, the video of %s (%s) is not the one "+

@@ -55,10 +55,13 @@ func (s *study) dryRun(ctx context.Context) error {
 	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.judges != nil }) {
 		fmt.Fprintln(table, "Judges are not counted. They get a request for each new reply and each changed gold answer.")
 	}
-	if b.assumed == len(b.Lock.Clips) {
+	switch {
+	case b.builtStories:
+		fmt.Fprintln(table, "This counts only the stories that are built, with their text and images as they were last built.")
+	case b.assumed == len(b.Lock.Clips):
 		fmt.Fprintf(table, "Nothing is built yet: this assumes that every clip is available, at up to %dp, and counts no transcripts.\n",
 			assumedHeight)
-	} else {
+	default:
 		fmt.Fprintln(table, "This counts the release as it is now, with the captions as they were last built.")
 	}
 	if b.redone != nil {

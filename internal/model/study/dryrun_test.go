@@ -73,8 +73,42 @@ runs: [{task: [2, 3]}, {task: 1, setting: joint, frames: 3}]
 	}
 
 	var listed strings.Builder
+	if _, err := Run(t.Context(), study("media: empty"), Options{DryRun: true, Output: &listed}); err != nil ||
+		totalRow.FindStringSubmatch(listed.String())[2] != "0" {
+		t.Errorf("with no source to build again from, got %v and\n%s", err, &listed)
+	}
 	if _, err := Run(t.Context(), study("media: nowhere"), Options{DryRun: true, Output: &listed}); err != nil {
 		t.Fatal(err)
 	}
 	testenv.Contains(t, listed.String(), "The study would stop here: `media`")
+}
+
+func TestADryRunFollowsAudioAndNewSources(t *testing.T) {
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "quiz.csv"), "yt,q,a\nabcdefghijk,Colour?,red\n")
+	testenv.WriteFile(t, filepath.Join(dir, "quiz.yaml"),
+		"name: quiz\nfiles: {main: {path: quiz.csv}}\nclip: {youtube: .yt, start: 0, end: 1}\nitem: {question: .q, answer: .a}\n")
+	for name, pitch := range map[string]string{"first": "300", "second": "700"} {
+		testenv.WriteFile(t, filepath.Join(dir, name, "notes.txt"), "")
+		testenv.FFmpeg(t, "-f", "lavfi", "-i", "testsrc=s=160x90:r=5", "-f", "lavfi", "-i", "sine="+pitch, "-t", "2",
+			"-pix_fmt", "yuv420p", filepath.Join(dir, name, "abcdefghijk.mp4"))
+	}
+	model := modeltest.Answering(t, func(standin.Message) string { return "red" })
+	for _, build := range []string{
+		"media: first", "media: [second, first]", "media: second, audio-only: true",
+		"media: second, audio-only: true, sample-rate: 8000",
+	} {
+		path := testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), fmt.Sprintf(`
+release: quiz.csv
+out: out
+build: {recipe: quiz.yaml, offline: true, %s}
+models: [{model: m, base-url: %q, no-video: true, with-audio: true}]
+`, build, model.URL))
+		var listed strings.Builder
+		_, dryErr := Run(t.Context(), path, Options{DryRun: true, Output: &listed})
+		got, err := Run(t.Context(), path, Options{})
+		if err != nil || dryErr != nil || got.Answered != 1 || !strings.Contains(strings.Join(strings.Fields(listed.String()), " "), "1 run 0 1 ") {
+			t.Errorf("%s: the run gave %+v, %v, and the dry run %v\n%s", build, got, err, dryErr, &listed)
+		}
+	}
 }

@@ -117,7 +117,9 @@ type likelyBuild struct {
 	remove  func()
 	assumed int      // the clips that are only a preview
 	redone  []string // what would be built again
-	refusal error    // why the build would not start
+	// builtStories says that the clips are stories, whose assets are taken as they were last built.
+	builtStories bool
+	refusal      error // why the build would not start
 }
 
 func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
@@ -135,6 +137,7 @@ func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 		return b, nil
 	}
 	_, restores := s.release.Benchmark.(release.Restorer)
+	b.builtStories = restores
 	clips := b.Lock.Clips[:0]
 	for _, preview := range b.Lock.Clips {
 		entry := built.Lock.Clip(preview.ID)
