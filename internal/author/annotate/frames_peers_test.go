@@ -20,9 +20,12 @@ func TestMarkedFrameIsTheBuiltFrameAtOddStarts(t *testing.T) {
 }
 
 func TestAFrameThatChromiumSkipsIsDecodedByThePage(t *testing.T) {
-	dir, source := t.TempDir(), numberedSources["close"]
-	source.video.Make(t, filepath.Join(dir, "source.mp4"))
-	list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,file,start_sec,end_sec\nclose,source.mp4,"+source.span+"\n")
+	dir := t.TempDir()
+	// Every second frame starts a millisecond after the one before.
+	source := testenv.Video{Seconds: 8, Rate: "25", Options: testenv.H264 + " -fps_mode passthrough -enc_time_base:v 1/90000 " +
+		"-video_track_timescale 90000 -vf settb=1/90000,setpts='floor(N/2)*7200+mod(N,2)*90'"}
+	source.Make(t, filepath.Join(dir, "source.mp4"))
+	list := testenv.WriteFile(t, filepath.Join(dir, "clips.csv"), "video_id,file,start_sec,end_sec\nclose,source.mp4,1.01,7.9\n")
 	build := annotatetest.Build(t, list, benchcut.BuildOptions{Frames: 2})
 	inClip := testenv.ClipNumbers(t, filepath.Join(build.Dir, build.Lock.Clip("close").Video.Path))
 	server, _ := rate(t, person(t, build, "ana"), annotate.RateOptions{})

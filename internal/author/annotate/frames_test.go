@@ -34,9 +34,6 @@ var numberedSources = map[string]struct {
 		"-vf select='lt(n,50)+between(n,50,95)*not(mod(n,3))+gt(n,95)*not(mod(n,2))'"}, "1.025,4.5"},
 	// Its first frame starts so long before the span that it is shortened.
 	"slow": {testenv.Video{Seconds: 5, Rate: "5"}, "1.13,4.5"},
-	// Every second frame starts a millisecond after the one before.
-	"close": {testenv.Video{Seconds: 8, Rate: "25", Options: testenv.H264 + " -fps_mode passthrough -enc_time_base:v 1/90000 " +
-		"-video_track_timescale 90000 -vf settb=1/90000,setpts='floor(N/2)*7200+mod(N,2)*90'"}, "1.01,7.9"},
 	// The picture starts more than a frame after the sound.
 	"late": {testenv.Video{Seconds: 5, Options: testenv.H264 + " -fps_mode passthrough -enc_time_base:v 1/3000 " +
 		"-vf settb=1/3000,setpts=PTS+120"}, "0,3.5"},
