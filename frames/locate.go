@@ -77,7 +77,7 @@ func (f *Fingerprint) Locate(trace *Trace, search Search) (Match, error) {
 
 	m := c.choose(c.rank(search), search.Expected)
 	// A small shift makes the few frames of the two miss each other, which must not pass for agreement.
-	if trace.sparse && !m.Moved && differsThroughout(c.video.pairs(search.Expected)) {
+	if trace.sparse && m.Found && !m.Moved && differsThroughout(c.video.pairs(search.Expected)) {
 		m = Match{}
 	}
 	switch {
