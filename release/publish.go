@@ -28,5 +28,11 @@ type FigureKeeper interface {
 	BorrowedFigures(title string) []string
 }
 
+// An ImageOwner is a Benchmark of stories whose images may come from its author's footage.
+type ImageOwner interface {
+	// OwnImages lists those. They lie beside the release's Files, and are not among them.
+	OwnImages() []File
+}
+
 // OwnTerms is the Licence of an author's own release in another benchmark's format.
 const OwnTerms = "The annotations are under their author's terms; the videos remain their owners'."

@@ -21,7 +21,7 @@ func addGradingFlags(cmd *cobra.Command, o *benchcut.ScoreOptions) {
 		load.Declare(s, &reading)
 		s.Path(&buildPath, "build", option.Folder,
 			"the build, `OUT`, that was asked about (default: the one that each file was written for)")
-		s.Enables("release", load.Benchmark, load.Recipe, load.Mapping)
+		s.Enables("release", load.Benchmark, load.Recipe, option.Mapping)
 		s.Then(func() (err error) {
 			if buildPath != "" {
 				o.Build, err = benchcut.OpenBuild(cmd.Context(), buildPath)

@@ -17,7 +17,7 @@ type Forecast struct {
 	clipsByChange map[change]int
 }
 
-// NewForecast refuses what Check refuses.
+// NewForecast refuses what Run would refuse before it touches the folder.
 func NewForecast(ctx context.Context, rel *release.Release, opts Options) (*Forecast, error) {
 	opts.Merge = true // this machine needs no ffmpeg
 	b, err := newBuilder(ctx, rel, opts)
@@ -71,8 +71,8 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 	case b.Audio == nil:
 		entry.Stills = forecastStills(entry.Stills, b.cutter.WantedStills(clip, t.Old.Length), newLook)
 	case changed&cut.Audio != 0 || entry.Audio == nil:
-		audio := &manifest.Audio{Length: release.Seconds(t.Old.Length)}
-		audio.SHA256, entry.Audio = placeholder(manifest.File{Path: entry.ID}), audio
+		entry.Audio = &manifest.Audio{Length: release.Seconds(t.Old.Length)}
+		entry.Audio.SHA256 = placeholder(entry.ID)
 	}
 	return &entry
 }
@@ -80,10 +80,11 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 // Redone says what would be made again of the clips so far, and why.
 func (f *Forecast) Redone() []string { return redoLines("The build would", f.clipsByChange) }
 
-func placeholder(file manifest.File) string { return "new " + file.Path }
+// placeholder differs between files, so that requests which show different ones are not taken for equal.
+func placeholder(name string) string { return "new " + name }
 
 func (b *builder) forecastVideo(v manifest.Video) *manifest.Video {
-	v.SHA256, v.Sound = placeholder(v.File), v.Sound && !b.NoSound
+	v.SHA256, v.Sound = placeholder(v.Path), v.Sound && !b.NoSound
 	if 0 < b.MaxHeight && b.MaxHeight < v.Height {
 		v.Width, v.Height = v.Width*b.MaxHeight/v.Height, b.MaxHeight
 	}
@@ -96,8 +97,10 @@ func forecastStills(have, want []manifest.Still, newLook bool) []manifest.Still 
 		same := slices.IndexFunc(have, func(old manifest.Still) bool {
 			return old.At == still.At && path.Ext(old.Path) == path.Ext(still.Path)
 		})
-		if want[i].SHA256 = placeholder(still.File); same >= 0 && !newLook {
+		if same >= 0 && !newLook {
 			want[i].File = have[same].File
+		} else {
+			want[i].SHA256 = placeholder(still.Path)
 		}
 	}
 	return want

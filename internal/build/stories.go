@@ -10,10 +10,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// hasOwnImages reports whether a release's stories have images of its author's, which lie beside its
-// files and are not among them.
 func hasOwnImages(rel *release.Release) bool {
-	owner, ok := rel.Benchmark.(interface{ OwnImages() []release.File })
+	owner, ok := rel.Benchmark.(release.ImageOwner)
 	return ok && len(owner.OwnImages()) > 0
 }
 

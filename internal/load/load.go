@@ -16,7 +16,6 @@ import (
 const (
 	Benchmark option.Name = "benchmark"
 	Recipe    option.Name = "recipe"
-	Mapping   option.Name = "mapping"
 )
 
 // Declare declares the options that say how to read a release.
@@ -26,7 +25,7 @@ func Declare(s *option.Set, o *release.Options) {
 	s.Path(&o.Recipe, Recipe, option.FileOrName,
 		"read the release by this `RECIPE`: a name that 'benchcut recipes' lists, or a YAML file",
 	).Choices = recipe.Names()
-	s.Path(&o.Mapping, Mapping, option.File, "a `FILE` that names the columns of an R3 release's tables")
+	s.Path(&o.Mapping, option.Mapping, option.File, "a `FILE` that names the columns of an R3 release's tables")
 }
 
 // Release opens a release. Where it recognises a dataset by its columns, it says so on log.

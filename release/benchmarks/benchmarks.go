@@ -18,9 +18,8 @@ import (
 )
 
 const (
-	optionKind    option.Name = "benchmark"
-	optionMapping option.Name = "mapping"
-	optionRecipe  option.Name = "recipe"
+	optionKind   option.Name = "benchmark"
+	optionRecipe option.Name = "recipe"
 )
 
 // Open reads the release at path: a benchmark's folder, its data folder, a dataset's file, or a
@@ -36,7 +35,7 @@ func Open(path string, opts release.Options) (*release.Release, error) {
 func read(path string, opts release.Options) (*release.Release, error) {
 	if opts.Recipe != "" && (opts.Kind != "" || opts.Mapping != "") {
 		return nil, option.Errorf("%s already defines how to read the release; leave out %s and %s",
-			optionRecipe, optionKind, optionMapping)
+			optionRecipe, optionKind, option.Mapping)
 	}
 	if opts.Mapping != "" {
 		if opts.Kind != "" && opts.Kind != r3.Adapter.Kind {

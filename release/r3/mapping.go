@@ -127,7 +127,7 @@ func (c columnNames) locate(header *records.Table, required []string, frame stri
 	}
 	return nil, records.Errorf(header.Pos, records.RuleHeader, "",
 		"found no column for %s. The columns are %s. Save this with each ? filled in, and pass it to %s: "+frame,
-		strings.Join(lacking, ", "), plural.List(quoted, 200), option.Name("mapping"), template(found, required))
+		strings.Join(lacking, ", "), plural.List(quoted, 200), option.Mapping, template(found, required))
 }
 
 // template is the JSON of a mapping's columns, as far as they are known.

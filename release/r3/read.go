@@ -66,7 +66,7 @@ func (r *reader) readMapping(named string) (err error) {
 	}
 	r.list(file.As(mappingName))
 	if r.mapping, err = readMapping(file); err != nil && named != "" {
-		return &option.FileError{Option: "mapping", Err: err}
+		return &option.FileError{Option: option.Mapping, Err: err}
 	}
 	return err
 }

@@ -53,14 +53,11 @@ func (p *publication) publicFiles(rel *release.Release) (files []release.File, e
 			files = slices.DeleteFunc(slices.Clone(files), func(file release.File) bool { return file.Name == name })
 		}
 	}
-	if owner, ok := rel.Benchmark.(imageOwner); ok {
+	if owner, ok := rel.Benchmark.(release.ImageOwner); ok {
 		files = slices.Concat(files, owner.OwnImages())
 	}
 	return files, nil
 }
-
-// An imageOwner is a benchmark of stories, whose images and transcripts come from its author's footage.
-type imageOwner interface{ OwnImages() []release.File }
 
 func (p *publication) copyKnown(w io.Writer, rel *release.Release, file release.File) error {
 	if file.Path == "" || isMedia(file.Name) {

@@ -132,12 +132,13 @@ func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 		return nil, err
 	}
 	forecast, refusal := build.NewForecast(ctx, s.release, s.build)
-	if b.refusal = refusal; built == nil {
+	b.refusal = refusal
+	if built == nil {
 		b.assumed = len(b.Lock.Clips)
 		return b, nil
 	}
-	_, restores := s.release.Benchmark.(release.Restorer)
-	b.builtStories = restores
+	_, b.builtStories = s.release.Benchmark.(release.Restorer)
+	wantsVideo := !b.builtStories && !s.build.NoClips && s.build.Audio == nil
 	clips := b.Lock.Clips[:0]
 	for _, preview := range b.Lock.Clips {
 		entry := built.Lock.Clip(preview.ID)
@@ -146,15 +147,16 @@ func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 		}
 		switch {
 		case entry != nil:
-			if entry.Status == manifest.OK && entry.Video == nil && !restores && !s.build.NoClips && s.build.Audio == nil {
+			if wantsVideo && entry.Status == manifest.OK && entry.Video == nil {
 				entry.Video = preview.Video
 			}
 			clips = append(clips, *entry)
-		case !restores: // a preview's assets lie in another folder
+		case !b.builtStories: // a preview's assets lie in another folder
 			clips, b.assumed = append(clips, preview), b.assumed+1
 		}
 	}
-	if b.Dir, b.Lock.Clips = built.Dir, clips; forecast != nil {
+	b.Dir, b.Lock.Clips = built.Dir, clips
+	if forecast != nil {
 		b.redone = forecast.Redone()
 	}
 	return b, nil

@@ -25,6 +25,7 @@ const (
 	Trims    Name = "trims"
 	Offset   Name = "offset"
 	Offline  Name = "offline"
+	Mapping  Name = "mapping"
 	Model    Name = "model"
 	Task     Name = "task"
 	Split    Name = "split"
