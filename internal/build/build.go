@@ -38,8 +38,8 @@ type builder struct {
 	Options
 	release       *release.Release
 	releaseDigest string
-	restorer      release.Restorer             // nil where the clips are video
-	ownImages     bool                         // the release has images of its own
+	restorer      release.Restorer // nil where the clips are video
+	ownStories    OwnStories
 	selected      []int                        // the clips that are asked for, of all shards
 	unsafe        map[string][]release.Finding // what keeps clips from being built, by id
 
@@ -111,7 +111,7 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 	opts.Progress = cmp.Or(opts.Progress, io.Discard)
 	b = &builder{Options: opts, release: rel, outcomes: make([]outcome, len(rel.Clips))}
 	b.restorer, _ = rel.Benchmark.(release.Restorer)
-	b.ownImages = hasOwnImages(rel)
+	b.ownStories = OwnStoriesOf(rel, opts.Media)
 	if opts.Out == "" {
 		return nil, option.Errorf("%s needs a folder", option.Out)
 	}

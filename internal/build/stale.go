@@ -56,7 +56,7 @@ func (b *builder) findStale(t *task) {
 	case b.restorer != nil:
 		if !sameInputs || !t.Old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
 			t.Stale = cut.Everything
-		} else if b.imagesChanged(t) {
+		} else if b.ownStories.Changed(t.Clip, built) {
 			t.changed(cut.Everything, "an image has changed")
 		}
 	case !sameClip(t.Old, t.Clip):

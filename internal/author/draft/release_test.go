@@ -112,6 +112,16 @@ func TestAReplacedImageOfAStoryIsBuiltAgain(t *testing.T) {
 	other := testenv.ReadFile(t, images[1])
 	testenv.WriteFile(t, images[0], other)
 	rebuild(1)
+	testenv.WriteFile(t, images[0], "junk")
+	rel, err := benchmarks.Open(dir, release.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if summary, err := build.Run(t.Context(), rel, build.Options{Out: out}); err != nil || !summary.Failed() {
+		t.Errorf("a broken image gave %+v, %v", summary, err)
+	}
+	testenv.WriteFile(t, images[0], other)
+	rebuild(0)
 	if err := os.RemoveAll(filepath.Dir(images[0])); err != nil {
 		t.Fatal(err)
 	}

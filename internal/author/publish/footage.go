@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -23,7 +24,7 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		return err
 	}
 	var stale, replaced []string
-	videos := videoComparer{}
+	videos, stories := videoComparer{}, build.OwnStoriesOf(rel, nil)
 	for i := range rel.Clips {
 		clip := &rel.Clips[i]
 		switch entry := p.Build.Lock.Clip(clip.ID); {
@@ -31,6 +32,7 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		case entry.Fits(clip) && !(label.Video{Seen: seen[clip.ID]}).MatchesFootage(entry.Fingerprint):
 			replaced = append(replaced, clip.ID)
 		case !entry.Fits(clip) || p.namesOtherVideo(rel, clip) || state.SourceChanged(p.Build.Dir, clip.ID),
+			stories.Changed(clip, entry),
 			entry.Source != nil && entry.Source.Kind == manifest.FromUpload &&
 				videos.differ(state.SourcePath(p.Build.Dir, clip.ID), rel.Root, clip.LocalFile):
 			stale = append(stale, clip.ID)

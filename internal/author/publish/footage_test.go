@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
@@ -74,4 +75,28 @@ func TestLabelsAreNotPublishedOnOtherFootage(t *testing.T) {
 	d.refused("is not the one that was labelled", label.FingerprintsFile)
 	replace(testenv.Video{Seconds: 3, Options: testenv.H264 + " -crf 32"})
 	d.publish() // another encoding shows the same
+}
+
+func TestAStorysImageThatChangedSinceTheBuildIsRefused(t *testing.T) {
+	t.Parallel()
+	footage := releasetest.Write(t, map[string]string{"videos.csv": "video_id,file,start_sec,end_sec\nfirst,raw.mp4,0,3\n"})
+	testenv.Video{Seconds: 3}.Make(t, filepath.Join(footage, "raw.mp4"))
+	d := &desk{T: t, root: t.TempDir(), opts: Options{Dir: filepath.Join(t.TempDir(), "upload"), WithFootage: true}}
+	labelledOn := d.build(d.open(footage))
+	set, err := label.Read(annotatetest.DraftsOf(t, label.Motivations, labelledOn))
+	if err == nil {
+		_, err = set.Release(t.Context(), label.Folder{Dir: d.root, Build: labelledOn})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.WriteFile(t, filepath.Join(d.root, AboutName), filledIn)
+	d.opts.Build = d.build(d.open(d.root))
+	d.publish()
+
+	images, _ := filepath.Glob(filepath.Join(d.root, "data", "images", "*.jpg"))
+	for _, content := range []string{testenv.ReadFile(t, images[1]), "junk"} {
+		testenv.WriteFile(t, images[0], content)
+		d.refused("1 clip has changed since")
+	}
 }
