@@ -118,6 +118,13 @@ type Clip struct {
 
 	File           string // its name under videos/; empty means ID + ".mp4"
 	TranscriptFile string // a second name for its transcript, if the release gives one
+	// Subtitles names the release's own file of subtitles: slash-separated paths within its Root or a
+	// media folder, of which the first that is there counts. SubtitleOffset is the time in that file at
+	// which the video that the span counts from begins.
+	Subtitles      []string
+	SubtitleOffset time.Duration
+	// OnlyAsked says that the clip is there for its questions, and is none of the dataset's own clips.
+	OnlyAsked bool
 
 	// Evidence and Distractors are the stills that items show, from the clip's start, sorted
 	// and distinct. A time can be in both.
