@@ -129,6 +129,8 @@ func TestMainTable(t *testing.T) {
 	f.want(t, "best constant||all|avg|", "value=50.00", "low=40.36", "high=59.64") // Wilson's for 50 of 100
 	f.want(t, "GPT-5 (published)||source=social_iq_2.0|avg|", "value=56.91", "kind=published")
 	f.want(t, "Qwen3-32B-VL (published)||source=youtube,dimension=I|avg|", "value=32.38")
+	f.want(t, "GPT-5 (published)||source=youtube|avg|", "value=58.88")
+	f.want(t, "Gemini-2.5-pro (published)||source=social_iq_2.0,dimension=I|avg|", "value=50.77")
 
 	// An interval is the one that score gives.
 	result, err := score.Files(t.Context(), []string{strong}, score.Options{})
