@@ -86,3 +86,22 @@ func normalize(text string) string {
 	text = markup.Replace(stressed.ReplaceAllString(text, "($1)"))
 	return strings.TrimSpace(spelledSign.ReplaceAllString(text, "-$1"))
 }
+
+var (
+	stressedDigit = regexp.MustCompile(`\*\*([-+]?\d)\*\*`)
+	product       = regexp.MustCompile(`(\d)\*(\d)`)
+	texFraction   = regexp.MustCompile(`\\[dt]?frac\{(\d+)\}\{(\d+)\}`)
+	superscripts  = regexp.MustCompile(`[⁰¹²³⁴-⁹⁻]+`)
+	vulgar        = regexp.MustCompile(`[¼-¾⅐-⅞]`)
+	texNumerals   = strings.NewReplacer(
+		"{,}", ",", `\,`, " ", `\ `, " ", `\%`, "%", `\$`, "", "^{2}", "^2", "^{3}", "^3")
+)
+
+// normalizeNumeric is normalize for a reply of numbers, whose digits must not run together: 2*3 is
+// not 23, 10² is not 102, and 3½ is not 31/2.
+func normalizeNumeric(text string) string {
+	text = product.ReplaceAllString(stressedDigit.ReplaceAllString(visibleText(text), "$1"), "$1×$2")
+	text = vulgar.ReplaceAllString(superscripts.ReplaceAllString(text, "^$0"), " $0")
+	text = texFraction.ReplaceAllString(texNumerals.Replace(text), " $1/$2")
+	return strings.ReplaceAll(normalize(text), "⁄", "/")
+}

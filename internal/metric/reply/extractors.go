@@ -35,13 +35,33 @@ func (f Form) marked(text string) []claim {
 	for i := 1; i < len(marks); i++ {
 		try(marks[i-1][0], marks[i][1], text[marks[i-1][1]:marks[i][0]])
 	}
-	for _, m := range boxed.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range boxed.FindAllStringSubmatchIndex(withoutUnclosedMarks(text), -1) {
 		if inside := boxed.ExpandString(nil, "$1$2$3", text, m); !hashes.Match(inside) {
 			try(m[0], m[1], string(inside))
 		}
 	}
 	slices.SortFunc(claims, func(a, b claim) int { return a.start - b.start })
 	return f.joinMarked(text, claims)
+}
+
+var pairedMarks = []struct{ opens, closes *regexp.Regexp }{
+	{regexp.MustCompile(`(?i)<answer>`), regexp.MustCompile(`(?i)</answer>`)},
+	{regexp.MustCompile(`(?i)<\|begin_of_box\|>`), regexp.MustCompile(`(?i)<\|end_of_box\|>`)},
+}
+
+// withoutUnclosedMarks blanks out opening marks that nothing closes, since each would have the rest
+// of the reply searched again.
+func withoutUnclosedMarks(text string) string {
+	for _, mark := range pairedMarks {
+		closed := 0
+		if all := mark.closes.FindAllStringIndex(text, -1); all != nil {
+			closed = all[len(all)-1][1]
+		}
+		text = text[:closed] + mark.opens.ReplaceAllStringFunc(text[closed:], func(open string) string {
+			return strings.Repeat(" ", len(open))
+		})
+	}
+	return text
 }
 
 // joinMarked makes one answer of marks that each hold a piece of it: ###B### and ###D###.
@@ -243,6 +263,21 @@ func (f Form) implied(text string) []claim {
 			return !slices.Contains(last.values, m.values[0]) &&
 				!denial.MatchString(before(text, m.start)) && !dismissed.MatchString(text[m.end:])
 		})
+	}
+	return claims
+}
+
+var resultField = regexp.MustCompile(`"result"\s*:\s*"([^"\n]*)"`)
+
+// jsonResult finds letters in the field that CG-Bench asks for: {"result": "B"}.
+func (f Form) jsonResult(text string) []claim {
+	if f.Kind != release.Letters {
+		return nil
+	}
+	var claims []claim
+	for _, m := range resultField.FindAllStringSubmatchIndex(text, -1) {
+		c, ok := f.statement(text[m[2]:m[3]], 0)
+		claims = append(claims, claim{values: c.values, start: m[0], end: m[1], hedged: !ok || c.hedged})
 	}
 	return claims
 }

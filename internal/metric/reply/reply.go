@@ -18,27 +18,61 @@ type Form struct {
 	release.Answer
 	Options int // how many letters there are to choose from
 	Items   int // how many items the one reply answers
+	// Labels and Texts are the options as a single-choice question shows them, such as "Option 1" and
+	// "The door opens". Where they are given, a reply may name an option by either.
+	Labels, Texts []string
 }
 
-// Read returns each item's answer: option letters in alphabetical order, one rating such as "-2",
-// or the text of an open answer. It returns nil for a reply that is unparsed.
-func (f Form) Read(text string) [][]string {
-	if f.Kind == release.Open {
-		return readOpen(text, markedText, declaredText, wholeText)
-	}
-	return f.read(text, f.marked, f.whole, f.declared, f.alone, f.labelled, f.concluded, f.implied)
-}
+// Read returns each item's answer, or nil for a reply that is unparsed. An answer is option letters
+// in alphabetical order, a rating or number such as "-2", "yes" or "no", the text of an open answer
+// or a caption, or spans as release.Span writes them, after their option's letter if they have one.
+func (f Form) Read(text string) [][]string { return f.readKind(text, false) }
 
 // ReadCutOff is Read for a reply that ran into the token limit. Its reasoning might have changed
 // course, and its list might have continued, so only an answer that is visibly finished counts.
-func (f Form) ReadCutOff(text string) [][]string {
-	if f.Kind == release.Open {
-		return readOpen(text, markedText)
+func (f Form) ReadCutOff(text string) [][]string { return f.readKind(text, true) }
+
+func (f Form) readKind(text string, cutOff bool) [][]string {
+	var answer []string
+	switch f.Kind {
+	case release.Open:
+		if cutOff {
+			return readOpen(text, markedText)
+		}
+		return readOpen(text, markedText, declaredText, wholeText)
+	case release.YesNo:
+		answer = f.readYesNo(text, cutOff)
+	case release.Number:
+		answer = f.readNumber(text, cutOff)
+	case release.Caption:
+		answer = readCaption(text, cutOff)
+	case release.Spans:
+		answer = f.readSpans(normalizeNumeric(text), cutOff)
+	case release.Grounded:
+		answer = f.readGrounded(text, cutOff)
+	default:
+		if f.Kind != release.Letters || f.several() || len(f.Labels)+len(f.Texts) == 0 {
+			return f.read(text, f.extractors(cutOff)...)
+		}
+		answer = f.readLabelled(text, cutOff)
 	}
-	if f.several() {
-		return f.read(text, f.marked)
+	if len(answer) == 0 || f.Items > 1 {
+		return nil
 	}
-	return f.read(text, f.marked, f.whole)
+	return [][]string{answer}
+}
+
+// extractors are the ways to find letters and ratings, in order.
+func (f Form) extractors(cutOff bool) []func(string) []claim {
+	switch {
+	case !cutOff:
+		return []func(string) []claim{
+			f.marked, f.whole, f.declared, f.alone, f.labelled, f.concluded, f.implied, f.jsonResult,
+		}
+	case f.several():
+		return []func(string) []claim{f.marked}
+	}
+	return []func(string) []claim{f.marked, f.whole, f.jsonResult}
 }
 
 func (f Form) read(text string, extractors ...func(string) []claim) [][]string {
@@ -71,9 +105,14 @@ var (
 // resolve picks the answer among claims of one kind. They must agree, unless the last one says
 // that it replaces the others.
 func (f Form) resolve(text string, claims []claim) []string {
+	lastContrast := -1
+	if all := contrast.FindAllStringIndex(text, -1); all != nil {
+		lastContrast = all[len(all)-1][0]
+	}
 	// Models repeat the prompt's example of the format, and name answers in order to dismiss them.
 	claims = slices.DeleteFunc(claims, func(c claim) bool {
-		return len(claims) > 1 && formatExample.MatchString(before(text, c.start)) || isHypothetical(text, c)
+		return len(claims) > 1 && formatExample.MatchString(before(text, c.start)) ||
+			isHypothetical(text, c, lastContrast)
 	})
 	if len(claims) == 0 {
 		return nil

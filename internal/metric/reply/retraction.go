@@ -55,17 +55,21 @@ var (
 )
 
 // isHypothetical reports whether a claim is not the reply's own: "One might think the answer is A",
-// "Answer: A is wrong".
-func isHypothetical(text string, c claim) bool {
+// "Answer: A is wrong". lastContrast is where the reply's last contrast starts.
+func isHypothetical(text string, c claim, lastContrast int) bool {
 	ahead := before(text, c.start)
 	return hypothetical.MatchString(ahead) || rejectedAtOnce.MatchString(text[c.end:min(len(text), c.end+120)]) ||
-		provisional.MatchString(ahead) && contrast.MatchString(text[c.end:])
+		provisional.MatchString(ahead) && lastContrast >= c.end
 }
 
 // isRetracted reports whether the rest of a reply rejects its last claim, or chooses another
 // option.
 func (f Form) isRetracted(text string, c claim) bool {
 	rest := text[c.end:]
+	if f.Kind == release.YesNo && c.values[0] == "no" {
+		// "No. That is not true" rejects the question's statement, and not the answer.
+		rest = deniesStatement.ReplaceAllString(rest, "")
+	}
 	if retraction.MatchString(rest) {
 		return true
 	}
