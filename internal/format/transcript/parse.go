@@ -21,8 +21,8 @@ const MaxSize = 32 << 20
 // maxTime keeps sums of times far from overflow.
 const maxTime = 10000 * time.Hour
 
-// Parse reads WebVTT, SRT, srv3, srv1 or json3, which it tells apart by their content. Captions
-// without a word in them are an error: they are a refusal more often than a silent video.
+// Parse reads WebVTT, SRT, srv3, srv1, json3 or LongVideoBench's JSON, which it tells apart by their
+// content. Captions without a word in them are an error: they are a refusal more often than a silent video.
 func Parse(data []byte) (*Transcript, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("the captions are larger than the limit of %d MiB", MaxSize>>20)
@@ -37,6 +37,8 @@ func Parse(data []byte) (*Transcript, error) {
 		return nil, errors.New("the captions are empty")
 	case content[0] == '{':
 		t, err = parseJSON3(content)
+	case listStart.Match(content):
+		t, err = parseList(content)
 	case content[0] == '<':
 		t, err = parseXML(content)
 	default:
@@ -106,7 +108,7 @@ func (t *Transcript) add(start, end time.Duration, segments []segment) {
 		}
 	}
 	if finish(); len(words) > 0 {
-		t.lines = append(t.lines, line{start, end, words})
+		t.lines = append(t.lines, line{start: start, end: end, words: words})
 	}
 }
 

@@ -25,6 +25,7 @@ type Transcript struct {
 type line struct {
 	start, end time.Duration
 	words      []word // at least one
+	openEnded  bool   // it lasts until the video ends, which the captions do not tell; end is its start
 }
 
 type word struct {
@@ -51,6 +52,9 @@ func (t *Transcript) Cut(start, end time.Duration) *Transcript {
 	cut := *t
 	cut.lines = nil
 	for _, l := range t.lines {
+		if l.openEnded {
+			l.end = max(l.start, end)
+		}
 		if !t.wordTimes && !t.mostlyIn(l, start, end) {
 			continue
 		}
@@ -61,7 +65,7 @@ func (t *Transcript) Cut(start, end time.Duration) *Transcript {
 			}
 		}
 		if len(words) > 0 {
-			cut.lines = append(cut.lines, line{words[0].at, min(l.end, end) - start, words})
+			cut.lines = append(cut.lines, line{start: words[0].at, end: min(l.end, end) - start, words: words})
 		}
 	}
 	return &cut

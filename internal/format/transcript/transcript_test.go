@@ -244,9 +244,13 @@ func TestBadCaptionsNameTheCause(t *testing.T) {
 		"WEBVTT\n\n00:01.000 --> soon\nhi":                      "line 3",
 		`{"events":[{"tStartMs":1e300,"segs":[{"utf8":"a"}]}]}`: "past 10000 hours",
 		`<timedtext><p t="NaN">a</p></timedtext>`:               "negative or past",
-		strings.Repeat(" ", MaxSize+1):                          "limit of 32 MiB",
-		strings.Repeat(`{"a":`, 100000):                         "not json3",
-		"<timedtext>" + strings.Repeat("<a>", 100000):           "nested",
+		"[]": "no words", `[{"timestamp": [0, 1], "text": "a"}`: "not a JSON list", "[Music]": "not WebVTT",
+		`[{"timestamp": [0, 1], "text": "a"}, {"timestamp": [null, 2], "text": "b"}]`: "entry 2: expected",
+		`[{"timestamp": [0], "text": "a"}]`:                                           "entry 1: expected", `[{"start": 1, "end": 2, "line": "a"}]`: "entry 1: expected",
+		`[{"timestamp": [-1, 1], "text": "a"}]`: "negative", `[{"start": "0:01", "end": "soon", "line": "a"}]`: `"soon" is not a time`,
+		strings.Repeat(" ", MaxSize+1):                "limit of 32 MiB",
+		strings.Repeat(`{"a":`, 100000):               "not json3",
+		"<timedtext>" + strings.Repeat("<a>", 100000): "nested",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.40q: got %v, want %q", text, err, cause)
