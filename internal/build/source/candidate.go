@@ -42,10 +42,11 @@ func (l *library) Candidates(clip *release.Clip) []Candidate {
 	}
 	for _, t := range l.media {
 		own := t.ownFiles(clip)
-		// A file that is the clip's named video is not its finished clip, however it is called. And
+		// A named video, this clip's or another's, is not its finished clip, however it is called. And
 		// read as an excerpt, a file gives the same frames, and its captions are found.
 		asFinished := slices.DeleteFunc(slices.Clone(own), func(f file) bool {
-			isNamed := clip.LocalFile != "" && stem(f.name) == l.withoutExt(path.Base(clip.LocalFile))
+			isNamed := clip.LocalFile != "" &&
+				(stem(f.name) == l.withoutExt(path.Base(clip.LocalFile)) || l.isNamedVideo(f))
 			return isNamed || has(named, f) || clip.Start == 0 && has(excerpts, f)
 		})
 		finished = t.add(finished, manifest.FromClip, asFinished)

@@ -32,8 +32,8 @@ type library struct {
 	media      []*tree
 	excerpts   []*folder
 	trimsFiles []storePath
-	// sharedStems are the base names that the release gives to files in several folders.
-	sharedStems map[string]bool
+	// namesByStem has the paths by which the release names videos, one for each folder.
+	namesByStem map[string][]string
 
 	mu     sync.Mutex
 	listed map[folderKey]*folder
@@ -44,7 +44,7 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 	if opts.AudioOnly {
 		l.exts = slices.Concat(videofile.Extensions, audioExts)
 	}
-	l.root, l.sharedStems = releasePath(rel.Root), l.findSharedStems(rel.Clips)
+	l.root, l.namesByStem = releasePath(rel.Root), l.groupNames(rel.Clips)
 	if opts.Excerpts != "" {
 		top, err := l.openStore(ctx, option.Excerpts, opts.Excerpts)
 		if err != nil {

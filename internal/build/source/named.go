@@ -3,6 +3,7 @@ package source
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,7 @@ func withExtension(name string, files []file) []file {
 func (l *library) inTree(t *tree, name string) []file {
 	wanted := l.withoutExt(name)
 	base := path.Base(wanted)
+	isShared := len(l.namesByStem[base]) > 1
 	var exact, ending []file
 	for _, f := range t.byStem[base] {
 		switch {
@@ -59,28 +61,34 @@ func (l *library) inTree(t *tree, name string) []file {
 	switch {
 	case len(exact) > 0:
 		return exact
-	case l.sharedStems[base] && wanted == base:
+	case isShared && wanted == base:
 		return nil
-	case len(ending) > 0 || l.sharedStems[base]:
+	case len(ending) > 0 || isShared:
 		return ending
 	}
 	// The user's copy may have fewer folders above the file, but none that contradicts the name.
 	return slices.DeleteFunc(slices.Clone(t.byStem[base]), func(f file) bool {
-		return !strings.HasSuffix(wanted, "/"+stem(t.nameOf(f)))
+		have := stem(t.nameOf(f))
+		return !strings.HasSuffix(wanted, "/"+have) && !strings.HasSuffix(wanted, "/"+videoFolder.ReplaceAllString(have, ""))
 	})
 }
 
-func (l *library) findSharedStems(clips []release.Clip) map[string]bool {
-	dirs, shared := map[string]string{}, map[string]bool{}
+// videoFolder matches a download's folder of videos at the start of a path. It contradicts no name.
+var videoFolder = regexp.MustCompile(`^(?i:videos?)/`)
+
+// isNamedVideo reports whether a file is the video that some clip names.
+func (l *library) isNamedVideo(f file) bool {
+	return slices.ContainsFunc(l.namesByStem[stem(f.name)], func(name string) bool { return has(l.named(name), f) })
+}
+
+func (l *library) groupNames(clips []release.Clip) map[string][]string {
+	names, seen := map[string][]string{}, map[string]bool{}
 	for i := range clips {
-		if clips[i].LocalFile == "" {
-			continue
+		name := path.Clean(clips[i].LocalFile)
+		if video := l.withoutExt(name); clips[i].LocalFile != "" && !seen[video] {
+			seen[video] = true
+			names[path.Base(video)] = append(names[path.Base(video)], name)
 		}
-		dir, base := path.Split(l.withoutExt(path.Clean(clips[i].LocalFile)))
-		if first, seen := dirs[base]; seen && first != dir {
-			shared[base] = true
-		}
-		dirs[base] = dir
 	}
-	return shared
+	return names
 }
