@@ -72,7 +72,10 @@ func (c *checker) checkClips() {
 			c.checkName(clip, "transcript_file", clip.TranscriptFile)
 		}
 		c.checkReference(clip)
-		c.checkLocalFile(clip)
+		c.checkPath(clip, "file", clip.LocalFile)
+		for _, name := range clip.Subtitles {
+			c.checkPath(clip, "subtitles", name)
+		}
 		switch {
 		case restored, c.misread[clip.ID] && clip.Start == 0 && clip.End == 0:
 		case clip.Start < 0:
@@ -106,12 +109,11 @@ func (c *checker) checkName(clip *release.Clip, field, name string) {
 	c.block(clip, "unsafe-name", field, "found %s, expected a plain file name %s", records.Quote(name), why)
 }
 
-// checkLocalFile keeps an untrusted release from naming a file outside the user's folders.
-func (c *checker) checkLocalFile(clip *release.Clip) {
-	name := clip.LocalFile
+// checkPath keeps an untrusted release from naming a file outside the user's folders.
+func (c *checker) checkPath(clip *release.Clip, field, name string) {
 	if name != "" &&
 		(!filepath.IsLocal(name) || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl)) {
-		c.block(clip, "unsafe-name", "file", `found %s, expected a path within the release's folder or a %s folder, `+
+		c.block(clip, "unsafe-name", field, `found %s, expected a path within the release's folder or a %s folder, `+
 			`with "/" between its parts and no ".."`, records.Quote(name), option.Media)
 	}
 }

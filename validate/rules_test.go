@@ -219,3 +219,13 @@ func TestBadAnswersAndUnreadItemsAreCounted(t *testing.T) {
 	}
 	testenv.Contains(t, text.String(), "8 items (1 without a gold answer; 3 with a bad answer; 6 more could not be read)")
 }
+
+func TestSubtitlesMustStayInTheirFolder(t *testing.T) {
+	for name, unsafe := range map[string]bool{"subtitle/a.srt": false, "../a.srt": true, "/a.srt": true, `sub\a.srt`: true} {
+		clip := release.Clip{ID: "c", End: release.NoEnd, Subtitles: []string{"a.srt", name}}
+		found := validate.Clips(&release.Release{Clips: []release.Clip{clip}, Benchmark: choices{}})["c"]
+		if unsafe != (len(found) == 1 && found[0].Rule == "unsafe-name" && found[0].Field == "subtitles") {
+			t.Errorf("%s: found %v", name, found)
+		}
+	}
+}

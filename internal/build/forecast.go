@@ -1,12 +1,15 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/build/cut"
+	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
@@ -15,6 +18,7 @@ import (
 type Forecast struct {
 	builder       *builder
 	clipsByChange map[change]int
+	recorded      func(*task) *source.Origin
 }
 
 // NewForecast refuses what Run would refuse before it touches the folder.
@@ -25,7 +29,8 @@ func NewForecast(ctx context.Context, rel *release.Release, opts Options) (*Fore
 		return nil, err
 	}
 	b.Merge = false
-	return &Forecast{b, map[change]int{}}, nil
+	recorded := func(t *task) *source.Origin { return b.finder.Recorded(ctx, t.Request, t.Old) }
+	return &Forecast{b, map[change]int{}, recorded}, nil
 }
 
 // Clip gives what a clip's entry in the lock would become. A file that would be made from other inputs
@@ -53,8 +58,11 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 		if why, _ := b.settle(t); why != nil {
 			return &manifest.Entry{ID: entry.ID, Status: why.Status}
 		}
-	} else if changed, sameFile := b.finder.SourceChanged(clip, t.Files, t.Old); changed && !sameFile {
+	} else if source.Superseded(t.Files, t.Old) {
 		t.changed(cut.Everything, "there is a new source")
+	}
+	if t.Stale != cut.Everything && b.finder.CaptionsDiffer(clip, t.Files, t.Old) {
+		entry.Transcript = f.transcript(t)
 	}
 
 	var changed cut.Parts
@@ -75,6 +83,30 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 		entry.Audio.SHA256 = placeholder(entry.ID)
 	}
 	return &entry
+}
+
+// transcript is what a clip's new captions would give. It notes a change only where the words or their times
+// would differ, since a file that was merely touched or copied changes no request.
+func (f *Forecast) transcript(t *task) *manifest.Transcript {
+	was := cmp.Or(t.Old.Built.Transcript, &manifest.Transcript{})
+	words := transcript.FromLines([]transcript.Line{{Text: placeholder(t.Clip.ID)}}) // only a download would tell
+	now := &manifest.Transcript{}
+	if read := f.recorded(t).Captions; read != nil {
+		captions := read()
+		if words, now.Missing = captions.Transcript, captions.Missing; words != nil {
+			words = words.Cut(captions.Start, captions.Start+t.Old.Length)
+		}
+	}
+	if words != nil {
+		name := state.TranscriptsDir + "/" + t.Clip.ID
+		now.Text, now.VTT = manifest.PlannedFile(name+".txt", words.Text()), manifest.PlannedFile(name+".vtt", words.VTT())
+	}
+	if words == nil && (was.VTT == nil || was.Model != "") ||
+		words != nil && was.VTT != nil && was.VTT.SHA256 == now.VTT.SHA256 {
+		return was
+	}
+	t.changed(cut.Transcript, "the captions have changed")
+	return now
 }
 
 // Redone says what would be made again of the clips so far, and why.

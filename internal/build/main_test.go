@@ -35,6 +35,7 @@ type site struct {
 	*testing.T
 	dir, release, media string
 	recipe              string
+	clips               []release.Clip // in place of the list's, if set
 	Options
 }
 
@@ -87,11 +88,25 @@ func (s *site) captions(name string) string {
 	return testenv.WriteFile(s, filepath.Join(s.dir, name), text)
 }
 
-func (s *site) try() (*Summary, error) {
+// give replaces the release's clips, to set what a clip list cannot say. They must be sorted by id.
+func (s *site) give(clips ...release.Clip) {
+	s.list("unused,,0,1")
+	s.clips = clips
+}
+
+func (s *site) open() *release.Release {
 	s.Helper()
 	rel, err := benchmarks.Open(s.release, release.Options{Recipe: s.recipe})
 	s.must(err)
-	return Run(s.Context(), rel, s.Options)
+	if s.clips != nil {
+		rel.Clips = s.clips
+	}
+	return rel
+}
+
+func (s *site) try() (*Summary, error) {
+	s.Helper()
+	return Run(s.Context(), s.open(), s.Options)
 }
 
 // build runs, and fails the test unless it worked on so many clips with success.

@@ -35,7 +35,7 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 			return nil
 		}
 		result.needsWork = true
-		job.Remote = len(t.Files) == 0 && source.HasReference(t.Clip)
+		job.Remote = len(t.Files) == 0 && source.HasReference(t.Clip) && !b.needsOnlySubtitles(t)
 		if job.Remote && t.Stale != 0 && wasLocal(t.Old.Built) {
 			t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
 		}
@@ -125,7 +125,7 @@ func (b *builder) settle(t *task) (_ *miss.Error, done bool) {
 	if sameFailure && b.isPermanent(t.Old.Miss) {
 		return t.Old.Miss, true
 	}
-	if len(t.Files) == 0 && b.restorer == nil {
+	if len(t.Files) == 0 && b.restorer == nil && !b.needsOnlySubtitles(t) {
 		if why := b.finder.Unreachable(t.Clip); why != nil {
 			return why, true
 		}
@@ -171,18 +171,29 @@ func (b *builder) couldImprove(t *task) bool {
 	if b.restorer != nil {
 		return false
 	}
-	if changed, local := b.finder.SourceChanged(t.Clip, t.Files, t.Old); changed || local {
-		return changed
-	}
-	built := t.Old.Built
-	if b.Network == nil || built.Source.Kind != manifest.FromYouTube || len(t.Files) > len(t.Old.Tried) {
-		return false
-	}
-	if b.Retry && b.Audio == nil && poorStream(t.Old) != "" {
+	if b.mayHaveBetterSource(t) || b.finder.CaptionsDiffer(t.Clip, t.Files, t.Old) {
 		return true
 	}
-	words := built.Transcript
-	return words.Text == nil && (b.Retry || t.Old.RetryCaptions || fetch.NeedsRecheck(words.Missing))
+	words := t.Old.Built.Transcript
+	return b.canAskYouTube(t) && words.Text == nil && !b.finder.HasSubtitles(t.Clip) &&
+		(b.Retry || t.Old.RetryCaptions || fetch.NeedsRecheck(words.Missing))
+}
+
+func (b *builder) mayHaveBetterSource(t *task) bool {
+	return source.Superseded(t.Files, t.Old) ||
+		b.canAskYouTube(t) && b.Retry && b.Audio == nil && poorStream(t.Old) != ""
+}
+
+// canAskYouTube reports whether a built clip came from YouTube, and would again.
+func (b *builder) canAskYouTube(t *task) bool {
+	return b.Network != nil && t.Old.Built.Source.Kind == manifest.FromYouTube && len(t.Files) <= len(t.Old.Tried)
+}
+
+// needsOnlySubtitles reports whether all of a task's work is a transcript from the file that the release
+// names. That takes neither the source nor the network.
+func (b *builder) needsOnlySubtitles(t *task) bool {
+	return b.restorer == nil && t.Stale&^cut.Transcript == 0 && b.finder.HasSubtitles(t.Clip) &&
+		!b.mayHaveBetterSource(t)
 }
 
 // poorStream says why a built clip's stream is likely worse than its upload's, or is empty.

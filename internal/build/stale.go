@@ -195,7 +195,7 @@ func (b *builder) findStaleFiles(t *task) {
 func redoLines(subject string, counts map[change]int) []string {
 	what := map[cut.Parts]string{
 		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the audio of ",
-		cut.VideoAndStills: "the video and stills of ",
+		cut.VideoAndStills: "the video and stills of ", cut.Transcript: "the transcript of ",
 	}
 	var lines []string
 	for c, clips := range counts {

@@ -77,9 +77,15 @@ func (b *builder) buildBatch(ctx context.Context, sources *source.Session, batch
 		if err != nil {
 			return err
 		}
-		t.From, t.Stage = &source.Origin{Request: t.Request}, b.out.NewStage()
+		t.Stage, works = b.out.NewStage(), append(works, &t.Work)
 		defer t.Stage.Discard()
-		works, origins = append(works, &t.Work), append(origins, t.From)
+		if b.needsOnlySubtitles(t) {
+			t.From = b.finder.Recorded(ctx, t.Request, t.Old)
+		}
+		if t.From == nil || t.From.Captions == nil { // the file may have gone just now
+			t.From = &source.Origin{Request: t.Request}
+			origins = append(origins, t.From)
+		}
 	}
 	done := func(w *cut.Work) error {
 		return b.finishClip(ctx, w, &b.outcomes[batch[slices.Index(works, w)].Clip], began)

@@ -115,6 +115,8 @@ type File struct {
 	Path   string `json:"path"` // from OUT, slash-separated
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
+
+	planned *string // its content, where it is not written yet
 }
 
 // Video is the clip itself.
@@ -174,8 +176,8 @@ func (e *Entry) Length() time.Duration {
 		return e.Video.Length.Duration()
 	case e.Audio != nil:
 		return e.Audio.Length.Duration()
-	case (e.Clamped || e.End.Duration() == release.NoEnd) && e.Fingerprint.Check() == nil:
-		return e.Fingerprint.Length()
+	case e.Fingerprint.Check() == nil: // the video may end before the span does
+		return min(e.Fingerprint.Length(), (e.End - e.Start).Duration())
 	}
 	return (e.End - e.Start).Duration()
 }

@@ -60,6 +60,12 @@ func (b *Build) LockDigest() (string, error) {
 	return fmt.Sprintf("%.8x", sha256.Sum256(lock)), err
 }
 
+// PlannedFile is a file that a build would write. Read gives its content, so that a dry run can use it.
+func PlannedFile(path string, content []byte) *File {
+	sum := fmt.Sprintf("%x", sha256.Sum256(content))
+	return &File{Path: path, Size: int64(len(content)), SHA256: sum, planned: new(string(content))}
+}
+
 // Read returns a file of the build, if it is still what the lock says.
 func (b *Build) Read(file File) ([]byte, error) {
 	var data bytes.Buffer
@@ -72,6 +78,10 @@ func (b *Build) Read(file File) ([]byte, error) {
 
 // Copy is Read for a file too large to hold. After an error, what it wrote is not to be used.
 func (b *Build) Copy(w io.Writer, file File) error {
+	if file.planned != nil {
+		_, err := io.WriteString(w, *file.planned)
+		return err
+	}
 	path := filepath.Join(b.Dir, filepath.FromSlash(file.Path))
 	damaged := func(how string) error {
 		return fmt.Errorf("%s %s; run `benchcut verify` on the build, then the same `benchcut build` again", path, how)

@@ -48,7 +48,7 @@ func TestSchemaNamesEveryFieldAndStatus(t *testing.T) {
 				walk(field.Type, property)
 			} else if field.Anonymous {
 				walk(field.Type, definition{Ref: def.Ref})
-			} else {
+			} else if field.IsExported() {
 				t.Errorf("the schema lacks %s of %s", name, typ)
 			}
 		}

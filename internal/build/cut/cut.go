@@ -109,7 +109,7 @@ func (c *Cutter) begin(ctx context.Context, w *Work) error {
 	if w.From.Err != nil {
 		return w.From.Err
 	}
-	if w.MatchTarget != nil {
+	if w.MatchTarget != nil && !w.From.Unopened {
 		length := min(w.Clip.End-w.Clip.Start, w.From.Length)
 		locate := func(ctx context.Context, _ int) error { return w.From.Locate(ctx, w.MatchTarget) }
 		if err := c.Cores.Decode(ctx, 1, length, locate); err != nil {

@@ -39,10 +39,13 @@ func (l *library) captionFiles(c Candidate, clip *release.Clip) (files []storePa
 	return c.folder.captionsOf(clip.YouTubeID), true
 }
 
-// stampOf changes when any of the files does.
-func stampOf(files []storePath) (stamp string) {
+// captionStamp changes when any of a clip's caption files does, or the offset that they are read by.
+func captionStamp(files []storePath, clip *release.Clip) (stamp string) {
 	for _, file := range files {
 		stamp += file.info().Stamp
+	}
+	if len(files) > 0 && clip.SubtitleOffset != 0 { // earlier builds stored none
+		stamp += "offset=" + release.Seconds(clip.SubtitleOffset).String()
 	}
 	return stamp
 }
@@ -62,18 +65,20 @@ func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Cap
 			Missing: "no captions lie beside the video; they are read from <its name>.en.vtt, .srt, .srv3 or .json3",
 		}
 	}
-	stamp := stampOf(files)
+	stamp := captionStamp(files, clip)
 	words, err := readCaptions(ctx, files)
 	switch {
 	case err != nil:
 		return Captions{Missing: err.Error(), Stamp: stamp}
 	case ofUpload:
-		return Captions{Transcript: words, Start: clip.Start, Stamp: stamp}
+		return Captions{Transcript: words, Start: clip.Start + clip.SubtitleOffset, Stamp: stamp}
 	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromExcerpt) && runsPast(words, o.Length):
 		// Their times may count from the upload, from an excerpt or from the clip.
 		return Captions{Missing: explainLongCaptions(clip), Stamp: stamp}
+	case c.kind == manifest.FromClip && clip.Start > 0: // they count from the clip, and not from its video
+		return Captions{Transcript: words, Start: o.Start(), Stamp: stamp}
 	}
-	return Captions{Transcript: words, Start: o.Start(), Stamp: stamp}
+	return Captions{Transcript: words, Start: o.Start() + clip.SubtitleOffset, Stamp: stamp}
 }
 
 // readCaptions gives the best of some caption files. One that cannot be opened does not spoil the others.

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/build/state"
@@ -8,18 +9,17 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// SourceChanged reports whether a built clip's local files hold something new: a changed or a better
-// source, or other captions. local says that they have the source that it was built from.
-func (f *Finder) SourceChanged(clip *release.Clip, files []Candidate, old *state.Record) (changed, local bool) {
+// Superseded reports whether a built clip's local files have a changed or a better source.
+func Superseded(files []Candidate, old *state.Record) bool {
 	for _, file := range files {
 		switch {
 		case file.isSourceOf(old):
-			return f.captionStamp(file, clip) != old.Captions, true
+			return false
 		case rank(file.kind) <= rank(old.Built.Source.Kind) && !slices.Contains(old.Tried, file.Stamp()):
-			return true, false
+			return true
 		}
 	}
-	return false, false
+	return false
 }
 
 // BuiltFrom finds the file that a clip was built from.
@@ -49,18 +49,40 @@ func Replaced(files []Candidate, old *state.Record) bool {
 	})
 }
 
-// CaptionsChanged reports whether the captions beside a clip's local source are known to have
-// appeared, changed or gone.
-func (f *Finder) CaptionsChanged(clip *release.Clip, files []Candidate, old *state.Record) bool {
-	file, isThere := BuiltFrom(files, old)
-	isAdopted := old.Captions == "" && old.Built.Transcript != nil && old.Built.Transcript.Text != nil &&
-		old.Built.Transcript.Model == "" // it has captions' words, and no stamp to compare
-	return isThere && !isAdopted && old.LastTried() != "" && f.captionStamp(file, clip) != old.Captions
+// CaptionsDiffer reports whether a built clip's local captions are not those in its record. Captions
+// that have gone together with the source do not differ, since nothing could take their place.
+func (f *Finder) CaptionsDiffer(clip *release.Clip, files []Candidate, old *state.Record) bool {
+	if named, found := f.subtitlesOf(clip); found {
+		return named.stamp() != old.Captions
+	}
+	if file, isThere := BuiltFrom(files, old); isThere {
+		beside, _ := f.captionFiles(file, clip)
+		return captionStamp(beside, clip) != old.Captions
+	}
+	return old.Captions != "" && old.Built.Source.Name == "" && f.opts.Client != nil
 }
 
-func (f *Finder) captionStamp(file Candidate, clip *release.Clip) string {
-	files, _ := f.captionFiles(file, clip)
-	return stampOf(files)
+// CaptionsChanged is CaptionsDiffer, but false for an adopted record, which has no stamp to compare.
+func (f *Finder) CaptionsChanged(clip *release.Clip, files []Candidate, old *state.Record) bool {
+	isAdopted := old.Inputs == ""
+	if words := old.Built.Transcript; old.Built.Source.Name != "" {
+		isAdopted = old.LastTried() == "" || words != nil && words.Text != nil && words.Model == ""
+	}
+	return (old.Captions != "" || !isAdopted) && f.CaptionsDiffer(clip, files, old)
+}
+
+// Recorded is a built clip's origin as its record has it, with nothing opened. Its Captions are nil
+// unless they are in a local file.
+func (f *Finder) Recorded(ctx context.Context, r Request, old *state.Record) *Origin {
+	o := &Origin{
+		Request: r, Source: *old.Built.Source, Opened: Opened{Length: old.Length}, Unopened: true,
+		Path: old.SourcePath, Tried: old.Tried, PoorStream: old.PoorStream,
+	}
+	if file, isThere := BuiltFrom(r.Files, old); isThere {
+		o.Captions = func() Captions { return f.localCaptions(ctx, file, o) }
+	}
+	f.preferSubtitles(ctx, o)
+	return o
 }
 
 // rank orders the kinds of source, the preferred first.

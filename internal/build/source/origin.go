@@ -35,6 +35,8 @@ type Origin struct {
 	manifest.Source
 	Opened
 	Err error
+	// Unopened marks one that comes from a record. Only a transcript can be made of it.
+	Unopened bool
 
 	Path       string   // the location of a local file
 	Tried      []string // as in state.Record
@@ -76,7 +78,11 @@ func (s *Session) Open(ctx context.Context, origins []*Origin) (done func()) {
 			remote = append(remote, s.spanFor(o))
 		}
 	}
-	return s.download(ctx, remote)
+	done = s.download(ctx, remote)
+	for _, o := range origins {
+		s.preferSubtitles(ctx, o)
+	}
+	return done
 }
 
 // openLocal tries a clip's files. If it finds none and has no error, the clip is downloaded.
@@ -136,9 +142,8 @@ func (f *Finder) checkLength(o *Origin, file Candidate) *miss.Error {
 	case manifest.FromClip:
 		const next = "replace it with the exact clip, or give `media` the whole upload as <youtube_id>.mp4"
 		span := clip.End - clip.Start
-		// Under an upload's name, or with a later start, a short file need not be this clip at all.
-		mayEndEarly := clip.EndIsLimit && clip.Start == 0 && stem(file.name) != clip.YouTubeID
-		if o.Length > span+clipExcess {
+		mayEndEarly, mayEndLate := o.lengthAllowance(file)
+		if o.Length > span+clipExcess && !mayEndLate {
 			why := fmt.Sprintf("so it is not the finished clip of %s s", release.Seconds(span))
 			return o.wrongLength(manifest.Failed, why, next)
 		}
@@ -161,6 +166,23 @@ func (f *Finder) checkLength(o *Origin, file Candidate) *miss.Error {
 		}
 	}
 	return nil
+}
+
+// lengthAllowance says whether a file with the clip's name may be shorter or longer than the span, and
+// still be taken to start where the span does.
+func (o *Origin) lengthAllowance(file Candidate) (shorter, longer bool) {
+	clip := o.Clip
+	if !clip.EndIsLimit || stem(file.name) == clip.YouTubeID {
+		return false, false
+	}
+	// Where the name is all that the release tells of a video, the file is tried as the whole video next.
+	mayBeWhole := slices.ContainsFunc(o.Files, func(c Candidate) bool {
+		return c.file == file.file && c.kind == manifest.FromUpload
+	})
+	if clip.Start == 0 { // the clip and its video begin alike, unless that is an excerpt
+		return true, !mayBeWhole && !clip.FromExcerpt
+	}
+	return !mayBeWhole && clip.End != release.NoEnd, false
 }
 
 func (o *Origin) mayBeExcerpt() bool { return o.Length <= excerptSet.Length+excerptExcess }

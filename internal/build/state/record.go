@@ -32,7 +32,7 @@ type Record struct {
 	// Tried has the stamps of the local files that were looked at, ending with the source if that
 	// was local.
 	Tried         []string `json:"tried,omitempty"`
-	Captions      string   `json:"captions,omitempty"` // the stamp of local caption files
+	Captions      string   `json:"captions,omitempty"` // the stamp of local caption files and their offset
 	RetryCaptions bool     `json:"retry_captions,omitempty"`
 	// SourcePath is where the local source lay. Nothing depends on its being there still.
 	SourcePath string `json:"source_path,omitempty"`
