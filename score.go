@@ -100,8 +100,8 @@ func (s *Scores) Print(w io.Writer) error { return s.result.Print(w) }
 // MarshalJSON gives the JSON of `benchcut score`, which has all that Print shows.
 func (s *Scores) MarshalJSON() ([]byte, error) { return json.Marshal(s.result) }
 
-// Submit writes the file in which rel's benchmark takes one run's answers to the items whose gold it
-// keeps back. It returns how many of those have an answer, and how many there are. With a nil rel, it
+// Submit writes the file in which rel's benchmark takes one run's answers. It returns how many of
+// the questions that such a file is for have an answer, and how many there are. With a nil rel, it
 // takes the release that the run was graded by.
 func (s *Scores) Submit(rel *release.Release, path string) (answered, wanted int, err error) {
 	return s.result.Submit(rel, path)

@@ -2,6 +2,7 @@ package frames
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"time"
 )
@@ -14,6 +15,26 @@ func Uniform(length time.Duration, n int) []time.Duration {
 		high, low := bits.Mul64(uint64(length), uint64(i+1))
 		exact, _ := bits.Div64(high, low, uint64(n+1))
 		moments[i] = min(time.Duration(exact).Round(time.Millisecond), length)
+	}
+	return moments
+}
+
+// Centres gives the middles of n equal parts of length, each rounded to the millisecond.
+func Centres(length time.Duration, n int) []time.Duration {
+	halves, moments := Uniform(length, max(0, 2*n-1)), make([]time.Duration, n)
+	for i := range moments {
+		moments[i] = halves[2*i]
+	}
+	return moments
+}
+
+// Ends gives n evenly spaced moments from 0 to last, where n is 2 or more. Each is rounded up to the
+// millisecond, so that none falls just before the frame that begins at it.
+func Ends(last time.Duration, n int) []time.Duration {
+	moments := make([]time.Duration, n)
+	for i := range moments {
+		exact := float64(last) / float64(time.Millisecond) * float64(i) / float64(n-1)
+		moments[i] = time.Duration(math.Ceil(exact-1e-6)) * time.Millisecond
 	}
 	return moments
 }

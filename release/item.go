@@ -9,9 +9,14 @@ type Item struct {
 	ClipID string
 
 	Question string
-	Options  []Option // lettered from A to Z at most; none where the answer is a rating or Open
-	// Gold is the right answer: option letters, one rating such as "-2", or the texts of which an
-	// Open answer may be any. It is empty where the release gives none.
+	Options  []Option // lettered from A to Z at most; none unless the answer is Letters or Grounded
+	// Labels are the names of the options' places, such as "Caption A", where the release has its own.
+	Labels []string
+	// Answer is the form of the item's answer where its task's is Mixed, and else nil.
+	Answer *Answer
+	// Gold is the right answer: option letters, one rating such as "-2", "yes" or "no", or the texts or
+	// numbers of which any is right. A span is written by Span.String, and a Grounded answer is a letter
+	// and then its spans. It is empty where the release gives none.
 	Gold []string
 	// BadGold says that the release gives an answer which cannot be used: it is none of the options,
 	// ambiguous, off the scale or unreadable. Gold is then empty. Without BadGold, an empty Gold is
@@ -19,8 +24,10 @@ type Item struct {
 	BadGold bool
 
 	Evidence []time.Duration // the moments that support the answer
+	Spans    []Span          // the stretches that do
 	Groups   []Group
 	Notes    []Note
+	Rubric   *Rubric // nil unless the benchmark has its own judge for the item
 
 	Pos Position
 }
@@ -33,6 +40,16 @@ func (i Item) Group(by string) string {
 		}
 	}
 	return ""
+}
+
+// A Rubric is how a benchmark has a model judge the answers to one item.
+type Rubric struct {
+	// Prompt is what the judge is sent, with the answer to grade between each two of its texts.
+	Prompt []string `json:"prompt"`
+	// Scale is the lowest and the highest score, where the judge gives one.
+	Scale [2]int `json:"scale,omitzero"`
+	// Right is set where the judge picks an option from the answer alone. It is the right one's letter.
+	Right string `json:"right,omitempty"`
 }
 
 // An UnreadItem is a question that a bad record would have given.

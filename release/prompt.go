@@ -6,6 +6,7 @@ import "time"
 type Prompt struct {
 	ID     string // unique within its task and setting
 	ClipID string
+	System string // the system message, if the benchmark has one
 	Parts  []Part
 	Items  []Item // what the reply answers, in the order that it is asked to
 }
@@ -34,4 +35,13 @@ const (
 	Context                  // the clip's evenly spaced stills
 	AssetText
 	AssetImage
+	SampledTranscript // only the lines that are on screen at one of the Context stills
+	// InterleavedTranscript is those lines, each between the stills of its time. It stands in its
+	// own place only where those are not shown, or are out of order.
+	InterleavedTranscript
 )
+
+// IsTranscript reports whether the part shows the clip's words.
+func (k PartKind) IsTranscript() bool {
+	return k == Transcript || k == TimedTranscript || k == SampledTranscript || k == InterleavedTranscript
+}

@@ -13,6 +13,15 @@ type Submitter interface {
 	Submit(w io.Writer, task string, answers map[string][]string) error
 }
 
+// A ShapedSubmitter is a Submitter whose tasks can have submissions in several formats, and for questions whose
+// gold is public too.
+type ShapedSubmitter interface {
+	// HasSubmission reports whether the benchmark states a shape for the task's submissions.
+	HasSubmission(task string) bool
+	// Submission gives the file in the format that its name has, with an entry for each item in answers.
+	Submission(name, task string, answers map[string][]string) ([]byte, error)
+}
+
 // A SubmissionReader is a Submitter that can read its own files, so that whoever holds the gold can
 // score them.
 type SubmissionReader interface {

@@ -22,6 +22,16 @@ type Task struct {
 	Split string
 	// Wording says whose words the prompts are, where the benchmark says so.
 	Wording string
+	// Optional says that the task is asked only where the user names it, unless all its release's tasks are.
+	Optional bool
+}
+
+// AnswerOf is the form of the answer to one of the task's items.
+func (t Task) AnswerOf(item Item) Answer {
+	if item.Answer != nil {
+		return *item.Answer
+	}
+	return t.Answer
 }
 
 // Inputs are a benchmark's own choice of frames and sound. The zero value shows a build's context stills.
@@ -72,33 +82,4 @@ const (
 	Grounded AnswerKind = "grounded"
 	// Mixed is the kind of a task whose items each have an Answer of their own.
 	Mixed AnswerKind = "mixed"
-)
-
-// A Metric is one figure of a report. A Consistency metric that several tasks have under one Key
-// is also given across those tasks.
-type Metric struct {
-	Key    string `json:"key"` // its name in the report
-	Credit Credit `json:"credit"`
-	Pool   Pool   `json:"pool"`
-	By     string `json:"by,omitempty"` // the kind of Group that Pool works on
-}
-
-// Credit is how much one reply earns, from 0 to 1.
-type Credit string
-
-// The kinds of credit.
-const (
-	Exact   Credit = "exact"   // 1 where the reply is the gold set
-	Overlap Credit = "overlap" // the share of the gold letters that it names
-	F1      Credit = "f1"      // twice the shared letters, over the sizes of both sets
-)
-
-// Pool is how items' credits become one figure.
-type Pool string
-
-// The ways to pool.
-const (
-	Mean        Pool = "mean"        // over items
-	GroupMean   Pool = "group_mean"  // the unweighted mean of the groups' means
-	Consistency Pool = "consistency" // the share of complete groups with every item right
 )

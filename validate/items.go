@@ -64,9 +64,15 @@ func (c *checker) checkItems(report *Report) {
 			c.flag(&item, release.Error, "unknown-clip", "video_id",
 				"found %s, which is not a clip of the release", records.Quote(item.ClipID))
 		}
-		if t.Answer.Kind == release.Letters {
+		switch t.AnswerOf(item).Kind {
+		case release.Letters:
 			c.checkOptions(&item, t)
 			c.checkAnswer(&item, t)
+		case release.Grounded:
+			item.Gold = item.Gold[:min(1, len(item.Gold))] // its letter
+			c.checkOptions(&item, t)
+			c.checkAnswer(&item, t)
+		default:
 		}
 	}
 	for _, t := range tallies {
@@ -155,7 +161,7 @@ func (c *checker) checkAnswer(item *release.Item, t *taskTally) {
 			right[i] = true
 		}
 	}
-	if t.Answer.Max == 0 {
+	if form := t.AnswerOf(*item); form.Kind == release.Letters && form.Max == 0 {
 		return // options that are labels to tick have fixed places, and some labels are commoner
 	}
 	for len(t.positions) < len(right) {

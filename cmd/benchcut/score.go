@@ -37,7 +37,7 @@ A file whose build cannot be found is graded by the gold answers stored in it.`,
 		score.Declare(s, &options)
 		config.DeclareJudge(s, &options.Judge)
 		s.Path(&submission, "submission", option.File,
-			"write the answers to items whose gold answers are withheld to this `FILE`, in the benchmark's format")
+			"write the answers to this `FILE`, as the benchmark takes a submission")
 	})
 	addGradingFlags(cmd, &options)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

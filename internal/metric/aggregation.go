@@ -11,7 +11,7 @@ import (
 // An aggregation makes one score of many items' credits. Each is a mean of means: its strata have equal weights,
 // and so do the units of a stratum.
 type aggregation interface {
-	strata(items []*Item, by string) []stratum
+	strata(items []*Item, m release.Metric) []stratum
 	// bounds gives the figure over a whole task if every unscored item were wrong, and
 	// if every one were right. It is false where the task has no unit.
 	bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool)
@@ -24,8 +24,8 @@ var aggregations = map[release.Pool]aggregation{
 }
 
 type stratum struct {
-	name  string
-	units []unit
+	name, parent string
+	units        []unit
 }
 
 // A unit is a single item, or a group whose items must all be right. Its credit is the product of its
@@ -63,21 +63,27 @@ type Totals struct {
 
 // Sample gives the credit of each unit under a metric. The items are of one run, and sorted by id.
 func Sample(m release.Metric, items []*Item) stat.Sample {
-	return sampleOf(strataOf(m, items), func(int) func(*Item) float64 { return creditFunc(m) })
+	if IsCorpus(m) {
+		return corpusSample(m, items)
+	}
+	return sampleOf(strataOf(m, items), func(int) func(*Item) float64 { return creditFunc(m) }).WithScale(scaleOf(m))
 }
 
 // Bounds gives the figure over a whole task if every unscored item were wrong, and if
-// every one were right. It is nil where the task has no unit.
+// every one were right. It is nil where the task has no unit, or the unscored items' weights are not known.
 func Bounds(m release.Metric, items []*Item, whole Totals) *[2]stat.Percent {
+	if IsCorpus(m) {
+		return nil
+	}
 	low, high, known := aggregations[m.Pool].bounds(m, graded(m, items), whole)
 	if !known {
 		return nil
 	}
-	return &[2]stat.Percent{stat.PercentOf(low), stat.PercentOf(high)}
+	return &[2]stat.Percent{scaleOf(m).Of(low), scaleOf(m).Of(high)}
 }
 
 func strataOf(m release.Metric, items []*Item) []stratum {
-	strata := aggregations[m.Pool].strata(graded(m, items), m.By)
+	strata := aggregations[m.Pool].strata(graded(m, items), m)
 	return slices.DeleteFunc(strata, func(s stratum) bool { return len(s.units) == 0 })
 }
 
@@ -92,44 +98,38 @@ func sampleOf(strata []stratum, creditIn func(stratum int) func(*Item) float64) 
 		credit := creditIn(i)
 		for _, u := range s.units {
 			observations = append(observations, stat.Observation{
-				Stratum: s.name, Unit: u.name, Cluster: u.first().Clip, Value: u.credit(credit), Version: u.version(),
+				Stratum: s.name, Parent: s.parent, Unit: u.name, Cluster: u.first().Clip,
+				Value: u.credit(credit), Version: u.version(),
 			})
 		}
 	}
 	return stat.NewSample(observations)
 }
 
-// graded leaves out the items that a judge has given no verdict on.
-func graded(m release.Metric, items []*Item) []*Item {
-	if JudgeOf(m) == "" {
-		return items
-	}
-	return slices.DeleteFunc(slices.Clone(items), func(it *Item) bool {
-		_, known := it.Credit(m)
-		return !known
-	})
-}
-
 func creditFunc(m release.Metric) func(*Item) float64 {
-	if JudgeOf(m) != "" {
-		return func(it *Item) float64 { return it.verdicts[m.Credit] }
-	}
 	score := scorerOf(m)
-	return func(it *Item) float64 { return it.minCredit(score, nil) }
+	return func(it *Item) float64 {
+		if it.isJudged(m) {
+			return it.verdicts[m.Credit]
+		}
+		return it.minCredit(score, nil)
+	}
 }
 
-// scorerOf is the metric's, except that consistency gives no partial credit.
-func scorerOf(m release.Metric) scorer {
-	if m.Pool == release.Consistency {
-		return scorers[release.Exact]
+// scaleOf is the range of a metric's figures.
+func scaleOf(m release.Metric) stat.Scale {
+	if m.Credit == release.JudgeScore {
+		return stat.Scale{Low: stat.Percent(m.Scale[0]), High: stat.Percent(m.Scale[1])}
 	}
-	return scorers[m.Credit]
+	return stat.Scale{}
 }
 
 // mean is the mean over items.
 type mean struct{}
 
-func (mean) strata(items []*Item, _ string) []stratum { return []stratum{{units: unitPerItem(items)}} }
+func (mean) strata(items []*Item, _ release.Metric) []stratum {
+	return []stratum{{units: unitPerItem(items)}}
+}
 
 func (mean) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
 	low, high = boundsOfMean(m, items, whole.Items)
@@ -155,29 +155,49 @@ func boundsOfMean(m release.Metric, known []*Item, size int) (low, high float64)
 	return sum / float64(size), (sum + float64(size-len(known))) / float64(size)
 }
 
-// macroAverage is the unweighted mean of the groups' means.
+// macroAverage is the unweighted mean of the groups' means. Where it is nested, the groups within one
+// outer group count as one.
 type macroAverage struct{}
 
-func (macroAverage) strata(items []*Item, by string) []stratum {
+func (macroAverage) strata(items []*Item, m release.Metric) []stratum {
 	var strata []stratum
-	for _, g := range GroupBy(items, by) {
-		strata = append(strata, stratum{g.Name, unitPerItem(g.Items)})
+	for _, outer := range outerGroups(items, m) {
+		for _, g := range GroupBy(outer.Items, m.By) {
+			strata = append(strata, stratum{g.Name, outer.Name, unitPerItem(g.Items)})
+		}
 	}
 	return strata
 }
 
-func (macroAverage) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
-	return boundsOverGroups(m, items, whole, func(g *Members) (low, high float64) {
-		return boundsOfMean(m, g.Items, g.Size)
+// outerGroups has all items in one group where the mean is not nested.
+func outerGroups(items []*Item, m release.Metric) []*Members {
+	if m.Within == "" {
+		return []*Members{{Items: items}}
+	}
+	return GroupBy(items, m.Within)
+}
+
+func (a macroAverage) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
+	ofGroup := func(g *Members) (low, high float64) { return boundsOfMean(m, g.Items, g.Size) }
+	if m.Within == "" {
+		return boundsOverGroups(m.By, items, whole, ofGroup)
+	}
+	// A group with no item here could be within any outer one, and one that is within several has no one size.
+	if n := len(GroupBy(items, m.By)); n < whole.Groups[m.By] || n != len(a.strata(items, m)) {
+		return 0, 0, false
+	}
+	return boundsOverGroups(m.Within, items, whole, func(outer *Members) (low, high float64) {
+		low, high, _ = boundsOverGroups(m.By, outer.Items, Totals{}, ofGroup)
+		return low, high
 	})
 }
 
 // groupConsistency is the share of complete groups in which every item is right.
 type groupConsistency struct{}
 
-func (groupConsistency) strata(items []*Item, by string) []stratum {
+func (groupConsistency) strata(items []*Item, m release.Metric) []stratum {
 	var units []unit
-	for _, g := range GroupBy(items, by) {
+	for _, g := range GroupBy(items, m.By) {
 		if g.complete() {
 			units = append(units, unit{g.Name, g.Items})
 		}
@@ -186,7 +206,7 @@ func (groupConsistency) strata(items []*Item, by string) []stratum {
 }
 
 func (groupConsistency) bounds(m release.Metric, items []*Item, whole Totals) (low, high float64, known bool) {
-	return boundsOverGroups(m, items, whole, func(g *Members) (low, high float64) {
+	return boundsOverGroups(m.By, items, whole, func(g *Members) (low, high float64) {
 		soFar := unit{items: g.Items}.credit(creditFunc(m))
 		if g.complete() {
 			return soFar, soFar
@@ -196,10 +216,10 @@ func (groupConsistency) bounds(m release.Metric, items []*Item, whole Totals) (l
 }
 
 func boundsOverGroups(
-	m release.Metric, items []*Item, whole Totals, boundsOf func(*Members) (low, high float64),
+	by string, items []*Item, whole Totals, boundsOf func(*Members) (low, high float64),
 ) (low, high float64, known bool) {
-	groups := GroupBy(items, m.By)
-	total := max(whole.Groups[m.By], len(groups))
+	groups := GroupBy(items, by)
+	total := max(whole.Groups[by], len(groups))
 	if total == 0 {
 		return 0, 0, false
 	}

@@ -16,8 +16,13 @@ type Form struct {
 	Options int // how many letters there are to choose from
 }
 
-// An answerType is one kind of answer. Outside this package an answer is a list of texts: option
-// letters, one rating, or what was said in words.
+// FormOf is how an item of a task is answered.
+func FormOf(task release.Task, item release.Item) Form {
+	return Form{Answer: task.AnswerOf(item), Options: len(item.Options)}
+}
+
+// An answerType is one kind of answer. Outside this package an answer is a list of texts, as
+// release.Item.Gold is.
 type answerType interface {
 	// check refuses a task's bounds that no answer could meet.
 	check(release.Answer) error
@@ -39,9 +44,14 @@ type answerType interface {
 }
 
 var answerTypes = map[release.AnswerKind]answerType{
-	release.Letters: letters{},
-	release.Rating:  rating{},
-	release.Open:    text{},
+	release.Letters:  letters{},
+	release.Rating:   rating{},
+	release.Open:     text{},
+	release.YesNo:    yesNo{},
+	release.Number:   number{},
+	release.Caption:  description{},
+	release.Spans:    spans{},
+	release.Grounded: grounded{},
 }
 
 // A value is an answer as scorers compare it.
@@ -60,16 +70,22 @@ func Check(answer release.Answer, metrics []release.Metric) error {
 		return fmt.Errorf("it is scored by %q, which this benchcut does not know; use a newer one", what)
 	}
 	kind := answerTypes[answer.Kind]
-	if kind == nil {
+	if kind == nil && answer.Kind != release.Mixed {
 		return unknown(answer.Kind)
 	}
 	for _, m := range metrics {
-		if scorers[m.Credit] == nil {
+		if scorers[m.Credit] == nil && !IsCorpus(m) {
 			return unknown(m.Credit)
+		}
+		if _, ok := m.AtLeast.Values(); !ok {
+			return unknown(m.AtLeast)
 		}
 		if aggregations[m.Pool] == nil {
 			return unknown(m.Pool)
 		}
+	}
+	if kind == nil {
+		return nil // each item has a form of its own
 	}
 	return kind.check(answer)
 }
@@ -86,6 +102,22 @@ func (f Form) Read(said string, items int, cutOff bool) [][]string {
 	}
 	return reader.Read(said)
 }
+
+// ReadNamed is Read for one item whose options have labels of their own. A reply may give such a label, or
+// an option's text.
+func (f Form) ReadNamed(said string, labels, texts []string, cutOff bool) [][]string {
+	reader := reply.Form{Answer: f.Answer, Options: f.Options, Items: 1, Labels: labels, Texts: texts}
+	if cutOff {
+		return reader.ReadCutOff(said)
+	}
+	return reader.Read(said)
+}
+
+// HasOptions reports whether an answer names an option.
+func (f Form) HasOptions() bool { return f.Kind == release.Letters || f.Kind == release.Grounded }
+
+// InWords reports whether an answer is the model's own words, which a judge can grade.
+func (f Form) InWords() bool { return f.Kind == release.Open || f.Kind == release.Caption }
 
 // Valid reports whether an answer has the form. It may name fewer letters than are asked for.
 func (f Form) Valid(answer []string) bool { return len(answer) > 0 && f.kind().valid(f, answer) }

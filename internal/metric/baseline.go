@@ -8,7 +8,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Chance is the expected score of uniformly random valid answers. It is nil for open answers and judges.
+// Chance is the expected score of uniformly random valid answers. It is nil for judges, and where answers
+// cannot be drawn, as words, numbers and spans cannot.
 func Chance(m release.Metric, items []*Item) *stat.Percent {
 	type shape struct {
 		form     Form
@@ -17,6 +18,9 @@ func Chance(m release.Metric, items []*Item) *stat.Percent {
 	}
 	known, hasChance := map[shape]float64{}, true
 	chance := func(it *Item) float64 {
+		if hasChance = hasChance && !it.isJudged(m); !hasChance {
+			return 0
+		}
 		s := shape{it.Form, it.attempts[0].gold.show(it.Form), len(it.attempts)}
 		credit, found := known[s]
 		if !found {
@@ -76,7 +80,7 @@ func BestConstant(m release.Metric, items []*Item) *Constant {
 // BestSingleConstant is BestConstant with one answer for all groups.
 func BestSingleConstant(m release.Metric, items []*Item) *Constant {
 	strata := strataOf(m, items)
-	if !hasConstant(m, strata) {
+	if !hasConstant(m, strata) || isMixed(strata) {
 		return nil
 	}
 	answer, shown := bestAnswer(scorerOf(m), strata)
@@ -87,12 +91,30 @@ func BestSingleConstant(m release.Metric, items []*Item) *Constant {
 }
 
 func hasConstant(m release.Metric, strata []stratum) bool {
-	if len(strata) == 0 || JudgeOf(m) != "" {
+	if len(strata) == 0 || JudgeOf(m) != "" || NeedsJudge(m) {
 		return false
+	}
+	for i := range strata {
+		if isMixed(strata[i:i+1]) || strata[i].units[0].first().Form.Kind == release.Caption {
+			return false
+		}
 	}
 	// Over several rotations, the letters that earn the most no longer make the best set.
 	rotated := slices.ContainsFunc(strata[0].units, func(u unit) bool { return len(u.first().attempts) > 1 })
 	return !rotated || m.Credit == release.Exact || m.Pool == release.Consistency
+}
+
+// isMixed reports whether some strata have items of several answer types, to which no one answer can be given.
+func isMixed(strata []stratum) bool {
+	kind := strata[0].units[0].first().Form.Kind
+	for _, s := range strata {
+		for _, u := range s.units {
+			if slices.ContainsFunc(u.items, func(it *Item) bool { return it.Form.Kind != kind }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func constantCredit(score scorer, answer value) func(*Item) float64 {

@@ -19,7 +19,7 @@ type GroupCounts struct {
 func NewGroupCounts(task release.Task) *GroupCounts {
 	c := &GroupCounts{Kinds: map[string]int{}, used: slices.Clone(task.Breakdowns), groups: map[[2]string]Group{}}
 	for _, m := range task.Metrics {
-		c.used = append(c.used, m.By)
+		c.used = append(c.used, m.By, m.Within)
 	}
 	return c
 }

@@ -14,6 +14,8 @@ type Item struct {
 	Form     Form
 	// Version identifies what the model was shown, so that only matching requests are compared.
 	Version stat.Version
+	// HasRubric says that the task's own judge grades the item.
+	HasRubric bool
 
 	attempts []attempt
 	verdicts map[release.Credit]float64
@@ -37,13 +39,23 @@ func (it *Item) FirstAttempt() *Item {
 }
 
 // Credit is what the item's answer earns under a metric, from 0 to 1. It is not known where the
-// metric is that of a judge who has given no verdict.
+// metric is that of a judge who has given no verdict, or is a figure of a whole corpus.
 func (it *Item) Credit(m release.Metric) (credit float64, known bool) {
-	if JudgeOf(m) != "" {
+	if it.isJudged(m) || IsCorpus(m) {
 		credit, known = it.verdicts[m.Credit]
 		return credit, known
 	}
 	return it.minCredit(scorerOf(m), nil), true
+}
+
+// IsRead reports whether each attempt has all the parts of an answer.
+func (it *Item) IsRead() bool {
+	return !slices.ContainsFunc(it.attempts, func(a attempt) bool {
+		if l, isLocated := a.answer.(located); isLocated {
+			return l.spans == nil || it.Form.HasOptions() && l.choice == 0
+		}
+		return a.answer.show(it.Form) == ""
+	})
 }
 
 // minCredit scores the worst attempt: of a constant answer or, with nil, of the model's own.
@@ -61,7 +73,7 @@ func (it *Item) minCredit(score scorer, constant value) float64 {
 // Chance is what a uniformly random valid answer earns, drawn anew for each attempt. An open answer
 // has none.
 func (it *Item) Chance(m release.Metric) (credit float64, known bool) {
-	if JudgeOf(m) != "" {
+	if it.isJudged(m) || IsCorpus(m) {
 		return 0, false
 	}
 	return it.Form.kind().chance(it.Form, scorerOf(m), it.attempts[0].gold, len(it.attempts))

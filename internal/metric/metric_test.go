@@ -47,19 +47,24 @@ func TestOpenAnswers(t *testing.T) {
 func TestEachAnswerTypeKeepsTheContract(t *testing.T) {
 	examples := map[release.AnswerKind]struct {
 		form         Form
-		right, wrong string
+		right, wrong string // the parts of an answer, with commas between them
 	}{
-		release.Letters: {Form{release.Answer{Kind: release.Letters, Min: 1, Max: 1}, 4}, "C", "A"},
-		release.Rating:  {Form{Answer: release.Answer{Kind: release.Rating, Min: -2, Max: 2}}, "-2", "2"},
-		release.Open:    {Form{Answer: release.Answer{Kind: release.Open}}, "red kite", "crow"},
+		release.YesNo:    {Form{Answer: release.Answer{Kind: release.YesNo}}, "no", "yes"},
+		release.Number:   {Form{Answer: release.Answer{Kind: release.Number}}, "-2.5", "2.5"},
+		release.Caption:  {Form{Answer: release.Answer{Kind: release.Caption}}, "kites circle overhead", "it rains"},
+		release.Spans:    {Form{Answer: release.Answer{Kind: release.Spans}}, "24.3-30.4,1-2", "3-4"},
+		release.Grounded: {Form{release.Answer{Kind: release.Grounded, Max: 1}, 4}, "B,1.2-12.2", "C,1.2-12.2"},
+		release.Letters:  {Form{release.Answer{Kind: release.Letters, Min: 1, Max: 1}, 4}, "C", "A"},
+		release.Rating:   {Form{Answer: release.Answer{Kind: release.Rating, Min: -2, Max: 2}}, "-2", "2"},
+		release.Open:     {Form{Answer: release.Answer{Kind: release.Open}}, "red kite", "crow"},
 	}
 	for kind := range answerTypes {
 		e, found := examples[kind]
 		if !found {
 			t.Fatalf("%s has no example", kind)
 		}
-		right, wrong := []string{e.right}, []string{e.wrong}
-		if read := e.form.Read("###"+e.right+"###", 1, false); len(read) != 1 || !slices.Equal(read[0], right) {
+		right, wrong := strings.Split(e.right, ","), strings.Split(e.wrong, ",")
+		if read := e.form.Read("<answer>"+strings.Join(right, ", ")+"</answer>", 1, false); len(read) != 1 || !slices.Equal(read[0], right) {
 			t.Errorf("%s: the reply is read as %q", kind, read)
 		}
 		for _, encoded := range []any{e.form.Encode(right), e.form.EncodeGold(right)} {
@@ -68,7 +73,7 @@ func TestEachAnswerTypeKeepsTheContract(t *testing.T) {
 				t.Errorf("%s: %s is decoded as %q, %v", kind, stored, got, err)
 			}
 		}
-		if !e.form.Valid(right) || e.form.Valid(nil) || e.form.Show(right) != e.right || e.form.Instruction() == "" {
+		if !e.form.Valid(right) || e.form.Valid(nil) || e.form.Show(right) != strings.Join(right, " ") || e.form.Instruction() == "" {
 			t.Errorf("%s: %q is shown as %q", kind, right, e.form.Show(right))
 		}
 		for _, credit := range credits {

@@ -20,15 +20,15 @@ func (p Paired) Test() *Test {
 		return nil
 	}
 	est, ok := estimateError(p.First, &p.Second)
-	d := est.mean
-	test := &Test{N: p.First.Len(), Value: PercentOf(d), P: 1}
+	d, scale := est.mean, p.First.scale
+	test := &Test{N: p.First.Len(), Value: scale.ofDifference(d), P: 1}
 	if !ok {
 		return test
 	}
 	margin, unseenShare := est.margin(), est.unseenShare()
 	test.Interval = &Interval{
-		PercentOf(max(-1, d-max(margin, unseenShare*(1+d)))),
-		PercentOf(min(1, d+max(margin, unseenShare*(1-d)))),
+		scale.ofDifference(max(-1, d-max(margin, unseenShare*(1+d)))),
+		scale.ofDifference(min(1, d+max(margin, unseenShare*(1-d)))),
 	}
 	// The chance of missing every cluster of a share that, going wholly the other way, would cancel d.
 	oneSided := math.Exp(-est.effectiveDraws() * math.Log1p(math.Abs(d)))

@@ -23,7 +23,7 @@ func (s Sample) Interval() *Interval {
 	}
 	seen, step := 1-est.unseenShare(), est.maxWeight*est.effectiveClusters
 	low := func(p float64) float64 { return max(0, min(wilsonLow(p*n, n, step), p*seen)) }
-	return &Interval{PercentOf(low(p)), PercentOf(max(p, 1-low(1-p)))}
+	return &Interval{s.scale.Of(low(p)), s.scale.Of(max(p, 1-low(1-p)))}
 }
 
 // wilsonLow is the low end of Wilson's interval for x successes in n trials. That end is too high

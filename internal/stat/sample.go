@@ -6,15 +6,18 @@ import (
 	"slices"
 )
 
-// A Sample holds the score of each unit. Its mean is the unweighted mean of its strata's means. Units of one
-// cluster, usually a clip, are not assumed to be independent.
+// A Sample holds the score of each unit. Its mean is the unweighted mean of its strata's means, where the
+// strata of one parent count as one. Units of one cluster, usually a clip, are not assumed to be independent.
 type Sample struct {
 	strata   []stratum
 	clusters int // above every outcome's cluster
+	scale    Scale
+	corpus   *corpus
 }
 
 type stratum struct {
 	name     string
+	parent   string
 	outcomes []outcome // sorted by unit
 }
 
@@ -30,6 +33,7 @@ type outcome struct {
 // is scored as a whole.
 type Observation struct {
 	Stratum, Unit, Cluster string
+	Parent                 string // of the stratum, in a nested mean
 	Value                  float64
 	Version                Version
 }
@@ -50,12 +54,13 @@ func (v Version) matches(other Version) bool {
 // NewSample gathers observations. Within a stratum, each unit has one.
 func NewSample(observations []Observation) Sample {
 	var s Sample
-	strata, clusters := map[string]int{}, map[string]int32{}
+	strata, clusters := map[[2]string]int{}, map[string]int32{}
 	for _, o := range observations {
-		at, known := strata[o.Stratum]
+		key := [2]string{o.Parent, o.Stratum}
+		at, known := strata[key]
 		if !known {
-			at, strata[o.Stratum] = len(s.strata), len(s.strata)
-			s.strata = append(s.strata, stratum{name: o.Stratum})
+			at, strata[key] = len(s.strata), len(s.strata)
+			s.strata = append(s.strata, stratum{name: o.Stratum, parent: o.Parent})
 		}
 		cluster, known := clusters[o.Cluster]
 		if !known {
@@ -93,15 +98,31 @@ func (s Sample) Mean() *Percent {
 	if len(s.strata) == 0 {
 		return nil
 	}
-	return new(PercentOf(s.mean()))
+	return new(s.scale.Of(s.mean()))
 }
 
 func (s Sample) mean() float64 {
 	var sum float64
-	for _, st := range s.strata {
-		sum += st.mean()
+	shares := s.shares()
+	most := slices.Max(shares) // by which equal weights are exactly 1, and a perfect score stays one
+	var weights float64
+	for i, st := range s.strata {
+		sum, weights = sum+st.mean()*(most/shares[i]), weights+most/shares[i]
 	}
-	return sum / float64(len(s.strata))
+	return sum / weights
+}
+
+// shares gives the inverse of each stratum's weight in the mean.
+func (s Sample) shares() []float64 {
+	siblings := map[string]int{}
+	for _, st := range s.strata {
+		siblings[st.parent]++
+	}
+	shares := make([]float64, len(s.strata))
+	for i, st := range s.strata {
+		shares[i] = float64(len(siblings) * siblings[st.parent])
+	}
+	return shares
 }
 
 func (st stratum) mean() float64 {
@@ -122,9 +143,14 @@ type Paired struct {
 // Pair keeps the units that two samples have in the same version. It does not compare the parts
 // of a version that ignore lists.
 func Pair(first, second Sample, ignore ...int) Paired {
-	p := Paired{First: Sample{clusters: first.clusters}, Second: Sample{clusters: first.clusters}}
+	p := Paired{
+		First:  Sample{clusters: first.clusters, scale: first.scale, corpus: first.corpus},
+		Second: Sample{clusters: first.clusters, scale: second.scale, corpus: second.corpus},
+	}
 	for _, st := range first.strata {
-		at := slices.IndexFunc(second.strata, func(other stratum) bool { return other.name == st.name })
+		at := slices.IndexFunc(second.strata, func(other stratum) bool {
+			return other.name == st.name && other.parent == st.parent
+		})
 		if at < 0 {
 			continue
 		}
@@ -151,10 +177,12 @@ func Pair(first, second Sample, ignore ...int) Paired {
 			}
 		}
 		if len(firsts) > 0 {
-			p.First.strata = append(p.First.strata, stratum{st.name, firsts})
-			p.Second.strata = append(p.Second.strata, stratum{st.name, seconds})
+			p.First.strata = append(p.First.strata, stratum{st.name, st.parent, firsts})
+			p.Second.strata = append(p.Second.strata, stratum{st.name, st.parent, seconds})
 		}
 	}
+	p.First.rescore(first.Len())
+	p.Second.rescore(second.Len())
 	return p
 }
 
@@ -170,6 +198,7 @@ func Average(repeats []Sample, ignore ...int) Sample {
 			}
 		}
 		mean = p.First
+		mean.corpus = nil // it would give the first repeat's values
 	}
 	return mean
 }

@@ -46,6 +46,7 @@ func estimateError(s Sample, minus *Sample) (errorEstimate, bool) {
 	}
 	est := errorEstimate{mean: mean, errorCount: minorityShare * float64(s.Len())}
 	clusters, present := make([]cluster, s.clusters), make([]int32, 0, s.clusters)
+	shares := s.shares()
 	for i, st := range s.strata {
 		present = present[:0]
 		for j := range st.outcomes {
@@ -59,7 +60,7 @@ func estimateError(s Sample, minus *Sample) (errorEstimate, bool) {
 			}
 			c.count, c.sum, c.squares = c.count+1, c.sum+value, c.squares+value*value
 		}
-		addStratum(clusters, present, 1/float64(len(s.strata)), est.mean)
+		addStratum(clusters, present, 1/shares[i], est.mean)
 	}
 	est.pool(clusters)
 	return est, est.clusters >= 2

@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ type givenAnswer struct {
 }
 
 // addAnswer reads the answer to an item, whose options were written so.
-func (rd *reader) addAnswer(rec record, index int, written []string) (err error) {
+func (rd *itemReader) addAnswer(rec record, index int, written []string) (err error) {
 	p, item, column := rd.item.answer, &rd.items.items[index], rd.items.answers[len(rd.items.answers)-1]
 	column.fields.observe(rec.value)
 	value, given, err := rd.value(p, rec)
@@ -53,19 +54,44 @@ func (rd *reader) addAnswer(rec record, index int, written []string) (err error)
 	column.given++
 	switch {
 	case err != nil:
+	case item.Answer.Kind == release.Grounded && item.Spans == nil:
+		err = p.errorf("the item has an answer, and item.spans gives no span for it")
+	case item.Answer.Kind == release.Letters && item.Answer.Max != 1:
+		err = rd.addChoices(column, index, value, written)
 	case written != nil:
 		err = rd.addChoice(column, index, value, written)
 	default:
-		texts, ok := textsOf(value)
-		if item.Gold = distinct(texts); !ok {
-			err = p.unexpected(value, "a text, or a list of the texts that count as right")
-		}
+		item.Gold, err = goldOf(p, item.Answer.Kind, value)
 	}
 	item.BadGold = err != nil
 	return err
 }
 
-func (rd *reader) addChoice(column *answerColumn, index int, value any, written []string) error {
+var letterList = regexp.MustCompile(`^[A-Z](?:[,; ]*[A-Z])+$`)
+
+// addChoices reads a list of the right options, or their letters in one text such as "A, C".
+func (rd *itemReader) addChoices(column *answerColumn, index int, value any, written []string) error {
+	list := listOf(value)
+	if text, _ := textOf(value); letterList.MatchString(text) && choice.ReadAnswer(text, written).Texts == nil {
+		list = nil
+		for _, c := range text {
+			if c >= 'A' {
+				list = append(list, string(c))
+			}
+		}
+	}
+	if len(list) == 0 {
+		return rd.noOption(value, len(written))
+	}
+	for _, each := range list {
+		if err := rd.addChoice(column, index, each, written); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (rd *itemReader) addChoice(column *answerColumn, index int, value any, written []string) error {
 	text, ok := textOf(value)
 	if !ok {
 		return rd.noOption(value, len(written))
@@ -85,7 +111,7 @@ func (rd *reader) addChoice(column *answerColumn, index int, value any, written 
 
 const toNumber = "; a table's cell is a text, which `| tonumber` makes a number"
 
-func (rd *reader) noOption(value any, count int) error {
+func (rd *itemReader) noOption(value any, count int) error {
 	expected := fmt.Sprintf("an option's text, a letter from A to %s, or a number from 0 to %d",
 		release.Letter(count-1), count-1)
 	if text, _ := value.(string); text != "" && strings.Trim(text, ".0123456789") == "" {
@@ -97,7 +123,7 @@ func (rd *reader) noOption(value any, count int) error {
 
 // resolveAnswers gives the items with options their gold. A file whose answers do not show their form
 // is read as the release's other files are.
-func (rd *reader) resolveAnswers() {
+func (rd *itemReader) resolveAnswers() {
 	var all choice.Column
 	for _, column := range rd.items.answers {
 		for _, a := range column.choices {
@@ -122,18 +148,31 @@ func (rd *reader) resolveAnswers() {
 				rd.release.Findings = append(rd.release.Findings,
 					item.Pos.Errorf(fault.rule, fault.program.String(), "%s", fault.message))
 			} else {
-				item.Gold = []string{release.Letter(option)}
+				item.Gold = append(item.Gold, release.Letter(option))
 			}
+		}
+	}
+	for i := range rd.items.items {
+		switch item := &rd.items.items[i]; {
+		case item.BadGold:
+			item.Gold = nil // one of several options was bad
+		case item.Answer.Kind == release.Letters:
+			slices.Sort(item.Gold)
+			item.Gold = slices.Compact(item.Gold)
+		case item.Answer.Kind == release.Grounded && item.Gold != nil:
+			item.Gold = append(item.Gold, spanTexts(item.Spans)...)
 		}
 	}
 }
 
 // isPublished reports whether WithoutGold wrote the recipe. Its answers are positions, or all withheld.
-func (r *Recipe) isPublished() bool { return strings.Contains(r.Text, publishedRecipe) }
+func (r *Recipe) isPublished() bool {
+	return strings.Contains(r.Text, publishedClipKeys) && strings.Contains(r.Text, publishedItemKeys)
+}
 
 // reportShift reports whether a file's positions do not count from 0. Those that happen to be in
 // range would name the wrong options.
-func (rd *reader) reportShift(column *answerColumn, r answerReader, all *choice.Column) bool {
+func (rd *itemReader) reportShift(column *answerColumn, r answerReader, all *choice.Column) bool {
 	base := column.tally.Base()
 	if base == 0 && !column.tally.HasFirst() && all.Base() == 1 {
 		base = 1

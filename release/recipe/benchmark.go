@@ -2,16 +2,14 @@ package recipe
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
-// The tasks. A task has one form of answer, so a dataset with both forms has both tasks.
+// The tasks of a recipe that names none. A dataset with options for only some questions has both.
 const (
 	taskQA   = "qa"
 	taskOpen = "open"
@@ -28,83 +26,131 @@ type benchmark struct {
 	inputs   []input
 	clips    []release.Clip
 	tasks    []release.Task
+	specs    []*taskSpec // of each task
 	items    []release.Item
 	warnings []release.Finding
 }
 
 func (rd *reader) newBenchmark() (*benchmark, error) {
-	b := &benchmark{
-		recipe: rd.Recipe, inputs: rd.inputs, clips: rd.release.Clips,
-		items: rd.items.items, warnings: rd.items.warnings,
-	}
-	hasChoices := slices.ContainsFunc(b.items, func(item release.Item) bool { return item.Options != nil })
-	for i := range b.items {
-		item := &b.items[i]
-		if item.Task = taskQA; hasChoices && item.Options == nil {
-			item.Task = taskOpen
-		}
-		task := b.taskOf(item)
-		for _, group := range item.Groups {
-			if !slices.Contains(task.Breakdowns, group.By) {
-				task.Breakdowns = append(task.Breakdowns, group.By)
+	b := &benchmark{recipe: rd.Recipe, inputs: rd.inputs, clips: rd.release.Clips}
+	for _, read := range rd.items {
+		items := read.items.items
+		hasChoices := slices.ContainsFunc(items, func(item release.Item) bool { return item.Options != nil })
+		names := []string{cmp.Or(read.task.name, taskQA)}
+		for i := range items {
+			if items[i].Task = names[0]; read.task.name == "" && hasChoices && items[i].Options == nil {
+				items[i].Task, names = taskOpen, append(names[:1], taskOpen)
 			}
 		}
-		if len(task.Breakdowns) > maxBreakdowns {
-			return nil, records.Errorf(rd.item.groups.pos, records.RuleLimit, rd.item.groups.key,
-				"it gives more than the limit of %d keys; a key is a kind of group, as in {type: .type}", maxBreakdowns)
+		for _, name := range names {
+			if err := b.addTask(read.task, name, items); err != nil {
+				return nil, err
+			}
+		}
+		if b.warnings = append(b.warnings, read.items.warnings...); b.items == nil {
+			b.items = items // which need not be copied
+		} else {
+			b.items = append(b.items, items...)
 		}
 	}
-	slices.SortFunc(b.tasks, func(x, y release.Task) int { return cmp.Compare(y.Name, x.Name) }) // qa first
-	for _, lost := range rd.items.unread {
-		switch {
-		case lost.Task == "" && len(b.tasks) == 1:
+	for _, lost := range rd.unread {
+		isUnnamed := len(b.tasks) == 1 && b.specs[0].name == "" && b.tasks[0].Answer.Kind == release.Open
+		if len(b.tasks) == 1 && lost.Task == "" || isUnnamed && lost.Task == taskOpen {
 			lost.Task = b.tasks[0].Name
-		case lost.Task == taskOpen && !hasChoices:
-			lost.Task = taskQA
 		}
 		rd.release.Unread = append(rd.release.Unread, lost)
-	}
-	for i := range b.tasks {
-		if err := b.addGroupMean(&b.tasks[i]); err != nil {
-			return nil, err
-		}
 	}
 	return b, nil
 }
 
-// taskOf finds an item's task, which the first item of it defines.
-func (b *benchmark) taskOf(item *release.Item) *release.Task {
-	if i := slices.IndexFunc(b.tasks, func(t release.Task) bool { return t.Name == item.Task }); i >= 0 {
-		return &b.tasks[i]
-	}
-	task := release.Task{
-		Name: item.Task, Title: "Multiple-choice questions", Settings: b.recipe.settings(),
-		Answer: choice.One, Metrics: []release.Metric{choice.Accuracy},
-	}
-	if item.Options == nil {
-		task.Title, task.Answer = "Open questions", release.Answer{Kind: release.Open, Min: 1, Max: 1}
-		task.Metrics = []release.Metric{
-			{Key: "exact_match", Credit: release.Exact, Pool: release.Mean},
-			{Key: "f1", Credit: release.F1, Pool: release.Mean},
-		}
-	}
-	b.tasks = append(b.tasks, task)
-	return &b.tasks[len(b.tasks)-1]
+var titles = map[release.AnswerKind]string{
+	release.Letters: "Multiple-choice questions", release.Open: "Open questions", release.YesNo: "Yes-or-no questions",
+	release.Number: "Questions with a number for an answer", release.Caption: "Captioning",
+	release.Spans: "Temporal grounding", release.Grounded: "Grounded questions", release.Mixed: "Questions",
 }
 
-// addGroupMean adds the main metric of a recipe that has mean_over.
-func (b *benchmark) addGroupMean(task *release.Task) error {
-	by := b.recipe.meanOver
-	if by == "" {
+// addTask adds the task of those items that have its name, if there are any. They keep an Answer of their own only
+// if it is mixed.
+func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) error {
+	task := release.Task{
+		Name: name, Settings: spec.settings(), Inputs: spec.show.inputs(), Optional: spec.optional,
+		Wording: b.recipe.wording(spec),
+	}
+	var kinds []release.AnswerKind
+	var splits []string
+	var own []*release.Item
+	for i := range items {
+		item := &items[i]
+		if item.Task != name {
+			continue
+		}
+		if own = append(own, item); len(own) == 1 {
+			task.Answer = *item.Answer
+		} else if task.Answer != *item.Answer {
+			task.Answer = release.Answer{Kind: release.Mixed}
+		}
+		kinds, splits = withNew(kinds, item.Answer.Kind), withNew(splits[:min(len(splits), 100)], item.Group(bySplit))
+		for _, group := range item.Groups {
+			task.Breakdowns = withNew(task.Breakdowns, group.By)
+		}
+		if p := spec.item.groups; len(task.Breakdowns) > maxBreakdowns {
+			return records.Errorf(p.pos, records.RuleLimit, p.key,
+				"it gives more than the limit of %d keys; a key is a kind of group, as in {type: .type}", maxBreakdowns)
+		}
+	}
+	if own == nil {
 		return nil
 	}
-	if !slices.Contains(task.Breakdowns, by) {
-		return records.Errorf(release.Position{File: b.recipe.file}, ruleRecipe, "mean_over",
-			"no item of task %s has the key %s in its groups", task.Name, records.Quote(by))
+	// A program of types makes a mixed task whatever the rows are, so that part of a release has the task of the whole.
+	if spec.item.typeProgram != nil {
+		task.Answer = release.Answer{Kind: release.Mixed}
 	}
-	mean := release.Metric{Key: fmt.Sprintf("mean_over_%s", by), Credit: release.Exact, Pool: release.GroupMean, By: by}
-	task.Metrics = slices.Insert(task.Metrics, 0, mean)
+	for _, item := range own {
+		if task.Answer.Kind != release.Mixed {
+			item.Answer = nil
+		}
+	}
+	task.Title = cmp.Or(spec.title, titles[task.Answer.Kind])
+	if len(splits) > 1 && slices.Contains(splits, spec.split) {
+		task.Split = spec.split
+	}
+	if spec.show.Timestamps == nil { // without them, a model cannot tell when anything happens
+		task.Inputs.Timestamps = slices.Contains(kinds, release.Spans) || slices.Contains(kinds, release.Grounded)
+	}
+	if err := spec.addMetrics(&task, kinds); err != nil {
+		return err
+	}
+	b.warnOfUngrouped(spec, task, own)
+	b.tasks, b.specs = append(b.tasks, task), append(b.specs, spec)
 	return nil
+}
+
+func withNew[T comparable](list []T, element T) []T {
+	if slices.Contains(list, element) {
+		return list
+	}
+	return append(list, element)
+}
+
+// warnOfUngrouped names the first item that a figure leaves out, since it is in none of the groups that it is over.
+func (b *benchmark) warnOfUngrouped(spec *taskSpec, task release.Task, items []*release.Item) {
+	for _, m := range task.Metrics {
+		for _, by := range []string{m.By, m.Within} {
+			isLeftOut := func(item *release.Item) bool { return len(item.Gold) > 0 && item.Group(by) == "" }
+			if i := slices.IndexFunc(items, isLeftOut); by != "" && i >= 0 {
+				b.warnings = append(b.warnings, items[i].Pos.Warnf("ungrouped-item", cmp.Or(spec.item.groups, spec.item.question).String(),
+					"the item has no %s, so %s leaves it out, and any others like it", records.Quote(by), m.Key))
+			}
+		}
+	}
+}
+
+// task finds a task of the release, and its part of the recipe. That is nil where there is no such task.
+func (b *benchmark) task(name string) (release.Task, *taskSpec) {
+	if i := slices.IndexFunc(b.tasks, func(t release.Task) bool { return t.Name == name }); i >= 0 {
+		return b.tasks[i], b.specs[i]
+	}
+	return release.Task{}, nil
 }
 
 func (b *benchmark) Tasks() []release.Task         { return slices.Clone(b.tasks) }
@@ -117,7 +163,7 @@ func (b *benchmark) Check() []release.Finding {
 		first := slices.IndexFunc(b.items, func(item release.Item) bool { return item.Task == task.Name })
 		for _, setting := range task.Settings {
 			if _, err := b.Prompts(task.Name, setting, b.items[first:first+1]); err != nil {
-				findings = append(findings, records.Finding(err))
+				findings = withNew(findings, records.Finding(err))
 			}
 		}
 	}
@@ -125,17 +171,34 @@ func (b *benchmark) Check() []release.Finding {
 }
 
 // FieldName points at the program that made a field.
-func (b *benchmark) FieldName(neutral string, _ release.Position, _ []release.Group) string {
+func (b *benchmark) FieldName(neutral string, pos release.Position, groups []release.Group) string {
 	clip := b.recipe.clip
 	programs := map[string]*program{
 		"video_id": cmp.Or(clip.id, clip.youTube, clip.file, clip.url), "youtube_id": clip.youTube, "url": clip.url,
-		"file": clip.file, "start_sec": clip.start, "end_sec": cmp.Or(clip.end, clip.start),
+		"file": clip.file, "start_sec": clip.start, "end_sec": cmp.Or(clip.end, clip.until, clip.start),
+		"subtitles": clip.subtitles,
 	}
-	if item := b.recipe.item; item != nil {
-		programs["item_id"], programs["options"], programs["answer"] = item.id, item.options, item.answer
+	if spec := b.specAt(pos, groups); spec != nil {
+		item := spec.item
+		programs["item_id"], programs["answer"] = item.id, item.answer
+		programs["options"] = cmp.Or(item.options, item.question)
 	}
 	if p := programs[neutral]; p != nil {
 		return p.String()
 	}
 	return neutral
+}
+
+// specAt is that of the first task that has such an item, or nil.
+func (b *benchmark) specAt(pos release.Position, groups []release.Group) *taskSpec {
+	if len(b.recipe.tasks) == 1 {
+		return b.recipe.tasks[0]
+	}
+	for i := range b.items {
+		if item := &b.items[i]; item.Pos == pos && item.Options != nil && slices.Equal(item.Groups, groups) {
+			_, spec := b.task(item.Task)
+			return spec
+		}
+	}
+	return nil
 }

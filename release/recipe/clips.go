@@ -27,41 +27,45 @@ type clipSet struct {
 
 // addClip adds a record's clip, or joins it to the one of the same span. With an error, an id is
 // that of a clip which cannot be built, and whose question still counts.
-func (rd *reader) addClip(rec record) (id string, err error) {
-	clip, err := rd.clipOf(rec)
+func (rd *reader) addClip(p clipPrograms, rec record) (id string, err error) {
+	clip, err := rd.clipOf(p, rec)
 	if err != nil {
 		return clip.ID, err
 	}
-	known, err := rd.intern(clip)
+	known, err := rd.intern(p, clip)
 	if err != nil {
 		return "", err
 	}
+	known.OnlyAsked = known.OnlyAsked && clip.OnlyAsked
 	// A fault in what describes a clip does not keep it from being built.
-	return known.ID, rd.report(rec, "", rd.describe(known, rec))
+	return known.ID, rd.report(rec, "", rd.describe(p, known, rec))
 }
 
 // clipOf reads a record's reference, span and id.
-func (rd *reader) clipOf(rec record) (*release.Clip, error) {
-	clip := &release.Clip{Pos: rec.pos}
-	if err := rd.readReference(clip, rec); err != nil {
+func (rd *reader) clipOf(p clipPrograms, rec record) (*release.Clip, error) {
+	clip := &release.Clip{Pos: rec.pos, OnlyAsked: p != rd.clip}
+	if err := rd.readReference(p, clip, rec); err != nil {
 		return clip, err
 	}
-	if err := rd.readSpan(clip, rec); err != nil {
+	if err := rd.readSpan(p, clip, rec); err != nil {
 		return clip, err
 	}
-	if rd.clip.id == nil {
+	if err := rd.readSubtitles(p, clip, rec); err != nil {
+		return clip, err
+	}
+	if p.id == nil {
 		clip.ID = defaultID(clip)
 		return clip, nil
 	}
-	id, err := rd.requiredText(rd.clip.id, rec, "the clip's id")
+	id, err := rd.requiredText(p.id, rec, "the clip's id")
 	clip.ID = id
 	return clip, err
 }
 
-func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
+func (rd *reader) readReference(p clipPrograms, clip *release.Clip, rec record) (err error) {
 	var texts [3]string
-	for i, p := range []*program{rd.clip.youTube, rd.clip.url, rd.clip.file} {
-		if texts[i], err = rd.text(p, rec); err != nil {
+	for i, reference := range []*program{p.youTube, p.url, p.file} {
+		if texts[i], err = rd.text(reference, rec); err != nil {
 			return err
 		}
 		if records.Missing(texts[i]) {
@@ -80,11 +84,11 @@ func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
 	switch {
 	case records.IsSpreadsheetError(stem(file)):
 		clip.ID = file
-		return &valueError{rd.clip.file, "spreadsheet-id",
+		return &valueError{p.file, "spreadsheet-id",
 			"found " + records.Quote(file) + ": " + records.SpreadsheetAdvice}
 	case youTube != "" && !youtubeid.Valid(youTube):
 		clip.ID = youTube
-		return &valueError{cmp.Or(rd.clip.youTube, rd.clip.url), "bad-youtube-id", records.NoYouTubeID(youTube)}
+		return &valueError{cmp.Or(p.youTube, p.url), "bad-youtube-id", records.NoYouTubeID(youTube)}
 	case youTube != "":
 		clip.Source, clip.YouTubeID = "youtube", youTube
 	case url != "":
@@ -92,14 +96,14 @@ func (rd *reader) readReference(clip *release.Clip, rec record) (err error) {
 	case file != "":
 		clip.Source = "local"
 	default:
-		return cmp.Or(rd.clip.youTube, rd.clip.url, rd.clip.file).gives("nothing", "the video")
+		return cmp.Or(p.youTube, p.url, p.file).gives("nothing", "the video")
 	}
 	return nil
 }
 
 // readSpan takes null for a fault, as a misspelt column gives it: the clip would silently be the
 // whole video. A program says `empty` where it means that.
-func (rd *reader) readSpan(clip *release.Clip, rec record) error {
+func (rd *reader) readSpan(p clipPrograms, clip *release.Clip, rec record) error {
 	read := func(p *program, t *time.Duration) (bool, error) {
 		value, given, err := rd.value(p, rec)
 		if err != nil || !given {
@@ -113,14 +117,40 @@ func (rd *reader) readSpan(clip *release.Clip, rec record) error {
 		}
 		return true, nil
 	}
-	if _, err := read(rd.clip.start, &clip.Start); err != nil {
+	if _, err := read(p.start, &clip.Start); err != nil {
 		return err
 	}
-	hasEnd, err := read(rd.clip.end, &clip.End)
-	if !hasEnd {
+	hasEnd, err := read(p.end, &clip.End)
+	if !hasEnd && err == nil {
 		clip.End, clip.EndIsLimit = release.NoEnd, true
+		_, err = read(p.until, &clip.End)
 	}
 	return err
+}
+
+// readSubtitles takes null for a fault in the offset, as readSpan does: the words would silently be another passage's.
+func (rd *reader) readSubtitles(p clipPrograms, clip *release.Clip, rec record) error {
+	value, given, err := rd.value(p.subtitles, rec)
+	if err != nil {
+		return err
+	}
+	if given {
+		if clip.Subtitles, given = textsOf(value); !given {
+			return p.subtitles.unexpected(value, "a file's path, or a list of them")
+		}
+	}
+	if value, given, err = rd.value(p.subtitleOffset, rec); err != nil || !given {
+		return err
+	}
+	text, _ := textOf(value)
+	size, isNegative := strings.CutPrefix(text, "-")
+	if clip.SubtitleOffset, err = timeOf(size); err != nil {
+		return p.subtitleOffset.unexpected(value, "a time such as 16.3, -2 or 1:05")
+	}
+	if isNegative {
+		clip.SubtitleOffset = -clip.SubtitleOffset
+	}
+	return nil
 }
 
 var (
@@ -151,7 +181,7 @@ func defaultID(clip *release.Clip) string {
 	switch {
 	case clip.IsWhole():
 		return id
-	case clip.EndIsLimit:
+	case clip.End == release.NoEnd:
 		return id + "_" + release.Seconds(clip.Start).String() + "_end"
 	}
 	return id + "_" + release.Seconds(clip.Start).String() + "_" + release.Seconds(clip.End).String()
@@ -172,20 +202,20 @@ func spanKey(clip *release.Clip) span {
 }
 
 // intern gives the clip that an earlier record made of the same span, or else adds this one.
-func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
+func (rd *reader) intern(p clipPrograms, clip *release.Clip) (*release.Clip, error) {
 	set := &rd.clips
 	if known := set.byID[clip.ID]; known != nil {
 		if spanKey(known) == spanKey(clip) {
-			return known, nil
+			return known, sameSubtitles(p, known, clip)
 		}
-		return nil, &valueError{cmp.Or(rd.clip.id, rd.clip.file, rd.clip.youTube, rd.clip.url), ruleClipConflict,
+		return nil, &valueError{cmp.Or(p.id, p.file, p.youTube, p.url), ruleClipConflict,
 			fmt.Sprintf("%s is also the id of another video or span, at %s; make clip.id differ for each",
 				records.Quote(clip.ID), known.Pos)}
 	}
-	if rd.clip.id != nil {
+	if p.id != nil {
 		key := spanKey(clip)
 		if known := set.bySpan[key]; known != nil {
-			return known, nil
+			return known, sameSubtitles(p, known, clip)
 		}
 		set.bySpan[key] = clip
 	}
@@ -193,25 +223,36 @@ func (rd *reader) intern(clip *release.Clip) (*release.Clip, error) {
 	return clip, nil
 }
 
+func sameSubtitles(p clipPrograms, known, clip *release.Clip) error {
+	if slices.Equal(known.Subtitles, clip.Subtitles) && known.SubtitleOffset == clip.SubtitleOffset {
+		return nil
+	}
+	return &valueError{cmp.Or(p.subtitleOffset, p.subtitles, p.file, p.youTube, p.url), ruleClipConflict, fmt.Sprintf(
+		"the clip %s has other subtitles or another offset at %s; a clip has one of each", records.Quote(known.ID), known.Pos)}
+}
+
 // describe adds a record's split, captions and labels to its clip.
-func (rd *reader) describe(clip *release.Clip, rec record) error {
-	split, err := rd.text(rd.clip.split, rec)
+func (rd *reader) describe(p clipPrograms, clip *release.Clip, rec record) error {
+	split, err := rd.text(p.split, rec)
 	if err != nil {
 		return err
+	}
+	if p.split == nil {
+		split = rd.split
 	}
 	if split != "" && !slices.Contains(clip.Splits, split) {
 		clip.Splits = append(clip.Splits, split)
 	}
-	value, _, err := rd.value(rd.clip.caption, rec)
+	value, _, err := rd.value(p.caption, rec)
 	if err != nil {
 		return err
 	}
 	captions, ok := textsOf(value)
 	if !ok {
-		return rd.clip.caption.unexpected(value, "a text or a list of texts")
+		return p.caption.unexpected(value, "a text or a list of texts")
 	}
 	clip.Captions = append(clip.Captions, captions...)
-	labels, err := rd.object(rd.clip.labels, rec)
+	labels, err := rd.object(p.labels, rec)
 	if err == nil {
 		rd.clips.labels.add(clip, labels)
 	}

@@ -94,7 +94,7 @@ func eachKey(value any, depth int, use func(string)) {
 func isNull(value any) bool { return value == nil || value == "null" }
 
 // unused lists the keys of a value that no program names.
-func (rd *reader) unused(value any) []string {
+func (rd *itemReader) unused(value any) []string {
 	keys := map[string]bool{}
 	eachKey(value, keyDepth, func(key string) { keys[key] = true })
 	for _, name := range slices.Concat(rd.columns, rd.items.groupFields.fields) {
@@ -118,7 +118,7 @@ var answerName = regexp.MustCompile(`^(?:(?:correct|right|gold|gt|true)?(?:answe
 func plainName(name string) string { return notInName.ReplaceAllString(strings.ToLower(name), "") }
 
 // checkAnswerFields distinguishes answers that were not read from withheld ones.
-func (rd *reader) checkAnswerFields() {
+func (rd *itemReader) checkAnswerFields() {
 	p, given, good := rd.item.answer, 0, 0
 	if p == nil || rd.isPublished() {
 		return
@@ -143,12 +143,12 @@ func (rd *reader) checkAnswerFields() {
 }
 
 // checkUnanswered looks for the reason why a file has no answer at all.
-func (rd *reader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) {
+func (rd *itemReader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) {
 	p, pos, first := rd.item.answer, release.Position{File: column.file}, column.samples[0].record
 	names := rd.unused(first)
 	unused := slices.Clone(names)
 	if strings.Contains(p.text, "$") {
-		for _, side := range rd.variables[1:] {
+		for _, side := range rd.variables[firstSide:] {
 			column.fields.observe(side)
 			names = append(names, rd.unused(side)...)
 		}
@@ -181,7 +181,7 @@ func (rd *reader) checkUnanswered(column *answerColumn, othersHaveAnswers bool) 
 }
 
 // markAnswersUnread reports that a file's answers were not read, so that its items do not count as withheld.
-func (rd *reader) markAnswersUnread(column *answerColumn, format string, args ...any) {
+func (rd *itemReader) markAnswersUnread(column *answerColumn, format string, args ...any) {
 	rd.release.Findings = append(rd.release.Findings,
 		release.Position{File: column.file}.Errorf(release.RuleUnreadAnswers, rd.item.answer.String(), format, args...))
 	for i := range rd.items.items {
@@ -210,7 +210,7 @@ func holdsAnswers(name string, samples []sample) bool {
 }
 
 // checkGroupFields warns of a key of the groups that a misspelt column leaves empty.
-func (rd *reader) checkGroupFields() {
+func (rd *itemReader) checkGroupFields() {
 	p, watch := rd.item.groups, rd.items.groupFields
 	isFilled := len(rd.items.grouped) > 0 && !slices.Contains(slices.Collect(maps.Values(rd.items.grouped)), false)
 	if len(watch.absent) == 0 || len(rd.items.items) == 0 || isFilled || rd.isPublished() {

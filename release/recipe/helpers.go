@@ -22,6 +22,8 @@ var jqHelpers = sync.OnceValue(func() []*gojq.FuncDef {
 		def frames($before; $after): {show: "frames", $before, $after};
 		def transcript($before; $after): {show: "transcript", $before, $after};
 		def timed_transcript($before; $after): {show: "timed_transcript", $before, $after};
+		def sampled_transcript($before; $after): {show: "sampled_transcript", $before, $after};
+		def interleaved_transcript: {show: "interleaved_transcript"};
 		def lettered($before; $after):
 			[range(length) as $i | $before + ([65 + $i] | implode) + $after + .[$i]] | join("\n");
 		def lettered: lettered(""; ". ");

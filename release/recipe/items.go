@@ -11,7 +11,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
 // An itemSet gathers questions.
@@ -19,16 +18,79 @@ type itemSet struct {
 	items    []release.Item
 	byID     map[string]release.Position
 	warnings []release.Finding
-	unread   []release.UnreadItem
 
 	answers     []*answerColumn // of each file
 	groupFields fieldTracker
 	grouped     map[string]bool // for each key of the groups, whether some item has a name for it
 }
 
+// An itemReader gathers the questions of one of a recipe's tasks.
+type itemReader struct {
+	*reader
+	task  *taskSpec
+	item  *itemPrograms
+	items itemSet
+}
+
+func (rd *reader) newItemReader(task *taskSpec) *itemReader {
+	return &itemReader{rd, task, &task.item, itemSet{
+		byID: map[string]release.Position{}, grouped: map[string]bool{}, groupFields: trackFields(task.item.groups),
+	}}
+}
+
+func (rd *itemReader) startFile(file string) {
+	column := &answerColumn{file: file, fields: trackFields(rd.item.answer)}
+	column.choices = make([]givenAnswer, 0, cap(rd.items.items)-len(rd.items.items))
+	rd.items.answers = append(rd.items.answers, column)
+}
+
+// addRecord adds a record's question, if it is one of the task's. clipID is that of the record's clip, if it has one.
+func (rd *itemReader) addRecord(rec record, clipID string) error {
+	if rd.task.when != nil {
+		holds, _, err := rd.value(rd.task.when, rec)
+		if err != nil {
+			rd.unread = append(rd.unread, release.UnreadItem{Task: rd.task.name, Pos: rec.pos})
+		}
+		if err != nil || holds == nil || holds == false {
+			return rd.report(rec, "", err)
+		}
+	}
+	if own := rd.task.clip; own != nil {
+		var err error
+		clipID, err = rd.addClip(*own, rec)
+		if err := rd.report(rec, clipID, err); err != nil {
+			return err
+		}
+	}
+	if clipID == "" {
+		return rd.countUnread(rec)
+	}
+	return rd.report(rec, "", rd.addItem(rec, clipID))
+}
+
+// finish does what has to wait until all records are read.
+func (rd *itemReader) finish() error {
+	rd.resolveAnswers()
+	rd.checkAnswerFields()
+	rd.checkGroupFields()
+	return rd.addRubrics()
+}
+
+// splitOf is empty where the record has no split.
+func (rd *itemReader) splitOf(rec record) (string, error) {
+	p := rd.clip.split
+	if own := rd.task.clip; own != nil {
+		p = own.split
+	}
+	if p == nil {
+		return rd.split, nil
+	}
+	return rd.text(p, rec)
+}
+
 // addItem adds a record's question. One whose answer cannot be read is kept with none, so that it
 // is counted and not scored.
-func (rd *reader) addItem(rec record, clipID string) error {
+func (rd *itemReader) addItem(rec record, clipID string) error {
 	item, written, err := rd.itemOf(rec, clipID)
 	if err != nil {
 		return cmp.Or(rd.countUnread(rec), err)
@@ -41,10 +103,10 @@ func (rd *reader) addItem(rec record, clipID string) error {
 }
 
 // countUnread counts the question of a record that gives no item. Its error is one that ends the reading.
-func (rd *reader) countUnread(rec record) error {
+func (rd *itemReader) countUnread(rec record) error {
 	_, asks, questionErr := rd.value(rd.item.question, rec)
 	_, hasOptions, optionsErr := rd.value(rd.item.options, rec)
-	split, splitErr := rd.text(rd.clip.split, rec)
+	split, splitErr := rd.splitOf(rec)
 	groups, groupsErr := rd.object(rd.item.groups, rec)
 	for _, err := range []error{questionErr, optionsErr, splitErr, groupsErr} {
 		if err != nil && isLimit(err) {
@@ -56,16 +118,16 @@ func (rd *reader) countUnread(rec record) error {
 	}
 	grouped, _ := textOf(groups[bySplit])
 	lost := release.UnreadItem{Task: taskOpen, Split: cmp.Or(grouped, split), Pos: rec.pos}
-	if hasOptions || optionsErr != nil {
-		lost.Task = taskQA
+	if hasOptions || optionsErr != nil || rd.task.name != "" {
+		lost.Task = cmp.Or(rd.task.name, taskQA)
 	}
-	rd.items.unread = append(rd.items.unread, lost)
+	rd.unread = append(rd.unread, lost)
 	return nil
 }
 
 // itemOf reads all of a record's item but the answer, and its options as they are written. The item is
 // nil for a record that has no question.
-func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written []string, err error) {
+func (rd *itemReader) itemOf(rec record, clipID string) (item *release.Item, written []string, err error) {
 	question, given, err := rd.value(rd.item.question, rec)
 	if err != nil || !given {
 		return nil, nil, err // `empty` says that the record has no question
@@ -77,37 +139,42 @@ func (rd *reader) itemOf(rec record, clipID string) (item *release.Item, written
 	if item.ID, err = rd.itemID(rec); err != nil {
 		return nil, nil, err
 	}
-	if written, err = rd.options(rec); err != nil {
+	if written, err = rd.readForm(item, rec); err != nil {
 		return nil, nil, err
-	}
-	if written != nil {
-		texts, _ := choice.Unletter(written)
-		item.Options = choice.Options(texts)
 	}
 	if item.Groups, err = rd.groups(rec); err != nil {
 		return nil, nil, err
 	}
-	split, _ := rd.text(rd.clip.split, rec) // a fault in it was reported with the clip
+	split, _ := rd.splitOf(rec) // a fault in it was reported with the clip
 	if split != "" && item.Group(bySplit) == "" {
 		item.Groups = append(item.Groups, release.Group{By: bySplit, Name: split})
 	}
 	if item.Notes, err = rd.notes(rec); err != nil {
 		return nil, nil, err
 	}
+	if item.Spans, err = rd.spans(rec); err != nil {
+		return nil, nil, err
+	}
 	if i := slices.Index(item.Options, release.Option{}); i >= 0 {
-		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", rd.item.options.String(),
+		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", cmp.Or(rd.item.options, rd.item.question).String(),
 			"option %s is empty, and models are shown it like that", release.Letter(i)))
 	}
 	return item, written, nil
 }
 
-func (rd *reader) itemID(rec record) (id string, err error) {
+// maxRepeats is how many items can be numbered under one id.
+const maxRepeats = 100
+
+func (rd *itemReader) itemID(rec record) (id string, err error) {
 	p := rd.item.id
 	if p == nil {
 		name := strings.TrimSuffix(rec.pos.File, ".gz")
 		id = strings.TrimSuffix(name, path.Ext(name)) + "_" + strconv.Itoa(rec.number)
 	} else if id, err = rd.requiredText(p, rec, "the item's id"); err != nil {
 		return "", err
+	}
+	for n, given := 2, id; rd.item.numberRepeats && n <= maxRepeats && rd.items.byID[id].File != ""; n++ {
+		id = given + "_" + strconv.Itoa(n)
 	}
 	if first, taken := rd.items.byID[id]; taken {
 		return "", &valueError{cmp.Or(p, rd.item.question), "repeated-id", fmt.Sprintf(
@@ -116,31 +183,7 @@ func (rd *reader) itemID(rec record) (id string, err error) {
 	return id, nil
 }
 
-// options gives the options as they are written, and nil for an open question.
-func (rd *reader) options(rec record) ([]string, error) {
-	p := rd.item.options
-	value, given, err := rd.value(p, rec)
-	if err != nil || !given {
-		return nil, err
-	}
-	list, isList := value.([]any)
-	if text, _ := value.(string); strings.HasPrefix(text, "[") {
-		return nil, p.unexpected(value, "a list; `| frompython` reads one that a cell holds")
-	}
-	if !isList || len(list) < 2 || len(list) > choice.MaxOptions {
-		return nil, p.unexpected(value, fmt.Sprintf("a list of 2 to %d options", choice.MaxOptions))
-	}
-	options := make([]string, len(list))
-	for i, option := range list {
-		var ok bool
-		if options[i], ok = textOf(option); !ok {
-			return nil, p.errorf("option %s is %s, expected a text", release.Letter(i), show(option))
-		}
-	}
-	return options, nil
-}
-
-func (rd *reader) groups(rec record) (groups []release.Group, err error) {
+func (rd *itemReader) groups(rec record) (groups []release.Group, err error) {
 	object, err := rd.object(rd.item.groups, rec)
 	if err != nil {
 		return nil, err
@@ -155,7 +198,7 @@ func (rd *reader) groups(rec record) (groups []release.Group, err error) {
 	return groups, err
 }
 
-func (rd *reader) notes(rec record) (notes []release.Note, err error) {
+func (rd *itemReader) notes(rec record) (notes []release.Note, err error) {
 	object, err := rd.object(rd.item.notes, rec)
 	if err != nil {
 		return nil, err

@@ -10,24 +10,23 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
-	"github.com/benchcut/benchcut/release/internal/choice"
 )
 
 // A document is a recipe as it is written. A program is a records.ID because `start: 0` is a
 // number to YAML.
 type document struct {
 	Recipe `json:",inline"`
+	Shared protocol `json:",inline"` // by all tasks
 
+	Format    records.ID         `json:"format"`
 	Files     map[string]*source `json:"files"`
 	Recognize struct {
 		Fields []string   `json:"fields"`
 		When   records.ID `json:"when"`
 	} `json:"recognize"`
-	Records  records.ID            `json:"records"`
-	Clip     map[string]records.ID `json:"clip"`
-	Item     map[string]records.ID `json:"item"`
-	Prompts  map[string]records.ID `json:"prompts"`
-	MeanOver string                `json:"mean_over"`
+	Records records.ID               `json:"records"`
+	Clip    map[string]records.ID    `json:"clip"`
+	Tasks   map[string]*taskDocument `json:"tasks"`
 }
 
 var schema = sync.OnceValue(func() *records.Schema { return records.OwnSchema("recipe.schema.json") })
@@ -47,12 +46,14 @@ func parse(fileName, text string, check bool) (*Recipe, error) {
 		return nil, err
 	}
 	r := &doc.Recipe
-	r.file, r.Text, r.meanOver = fileName, text, doc.MeanOver
-	for _, line := range []*string{&r.Title, &r.Licence, &r.Citation, &r.Download} {
+	r.file, r.Text, r.format = fileName, text, wholeNumber(cmp.Or(doc.Format, "1"))
+	for _, line := range []*string{&r.Title, &r.Licence, &r.Citation, &r.Download, &r.AuthorsPrompt} {
 		*line = strings.TrimSpace(*line)
 	}
 	r.Title = cmp.Or(r.Title, r.Name)
-	doc.addPrograms(converted)
+	if err := doc.build(converted); err != nil {
+		return nil, err
+	}
 	if !check {
 		return r, nil
 	}
@@ -76,7 +77,7 @@ func checkSchema(record records.Record) error {
 		switch {
 		case strings.HasSuffix(finding.Message, "expected type number or string"):
 			finding.Message += "; put quotes around a program that starts with [ or {"
-		case finding.Field == "clip" && strings.HasPrefix(finding.Message, "fits none"):
+		case strings.HasSuffix(finding.Field, "clip") && strings.HasPrefix(finding.Message, "fits none"):
 			finding.Message = "it names no video; give it youtube, url or file"
 		}
 		errs = append(errs, &records.Error{Finding: finding})
@@ -84,55 +85,60 @@ func checkSchema(record records.Record) error {
 	return errors.Join(errs...)
 }
 
-// addPrograms gives the recipe its files and programs, each with its line.
-func (doc *document) addPrograms(yaml *converted) {
-	r := &doc.Recipe
-	at := func(key string) release.Position { return release.Position{File: r.file, Line: yaml.lines[key]} }
-	inOrder := func(prefix string, names []string) []string {
-		slices.SortFunc(names, func(a, b string) int {
-			return cmp.Or(yaml.lines[prefix+a]-yaml.lines[prefix+b], cmp.Compare(a, b))
-		})
-		return names
-	}
-	var variables []string
-	add := func(key string, text records.ID) *program {
-		if text == "" {
-			return nil
-		}
-		p := newProgram(key, string(text), at(key), variables)
-		r.programs = append(r.programs, p)
-		return p
-	}
+// A builder makes a recipe's programs, each with its line.
+type builder struct {
+	recipe        *Recipe
+	lines, places map[string]int // see converted
+	variables     []string       // of the programs that run on records
+	made          map[string]*program
+}
 
-	for _, name := range inOrder("prompts.", slices.Collect(maps.Keys(doc.Prompts))) {
-		r.prompts = append(r.prompts, setting{name, add("prompts."+name, doc.Prompts[name])})
+func (b *builder) at(key string) release.Position {
+	return release.Position{File: b.recipe.file, Line: b.lines[key]}
+}
+
+// inOrder gives the keys of a mapping as the recipe has them.
+func inOrder[V any](b *builder, prefix string, members map[string]V) []string {
+	return slices.SortedFunc(maps.Keys(members), func(x, y string) int {
+		return b.places[prefix+x] - b.places[prefix+y]
+	})
+}
+
+// add makes a key's program once, however many tasks inherit it.
+func (b *builder) add(key string, text records.ID, variables []string) *program {
+	if text != "" && b.made[key] == nil {
+		b.made[key] = newProgram(key, string(text), b.at(key), variables)
+		b.recipe.programs = append(b.recipe.programs, b.made[key])
 	}
-	variables = []string{"$file"}
-	r.recognize = recognizer{doc.Recognize.Fields, add("recognize.when", doc.Recognize.When)}
-	for _, name := range inOrder("files.", slices.Collect(maps.Keys(doc.Files))) {
+	return b.made[key]
+}
+
+// build gives the recipe its files, programs and tasks.
+func (doc *document) build(yaml *converted) error {
+	r := &doc.Recipe
+	b := &builder{recipe: r, lines: yaml.lines, places: yaml.places, made: map[string]*program{}}
+	ofFile := []string{"$file"}
+	r.recognize = recognizer{doc.Recognize.Fields, b.add("recognize.when", doc.Recognize.When, ofFile)}
+	b.variables = []string{"$file", "$number"}
+	for _, name := range inOrder(b, "files.", doc.Files) {
 		s := doc.Files[name]
-		s.name, s.pos, s.index = name, at("files."+name), add("files."+name+".index", s.Index)
+		s.name, s.pos, s.index = name, b.at("files."+name), b.add("files."+name+".index", s.Index, ofFile)
 		if name == "main" {
 			r.main = s
 		} else {
-			r.sides = append(r.sides, s)
+			r.sides, b.variables = append(r.sides, s), append(b.variables, "$"+name)
 		}
 	}
-	for _, side := range r.sides {
-		variables = append(slices.Clone(variables), "$"+side.name)
-	}
-	r.records = add("records", doc.Records)
-	clip := func(key string) *program { return add("clip."+key, doc.Clip[key]) }
-	r.clip = clipPrograms{
-		youTube: clip("youtube"), url: clip("url"), file: clip("file"), start: clip("start"), end: clip("end"),
-		id: clip("id"), split: clip("split"), labels: clip("labels"), caption: clip("caption"),
-	}
-	if doc.Item != nil {
-		item := func(key string) *program { return add("item."+key, doc.Item[key]) }
-		r.item = &itemPrograms{
-			id: item("id"), question: item("question"), options: item("options"), answer: item("answer"),
-			groups: item("groups"), notes: item("notes"), answerIs: choice.Form(doc.Item["answer_is"]),
-			advice: "`answer_is: %s` in the recipe's item",
-		}
+	r.records = b.add("records", doc.Records, b.variables)
+	r.clip = b.clip("clip.", doc.Clip)
+	return b.addTasks(doc)
+}
+
+func (b *builder) clip(prefix string, keys map[string]records.ID) clipPrograms {
+	add := func(key string) *program { return b.add(prefix+key, keys[key], b.variables) }
+	return clipPrograms{
+		youTube: add("youtube"), url: add("url"), file: add("file"), start: add("start"), end: add("end"),
+		until: add("until"), id: add("id"), split: add("split"), labels: add("labels"), caption: add("caption"),
+		subtitles: add("subtitles"), subtitleOffset: add("subtitle_offset"),
 	}
 }

@@ -3,39 +3,14 @@ package recipe
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/choice"
 	"github.com/benchcut/benchcut/release/internal/jsonfile"
 )
-
-// Submit writes one JSON object that has, by item id, the chosen option's position from 0, or an
-// open answer's text. An unreadable reply is null.
-func (b *benchmark) Submit(w io.Writer, task string, answers map[string][]string) error {
-	submitted := map[string]any{}
-	for _, item := range b.items {
-		if answer, asked := answers[item.ID]; asked && item.Task == task {
-			submitted[item.ID] = nil
-			if len(answer) > 0 {
-				submitted[item.ID] = answerValue(item, answer[0])
-			}
-		}
-	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(submitted)
-}
-
-func answerValue(item release.Item, answer string) any {
-	if item.Options == nil {
-		return answer
-	}
-	return choice.Index(answer, len(item.Options))
-}
 
 // A publishedRow is a clip and at most one item, as a recipe made them.
 type publishedRow struct {
@@ -45,41 +20,25 @@ type publishedRow struct {
 	File    string           `json:"file,omitempty"`
 	Start   release.Seconds  `json:"start"`
 	End     *release.Seconds `json:"end,omitempty"`
+	Until   *release.Seconds `json:"until,omitempty"`
 	Split   string           `json:"split,omitempty"`
 	Labels  json.RawMessage  `json:"labels,omitempty"`
 	Caption []string         `json:"caption,omitempty"`
 
-	ID       string              `json:"id,omitempty"`
-	Question string              `json:"question,omitempty"`
-	Options  []string            `json:"options,omitempty"`
-	Answer   any                 `json:"answer,omitempty"`
-	Groups   map[string][]string `json:"groups,omitempty"`
-	Notes    map[string][]string `json:"notes,omitempty"`
-}
+	Subtitles      []string        `json:"subtitles,omitempty"`
+	SubtitleOffset release.Seconds `json:"subtitle_offset,omitzero"`
 
-const (
-	publishedName   = "questions.jsonl"
-	publishedRecipe = `files:
-  main: {path: questions.jsonl}
-clip:
-  id: .clip
-  youtube: .youtube
-  url: .url
-  file: .file
-  start: .start
-  end: .end // empty
-  split: .split
-  labels: .labels
-  caption: .caption
-item:
-  id: .id
-  question: .question // empty
-  options: .options // empty
-  answer: .answer
-  groups: .groups
-  notes: .notes
-`
-)
+	Task         string              `json:"task,omitempty"`
+	Type         string              `json:"type,omitempty"`
+	OptionLabels []string            `json:"option_labels,omitempty"`
+	Spans        [][2]float64        `json:"spans,omitempty"`
+	ID           string              `json:"id,omitempty"`
+	Question     string              `json:"question,omitempty"`
+	Options      []string            `json:"options,omitempty"`
+	Answer       any                 `json:"answer,omitempty"`
+	Groups       map[string][]string `json:"groups,omitempty"`
+	Notes        map[string][]string `json:"notes,omitempty"`
+}
 
 // WithoutGold cannot tell which of the dataset's own fields give an answer away, so it writes what
 // the recipe made of them, and a recipe that reads that. Of a withheld item it writes only what a
@@ -103,7 +62,7 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 			return nil, fmt.Errorf("%s: item %s has no video; fix the errors that validate reports first",
 				item.Pos, item.ID)
 		}
-		row.addItem(item)
+		b.addToRow(&row, item)
 		flat, written[[2]string{row.Clip, row.Split}], written[[2]string{row.Clip}] = append(flat, row), true, true
 	}
 	for _, clip := range b.clips {
@@ -121,7 +80,7 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 	if err != nil {
 		return nil, err
 	}
-	recipe := b.recipe.publishedText(b.keepsMeanOver(items))
+	recipe := b.publishedText(items)
 	return []release.File{{Name: publishedName, Text: string(text)}, {Name: storedName, Text: recipe}}, nil
 }
 
@@ -140,7 +99,7 @@ func (b *benchmark) publicItems(splits []string) (items []release.Item, hidden m
 			hidden[item.ClipID] = true
 			items[i] = release.Item{
 				ID: item.ID, Task: item.Task, ClipID: item.ClipID, Question: item.Question, Options: item.Options,
-				Groups: groupsOf(item, asked), Pos: item.Pos,
+				Labels: item.Labels, Answer: item.Answer, Groups: groupsOf(item, asked), Pos: item.Pos,
 			}
 		}
 	}
@@ -155,7 +114,7 @@ func groupsOf(item release.Item, kinds []string) []release.Group {
 
 // promptGroups lists the split, and the kinds of group without which the items' prompts would differ.
 func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
-	if len(b.recipe.prompts) == 0 || len(items) == 0 {
+	if len(items) == 0 {
 		return []string{bySplit}, nil
 	}
 	promptsWith := func(kinds []string) (parts [][]release.Part, err error) {
@@ -163,13 +122,16 @@ func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
 		for i, item := range items {
 			reduced[i].Groups = groupsOf(item, kinds)
 		}
-		for _, setting := range b.recipe.settings() {
-			prompts, err := b.Prompts("", setting, reduced)
-			if err != nil {
-				return nil, err
-			}
-			for _, prompt := range prompts {
-				parts = append(parts, prompt.Parts)
+		for _, task := range b.tasks {
+			own := slices.DeleteFunc(slices.Clone(reduced), func(item release.Item) bool { return item.Task != task.Name })
+			for _, setting := range task.Settings {
+				prompts, err := b.Prompts(task.Name, setting, own)
+				if err != nil {
+					return nil, err
+				}
+				for _, prompt := range prompts {
+					parts = append(parts, prompt.Parts)
+				}
 			}
 		}
 		return parts, nil
@@ -191,21 +153,15 @@ func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
 	return append(kinds, bySplit), nil
 }
 
-// keepsMeanOver reports whether every task still has the group that its main metric is a mean over.
-func (b *benchmark) keepsMeanOver(items []release.Item) bool {
-	return !slices.ContainsFunc(b.tasks, func(task release.Task) bool {
-		return !slices.ContainsFunc(items, func(item release.Item) bool {
-			return item.Task == task.Name && len(groupsOf(item, []string{b.recipe.meanOver})) > 0
-		})
-	})
-}
-
 func publishedClip(clip *release.Clip, withheld bool) publishedRow {
 	row := publishedRow{
 		Clip: clip.ID, YouTube: clip.YouTubeID, URL: clip.URL, File: clip.LocalFile, Start: release.Seconds(clip.Start),
+		Subtitles: clip.Subtitles, SubtitleOffset: release.Seconds(clip.SubtitleOffset),
 	}
 	if !clip.EndIsLimit {
 		row.End = new(release.Seconds(clip.End))
+	} else if clip.End != release.NoEnd {
+		row.Until = new(release.Seconds(clip.End))
 	}
 	if !withheld {
 		row.Labels, row.Caption = clip.Labels, clip.Captions
@@ -213,7 +169,16 @@ func publishedClip(clip *release.Clip, withheld bool) publishedRow {
 	return row
 }
 
-func (row *publishedRow) addItem(item release.Item) {
+func (b *benchmark) addToRow(row *publishedRow, item release.Item) {
+	task, spec := b.task(item.Task)
+	form := metric.FormOf(task, item)
+	if spec.name != "" {
+		row.Task, row.Type = task.Name, typeName(form.Answer)
+	}
+	row.OptionLabels = item.Labels
+	for _, span := range item.Spans {
+		row.Spans = append(row.Spans, [2]float64{span.Start, span.End})
+	}
 	row.ID, row.Question, row.Groups, row.Notes = item.ID, item.Question, map[string][]string{}, map[string][]string{}
 	for _, option := range item.Options {
 		row.Options = append(row.Options, option.Text)
@@ -230,33 +195,10 @@ func (row *publishedRow) addItem(item release.Item) {
 	switch {
 	case len(item.Gold) == 0:
 	case item.Options == nil:
-		row.Answer = item.Gold
+		row.Answer = form.EncodeGold(item.Gold)
+	case form.Kind == release.Grounded: // its spans are the row's
+		row.Answer = choice.Index(item.Gold[0], len(item.Options))
 	default:
-		row.Answer = answerValue(item, item.Gold[0])
+		row.Answer = answerValue(form, item.Gold)
 	}
-}
-
-// publishedText is a recipe for published rows that has r's name, prompts and scoring.
-func (r *Recipe) publishedText(meanOver bool) string {
-	var text strings.Builder
-	write := func(key, value string) {
-		if value != "" {
-			fmt.Fprintf(&text, "%s: %s\n", key, encode(value)) // a string of JSON is one of YAML
-		}
-	}
-	write("name", r.Name)
-	write("title", r.Title)
-	write("licence", r.Licence)
-	write("citation", r.Citation)
-	if meanOver {
-		write("mean_over", r.meanOver)
-	}
-	text.WriteString(publishedRecipe)
-	if len(r.prompts) > 0 {
-		text.WriteString("prompts:\n")
-	}
-	for _, s := range r.prompts {
-		write("  "+s.name, s.prompt.text)
-	}
-	return text.String()
 }

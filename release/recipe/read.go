@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +21,8 @@ const listingName = "benchcut-recipe-files.json"
 
 type listing struct {
 	Main []string `json:"main"`
+	// Folders says that $file had the files' folders, though the recipe is of format 1. An earlier build's did not.
+	Folders bool `json:"folders,omitempty"`
 }
 
 // Stored is the recipe that a release has as benchcut-recipe.yaml, or nil. at is the release's folder, or
@@ -98,19 +99,27 @@ type reader struct {
 	release *release.Release
 	columns []string
 	inputs  []input
-	// variables are $file and then the side files, as the programs were compiled to take them.
-	variables []any
+	// variables are $file, $number and then the side files, as the programs were compiled to take them.
+	variables  []any
+	namesAlone bool // see listing.Folders
 
-	clips clipSet
-	items itemSet
+	clips  clipSet
+	items  []*itemReader // of each task
+	unread []release.UnreadItem
 }
 
+// The places of the variables that are not side files.
+const (
+	fileVariable = iota
+	numberVariable
+	firstSide
+)
+
 func (r *Recipe) newReader(rel *release.Release) *reader {
-	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: []any{nil}}
+	rd := &reader{Recipe: r, release: rel, columns: r.columnNames(), variables: make([]any, firstSide)}
 	rd.clips.byID, rd.clips.bySpan = map[string]*release.Clip{}, map[span]*release.Clip{}
-	rd.items.byID, rd.items.grouped = map[string]release.Position{}, map[string]bool{}
-	if r.item != nil {
-		rd.items.groupFields = trackFields(r.item.groups)
+	for _, task := range r.tasks {
+		rd.items = append(rd.items, rd.newItemReader(task))
 	}
 	return rd
 }
@@ -121,6 +130,9 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 		Licence: cmp.Or(r.Licence, "The recipe states no licence for the annotations."),
 	}
 	rd := r.newReader(rel)
+	var stored listing
+	rd.namesAlone = records.In(root, listingName).Decode(&stored) == nil && !stored.Folders
+	names := rd.namesOf(mains)
 	err := sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
 		for _, side := range r.sides {
@@ -130,8 +142,9 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 			}
 			rd.variables = append(rd.variables, value)
 		}
-		for _, file := range mains {
+		for i, file := range mains {
 			rd.list(rd.main, file)
+			rd.variables[fileVariable] = names[i]
 			if err := rd.readRows(file.Name, rd.main.rows(file, rd.columns, rd.records)); err != nil {
 				return err
 			}
@@ -144,12 +157,14 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 	if len(rd.clips.clips) == 0 {
 		return nil, rd.noRecordsError(mains)
 	}
-	if r.item != nil {
-		rd.resolveAnswers()
-		rd.checkAnswerFields()
-		rd.checkGroupFields()
+	for _, items := range rd.items {
+		if err := items.finish(); err != nil {
+			return nil, err
+		}
 	}
-	var listed listing
+	listed := listing{Folders: r.format == 1 && slices.ContainsFunc(names, func(name string) bool {
+		return strings.Contains(name, "/")
+	})}
 	for _, file := range mains {
 		listed.Main = append(listed.Main, file.Name)
 	}
@@ -180,7 +195,7 @@ func (rd *reader) noRecordsError(mains []records.File) error {
 func (r *Recipe) columnNames() []string {
 	names := slices.Clone(r.recognize.fields)
 	for _, p := range r.programs {
-		if strings.HasPrefix(p.key, "prompts.") {
+		if p.variables == nil { // it runs on items, and not on rows
 			continue
 		}
 		names = append(names, p.fields()...)
@@ -221,11 +236,8 @@ type record struct {
 }
 
 func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
-	rd.variables[0] = path.Base(file)
-	if rd.item != nil {
-		column := &answerColumn{file: file, fields: trackFields(rd.item.answer)}
-		column.choices = make([]givenAnswer, 0, cap(rd.items.items)-len(rd.items.items))
-		rd.items.answers = append(rd.items.answers, column)
+	for _, items := range rd.items {
+		items.startFile(file)
 	}
 	number := 0
 	for row, err := range rows {
@@ -234,9 +246,11 @@ func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
 			if number++; number-before > baseRecords+row.size {
 				return rd.exceeded(rd.records, "it gave more than the limit of %d records", baseRecords+row.size)
 			}
+			rd.variables[numberVariable] = number
 			return rd.addRecord(record{release.Position{File: file, Line: cmp.Or(row.pos.Line, number)}, number, value})
 		}
 		rd.startRow(row.pos.Line, row.size)
+		rd.variables[numberVariable] = number + 1
 		switch {
 		case err != nil:
 		case rd.records == nil:
@@ -247,9 +261,9 @@ func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
 		if err != nil && number == before {
 			number++ // so that fixing this row does not change the ids of later items
 		}
-		if err != nil && rd.item != nil {
+		if err != nil && rd.HasQuestions() {
 			pos := cmp.Or(row.pos, records.Finding(err).Position)
-			rd.items.unread = append(rd.items.unread, release.UnreadItem{Pos: pos})
+			rd.unread = append(rd.unread, release.UnreadItem{Pos: pos})
 		}
 		if err := rd.report(record{pos: row.pos, value: row.value}, "", err); err != nil {
 			return err
@@ -261,10 +275,10 @@ func (rd *reader) readRows(file string, rows iter.Seq2[row, error]) error {
 
 func (rd *reader) addRecord(rec record) error {
 	if rd.clip == (clipPrograms{}) { // a TableRecipe
-		return rd.report(rec, "", rd.addItem(rec, ""))
+		return rd.report(rec, "", rd.items[0].addItem(rec, ""))
 	}
 	if label, isTotal := totalOf(rec.value); isTotal {
-		clip, err := rd.clipOf(rec)
+		clip, err := rd.clipOf(rd.clip, rec)
 		if namesNoVideo := err != nil || stem(clip.LocalFile) == label; namesNoVideo {
 			rd.release.Findings = append(rd.release.Findings, rec.pos.Warnf("total-row", "",
 				"the row %s is the table's total and names no video, so it is not a clip; delete it",
@@ -272,14 +286,16 @@ func (rd *reader) addRecord(rec record) error {
 			return nil
 		}
 	}
-	clipID, err := rd.addClip(rec)
-	if err := rd.report(rec, clipID, err); err != nil || rd.item == nil {
+	clipID, err := rd.addClip(rd.clip, rec)
+	if err := rd.report(rec, clipID, err); err != nil {
 		return err
 	}
-	if clipID == "" {
-		return rd.countUnread(rec)
+	for _, items := range rd.items {
+		if err := items.addRecord(rec, clipID); err != nil {
+			return err
+		}
 	}
-	return rd.report(rec, "", rd.addItem(rec, clipID))
+	return nil
 }
 
 // totalOf finds the label of a row that a spreadsheet's user may have put under a table.

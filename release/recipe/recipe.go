@@ -22,6 +22,9 @@ import (
 // storedName is a recipe's file name within a release, which then opens with no option.
 const storedName = "benchcut-recipe.yaml"
 
+// currentFormat is the latest format of recipes. Format 2 has the folder in $file.
+const currentFormat = 2
+
 // ruleRecipe is the rule of a finding about a recipe itself.
 const ruleRecipe = "recipe"
 
@@ -32,30 +35,39 @@ type Recipe struct {
 	Licence  string `json:"licence"`
 	Citation string `json:"citation"`
 	Download string `json:"download"` // where to get the files
-	Text     string `json:"-"`        // its YAML
+	// AuthorsPrompt says where the benchmark's own wording is.
+	AuthorsPrompt string `json:"authors_prompt"`
+	Text          string `json:"-"` // its YAML
 
 	file      string // its name in messages
+	format    int
+	split     string // of every clip, where clip.split is left out
 	main      *source
 	sides     []*source
 	recognize recognizer
 	records   *program
 	clip      clipPrograms
-	item      *itemPrograms // nil where the dataset has no questions
-	prompts   []setting
-	meanOver  string
+	tasks     []*taskSpec // none where the dataset has no questions
 
 	programs []*program // all of the above
 }
 
 // HasQuestions is false for a recipe of clips and labels alone.
-func (r *Recipe) HasQuestions() bool { return r.item != nil }
+func (r *Recipe) HasQuestions() bool { return len(r.tasks) > 0 }
 
 type clipPrograms struct {
-	youTube, url, file, start, end, id, split, labels, caption *program
+	youTube, url, file, start, end, until, id, split, labels, caption, subtitles, subtitleOffset *program
 }
 
 type itemPrograms struct {
-	id, question, options, answer, groups, notes *program
+	id, question, options, answer, spans, groups, notes *program
+
+	typeName      string // of every item; empty where typeProgram or the options decide
+	typeProgram   *program
+	optionLabels  *program
+	inQuestion    bool // the options are the last lines of the question
+	fewest        int  // options that an item may have
+	numberRepeats bool // a repeated id gets a number, and is no error
 
 	answerIs choice.Form // empty where the answers decide
 	advice   string      // how the user sets answerIs to the value of its one verb

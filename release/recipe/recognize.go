@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,7 +90,7 @@ func (s *Survey) fit(r *Recipe, file records.File) (fewest []string, fits bool) 
 			_, has := fields[name]
 			return has
 		})
-		if len(lacking) == 0 && r.recognize.holds(file, row) {
+		if len(lacking) == 0 && r.recognizes(file, row) {
 			return nil, true
 		}
 		if len(lacking) < len(fewest) {
@@ -101,13 +100,14 @@ func (s *Survey) fit(r *Recipe, file records.File) (fewest []string, fits bool) 
 	return fewest, false
 }
 
-func (r recognizer) holds(file records.File, row any) bool {
-	if r.when == nil {
+func (r *Recipe) recognizes(file records.File, row any) bool {
+	if r.recognize.when == nil {
 		return true
 	}
+	name := (&reader{Recipe: r}).namesOf([]records.File{file})[0]
 	var value any
 	err := sandboxed(func(s *sandbox) (err error) {
-		value, _, err = s.one(r.when, row, []any{path.Base(file.Name)})
+		value, _, err = s.one(r.recognize.when, row, []any{name})
 		return err
 	})
 	return err == nil && value == true

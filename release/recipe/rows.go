@@ -32,10 +32,29 @@ func (s *source) rows(file records.File, columns []string, program *program) ite
 		return s.jsonRows(file, program)
 	case formatJSONL:
 		return parsed(file.Lines(), nil)
+	case formatLines:
+		return lineRows(file)
 	case formatParquet:
 		return parquetRows(file, (*parquetfile.File).Objects)
 	}
 	return s.tableRows(file, columns)
+}
+
+// lineRows makes a text of each line that is not blank.
+func lineRows(file records.File) iter.Seq2[row, error] {
+	text, err := file.Text()
+	if err != nil {
+		return failing(err)
+	}
+	return func(yield func(row, error) bool) {
+		pos := release.Position{File: file.Name}
+		for line := range strings.Lines(text) {
+			pos.Line++
+			if line = strings.TrimSpace(line); line != "" && !yield(row{pos, line, len(line)}, nil) {
+				return
+			}
+		}
+	}
 }
 
 func failing(err error) iter.Seq2[row, error] {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"path"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -25,9 +24,10 @@ func (rd *reader) readSide(side *source) (any, error) {
 			"%s: %v; put it in %s", strings.Join(side.Path, " or "), fs.ErrNotExist, rd.release.Root)
 	}
 	joined := sideFileValue{members: map[string]any{}, conflicting: map[string]bool{}}
-	for _, file := range files {
+	names := rd.namesOf(files)
+	for i, file := range files {
 		rd.list(side, file)
-		rd.variables[0] = path.Base(file.Name)
+		rd.variables[fileVariable] = names[i]
 		for row, err := range side.rows(file, rd.columns, nil) {
 			if err != nil && (row.pos.Line == 0 || side.index == nil) {
 				return nil, err // without a key, the rows after a lost one would take its place

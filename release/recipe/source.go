@@ -82,6 +82,7 @@ const (
 	formatJSON    = "json"
 	formatJSONL   = "jsonl"
 	formatParquet = "parquet"
+	formatLines   = "lines"
 )
 
 // formatByName is empty for a name that does not say.
@@ -97,6 +98,19 @@ func formatByName(name string) string {
 
 func (s *source) formatOf(file records.File) string {
 	return cmp.Or(s.Format, formatByName(file.Name), formatCSV)
+}
+
+// namesOf gives what $file is for each of a source's files: its path within the release. In format 1 it is the name
+// alone, unless two of the files have the same.
+func (rd *reader) namesOf(files []records.File) []string {
+	var paths, names []string
+	for _, file := range files {
+		paths, names = append(paths, file.Name), append(names, path.Base(file.Name))
+	}
+	if rd.format > 1 || !rd.namesAlone && len(distinct(slices.Clone(names))) < len(names) {
+		return paths
+	}
+	return names
 }
 
 func (s *source) hasHeader() bool { return s.Header == nil || *s.Header }

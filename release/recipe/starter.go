@@ -143,6 +143,7 @@ func (s *Survey) Starter() string {
 	name := fmt.Sprintf("my-%.40s", cmp.Or(strings.Trim(notInName.ReplaceAllString(base, "-"), "-"), "dataset"))
 	w := starter{shape: sh}
 	w.linef("name: %s", name)
+	w.linef("format: %d", currentFormat)
 	w.linef("files:")
 	w.linef("  main: {path: %s%s}", yamlText(sh.file.Name), sh.options)
 	w.linef("# The first row has:")

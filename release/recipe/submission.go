@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/internal/choice"
 )
@@ -15,9 +16,12 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 	if err != nil {
 		return nil, err
 	}
+	own, _ := b.task(task)
 	items := make(map[string]*release.Item, len(b.items))
 	for i := range b.items {
-		items[b.items[i].ID] = &b.items[i]
+		if item := &b.items[i]; item.Task == task || items[item.ID] == nil { // tasks may share ids
+			items[item.ID] = item
+		}
 	}
 	var members []records.Record
 	var broken error
@@ -36,7 +40,7 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 	for i, member := range members {
 		answers[i] = release.Submitted{ItemID: member.Key, Pos: member.Pos}
 		if item := items[member.Key]; item != nil && item.Task == task {
-			if answers[i].Answer, err = submittedAnswer(item, member); err != nil {
+			if answers[i].Answer, err = submittedAnswer(metric.FormOf(own, *item), member, b.HasSubmission(task)); err != nil {
 				return nil, records.BadValue(member.Pos, release.Printable(member.Key), err)
 			}
 		}
@@ -44,17 +48,37 @@ func (b *benchmark) ReadSubmission(file release.File, task string) ([]release.Su
 	return answers, nil
 }
 
-// submittedAnswer undoes answerValue.
-func submittedAnswer(item *release.Item, member records.Record) ([]string, error) {
-	if item.Options != nil {
-		return choice.Submitted(member.Data, len(item.Options))
-	}
+// submittedAnswer undoes answerValue. Where the recipe has a shape of its own, it takes an option's letter too.
+func submittedAnswer(form metric.Form, member records.Record, letters bool) ([]string, error) {
 	var text *records.ID
-	if member.Decode(&text) != nil {
+	isText := member.Decode(&text) == nil
+	switch {
+	case isText && text == nil:
+		return nil, nil
+	case form.Answer == choice.One && letters && isText && choice.Index(string(*text), form.Options) >= 0:
+		return []string{string(*text)}, nil
+	case form.Answer == choice.One:
+		return choice.Submitted(member.Data, form.Options)
+	case form.Kind == release.Letters:
+		var chosen []string
+		for position, err := range member.Elements() {
+			var letter []string
+			if err == nil {
+				letter, err = choice.Submitted(position.Data, form.Options)
+			}
+			if chosen = append(chosen, letter...); err != nil {
+				return nil, err
+			}
+		}
+		return chosen, nil
+	case form.InWords() && isText:
+		return []string{string(*text)}, nil
+	case form.InWords():
 		return nil, fmt.Errorf("found %s, expected the answer's text or null", records.Quote(string(member.Data)))
 	}
-	if text == nil {
-		return nil, nil
+	answer, err := form.Decode(member.Data)
+	if err != nil {
+		return nil, fmt.Errorf("found %w", err)
 	}
-	return []string{string(*text)}, nil
+	return answer, nil
 }

@@ -23,12 +23,13 @@ func (t TableRecipe) Read(table *Table, rows iter.Seq[Row]) ([]release.Item, []r
 	if err != nil {
 		return nil, nil, err
 	}
-	r.item.advice = t.AnswersAdvice
+	r.tasks[0].item.advice = t.AnswersAdvice
 	for _, p := range r.programs {
 		p.column = t.Columns[p.fields()[0]][0]
 	}
 	rd := r.newReader(new(release.Release))
-	rd.items.items = make([]release.Item, 0, table.length)
+	items := rd.items[0]
+	items.items.items = make([]release.Item, 0, table.length)
 	err = sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
 		return rd.readRows(file, func(yield func(row, error) bool) {
@@ -42,6 +43,9 @@ func (t TableRecipe) Read(table *Table, rows iter.Seq[Row]) ([]release.Item, []r
 	if err != nil {
 		return nil, nil, err
 	}
-	rd.resolveAnswers()
-	return rd.items.items, rd.release.Findings, nil
+	items.resolveAnswers()
+	for i := range items.items.items {
+		items.items.items[i].Answer = nil // the adapter's task has it
+	}
+	return items.items.items, rd.release.Findings, nil
 }

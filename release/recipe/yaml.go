@@ -19,10 +19,11 @@ var recipeFormat = yamlfile.Format{
 // converted is a recipe as JSON that has each key on the line where the YAML has it, so that the
 // schema's findings point into the YAML.
 type converted struct {
-	file  string
-	json  bytes.Buffer
-	line  int
-	lines map[string]int // by dotted key, such as clip.start
+	file   string
+	json   bytes.Buffer
+	line   int
+	lines  map[string]int // by dotted key, such as clip.start
+	places map[string]int // the keys' order, which those on one line have too
 }
 
 func (c *converted) record() records.Record {
@@ -34,7 +35,7 @@ func convertYAML(fileName, text string) (*converted, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &converted{file: fileName, line: 1, lines: map[string]int{}}
+	c := &converted{file: fileName, line: 1, lines: map[string]int{}, places: map[string]int{}}
 	c.write(root, "")
 	return c, nil
 }
@@ -70,7 +71,7 @@ func (c *converted) writeMapping(members []yamlfile.Member, path string) {
 			c.json.WriteByte('\n')
 		}
 		key := strings.TrimPrefix(path+"."+member.Key, ".")
-		c.lines[key] = member.Line
+		c.lines[key], c.places[key] = member.Line, len(c.places)
 		c.writeScalar(member.Key)
 		c.json.WriteByte(':')
 		c.write(member.Value, key)

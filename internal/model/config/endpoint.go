@@ -29,7 +29,7 @@ func DeclareClient(s *option.Set, concurrency, retries *int, timeout *time.Durat
 	s.Duration(timeout, option.Timeout, 1, "wait this long for one reply, a `DURATION` such as 90s")
 }
 
-// JudgeOptions name a model that judges open answers. It never shares the judged model's endpoint or
+// JudgeOptions name a model that judges open answers, and reads unparsed replies. It never shares the judged model's endpoint or
 // key, unless they are named for it too.
 type JudgeOptions struct {
 	Model, BaseURL, APIKeyEnv string
@@ -45,7 +45,7 @@ const (
 
 // DeclareJudge declares the options that name a judge.
 func DeclareJudge(s *option.Set, o *JudgeOptions) {
-	s.Text(&o.Model, Judge, "have this `MODEL` judge open answers; its verdicts are kept beside the predictions")
+	s.Text(&o.Model, Judge, "have this `MODEL` judge open answers and read unparsed replies; what it says is kept")
 	s.Text(&o.BaseURL, JudgeURL, "the judge's endpoint, a `URL` (default: from the environment, or OpenAI)")
 	s.Text(&o.APIKeyEnv, judgeKey, "take the judge's API key from this environment `VARIABLE`")
 	s.Enables(Judge, JudgeURL, judgeKey)

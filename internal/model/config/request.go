@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/recipe"
 )
 
 // RequestOptions say what a model is asked. The zero value asks as the benchmark's authors do.
@@ -33,7 +36,7 @@ type RequestOptions struct {
 	Shuffle      *uint64 `json:"shuffle,omitempty"`  // a seed by which to reorder options
 	Circular     bool    `json:"circular,omitempty"` // ask under every rotation of the options
 
-	// Without Frames or FPS, a clip is shown as the build's context stills.
+	// Without Frames or FPS, a clip is shown as its benchmark says, or else as the build's context stills.
 	Frames        int     `json:"frames,omitempty"`
 	FPS           float64 `json:"fps,omitempty"`
 	MaxFrames     int     `json:"max_frames,omitempty"` // with FPS
@@ -44,6 +47,12 @@ type RequestOptions struct {
 	WithAudio     bool    `json:"with_audio,omitempty"`
 	WithVideo     bool    `json:"with_video,omitempty"` // send the clip in place of its frames
 	System        string  `json:"system,omitempty"`     // the text of a system message
+
+	FrameSampling release.Sampling `json:"frame_sampling,omitempty"`
+	// NoAudio and NoTimestamps leave out what the benchmark shows by default.
+	NoAudio      bool   `json:"no_audio,omitempty"`
+	NoTimestamps bool   `json:"no_timestamps,omitempty"`
+	Prompt       string `json:"prompt,omitempty"` // a program that words each item, as in a recipe's prompts
 }
 
 // The request options that messages name.
@@ -65,6 +74,10 @@ const (
 	Detail         option.Name = "detail"
 	WithAudio      option.Name = "with-audio"
 	WithVideo      option.Name = "with-video"
+	FrameSampling  option.Name = "sampling"
+	NoAudio        option.Name = "no-audio"
+	NoTimestamps   option.Name = "no-timestamps"
+	Prompt         option.Name = "prompt"
 
 	oneFrame option.Name = "one-frame"
 	system   option.Name = "system"
@@ -80,7 +93,11 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 	s.Text(&o.Setting, Setting, "ask in this `SETTING` (default: the task's first)")
 	s.Text(&o.Split, option.Split, "ask only the items of this `SPLIT`")
 
-	s.Int(&o.Frames, Frames, 1, FrameLimit, "show `N` evenly spaced frames of the clip (default: the build's stills)")
+	s.Int(&o.Frames, Frames, 1, FrameLimit,
+		"show `N` evenly spaced frames of the clip (default: the benchmark's number, or the build's stills)")
+	s.Choice((*string)(&o.FrameSampling), FrameSampling,
+		[]string{string(release.Inner), string(release.Ends), string(release.Centres)},
+		"space the frames by this `RULE`: inner, ends or centres (default: the benchmark's, or inner)")
 	s.Float(&o.FPS, FPS, 0.001, 120, "show the clip at this `RATE`, in frames per second")
 	s.Int(&o.MaxFrames, MaxFrames, 1, FrameLimit,
 		fmt.Sprintf("show `N` evenly spaced frames of a clip where %s would give more", FPS))
@@ -90,10 +107,13 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 		"ask for images at this `DETAIL`: low, high or auto (default: not sent)")
 	s.Switch(&o.WithAudio, WithAudio, "send the clip's audio")
 	s.Switch(&o.WithVideo, WithVideo, "send the clip itself in place of its frames")
-	var systemFile string
+	var systemFile, promptFile string
+	s.Path(&promptFile, Prompt, option.File, "word each question as this `FILE` does, and not as the benchmark's recipe")
 	s.Path(&systemFile, system, option.File, "send the text in this `FILE` as the system message")
 
 	s.Switch(&o.NoVideo, NoVideo, "show no images")
+	s.Switch(&o.NoAudio, NoAudio, "send no audio, where the benchmark sends it by default")
+	s.Switch(&o.NoTimestamps, NoTimestamps, "give no frame's time, where the benchmark gives them by default")
 	s.Switch(new(bool), oneFrame, "show only the clip's middle frame")
 	s.Switch(&o.ShuffleFrames, ShuffleFrames, "show the clip's frames out of order")
 	s.Switch(&o.NoTranscript, NoTranscript, "show no transcript, subtitles or story text")
@@ -115,23 +135,36 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 			o.Shuffle = &seed
 		}
 		if s.Lookup(system).Given != nil { // even if empty, so that the message is not silently left out
-			if o.System, err = readSystem(systemFile); err != nil {
+			if o.System, err = readText(system, systemFile, "system message"); err != nil {
 				return &option.FileError{Option: system, Err: err}
+			}
+		}
+		if s.Lookup(Prompt).Given != nil {
+			if o.Prompt, err = readPrompt(promptFile); err != nil {
+				return &option.FileError{Option: Prompt, Err: err}
 			}
 		}
 		return o.Check()
 	})
 }
 
-func readSystem(path string) (string, error) {
+func readText(name option.Name, path, what string) (string, error) {
 	if path == "" {
-		return "", fmt.Errorf("%s needs the path of a file", system)
+		return "", fmt.Errorf("%s needs the path of a file", name)
 	}
 	text, err := records.Named(path).Text()
 	if text = strings.TrimSpace(text); err == nil && text == "" {
-		err = fmt.Errorf("%s is empty; write the system message in it", path)
+		err = fmt.Errorf("%s is empty; write the %s in it", path, what)
 	}
 	return text, err
+}
+
+func readPrompt(path string) (program string, err error) {
+	text, err := readText(Prompt, path, "prompt")
+	if err != nil {
+		return "", err
+	}
+	return recipe.PromptProgram(path, text)
 }
 
 // Check refuses options that are out of range or contradict each other. It needs no build.
@@ -144,6 +177,14 @@ func (o RequestOptions) Check() error {
 		return option.Errorf("choose one of %s and %s", Frames, FPS)
 	case o.MaxFrames > 0 && o.FPS == 0:
 		return option.Errorf("%s limits the frames that %s takes; for a fixed number, use %s", MaxFrames, FPS, Frames)
+	case o.FrameSampling != "" && o.FPS > 0 && o.MaxFrames == 0:
+		return option.Errorf("%s spaces a number of frames, so with %s it needs %s", FrameSampling, FPS, MaxFrames)
+	case o.NoAudio && o.WithAudio:
+		return option.Errorf("choose one of %s and %s", WithAudio, NoAudio)
+	case o.NoAudio && o.WithVideo:
+		return option.Errorf("%s sends the clip with its sound, so %s does not apply", WithVideo, NoAudio)
+	case o.NoTimestamps && o.Timestamps:
+		return option.Errorf("choose one of %s and %s", Timestamps, NoTimestamps)
 	case o.NoVideo && o.WithVideo:
 		return option.Errorf("choose one of %s and %s", WithVideo, NoVideo)
 	case o.NoVideo && frameOption != "":
@@ -178,6 +219,24 @@ func (o RequestOptions) FrameOption() option.Name {
 		return Timestamps
 	case o.ShuffleFrames:
 		return ShuffleFrames
+	case o.FrameSampling != "":
+		return FrameSampling
+	case o.NoTimestamps:
+		return NoTimestamps
 	}
 	return ""
+}
+
+// Over gives the options as they take effect, with a benchmark's defaults for what they leave open.
+func (o RequestOptions) Over(defaults release.Inputs) RequestOptions {
+	o.WithAudio = o.WithAudio || defaults.Audio && !o.NoAudio
+	if o.WithVideo {
+		return o
+	}
+	if o.Frames == 0 && o.FPS == 0 {
+		o.Frames, o.FPS, o.MaxFrames = defaults.Frames, defaults.FPS, defaults.MaxFrames
+	}
+	o.FrameSampling = cmp.Or(o.FrameSampling, defaults.Sampling)
+	o.Timestamps = o.Timestamps || defaults.Timestamps && !o.NoTimestamps && !o.ShuffleFrames && !o.NoVideo
+	return o
 }

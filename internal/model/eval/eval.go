@@ -157,7 +157,7 @@ func schedule(runs []*run) []runner.Job {
 				Name: r.Plan.ID(i), Group: r.Plan.ClipID(i),
 				Do: func(ctx context.Context) error { return r.ask(ctx, i) },
 			}}
-			if in := r.Plan.Run; in.Frames > 0 || in.FPS > 0 || in.MaxSide > 0 || in.WithAudio {
+			if in := r.Plan.Run.Shown(); in.FrameOption() != "" || in.WithAudio {
 				q.Prepare = func(ctx context.Context) { _, _ = r.Plan.Request(ctx, i) }
 			}
 			if _, known := clips[q.Group]; !known {

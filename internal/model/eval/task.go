@@ -12,7 +12,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
-	"github.com/benchcut/benchcut/release"
 )
 
 // Task asks the one task of a build that the options choose, and then their judge. A request that fails
@@ -25,7 +24,7 @@ func Task(ctx context.Context, build *manifest.Build, opts Options) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	if err := checkJudge(job.Plan, opts.Judge); err != nil {
+	if err := checkJudge(opts.Judge); err != nil {
 		return Result{}, err
 	}
 	result, err := Run(ctx, job, opts)
@@ -60,16 +59,13 @@ func planTask(build *manifest.Build, opts Options) (Job, error) {
 }
 
 // checkJudge refuses a judge that could not do its work, before the answers are paid for.
-func checkJudge(plan *request.Plan, opts config.JudgeOptions) error {
+func checkJudge(opts config.JudgeOptions) error {
 	j, err := judge.New(opts)
 	if j == nil {
 		return err
 	}
 	if err := j.Endpoint.Check(); err != nil {
 		return fmt.Errorf("the judge's endpoint, which %s names: %w", config.JudgeURL, err)
-	}
-	if task := plan.Run.Task; task.Answer.Kind != release.Open {
-		return option.Errorf("task %s has no open answers, so %s does not apply", task.Name, config.Judge)
 	}
 	return nil
 }

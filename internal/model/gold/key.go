@@ -45,6 +45,15 @@ func FindTask(rel *release.Release, name string) (release.Task, error) {
 	return tasks[i], nil
 }
 
+// UsualTasks are those that are asked where the user names none.
+func UsualTasks(rel *release.Release) []release.Task {
+	usual := slices.DeleteFunc(slices.Clone(rel.Tasks()), func(t release.Task) bool { return t.Optional })
+	if len(usual) == 0 {
+		return rel.Tasks()
+	}
+	return usual
+}
+
 // TaskNames lists tasks for a message.
 func TaskNames(tasks []release.Task) string {
 	var names []string
@@ -172,12 +181,21 @@ func (k *Key) computeDigest() string {
 	hash := sha256.New()
 	for _, m := range k.Task.Metrics {
 		fmt.Fprintln(hash, m.Key, m.Credit, m.Pool, m.By)
+		if m != (release.Metric{Key: m.Key, Credit: m.Credit, Pool: m.Pool, By: m.By}) {
+			fmt.Fprintln(hash, m.Within, m.AtLeast, m.NeedsChoice, m.Scale)
+		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(k.indexes)) {
 		item := k.Items[k.indexes[id]]
 		fmt.Fprintf(hash, "%q %s %q", id, k.Question(id), slices.Sorted(slices.Values(item.Gold)))
 		for _, group := range k.groups.Of(item.Groups) {
 			fmt.Fprintf(hash, " %q=%q", group.By, group.Name)
+		}
+		if item.Answer != nil {
+			fmt.Fprint(hash, *item.Answer)
+		}
+		if item.Rubric != nil {
+			fmt.Fprint(hash, *item.Rubric)
 		}
 		fmt.Fprintln(hash)
 	}
@@ -217,7 +235,20 @@ func (k *Key) Describe(record *prediction.Record, item release.Item) {
 	record.ItemID, record.Gold, record.BadGold = item.ID, record.AsShown(item.Gold), item.BadGold
 	record.Clip, record.Groups, record.Options = item.ClipID, k.groups.Of(item.Groups), len(item.Options)
 	record.Sources.Question, record.Retired = k.Question(item.ID), false
-	if k.Task.Answer.Kind == release.Open {
+	record.ItemAnswer, record.Rubric, record.Labels, record.Texts = item.Answer, item.Rubric, item.Labels, nil
+	if item.Labels != nil {
+		record.Texts = OptionsShown(record, item)
+	}
+	if metric.FormOf(k.Task, item).InWords() {
 		record.Question = item.Question
 	}
+}
+
+// OptionsShown gives the texts of an item's options in the order in which a record's request showed them.
+func OptionsShown(record *prediction.Record, item release.Item) []string {
+	texts := make([]string, len(item.Options))
+	for i, o := range item.Options {
+		texts[record.AsShown([]string{release.Letter(i)})[0][0]-'A'] = o.Text
+	}
+	return texts
 }

@@ -78,6 +78,9 @@ func (g *regrading) assign(records []*prediction.Record, find finder) (unused []
 		now := *was
 		now.Run = g.runs[was.Run]
 		g.Describe(&now, g.Items[index])
+		if now.Form().Kind != was.Form().Kind { // within a mixed task, an item's type can be corrected
+			now.Reread()
+		}
 		g.changes.Compare(was, &now)
 		g.taken[now.Key()], g.records = true, append(g.records, &now)
 	}

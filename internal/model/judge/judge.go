@@ -1,35 +1,23 @@
-// Package judge has a model say whether open answers are right. Its verdicts are kept beside the
-// predictions, under the model's name, so that each is paid for once.
+// Package judge has a model grade answers in words, and read the replies that are unparsed. What it says is kept
+// beside the predictions, under the model's name, so that each verdict is paid for once.
 package judge
 
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"strings"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/config"
-	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/provider"
 	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
-
-//go:embed prompt.txt
-var instructions string
-
-// Path names the file of verdicts that goes with a predictions file. It does not end in .jsonl, so that
-// a pattern for predictions does not take it in.
-func Path(predictions string) string { return predictions + ".verdicts" }
 
 // A Judge is a model, and how to ask it.
 type Judge struct {
@@ -61,64 +49,10 @@ func New(o config.JudgeOptions) (*Judge, error) {
 	return &Judge{Model: o.Model, Endpoint: endpoint, Progress: o.Progress}, nil
 }
 
-// A Verdict is a line of the file.
-type Verdict struct {
-	ItemID  string     `json:"item_id"`
-	Model   string     `json:"judge_model"`
-	Digest  string     `json:"digest"`
-	Correct *bool      `json:"correct"` // nil where the reply could not be read
-	Raw     string     `json:"raw"`
-	CutOff  bool       `json:"cut_off,omitempty"`
-	Usage   chat.Usage `json:"usage,omitzero"`
-}
-
-// Verdicts has each judge's verdicts, by its name and then by Digest.
-type Verdicts map[string]map[string]Verdict
-
-// Read reads the verdicts that are kept beside a predictions file, if there are any. latest is the
-// judge that was asked last.
-func Read(predictions string) (verdicts Verdicts, latest string, err error) {
-	lines, err := runner.Read[Verdict](Path(predictions))
-	if err != nil {
-		return nil, "", err
-	}
-	verdicts = Verdicts{}
-	for _, line := range lines {
-		if line.Model == "" {
-			continue
-		}
-		if latest = line.Model; verdicts[line.Model] == nil {
-			verdicts[line.Model] = map[string]Verdict{}
-		}
-		if line.Correct == nil {
-			line.Correct = readPlain(line.Raw, line.CutOff)
-		}
-		if line.Correct != nil || verdicts[line.Model][line.Digest].Correct == nil {
-			verdicts[line.Model][line.Digest] = line
-		}
-	}
-	return verdicts, latest, nil
-}
-
-func prompt(rec *prediction.Record) string {
-	material, _ := json.Marshal(struct { // strings always can be
-		Question string   `json:"question"`
-		Accepted []string `json:"accepted_answers"`
-		Answer   string   `json:"answer_to_grade"`
-	}{rec.Question, rec.Gold, strings.Join(rec.Pred, " ")})
-	return instructions + string(material)
-}
-
-// Digest is a hash of all that a judge is shown of a record. A verdict therefore stops counting
-// when the answer, the gold or the instructions change.
-func Digest(rec *prediction.Record) string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(prompt(rec))))
-}
-
-// Ask gets the verdicts that the judge has not yet given on some records of a predictions file.
+// Ask gets the verdicts that the judge has not yet given on some cases of a predictions file.
 // A request that fails alone leaves its answer without a verdict, and is no error. A reply that
 // cannot be read is kept like any other, and is not paid for again.
-func (j *Judge) Ask(ctx context.Context, predictions string, answers []*prediction.Record) (err error) {
+func (j *Judge) Ask(ctx context.Context, predictions string, cases []Case) (err error) {
 	journal, err := runner.OpenJournal(Path(predictions), nil)
 	if err != nil {
 		return err
@@ -136,28 +70,28 @@ func (j *Judge) Ask(ctx context.Context, predictions string, answers []*predicti
 		judged[verdict.ItemID] = true
 	}
 	queued, shared := map[string]bool{}, sync.OnceValue(j.sharedVerdicts)
-	for _, rec := range answers {
-		digest := Digest(rec)
+	for _, c := range cases {
+		digest := c.digest
 		verdict, given := earlier[j.Model][digest]
 		// A judge that is asked again after another repeats one verdict, and so is the latest.
-		if given && latest == j.Model || queued[digest] || len(rec.Pred) == 0 {
+		if given && latest == j.Model || queued[digest] {
 			continue
 		}
 		if queued[digest] = true; !given {
 			verdict, given = shared()[digest]
 		}
 		if given {
-			verdict.ItemID, verdict.Usage, latest = rec.ItemID, chat.Usage{}, j.Model
+			verdict.ItemID, verdict.Usage, latest = c.itemID, chat.Usage{}, j.Model
 			if err := journal.Add(verdict); err != nil {
 				return err
 			}
 			continue
 		}
-		if judged[rec.ItemID] {
+		if judged[c.itemID] {
 			again++
 		}
-		do := func(ctx context.Context) error { return j.askOne(ctx, client, rec, journal) }
-		jobs = append(jobs, runner.Job{Name: "verdict on " + rec.ItemID, Do: do})
+		do := func(ctx context.Context) error { return j.askOne(ctx, client, c, journal) }
+		jobs = append(jobs, runner.Job{Name: "verdict on " + c.itemID, Do: do})
 	}
 	if len(jobs) == 0 {
 		return nil
@@ -186,21 +120,21 @@ func (j *Judge) sharedVerdicts() map[string]Verdict {
 	return shared
 }
 
-func (j *Judge) askOne(ctx context.Context, client *chat.Client, rec *prediction.Record, out *runner.Journal) error {
+func (j *Judge) askOne(ctx context.Context, client *chat.Client, c Case, out *runner.Journal) error {
 	if j.Before != nil {
 		if err := j.Before(); err != nil {
 			return runner.Stop(err)
 		}
 	}
-	message := chat.User(chat.TextPart(prompt(rec)))
+	message := chat.User(chat.TextPart(c.prompt))
 	reply, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
 	if err != nil {
 		return err
 	}
 	line := Verdict{
-		ItemID: rec.ItemID, Model: j.Model, Digest: Digest(rec), Correct: readVerdict(reply.Text, reply.CutOff),
-		Raw: reply.Text, CutOff: reply.CutOff, Usage: reply.Usage,
+		ItemID: c.itemID, Model: j.Model, Digest: c.digest, Raw: reply.Text, CutOff: reply.CutOff, Usage: reply.Usage,
 	}
+	c.read(&line)
 	if err := out.Add(line); err != nil {
 		return runner.Stop(fmt.Errorf("a verdict could not be saved: %w", err))
 	}

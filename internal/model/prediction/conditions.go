@@ -11,7 +11,7 @@ import (
 )
 
 // Conditions are the request options that choose what a model is shown, as a run stores them. The
-// others are the Run's own, and are empty here. System is a digest of the message.
+// others are the Run's own, and are empty here. System and Prompt are digests.
 type Conditions struct {
 	config.RequestOptions
 	Redact string `json:"redact,omitempty"` // a digest of the list of terms

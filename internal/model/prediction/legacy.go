@@ -1,6 +1,7 @@
 package prediction
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/sys/scrub"
@@ -21,7 +22,7 @@ import (
 func (r *Run) HasRequestDetails() bool { return r.Wording != "" }
 
 // ClearRequestDetails marks a run as one whose requests another program made.
-func (r *Run) ClearRequestDetails() { r.Wording = "" }
+func (r *Run) ClearRequestDetails() { r.Wording, r.WordedBy, r.Inputs = "", "", release.Inputs{} }
 
 // ImportedWithoutPack reports whether the replies were imported, and nothing says what the model was shown.
 func (r *Run) ImportedWithoutPack() bool { return r.Imported && !r.HasRequestDetails() }
@@ -92,7 +93,8 @@ func (r *Record) IsOutdated(now *Record) bool {
 	return r.Retired || r.ItemID != now.ItemID || r.RequestID != now.RequestID || r.Clip != now.Clip ||
 		!slices.Equal(r.Gold, now.Gold) || r.BadGold != now.BadGold || !slices.Equal(r.Groups, now.Groups) ||
 		r.Shown != now.Shown || r.Rotation != now.Rotation || r.Rotations != now.Rotations ||
-		r.Options != now.Options || r.Question != now.Question ||
+		r.Form() != now.Form() || r.Question != now.Question || !reflect.DeepEqual(r.Rubric, now.Rubric) ||
+		!slices.Equal(r.Labels, now.Labels) || !slices.Equal(r.Texts, now.Texts) ||
 		r.Sources != now.Sources && r.Sources != (Sources{}) || r.Run.isOutdated(now.Run)
 }
 
@@ -104,7 +106,7 @@ func (r *Run) isOutdated(now *Run) bool {
 		changed(r.Title, now.Title) || changed(r.Task.DefaultSetting, now.Task.DefaultSetting) ||
 		changed(r.Wording, now.Wording) || changed(r.Lock, now.Lock) || changed(r.Gold, now.Gold) ||
 		r.HasGoldDigest() && r.NeedTranscript != now.NeedTranscript ||
-		r.HasRequestDetails() && r.Stills != now.Stills
+		r.HasRequestDetails() && (r.Stills != now.Stills || r.Inputs != now.Inputs) || changed(r.WordedBy, now.WordedBy)
 }
 
 // WithDigest gives a failure that has no digest that of its request, if it is a failure of that run.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -111,13 +112,25 @@ func KeyOf(text []byte) string {
 
 var errDamaged = errors.New(`its "benchcut" key is damaged; restore the line`)
 
+// hasWholeOrder reports whether Shown is empty, or has each option's letter once.
+func (it *Item) hasWholeOrder() bool {
+	for i := range len(it.Shown) {
+		if !strings.Contains(it.Shown, release.Letter(i)) {
+			return false
+		}
+	}
+	return it.Shown == "" || len(it.Shown) == it.Options
+}
+
 // check refuses a line that benchcut cannot have written, and that scoring could not use.
 func (r *Record) check() error {
-	if r.Options < 0 || r.Options > 26 || r.Slot < 0 || r.Slot >= r.Slots || r.Rotations < 0 ||
+	if r.Options < 0 || r.Options > 26 || r.Slot < 0 || r.Slot >= r.Slots || r.Rotations < 0 || !r.hasWholeOrder() ||
+		r.Labels != nil && (len(r.Labels) != r.Options || len(r.Texts) != r.Options || r.Slots != 1) ||
 		r.Rotation < 0 || r.Rotation > 0 && (!r.Run.Circular || r.Rotation >= r.RotationCount()) {
 		return errDamaged
 	}
-	if len(r.Gold) > 0 && !r.Form().Valid(r.Gold) {
+	lacksSpan := r.Form().Kind == release.Grounded && metric.SpansOf(r.Gold) == nil
+	if len(r.Gold) > 0 && (!r.Form().Valid(r.Gold) || lacksSpan) {
 		return fmt.Errorf("the gold answer %s is not a valid answer to task %s",
 			strings.Join(r.Gold, ","), r.Run.Task.Name)
 	}

@@ -41,6 +41,8 @@ type Reply struct {
 	Raw       string
 	Reasoning string // where the server gives it apart from the reply
 	ReplyMetadata
+	// ReadBy names the model whose reading Pred is, where scoring has put one in. It is never written.
+	ReadBy string
 
 	line []byte // as it was read, where the file may be rewritten
 }
@@ -61,14 +63,20 @@ type Item struct {
 	Clip    string         `json:"clip"`
 	Groups  []metric.Group `json:"groups,omitempty"`
 	Options int            `json:"options,omitempty"`
+	// ItemAnswer is the form of the answer, where the task's is release.Mixed.
+	ItemAnswer *release.Answer `json:"answer,omitempty"`
+	// Labels and Texts are the options as they were shown, where they have labels of their own.
+	Labels []string `json:"labels,omitempty"`
+	Texts  []string `json:"texts,omitempty"`
 	// Shown has the release's letter of each option, in the order shown, if that is another.
 	Shown string `json:"shown,omitempty"`
 	// Rotation is by how many places a circular run has rotated the options, from 0.
 	Rotation int `json:"rotation,omitempty"`
 	// Rotations is how many a circular run asks, where some options keep their places.
 	Rotations int `json:"rotations,omitempty"`
-	// Question is kept for an open answer, whose judge needs it.
-	Question string `json:"question,omitempty"`
+	// Question and Rubric are kept for an answer in words, whose judge needs them.
+	Question string          `json:"question,omitempty"`
+	Rubric   *release.Rubric `json:"rubric,omitempty"`
 	// BadGold says that the release's answer cannot be used, and is not just withheld.
 	BadGold bool `json:"bad_gold,omitempty"`
 
@@ -94,11 +102,11 @@ type Sources struct {
 
 // Form is how the item is answered.
 func (r *Record) Form() metric.Form {
-	return metric.Form{Answer: r.Run.Task.Answer, Options: r.Options}
+	return metric.Form{Answer: *cmp.Or(r.ItemAnswer, &r.Run.Task.Answer), Options: r.Options}
 }
 
 // RotationCount is how many lines the item has in a whole circular run.
-func (r *Record) RotationCount() int { return cmp.Or(r.Rotations, r.Options) }
+func (r *Record) RotationCount() int { return cmp.Or(r.Rotations, r.Options, 1) }
 
 // Answer takes the record's answer from the reply to its request.
 func (r *Record) Answer(c chat.Reply) {
@@ -117,8 +125,13 @@ func AnswerAll(records []*Record, c chat.Reply) {
 
 // Reread finds the answer in the stored reply.
 func (r *Record) Reread() {
-	r.Pred = nil
-	if answers := r.Form().Read(r.Raw, r.Slots, r.CutOff); answers != nil {
+	var answers [][]string
+	if r.Labels != nil {
+		answers = r.Form().ReadNamed(r.Raw, r.Labels, r.Texts, r.CutOff)
+	} else {
+		answers = r.Form().Read(r.Raw, r.Slots, r.CutOff)
+	}
+	if r.Pred = nil; answers != nil {
 		r.Pred = answers[r.Slot]
 	}
 }
@@ -132,33 +145,34 @@ type Key struct {
 // Key is the record's key.
 func (r *Record) Key() Key { return Key{r.ItemID, r.Rotation} }
 
-// Unshuffled gives letters of the options as they were shown, such as Pred, in the release's own.
-func (r *Record) Unshuffled(shown []string) []string {
-	letters := slices.Clone(shown)
-	for i, letter := range letters {
-		if r.Shown == "" {
-			break
+// Unshuffled gives an answer to the options as they were shown, such as Pred, in the release's own letters.
+func (it *Item) Unshuffled(shown []string) []string {
+	return it.relettered(shown, func(letter byte) int {
+		if at := int(letter - 'A'); at < len(it.Shown) {
+			return int(it.Shown[at] - 'A')
 		}
-		if at := int(letter[0] - 'A'); at < len(r.Shown) {
-			letters[i] = r.Shown[at : at+1]
-		}
-	}
-	slices.Sort(letters)
-	return letters
+		return -1
+	})
 }
 
 // AsShown undoes Unshuffled.
-func (r *Record) AsShown(letters []string) []string {
-	if r.Shown == "" {
-		return letters
+func (it *Item) AsShown(answer []string) []string {
+	return it.relettered(answer, func(letter byte) int { return strings.IndexByte(it.Shown, letter) })
+}
+
+// relettered moves the letters that an answer starts with, and sorts them. Spans after them keep their order.
+func (it *Item) relettered(answer []string, place func(letter byte) int) []string {
+	if it.Shown == "" {
+		return answer
 	}
-	var shown []string
-	for at := range len(r.Shown) {
-		if slices.Contains(letters, r.Shown[at:at+1]) {
-			shown = append(shown, release.Letter(at))
+	moved, n := slices.Clone(answer), 0
+	for ; n < len(moved) && len(moved[n]) == 1; n++ {
+		if at := place(moved[n][0]); at >= 0 {
+			moved[n] = release.Letter(at)
 		}
 	}
-	return shown
+	slices.Sort(moved[:n])
+	return moved
 }
 
 // Group finds the name of the record's first group of a kind.

@@ -227,7 +227,7 @@ func (r *reader) add(l *line, record records.Record) error {
 	if err := rec.check(); err != nil {
 		return err
 	}
-	if form := rec.Run.Task.Answer; form.Kind == release.Letters && form.Max > 1 {
+	if form := rec.Form(); form.Kind == release.Letters && form.Max > 1 {
 		rec.Pred = rec.Pred[:min(len(rec.Pred), form.Max)]
 	}
 	return r.keep(rec, record.Pos.Line)
@@ -270,6 +270,14 @@ func (r *reader) own(rec *Record, o *own) error {
 		return errDamaged
 	}
 	rec.Item, rec.ReplyMetadata = o.Item.Item, o.Item.ReplyMetadata
+	if rec.ItemAnswer != nil {
+		if err := metric.Check(*rec.ItemAnswer, nil); err != nil {
+			return err
+		}
+	}
+	if rec.Form().Kind == release.Mixed {
+		return errDamaged
+	}
 	if rec.Groups = r.groups[string(o.Item.Groups)]; rec.Groups == nil && o.Item.Groups != nil {
 		if err := (records.Record{Data: o.Item.Groups}).Decode(&rec.Groups); err != nil {
 			return errDamaged

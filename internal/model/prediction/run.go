@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -24,8 +25,13 @@ type Run struct {
 	// Stills is the number of the build's context stills that a request shows, or 0 if it shows none.
 	Stills int `json:"stills,omitempty"`
 	// Wording is a digest of the text of all the task's prompts.
-	Wording  string `json:"wording,omitempty"`
-	Endpoint string `json:"endpoint,omitempty"` // the base URL; a batch has none
+	Wording string `json:"wording,omitempty"`
+	// WordedBy says whose words the prompts are. PromptProgram is the user's own, where there is one.
+	WordedBy      string `json:"worded_by,omitempty"`
+	PromptProgram string `json:"prompt_program,omitempty"`
+	// Inputs are what the benchmark showed by default when the requests were made.
+	Inputs   release.Inputs `json:"inputs,omitzero"`
+	Endpoint string         `json:"endpoint,omitempty"` // the base URL; a batch has none
 
 	// Imported says that another program sent the requests.
 	Imported bool `json:"imported,omitempty"`
@@ -42,6 +48,17 @@ type Run struct {
 	Coverage *Coverage `json:"coverage,omitempty"`
 
 	hadSecret bool // the stored line has a credential, which Sampling leaves out
+}
+
+// Shown gives the run's options as they took effect, over the benchmark's defaults.
+func (r *Run) Shown() config.RequestOptions { return r.Over(r.Inputs) }
+
+// WordingSource says whose words the prompts are. It is empty where the run does not record that.
+func (r *Run) WordingSource() string {
+	if r.Prompt != "" {
+		return "the user's own, from the prompt file with the digest " + r.Prompt
+	}
+	return r.WordedBy
 }
 
 // FromOtherTool reports whether another tool wrote the run's lines, such as a benchmark's own toolkit.
@@ -114,6 +131,7 @@ func SameVariant(a, b Conditions) bool {
 func (r *Run) Family() string {
 	family := *r
 	family.Split, family.Frames, family.FPS, family.MaxFrames, family.MaxSide = "", 0, 0, 0, 0
+	family.FrameSampling = ""
 	return family.String()
 }
 

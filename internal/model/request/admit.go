@@ -54,7 +54,7 @@ func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 		if p.missesTranscript(prompt.Prompt, entry) {
 			withoutTranscript += wanted
 			p.transcripts.wanted++
-		} else if !p.opts.NoTranscript && shows(prompt.Prompt, release.Transcript, release.TimedTranscript) {
+		} else if !p.opts.NoTranscript && showsWords(prompt.Prompt) {
 			p.transcripts.wanted++
 			p.transcripts.found++
 		}
@@ -94,6 +94,10 @@ func (p *Plan) explain(task release.Task, withoutTranscript, otherFrameCount int
 	if n := p.LeftOut[videoNotBuilt]; n > 0 {
 		p.note("task %s: %s would be shown from clips that the build does not hold; build again with its clips",
 			task.Name, plural.Count(n, "item"))
+	}
+	if n := p.LeftOut[missingAudio]; n > 0 && !p.chosen.WithAudio {
+		p.note("task %s is asked with sound, and the build has none for %s; %s asks without it",
+			task.Name, plural.Count(n, "item"), config.NoAudio)
 	}
 	if n := p.LeftOut[tooLarge]; n > 0 {
 		p.note("task %s: the video or audio of %s is over the %d MiB that a request may hold",

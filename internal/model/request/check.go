@@ -33,7 +33,7 @@ func (p *Plan) testsTranscript() bool {
 	}
 	return p.opts.Setting != "" && slices.ContainsFunc(p.Key.Task.Settings, func(setting string) bool {
 		prompts, err := p.Key.Release.Prompts(p.Run.Task.Name, setting, p.Key.Items[:1])
-		return err == nil && !anyShows(prompts, release.Transcript, release.TimedTranscript)
+		return err == nil && !slices.ContainsFunc(prompts, showsWords)
 	})
 }
 
@@ -45,9 +45,9 @@ func (p *Plan) checkAblations(prompts []release.Prompt) error {
 		return option.Errorf("task %s, setting %s, shows no %s, so %s does not apply",
 			p.Run.Task.Name, p.Run.Setting, lacking, name)
 	}
-	words := has(release.Transcript, release.TimedTranscript, release.AssetText)
+	words := slices.ContainsFunc(prompts, showsWords) || has(release.AssetText)
 	images := has(release.Still, release.AssetImage) || has(release.Context) && !p.opts.WithVideo
-	switch o := p.opts; {
+	switch o := p.chosen; {
 	case o.NoVideo && has(release.Still):
 		return option.Errorf("task %s asks about particular stills, so %s does not apply", p.Run.Task.Name, config.NoVideo)
 	case o.NoVideo && !images:
@@ -64,6 +64,10 @@ func (p *Plan) checkAblations(prompts []release.Prompt) error {
 		return refuse("frames of the whole clip", config.WithVideo)
 	case o.WithAudio && has(release.AssetText, release.AssetImage):
 		return refuse("clip", config.WithAudio)
+	case o.NoAudio && !p.Key.Task.Inputs.Audio:
+		return refuse("audio by default", config.NoAudio)
+	case o.NoTimestamps && !p.Key.Task.Inputs.Timestamps:
+		return refuse("timestamps by default", config.NoTimestamps)
 	}
 	return nil
 }

@@ -14,6 +14,9 @@ import (
 // source, since another ffmpeg may give the same frame in other bytes.
 func (r *Request) digest() string {
 	hash := sha256.New()
+	if r.System != r.Plan.opts.System { // the user's own is part of the run's identity instead
+		fmt.Fprintln(hash, "system", len(r.System), r.System)
+	}
 	for _, part := range r.Parts {
 		switch {
 		case part.Kind == chat.Text:
@@ -41,7 +44,7 @@ func (p *Plan) sources(prompt release.Prompt, entry *manifest.Entry) (video, wor
 			video = short(files[0])
 		}
 	}
-	if !p.opts.NoTranscript && shows(prompt, release.Transcript, release.TimedTranscript) {
+	if !p.opts.NoTranscript && showsWords(prompt) {
 		if words = "none"; entry.Transcript != nil && entry.Transcript.Text != nil {
 			words = short(*entry.Transcript.Text)
 		}

@@ -15,8 +15,10 @@ type Options = config.RequestOptions
 func conditions(o Options, setting string, redactor *Redactor) prediction.Conditions {
 	o.Model, o.Sampling, o.Task, o.NeedTranscript = "", nil, "", false
 	o.Setting, o.Redact, o.RedactList = setting, false, ""
-	if o.System != "" {
-		o.System = fmt.Sprintf("%.4x", sha256.Sum256([]byte(o.System)))
+	for _, text := range []*string{&o.System, &o.Prompt} {
+		if *text != "" {
+			*text = fmt.Sprintf("%.4x", sha256.Sum256([]byte(*text)))
+		}
 	}
 	return prediction.Conditions{RequestOptions: o, Redact: redactor.digest()}
 }
@@ -27,6 +29,6 @@ func conditions(o Options, setting string, redactor *Redactor) prediction.Condit
 func OptionsOf(r *prediction.Run) Options {
 	o := r.RequestOptions
 	o.Model, o.Sampling, o.Task, o.NeedTranscript = r.Model, r.Sampling, r.Task.Name, r.NeedTranscript
-	o.Redact, o.RedactList, o.System = r.Redact != "", "", ""
+	o.Redact, o.RedactList, o.System, o.Prompt = r.Redact != "", "", "", r.PromptProgram
 	return o
 }

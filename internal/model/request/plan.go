@@ -4,7 +4,6 @@ package request
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/recipe"
 )
 
 // A Plan is the requests of one task that a build can fill in.
@@ -30,7 +30,9 @@ type Plan struct {
 	LeftOut map[string]int
 	Notes   []string // what else the user should know
 
-	opts     Options
+	chosen   Options        // by the user
+	opts     Options        // those, over the task's defaults
+	wording  *recipe.Prompt // in place of the benchmark's; may be nil
 	redactor *Redactor
 	cache    *inputs.Cache
 	prompts  []prompt
@@ -54,7 +56,7 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 	if err != nil {
 		return nil, nil, err
 	}
-	shared := Plan{Build: b, opts: opts, cache: inputs.NewCache(b)}
+	shared := Plan{Build: b, chosen: opts, cache: inputs.NewCache(b)}
 	if opts.Redact || opts.RedactList != "" {
 		if shared.redactor, err = NewRedactor(opts.RedactList); err != nil {
 			return nil, nil, err
@@ -93,7 +95,7 @@ func chooseTasks(rel *release.Release, opts Options) ([]release.Task, error) {
 		return nil, err
 	}
 	if opts.Task == "" {
-		return rel.Tasks(), nil
+		return gold.UsualTasks(rel), nil
 	}
 	task, err := gold.FindTask(rel, opts.Task)
 	return []release.Task{task}, err
@@ -121,7 +123,7 @@ func (p *Plan) make(task release.Task, among bool) error {
 		return err
 	}
 	if among && p.opts.WithVideo && !anyShows(plain, release.Context) && anyShows(plain, release.Still) {
-		p.opts.WithVideo, p.Run.WithVideo = false, false
+		p.chosen.WithVideo, p.opts.WithVideo, p.Run.WithVideo = false, false, false
 		p.note("task %s asks about particular stills alone, so its requests have no video", task.Name)
 	}
 	if err := p.checkAblations(plain); err != nil {
@@ -136,6 +138,11 @@ func (p *Plan) make(task release.Task, among bool) error {
 
 // loadPrompts sets the plan's Key and Run, and gives the prompts with their options in the release's order.
 func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []release.Prompt, err error) {
+	p.chosen.Split = cmp.Or(p.chosen.Split, task.Split)
+	p.opts = p.chosen.Over(task.Inputs)
+	if p.chosen.FrameSampling == cmp.Or(task.Inputs.Sampling, release.Inner) {
+		p.chosen.FrameSampling = "" // it is the same run as without it
+	}
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
 		return nil, config.Setting.Errorf("task %s has no setting %q, only %s", task.Name, setting,
@@ -146,17 +153,24 @@ func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []rel
 		return nil, option.Split.Errorf("%w", err)
 	case err != nil:
 		return nil, err
-	case p.opts.Shuffle != nil && task.Answer.Kind != release.Letters:
+	case p.opts.Shuffle != nil && !slices.ContainsFunc(p.Key.Items, hasOptions):
 		return nil, config.Shuffle.Errorf("task %s has no options to shuffle", task.Name)
-	case p.opts.Circular && task.Answer.Kind != release.Letters:
+	case p.opts.Circular && !slices.ContainsFunc(p.Key.Items, hasOptions):
 		return nil, config.Circular.Errorf("task %s has no options to rotate", task.Name)
 	}
-	if plain, err = rel.Prompts(task.Name, setting, p.Key.Items); err != nil {
+	if err := p.chooseWording(setting); err != nil {
+		return nil, err
+	}
+	if plain, err = p.word(setting, p.Key.Items); err != nil {
 		return nil, err
 	}
 	p.Run = &prediction.Run{
-		Model: p.opts.Model, Conditions: conditions(p.opts, setting, p.redactor),
-		Wording: wording(plain), NeedTranscript: p.opts.NeedTranscript,
+		Model: p.opts.Model, Conditions: conditions(p.chosen, setting, p.redactor),
+		Wording: wordingDigest(plain, task.Inputs), NeedTranscript: p.opts.NeedTranscript,
+		Inputs: task.Inputs, PromptProgram: p.opts.Prompt,
+	}
+	if p.wording == nil {
+		p.Run.WordedBy = task.Wording
 	}
 	p.Run.Sampling, _ = scrub.Params(p.opts.Sampling)
 	p.Key.FillRun(p.Run)
@@ -170,7 +184,7 @@ func Unbuilt(rel *release.Release, opts Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{opts: opts}
+	p := &Plan{chosen: opts}
 	plain, err := p.loadPrompts(rel, task)
 	if err == nil {
 		p.prompts, err = p.reordered(plain)
@@ -178,24 +192,9 @@ func Unbuilt(rel *release.Release, opts Options) (*Plan, error) {
 	return p, err
 }
 
-// wording is a digest of all that prompts say and show, apart from a build's files.
-func wording(prompts []release.Prompt) string {
-	hash := sha256.New()
-	for _, prompt := range prompts {
-		for _, part := range prompt.Parts {
-			fmt.Fprintln(hash, partNames[part.Kind], int64(part.At), len(part.Before), len(part.Text), len(part.After))
-			fmt.Fprint(hash, part.Before, part.Text, part.After)
-		}
-	}
-	return fmt.Sprintf("%.4x", hash.Sum(nil))
-}
+func hasOptions(item release.Item) bool { return len(item.Options) > 0 }
 
-// partNames keep stored digests from depending on the order of constants.
-var partNames = map[release.PartKind]string{
-	release.Text: "text", release.Transcript: "transcript", release.TimedTranscript: "timed transcript",
-	release.Still: "still", release.Context: "context", release.AssetText: "asset text",
-	release.AssetImage: "asset image",
-}
+func showsWords(prompt release.Prompt) bool { return slices.ContainsFunc(prompt.Parts, isTranscript) }
 
 func anyShows(prompts []release.Prompt, kinds ...release.PartKind) bool {
 	return slices.ContainsFunc(prompts, func(prompt release.Prompt) bool { return shows(prompt, kinds...) })

@@ -86,7 +86,10 @@ func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 // Outline is Request without any decoding, for a caller that only counts or compares.
 func (p *Plan) Outline(i int) (*Request, error) {
 	prompt := p.prompts[i]
-	r := &Request{ID: p.ID(i), System: p.opts.System, Plan: p, Clip: p.entry(prompt.ClipID), Upload: p.Upload(i)}
+	r := &Request{
+		ID: p.ID(i), System: cmp.Or(p.opts.System, prompt.System), Plan: p, Clip: p.entry(prompt.ClipID),
+		Upload: p.Upload(i),
+	}
 	if splits := p.Key.SplitsOf(prompt.Items[0]); len(splits) > 0 {
 		r.Split = cmp.Or(p.opts.Split, splits[0])
 	}
@@ -95,8 +98,12 @@ func (p *Plan) Outline(i int) (*Request, error) {
 	if audioAfter < 0 {
 		audioAfter = len(prompt.Parts) - 1
 	}
+	between, err := p.interleaved(prompt.Prompt, r.Clip)
+	if err != nil {
+		return nil, err
+	}
 	for i, part := range prompt.Parts {
-		if err := r.fill(part); err != nil {
+		if err := r.fill(part, between); err != nil {
 			return nil, err
 		}
 		if p.opts.WithAudio && i == audioAfter {
@@ -164,9 +171,13 @@ func (p *Plan) Upload(i int) string {
 	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
 }
 
-func (r *Request) fill(part release.Part) error {
+// fill adds a part. between are the lines of subtitles that go between the frames.
+func (r *Request) fill(part release.Part, between []transcript.Line) error {
 	if part.Kind == release.Text {
 		r.addText(part.Text)
+		return nil
+	}
+	if part.Kind == release.InterleavedTranscript && (r.Plan.interleaves() || r.Plan.drops(part)) {
 		return nil
 	}
 	if r.Plan.drops(part) {
@@ -178,13 +189,13 @@ func (r *Request) fill(part release.Part) error {
 	r.addText(part.Before)
 	switch file := fileOf(part, r.Clip); {
 	case part.Kind == release.Context:
-		r.showClip()
+		r.showClip(between)
 	case isImage(part):
 		r.Parts = append(r.Parts, Part{Kind: chat.Image, File: file})
 	case file == nil:
 		r.addText(transcriptMissing)
 	default:
-		text, err := r.Plan.readText(part, *file)
+		text, err := r.Plan.readText(part, r.Clip, *file)
 		if err != nil {
 			return err
 		}
@@ -194,7 +205,10 @@ func (r *Request) fill(part release.Part) error {
 	return nil
 }
 
-func (p *Plan) readText(part release.Part, file manifest.File) (string, error) {
+func (p *Plan) readText(part release.Part, entry *manifest.Entry, file manifest.File) (string, error) {
+	if part.Kind == release.SampledTranscript || part.Kind == release.InterleavedTranscript {
+		return p.sampledText(entry, file)
+	}
 	data, err := p.Build.Read(file)
 	if err != nil {
 		return "", err
@@ -240,9 +254,7 @@ func isImage(part release.Part) bool {
 	return part.Kind == release.Still || part.Kind == release.Context || part.Kind == release.AssetImage
 }
 
-func isTranscript(part release.Part) bool {
-	return part.Kind == release.Transcript || part.Kind == release.TimedTranscript
-}
+func isTranscript(part release.Part) bool { return part.Kind.IsTranscript() }
 
 // fileOf finds the one file that a part stands for, or returns nil. A still is taken only at its very time.
 func fileOf(part release.Part, entry *manifest.Entry) *manifest.File {
@@ -259,7 +271,7 @@ func fileOf(part release.Part, entry *manifest.Entry) *manifest.File {
 		}
 	case part.Kind == release.Transcript && t != nil:
 		return t.Text
-	case part.Kind == release.TimedTranscript && t != nil:
+	case isTranscript(part) && t != nil:
 		return t.VTT
 	}
 	return nil

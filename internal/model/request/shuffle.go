@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/model/gold"
+	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -35,7 +36,7 @@ func (p *Plan) reordered(plain []release.Prompt) ([]prompt, error) {
 		if len(turned) == 0 {
 			break
 		}
-		worded, err := p.Key.Release.Prompts(p.Run.Task.Name, p.Run.Setting, turned)
+		worded, err := p.word(p.Run.Setting, turned)
 		if err != nil {
 			return nil, err
 		}
@@ -96,13 +97,9 @@ func permutation(n int, seed uint64, id string) []int {
 // of each option.
 func reorder(item *release.Item, from []int) (letters string) {
 	var options []release.Option
-	var right []string
-	for place, source := range from {
+	for _, source := range from {
 		letters, options = letters+release.Letter(source), append(options, item.Options[source])
-		if slices.Contains(item.Gold, release.Letter(source)) {
-			right = append(right, release.Letter(place))
-		}
 	}
-	item.Options, item.Gold = options, right
+	item.Options, item.Gold = options, (&prediction.Item{Shown: letters}).AsShown(item.Gold)
 	return letters
 }

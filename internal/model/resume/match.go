@@ -166,7 +166,7 @@ func (s *State) answer(record, line *prediction.Record, r *reply) {
 		record.Reply = prediction.Reply{Answered: true, Raw: from.Raw, ReplyMetadata: from.ReplyMetadata}
 		record.Usage = chat.Usage{}
 	}
-	if line == nil || line.Form() != record.Form() && !s.opts.Person {
+	if line == nil || (line.Form() != record.Form() || !slices.Equal(line.Labels, record.Labels)) && !s.opts.Person {
 		record.Reread()
 	}
 }

@@ -1,10 +1,13 @@
 package score
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
@@ -30,7 +33,10 @@ type Report struct {
 	Unscored int    `json:"answered_without_gold"`
 
 	// Judges are the models whose verdicts on open answers are among the figures.
-	Judges []string `json:"judge_models,omitempty"`
+	Judges  []string `json:"judge_models,omitempty"`
+	Reading *Reading `json:"read_by_model,omitempty"`
+	// WordedBy says whose words the prompts are, where that is known.
+	WordedBy string `json:"worded_by,omitempty"`
 	// FirstRotation is a circular run's headline on the options' first order alone.
 	FirstRotation *stat.Percent `json:"first_rotation,omitempty"`
 
@@ -56,6 +62,9 @@ type Figure struct {
 	Value    *stat.Percent  `json:"value"`
 	Interval *stat.Interval `json:"interval"`
 
+	// OverRead leaves out the items whose reply is unparsed, as some official scorers do. It is nil where there is none.
+	OverRead *OverRead `json:"over_read,omitempty"`
+
 	// The baselines, which ignore the question. Open answers have no chance level.
 	Chance         *stat.Percent `json:"chance"`
 	BestConstant   *stat.Percent `json:"best_constant"`
@@ -67,10 +76,30 @@ type Figure struct {
 	Incomplete *int `json:"incomplete_groups,omitempty"`
 }
 
+// OverRead is a figure over the replies that were read.
+type OverRead struct {
+	N     int           `json:"n"`
+	Value *stat.Percent `json:"value"`
+}
+
+// OverReadOf is nil where every item's reply was read, or the metric has no figure.
+func OverReadOf(m release.Metric, items []*metric.Item) *OverRead {
+	isUnread := func(it *metric.Item) bool { return !it.IsRead() }
+	if !slices.ContainsFunc(items, isUnread) {
+		return nil
+	}
+	sample := metric.Sample(m, slices.DeleteFunc(slices.Clone(items), isUnread))
+	if sample.Len() == 0 {
+		return nil
+	}
+	return &OverRead{sample.Len(), sample.Mean()}
+}
+
 func figureOf(m release.Metric, items []*metric.Item) Figure {
 	sample := metric.Sample(m, items)
 	f := Figure{
 		Key: m.Key, N: sample.Len(), Value: sample.Mean(), Interval: sample.Interval(), Chance: metric.Chance(m, items),
+		OverRead: OverReadOf(m, items),
 	}
 	if constant := metric.BestConstant(m, items); constant != nil {
 		f.BestConstant, f.ConstantAnswer = constant.Sample.Mean(), constant.String()
@@ -91,6 +120,10 @@ func reportOf(run *Run) *Report {
 		Items: len(items), Counts: run.Count(), Unscored: run.unscored, Judges: run.Judges(), Gold: run.Gold,
 		File: run.Name, Benchmark: run.Benchmark, Title: run.Title, Task: run.Task.Name, Model: run.Model,
 		Conditions: run.Conditions, Breakdowns: []Breakdown{}, Coverage: run.Covered, run: run,
+		Reading: run.Reading, WordedBy: run.WordingSource(),
+	}
+	if splits := metric.GroupBy(items, gold.BySplit); len(splits) == 1 {
+		r.Split = cmp.Or(r.Split, splits[0].Name)
 	}
 	if form := run.Task.Answer; form.Kind == release.Letters && form.Max != 1 {
 		r.FalsePositives, r.FalseNegatives = new(0), new(0)

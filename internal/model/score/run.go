@@ -24,11 +24,13 @@ type Run struct {
 	Covered  *Coverage // nil where the file does not record it
 	Warnings []string
 	Grading
+	// Reading is nil unless a model has read some of the unparsed replies.
+	Reading *Reading
 
-	set         *prediction.Set
-	subset      *Subset
-	latestJudge string
-	unscored    int // answers to items whose gold answer is withheld
+	set      *prediction.Set
+	subset   *Subset
+	judges   []string // whose verdicts count, the one that was asked last first
+	unscored int      // answers to items whose gold answer is withheld
 }
 
 // Replies are the lines of one item, its first rotation's first.
@@ -77,6 +79,7 @@ func itemOf(replies Replies) *metric.Item {
 	first := replies[0]
 	item := &metric.Item{
 		ID: first.ItemID, Clip: first.Clip, Groups: first.Groups, Form: first.Form(), Version: versionOf(replies),
+		HasRubric: first.Rubric != nil,
 	}
 	for _, reply := range replies {
 		item.AddAttempt(reply.Pred, reply.Gold)

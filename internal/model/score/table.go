@@ -7,7 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -66,7 +66,12 @@ func (p printer) figure(label string, f Figure) {
 
 func (p printer) report(r *Report) {
 	p.line("%s: %s", r.File, strings.TrimPrefix(r.Title+", "+r.run.Task.Title, ", "))
-	p.line("%s", r.run.Run)
+	named := *r.run.Run
+	named.Split = r.Split
+	p.line("%s", &named)
+	if r.WordedBy != "" {
+		p.line("wording: %s", r.WordedBy)
+	}
 	if key := r.run.Key; key != nil {
 		p.line("graded by the release in %s", whereIs(key.Release))
 	} else {
@@ -79,7 +84,8 @@ func (p printer) report(r *Report) {
 			p.figure(f.Key, f)
 			// A breakdown of consistency by a kind that cuts across its groups has nothing in it.
 			for _, row := range r.Breakdowns {
-				if row.Figures[i].N > 0 && (i == 0 || len(r.Breakdowns) <= 4) {
+				isWhole := row.By == gold.BySplit && row.Items == r.Items // the heading names it
+				if row.Figures[i].N > 0 && !isWhole && (i == 0 || len(r.Breakdowns) <= 4) {
 					p.figure("  "+row.By+" "+row.Name, row.Figures[i])
 				}
 			}
@@ -87,14 +93,22 @@ func (p printer) report(r *Report) {
 		p.line("")
 		p.line("Scored %s of %s; %d unparsed, counted as wrong.",
 			plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
+		p.overRead(r)
+	}
+	if r.Reading != nil {
+		p.line("%s", r.Reading)
 	}
 	if r.FirstRotation != nil {
 		p.line("Circular: an item is right only if it is right in every rotation. The first rotation alone gives %.2f.",
 			*r.FirstRotation)
 	}
 	for _, judge := range r.Judges {
-		p.line("%s counts the verdicts of the model %s, which no person has checked.",
-			metric.JudgedBy(judge).Key, judge)
+		keys := r.run.keysJudgedBy(judge)
+		verb := "counts"
+		if len(keys) > 1 {
+			verb = "count"
+		}
+		p.line("%s %s the verdicts of the model %s, which no person has checked.", plural.List(keys, len(keys)), verb, judge)
 	}
 	if r.FalsePositives != nil {
 		p.line("Letters chosen wrongly (false positives): %d. Letters missed (false negatives): %d.",
@@ -116,6 +130,18 @@ func (p printer) report(r *Report) {
 	p.coverage(r)
 	if r.Clips == 1 {
 		p.line("There is no confidence interval, since all items are from one clip.")
+	}
+}
+
+func (p printer) overRead(r *Report) {
+	var figures []string
+	for _, f := range r.Figures {
+		if f.OverRead != nil {
+			figures = append(figures, fmt.Sprintf("%s %.2f (n %d)", f.Key, *f.OverRead.Value, f.OverRead.N))
+		}
+	}
+	if figures != nil {
+		p.line("Over only the replies that were read: %s.", strings.Join(figures, ", "))
 	}
 }
 

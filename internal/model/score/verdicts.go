@@ -5,74 +5,120 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/judge"
-	"github.com/benchcut/benchcut/internal/model/prediction"
-	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
-// judgeRuns gives the runs of open answers their verdicts, after it has asked the reader's judge for those they lack.
+// judgeRuns gives runs their stored verdicts and readings, after it has asked the reader's judge for those they lack.
 func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *Run) bool { return run.Task.Answer.Kind != release.Open })
-	switch {
-	case len(runs) == 0 && r.Judge != nil:
-		return option.Errorf("%s has no open answers, so %s does not apply", path, config.Judge)
-	case len(runs) == 0:
-		return nil
-	case r.Judge != nil:
-		var answers []*prediction.Record
+	if r.Judge != nil {
+		var cases []judge.Case
 		for _, run := range runs {
-			for _, replies := range run.Replies {
-				answers = append(answers, replies[0])
-			}
+			cases = append(cases, run.cases()...)
 		}
-		if err := r.Judge.Ask(ctx, path, answers); err != nil {
-			return err
+		if len(cases) > 0 {
+			if err := r.Judge.Ask(ctx, path, cases); err != nil {
+				return err
+			}
 		}
 	}
 	verdicts, latest, err := judge.Read(path)
-	if r.Judges != nil {
-		maps.DeleteFunc(verdicts, func(model string, _ map[string]judge.Verdict) bool {
-			return !slices.Contains(r.Judges[path], model)
-		})
+	var models []string // the one that was asked last first
+	for _, model := range slices.Sorted(maps.Keys(verdicts)) {
+		switch {
+		case r.Judges != nil && !slices.Contains(r.Judges[path], model):
+		case model == latest:
+			models = slices.Insert(models, 0, model)
+		default:
+			models = append(models, model)
+		}
 	}
 	for _, run := range runs {
-		run.latestJudge = latest
-		for _, model := range slices.Sorted(maps.Keys(verdicts)) {
+		for _, model := range models {
+			run.addReadings(model, verdicts[model])
+		}
+		for _, model := range models {
 			run.addVerdicts(model, verdicts[model], judge.Path(path))
 		}
+		run.orderJudges()
 	}
 	return err
 }
 
-// addVerdicts gives the run a judge's metric, if any of its verdicts is on one of the run's answers.
+// cases are what a judge can say of the run: a verdict on each answer in words, and a reading of each unparsed reply.
+func (r *Run) cases() (cases []judge.Case) {
+	unshown := 0
+	for _, replies := range r.Replies {
+		for _, line := range replies {
+			switch {
+			case judge.Grades(line) && len(line.Pred) > 0:
+				cases = append(cases, judge.Grading(line))
+			case !judge.Reads(line):
+			case r.Key == nil:
+				unshown++
+			default:
+				item, _ := r.Key.Item(line.ItemID)
+				cases = append(cases, judge.Reading(line, item))
+			}
+		}
+	}
+	if unshown > 0 {
+		r.warn("%s: the judge cannot read its %d unparsed replies without their questions; name them with %s or %s",
+			r.Name, unshown, buildOption, releaseOption)
+	}
+	return cases
+}
+
+// addVerdicts gives the run a judge's metric, if any of its verdicts is on one of the run's answers. The first
+// such judge also gives the task's own judged figures.
 func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path string) {
+	metrics := r.ownJudged()
+	isScore := func(m release.Metric) bool { return m.Credit == release.JudgeScore }
+	onlyScores := len(metrics) > 0 && !slices.ContainsFunc(metrics, func(m release.Metric) bool { return !isScore(m) })
+	if len(r.judges) > 0 {
+		metrics = nil
+	}
+	if !onlyScores {
+		metrics = append(metrics, metric.JudgedBy(model))
+	}
 	var judged, pending int
 	var unreadable []string
 	var example string
+	var unanswered []*metric.Item // where there is no answer, there is no need of a judge
 	for i, item := range r.Items {
-		switch verdict, given := verdicts[judge.Digest(r.Replies[i][0])]; {
-		case verdict.Correct != nil:
-			judged++
-			item.SetVerdict(model, *verdict.Correct)
+		line := r.Replies[i][0]
+		if !judge.Grades(line) {
+			continue
+		}
+		switch verdict, given := verdicts[judge.Digest(line)]; {
 		case given:
-			unreadable, example = append(unreadable, item.ID), cmp.Or(example, verdict.Raw)
-		case r.Replies[i].Unparsed(): // where there is no answer, there is no need of a judge
-			item.SetVerdict(model, false)
+			credited := setCredits(item, metrics, verdict)
+			if judged += min(1, credited); credited < len(metrics) {
+				unreadable, example = append(unreadable, item.ID), cmp.Or(example, verdict.Raw)
+			}
+		case r.Replies[i].Unparsed():
+			unanswered = append(unanswered, item)
 		default:
 			pending++
 		}
 	}
-	outcome := "which its score leaves out"
+	outcome := "so it has no score"
 	if judged > 0 {
-		r.Metrics = append(r.Metrics, metric.JudgedBy(model))
-	} else {
-		outcome = "so it has no score"
+		outcome, r.judges = "which its score leaves out", append(r.judges, model)
+		for _, m := range metrics {
+			for _, item := range unanswered {
+				item.SetVerdict(m, 0)
+			}
+		}
+		if !onlyScores {
+			r.Metrics = append(r.Metrics, metric.JudgedBy(model))
+		}
 	}
 	if pending > 0 {
 		r.warn("%s: %s has given no verdict on %s, %s; %s asks it again",
@@ -80,21 +126,63 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 	}
 	if n := len(unreadable); n > 0 {
 		r.warn("%s: the verdict of %s on %s cannot be read, %s: %s. For example, it said %s. "+
-			"To ask again, remove the lines of %s whose correct is null",
+			"To ask again, remove those items' lines from %s",
 			r.Name, model, plural.Count(n, "answer"), outcome, release.Printable(plural.List(unreadable, 10)),
 			records.Quote(example), path)
 	}
 }
 
-// Judges names the models whose verdicts are among the run's metrics, the one that was asked last first.
-func (r *Run) Judges() []string {
-	var models []string
-	for _, m := range r.Metrics {
-		if model := metric.JudgeOf(m); model != "" && model == r.latestJudge {
-			models = slices.Insert(models, 0, model)
-		} else if model != "" {
-			models = append(models, model)
+// setCredits gives an item what a verdict says under each metric, and counts the metrics for which it says anything.
+func setCredits(item *metric.Item, metrics []release.Metric, verdict judge.Verdict) (credited int) {
+	for _, m := range metrics {
+		switch isScore := m.Credit == release.JudgeScore; {
+		case isScore && verdict.Score != nil:
+			item.SetVerdict(m, float64(*verdict.Score-m.Scale[0])/float64(m.Scale[1]-m.Scale[0]))
+		case isScore || verdict.Correct == nil:
+			continue
+		case *verdict.Correct:
+			item.SetVerdict(m, 1)
+		default:
+			item.SetVerdict(m, 0)
 		}
+		credited++
 	}
-	return models
+	return credited
+}
+
+// ownJudged lists the task's own metrics that need a judge.
+func (r *Run) ownJudged() []release.Metric {
+	return slices.DeleteFunc(slices.Clone(r.Task.Metrics), func(m release.Metric) bool { return !metric.NeedsJudge(m) })
+}
+
+// orderJudges puts the judges' metrics in the order of their names, and says so if the task lacks its judge.
+func (r *Run) orderJudges() {
+	slices.SortFunc(r.Metrics[len(r.Task.Metrics):], func(a, b release.Metric) int { return cmp.Compare(a.Key, b.Key) })
+	needsOne := slices.ContainsFunc(r.Items, func(it *metric.Item) bool { return it.HasRubric })
+	if keys := keysOf(r.ownJudged()); keys != nil && needsOne && r.judges == nil {
+		r.warn("%s has no figure for %s, since task %s is graded by a judge; name one with %s",
+			r.Name, strings.Join(keys, " or "), r.Task.Name, config.Judge)
+	}
+}
+
+// Judges names the models whose verdicts are among the run's metrics, the one that was asked last first.
+func (r *Run) Judges() []string { return r.judges }
+
+// JudgeOf names the model whose verdicts one of the run's metrics counts. It is empty where there is none.
+func (r *Run) JudgeOf(m release.Metric) string {
+	if metric.NeedsJudge(m) && r.judges != nil {
+		return r.judges[0]
+	}
+	return metric.JudgeOf(m)
+}
+
+func (r *Run) keysJudgedBy(model string) []string {
+	return keysOf(slices.DeleteFunc(slices.Clone(r.Metrics), func(m release.Metric) bool { return r.JudgeOf(m) != model }))
+}
+
+func keysOf(metrics []release.Metric) (keys []string) {
+	for _, m := range metrics {
+		keys = append(keys, m.Key)
+	}
+	return keys
 }

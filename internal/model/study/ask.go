@@ -90,7 +90,7 @@ func (a *asker) askModel(ctx context.Context, runs []*run) {
 	defer a.meter.Begin(runs[0].options.Model)()
 	err := a.askTogether(ctx, runs)
 	byInput := groupBy(runs, func(r *run) [3]bool {
-		return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.WithAudio}
+		return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.Shown().WithAudio}
 	})
 	if chat.CauseOf(err) != chat.UnsupportedPart || len(byInput) == 1 {
 		a.note(runs[0], err)

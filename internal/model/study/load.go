@@ -118,7 +118,7 @@ func (l *loader) checkGroupings(root *yamlfile.Node) {
 	for _, task := range l.release.Tasks() {
 		kinds = append(kinds, task.Breakdowns...)
 		for _, metric := range task.Metrics {
-			kinds = append(kinds, metric.By)
+			kinds = append(kinds, metric.By, metric.Within)
 		}
 	}
 	kinds = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(kinds))), func(kind string) bool {

@@ -32,7 +32,7 @@ func TestStudyIsCheckedWhole(t *testing.T) {
 		},
 		local + "runs:\n - {task: 2, setting: joint}\n - task: [1, 2]\n   no-video: true\n - {task: 4}\n - {frames: many}\n - {judge: j}\n": {
 			`:6: task 2 has no setting "joint"`, ":8: task 2 asks about particular stills", `:9: there is no task "4"`,
-			`:10: frames cannot be "many": give a whole number`, ":11: this run has no open answers",
+			`:10: frames cannot be "many": give a whole number`, ":11: the judge: there is no key",
 		},
 		local + "runs:\n - task: 1\n   split: val\n - task: 1\n   shuffle: 3\n - task: 1\n   max-frames: 4\n - task: 2\n   judge-base-url: x\n": {
 			":7: task 1 has no split", ":9: task 1 has no options to shuffle", ":11: `max-frames` limits the frames that `fps` takes",

@@ -17,7 +17,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
-	"github.com/benchcut/benchcut/release"
 )
 
 // The folders of OUT that a study writes.
@@ -187,25 +186,17 @@ func (p *planner) add(model, e entry) error {
 	for _, why := range c.skipped {
 		p.warn(line, "left out: "+why)
 	}
-	judged := false
 	for _, identity := range c.runs {
 		r := new(own)
 		r.identity, r.line, r.price = identity, line, model.price
 		r.options.Task, r.options.WithVideo = identity.Task.Name, identity.WithVideo
 		r.identity.Model = own.options.Model
 		r.identity.Sampling, _ = scrub.Params(own.options.Sampling)
-		if identity.Task.Answer.Kind != release.Open {
-			r.judges = nil
-		}
-		if judged = judged || r.judges != nil; p.name(r) {
+		if p.name(r) {
 			p.runs = append(p.runs, r)
 		}
 	}
-	switch {
-	case own.judges == nil:
-	case !judged:
-		return errorAt(line, "this run has no open answers, so judge does not apply")
-	case !p.DryRun && own.judges[0].Endpoint.Check() != nil:
+	if own.judges != nil && !p.DryRun && own.judges[0].Endpoint.Check() != nil {
 		return errorAt(line, "the judge: %s", own.judges[0].Endpoint.Check())
 	}
 	return nil
@@ -220,7 +211,7 @@ func (p *planner) check(options request.Options) checked {
 		plans, c.skipped, c.err = request.Plans(p.preview, options)
 		for _, plan := range plans {
 			c.runs = append(c.runs, *plan.Run)
-			if lack := p.neverBuilt(options); lack != nil {
+			if lack := p.neverBuilt(options.Over(plan.Run.Inputs)); lack != nil {
 				c.err = lack
 			}
 		}

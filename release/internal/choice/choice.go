@@ -43,15 +43,27 @@ func Index(letter string, count int) int {
 	return int(letter[0] - 'A')
 }
 
+// Listed gives an item's options a line each, after their letters or their own labels.
+func Listed(item release.Item) string {
+	var text strings.Builder
+	for i, option := range item.Options {
+		switch {
+		case item.Labels == nil:
+			text.WriteString(release.Letter(i) + ". ")
+		case strings.Contains(item.Labels[i], " "):
+			text.WriteString(item.Labels[i] + ": ")
+		default:
+			text.WriteString(item.Labels[i] + ". ")
+		}
+		text.WriteString(option.Text + "\n")
+	}
+	return text.String()
+}
+
 // Prompt asks one item: first what is shown, then the question, its options and how to reply.
 func Prompt(item release.Item, shown []release.Part, reply string) release.Prompt {
-	var text strings.Builder
-	text.WriteString("Question: " + item.Question + "\n")
-	for i, option := range item.Options {
-		text.WriteString(release.Letter(i) + ". " + option.Text + "\n")
-	}
-	text.WriteString("\n" + reply)
-	parts := slices.Concat(shown, []release.Part{{Text: text.String()}})
+	text := "Question: " + item.Question + "\n" + Listed(item) + "\n" + reply
+	parts := slices.Concat(shown, []release.Part{{Text: text}})
 	return release.Prompt{ID: item.ID, ClipID: item.ClipID, Parts: parts, Items: []release.Item{item}}
 }
 
