@@ -104,10 +104,10 @@ func (s Sample) Mean() *Percent {
 func (s Sample) mean() float64 {
 	var sum float64
 	shares := s.shares()
-	most := slices.Max(shares) // by which equal weights are exactly 1, and a perfect score stays one
 	var weights float64
 	for i, st := range s.strata {
-		sum, weights = sum+st.mean()*(most/shares[i]), weights+most/shares[i]
+		weight := shares[0] / shares[i] // equal ones are exactly 1, so that no rounding is added
+		sum, weights = sum+weight*st.mean(), weights+weight
 	}
 	return sum / weights
 }
