@@ -91,6 +91,8 @@ func (o *Options) addOffset(text string) error {
 // DeclareSelection declares the options that choose some of a release's clips.
 func DeclareSelection(s *option.Set, o *Options) {
 	s.List(&o.Splits, option.Split, "take only the clips of this `SPLIT` (repeatable)")
+	s.Each(&o.Tasks, option.Task, option.Text,
+		"take only the clips that this `TASK` asks about; none takes a dataset's own clips (repeatable)")
 	s.Each(&o.Labels, optionLabel, option.Pair,
 		"take only the clips with this `[NAME=]VALUE` among their labels (repeatable)")
 	s.Int(&o.Limit, "limit", 1, option.Unbounded, "take only the first `N` of the clips, by id")

@@ -34,6 +34,7 @@ const (
 // nothing: without Frames there are no context stills, and without Network nothing is downloaded.
 type Options struct {
 	Out    string   // the folder to build in
+	Tasks  []string // build only the clips that these tasks ask about; "none" stands for the dataset's own
 	Splits []string // build only the clips of these splits
 	// Labels keeps the clips with these labels, each written NAME=VALUE or VALUE. A clip needs one
 	// of the values that are given for each name.

@@ -11,7 +11,8 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// Select gives the clips that Splits, Labels and Limit leave. It refuses options that do not fit the release.
+// Select gives the clips that Tasks, Splits, Labels and Limit leave. It refuses options that do not fit the
+// release.
 func (o *Options) Select(rel *release.Release) ([]release.Clip, error) {
 	if err := o.check(rel); err != nil {
 		return nil, err
@@ -24,16 +25,20 @@ func (o *Options) Select(rel *release.Release) ([]release.Clip, error) {
 	return clips, err
 }
 
-// selectClips lists the indexes of the clips that the splits, the labels and the limit leave.
+// selectClips lists the indexes of the clips that the tasks, the splits, the labels and the limit leave.
 func (o *Options) selectClips(rel *release.Release) (selected []int, err error) {
 	if err := checkSplits(rel, o.Splits); err != nil {
+		return nil, err
+	}
+	inTasks, err := askedBy(rel, o.Tasks)
+	if err != nil {
 		return nil, err
 	}
 	filter := newLabelFilter(o.Labels)
 	inSplits := func(split string) bool { return slices.Contains(o.Splits, split) }
 	for i := range rel.Clips {
 		clip := &rel.Clips[i]
-		if filter.keeps(clip) && (len(o.Splits) == 0 || slices.ContainsFunc(clip.Splits, inSplits)) {
+		if inTasks(clip) && filter.keeps(clip) && (len(o.Splits) == 0 || slices.ContainsFunc(clip.Splits, inSplits)) {
 			selected = append(selected, i)
 		}
 	}
@@ -45,10 +50,40 @@ func (o *Options) selectClips(rel *release.Release) (selected []int, err error) 
 	if len(selected) == 0 && len(o.Labels) > 0 {
 		return nil, option.Errorf("no clip has all of the labels given to %s", optionLabel)
 	}
-	if o.Limit > 0 {
-		selected = selected[:min(o.Limit, len(selected))]
+	if len(selected) == 0 && len(o.Tasks) > 0 {
+		return nil, option.Errorf("no clip is in both the chosen %s and %s", option.Task, option.Split)
 	}
-	return selected, nil
+	// The clips that are there only for questions are counted apart, so that they displace none of a dataset's own.
+	taken := map[bool]int{}
+	return slices.DeleteFunc(selected, func(i int) bool {
+		taken[rel.Clips[i].OnlyAsked]++
+		return o.Limit > 0 && taken[rel.Clips[i].OnlyAsked] > o.Limit
+	}), nil
+}
+
+// noTask stands among tasks for the dataset's own clips.
+const noTask = "none"
+
+// askedBy tells the clips that some tasks ask about. With no task, it takes all.
+func askedBy(rel *release.Release, tasks []string) (func(*release.Clip) bool, error) {
+	if len(tasks) == 0 {
+		return func(*release.Clip) bool { return true }, nil
+	}
+	known := []string{noTask}
+	for _, task := range rel.Tasks() {
+		known = append(known, task.Name)
+	}
+	for _, name := range tasks {
+		if !slices.Contains(known, name) {
+			return nil, option.Task.Errorf("this release has no task %q; choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	asked := map[string]bool{}
+	for item := range rel.Items() {
+		asked[item.ClipID] = asked[item.ClipID] || slices.Contains(tasks, item.Task)
+	}
+	own := slices.Contains(tasks, noTask)
+	return func(clip *release.Clip) bool { return asked[clip.ID] || own && !clip.OnlyAsked }, nil
 }
 
 func checkSplits(rel *release.Release, wanted []string) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/scrub"
+	"github.com/benchcut/benchcut/release"
 )
 
 // The folders of OUT that a study writes.
@@ -122,7 +123,20 @@ func (l *loader) plan(models, entries []entry) error {
 	if len(l.runs) == 0 && l.problems == nil {
 		return errorAt(0, "no run is for any of the models")
 	}
+	l.narrowBuild()
 	return nil
+}
+
+// narrowBuild keeps a study from cutting a dataset's own clips where its tasks ask about others, such as whole videos.
+func (l *loader) narrowBuild() {
+	if l.build.Tasks != nil || !slices.ContainsFunc(l.release.Clips, func(c release.Clip) bool { return c.OnlyAsked }) {
+		return
+	}
+	for _, r := range l.runs {
+		if !slices.Contains(l.build.Tasks, r.identity.Task.Name) {
+			l.build.Tasks = append(l.build.Tasks, r.identity.Task.Name)
+		}
+	}
 }
 
 func (s *study) warn(line int, text string) {
