@@ -80,6 +80,9 @@ func Check(answer release.Answer, metrics []release.Metric) error {
 		if _, ok := m.AtLeast.Values(); !ok {
 			return unknown(m.AtLeast)
 		}
+		if m.Credit == release.JudgeScore && m.Scale[0] >= m.Scale[1] {
+			return fmt.Errorf("its judge's scale, from %d to %d, has no range", m.Scale[0], m.Scale[1])
+		}
 		if aggregations[m.Pool] == nil {
 			return unknown(m.Pool)
 		}

@@ -91,7 +91,7 @@ func BestSingleConstant(m release.Metric, items []*Item) *Constant {
 }
 
 func hasConstant(m release.Metric, strata []stratum) bool {
-	if len(strata) == 0 || JudgeOf(m) != "" || NeedsJudge(m) {
+	if len(strata) == 0 || JudgeOf(m) != "" || NeedsJudge(m) || IsCorpus(m) {
 		return false
 	}
 	for i := range strata {

@@ -12,10 +12,11 @@ import (
 
 // digest is stored, so what it hashes must not change. What is taken from a clip counts by its
 // source, since another ffmpeg may give the same frame in other bytes.
-func (r *Request) digest() string {
+// system is the benchmark's own message; the user's is part of the run's identity instead.
+func (r *Request) digest(system string) string {
 	hash := sha256.New()
-	if r.System != r.Plan.opts.System { // the user's own is part of the run's identity instead
-		fmt.Fprintln(hash, "system", len(r.System), r.System)
+	if system != "" {
+		fmt.Fprintln(hash, "system", len(system), system)
 	}
 	for _, part := range r.Parts {
 		switch {

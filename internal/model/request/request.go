@@ -112,7 +112,7 @@ func (p *Plan) Outline(i int) (*Request, error) {
 	}
 
 	r.Records = p.Records(i)
-	digest := r.digest()
+	digest := r.digest(prompt.System)
 	for _, record := range r.Records {
 		record.Digest, record.NoTranscript = digest, p.missesTranscript(prompt.Prompt, r.Clip)
 		record.Sources.Video, record.Sources.Transcript = p.sources(prompt.Prompt, r.Clip)
