@@ -55,11 +55,10 @@ func (rd *itemReader) addRubrics() error {
 
 func (j *judgeSpec) rubric(s *sandbox, item release.Item) (*release.Rubric, error) {
 	input, size := itemInput(item, *item.Answer)
-	notes := map[string]any{}
 	for _, note := range item.Notes {
-		notes[note.Label], size = note.Text, size+len(note.Text)
+		size += len(note.Text)
 	}
-	input["answers"], input["notes"], input["reply"] = anyList(item.Gold), notes, replyMark
+	input["answers"], input["notes"], input["reply"] = anyList(item.Gold), notesOf(item), replyMark
 	s.startRow(item.Pos.Line, size)
 	value, _, err := s.one(j.prompt, input, nil)
 	if err != nil {
@@ -80,4 +79,13 @@ func (j *judgeSpec) rubric(s *sandbox, item release.Item) (*release.Rubric, erro
 		return nil, j.picks.unexpected(value, "the letter of the option that the judge should pick")
 	}
 	return rubric, nil
+}
+
+// notesOf gives an item's notes by their labels, as a program sees them.
+func notesOf(item release.Item) map[string]any {
+	notes := map[string]any{}
+	for _, note := range item.Notes {
+		notes[note.Label] = note.Text
+	}
+	return notes
 }
