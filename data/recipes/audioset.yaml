@@ -1,4 +1,5 @@
 name: audioset
+format: 2
 title: AudioSet
 licence: The annotations are under CC BY 4.0; the videos remain their owners'.
 citation: "Gemmeke et al., Audio Set: An Ontology and Human-Labeled Dataset for Audio Events, 2017"

@@ -1,6 +1,7 @@
 name: ava
+format: 2
 title: AVA Actions
-licence: The annotations are under CC BY 4.0; the videos remain their owners'.
+licence: The annotations are said to be under CC BY 4.0, which was not confirmed at their source; the videos remain their owners'.
 citation: "Gu et al., AVA: A Video Dataset of Spatio-temporally Localized Atomic Visual Actions, 2018"
 download: https://research.google.com/ava/download.html
 files:

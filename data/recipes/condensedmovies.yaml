@@ -1,4 +1,5 @@
 name: condensedmovies
+format: 2
 title: Condensed Movies
 licence: No licence is known for the annotations; the videos remain their owners'.
 citation: "Bain et al., Condensed Movies: Story Based Retrieval with Contextual Embeddings, 2020"

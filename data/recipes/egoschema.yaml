@@ -1,8 +1,10 @@
 name: egoschema
+format: 2
 title: EgoSchema
-licence: No licence is known for the annotations; the videos are under Ego4D's licence.
+licence: No licence is known for the annotations; the videos are Ego4D's, so see its terms.
 citation: "Mangalam et al., EgoSchema: A Diagnostic Benchmark for Very Long-form Video Language Understanding, 2023"
 download: https://github.com/egoschema/EgoSchema, whose README says how to get the videos
+authors_prompt: none that their baselines share
 files:
   main: {path: questions.json, each: true}
   answers: {path: subset_answers.json}
@@ -17,6 +19,10 @@ item:
   question: .question
   options: '[."option 0", ."option 1", ."option 2", ."option 3", ."option 4"]'
   answer: $answers[.q_uid]
-# The authors' models score each option alone, so they have no prompt for choosing.
 prompts:
-  plain: '"\(.question)\n\(.options | lettered)\nAnswer with the option''s letter from the given choices directly."'
+  plain: '"\(.question)\n\(.listed)\n\(.instruction)"'
+submission:
+  # For the authors' server.
+  json: 'map({key: .id, value: .answer}) | from_entries'
+  # For Kaggle. -1 is no option, so a question without an answer counts as wrong.
+  csv: '["q_uid", "answer"], (.[] | [.id, .answer // -1])'

@@ -1,8 +1,10 @@
 name: how2qa
+format: 2
 title: How2QA
-licence: The annotations are under the MIT licence; the videos remain their owners'.
+licence: The repository, which holds the annotations, has an MIT licence; the videos remain their owners'.
 citation: "Li et al., HERO: Hierarchical Encoder for Video+Language Omni-representation Pre-training, 2020"
 download: https://github.com/ych133/How2R-and-How2QA, in how2QA
+authors_prompt: none, since their model scores each option
 files:
   main: {path: [how2QA_val_release.csv, "how2QA_*.csv", how2QA/how2QA_val_release.csv], header: false}
 recognize:
@@ -15,18 +17,15 @@ clip:
   youtube: .video
   start: .start
   end: .end
+  split: $file | capture("_(?<split>train|val|test)_").split
 item:
+  id: ($file | sub(".*/"; "") | rtrimstr(".gz") | sub("\\.[^.]*$"; "")) + "_\($number)"
   question: .question
   # In the file's order the right answer would always be the last, so a hash shuffles them.
   options: |
     .question as $question
     | .wrong + [.right] | sort_by(reduce (. + $question | explode[]) as $c (0; (. * 257 + $c) % 1000003))
   answer: .right
-# The authors' model scores each option and has no prompt.
 prompts:
-  subtitles: |
-    [
-      transcript("Subtitles:\n"; "\n"),
-      "\(.question)\n\(.options | lettered)\nAnswer with the option's letter from the given choices directly."
-    ]
-  no_subtitles: '"\(.question)\n\(.options | lettered)\nAnswer with the option''s letter from the given choices directly."'
+  subtitles: '[transcript("What is said in the video:\n"; "\n\n"), "\(.question)\n\(.listed)\n\(.instruction)"]'
+  no_subtitles: '"\(.question)\n\(.listed)\n\(.instruction)"'

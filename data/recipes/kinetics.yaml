@@ -1,10 +1,11 @@
 name: kinetics
+format: 2
 title: Kinetics
-licence: The annotations are under CC BY 4.0; the videos remain their owners'.
+licence: The annotations are said to be under CC BY 4.0, which was not confirmed at their source; the videos remain their owners'.
 citation: Kay et al., The Kinetics Human Action Video Dataset, 2017
 download: https://github.com/activitynet/ActivityNet, in Crawler/Kinetics/data
 files:
-  main: {path: "kinetics*.csv"}
+  main: {path: ["kinetics*.csv", "Crawler/Kinetics/data/kinetics*.csv"]}
 recognize:
   fields: [youtube_id, time_start, time_end, split]
 clip:

@@ -1,4 +1,5 @@
 name: musiccaps
+format: 2
 title: MusicCaps
 licence: The annotations are under CC BY-SA 4.0; the videos remain their owners'.
 citation: "Agostinelli et al., MusicLM: Generating Music From Text, 2023"

@@ -1,8 +1,10 @@
 name: nextqa
+format: 2
 title: NExT-QA
-licence: The annotations are under the MIT licence; the videos are VidOR's.
+licence: The repository, which holds the annotations, has an MIT licence; the videos are VidOR's.
 citation: "Xiao et al., NExT-QA: Next Phase of Question-Answering to Explaining Temporal Actions, 2021"
 download: https://github.com/doc-doc/NExT-QA, in dataset/nextqa; its README links to the videos
+authors_prompt: none, since their models score each option
 files:
   main: {path: [val.csv, test.csv, dataset/nextqa/val.csv]}
   names: {path: [map_vid_vidorID.json, dataset/nextqa/map_vid_vidorID.json], optional: true}
@@ -12,6 +14,7 @@ records: .video |= tostring
 clip:
   file: ($names[.video] // .video) + ".mp4"
   id: .video
+  split: $file | capture("(^|[/_-])(?<split>train|val|test)[^/]*$").split
 item:
   id: '"\(.video)_\(.qid)"'
   question: .question
@@ -20,6 +23,5 @@ item:
   # As in the authors' eval_mc.py, which counts "previous" with "next".
   groups: |
     {type: (.type | if . == "TP" then "TN" end), category: {C: "Causal", T: "Temporal", D: "Descriptive"}[.type[:1]]}
-# The authors' models score each option and have no prompt.
 prompts:
-  plain: '"\(.question)\n\(.options | lettered)\nAnswer with the option''s letter from the given choices directly."'
+  plain: '"\(.question)\n\(.listed)\n\(.instruction)"'

@@ -1,4 +1,5 @@
 name: panda70m
+format: 2
 title: Panda-70M
 licence: The annotations are for non-commercial research only; the videos remain their owners'.
 citation: "Chen et al., Panda-70M: Captioning 70M Videos with Multiple Cross-Modality Teachers, 2024"

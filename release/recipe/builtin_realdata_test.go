@@ -5,6 +5,7 @@ package recipe_test
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -46,12 +47,34 @@ func TestRealExcerptsGiveTheCountsOfTheirIndex(t *testing.T) {
 		}
 		odd := d.Excerpt.OddRows
 		ambiguous := odd["answer_matches_two"] + odd["answer_equals_a_wrong_option"]
-		got := [...]int{len(videos), report.Clips, report.Items, rules["equal-options"], rules["ambiguous-answer"], report.Errors}
+		if rel.Kind == "videomme" { // the index leaves out video 490, whose id the recipe mends
+			d.Excerpt.Videos, d.Excerpt.Spans, odd["not_a_youtube_id"] = d.Excerpt.Videos+1, d.Excerpt.Spans+1, 0
+		}
+		// The index counts neither optional tasks nor the clips that only they need.
+		var clips, items int
+		for _, clip := range rel.Clips {
+			if !clip.OnlyAsked {
+				clips++
+			}
+		}
+		for item := range rel.Items() {
+			if slices.ContainsFunc(rel.Tasks(), func(task release.Task) bool { return task.Name == item.Task && !task.Optional }) {
+				items++
+			}
+		}
+		got := [...]int{len(videos), clips, items, rules["equal-options"], rules["ambiguous-answer"], report.Errors}
 		want := [...]int{
 			d.Excerpt.Videos, d.Excerpt.Spans, d.Excerpt.Questions, odd["equal_options"], ambiguous, ambiguous + odd["not_a_youtube_id"],
 		}
 		if got != want {
 			t.Errorf("%s: videos, clips, items, equal options, ambiguous answers and errors are %v, want %v", d.Name, got, want)
+		}
+	}
+	// The counts of these are held in internal/test/replay.
+	others, _ := filepath.Glob(filepath.Join(dir, "..", "benchmarks", "*", "*"))
+	for _, path := range others {
+		if rel, err := benchmarks.Open(path, release.Options{}); err == nil {
+			used[rel.Kind] = true
 		}
 	}
 	for _, name := range recipe.Names() {
