@@ -157,14 +157,14 @@ func (it *Item) Unshuffled(shown []string) []string {
 
 // AsShown undoes Unshuffled.
 func (it *Item) AsShown(answer []string) []string {
+	if it.Shown == "" {
+		return answer
+	}
 	return it.relettered(answer, func(letter byte) int { return strings.IndexByte(it.Shown, letter) })
 }
 
 // relettered moves the letters that an answer starts with, and sorts them. Spans after them keep their order.
 func (it *Item) relettered(answer []string, place func(letter byte) int) []string {
-	if it.Shown == "" {
-		return answer
-	}
 	moved, n := slices.Clone(answer), 0
 	for ; n < len(moved) && len(moved[n]) == 1; n++ {
 		if at := place(moved[n][0]); at >= 0 {
