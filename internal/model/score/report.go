@@ -78,8 +78,9 @@ type Figure struct {
 
 // OverRead is a figure over the replies that were read.
 type OverRead struct {
-	N     int           `json:"n"`
-	Value *stat.Percent `json:"value"`
+	N        int            `json:"n"`
+	Value    *stat.Percent  `json:"value"`
+	Interval *stat.Interval `json:"interval"`
 }
 
 // OverReadOf is nil where every item's reply was read, or the metric has no figure.
@@ -92,7 +93,7 @@ func OverReadOf(m release.Metric, items []*metric.Item) *OverRead {
 	if sample.Len() == 0 {
 		return nil
 	}
-	return &OverRead{sample.Len(), sample.Mean()}
+	return &OverRead{sample.Len(), sample.Mean(), sample.Interval()}
 }
 
 func figureOf(m release.Metric, items []*metric.Item) Figure {
