@@ -3,6 +3,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -17,6 +18,9 @@ type Bars struct {
 	Title     string // for screen readers; the page gives the visible heading
 	Bars      []Bar
 	Reference *Line // drawn across all bars
+	// Axis has two values that the axis holds whatever the bars are, such as the ends of a scale.
+	Axis     [2]float64
+	Decimals int // of the bars' values; 0 means 1
 }
 
 // A Bar is one figure.
@@ -121,8 +125,9 @@ func (c Bars) layOut() drawing {
 	}
 	for i, bar := range c.Bars {
 		r := row{
-			Label: bar.Label, Short: shorten(bar.Label), Value: fmt.Sprintf("%.1f", stat.Percent(bar.Value)),
-			Y: margin + rowHeight*i + rowHeight/2, X: x(min(0, bar.Value)), Marked: bar.Marked,
+			Label: bar.Label, Short: shorten(bar.Label),
+			Value: fmt.Sprintf("%.*f", cmp.Or(c.Decimals, 1), stat.Percent(bar.Value)),
+			Y:     margin + rowHeight*i + rowHeight/2, X: x(min(0, bar.Value)), Marked: bar.Marked,
 		}
 		r.Width = math.Round((x(max(0, bar.Value))-r.X)*10) / 10
 		if bar.Interval != nil {
@@ -142,6 +147,8 @@ func (c Bars) layOut() drawing {
 // axis finds round ends that hold zero and all that is drawn, and a round step between ticks.
 func (c Bars) axis() (low, high, step float64) {
 	hold := func(value float64) { low, high = min(low, value), max(high, value) }
+	hold(c.Axis[0])
+	hold(c.Axis[1])
 	for _, bar := range c.Bars {
 		hold(bar.Value)
 		if bar.Interval != nil {

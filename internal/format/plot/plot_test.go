@@ -27,6 +27,13 @@ func TestBarsAreDrawnToScale(t *testing.T) {
 	}
 }
 
+func TestAScaleHasItsOwnAxisAndDecimals(t *testing.T) {
+	d := Bars{Bars: []Bar{{Value: 1.25}}, Axis: [2]float64{0, 5}, Decimals: 2}.layOut()
+	if last := d.Ticks[len(d.Ticks)-1].Label; last != "5" || d.Rows[0].Value != "1.25" {
+		t.Errorf("the axis ends at %s, and the value is %s", last, d.Rows[0].Value)
+	}
+}
+
 func TestLabelsStayText(t *testing.T) {
 	const label = `<script>"&`
 	chart := Bars{Title: label, Bars: []Bar{{Label: label, Reference: new(0.0)}}}
