@@ -21,6 +21,8 @@ type column struct {
 	// heading stands above several columns, and label above this one.
 	heading, label string
 	place          [3]int // among the others
+	// repeatsAll keeps the column out of a grid. The CSV still has its rows.
+	repeatsAll bool
 }
 
 func compareColumns(a, b column) int {
@@ -40,7 +42,11 @@ func selectionsOf(run *score.Run, by []string) []selection {
 	all := []selection{{column{key: allItems, label: "All"}, run.Items}}
 	kinds := by
 	if len(by) == 0 {
-		kinds = run.Task.Breakdowns
+		// Groups that must be all right are many and small, and one by itself has no figure worth a column.
+		kinds = filter(run.Task.Breakdowns, func(kind string) bool {
+			isUnit := func(m release.Metric) bool { return m.Pool == release.Consistency && m.By == kind }
+			return !slices.ContainsFunc(run.Metrics, isUnit)
+		})
 	}
 	var partitions [][]*metric.Members
 	for _, kind := range kinds {
@@ -51,8 +57,8 @@ func selectionsOf(run *score.Run, by []string) []selection {
 	if len(by) < 2 || len(partitions) < 2 {
 		for _, g := range slices.Concat(partitions...) {
 			c := column{
-				groupKey(g.Group.Group), []metric.Group{g.Group}, g.By, g.Name,
-				[3]int{1 + slices.Index(kinds, g.By), g.Rank},
+				key: groupKey(g.Group.Group), groups: []metric.Group{g.Group}, heading: g.By, label: g.Name,
+				place: [3]int{1 + slices.Index(kinds, g.By), g.Rank},
 			}
 			all = append(all, selection{c, g.Items})
 		}
@@ -60,7 +66,10 @@ func selectionsOf(run *score.Run, by []string) []selection {
 	}
 	for _, outer := range partitions[0] {
 		key := groupKey(outer.Group.Group)
-		c := column{key, []metric.Group{outer.Group}, outer.Name, "All", [3]int{1, outer.Rank, -1}}
+		c := column{
+			key: key, groups: []metric.Group{outer.Group}, heading: outer.Name, label: "All",
+			place: [3]int{1, outer.Rank, -1},
+		}
 		all = append(all, selection{c, outer.Items})
 		for _, inner := range metric.GroupBy(outer.Items, by[1]) {
 			c.key, c.groups = key+","+groupKey(inner.Group.Group), []metric.Group{outer.Group, inner.Group}
@@ -69,6 +78,22 @@ func selectionsOf(run *score.Run, by []string) []selection {
 		}
 	}
 	return all
+}
+
+// repeatsAll reports whether a column is of the only split, and has the same items and coverage as that of all.
+func (t *task) repeatsAll(c column) bool {
+	if len(c.groups) != 1 || c.groups[0].By != gold.BySplit || c.groups[0].Name != t.split() {
+		return false
+	}
+	for _, r := range t.runs {
+		for _, m := range r.metrics {
+			own, all := r.figures[m.cell(c.key)], r.figures[m.cell(allItems)]
+			if own != nil && all != nil && (own.n != all.n || own.total != all.total) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // totalOf is how many units a cell has in a complete run. It is 0 where neither the

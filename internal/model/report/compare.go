@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/stat"
-	"github.com/benchcut/benchcut/release"
 )
 
 // significance is the level of every test, after its correction.
@@ -53,8 +52,9 @@ func applyHolm(pairs []pair, columns int) {
 
 // compare tests all pairs of rows and marks the best. It runs before the baselines are added.
 func (t *table) compare() {
-	for i, first := range t.rows {
-		for _, second := range t.rows[i+1:] {
+	rows := filter(t.rows, func(r *row) bool { return r.absence == "" })
+	for i, first := range rows {
+		for _, second := range rows[i+1:] {
 			t.pairs = append(t.pairs, pair{first: first, second: second})
 		}
 	}
@@ -94,7 +94,7 @@ func (t *table) markBest(column int) {
 
 // An ablationTable compares each model's other conditions with its reference condition.
 type ablationTable struct {
-	metric  release.Metric
+	metric  measure
 	columns []column
 	pairs   []pair
 }
@@ -109,7 +109,7 @@ func ablationsOf(tables []*table) *ablationTable {
 		a.metric, a.columns = t.metric, t.columns
 		earlier := references
 		for _, r := range t.rows {
-			if r.kind != modelRow || r.run().Model == "" {
+			if r.kind != modelRow || r.run().Model == "" || r.absence != "" {
 				continue
 			}
 			// Any difference in the endpoint or the sampling would be confounded with the condition.

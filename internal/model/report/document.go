@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
 )
@@ -37,7 +36,7 @@ type grid struct {
 	Detail  bool // a page may keep it folded
 
 	// What it shows, if that can be plotted.
-	table     *table
+	tables    []*table // several in an overview
 	ablations *ablationTable
 }
 
@@ -67,18 +66,15 @@ func (r *Report) document() *document {
 		if len(benchmarks) > 1 {
 			s.Heading = t.benchmark() + ", " + s.Heading
 		}
-		var rest []*grid
-		for _, tab := range t.tables {
-			if tab.condition == t.conditions[0] {
-				s.Grids = append(s.Grids, tab.grids()...)
-			} else {
-				rest = append(rest, tab.grids()...)
+		s.Grids = t.grids(t.conditions[0])
+		for _, a := range t.ablations {
+			if !t.isRepeat(a.metric) {
+				s.Grids = append(s.Grids, a.grid())
 			}
 		}
-		for _, a := range t.ablations {
-			s.Grids = append(s.Grids, a.grid())
+		for _, c := range t.conditions[1:] {
+			s.Grids = append(s.Grids, t.grids(c)...)
 		}
-		s.Grids = append(s.Grids, rest...)
 		d.Sections = append(d.Sections, s)
 	}
 	for _, name := range benchmarks {
@@ -88,7 +84,12 @@ func (r *Report) document() *document {
 }
 
 func (r *Report) legend() string {
-	text := "Scores are percentages, with 95% confidence intervals in brackets. The Items row gives each column's " +
+	text := "Scores are percentages"
+	hasScale := func(m measure) bool { return m.label() != m.Key }
+	if slices.ContainsFunc(r.tasks, func(t *task) bool { return slices.ContainsFunc(t.metrics, hasScale) }) {
+		text += " unless their heading gives another scale"
+	}
+	text += ", with 95% confidence intervals in brackets. The Items row gives each column's " +
 		"sample size, and a score over fewer items gives its own n. Bold marks a column's best model and those that " +
 		"are not significantly different from it."
 	if slices.ContainsFunc(r.tasks, func(t *task) bool { return len(t.ablations) > 0 }) {
@@ -97,19 +98,27 @@ func (r *Report) legend() string {
 	return text
 }
 
-func metricName(m release.Metric) string {
-	if judge := metric.JudgeOf(m); judge != "" {
-		return "accuracy as judged by the model " + judge
-	}
-	return m.Key
-}
-
 func newGrid(caption string, names []string, columns []column) *grid {
 	g := &grid{Caption: caption, Labels: names, above: make([]string, len(names)), Names: len(names)}
 	for _, c := range columns {
 		g.Labels, g.above = append(g.Labels, c.label), append(g.above, c.heading)
 	}
 	return g
+}
+
+// dropRepeat takes out the column, if there is one, that only repeats that of all items.
+func (g *grid) dropRepeat(columns []column) {
+	i := slices.IndexFunc(columns, func(c column) bool { return c.repeatsAll })
+	if i < 0 {
+		return
+	}
+	i += g.Names
+	g.Labels, g.above = slices.Delete(g.Labels, i, i+1), slices.Delete(g.above, i, i+1)
+	for _, block := range g.Blocks {
+		for n, cells := range block {
+			block[n] = slices.Delete(cells, i, i+1)
+		}
+	}
 }
 
 // Headings stand above runs of Labels, where the columns are grouped.
@@ -130,9 +139,9 @@ func spansOf(texts []string) (headings []heading) {
 	return headings
 }
 
-func (t *table) grids() []*grid {
-	g := newGrid(fmt.Sprintf("%s (%s)", metricName(t.metric), t.condition), []string{"Model"}, t.columns)
-	g.table = t
+func (t *table) grid() *grid {
+	g := newGrid(fmt.Sprintf("%s (%s)", t.metric, t.condition), []string{"Model"}, t.columns)
+	g.tables = []*table{t}
 	counts := line{{Text: "Items"}}
 	if t.metric.Pool == release.Consistency {
 		counts[0].Text = "Items (whole groups)"
@@ -147,17 +156,22 @@ func (t *table) grids() []*grid {
 			g.Blocks = append(g.Blocks, nil)
 		}
 		cells := line{{Text: r.label}}
-		for column, f := range r.figures {
-			cells = append(cells, f.cell(sizes[column]).about(r, t.columns[column], t.metric))
+		for column, size := range sizes {
+			cells = append(cells, t.cell(r, column, size))
 		}
 		g.Blocks[len(g.Blocks)-1] = append(g.Blocks[len(g.Blocks)-1], cells)
 	}
-	g.Blocks, g.Caveats = append(g.Blocks, []line{counts}), t.caveats()
-	g.Notes = slices.Concat(t.notes(), g.Caveats)
-	if len(t.pairs) == 0 {
-		return []*grid{g}
+	g.Blocks = append(g.Blocks, []line{counts})
+	g.addNotes()
+	g.dropRepeat(t.columns)
+	return g
+}
+
+func (t *table) cell(r *row, column, size int) cell {
+	if r.absence != "" && column == 0 {
+		return cell{Text: "not judged"}
 	}
-	return []*grid{g, t.pairsGrid()}
+	return r.figures[column].cell(t.metric, size).about(r, t.columns[column], t.metric)
 }
 
 func coverage(n, total int) string {
@@ -170,7 +184,7 @@ func coverage(n, total int) string {
 const none = "–"
 
 // cell states the figure's own count only if it is below the column's size.
-func (f *figure) cell(size int) cell {
+func (f *figure) cell(m measure, size int) cell {
 	if f == nil {
 		return cell{Text: none}
 	}
@@ -179,7 +193,7 @@ func (f *figure) cell(size int) cell {
 		c.Text += fmt.Sprintf(" ± %.2f", f.stdDev)
 	}
 	if f.interval != nil {
-		c.Detail = append(c.Detail, fmt.Sprintf("[%.1f, %.1f]", f.interval[0], f.interval[1]))
+		c.Detail = append(c.Detail, m.bracket("%.*f", f.interval))
 	}
 	if 0 < f.n && f.n < size {
 		c.Detail = append(c.Detail, fmt.Sprint("n=", f.n))
@@ -187,7 +201,7 @@ func (f *figure) cell(size int) cell {
 	return c
 }
 
-func (c cell) about(r *row, col column, m release.Metric) cell {
+func (c cell) about(r *row, col column, m measure) cell {
 	if r.model != nil && c.Text != none {
 		c.runs, c.column, c.metric = r.model.repeats, col.key, m.Key
 	}
@@ -195,24 +209,24 @@ func (c cell) about(r *row, col column, m release.Metric) cell {
 }
 
 func (t *table) pairsGrid() *grid {
-	caption := fmt.Sprintf("Paired differences in %s (%s)", metricName(t.metric), t.condition)
+	caption := fmt.Sprintf("Paired differences in %s (%s)", t.metric, t.condition)
 	columns := []column{{label: "Difference"}, {label: "Common items"}, {label: "p (Holm)"}}
 	g := newGrid(caption, []string{"Model", "Minus"}, columns)
 	g.Blocks, g.Detail = [][]line{nil}, true
 	for _, p := range t.pairs {
 		cells := line{{Text: p.first.label}, {Text: p.second.label}, {Text: none}, {Text: "0"}, {Text: none}}
 		if test := p.tests[0]; test != nil {
-			cells[2], cells[3].Text, cells[4].Text = differenceCell(test), fmt.Sprint(test.N), pValue(test.P)
+			cells[2], cells[3].Text, cells[4].Text = differenceCell(t.metric, test), fmt.Sprint(test.N), pValue(test.P)
 		}
 		g.Blocks[0] = append(g.Blocks[0], cells)
 	}
 	return g
 }
 
-func differenceCell(test *stat.Test) cell {
+func differenceCell(m measure, test *stat.Test) cell {
 	c := cell{Text: fmt.Sprintf("%+.2f", test.Value)}
 	if test.Interval != nil {
-		c.Detail = []string{fmt.Sprintf("[%+.1f, %+.1f]", test.Interval[0], test.Interval[1])}
+		c.Detail = []string{m.bracket("%+.*f", test.Interval)}
 	}
 	return c
 }
@@ -225,7 +239,7 @@ func pValue(p float64) string {
 }
 
 func (a *ablationTable) grid() *grid {
-	caption := "Ablations: paired differences in " + metricName(a.metric) + " from the reference condition"
+	caption := "Ablations: paired differences in " + a.metric.String() + " from the reference condition"
 	g := newGrid(caption, []string{"Model", "Condition"}, a.columns)
 	g.ablations = a
 	g.Caveats = mismatchNote(a.pairs, func(p pair) string {
@@ -236,7 +250,7 @@ func (a *ablationTable) grid() *grid {
 		if i == 0 || p.second != a.pairs[i-1].second {
 			cells := line{{Text: p.second.label}, {Text: p.second.run().condition.String() + " (reference)"}}
 			for column, f := range p.second.figures {
-				c := f.cell(0).about(p.second, a.columns[column], a.metric)
+				c := f.cell(a.metric, 0).about(p.second, a.columns[column], a.metric)
 				if c.Bold = false; f != nil {
 					c.Detail = append(c.Detail, fmt.Sprint("n=", f.n))
 				}
@@ -248,7 +262,7 @@ func (a *ablationTable) grid() *grid {
 		for column, test := range p.tests {
 			c := cell{Text: none}
 			if test != nil {
-				if c = differenceCell(test); test.P < significance {
+				if c = differenceCell(a.metric, test); test.P < significance {
 					c.Text += "*"
 				}
 				if test.N < p.second.figures[column].n {
@@ -259,5 +273,6 @@ func (a *ablationTable) grid() *grid {
 		}
 		g.Blocks[len(g.Blocks)-1] = append(g.Blocks[len(g.Blocks)-1], cells)
 	}
+	g.dropRepeat(a.columns)
 	return g
 }

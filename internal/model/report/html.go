@@ -45,7 +45,7 @@ func (r *Report) writeHTML(w io.Writer) error {
 		p.Runs = append(p.Runs, pageRun{run.String(), slices.Index(shown, run.shown), template.JS(run.answers)})
 	}
 	return web.Page{
-		Sources: []web.Sources{web.Files(pageFiles, "page.html", "page.css", "page.js")},
+		Sources: []web.Sources{web.Files(pageFiles, "page.html", "page.css", "page.js", "spans.js")},
 		Funcs:   template.FuncMap{"link": p.link},
 		Policy:  "default-src 'none'; img-src 'self' file:; media-src 'self' file:; style-src 'unsafe-inline'",
 	}.Write(w, p)
@@ -65,32 +65,56 @@ func (p *page) link(c cell) *link {
 	return &link{strings.Join(numbers, " "), c.column, c.metric}
 }
 
-// Plot draws the column of all items, or an ablation's differences in it.
-func (g *grid) Plot() template.HTML {
-	chart := plot.Bars{Title: g.Caption}
-	if g.table != nil {
-		for _, r := range g.table.rows {
-			switch f := r.figures[0]; {
-			case f == nil:
-			case r.kind == baselineRow && r.label == chanceLabel:
-				chart.Reference = &plot.Line{Label: r.label, Value: float64(f.value)}
-			default:
-				chart.Bars = append(chart.Bars, barOf(r.label, f.value, f.interval, f.best))
-			}
+// A chart is a plot, with a heading where it stands among several.
+type chart struct {
+	Heading string
+	SVG     template.HTML
+}
+
+// Plots draws each table's column of all items, or an ablation's differences in it.
+func (g *grid) Plots() (charts []chart) {
+	add := func(heading string, bars plot.Bars) {
+		if bars.Bars != nil {
+			charts = append(charts, chart{heading, bars.SVG()})
+		}
+	}
+	for _, t := range g.tables {
+		if len(g.tables) == 1 {
+			add("", t.bars(g.Caption))
+		} else if !t.hasGroups() { // the others have a table of their own
+			add(t.metric.String(), t.bars(t.metric.String()))
 		}
 	}
 	if g.ablations != nil {
-		for _, p := range g.ablations.pairs {
-			if test := p.tests[0]; test != nil {
-				label := p.first.label + ": " + p.first.run().condition.String()
-				chart.Bars = append(chart.Bars, barOf(label, test.Value, test.Interval, test.P < significance))
-			}
+		add("", g.ablations.bars(g.Caption))
+	}
+	return charts
+}
+
+func (t *table) bars(title string) plot.Bars {
+	chart := plot.Bars{Title: title, Decimals: t.metric.decimals()}
+	chart.Axis = [2]float64{float64(t.metric.Scale[0]), float64(t.metric.Scale[1])}
+	for _, r := range t.rows {
+		switch f := r.figures[0]; {
+		case f == nil:
+		case r.kind == baselineRow && r.label == chanceLabel:
+			chart.Reference = &plot.Line{Label: r.label, Value: float64(f.value)}
+		default:
+			chart.Bars = append(chart.Bars, barOf(r.label, f.value, f.interval, f.best))
 		}
 	}
-	if chart.Bars == nil {
-		return ""
+	return chart
+}
+
+func (a *ablationTable) bars(title string) plot.Bars {
+	chart := plot.Bars{Title: title, Decimals: a.metric.decimals()}
+	for _, p := range a.pairs {
+		if test := p.tests[0]; test != nil {
+			label := p.first.label + ": " + p.first.run().condition.String()
+			chart.Bars = append(chart.Bars, barOf(label, test.Value, test.Interval, test.P < significance))
+		}
 	}
-	return chart.SVG()
+	return chart
 }
 
 func barOf(label string, value stat.Percent, interval *stat.Interval, marked bool) plot.Bar {
@@ -147,11 +171,11 @@ func confusionOf(run *score.Run) *confusion {
 
 // Matrices gives a confusion matrix for each model of a table of ratings.
 func (g *grid) Matrices() []confusion {
-	if g.table == nil {
+	if len(g.tables) != 1 {
 		return nil
 	}
 	var matrices []confusion
-	for _, r := range g.table.rows {
+	for _, r := range g.tables[0].rows {
 		if r.model != nil && r.model.repeats[0].confusion != nil {
 			matrices = append(matrices, sumConfusions(r.model))
 		}

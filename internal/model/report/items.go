@@ -35,9 +35,14 @@ func pack(value any) string {
 // The types of page.js, which describes them.
 type (
 	pageAnswers struct {
-		Columns []string   `json:"columns"`
-		Metrics []string   `json:"metrics"`
-		Items   []pageItem `json:"items"`
+		Columns []string     `json:"columns"`
+		Metrics []pageMetric `json:"metrics"`
+		Items   []pageItem   `json:"items"`
+	}
+	pageMetric struct {
+		Key      string `json:"key"`
+		Scale    [2]int `json:"scale,omitzero"`
+		IsCorpus bool   `json:"corpus,omitempty"`
 	}
 	pageItem struct {
 		ID       string        `json:"id"`
@@ -46,10 +51,20 @@ type (
 		Attempts []pageAttempt `json:"askings"`
 	}
 	pageAttempt struct {
-		Gold  string `json:"gold"`
-		Pred  string `json:"pred,omitempty"`
-		Reply string `json:"said,omitempty"`
-		Stale bool   `json:"stale,omitempty"`
+		Gold       string     `json:"gold"`
+		Pred       string     `json:"pred,omitempty"`
+		Reply      string     `json:"said,omitempty"`
+		Stale      bool       `json:"stale,omitempty"`
+		Unread     bool       `json:"unread,omitempty"`
+		ReadBy     string     `json:"read_by,omitempty"`
+		References []string   `json:"references,omitempty"`
+		Spans      *pageSpans `json:"spans,omitempty"`
+	}
+	pageSpans struct {
+		Length float64      `json:"length"`
+		Gold   [][2]float64 `json:"gold"`
+		Pred   [][2]float64 `json:"pred"`
+		IoU    float64      `json:"iou"`
 	}
 	pageShown struct {
 		Lines    []string           `json:"lines"`
@@ -73,7 +88,7 @@ func packAnswers(run *score.Run, selections []selection, shown *shown, replyByte
 		}
 	}
 	for _, m := range run.Metrics {
-		answers.Metrics = append(answers.Metrics, m.Key)
+		answers.Metrics = append(answers.Metrics, pageMetric{m.Key, m.Scale, metric.IsCorpus(m)})
 	}
 	longest := max(200, replyBytes/len(run.Items))
 	for n, it := range run.Items {
@@ -88,11 +103,13 @@ func packAnswers(run *score.Run, selections []selection, shown *shown, replyByte
 			if asked.Reasoning != "" && asked.Reasoning != said {
 				said = "[reasoning]\n" + asked.Reasoning + "\n\n[reply]\n" + said
 			}
-			item.Attempts = append(item.Attempts, pageAttempt{
-				Gold: strings.Join(asked.Gold, ", "), Pred: strings.Join(asked.Pred, ", "),
-				Reply: shorten(said, longest),
-				Stale: shown != nil && shown.digests[asked.Key()] != asked.Digest,
-			})
+			attempt := attemptOf(run, asked)
+			attempt.Reply, attempt.Unread = shorten(said, longest), !it.IsRead()
+			if shown != nil {
+				digest, made := shown.digests[asked.Key()]
+				attempt.Stale = !made || digest != asked.Digest
+			}
+			item.Attempts = append(item.Attempts, attempt)
 		}
 		answers.Items = append(answers.Items, item)
 	}
@@ -113,6 +130,11 @@ type shown struct {
 	digests map[prediction.Key]string
 }
 
+type shownKey struct {
+	condition score.Condition
+	ownSystem bool // the user's system message took the place of any that the recipe has
+}
+
 // shownOf makes each condition's requests once. It is nil without a build. Its error does not keep a report from
 // being written.
 func (l *loader) shownOf(ctx context.Context, run *score.Run) (*shown, error) {
@@ -120,7 +142,11 @@ func (l *loader) shownOf(ctx context.Context, run *score.Run) (*shown, error) {
 		return nil, nil //nolint:nilnil // there is nothing to show
 	}
 	condition, options := score.ConditionOf(run.Build, run.Run)
-	s, err := l.shown.Get(condition, func() (*shown, error) { return l.makeShown(ctx, run.Build, options) })
+	if run.System != "" {
+		options.System = "(The run had a system message of its own, whose text is not stored.)"
+	}
+	key := shownKey{condition, run.System != ""}
+	s, err := l.shown.Get(key, func() (*shown, error) { return l.makeShown(ctx, run.Build, options) })
 	if err != nil {
 		err = fmt.Errorf("the page cannot show the requests of task %s: %w", options.Task, err)
 	}
@@ -144,9 +170,12 @@ func (l *loader) makeShown(ctx context.Context, build *manifest.Build, options r
 		if err != nil {
 			return nil, err
 		}
-		numbers := make([]int, len(r.Parts))
-		for i, part := range r.Parts {
-			numbers[i] = parts.number(part)
+		var numbers []int
+		if r.System != "" {
+			numbers = append(numbers, parts.text(systemPart, r.System))
+		}
+		for _, part := range r.Parts {
+			numbers = append(numbers, parts.number(part))
 		}
 		for _, rec := range r.Records {
 			s.digests[rec.Key()] = rec.Digest
@@ -182,17 +211,24 @@ type partTable struct {
 	lines, parts map[string]int
 }
 
+// systemPart is the kind of a system message's text.
+const systemPart chat.Kind = "system"
+
+func (t *partTable) text(kind chat.Kind, text string) int {
+	var lines []int
+	for line := range strings.Lines(text) {
+		if _, known := t.lines[line]; !known {
+			t.lines[line], t.Lines = len(t.Lines), append(t.Lines, line)
+		}
+		lines = append(lines, t.lines[line])
+	}
+	t.Parts = append(t.Parts, pagePart{Kind: kind, Lines: lines})
+	return len(t.Parts) - 1
+}
+
 func (t *partTable) number(part request.Part) int {
 	if part.File == nil {
-		var lines []int
-		for text := range strings.Lines(part.Text) {
-			if _, known := t.lines[text]; !known {
-				t.lines[text], t.Lines = len(t.Lines), append(t.Lines, text)
-			}
-			lines = append(lines, t.lines[text])
-		}
-		t.Parts = append(t.Parts, pagePart{Kind: chat.Text, Lines: lines})
-		return len(t.Parts) - 1
+		return t.text(chat.Text, part.Text)
 	}
 	if _, known := t.parts[part.File.Path]; !known {
 		link := url.URL{Path: t.base + "/" + part.File.Path}

@@ -28,7 +28,7 @@ type run struct {
 	*prediction.Run
 	file    string
 	order   [2]int // its file's place among the files, and its own in that file
-	metrics []release.Metric
+	metrics []measure
 	covered *score.Coverage
 	kinds   []string // of the groups that its items are in
 	columns []column
@@ -43,6 +43,11 @@ type run struct {
 	askable    string   // see askableItems
 	condition  *condition
 
+	judge       string // whose verdicts the task's own judged metrics count
+	awaitsJudge bool   // those metrics have no figure yet
+	reading     *score.Reading
+	partlyRead  int // replies that give only an option or only spans, where both are asked for
+
 	confusion *confusion // of ratings
 	answers   string     // for the page, packed
 	shown     *shown
@@ -50,7 +55,7 @@ type run struct {
 	full *score.Run
 }
 
-type cellKey struct{ metric, column string }
+type cellKey struct{ metric, judge, column string }
 
 const noReleaseWarning = "predictions whose build cannot be found are graded by the gold in their own lines, " +
 	"which may be out of date; give %s to grade them by a release"
@@ -96,7 +101,7 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 // A loader summarizes runs, from several goroutines.
 type loader struct {
 	*Report
-	shown      memo.Map[score.Condition, *shown]
+	shown      memo.Map[shownKey, *shown]
 	replyBytes int // of one run, on the page
 
 	mu      sync.Mutex
@@ -105,11 +110,17 @@ type loader struct {
 
 func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *run {
 	r := &run{
-		Run: full.Run, file: full.Name, order: order, metrics: full.Metrics, covered: full.Covered,
+		Run: full.Run, file: full.Name, order: order, metrics: measuresOf(full), covered: full.Covered,
 		items: len(full.Items), figures: map[cellKey]*figure{},
-		counts: full.Count(), grading: full.Grading, provenance: provenanceOf(full),
+		counts: full.Count(), grading: full.Grading, provenance: provenanceOf(full), reading: full.Reading,
 	}
+	if judges := full.Judges(); len(judges) > 0 {
+		r.judge = judges[0]
+	}
+	read := filter(full.Items, (*metric.Item).IsRead)
+	r.partlyRead = max(0, len(full.Items)-len(read)-r.counts.Unparsed)
 	for _, it := range full.Items {
+		r.awaitsJudge = r.awaitsJudge || it.HasRubric && r.judge == ""
 		for _, group := range it.Groups {
 			r.kinds = appendNew(r.kinds, group.By)
 			if group.By == gold.BySplit {
@@ -122,12 +133,16 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 	selections := selectionsOf(full, l.opts.By)
 	for _, s := range selections {
 		r.columns = append(r.columns, s.column)
-		for _, m := range full.Metrics {
-			total := totalOf(full, m, s, l.reader.Subset)
-			r.figures[cellKey{m.Key, s.key}] = figureOf(metric.Sample(m, s.items), total)
+		for _, m := range r.metrics {
+			if !r.awaitsJudge || !m.lacksJudge() { // or the groups that need no judge would pass for the task
+				r.figures[m.cell(s.key)] = scoreOf(m, s.items, totalOf(full, m.Metric, s, l.reader.Subset))
+			}
 		}
 	}
-	if f := r.figures[cellKey{full.Metrics[0].Key, allItems}]; f != nil && full.Metrics[0].Pool == release.Mean {
+	// The headline's outcomes serve, and save memory, only if they are one for each item and depend on no other.
+	first := r.metrics[0]
+	if f := r.figures[first.cell(allItems)]; f != nil && f.n == r.items && first.Pool == release.Mean &&
+		!metric.IsCorpus(first.Metric) {
 		r.byItem = f.outcomes
 	} else {
 		r.byItem = full.ItemSample()
@@ -146,7 +161,7 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 
 func (l *loader) keepIfLargest(r *run, full *score.Run) {
 	key := fmt.Sprint([]any{
-		r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording,
+		r.Benchmark, r.Title, r.Task.Name, r.Split, r.Setting, variationsOf(r.Run), r.Stills, r.Wording, r.Inputs,
 	})
 	l.mu.Lock()
 	defer l.mu.Unlock()

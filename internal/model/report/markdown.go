@@ -42,7 +42,7 @@ func (r *Report) WriteHeadlines(w io.Writer) error {
 	for _, s := range r.document().Sections {
 		shown := map[string]bool{}
 		for i, g := range s.Grids {
-			if hasNewModel := g.markModels(shown); i > 0 && (g.table != nil && !hasNewModel || g.Detail) {
+			if hasNewModel := g.markModels(shown); i > 0 && (g.tables != nil && !hasNewModel || g.Detail) {
 				continue
 			}
 			fmt.Fprintf(out, "%s. %s\n\n", markdown(s.Heading), markdown(g.Caption))
@@ -56,8 +56,8 @@ func (r *Report) WriteHeadlines(w io.Writer) error {
 // markModels adds the models of a table of scores to shown, and reports whether any was not there.
 func (g *grid) markModels(shown map[string]bool) bool {
 	before := len(shown)
-	if g.table != nil {
-		for _, r := range g.table.rows {
+	for _, t := range g.tables {
+		for _, r := range t.rows {
 			if r.kind == modelRow {
 				shown[r.run().Model] = true
 			}
@@ -68,6 +68,10 @@ func (g *grid) markModels(shown map[string]bool) bool {
 
 func (g *grid) narrowed() *grid {
 	narrow := *g
+	if len(g.tables) > 1 { // an overview has no other column
+		narrow.Notes = g.Caveats
+		return &narrow
+	}
 	narrow.Labels, narrow.Blocks, narrow.Notes = g.Labels[:g.Names+1], [][]line{nil}, g.Caveats
 	for _, cells := range slices.Concat(g.Blocks...) {
 		if cells[g.Names].Text != none {

@@ -1,17 +1,16 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
-	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/version"
+	"github.com/benchcut/benchcut/release"
 )
 
 // provenance is what a run's lines record about how their replies were produced, each value once.
@@ -54,9 +53,9 @@ func (r *Report) methods(benchmark string) string {
 	sentences := slices.Concat(
 		softwareSentences(benchmark, runs), modelSentences(runs), promptSentences(tasks), missingClips(runs))
 	for _, t := range tasks {
-		sentences = slices.Concat(sentences, []string{t.grading()}, t.missingItems(r.reader.Subset))
+		sentences = slices.Concat(sentences, []string{t.grading()}, t.metricSentences(), t.missingItems(r.reader.Subset))
 	}
-	return strings.Join(append(sentences, statisticsSentences(runs)...), " ")
+	return strings.Join(append(sentences, statisticsSentences(tasks, runs)...), " ")
 }
 
 func softwareSentences(benchmark string, runs []*run) []string {
@@ -172,7 +171,7 @@ func promptSentences(tasks []*task) []string {
 		for _, c := range t.conditions {
 			if recorded := filter(c.runs(), (*run).HasRequestDetails); len(recorded) > 0 {
 				wordings := distinct(recorded, func(r *run) string { return r.Wording })
-				ways = append(ways, fmt.Sprintf("%s (%s; prompts %s)", c, inputs(recorded[0].Run), list(wordings)))
+				ways = append(ways, fmt.Sprintf("%s (%s; prompts %s)", c, inputsOf(recorded[0].Run), list(wordings)))
 			}
 		}
 		if digests = digests || ways != nil; ways != nil {
@@ -181,6 +180,7 @@ func promptSentences(tasks []*task) []string {
 		} else {
 			sentences = append(sentences, "The frames and prompts of task "+t.name()+" are not recorded.")
 		}
+		sentences = append(sentences, t.wordingSentences()...)
 	}
 	if digests {
 		sentences = append(sentences, "Prompts are identified by a hash of their text.")
@@ -188,26 +188,42 @@ func promptSentences(tasks []*task) []string {
 	return sentences
 }
 
-func inputs(r *prediction.Run) string {
-	var text string
-	switch {
-	case r.NoVideo:
-		text = "no frames"
-	case r.WithVideo:
-		text = "the clip as video"
-	case r.FPS > 0 && r.MaxFrames > 0:
-		text = fmt.Sprintf("%g frames per second, at most %d", r.FPS, r.MaxFrames)
-	case r.FPS > 0:
-		text = fmt.Sprintf("%g frames per second", r.FPS)
-	case r.Frames > 0 || r.Stills > 0:
-		text = plural.Count(cmp.Or(r.Frames, r.Stills), "evenly spaced frame")
-	default:
-		text = "only the item's own images"
+// wordingSentences say whose words a task's prompts were, under each condition where they differ.
+func (t *task) wordingSentences() (sentences []string) {
+	for _, source := range distinct(t.runs, (*run).WordingSource) {
+		text := "The wording of task " + t.name() + " was " + source
+		if alike := filter(t.runs, func(r *run) bool { return r.WordingSource() == source }); len(alike) < len(t.runs) {
+			text = "Under " + strings.Join(distinct(alike, func(r *run) string { return r.condition.String() }), "; ") +
+				", the wording of task " + t.name() + " was " + source
+		}
+		sentences = append(sentences, text+".")
 	}
-	if r.WithAudio {
-		text += ", with audio"
+	return sentences
+}
+
+// metricSentences define the metrics whose keys do not say enough, and name the task's judges.
+func (t *task) metricSentences() (sentences []string) {
+	var definitions []string
+	for _, m := range filter(t.metrics, func(m measure) bool { return !m.isPlain() }) {
+		definitions = appendNew(definitions, m.Key+" is "+m.definition())
 	}
-	return text
+	if definitions == nil {
+		return nil
+	}
+	text := "In task " + t.name() + ", " + strings.Join(definitions, "; ") + "."
+	if t.runs[0].Task.Answer.Kind == release.Mixed {
+		text += " An item of another answer type than a metric's is scored by exact match."
+	}
+	sentences = append(sentences, text)
+	own := filter(t.metrics, func(m measure) bool { return metric.NeedsJudge(m.Metric) })
+	if judges := distinct(own, func(m measure) string { return m.judge }); judges != nil {
+		sentences = append(sentences, "Its answers in words were judged by a model ("+list(judges)+
+			") under the recipe's prompt, with no human review.")
+	}
+	if n := len(filter(t.runs, func(r *run) bool { return r.awaitsJudge })); n > 0 && len(own) > 0 {
+		sentences = append(sentences, fmt.Sprintf("No judge has graded %d of its %s.", n, plural.Count(len(t.runs), "run")))
+	}
+	return sentences
 }
 
 // grading names the splits and the gold that a task was scored on.
@@ -237,13 +253,26 @@ func (t *task) splits() []string {
 	return sortedUnion(t.runs, func(r *run) []string { return r.splits })
 }
 
-func statisticsSentences(runs []*run) []string {
+func statisticsSentences(tasks []*task, runs []*run) []string {
 	sentences := []string{"Unparsable replies count as wrong, and failed requests are excluded."}
+	if read := filter(runs, func(r *run) bool { return r.reading != nil }); len(read) > 0 {
+		sentences[0] = "A model read the answers from unparsable replies (" +
+			list(readingsOf(read)) + "), with no human review. " +
+			"Other unparsable replies count as wrong, and failed requests are excluded."
+	}
 	if slices.ContainsFunc(runs, func(r *run) bool { return r.Circular }) {
 		sentences = append(sentences,
 			"Under circular evaluation, an item is correct only if it is correct in every rotation of its options.")
 	}
-	judges := sortedUnion(runs, func(r *run) []string { return distinct(r.metrics, metric.JudgeOf) })
+	var judges []string
+	for _, t := range tasks {
+		for _, m := range t.metrics {
+			if metric.JudgeOf(m.Metric) != "" && !t.isRepeat(m) {
+				judges = appendNew(judges, m.judge)
+			}
+		}
+	}
+	slices.Sort(judges)
 	if len(judges) > 0 {
 		sentences = append(sentences,
 			"Open answers were also judged by a model ("+list(judges)+"), with no human review.")

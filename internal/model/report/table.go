@@ -15,7 +15,7 @@ import (
 // A table is one metric of the models that were asked under one condition.
 type table struct {
 	condition *condition
-	metric    release.Metric
+	metric    measure
 	columns   []column
 	rows      []*row
 	pairs     []pair
@@ -36,6 +36,7 @@ type row struct {
 	label   string
 	model   *modelRuns // nil unless it is a modelRow
 	figures []*figure  // by column; nil where there is none
+	absence string     // why a model has no figure at all, though the task has the metric
 }
 
 // run stands for all the repeats of a modelRow.
@@ -49,6 +50,8 @@ type figure struct {
 	stdDev  stat.Percent
 	repeats int
 	best    bool // the best of its column, or not significantly different from it
+	// overRead is the figure over the replies that were read. It is nil where all were.
+	overRead *figure
 
 	outcomes stat.Sample
 }
@@ -61,6 +64,15 @@ func figureOf(outcomes stat.Sample, total int) *figure {
 	return &figure{
 		value: *outcomes.Mean(), interval: outcomes.Interval(), n: outcomes.Len(), total: total, outcomes: outcomes,
 	}
+}
+
+// scoreOf is a run's figure on some of its items.
+func scoreOf(m measure, items []*metric.Item, total int) *figure {
+	f := figureOf(metric.Sample(m.Metric, items), total)
+	if read := score.OverReadOf(m.Metric, items); f != nil && read != nil {
+		f.overRead = &figure{value: *read.Value, interval: read.Interval, n: read.N, total: total}
+	}
+	return f
 }
 
 // tabulate makes the task's tables, and returns what a reader should be warned of.
@@ -91,27 +103,28 @@ func (t *task) tabulate(opts Options) (warnings []string) {
 	return warnings
 }
 
-func (t *task) tableOf(c *condition, m release.Metric) *table {
+func (t *task) tableOf(c *condition, m measure) *table {
 	tab := &table{condition: c, metric: m}
 	for _, col := range t.columns {
 		// Consistency has nothing in a column that cuts across its groups.
-		if slices.ContainsFunc(t.runs, func(r *run) bool { return r.figures[cellKey{m.Key, col.key}] != nil }) {
+		hasFigure := func(r *run) bool { return r.figures[m.cell(col.key)] != nil }
+		if col.key == allItems || slices.ContainsFunc(t.runs, hasFigure) {
 			tab.columns = append(tab.columns, col)
 		}
 	}
 	for _, e := range c.models {
-		r := &row{kind: modelRow, label: e.label, model: e}
+		r := &row{kind: modelRow, label: e.label, model: e, absence: e.absence(m)}
 		for _, col := range tab.columns {
-			r.figures = append(r.figures, e.figure(cellKey{m.Key, col.key}))
+			r.figures = append(r.figures, e.figure(m.cell(col.key)))
 		}
 		tab.add(r)
 	}
 	return tab
 }
 
-// add adds a row unless it is empty.
+// add adds a row unless it is empty for no reason that a reader needs.
 func (t *table) add(r *row) {
-	if slices.ContainsFunc(r.figures, func(f *figure) bool { return f != nil }) {
+	if r.absence != "" || slices.ContainsFunc(r.figures, func(f *figure) bool { return f != nil }) {
 		t.rows = append(t.rows, r)
 	}
 }
@@ -136,9 +149,29 @@ func (e *modelRuns) figure(key cellKey) *figure {
 			values = append(values, float64(*repeat.On(f.outcomes).Mean()))
 		}
 		f.stdDev = stat.Percent(gonumstat.StdDev(values, nil))
+		f.overRead = e.overRead(key)
 	}
 	f.repeats = len(repeats)
 	return f
+}
+
+// overRead is the mean of each repeat's figure over its own read replies, with the fewest of those as its size.
+func (e *modelRuns) overRead(key cellKey) *figure {
+	mean, anyUnread := &figure{n: e.repeats[0].figures[key].n, repeats: len(e.repeats)}, false
+	var values []float64
+	for _, r := range e.repeats {
+		f := r.figures[key]
+		if f.overRead != nil {
+			f, anyUnread = f.overRead, true
+		}
+		values, mean.n, mean.total = append(values, float64(f.value)), min(mean.n, f.n), max(mean.total, f.total)
+	}
+	if !anyUnread {
+		return nil
+	}
+	value, stdDev := gonumstat.MeanStdDev(values, nil)
+	mean.value, mean.stdDev = stat.Percent(value), stat.Percent(stdDev)
+	return mean
 }
 
 // addBaselines computes the baselines on the items of the table's largest run.
@@ -156,14 +189,14 @@ func (t *table) addBaselines(opts Options) {
 	constant := &row{kind: baselineRow, label: "best constant", figures: make([]*figure, len(t.columns))}
 	for _, s := range selectionsOf(largest.full, opts.By) {
 		i := slices.IndexFunc(t.columns, func(c column) bool { return c.key == s.key })
-		own := largest.figures[cellKey{t.metric.Key, s.key}]
-		if own == nil {
+		own := largest.figures[t.metric.cell(s.key)]
+		if own == nil || i < 0 {
 			continue
 		}
-		if value := metric.Chance(t.metric, s.items); value != nil {
+		if value := metric.Chance(t.metric.Metric, s.items); value != nil {
 			chance.figures[i] = &figure{value: *value, n: own.n, total: own.total}
 		}
-		if best := metric.BestConstant(t.metric, s.items); best != nil {
+		if best := metric.BestConstant(t.metric.Metric, s.items); best != nil {
 			constant.figures[i] = figureOf(best.Sample, own.total)
 		}
 	}
@@ -171,11 +204,18 @@ func (t *table) addBaselines(opts Options) {
 	t.add(constant)
 }
 
+// hasGroups reports whether the table shows more than the column of all items.
+func (t *table) hasGroups() bool {
+	return slices.ContainsFunc(t.columns[1:], func(c column) bool { return !c.repeatsAll })
+}
+
 // size gives the most units that any row has in a column, and those of a whole run if known.
 func (t *table) size(column int) (n, total int) {
 	for _, r := range t.rows {
 		if f := r.figures[column]; f != nil {
 			n, total = max(n, f.n), max(total, f.total)
+		} else if r.absence != "" && column == 0 && r.run().covered != nil && t.metric.Pool != release.Consistency {
+			total = max(total, r.run().covered.Items)
 		}
 	}
 	return n, total

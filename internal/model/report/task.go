@@ -9,7 +9,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/score"
-	"github.com/benchcut/benchcut/release"
 )
 
 // A task is all runs on one set of questions.
@@ -18,7 +17,7 @@ type task struct {
 	// conditions has the reference condition first.
 	conditions []*condition
 	columns    []column
-	metrics    []release.Metric
+	metrics    []measure
 
 	tables    []*table
 	ablations []*ablationTable
@@ -50,6 +49,14 @@ func (c *condition) runs() []*run {
 	return runs
 }
 
+// split is the only one that the task's scored items are in, or else empty.
+func (t *task) split() string {
+	if splits := t.splits(); len(splits) == 1 {
+		return splits[0]
+	}
+	return ""
+}
+
 // name tells the task from the same one on another split.
 func (t *task) name() string { return t.runs[0].Task.Name + t.runs[0].splitSuffix() }
 
@@ -75,7 +82,10 @@ func (t *task) String() string {
 	if first.Task.Title != "" {
 		text += ": " + first.Task.Title
 	}
-	return text + first.splitSuffix()
+	if split := t.split(); split != "" {
+		text += " (split " + split + ")"
+	}
+	return text
 }
 
 func tasksOf(runs []*run) []*task {
@@ -83,7 +93,9 @@ func tasksOf(runs []*run) []*task {
 	for _, r := range runs {
 		i := slices.IndexFunc(tasks, func(t *task) bool {
 			return !slices.ContainsFunc(t.runs, func(o *run) bool {
-				return !score.SameTask(o.Run, r.Run) || o.Split != r.Split
+				// To name a task's only split changes nothing, as the gold's digest shows.
+				sameItems := o.Split == r.Split || o.HasGoldDigest() && o.Gold == r.Gold
+				return !score.SameTask(o.Run, r.Run) || !sameItems
 			})
 		})
 		if i < 0 {
@@ -109,22 +121,26 @@ func (t *task) arrange() {
 		for _, c := range r.columns {
 			columns[c.key] = c
 		}
-		for _, m := range r.metrics {
-			t.metrics = appendNew(t.metrics, m)
-		}
 		r.condition = t.conditionOf(r)
 		r.condition.add(r)
 	}
 	t.columns = slices.SortedFunc(maps.Values(columns), compareColumns)
+	for i, c := range t.columns {
+		t.columns[i].repeatsAll = t.repeatsAll(c)
+	}
+	t.metrics = t.measures()
 
 	// The first condition is the reference of the others, so one that hides input is never preferred.
 	distance := func(c *condition) int {
 		switch r := c.models[0].repeats[0]; {
 		case r.NoVideo && r.NoTranscript:
+			return 4
+		case r.hidesInput():
 			return 3
-		case r.NoVideo || r.NoTranscript || r.Redact != "" || r.ShuffleFrames || r.Frames == 1:
+		case r.hasEarlierDefaults():
 			return 2
-		case len(c.variations) > 0 || c.setting != cmp.Or(defaultSetting, t.runs[0].Setting):
+		case !slices.Equal(c.variations, defaultsOf(r.Run)) && len(c.variations) > 0,
+			c.setting != cmp.Or(defaultSetting, t.runs[0].Setting):
 			return 1
 		}
 		return 0
@@ -146,12 +162,16 @@ func variationsOf(r *prediction.Run) []string {
 
 func (t *task) conditionOf(r *run) *condition {
 	variations := variationsOf(r.Run)
-	// A build's stills and wording are not options of the run. They are named where they differ.
-	var otherStills, otherWording bool
+	// A benchmark's defaults and a build's stills and wording are not options of the run. They are named where they differ.
+	var otherDefaults, otherStills, otherWording bool
 	var wording string // of the first run that is worded like this one
 	for _, o := range t.runs {
 		sameChoices := o.Setting == r.Setting && slices.Equal(variationsOf(o.Run), variations)
 		if !sameChoices || !prediction.BothHaveRequestDetails(o.Run, r.Run) {
+			continue
+		}
+		if !slices.Equal(defaultsOf(o.Run), defaultsOf(r.Run)) {
+			otherDefaults = true
 			continue
 		}
 		otherStills = otherStills || o.Stills != r.Stills
@@ -160,6 +180,11 @@ func (t *task) conditionOf(r *run) *condition {
 		} else {
 			wording = cmp.Or(wording, o.Wording)
 		}
+	}
+	if defaults := defaultsOf(r.Run); otherDefaults && defaults == nil {
+		variations = append(variations, "no-defaults")
+	} else if otherDefaults {
+		variations = append(variations, defaults...)
 	}
 	if otherStills {
 		variations = append(variations, fmt.Sprint("stills-", r.Stills))

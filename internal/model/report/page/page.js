@@ -7,6 +7,21 @@
  * @property {string} [pred]
  * @property {string} [said]
  * @property {boolean} [stale] The build no longer has what was shown.
+ * @property {boolean} [unread] Some part of the item's answer could not be read.
+ * @property {string} [read_by] The model that read the answer from the reply.
+ * @property {string[]} [references] The gold of a caption.
+ * @property {Spans} [spans]
+ *
+ * @typedef {object} Spans An answer's spans and the gold's, in seconds.
+ * @property {number} length Of the clip, or 0 if that is not known.
+ * @property {number[][]} gold
+ * @property {number[][]} pred The best first.
+ * @property {number} iou Of the first.
+ *
+ * @typedef {object} Metric
+ * @property {string} key
+ * @property {number[]} [scale] What the credits 0 and 1 stand for.
+ * @property {boolean} [corpus] No item has a credit by itself.
  *
  * @typedef {object} Item
  * @property {string} id
@@ -14,7 +29,7 @@
  * @property {(number | null)[]} earned By metric.
  * @property {Asking[]} askings One, or one for each rotation of the options.
  *
- * @typedef {{columns: string[], metrics: string[], items: Item[]}} Answers
+ * @typedef {{columns: string[], metrics: Metric[], items: Item[]}} Answers
  * @typedef {{kind: string, lines?: number[], link?: string}} Part
  * @typedef {{lines: string[], parts: Part[], requests: Record<string, number[][]>}} Shown
  */
@@ -92,22 +107,27 @@ async function listItems() {
   const answers = /** @type {Answers} */ (await unpack(`answers-${run}`));
   if (run !== runChoice.value) return;
   const column = answers.columns.indexOf(cell.column);
-  const metric = answers.metrics.indexOf(cell.metric);
+  const metric = answers.metrics.findIndex(({ key }) => key === cell.metric);
+  for (const option of filter.options) {
+    option.disabled = Boolean(answers.metrics[metric].corpus) && ["right", "wrong"].includes(option.value);
+  }
   const inCell = answers.items.filter((item) => item.in.includes(column));
   /** @type {Record<string, (item: Item) => boolean>} */
   const filters = {
     all: () => true,
     right: (item) => item.earned[metric] === 1,
     wrong: (item) => (item.earned[metric] ?? 1) < 1,
-    unparsed: (item) => item.askings.some((asking) => !asking.pred),
+    unparsed: (item) => item.askings.some((asking) => asking.unread),
   };
   const items = inCell.filter(filters[filter.value]);
-  byID("count", HTMLSpanElement).textContent = `${items.length} of ${inCell.length} items`;
+  byID("count", HTMLSpanElement).textContent = `${items.length} of ${inCell.length} items` +
+    (answers.metrics[metric].corpus ? `. ${cell.metric} is a figure of them all, so none has a credit of its own.` : "");
 
   list.replaceChildren();
   const showMore = () => {
     const from = list.childElementCount;
-    list.append(...items.slice(from, from + pageSize).map((item) => itemView(item, item.earned[metric], run)));
+    list.append(...items.slice(from, from + pageSize)
+      .map((item) => itemView(item, creditView(item.earned[metric], answers.metrics[metric]), run)));
     more.hidden = list.childElementCount === items.length;
   };
   more.onclick = showMore;
@@ -115,18 +135,34 @@ async function listItems() {
 }
 
 /**
- * @param {Item} item
  * @param {number | null} credit
+ * @param {Metric} metric
+ * @returns {HTMLElement | string}
+ */
+function creditView(credit, { scale, corpus }) {
+  if (corpus) return "";
+  if (credit === null) return make("span", { className: "unknown" }, "no verdict");
+  const [low, high] = scale ?? [0, 1];
+  const className = { 0: "wrong", 1: "right" }[credit] ?? "partial";
+  const score = `${+(low + credit * (high - low)).toFixed(3)} of ${high}`;
+  return make("span", { className }, scale || className === "partial" ? score : className);
+}
+
+/**
+ * @param {Item} item
+ * @param {HTMLElement | string} credit
  * @param {string} run
  * @returns {HTMLElement}
  */
 function itemView(item, credit, run) {
-  const verdict = credit === null ? "no verdict" : ({ 0: "wrong", 1: "right" }[credit] ?? `${credit} of 1`);
+  const [{ spans }, reader] = [item.askings[0], item.askings.find((a) => a.read_by)?.read_by];
   const view = make("details", { className: "item" }, make("summary", {},
-    make("span", { className: credit === 1 ? "right" : "wrong" }, verdict),
+    credit,
     make("span", { className: "id" }, item.id),
     make("span", { className: "pred" }, `answer ${item.askings.map((a) => a.pred ?? "unparsed").join(" / ")}`),
     make("span", { className: "gold" }, `gold ${item.askings.map((a) => a.gold).join(" / ")}`),
+    reader ? make("span", { className: "reader" }, `read by the model ${reader}`) : "",
+    spans ? spansView(spans) : "",
   ));
   view.addEventListener("toggle", async () => view.append(...(await askingsView(item, run))), { once: true });
   return view;
@@ -148,6 +184,9 @@ async function askingsView(item, run) {
     return [
       make("h4", {}, `What the model said${which}`),
       make("pre", { className: "said" }, asking.said ?? ""),
+      ...(asking.references
+        ? [make("h4", {}, "References"), make("pre", { className: "references" }, asking.references.join("\n"))]
+        : []),
       make("h4", {}, `What it saw${which}`),
       make("div", { className: "saw" }, ...parts),
     ];
@@ -165,7 +204,9 @@ function partView(shown, index) {
   if (kind === "image") return make("a", { href: link, target: "_blank" }, make("img", { src: link, alt: name }));
   if (kind === "sound") return make("audio", { src: link, controls: true, preload: "none" });
   if (kind === "video") return make("video", { src: link, controls: true, preload: "metadata" });
-  return make("pre", {}, lines.map((line) => shown.lines[line]).join(""));
+  const text = make("pre", {}, lines.map((line) => shown.lines[line]).join(""));
+  if (/^\[[\d.]+ s\]$/.test(text.textContent ?? "")) text.className = "timestamp"; // so that frames stand in rows
+  return kind === "system" ? make("div", { className: "system" }, make("small", {}, "System message"), text) : text;
 }
 
 document.addEventListener("click", (event) => {
