@@ -79,6 +79,9 @@ predictions for 'benchcut score'.`,
 	flags.BoolVar(&f.request.NoTranscript, "no-transcript", false, "with --baseline, show no transcript")
 	flags.BoolVar(&f.request.WithVideo, "with-video", false, "with --baseline, show the clip in place of its frames")
 	flags.BoolVar(&f.request.WithAudio, "with-audio", false, "with --baseline, play the clip's sound")
+	flags.BoolVar(&f.request.NoAudio, "no-audio", false, "with --baseline, leave out the sound that the benchmark has")
+	flags.BoolVar(&f.request.NoTimestamps, "no-timestamps", false,
+		"with --baseline, leave out the frames' times that the benchmark gives")
 
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("rater"), cmd.MarkFlagRequired("out")))
 	cmd.MarkFlagsMutuallyExclusive("drafts", "pipeline")
@@ -90,7 +93,9 @@ predictions for 'benchcut score'.`,
 }
 
 func (f *annotateFlags) run(cmd *cobra.Command, args []string) error {
-	for _, name := range []string{"task", "setting", "split", "no-video", "no-transcript", "with-video", "with-audio"} {
+	for _, name := range []string{
+		"task", "setting", "split", "no-video", "no-transcript", "with-video", "with-audio", "no-audio", "no-timestamps",
+	} {
 		if cmd.Flags().Changed(name) && !f.baseline {
 			return option.Errorf("--%s needs --baseline", name)
 		}

@@ -83,6 +83,7 @@ func TestAnnotateRefusesWrongCalls(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--listen 0.0.0.0:8765":        "ssh -L",
 		"--task 2":                     "--task needs --baseline",
+		"--no-audio":                   "--no-audio needs --baseline",
 		"--baseline --drafts d.jsonl":  "drafts",
 		"--adjudicate":                 "at least 2",
 		"--drafts d --pipeline chains": "pipeline",

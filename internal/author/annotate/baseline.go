@@ -14,24 +14,25 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/author/label"
-	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/model/resume"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
 	"github.com/benchcut/benchcut/internal/sys/filelock"
-	"github.com/benchcut/benchcut/internal/sys/plural"
+	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
 )
 
 // A Part is a piece of the message that a model would get: text, or a file of the build.
 type Part struct {
-	Kind string `json:"kind"` // text, image, sound or video
+	Kind string `json:"kind"` // system, text, image, sound or video
 	Text string `json:"text,omitempty"`
 	Path string `json:"path,omitempty"`
 	// Option is the letter of an image that is one of the answers to choose from.
 	Option string `json:"option,omitempty"`
+	// At is a frame's time, where the message gives it.
+	At *release.Seconds `json:"at,omitempty"`
 }
 
 var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Audio: "sound", chat.Video: "video"}
@@ -41,6 +42,8 @@ type Form struct {
 	release.Answer
 	Options int    `json:"options"`
 	Name    string `json:"name"` // tells it from the other items of its request
+	// Labels name the options, where the release does not letter them.
+	Labels []string `json:"labels,omitempty"`
 }
 
 // A participant takes a benchmark, and their answers are kept as a model's predictions.
@@ -135,11 +138,20 @@ func (c *participant) show(ctx context.Context, view *View) error {
 	if first := r.Records[0]; c.stills[first.ItemID] {
 		options = first.Options
 	}
+	if r.System != "" {
+		view.Parts = append(view.Parts, Part{Kind: "system", Text: r.System})
+	}
 	for _, p := range r.Parts {
 		shown := Part{Kind: partKinds[p.Kind], Text: p.Text}
 		if p.Kind == chat.Image && !p.Context && lettered < options {
 			shown.Option = release.Letter(lettered)
 			lettered++
+		}
+		if p.Kind == chat.Image && p.Context && c.plan.Run.Shown().Timestamps {
+			shown.At = new(release.Seconds(p.At))
+		}
+		if p.Kind == chat.Video && hasSpans(r.Records[0].Form()) {
+			view.Media = player.LoadVideo(c.plan.Build, r.Clip) // its stills would mark the evidence
 		}
 		if p.File != nil {
 			shown.Path = p.File.Path
@@ -152,7 +164,7 @@ func (c *participant) show(ctx context.Context, view *View) error {
 		if record.Slots == 1 {
 			name = "Answer"
 		}
-		view.Items[itemKey(record)] = Form{c.plan.Run.Task.Answer, record.Options, name}
+		view.Items[itemKey(record)] = Form{record.Form().Answer, record.Options, name, record.Labels}
 		view.Order = append(view.Order, itemKey(record))
 	}
 	return nil
@@ -170,12 +182,11 @@ func (c *participant) answers(id string) (label.Sheet, map[label.Key]string, boo
 	sheet, faults := label.Sheet{}, map[label.Key]string{}
 	for _, record := range c.given[id] {
 		sheet[itemKey(record)] = label.Answer{Reply: record.Pred}
-		answer := c.plan.Run.Task.Answer
-		if answer.Kind == release.Open {
+		if record.Form().InWords() {
 			sheet[itemKey(record)] = label.Answer{Reply: []string{record.Raw}} // as it was typed
 		}
-		if answer.Kind == release.Letters && len(record.Pred) < answer.Min {
-			faults[itemKey(record)] = "choose " + plural.Count(answer.Min, "option")
+		if fault := lack(record.Form(), record.Pred); fault != "" {
+			faults[itemKey(record)] = fault
 		}
 	}
 	if len(sheet) == 0 || len(faults) > 0 {
@@ -203,10 +214,10 @@ func (c *participant) save(ctx context.Context, id string, changes map[label.Key
 		if len(reply) == 0 {
 			continue
 		}
-		if !fits(record.Form(), reply) {
-			return fmt.Errorf("%w: %q does not fit the question", errBadAnswer, reply)
+		if why := refusal(record.Form(), reply); why != "" {
+			return fmt.Errorf("%w: %q does not fit the question: %s", errBadAnswer, reply, why)
 		}
-		record.Answered, record.Pred, record.Raw = true, reply, strings.Join(reply, ", ")
+		record.Answered, record.Pred, record.Raw = true, reply, rawOf(record, reply)
 		given, lines = append(given, record), record.Append(lines)
 	}
 	all := maps.Clone(c.lines)
@@ -228,14 +239,6 @@ func writeLines(path string, byRequest map[string][]byte) error {
 		}
 		return nil
 	})
-}
-
-func fits(form metric.Form, reply []string) bool {
-	most := 1
-	if form.Kind == release.Letters {
-		most = cmp.Or(form.Max, form.Options)
-	}
-	return form.Valid(reply) && len(reply) <= most
 }
 
 func (c *participant) Close() error {

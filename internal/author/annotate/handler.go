@@ -23,7 +23,8 @@ var pageFiles embed.FS
 
 var annotatePage = web.Page{Sources: []web.Sources{web.Base, player.Sources, web.Files(pageFiles,
 	"page.html", "page.css", "types.js", "server.js", "labels.js", "controls.js", "pairs.js", "graph.js", "chains.js",
-	"motivations.js", "baseline.js", "votes.js", "render.js", "actions.js", "undo.js", "input.js", "main.js",
+	"motivations.js", "baseline.js", "typed.js", "votes.js", "render.js", "actions.js", "undo.js", "input.js",
+	"main.js",
 )}}
 
 const (

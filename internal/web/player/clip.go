@@ -70,6 +70,12 @@ func Load(build *manifest.Build, entry *manifest.Entry) *Clip {
 	return c
 }
 
+// LoadVideo is a clip with nothing but its video, which the entry must have.
+func LoadVideo(build *manifest.Build, entry *manifest.Entry) *Clip {
+	video, _ := loadVideo(build.Dir, entry) // the page says that it cannot play the file
+	return &Clip{Length: release.Seconds(entry.Length()), Video: video}
+}
+
 func roleOf(still manifest.Still) string {
 	switch {
 	case still.Evidence:

@@ -36,6 +36,7 @@ async function goOn() {
 }
 
 function accept() {
+  if (typedFault()) return focusField();
   if (isOpen(selected) && hasDraft(selected)) change({ [selected]: view.offered[selected] });
   if (!selected || !isOpen(selected)) return typeAheadOf(goOn);
   say("There is no draft to accept. Give your own answer.");
@@ -124,6 +125,7 @@ function showHelp() {
     ["1 2 3", "and so on: choose a score, from the scale’s low end"],
     ["⇧A ⇧B", "and so on: choose an option, or tick a cue or a motive"],
     ["m v ⌫", "mark this frame as evidence, show it again, unmark it"],
+    ["s f", "in a baseline, start or end a span at this frame"],
     ["e", "edit the label’s text; Tab moves to its other fields, and Enter presses a button there"],
     ["Esc Enter", "leave a text field; text is saved as you type"],
     ["Esc", "dismiss a notice of a change that was not saved"],

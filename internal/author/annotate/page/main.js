@@ -123,5 +123,5 @@ async function start() {
 
 addEventListener("hashchange", () => openClip(addressedClip() || about.resume, true));
 addEventListener("focus", refresh);
-addEventListener("beforeunload", (event) => outbox.waiting.length && event.preventDefault());
+addEventListener("beforeunload", (event) => (outbox.waiting.length || unreadable.size) && event.preventDefault());
 start().catch((error) => warn(`The page cannot start: ${error.message}.`));

@@ -36,7 +36,7 @@ function drawAroundEditor() {
     $("heading").textContent = labelKinds[kindOf(selected)].heading(selected);
     $("state").className = `state ${stateOf(selected)}`;
     $("state").textContent = isOpen(selected) && hasDraft(selected) ? "draft" : stateWords[stateOf(selected)];
-    setNotice("fault", fault && `Not finished: ${fault}.`);
+    setNotice("fault", typedFault() ?? (fault && `Not finished: ${fault}.`));
   }
   const marks = allKeys().flatMap((key) => {
     const at = labelOf(key).rejected ? undefined : labelOf(key).score?.at_sec;
@@ -49,14 +49,17 @@ function drawAroundEditor() {
 
 function drawProgress() {
   const unsaved = outbox.waiting.length > 0;
-  $("saved").textContent = outbox.trouble ? "Not saved" : unsaved ? "Saving…" : "Saved";
-  $("saved").className = `badge ${outbox.trouble ? "bad" : unsaved ? "quiet" : "good"}`;
+  const failed = outbox.trouble || unreadable.size > 0;
+  $("saved").textContent = failed ? "Not saved" : unsaved ? "Saving…" : "Saved";
+  $("saved").className = `badge ${failed ? "bad" : unsaved ? "quiet" : "good"}`;
   $("saved").ariaLive = outbox.trouble ? "polite" : "off";
-  setNotice("unsaved", outbox.trouble &&
-    `Your last changes are not saved: ${outbox.trouble}. Keep this tab open; it tries again every second.`);
+  setNotice("unsaved", outbox.trouble
+    ? `Your last changes are not saved: ${outbox.trouble}. Keep this tab open; it tries again every second.`
+    : typedElsewhere());
   $("count").textContent = `${number(done)} of ${number(about.total)} finished`;
   Object.assign($("bar"), { max: about.total, value: done });
-  setNotice("complete", done === about.total && !unsaved && "Everything is finished and saved. You can close this tab.");
+  setNotice("complete",
+    done === about.total && !unsaved && !failed && "Everything is finished and saved. You can close this tab.");
   fill($("badges"),
     el("span.quiet", {}, `${number(view.number)} of ${number(about.total)} · ${about.rater}`),
     view.blind && el("span.badge.warn", {}, "blind: the draft is hidden"),
@@ -163,7 +166,7 @@ function drawClip() {
   $("title").textContent = $("title").title = view.id;
   document.body.dataset.mode = about.mode;
   fill($("media"),
-    player?.node,
+    !view.parts && player?.node,
     view.story && el("ol", { id: "story", ariaLabel: "The story so far", tabIndex: 0 }),
     !player && !view.story && view.media?.assets?.map(({ path, name, text }) =>
       (path ? picture(path, name) : el("p", {}, text))),

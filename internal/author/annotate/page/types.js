@@ -46,7 +46,7 @@
 /** @typedef {Record<string, Answer | null>} Changes null takes an answer back */
 /** @typedef {{faults: Record<string, string>, finished: boolean, done: number, unfinished?: string}} Status */
 /** @typedef {{rater: string, answer: Answer, blind?: boolean, unfinished?: boolean}} Vote */
-/** @typedef {{kind: string, min: number, max: number, options: number, name: string}} Form */
+/** @typedef {{kind: string, min: number, max: number, options: number, name: string, labels?: string[]}} Form */
 
 /**
  * @typedef {object} View
@@ -64,7 +64,7 @@
  * @property {Sheet} stored as the server has confirmed them
  * @property {string[]} [disputed]
  * @property {Record<string, Vote[]>} [votes]
- * @property {{kind: string, text?: string, path?: string, option?: string}[]} [parts]
+ * @property {{kind: string, text?: string, path?: string, option?: string, at?: number}[]} [parts]
  * @property {Record<string, Form>} [items]
  * @property {Status} status
  */

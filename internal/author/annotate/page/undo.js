@@ -23,6 +23,7 @@ async function undo() {
   if (step && step.clip !== view.id) await openClip(step.clip);
   if (!step || step.clip !== view.id || step !== undoSteps.at(-1)) return;
   undoSteps.pop();
+  unreadable.delete(typedKey(step.key));
   // This tab's later steps are undone already, so whatever is about a label that it added is another's.
   const taken = Object.keys(step.before).filter((key) => canonical(view.answers[key]) !== canonical(step.after[key]) ||
     (!step.before[key] && !view.offered[key] && hasDependants(key)));
