@@ -32,10 +32,13 @@ type clip struct {
 
 // loadClips gives what the page shows of each clip in the lock.
 func loadClips(build *manifest.Build) (clips []*clip) {
-	items := map[string][]item{}
+	items, tasks := map[string][]item{}, map[string]release.Task{}
+	for _, task := range build.Release.Tasks() {
+		tasks[task.Name] = task
+	}
 	for it := range build.Release.Items() {
 		if build.Lock.Clip(it.ClipID) != nil {
-			items[it.ClipID] = append(items[it.ClipID], newItem(it))
+			items[it.ClipID] = append(items[it.ClipID], newItem(tasks[it.Task], it))
 		}
 	}
 	for i, entry := range build.Lock.Clips {

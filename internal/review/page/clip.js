@@ -77,10 +77,10 @@ function taskView(clip, items) {
 }
 
 /** @param {Item} item */
-const isRating = (item) => summary.tasks[item.task].answer.kind === "rating";
+const isRating = (item) => item.kind === "rating";
 
 /** @param {Item} item */
-const isOpen = (item) => !item.options && !isRating(item);
+const isOpen = (item) => ["open", "caption", "number"].includes(item.kind);
 
 /** @param {Details} clip @param {Item} item */
 function itemView(clip, item) {
@@ -101,15 +101,15 @@ function itemView(clip, item) {
     el("div.body", {},
       shots.length > 0 && el("div.shots", {}, shots.map((at) => stillView(clip, at))),
       options && el(ofPictures ? "div.candidates" : "div.options", {}, options)),
-    answerView(item));
+    answerView(clip, item));
   return node;
 }
 
 /** @param {Details} clip @param {Item} item @param {ItemOption} option @param {string} name */
 function optionView(clip, item, option, name) {
   const node = option.at === undefined
-    ? el("p", {}, el("b", {}, name), el("span", {}, option.text))
-    : stillView(clip, option.at, name);
+    ? el("p", {}, el("b", {}, option.label ?? name), el("span", {}, option.text))
+    : stillView(clip, option.at, option.label ?? name);
   node.classList.toggle("gold", Boolean(item.gold?.includes(name)));
   return node;
 }
@@ -121,14 +121,36 @@ function scaleView(item) {
   return el("span.scale", {}, values.map((value) => el(item.gold?.includes(value) ? "span.gold" : "span", {}, value)));
 }
 
+/** A time that leads to its moment, where there is a player. @param {number} at */
+const momentView = (at) =>
+  (player ? el("button.link", { onclick: () => showMoment(at) }, seconds(at)) : el("span", {}, seconds(at)));
+
+/** Each span's ends, and where it lies in the clip. @param {Details} clip @param {number[][]} spans */
+function spansView(clip, spans) {
+  return spans.map((ends) => {
+    const [from, to] = ends.map((time) => 100 * clamp(time / clip.length, 0, 1)).sort((a, b) => a - b);
+    const bar = el("i");
+    Object.assign(bar.style, { left: `${from}%`, width: `${to - from}%` });
+    return el("div.span", {},
+      el("span", {}, momentView(ends[0]), " to ", momentView(ends[1])), clip.length > 0 && el("span.extent", {}, bar));
+  });
+}
+
 /** @param {Item} item */
-function answerView(item) {
-  const moments = item.evidence?.map((at) =>
-    player ? el("button.link", { onclick: () => showMoment(at) }, seconds(at)) : el("span", {}, seconds(at)));
-  const gold = item.gold?.join(isOpen(item) ? "\n" : ", ") ?? "The release has no gold answer.";
+function goldText(item) {
+  if (item.bad_gold) return "The release's answer cannot be used; 'benchcut validate' says why.";
+  if (!item.gold) return item.gold_spans ? "" : "The release has no gold answer.";
+  const labelOf = (/** @type {string} */ name) => item.options?.[name.charCodeAt(0) - 65]?.label ?? name;
+  return item.gold.map(labelOf).join(isOpen(item) ? "\n" : ", ");
+}
+
+/** @param {Details} clip @param {Item} item */
+function answerView(clip, item) {
+  const heading = { rating: "Score", caption: "References" }[item.kind] ?? "Answer";
+  const evidence = [...(item.evidence ?? []).map(momentView), ...spansView(clip, item.spans ?? [])];
   return el("dl.answer", {},
-    noteEntry({ label: isRating(item) ? "Score" : "Answer", text: gold }),
-    moments && [el("dt", {}, "Evidence"), el("dd", {}, moments)],
+    el("dt", {}, heading), el("dd", {}, goldText(item), spansView(clip, item.gold_spans ?? [])),
+    evidence.length > 0 && [el("dt", {}, "Evidence"), el("dd", {}, evidence)],
     item.notes?.map(noteEntry));
 }
 

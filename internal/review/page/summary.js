@@ -17,7 +17,7 @@
 /** @typedef {{title: string, answer: {kind: string, min: number, max: number}}} Task */
 /** @typedef {{rule: string, item?: string, message: string}} Warning */
 /** @typedef {{label: string, text: string}} Note */
-/** @typedef {{text?: string, at?: number}} ItemOption */
+/** @typedef {{label?: string, text?: string, at?: number}} ItemOption */
 
 /**
  * @typedef {object} Item
@@ -25,7 +25,11 @@
  * @property {string} task
  * @property {string} question
  * @property {ItemOption[]} [options]
- * @property {string[]} [gold]
+ * @property {string} kind of its answer
+ * @property {string[]} [gold] without its spans
+ * @property {number[][]} [gold_spans]
+ * @property {boolean} [bad_gold]
+ * @property {number[][]} [spans] of evidence
  * @property {number[]} [evidence]
  * @property {{by: string, name: string}[]} [groups]
  * @property {Note[]} [notes]
