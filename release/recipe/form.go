@@ -59,6 +59,8 @@ func (rd *itemReader) readForm(item *release.Item, rec record) (written []string
 		item.Answer = answerTypes["text"]
 	case name == "":
 		item.Answer = answerTypes["choice"]
+	case name != "choice" && item.Labels != nil && item.Labels[0] != "A":
+		item.Labels = nil // replies of this type are read by their letters, so those are shown
 	}
 	return written, nil
 }

@@ -140,9 +140,12 @@ func (p *Plan) make(task release.Task, among bool) error {
 func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []release.Prompt, err error) {
 	p.chosen.Split = cmp.Or(p.chosen.Split, task.Split)
 	p.opts = p.chosen.Over(task.Inputs)
+	// A run that asks for a default is the same as one that does not.
 	if p.chosen.FrameSampling == cmp.Or(task.Inputs.Sampling, release.Inner) {
-		p.chosen.FrameSampling = "" // it is the same run as without it
+		p.chosen.FrameSampling = ""
 	}
+	p.chosen.WithAudio = p.chosen.WithAudio && !task.Inputs.Audio
+	p.chosen.Timestamps = p.chosen.Timestamps && !task.Inputs.Timestamps
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {
 		return nil, config.Setting.Errorf("task %s has no setting %q, only %s", task.Name, setting,
