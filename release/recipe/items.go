@@ -17,6 +17,7 @@ import (
 type itemSet struct {
 	items    []release.Item
 	byID     map[string]release.Position
+	places   map[string]int // how often the program has given each id
 	warnings []release.Finding
 
 	answers     []*answerColumn // of each file
@@ -35,6 +36,7 @@ type itemReader struct {
 func (rd *reader) newItemReader(task *taskSpec) *itemReader {
 	return &itemReader{rd, task, &task.item, itemSet{
 		byID: map[string]release.Position{}, grouped: map[string]bool{}, groupFields: trackFields(task.item.groups),
+		places: map[string]int{},
 	}}
 }
 
@@ -172,6 +174,10 @@ func (rd *itemReader) itemID(rec record) (id string, err error) {
 		id = strings.TrimSuffix(name, path.Ext(name)) + "_" + strconv.Itoa(rec.number)
 	} else if id, err = rd.requiredText(p, rec, "the item's id"); err != nil {
 		return "", err
+	}
+	if rd.item.placeRepeats {
+		rd.items.places[id]++
+		id += "_" + strconv.Itoa(rd.items.places[id]-1)
 	}
 	for n, given := 2, id; rd.item.numberRepeats && n <= maxRepeats && rd.items.byID[id].File != ""; n++ {
 		id = given + "_" + strconv.Itoa(n)

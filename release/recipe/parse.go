@@ -118,8 +118,9 @@ func (doc *document) build(yaml *converted) error {
 	r := &doc.Recipe
 	b := &builder{recipe: r, lines: yaml.lines, places: yaml.places, made: map[string]*program{}}
 	ofFile := []string{"$file"}
-	r.recognize = recognizer{doc.Recognize.Fields, b.add("recognize.when", doc.Recognize.When, ofFile)}
-	b.variables = []string{"$file", "$number"}
+	when := b.add("recognize.when", doc.Recognize.When, []string{"$file", "$beside"})
+	r.recognize = recognizer{doc.Recognize.Fields, when}
+	b.variables = []string{"$file", "$number", "$folder"}
 	for _, name := range inOrder(b, "files.", doc.Files) {
 		s := doc.Files[name]
 		s.name, s.pos, s.index = name, b.at("files."+name), b.add("files."+name+".index", s.Index, ofFile)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type listing struct {
 	Main []string `json:"main"`
 	// Folders says that $file had the files' folders, though the recipe is of format 1. An earlier build's did not.
 	Folders bool `json:"folders,omitempty"`
+	// Root is the name of the folder that was copied, where $folder gave it.
+	Root string `json:"root,omitempty"`
 }
 
 // Stored is the recipe that a release has as benchcut-recipe.yaml, or nil. at is the release's folder, or
@@ -99,7 +102,7 @@ type reader struct {
 	release *release.Release
 	columns []string
 	inputs  []input
-	// variables are $file, $number and then the side files, as the programs were compiled to take them.
+	// variables are $file, $number, $folder and then the side files, as the programs were compiled to take them.
 	variables  []any
 	namesAlone bool // see listing.Folders
 
@@ -112,6 +115,7 @@ type reader struct {
 const (
 	fileVariable = iota
 	numberVariable
+	folderVariable
 	firstSide
 )
 
@@ -132,7 +136,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 	rd := r.newReader(rel)
 	var stored listing
 	rd.namesAlone = records.In(root, listingName).Decode(&stored) == nil && !stored.Folders
-	names := rd.namesOf(mains)
+	names, rootName := rd.namesOf(mains), cmp.Or(stored.Root, r.rootName(root, mains))
 	err := sandboxed(func(s *sandbox) error {
 		rd.sandbox = s
 		for _, side := range r.sides {
@@ -145,6 +149,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 		for i, file := range mains {
 			rd.list(rd.main, file)
 			rd.variables[fileVariable] = names[i]
+			rd.variables[folderVariable] = path.Base(path.Dir(path.Join(rootName, file.Name)))
 			if err := rd.readRows(file.Name, rd.main.rows(file, rd.columns, rd.records)); err != nil {
 				return err
 			}
@@ -162,7 +167,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 			return nil, err
 		}
 	}
-	listed := listing{Folders: r.format == 1 && slices.ContainsFunc(names, func(name string) bool {
+	listed := listing{Root: rootName, Folders: r.format == 1 && slices.ContainsFunc(names, func(name string) bool {
 		return strings.Contains(name, "/")
 	})}
 	for _, file := range mains {
@@ -174,6 +179,16 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 	rel.Clips = rd.clips.finish()
 	rel.Benchmark, err = rd.newBenchmark()
 	return rel, err
+}
+
+// rootName is empty unless $folder needs it, so that other releases stay the same when their folder is renamed.
+func (r *Recipe) rootName(root string, mains []records.File) string {
+	isAtTop := func(file records.File) bool { return path.Dir(file.Name) == "." }
+	full, err := filepath.Abs(root)
+	if err != nil || !strings.Contains(r.Text, "$folder") || !slices.ContainsFunc(mains, isAtTop) {
+		return ""
+	}
+	return filepath.Base(full)
 }
 
 // noRecordsError reports the first fault. With no good row, the recipe is more likely wrong than the data.

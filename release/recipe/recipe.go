@@ -68,6 +68,7 @@ type itemPrograms struct {
 	inQuestion    bool // the options are the last lines of the question
 	fewest        int  // options that an item may have
 	numberRepeats bool // a repeated id gets a number, and is no error
+	placeRepeats  bool // every id gets its place among those that equal it
 
 	answerIs choice.Form // empty where the answers decide
 	advice   string      // how the user sets answerIs to the value of its one verb

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,14 +29,15 @@ const (
 // A Survey samples the first rows of a file, or of a folder's files, to find the built-in
 // recipe that fits it or to help with writing one.
 type Survey struct {
-	at    string
-	files []records.File // those that may hold records
-	heads map[string]records.File
+	at      string
+	files   []records.File // those that may hold records
+	heads   map[string]records.File
+	folders map[string][]any // see beside
 }
 
 // NewSurvey looks at a file or a folder. It reads no pipe, which could be read only once.
 func NewSurvey(at string) *Survey {
-	s := &Survey{at: at, heads: map[string]records.File{}}
+	s := &Survey{at: at, heads: map[string]records.File{}, folders: map[string][]any{}}
 	if info, err := os.Stat(at); err == nil && info.Mode().IsRegular() {
 		s.files = []records.File{records.Named(at).As(filepath.Base(at))}
 	}
@@ -90,7 +92,7 @@ func (s *Survey) fit(r *Recipe, file records.File) (fewest []string, fits bool) 
 			_, has := fields[name]
 			return has
 		})
-		if len(lacking) == 0 && r.recognizes(file, row) {
+		if len(lacking) == 0 && s.recognizes(r, file, row) {
 			return nil, true
 		}
 		if len(lacking) < len(fewest) {
@@ -100,17 +102,29 @@ func (s *Survey) fit(r *Recipe, file records.File) (fewest []string, fits bool) 
 	return fewest, false
 }
 
-func (r *Recipe) recognizes(file records.File, row any) bool {
+func (s *Survey) recognizes(r *Recipe, file records.File, row any) bool {
 	if r.recognize.when == nil {
 		return true
 	}
 	name := (&reader{Recipe: r}).namesOf([]records.File{file})[0]
 	var value any
-	err := sandboxed(func(s *sandbox) (err error) {
-		value, _, err = s.one(r.recognize.when, row, []any{name})
+	err := sandboxed(func(box *sandbox) (err error) {
+		value, _, err = box.one(r.recognize.when, row, []any{name, s.beside(file)})
 		return err
 	})
 	return err == nil && value == true
+}
+
+// beside names the data files of a file's folder. They tell apart two benchmarks that have a file in common.
+func (s *Survey) beside(file records.File) []any {
+	dir := path.Dir(file.Name)
+	if s.folders[dir] == nil {
+		s.folders[dir] = []any{}
+		for _, other := range dataFiles(RootOf(s.at), dir, 0, nil) {
+			s.folders[dir] = append(s.folders[dir], path.Base(other.Name))
+		}
+	}
+	return s.folders[dir]
 }
 
 // fitting lists the files that a recipe recognises: those that its path matches, or else any.

@@ -244,18 +244,21 @@ func (s *source) jsonRows(file records.File, program *program) iter.Seq2[row, er
 	}
 }
 
-// rowsKey is the source's within, if the file has that key.
+// rowsKey is the first of the source's within that the file has.
 func (s *source) rowsKey(whole records.Record) []string {
-	if s.Within == "" {
-		return nil
-	}
-	for _, err := range whole.ElementsAt(s.Within) {
-		if err != nil {
-			return nil
+	for _, key := range s.Within {
+		if hasElementsAt(whole, key) {
+			return []string{key}
 		}
-		break
 	}
-	return []string{s.Within}
+	return nil
+}
+
+func hasElementsAt(whole records.Record, key string) bool {
+	for _, err := range whole.ElementsAt(key) {
+		return err == nil
+	}
+	return true // it is there, and empty
 }
 
 // elements numbers the elements of a file that is all on one line, in place of giving their lines.

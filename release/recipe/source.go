@@ -22,7 +22,7 @@ type source struct {
 	Separator string           `json:"separator"`
 	Comment   string           `json:"comment"`
 	Each      bool             `json:"each"`
-	Within    string           `json:"within"`
+	Within    jsonfile.Strings `json:"within"`
 	Index     records.ID       `json:"index"`
 	Optional  bool             `json:"optional"`
 

@@ -60,7 +60,7 @@ func (s *Survey) shapeOf(file records.File) shape {
 	case formatJSON:
 		found.options = ", each: true"
 		if key := s.wrapperKey(file); key != "" {
-			source.Within, found.options = key, ", each: true, within: "+yamlText(key)
+			source.Within, found.options = []string{key}, ", each: true, within: "+yamlText(key)
 			rows = s.sample(source, file, nil)
 		}
 	case formatCSV, formatTSV:

@@ -148,7 +148,8 @@ func (b *builder) item(prefix string, own, shared map[string]records.ID) itemPro
 		id: add("id"), question: add("question"), answer: add("answer"), spans: add("spans"), groups: add("groups"),
 		notes: add("notes"), optionLabels: add("option_labels"), inQuestion: text("options") == optionsInQuestion,
 		fewest: cmp.Or(wholeNumber(text("fewest_options")), 2), numberRepeats: text("repeated_ids") == "number",
-		answerIs: choice.Form(text("answer_is")), advice: "`answer_is: %s` in the recipe's item",
+		placeRepeats: text("repeated_ids") == "place",
+		answerIs:     choice.Form(text("answer_is")), advice: "`answer_is: %s` in the recipe's item",
 	}
 	if !item.inQuestion {
 		item.options = add("options")
