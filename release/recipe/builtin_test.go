@@ -186,6 +186,9 @@ func TestEachBuiltInRecipeRecognisesAndReadsItsDataset(t *testing.T) {
 			want(t, kept, describe(rel)...)
 		})
 	}
+	for _, layout := range choiceLayouts {
+		tried[layout.recipe] = true
+	}
 	docs := testenv.ReadFile(t, "../../docs/reference/recipes.md")
 	for _, r := range recipe.BuiltIn() {
 		if !tried[r.Name] || r.Licence == "" || r.Citation == "" || r.Download == "" || !strings.Contains(docs, "| `"+r.Name+"` |") {
