@@ -28,7 +28,8 @@ The gold answers go to DIR/gold.jsonl, which appears last: a folder that has it 
 pack. Items whose clip is not in the build are left out and counted.
 
 A dataset that has no questions is packed as its clips, with their labels and captions, as
-parquet or webdataset in video2dataset's layout.`,
+parquet or webdataset in video2dataset's layout. So is one whose tasks are all optional, unless
+--task names one.`,
 		Example: `  benchcut pack out --format openai --model gpt-5 --task 2 -o requests
   benchcut pack out --format parquet -o dataset
   benchcut pack out --format lmms-eval --frames 16 -o tasks

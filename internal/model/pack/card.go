@@ -64,7 +64,7 @@ const requestColumns = `
 | system, prompt | The text of the system message, if any, and of the user's |
 | content | The user's text and files as they alternate |
 | images, audio, video | In Parquet, those files; each part of type image is the next of images |
-| answer | The gold, with ? for a value that has none. Never show it to the model |
+| answer | A right reply, with ? for a value that has none. Never show it, or labels and captions, to the model |
 `
 
 const limitsOfUse = `

@@ -16,6 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -58,7 +59,7 @@ func clipSamples(b *manifest.Build, split string) (samples []clipSample, leftOut
 	leftOut = map[string]int{}
 	for _, clip := range b.Release.Clips {
 		switch entry := b.Lock.Clip(clip.ID); {
-		case split != "" && !slices.Contains(clip.Splits, split):
+		case clip.OnlyAsked, split != "" && !slices.Contains(clip.Splits, split):
 		case entry == nil:
 			leftOut["not_built"]++
 		case entry.Status != manifest.OK:
@@ -97,15 +98,29 @@ func clipSampleOf(clip release.Clip, entry *manifest.Entry, number int) clipSamp
 	return s
 }
 
-// writeClips packs a dataset that has no questions, in video2dataset's layout: shards numbered
+// packsClips reports whether a release is packed as a dataset of clips: it has no task, or only optional ones,
+// of which neither the user nor the format asks for any.
+func packsClips(rel *release.Release, opts Options) bool {
+	tasks := rel.Tasks()
+	allOptional := !slices.ContainsFunc(tasks, func(t release.Task) bool { return !t.Optional })
+	hasOwnClips := slices.ContainsFunc(rel.Clips, func(c release.Clip) bool { return !c.OnlyAsked })
+	return len(tasks) == 0 || allOptional && hasOwnClips && opts.Task == "" && takesClips(opts.Format)
+}
+
+func takesClips(format string) bool { return format == formatParquet || format == formatWebDataset }
+
+// writeClips packs a dataset's own clips, in video2dataset's layout: shards numbered
 // from 00000, with a clip, its caption and its metadata in each sample.
 func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
 	asked := opts.RequestOptions
 	asked.Split, asked.WithVideo, asked.WithAudio = "", false, false
 	switch {
-	case opts.Format != formatParquet && opts.Format != formatWebDataset:
+	case !takesClips(opts.Format):
 		return Result{}, option.Errorf("%s has clips but no questions to ask; %s parquet or webdataset packs the clips",
 			b.Dir, formatOption)
+	case !reflect.DeepEqual(asked, request.Options{}) && len(b.Release.Tasks()) > 0:
+		return Result{}, option.Errorf("the clips of %s are packed as they are, and only %s applies; "+
+			"to pack questions, choose a %s: %s", b.Dir, option.Split, option.Task, gold.TaskNames(b.Release.Tasks()))
 	case !reflect.DeepEqual(asked, request.Options{}):
 		return Result{}, option.Errorf("%s has no questions, so its clips are packed as they are, and only %s applies",
 			b.Dir, option.Split)

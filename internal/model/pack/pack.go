@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -57,7 +59,7 @@ type Result struct {
 	Files     []string // in Dir
 	Replaced  bool     // an earlier pack was there
 	Samples   int      // requests, or the clips of a dataset that has no questions
-	NoGold    int      // requests left out of a training set, for want of a gold answer
+	NoGold    int      // requests left out of a training set, for want of a gold answer that a reply can match
 	Summaries []string // a line for each task, with the items that were left out
 }
 
@@ -78,7 +80,7 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
-	if len(b.Release.Tasks()) == 0 {
+	if packsClips(b.Release, opts) {
 		return writeClips(ctx, b, opts)
 	}
 	if opts.Format == formatOpenAI && opts.Model == "" {
@@ -98,6 +100,7 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 			return Result{}, err
 		}
 		progress.Warn(opts.Progress, plan.Notes...)
+		progress.Warn(opts.Progress, notesOf(plan, opts)...)
 		summaries = append(summaries, plan.Summary())
 		if plan.Len() == 0 && plan.LeftOut["video_not_built"] > 0 {
 			return Result{}, fmt.Errorf("task %s needs the clips themselves, and %s holds none; "+
@@ -110,6 +113,22 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 	result, err := writeRequests(ctx, plans, opts)
 	result.Summaries = summaries
 	return result, err
+}
+
+// notesOf says what a user may not expect of a task's pack.
+func notesOf(plan *request.Plan, opts Options) (notes []string) {
+	task := plan.Key.Task
+	if task.Split != "" && opts.Split == "" && opts.Format != formatShareGPT {
+		notes = append(notes, fmt.Sprintf("task %s: only its default split, %s, is packed; %s chooses another",
+			task.Name, task.Split, option.Split))
+	}
+	for _, m := range task.Metrics {
+		if metric.NeedsJudge(m) && (opts.Format == formatInspect || opts.Format == formatLMMsEval) {
+			notes = append(notes, fmt.Sprintf("task %s: %s needs a judge, so the harness gives no figure for it; "+
+				"import the replies, and score them with %s", task.Name, m.Key, config.Judge))
+		}
+	}
+	return notes
 }
 
 func errNothingToPack(summary string) error {

@@ -15,7 +15,6 @@ import (
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
-	"github.com/benchcut/benchcut/release"
 )
 
 // About is a request's metadata in the dataset formats.
@@ -25,8 +24,8 @@ type About struct {
 	Setting string   `json:"setting" parquet:"setting"`
 	ClipID  string   `json:"clip_id" parquet:"clip_id"`
 	ItemIDs []string `json:"item_ids" parquet:"item_ids,list"`
-	// Answer is the gold answers, separated by commas, with unknown for an item that has none. For an open
-	// answer, it is the first accepted text.
+	// Answer is the gold answers, separated by commas, with unknown for an item that has none. Each is
+	// written as a reply would be, and is the first of those that count as right.
 	Answer string `json:"answer" parquet:"answer"`
 	// Labels is the clip's, as the text of a JSON object: each dataset has others, and a column has one type.
 	Labels   string   `json:"labels,omitempty" parquet:"labels"`
@@ -43,12 +42,10 @@ func about(r *request.Request) About {
 	}
 	answers := slices.Repeat([]string{unknown}, r.Records[0].Slots)
 	for _, record := range r.Records {
-		gold := record.Gold
-		if run.Task.Answer.Kind == release.Open {
-			gold = gold[:min(1, len(gold))]
-		}
 		a.ItemIDs = append(a.ItemIDs, record.ItemID)
-		answers[record.Slot] = cmp.Or(strings.Join(gold, ","), unknown)
+		if right := rightAnswers(record); right != nil {
+			answers[record.Slot] = written(record, right[0])
+		}
 	}
 	a.Answer = strings.Join(answers, ",")
 	return a

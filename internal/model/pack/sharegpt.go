@@ -71,7 +71,7 @@ func (d *shareGPT) conversation(r *request.Request, answer string) (conversation
 	if d.WithVideo {
 		row.Videos = []string{}
 	}
-	if d.WithAudio {
+	if slices.ContainsFunc(d.plans, func(p *request.Plan) bool { return p.Run.Shown().WithAudio }) {
 		row.Audios = []string{}
 	}
 	messages, err := d.dir.messages(r)
@@ -95,6 +95,10 @@ func (d *shareGPT) add(r *request.Request) error {
 	answer, err := target(r)
 	if err != nil {
 		return err
+	}
+	if usual := r.Plan.Key.Task.Split; usual != "" && d.Split == "" {
+		return option.Errorf("task %s is evaluated on the split %s, and has others; choose the one to train on with %s",
+			r.Plan.Run.Task.Name, usual, option.Split)
 	}
 	if d.split = cmp.Or(d.split, r.Split); r.Split != d.split {
 		return fmt.Errorf("the splits %s and %s would be trained on together; choose one with %s",

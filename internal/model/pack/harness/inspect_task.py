@@ -36,8 +36,9 @@ def benchcut_score() -> Scorer:
         stop = state.output.stop_reason
         text = None if stop == "content_filter" else state.output.completion
         reply = Reply(str(state.sample_id), text, cut_off=stop in ("max_tokens", "model_length"))
-        earned = await to_thread.run_sync(PACK.score_one, reply)
-        return Score(value=math.nan if earned is None else earned, answer=text, metadata=reply._asdict())
+        # Inspect keeps a sample whose value is NaN from the metrics, so only one that is not scored may have that.
+        value, meaning = await to_thread.run_sync(PACK.score_one, reply) or (math.nan, "not scored")
+        return Score(value=value, answer=text, explanation=meaning, metadata=reply._asdict())
 
     return score
 

@@ -55,7 +55,7 @@ def process_results(doc: Doc, results: list[str | None]) -> dict[str, dict[str, 
 
 
 def aggregate(results: list[dict[str, Any]]) -> float:
-    """Gives one metric of one task, in percent."""
+    """Gives one metric of one task, in percent, or NaN where it has no figure."""
     replies = {result["id"]: Reply(result["id"], result["reply"]) for result in results}
     if failed := sum(reply.text is None for reply in replies.values()):
         print(f"benchcut: {failed} of {len(replies)} requests failed, and are not scored", file=sys.stderr)
