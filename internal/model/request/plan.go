@@ -182,11 +182,13 @@ func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []rel
 
 // Unbuilt plans a task's requests from a release alone, whether or not their clips can be had. It is
 // for replies that another program got: the plan gives each request's ID and Records, and no message.
+// Without a split in opts it plans all, since those replies need not be to the task's default.
 func Unbuilt(rel *release.Release, opts Options) (*Plan, error) {
 	task, err := gold.FindTask(rel, opts.Task)
 	if err != nil {
 		return nil, err
 	}
+	task.Split = ""
 	p := &Plan{chosen: opts}
 	plain, err := p.loadPrompts(rel, task)
 	if err == nil {
