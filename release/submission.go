@@ -41,5 +41,7 @@ type Submitted struct {
 	Answer []string
 	// Changed says that the submission has another text of the question than the release.
 	Changed bool
-	Pos     Position
+	// Err says why the value is no answer to the task's item. It may be one to another task's with that id.
+	Err error
+	Pos Position
 }

@@ -73,6 +73,7 @@ func (im *importer) inferTasks(entries []*entry) error {
 			common = slices.DeleteFunc(common, lacks)
 		}
 	}
+	likeliest, why := im.likeliest(common, entries)
 	for i, e := range entries {
 		if len(candidates[i]) == 0 {
 			reason := ""
@@ -86,7 +87,7 @@ func (im *importer) inferTasks(entries []*entry) error {
 		}
 		key := candidates[i][0]
 		if len(candidates[i]) > 1 {
-			if len(common) != 1 {
+			if likeliest == nil {
 				var tasks []release.Task
 				for _, key := range candidates[i] {
 					tasks = append(tasks, key.Task)
@@ -94,8 +95,11 @@ func (im *importer) inferTasks(entries []*entry) error {
 				return option.Errorf("%s: %s is an item of several tasks; choose one with %s: %s",
 					e.pos, e.name(), option.Task, gold.TaskNames(tasks))
 			}
-			key = common[0]
-			im.note("Assumed task %s, the only one that has all the items of %s.", key.Task.Name, e.pos.File)
+			key = likeliest
+			im.note("Assumed task %s, the %s one that has all the items of %s.", key.Task.Name, why, e.pos.File)
+		}
+		if err := e.submitted[key.Task.Name].Err; err != nil {
+			return err
 		}
 		e.item, e.answer = matches[key][i].item, e.submitted[key.Task.Name].Answer
 		if err := im.addItem(key, e); err != nil {
@@ -103,6 +107,36 @@ func (im *importer) inferTasks(entries []*entry) error {
 		}
 	}
 	return nil
+}
+
+// likeliest chooses among the tasks that have all of a file's items, and says how. It is nil where none stands out.
+func (im *importer) likeliest(keys []*gold.Key, entries []*entry) (_ *gold.Key, why string) {
+	// A submission's values tell its answer type, even if some are bad.
+	fitting := slices.DeleteFunc(slices.Clone(keys), func(key *gold.Key) bool {
+		fits, fails := 0, 0
+		for _, e := range entries {
+			if answer := e.submitted[key.Task.Name]; answer.Err != nil {
+				fails++
+			} else if answer.Answer != nil {
+				fits++
+			}
+		}
+		return fails > fits
+	})
+	if len(fitting) > 0 {
+		keys = fitting
+	}
+	if len(keys) == 1 {
+		return keys[0], "only"
+	}
+	usual := gold.UsualTasks(im.Release)
+	keys = slices.DeleteFunc(slices.Clone(keys), func(key *gold.Key) bool {
+		return !slices.ContainsFunc(usual, func(task release.Task) bool { return task.Name == key.Task.Name })
+	})
+	if len(keys) == 1 {
+		return keys[0], "usual"
+	}
+	return nil, ""
 }
 
 func (im *importer) matchItems(key *gold.Key, entries []*entry) []itemMatch {
@@ -120,7 +154,7 @@ func (im *importer) matchItems(key *gold.Key, entries []*entry) []itemMatch {
 		switch _, found := key.Item(id); {
 		case e.sample != nil:
 			if samples == nil {
-				samples = newMatcher(key)
+				samples = newMatcher(key, len(im.keys) == 1)
 			}
 			matches[i].item, matches[i].reason = samples.match(e.sample)
 		case submitted.Changed:

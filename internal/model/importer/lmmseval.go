@@ -16,6 +16,7 @@ import (
 type sample struct {
 	docID         string // a row number, which does not identify an item
 	input, target string
+	wholeTarget   string   // with a list's members as a span's two times
 	ids, videos   []string // what its doc and its metrics call the question and the video
 }
 
@@ -25,7 +26,7 @@ const lmmsFailed = "[LMMS_EVAL_REQUEST_FAILED"
 // The keys under which lmms-eval's tasks name a question and its video.
 var (
 	idKeys    = []string{"id", "question_id", "q_uid"}
-	videoKeys = []string{"video", "videoID", "video_name", "video_path", "video_idx"}
+	videoKeys = []string{"video", "videoID", "video_name", "video_path", "video_idx", "video_id"}
 )
 
 func (l line) sampleEntry() (*entry, error) {
@@ -35,6 +36,7 @@ func (l line) sampleEntry() (*entry, error) {
 	}
 	fields, _ := value.(map[string]any) // it has keys
 	s := &sample{docID: first(fields["doc_id"]), target: first(fields["target"])}
+	s.wholeTarget = strings.Join(scalars(fields["target"]), " - ")
 	s.input = cmp.Or(first(fields["input"]), first(fields["arguments"]))
 	e := &entry{pos: l.Pos, sample: s}
 
@@ -70,6 +72,9 @@ func (l line) sampleEntry() (*entry, error) {
 func (s *sample) addNames(name string, object map[string]any) {
 	for key, value := range object {
 		switch text := first(value); {
+		case strings.Count(key, ">>>") >= 2: // {video>>>sentence>>>span: answer}, in temporal grounding
+			video, _, _ := strings.Cut(key, ">>>")
+			s.videos = append(s.videos, stem(video))
 		case name == "submission" && len(object) == 1: // {id: answer}
 			s.ids = append(s.ids, key)
 		case text == "":

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/release"
 )
@@ -17,6 +18,8 @@ type matcher struct {
 	key  *gold.Key
 	next map[step]int
 	ends map[int][]int // the places of the items whose question ends at a node
+	// captions has the items by their videos' names, where every sample is known to ask for a caption.
+	captions map[string][]release.Item
 }
 
 type step struct {
@@ -24,9 +27,18 @@ type step struct {
 	word string
 }
 
-func newMatcher(key *gold.Key) *matcher {
+// newMatcher is told whether the task is the only one that samples can be of.
+func newMatcher(key *gold.Key, onlyTask bool) *matcher {
 	m := &matcher{key: key, next: map[step]int{}, ends: map[int][]int{}}
+	if onlyTask && key.Task.Answer.Kind == release.Caption {
+		m.captions = map[string][]release.Item{}
+	}
 	for place, item := range key.Items {
+		if m.captions != nil {
+			for _, name := range m.videoNames(item) {
+				m.captions[name] = append(m.captions[name], item)
+			}
+		}
 		node := 0
 		for _, word := range words(item.Question) {
 			if m.next[step{node, word}] == 0 {
@@ -93,6 +105,11 @@ func (m *matcher) match(s *sample) (id, reason string) {
 			}
 		}
 	}
+	for _, video := range s.videos { // each harness has its own words for asking for a caption
+		if len(items) == 0 {
+			items = slices.Clone(m.captions[video])
+		}
+	}
 	if len(items) == 0 {
 		return "", unknownText
 	}
@@ -111,7 +128,7 @@ func (m *matcher) match(s *sample) (id, reason string) {
 		return "", ambiguous
 	}
 	fitting := slices.DeleteFunc(slices.Clone(items), func(item release.Item) bool {
-		return contradictsGold(item, s.target)
+		return contradictsGold(metric.FormOf(m.key.Task, item), item, s)
 	})
 	switch {
 	case len(fitting) == 1:
@@ -132,7 +149,7 @@ func (m *matcher) itemsIn(prompt string) (items []release.Item) {
 				break
 			}
 			for _, place := range m.ends[node] {
-				if item := m.key.Items[place]; !found[place] && hasOptionsAt(tokens, starts, at+1, item.Options) {
+				if item := m.key.Items[place]; !found[place] && hasOptionsAt(tokens, starts, at+1, item) {
 					found[place], items = true, append(items, item)
 				}
 			}
@@ -141,13 +158,14 @@ func (m *matcher) itemsIn(prompt string) (items []release.Item) {
 	return items
 }
 
-// hasOptionsAt reports whether the words from a place on are just these options, and then other sentences.
-func hasOptionsAt(tokens []string, starts []int, at int, options []release.Option) bool {
+// hasOptionsAt reports whether the words from a place on are just an item's options, and then other sentences.
+func hasOptionsAt(tokens []string, starts []int, at int, item release.Item) bool {
+	options := item.Options
 	if at < len(tokens) && slices.Contains([]string{"options", "choices", "candidates"}, tokens[at]) {
 		at++
 	}
 	for i, option := range options {
-		want := words(release.Letter(i) + " " + option.Text)
+		want := words(labelOf(item, i) + " " + option.Text)
 		if len(tokens)-at < len(want) || !slices.Equal(tokens[at:at+len(want)], want) {
 			return false
 		}
@@ -157,23 +175,41 @@ func hasOptionsAt(tokens []string, starts []int, at int, options []release.Optio
 		slices.Contains(starts, at) && !strings.EqualFold(tokens[at], release.Letter(len(options)))
 }
 
-func (m *matcher) shows(item release.Item, videos []string) bool {
-	clip := m.key.Clip(item.ClipID)
-	return slices.ContainsFunc(videos, func(video string) bool {
-		return video == clip.ID || video == clip.YouTubeID || video == stem(clip.LocalFile)
-	})
+func labelOf(item release.Item, option int) string {
+	if item.Labels != nil {
+		return item.Labels[option]
+	}
+	return release.Letter(option)
 }
 
-// contradictsGold reports whether a target differs from the item's answer. A task gives its target as a
-// letter, a position from 0 or a text, and one of these placeholders where it has none.
-func contradictsGold(item release.Item, target string) bool {
-	if target = strings.TrimSpace(target); len(item.Gold) == 0 || slices.Contains([]string{"", "None", "-1"}, target) {
+func (m *matcher) videoNames(item release.Item) []string {
+	clip := m.key.Clip(item.ClipID)
+	return slices.Compact(slices.Sorted(slices.Values([]string{clip.ID, clip.YouTubeID, stem(clip.LocalFile)})))
+}
+
+func (m *matcher) shows(item release.Item, videos []string) bool {
+	return slices.ContainsFunc(m.videoNames(item), func(name string) bool { return slices.Contains(videos, name) })
+}
+
+// contradictsGold reports whether a target differs from the item's answer. A task gives its target as a letter or
+// label, a position from 0, a text, a number or a span, and one of these placeholders where it has none.
+func contradictsGold(form metric.Form, item release.Item, s *sample) bool {
+	target := strings.TrimSpace(s.target)
+	if len(item.Gold) == 0 || slices.Contains([]string{"", "None", "-1"}, target) {
 		return false
+	}
+	switch form.Kind {
+	case release.Spans:
+		const same = 0.98 // a dataset may store its times as 16-bit floats
+		read := form.Read(s.wholeTarget, 1, false)
+		return read == nil || form.Credit(release.IoU, read[0], item.Gold) < same
+	case release.Number, release.Caption:
+		return form.Credit(release.Exact, []string{target}, item.Gold) == 0
 	}
 	spellings := slices.Clone(item.Gold)
 	for i, option := range item.Options {
-		if slices.Contains(item.Gold, release.Letter(i)) {
-			spellings = append(spellings, strconv.Itoa(i), option.Text)
+		if label := labelOf(item, i); slices.Contains(item.Gold, release.Letter(i)) {
+			spellings = append(spellings, strconv.Itoa(i), option.Text, label, label+". "+option.Text, label+": "+option.Text)
 		}
 	}
 	return !slices.ContainsFunc(spellings, func(answer string) bool { return strings.EqualFold(answer, target) })

@@ -69,8 +69,8 @@ func (im *importer) expectedRequests(r *run) (*expected, error) {
 	return a, nil
 }
 
-// chooseSplit gives the key of the split that was evaluated. It infers a split only if the replies cover most of
-// it, since a trial of a few items often lies in one split by chance.
+// chooseSplit gives the key of the split that was evaluated. It infers one other than the task's default only if
+// the replies cover most of it, since a trial of a few items often lies in one split by chance.
 func (im *importer) chooseSplit(r *run, a *expected, replies map[string]*entry) (*gold.Key, string, error) {
 	split := a.run.Split
 	if im.Split != nil {
@@ -106,6 +106,9 @@ func inferSplit(key *gold.Key, a *expected, replies map[string]*entry) (best str
 				hits[split]++
 			}
 		}
+	}
+	if usual := key.Task.Split; usual != "" && hits[usual] == len(answered) {
+		return usual
 	}
 	for _, split := range splits.sorted() {
 		isLikely := len(splits) > 1 && hits[split] == len(answered) && 2*hits[split] > sizes[split]
