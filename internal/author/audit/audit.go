@@ -75,6 +75,7 @@ const (
 	shortcut kind = iota // flagged when it beats chance; its items count as solved
 	tendency             // flagged when it beats chance; it solves nothing
 	fault                // flagged when any item has it
+	untested             // never flagged, since chance is not known
 )
 
 // Run applies every check that the release and the options allow.
@@ -102,15 +103,20 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Report, erro
 		}
 	}
 	for _, t := range tasks {
-		r.add(t.guessChecks()...)
-		r.add(t.learnedChecks()...)
+		if built != nil {
+			t.takeLengths(built)
+		}
+		r.add(t.ofOptions(t.guessChecks()...)...)
+		r.add(t.ofOptions(t.learnedChecks()...)...)
+		r.add(t.commonestChecks()...)
+		r.add(t.spanChecks()...)
 		r.add(t.repeatedQuestions())
 		if built != nil {
 			alike, err := t.lookAlikeOptions(ctx, built)
 			if err != nil {
 				return nil, err
 			}
-			r.add(t.answerInTranscript(built.spoken), alike)
+			r.add(t.ofOptions(t.answerInTranscript(built.spoken))[0], alike)
 		}
 		for _, ru := range t.runs {
 			r.add(ru.ablationCheck(), ru.positionBias())

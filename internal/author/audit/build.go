@@ -49,28 +49,44 @@ func (t *task) answerInTranscript(spoken map[string]string) *Check {
 		Advice: "Ask about what is seen, or let the wrong options quote the clip as much as the right one does.",
 	}
 	unheard := func(it *item) bool { return spoken[it.ClipID] == "" }
-	if t.Answer.Kind != release.Open {
-		return t.guess(slices.DeleteFunc(t.textItems(), unheard), func(it *item, option int) float64 {
-			return shareSpoken(words(it.Options[option].Text), spoken[it.ClipID])
-		}).measure(check)
-	}
+	tr := t.guess(slices.DeleteFunc(t.textItems(), unheard), func(it *item, option int) float64 {
+		return shareSpoken(words(it.Options[option].Text), spoken[it.ClipID])
+	})
 
-	// An open answer has no options, so chance is how often another clip happens to say it.
-	items := slices.DeleteFunc(slices.Clone(t.items), unheard)
-	graded := map[string]string{} // so that a spoken "two" is the answer 2
-	for clip, words := range spoken {
-		graded[clip] = " " + metric.Form{Answer: t.Answer}.Show([]string{words}) + " "
-	}
-	var tr trial
-	for i, it := range items {
-		says := func(clip string) float64 {
-			return indicator(slices.ContainsFunc(t.answers(it), func(answer string) bool {
-				return strings.Contains(graded[clip], " "+answer+" ")
-			}))
+	// Other answers have no options, so chance is how often another clip happens to say them. Yes, no and a
+	// span are not given away by being said.
+	asGraded := metric.Form{Answer: release.Answer{Kind: release.Open}} // so that a spoken "two" is the answer 2
+	graded := map[string]string{}
+	says := func(it *item, clip string) (most float64) {
+		if graded[clip] == "" {
+			graded[clip] = " " + asGraded.Show([]string{spoken[clip]}) + " "
 		}
-		tr.outcomes = append(tr.outcomes, it.outcome(says(it.ClipID), says(items[(i+len(items)/2)%len(items)].ClipID)))
+		for _, answer := range it.Gold {
+			if it.form.Kind == release.Caption { // nobody says one word for word
+				most = max(most, shareSpoken(words(answer), spoken[clip]))
+			} else if strings.Contains(graded[clip], " "+asGraded.Show([]string{answer})+" ") {
+				most = 1
+			}
+		}
+		return most
+	}
+	for _, kind := range []release.AnswerKind{release.Open, release.Number, release.Caption} {
+		items := slices.DeleteFunc(t.ofKind(kind), unheard)
+		for i, it := range items {
+			other := items[(i+len(items)/2)%len(items)]
+			tr.outcomes = append(tr.outcomes, it.outcome(says(it, it.ClipID), says(it, other.ClipID)))
+		}
 	}
 	return tr.measure(check)
+}
+
+// takeLengths prefers the lengths of the built clips, since a release may give only a limit, or no end.
+func (t *task) takeLengths(built *builtClips) {
+	for _, it := range t.items {
+		if entry := built.entries[it.ClipID]; entry != nil && entry.Video != nil {
+			it.length = entry.Video.Length.Duration().Seconds()
+		}
+	}
 }
 
 // shareSpoken counts words and pairs of words, so that a quotation outranks scattered common words.

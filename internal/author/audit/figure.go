@@ -21,6 +21,7 @@ type outcome struct {
 	id, clip, split string
 	credit, chance  float64
 	stratum         string // the item's group, where the figure is a mean over groups
+	parent          string // that group's, where the mean is nested
 }
 
 func (it *item) outcome(credit, chance float64) outcome {
@@ -61,7 +62,9 @@ func figureOf(outcomes []outcome) Figure {
 	sample := func(value func(outcome) float64) stat.Sample {
 		observations := make([]stat.Observation, len(outcomes))
 		for i, o := range outcomes {
-			observations[i] = stat.Observation{Stratum: o.stratum, Unit: o.id, Cluster: o.clip, Value: value(o)}
+			observations[i] = stat.Observation{
+				Stratum: o.stratum, Parent: o.parent, Unit: o.id, Cluster: o.clip, Value: value(o),
+			}
 		}
 		return stat.NewSample(observations)
 	}
@@ -96,7 +99,7 @@ func (tr trial) pValue() float64 {
 func (r *Report) flag() {
 	tested := 0
 	for _, c := range r.Checks {
-		if c.kind != fault {
+		if c.HasChance() {
 			tested++
 		}
 	}
@@ -104,13 +107,16 @@ func (r *Report) flag() {
 		if c.kind == fault {
 			c.Flagged = len(c.Items) > 0
 		} else {
-			c.Flagged = c.pValue*float64(tested) < falseFlagRate && c.Score-c.Chance >= minLead
+			c.Flagged = c.HasChance() && c.pValue*float64(tested) < falseFlagRate && c.Score-c.Chance >= minLead
 		}
 		if c.Flagged {
 			r.Flagged++
 		}
 	}
 }
+
+// HasChance reports whether the check's score is compared with chance.
+func (c *Check) HasChance() bool { return c.kind != fault && c.kind != untested }
 
 // indicator is 1 for true, and 0 for false.
 func indicator(condition bool) float64 {

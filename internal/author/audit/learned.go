@@ -1,12 +1,7 @@
 package audit
 
 import (
-	"cmp"
 	"math"
-	"slices"
-
-	"github.com/benchcut/benchcut/internal/metric"
-	"github.com/benchcut/benchcut/release"
 )
 
 // folds is for cross-validation by video, so that a shortcut is never tested on a video that it
@@ -22,14 +17,8 @@ const (
 	optionsVariance = 0.5
 )
 
-// learnedChecks tries the shortcuts that learn from the release's other answers.
+// learnedChecks tries the shortcuts that learn from the release's other options.
 func (t *task) learnedChecks() []*Check {
-	if t.Answer.Kind != release.Letters {
-		return []*Check{crossValidate(t.items, t.commonestAnswer, commonestAnswerVariance).measure(Check{
-			Name: "commonest-answer", Task: t.Name, Message: "Give the most common answer of the other videos.",
-			Advice: "Add items with the rarer answers, or report every score beside this one.",
-		})}
-	}
 	checks := []*Check{crossValidate(t.textItems(), t.optionWords, optionsVariance).measure(Check{
 		Name: "option-words", Task: t.Name,
 		Message: "Pick the option whose words are typical of right options in the other videos.",
@@ -85,7 +74,7 @@ func (t *task) optionWords(known, asked []*item) []outcome {
 	type tally struct{ seen, right, expected float64 }
 	tallies := map[string]tally{}
 	for _, it := range known {
-		share := min(float64(len(it.Gold))/float64(len(it.Options)), 0.99)
+		share := min(float64(len(it.rightLetters()))/float64(len(it.Options)), 0.99)
 		for i, words := range it.words {
 			for _, word := range words {
 				was := tallies[word]
@@ -108,51 +97,4 @@ func (t *task) optionWords(known, asked []*item) []outcome {
 		}
 		return sum
 	}).outcomes
-}
-
-// commonestAnswer gives each group of the task's first breakdown its commonest rating or open answer.
-func (t *task) commonestAnswer(known, asked []*item) []outcome {
-	group := func(it *item) string {
-		if len(t.Breakdowns) == 0 || t.Breakdowns[0] == bySplit {
-			return ""
-		}
-		return it.Group(t.Breakdowns[0])
-	}
-	counts, commonest, distinct := map[[2]string]int{}, map[string]string{}, map[string]bool{}
-	for _, it := range known {
-		in, answer := group(it), t.answers(it)[0]
-		distinct[answer] = true
-		if counts[[2]string{in, answer}]++; counts[[2]string{in, answer}] > counts[[2]string{in, commonest[in]}] {
-			commonest[in] = answer
-		}
-	}
-	var outcomes []outcome
-	for _, it := range asked {
-		// By chance, one gives any point of the scale, or any answer that occurs.
-		chance := 1 / float64(t.Answer.Max-t.Answer.Min+1)
-		if t.Answer.Kind == release.Open {
-			chance = 0
-			for _, answer := range t.answers(it) {
-				chance += indicator(distinct[answer]) / float64(cmp.Or(len(distinct), 1))
-			}
-		}
-		credit := t.form(it).Credit(release.Exact, []string{commonest[group(it)]}, it.Gold)
-		outcomes = append(outcomes, it.outcome(credit, chance))
-	}
-	return outcomes
-}
-
-// answers are the distinct ratings or texts that are right, each spelled as the grader does.
-func (t *task) answers(it *item) []string {
-	var all []string
-	for _, gold := range it.Gold {
-		if shown := t.form(it).Show([]string{gold}); !slices.Contains(all, shown) {
-			all = append(all, shown)
-		}
-	}
-	return all
-}
-
-func (t *task) form(it *item) metric.Form {
-	return metric.Form{Answer: t.Answer, Options: len(it.Options)}
 }

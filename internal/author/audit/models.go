@@ -18,7 +18,9 @@ import (
 type run struct {
 	*score.Run
 	task    *task
-	answers []answer // in the release's order
+	answers []answer       // in the release's order
+	metric  release.Metric // by which its answers are credited
+	scores  trial          // empty where they cannot be
 }
 
 // An answer is a model's reply to one item.
@@ -48,6 +50,10 @@ func (r *Report) addRun(scored *score.Run) error {
 	if len(ru.answers) == 0 {
 		return fmt.Errorf("it answers none of the audited items of task %s", ru.task.Name)
 	}
+	if ru.grade(); len(ru.scores.outcomes) == 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("The answers of %s to task %s have no score, so it is not checked; "+
+			"a task that is graded by a judge needs `benchcut score --judge` first.", release.Printable(ru.name()), ru.task.Name))
+	}
 	ru.task.runs = append(ru.task.runs, ru)
 	return nil
 }
@@ -58,95 +64,29 @@ func (ru *run) name() string {
 	return strings.Join(append([]string{name}, ru.Variations()...), ", ")
 }
 
-// metric is the task's headline or, where a judge has seen the audited answers, the latest judge's.
-func (ru *run) metric() release.Metric {
-	for _, judge := range ru.Judges() {
-		judged := metric.JudgedBy(judge)
-		if slices.ContainsFunc(ru.answers, func(a answer) bool { _, known := a.graded.Credit(judged); return known }) {
-			return judged
-		}
-	}
-	return ru.Metrics[0]
-}
-
-// scores credits each answer as score does.
-func (ru *run) scores() trial {
-	var tr trial
-	m := ru.metric()
-	for _, a := range ru.answers {
-		credit, known := a.graded.Credit(m)
-		if !known {
-			continue
-		}
-		chance, _ := a.graded.Chance(m)
-		o := a.outcome(credit, chance)
-		if m.Pool == release.GroupMean {
-			o.stratum = a.Group(m.By)
-		}
-		tr.outcomes = append(tr.outcomes, o)
-	}
-	return tr
-}
-
-// ablation says how a run was kept from watching the clip, if it was.
-func (ru *run) ablation() (check, how, advice string) {
-	switch c := ru.Run; {
-	case c.NoVideo:
-		return "no-video", "with no video", "Drop or rewrite the items that are solved without the video."
-	case c.Frames == 1:
-		return "one-frame", "from one frame", "Ask about what changes in the clip, which no single frame shows."
-	case c.ShuffleFrames:
-		return "shuffled-frames", "from shuffled frames", "Ask about what depends on the order of events."
-	}
-	return "", "", ""
-}
-
-func (ru *run) sawWholeClip() bool {
-	check, _, _ := ru.ablation()
-	return check == ""
-}
-
-// ablationCheck scores an ablated run, beside the same model's ordinary one if there is one.
-func (ru *run) ablationCheck() *Check {
-	name, how, advice := ru.ablation()
-	if name == "" {
-		return nil
-	}
-	message := fmt.Sprintf("Ask %s %s.", cmp.Or(ru.Model, ru.Name), how)
-	for _, other := range ru.task.runs {
-		if other.sawWholeClip() && other.Model == ru.Model && other.Setting == ru.Setting {
-			message += fmt.Sprintf(" With the whole clip it scores %.1f.", figureOf(other.scores().outcomes).Score)
-			break
-		}
-	}
-	who := ru.name()
-	if judge := metric.JudgeOf(ru.metric()); judge != "" {
-		message, who = message+fmt.Sprintf(" Its answers were judged by the model %s.", judge), who+", judged by "+judge
-	}
-	return ru.scores().measure(Check{Name: name, Task: ru.task.Name, Run: who, Message: message, Advice: advice})
-}
-
 // positionBias compares how often a model names its favourite position with how often that is right.
 func (ru *run) positionBias() *Check {
-	if ru.task.Answer.Kind != release.Letters {
+	answers := slices.DeleteFunc(slices.Clone(ru.answers), func(a answer) bool { return !a.form.HasOptions() })
+	if len(answers) == 0 {
 		return nil
 	}
 	excess, positions := map[string]float64{}, 0
-	for _, a := range ru.answers {
+	for _, a := range answers {
 		positions = max(positions, len(a.Options))
-		for _, letter := range a.replies[0].Pred {
+		pred, gold := a.shownLetters()
+		for _, letter := range pred {
 			excess[letter]++
 		}
-		for _, letter := range a.replies[0].Gold {
-			excess[letter] -= indicator(len(a.replies[0].Pred) > 0)
+		for _, letter := range gold {
+			excess[letter] -= indicator(len(pred) > 0)
 		}
 	}
 	favourite := slices.MaxFunc(slices.Sorted(maps.Keys(excess)), func(a, b string) int {
 		return cmp.Compare(excess[a], excess[b])
 	})
 	tr := trial{tries: positions}
-	for _, a := range ru.answers {
-		if pred, gold := a.replies[0].Pred, a.replies[0].Gold; len(pred) > 0 {
+	for _, a := range answers {
+		if pred, gold := a.shownLetters(); len(pred) > 0 {
 			// A model that names more letters than are right names each one more often.
 			surplus := float64(len(pred)-len(gold)) / float64(len(a.Options))
 			expected := indicator(slices.Contains(gold, favourite)) + surplus
@@ -160,6 +100,11 @@ func (ru *run) positionBias() *Check {
 	})
 }
 
+// shownLetters gives the options that were chosen and those that are right, as the model saw them.
+func (a answer) shownLetters() (pred, gold []string) {
+	return lettersOf(a.form, a.replies[0].Pred), lettersOf(a.form, a.replies[0].Gold)
+}
+
 // likelyLabelErrors finds the items on which all strong models give one answer that is not the gold.
 // Chance is how often they would if each made its mistakes by itself.
 func (t *task) likelyLabelErrors() *Check {
@@ -169,20 +114,20 @@ func (t *task) likelyLabelErrors() *Check {
 	}
 	given, allWrong := map[*item][]string{}, 1.0
 	for _, ru := range strong {
-		allWrong *= 1 - float64(figureOf(ru.scores().outcomes).Score)/100
-		m := ru.metric()
+		allWrong *= 1 - float64(figureOf(ru.scores.outcomes).Score)/100
 		for _, a := range ru.answers {
-			given[a.item] = append(given[a.item], a.wrongAnswer(m))
+			given[a.item] = append(given[a.item], a.wrongAnswer(ru.metric))
 		}
 	}
 	var tr trial
-	for _, it := range t.items {
+	// Two models hardly ever give the very same caption or span.
+	for _, it := range t.ofKind(release.Letters, release.Grounded, release.Rating, release.Open, release.YesNo, release.Number) {
 		answers := given[it]
 		if len(answers) < len(strong) {
 			continue
 		}
 		agree := answers[0] != "" && len(slices.Compact(answers)) == 1
-		ways := max(1, len(t.form(it).Choices())-1)
+		ways := max(1, len(it.form.Choices())-1)
 		chance := allWrong / math.Pow(float64(ways), float64(len(strong)-1))
 		tr.outcomes = append(tr.outcomes, it.outcome(indicator(agree), chance))
 	}
@@ -196,12 +141,16 @@ func (t *task) likelyLabelErrors() *Check {
 // wrongAnswer gives an answer that is not right, in the release's own letters. It is empty for one
 // that is right, not known to be wrong, unparsed, or not the same in every rotation.
 func (a answer) wrongAnswer(m release.Metric) string {
-	if credit, known := a.graded.Credit(m); !known || credit == 1 {
+	if a.form.Kind == release.Grounded {
+		m = release.Metric{Credit: release.Exact} // the option's
+	}
+	// A number that earns anything is near the gold, and no sign of an error in it.
+	if credit, known := a.graded.Credit(m); !known || credit == 1 || credit > 0 && a.form.Kind == release.Number {
 		return ""
 	}
 	var spelled []string
 	for _, reply := range a.replies {
-		spelled = append(spelled, a.graded.Form.Show(reply.Unshuffled(reply.Pred)))
+		spelled = append(spelled, a.graded.Form.Show(lettersOf(a.form, reply.Unshuffled(reply.Pred))))
 	}
 	if len(slices.Compact(spelled)) > 1 {
 		return ""
@@ -215,7 +164,10 @@ func strongest(runs []*run) []*run {
 	lead := map[*run]stat.Percent{}
 	var strong []*run
 	for _, ru := range runs {
-		if f := figureOf(ru.scores().outcomes); ru.sawWholeClip() && f.Interval != nil && f.Interval[0] > f.Chance {
+		if !ru.sawWholeClip() || len(ru.scores.outcomes) == 0 {
+			continue
+		}
+		if f := figureOf(ru.scores.outcomes); f.Interval != nil && f.Interval[0] > f.Chance {
 			lead[ru], strong = f.Score-f.Chance, append(strong, ru)
 		}
 	}

@@ -50,7 +50,7 @@ func (r *Report) section(task, heading string) section {
 			continue
 		}
 		s.Checks = append(s.Checks, c)
-		if c.kind != fault {
+		if c.HasChance() {
 			chart.Bars = append(chart.Bars, plot.Bar{
 				Label: c.Label(), Value: float64(c.Score), Interval: c.Interval.Floats(),
 				Reference: new(float64(c.Chance)), Marked: c.Flagged,

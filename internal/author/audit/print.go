@@ -58,7 +58,7 @@ func (r *Report) Print(w io.Writer) error {
 	fmt.Fprintf(out, "%s\n\ntask\tcheck\tscore\t95%% interval\tchance\n", release.Printable(r.Title))
 	for _, c := range r.Checks {
 		chance := fmt.Sprintf("%6.1f", c.Chance)
-		if c.kind == fault {
+		if !c.HasChance() {
 			chance = "     -"
 		}
 		if c.Flagged {

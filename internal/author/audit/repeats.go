@@ -13,13 +13,12 @@ import (
 // repeatedQuestions finds the items that an earlier one answers: the same words, options and
 // answer. Where questions come from a template, or have no options, only those on one clip count.
 func (t *task) repeatedQuestions() *Check {
-	perClip := t.Answer.Kind != release.Letters || t.DistinctOptions
 	var tr trial
 	first, example := map[string]*item{}, ""
 	for _, it := range t.items {
-		key := t.content(it)
+		key := it.content()
 		// Short options, such as yes and no, or numbers, recur by chance.
-		if perClip || !slices.ContainsFunc(it.words, func(words []string) bool { return len(words) > 3 }) {
+		if t.DistinctOptions || !slices.ContainsFunc(it.words, func(words []string) bool { return len(words) > 3 }) {
 			key += it.ClipID
 		}
 		earlier, repeated := first[key]
@@ -39,13 +38,13 @@ func (t *task) repeatedQuestions() *Check {
 }
 
 // content is the same for two items that differ only in case, punctuation and the options' order.
-func (t *task) content(it *item) string {
+func (it *item) content() string {
 	var parts []string
 	for i, right := range it.right {
 		parts = append(parts, fmt.Sprint(normalize(it.Options[i].Text), it.Options[i].At, right))
 	}
 	if len(parts) == 0 {
-		parts = slices.Clone(t.answers(it))
+		parts = it.answers()
 	}
 	slices.Sort(parts)
 	return normalize(it.Question) + "\n" + strings.Join(parts, "\n") + "\n"
@@ -89,8 +88,15 @@ func sharedQuestions(rel *release.Release) *Check {
 	type question struct{ video, words string }
 	var tr trial
 	firstSplit, splits, repeats := map[question]string{}, map[string]bool{}, 0
+	tasks := map[string]release.Task{}
+	for _, t := range rel.Tasks() {
+		tasks[t.Name] = t
+	}
 	for it := range rel.Items() {
 		video := videoOf(cmp.Or(rel.FindClip(it.ClipID), &release.Clip{}))
+		if tasks[it.Task].AnswerOf(it).Kind == release.Caption { // every clip is asked for one in the same words
+			video = it.ClipID
+		}
 		asked, split := question{video, normalize(it.Question)}, it.Group(bySplit)
 		if _, seen := firstSplit[asked]; !seen {
 			firstSplit[asked] = split

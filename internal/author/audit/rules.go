@@ -44,10 +44,11 @@ var stillRules = []rule{
 
 // guessChecks tries the shortcuts that need no other item.
 func (t *task) guessChecks() []*Check {
-	if t.Answer.Kind != release.Letters {
+	items := t.ofKind(release.Letters, release.Grounded)
+	if len(items) == 0 {
 		return nil
 	}
-	checks := []*Check{t.answerPosition()}
+	checks := []*Check{t.answerPosition(items)}
 	try := func(rules []rule, items []*item) {
 		for _, r := range rules {
 			check := Check{Name: r.name, Task: t.Name, Message: "Pick " + r.picks + ".", Advice: r.advice}
@@ -60,9 +61,11 @@ func (t *task) guessChecks() []*Check {
 }
 
 // answerPosition always names the letters that are most often right.
-func (t *task) answerPosition() *Check {
+func (t *task) answerPosition(items []*item) *Check {
 	var counts []int
-	for _, it := range t.items {
+	picks := 1
+	for _, it := range items {
+		picks = max(picks, t.picksFor(it))
 		for i, right := range it.right {
 			if i == len(counts) {
 				counts = append(counts, 0)
@@ -76,12 +79,12 @@ func (t *task) answerPosition() *Check {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 	var letters []string
-	for _, i := range slices.Sorted(slices.Values(order[:min(t.picks, len(order))])) {
+	for _, i := range slices.Sorted(slices.Values(order[:min(picks, len(order))])) {
 		letters = append(letters, release.Letter(i))
 	}
 
-	tr := t.guess(t.items, func(_ *item, option int) float64 { return -float64(slices.Index(order, option)) })
-	tr.tries = len(counts) * t.picks
+	tr := t.guess(items, func(_ *item, option int) float64 { return -float64(slices.Index(order, option)) })
+	tr.tries = len(counts) * picks
 	return tr.measure(Check{
 		Name: "answer-position", Task: t.Name,
 		Message: fmt.Sprintf("Always answer %s.", strings.Join(letters, " and ")),
@@ -137,7 +140,7 @@ func middleInTime(it *item, option int) float64 {
 // A preference ranks an item's option. A guess names the highest.
 type preference func(it *item, option int) float64
 
-// guess answers the items by a preference, and credits it as the task's headline metric does.
+// guess answers the items by a preference, and credits it as the task's headline metric does options.
 func (t *task) guess(items []*item, prefer preference) trial {
 	var tr trial
 	for _, it := range items {
@@ -153,5 +156,20 @@ func (t *task) guess(items []*item, prefer preference) trial {
 
 // credit is what naming the highest options earns. With all ranks equal, that is chance.
 func (t *task) credit(it *item, ranks []float64) float64 {
-	return metric.RankedGuess(t.Metrics[0].Credit, ranks, it.right, t.picks)
+	credit := release.Exact
+	if m := t.Metrics[0]; (m.Credit == release.Overlap || m.Credit == release.F1) && m.AtLeast == "" {
+		credit = m.Credit
+	}
+	return metric.RankedGuess(credit, ranks, it.right, t.picksFor(it))
+}
+
+// ofOptions marks the checks that guess options. Where the headline needs a span too, they solve no item.
+func (t *task) ofOptions(checks ...*Check) []*Check {
+	needsSpan := slices.Contains(spanCredits, t.Metrics[0].Credit) && len(t.ofKind(release.Grounded)) > 0
+	for _, c := range checks {
+		if c != nil && needsSpan {
+			c.kind, c.Message = tendency, c.Message+" Only the option is scored."
+		}
+	}
+	return checks
 }

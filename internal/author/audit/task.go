@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
@@ -20,13 +21,15 @@ type task struct {
 	release.Task
 	items []*item
 	runs  []*run
-	picks int // how many options a guess names
+	picks int // see usualPicks
 }
 
 // An item is a question, prepared for guessing.
 type item struct {
 	release.Item
-	video  string // the same for all the clips of one video
+	form   metric.Form
+	length float64 // of its clip in seconds, or 0 where that is not known
+	video  string  // the same for all the clips of one video
 	split  string
 	digest string     // of its question
 	right  []bool     // for each option
@@ -48,6 +51,9 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 		if clip := rel.FindClip(from.ClipID); clip != nil {
 			it.digest = gold.QuestionDigest(*clip, from)
 			it.video = videoOf(clip)
+			if clip.End != release.NoEnd {
+				it.length = max(0, clip.End-clip.Start).Seconds()
+			}
 			if it.split == "" && len(clip.Splits) == 1 {
 				it.split = clip.Splits[0]
 			}
@@ -55,7 +61,7 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 		if it.split != "" && !slices.Contains(splits, it.split) {
 			splits = append(splits, it.split)
 		}
-		if t := named[from.Task]; t != nil && (split == "" || split == it.split) && it.prepare(t.Answer) {
+		if t := named[from.Task]; t != nil && (split == "" || split == it.split) && it.prepare(t.Task) {
 			t.items = append(t.items, it)
 		}
 	}
@@ -70,8 +76,8 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 }
 
 // prepare reports whether the item has a gold answer that a guess could match.
-func (it *item) prepare(form release.Answer) bool {
-	if form.Kind != release.Letters {
+func (it *item) prepare(task release.Task) bool {
+	if it.form = metric.FormOf(task, it.Item); !it.form.HasOptions() {
 		return len(it.Gold) > 0
 	}
 	it.questionWords = wordSet(it.Question)
@@ -82,19 +88,80 @@ func (it *item) prepare(form release.Answer) bool {
 	return len(it.Options) > 1 && slices.Contains(it.right, true)
 }
 
-// usualPicks is how many options the task asks for or, where that is open, are most often right.
-func (t *task) usualPicks() int {
-	if t.Answer.Max > 0 {
-		return t.Answer.Max
+// picksFor is how many options a guess names: as many as are asked for or, where that is open, the task's usual number.
+func (t *task) picksFor(it *item) int {
+	if it.form.Kind == release.Grounded {
+		return 1
 	}
+	return cmp.Or(it.form.Max, max(t.picks, it.form.Min))
+}
+
+// usualPicks is how many options are most often right, where any number may be.
+func (t *task) usualPicks() int {
 	sizes := map[int]int{}
 	usual := 1
-	for _, it := range t.items {
+	for _, it := range t.where(func(it *item) bool { return it.form.Kind == release.Letters && it.form.Max == 0 }) {
 		if sizes[len(it.Gold)]++; sizes[len(it.Gold)] > sizes[usual] {
 			usual = len(it.Gold)
 		}
 	}
-	return max(usual, t.Answer.Min)
+	return usual
+}
+
+// rightLetters is the part of the gold that names options.
+func (it *item) rightLetters() []string { return lettersOf(it.form, it.Gold) }
+
+func lettersOf(form metric.Form, answer []string) []string {
+	if form.Kind == release.Grounded {
+		return answer[:len(answer)-len(metric.SpansOf(answer))]
+	}
+	return answer
+}
+
+// earns is the credit of an answer under a metric that gives each item one.
+func (it *item) earns(m release.Metric, answer, gold []string) float64 {
+	graded := metric.Item{Form: it.form}
+	graded.AddAttempt(answer, gold)
+	credit, _ := graded.Credit(m)
+	return credit
+}
+
+// metricAmong is the task's first metric that gives one of these credits, or else the mean of the first of them.
+func (t *task) metricAmong(credits ...release.Credit) release.Metric {
+	for _, m := range t.Metrics {
+		if slices.Contains(credits, m.Credit) {
+			return m
+		}
+	}
+	return release.Metric{Key: string(credits[0]), Credit: credits[0], Pool: release.Mean}
+}
+
+// group is the item's group among those that the headline is a mean over, or else of the task's first breakdown.
+func (t *task) group(it *item) string {
+	if m := t.Metrics[0]; m.Pool == release.GroupMean {
+		return it.Group(m.By)
+	}
+	if len(t.Breakdowns) == 0 || t.Breakdowns[0] == bySplit {
+		return ""
+	}
+	return it.Group(t.Breakdowns[0])
+}
+
+// ofKind gives the items with one of some kinds of answer. It leaves out those whose judge picks an option, since
+// their gold is no answer that a reply is compared with.
+func (t *task) ofKind(kinds ...release.AnswerKind) []*item {
+	return t.where(func(it *item) bool { return slices.Contains(kinds, it.form.Kind) && !it.isPicked() })
+}
+
+func (it *item) isPicked() bool { return it.Rubric != nil && it.Rubric.Right != "" }
+
+// spread gives at most n members of a list, evenly spaced.
+func spread[T any](all []T, n int) []T {
+	some := make([]T, min(n, len(all)))
+	for i := range some {
+		some[i] = all[i*len(all)/len(some)]
+	}
+	return some
 }
 
 // textItems are those whose options are words.

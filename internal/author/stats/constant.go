@@ -27,8 +27,7 @@ func bestConstants(task release.Task, items []release.Item) (all []Constant) {
 	}
 	scored := make([]*metric.Item, len(items))
 	for i, item := range items {
-		form := metric.Form{Answer: task.Answer, Options: len(item.Options)}
-		scored[i] = &metric.Item{ID: item.ID, Clip: item.ClipID, Form: form}
+		scored[i] = &metric.Item{ID: item.ID, Clip: item.ClipID, Form: metric.FormOf(task, item)}
 		scored[i].AddAttempt(nil, item.Gold)
 		scored[i].Groups = groups.Of(item.Groups)
 	}

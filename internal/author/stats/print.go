@@ -59,6 +59,9 @@ func (s *Stats) Print(w io.Writer) error {
 	p := printer{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
 	p.line("%s\n", s.title)
 	s.printSources(p)
+	if s.OnlyAsked > 0 {
+		p.line("  %d of the clips are there only for questions, and may overlap the dataset's own.", s.OnlyAsked)
+	}
 	for _, t := range s.Tasks {
 		t.print(p)
 	}
@@ -121,24 +124,27 @@ func (t *Task) print(p printer) {
 	if t.rated && len(breakdowns) > 0 {
 		p.ratings(breakdowns[0])
 		breakdowns = breakdowns[1:]
-	} else if t.Items > t.Unscored {
+	} else if t.Items > t.Unscored && len(t.Answers) > 0 {
 		p.line("  Right answers")
 		p.bars(t.Answers)
 	}
-	if len(t.Evidence) > 0 {
-		p.line("  Evidence times")
-		var counts []release.Count
-		for _, bin := range t.Evidence {
-			counts = append(counts, release.Count{Name: fmt.Sprintf("%s-%s s", bin.From, bin.To), N: bin.N})
-		}
-		p.bars(counts)
+	if t.Types != nil {
+		p.line("  Answer types")
+		p.bars(t.Types)
 	}
+	p.histogram("Evidence times", t.Evidence)
+	p.histogram("Starts of spans", t.SpanStarts)
+	p.histogram("Lengths of spans", t.SpanLengths)
 	for _, b := range breakdowns {
 		var sizes []string
 		for _, g := range b.Groups {
 			sizes = append(sizes, fmt.Sprintf("%s %d", release.Printable(g.Name), g.Items))
 		}
 		p.line("  By %s: %s", b.By, strings.Join(sizes, ", "))
+	}
+	best := "most common"
+	if t.measured {
+		best = "best"
 	}
 	for _, c := range t.Constants {
 		reply := release.Printable(c.Answer)
@@ -147,10 +153,22 @@ func (t *Task) print(p printer) {
 			for _, g := range c.ByGroup {
 				each = append(each, g.Name+" "+g.Answer)
 			}
-			reply = fmt.Sprintf("each %s's most common answer (%s)", c.By, release.Printable(strings.Join(each, ", ")))
+			reply = fmt.Sprintf("each %s's %s answer (%s)", c.By, best, release.Printable(strings.Join(each, ", ")))
 		}
 		p.line("  Always answering %s scores %.2f (%s)", reply, c.Score, c.Metric)
 	}
+}
+
+func (p printer) histogram(title string, bins []Bin) {
+	if len(bins) == 0 {
+		return
+	}
+	var counts []release.Count
+	for _, bin := range bins {
+		counts = append(counts, release.Count{Name: fmt.Sprintf("%s-%s s", bin.From, bin.To), N: bin.N})
+	}
+	p.line("  %s", title)
+	p.bars(counts)
 }
 
 // ratings draws a row of small bars for each group, all to one scale.

@@ -16,6 +16,7 @@ type Stats struct {
 	Benchmark string          `json:"benchmark"`
 	Clips     int             `json:"clips"`
 	Withheld  int             `json:"withheld_clips"`
+	OnlyAsked int             `json:"only_asked_clips,omitempty"` // see release.Clip.OnlyAsked
 	Items     int             `json:"items"`
 	Sources   []*Source       `json:"sources"`
 	Tasks     []*Task         `json:"tasks"`
@@ -54,6 +55,9 @@ func Of(rel *release.Release) *Stats {
 			source.Withheld++
 			s.Withheld++
 		}
+		if clip.OnlyAsked {
+			s.OnlyAsked++
+		}
 		if clip.End != release.NoEnd {
 			source.Seconds += release.Seconds(max(0, clip.End-clip.Start))
 		}
@@ -80,7 +84,7 @@ func Of(rel *release.Release) *Stats {
 	return s
 }
 
-// A Bin counts the evidence times from From up to, but not at, To.
+// A Bin counts the times from From up to, but not at, To.
 type Bin struct {
 	From release.Seconds `json:"from_sec"`
 	To   release.Seconds `json:"to_sec"`
