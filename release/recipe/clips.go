@@ -53,6 +53,11 @@ func (rd *reader) clipOf(p clipPrograms, rec record) (*release.Clip, error) {
 	if err := rd.readSubtitles(p, clip, rec); err != nil {
 		return clip, err
 	}
+	onlyAsked, _, err := rd.value(p.onlyAsked, rec)
+	if err != nil {
+		return clip, err
+	}
+	clip.OnlyAsked = clip.OnlyAsked || onlyAsked != nil && onlyAsked != false
 	if p.id == nil {
 		clip.ID = defaultID(clip)
 		return clip, nil

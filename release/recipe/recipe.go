@@ -57,6 +57,8 @@ func (r *Recipe) HasQuestions() bool { return len(r.tasks) > 0 }
 
 type clipPrograms struct {
 	youTube, url, file, start, end, until, id, split, labels, caption, subtitles, subtitleOffset *program
+
+	onlyAsked *program
 }
 
 type itemPrograms struct {
