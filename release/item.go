@@ -1,6 +1,9 @@
 package release
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // An Item is one question about one clip.
 type Item struct {
@@ -40,6 +43,17 @@ func (i Item) Group(by string) string {
 		}
 	}
 	return ""
+}
+
+// AnswerSpans are the spans that answer or support an item whose answer has this form.
+func (i Item) AnswerSpans(form Answer) []Span {
+	spans := slices.Clone(i.Spans)
+	for _, part := range i.Gold {
+		if span, ok := ParseSpan(part); ok && form.Kind == Spans {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }
 
 // A Rubric is how a benchmark has a model judge the answers to one item.

@@ -20,6 +20,11 @@ type Rewriter interface {
 	GoldWithholder
 	// UnreadFields names, by file, the fields that seem not to be read.
 	UnreadFields() map[string][]string
+	// WithOwnCaptions is the same benchmark, but some of its clips name no subtitles and no offset, since
+	// they are published with captions that count from their start.
+	WithOwnCaptions(has func(Clip) bool) Rewriter
+	// ReadableSubmission is the extension of the task's submissions that ReadSubmission reads, or empty.
+	ReadableSubmission(task string) string
 }
 
 // A FigureKeeper is a Benchmark whose files include tables of figures about it.

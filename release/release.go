@@ -5,10 +5,12 @@
 package release
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -141,6 +143,15 @@ type Clip struct {
 
 // IsWhole reports whether the clip is a whole video, however long that is.
 func (c *Clip) IsWhole() bool { return c.Start == 0 && c.End == NoEnd && c.EndIsLimit }
+
+// Video is the same for all the clips of one video.
+func (c *Clip) Video() string { return cmp.Or(c.YouTubeID, c.URL, c.LocalFile, c.ID) }
+
+// IsSpanOf reports whether the clip is, to within half a second, a span that counts from the start of another clip.
+func (c *Clip) IsSpanOf(other *Clip, span Span) bool {
+	near := func(t time.Duration, seconds float64) bool { return math.Abs((t-other.Start).Seconds()-seconds) <= 0.5 }
+	return c.Video() == other.Video() && near(c.Start, span.Start) && near(c.End, span.End)
+}
 
 // NoEnd is the End, as a limit, of a clip that runs to the end of its video.
 const NoEnd = 24 * time.Hour

@@ -27,6 +27,7 @@ type publishedRow struct {
 
 	Subtitles      []string        `json:"subtitles,omitempty"`
 	SubtitleOffset release.Seconds `json:"subtitle_offset,omitzero"`
+	OnlyAsked      bool            `json:"only_asked,omitempty"`
 
 	Task         string              `json:"task,omitempty"`
 	Type         string              `json:"type,omitempty"`
@@ -44,15 +45,17 @@ type publishedRow struct {
 // the recipe made of them, and a recipe that reads that. Of a withheld item it writes only what a
 // model is asked, and of its clip only where that comes from.
 func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.File, error) {
-	items, hidden, err := b.publicItems(splits)
+	items, withheld, err := b.publicItems(splits)
 	if err != nil {
 		return nil, err
 	}
-	isWithheld := func(split string) bool { return slices.Contains(splits, split) }
-	rows := make(map[string]publishedRow, len(b.clips))
-	for i := range b.clips {
-		clip := &b.clips[i]
-		rows[clip.ID] = publishedClip(clip, slices.ContainsFunc(clip.Splits, isWithheld) || hidden[clip.ID])
+	clips, err := b.publicClips(splits, withheld)
+	if err != nil {
+		return nil, err
+	}
+	rows := make(map[string]publishedRow, len(clips))
+	for i := range clips {
+		rows[clips[i].ID] = publishedClip(&clips[i])
 	}
 	var flat []publishedRow
 	written := map[[2]string]bool{} // by clip and split
@@ -65,7 +68,7 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 		b.addToRow(&row, item)
 		flat, written[[2]string{row.Clip, row.Split}], written[[2]string{row.Clip}] = append(flat, row), true, true
 	}
-	for _, clip := range b.clips {
+	for _, clip := range clips {
 		row, clipSplits := rows[clip.ID], clip.Splits
 		if len(clipSplits) == 0 {
 			clipSplits = []string{""}
@@ -80,30 +83,40 @@ func (b *benchmark) WithoutGold(_ []release.File, splits []string) ([]release.Fi
 	if err != nil {
 		return nil, err
 	}
-	recipe := b.publishedText(items)
+	recipe := b.publishedText(clips, items, withheld)
 	return []release.File{{Name: publishedName, Text: string(text)}, {Name: storedName, Text: recipe}}, nil
 }
 
-// publicItems gives the items as they are published, and the clips of those that are withheld.
-func (b *benchmark) publicItems(splits []string) (items []release.Item, hidden map[string]bool, err error) {
+func (b *benchmark) WithOwnCaptions(has func(release.Clip) bool) release.Rewriter {
+	changed := *b
+	changed.clips = slices.Clone(b.clips)
+	for i, clip := range changed.clips {
+		if has(clip) {
+			changed.clips[i].Subtitles, changed.clips[i].SubtitleOffset = nil, 0
+		}
+	}
+	return &changed
+}
+
+// publicItems gives the items as they are published, and those that are withheld as they were.
+func (b *benchmark) publicItems(splits []string) (items, withheld []release.Item, err error) {
 	isWithheld := func(item release.Item) bool {
 		return slices.ContainsFunc(item.Groups, func(g release.Group) bool {
 			return g.By == bySplit && slices.Contains(splits, g.Name)
 		})
 	}
-	withheld := slices.DeleteFunc(slices.Clone(b.items), func(item release.Item) bool { return !isWithheld(item) })
+	withheld = slices.DeleteFunc(slices.Clone(b.items), func(item release.Item) bool { return !isWithheld(item) })
 	asked, err := b.promptGroups(withheld)
-	items, hidden = slices.Clone(b.items), map[string]bool{}
+	items = slices.Clone(b.items)
 	for i, item := range items {
 		if isWithheld(item) {
-			hidden[item.ClipID] = true
 			items[i] = release.Item{
 				ID: item.ID, Task: item.Task, ClipID: item.ClipID, Question: item.Question, Options: item.Options,
 				Labels: item.Labels, Answer: item.Answer, Groups: groupsOf(item, asked), Pos: item.Pos,
 			}
 		}
 	}
-	return items, hidden, err
+	return items, withheld, err
 }
 
 func groupsOf(item release.Item, kinds []string) []release.Group {
@@ -153,18 +166,16 @@ func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
 	return append(kinds, bySplit), nil
 }
 
-func publishedClip(clip *release.Clip, withheld bool) publishedRow {
+func publishedClip(clip *release.Clip) publishedRow {
 	row := publishedRow{
 		Clip: clip.ID, YouTube: clip.YouTubeID, URL: clip.URL, File: clip.LocalFile, Start: release.Seconds(clip.Start),
 		Subtitles: clip.Subtitles, SubtitleOffset: release.Seconds(clip.SubtitleOffset),
+		OnlyAsked: clip.OnlyAsked, Labels: clip.Labels, Caption: clip.Captions,
 	}
 	if !clip.EndIsLimit {
 		row.End = new(release.Seconds(clip.End))
 	} else if clip.End != release.NoEnd {
 		row.Until = new(release.Seconds(clip.End))
-	}
-	if !withheld {
-		row.Labels, row.Caption = clip.Labels, clip.Captions
 	}
 	return row
 }
@@ -187,7 +198,9 @@ func (b *benchmark) addToRow(row *publishedRow, item release.Item) {
 		row.Groups[group.By] = append(row.Groups[group.By], group.Name)
 	}
 	if splits := row.Groups[bySplit]; len(splits) > 0 {
-		row.Split = splits[0]
+		if row.Split = splits[0]; len(splits) == 1 && item.Groups[len(item.Groups)-1].By == bySplit {
+			delete(row.Groups, bySplit) // it is read back from the clip's, as the last group again
+		}
 	}
 	for _, note := range item.Notes {
 		row.Notes[note.Label] = append(row.Notes[note.Label], note.Text)

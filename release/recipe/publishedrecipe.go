@@ -65,7 +65,7 @@ func (t *recipeText) programs(indent, key string, all []setting) {
 }
 
 // publishedText is a recipe for the rows of some items that has the benchmark's name, tasks, prompts and scoring.
-func (b *benchmark) publishedText(items []release.Item) string {
+func (b *benchmark) publishedText(clips []release.Clip, items, withheld []release.Item) string {
 	var text recipeText
 	r := b.recipe
 	for _, line := range [][2]string{
@@ -74,17 +74,22 @@ func (b *benchmark) publishedText(items []release.Item) string {
 	} {
 		text.key("", line[0], line[1])
 	}
-	anyClip := func(has func(c release.Clip) bool) bool { return slices.ContainsFunc(b.clips, has) }
+	anyClip := func(has func(c release.Clip) bool) bool { return slices.ContainsFunc(clips, has) }
 	anyItem := func(has func(i release.Item) bool) bool { return slices.ContainsFunc(items, has) }
 	text.WriteString(publishedClipKeys)
 	text.programIf(anyClip(func(c release.Clip) bool { return c.EndIsLimit && c.End != release.NoEnd }), "until", ".until // empty")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.Subtitles != nil }), "subtitles", ".subtitles")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.SubtitleOffset != 0 }), "subtitle_offset", ".subtitle_offset // 0")
+	text.programIf(anyClip(func(c release.Clip) bool { return c.OnlyAsked }), "only_asked", ".only_asked")
 	text.WriteString(publishedItemKeys)
 	text.programIf(anyItem(func(i release.Item) bool { return i.Labels != nil }), "option_labels", ".option_labels")
 	text.programIf(anyItem(func(i release.Item) bool { return i.Spans != nil }), "spans", ".spans")
 	text.programIf(anyItem(func(i release.Item) bool { return len(i.Options) == 1 }), "fewest_options", "1")
 	for i, spec := range b.specs {
+		if slices.ContainsFunc(withheld, func(item release.Item) bool { return spec.name == "" || item.Task == spec.name }) {
+			spec = new(*spec)
+			spec.submission = withReadableShape(spec.submission)
+		}
 		if spec.name == "" {
 			text.protocol("", spec, b.hasGroups(items, b.tasks))
 			break

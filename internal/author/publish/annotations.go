@@ -34,7 +34,13 @@ func (p *publication) writeAnnotations(rel *release.Release) error {
 	if err := checkValid(p.release); err != nil {
 		return fmt.Errorf("%w (in the copy to publish, which has only the fields of the release's format)", err)
 	}
-	return p.checkSameItems(rel)
+	if left := len(rel.Clips) - len(p.release.Clips); left > 0 {
+		p.note("Left out %s that no question is about, and that could give a withheld span away.", plural.Count(left, "clip"))
+	}
+	if err := p.checkSameItems(rel); err != nil {
+		return err
+	}
+	return p.checkSameRequests(rel)
 }
 
 func (p *publication) publicFiles(rel *release.Release) (files []release.File, err error) {

@@ -47,7 +47,7 @@ func (p *publication) checkNoticeLeak(rel *release.Release, name, text string) e
 			} else if isChangelog || slices.Contains(byID, i) {
 				leaks = leaks || answerWords.MatchString(text)
 			}
-			if leaks || containsPhrase(text, answerTexts(item)) {
+			if leaks || containsPhrase(text, answerTexts(item)) || containsSpan(text, p.spansOf(item)) {
 				return fmt.Errorf("nothing was published: %s:%d may reveal the withheld answer to item %s; "+
 					"remove the line", name, i+1, release.Printable(item.ID))
 			}

@@ -32,6 +32,8 @@ type documentData struct {
 	About                             *about
 	HubLicense                        hubLicense
 	Withheld, Lock                    string
+	Subtitles                         string // a file that the release names, and that is not published
+	Tasks                             []taskSheet
 	Notices                           []string
 	Footage, Edited                   bool
 	Tables                            []table
@@ -84,6 +86,7 @@ func (p *publication) documentData() (d documentData, err error) {
 		About: p.about, HubLicense: hubLicenseOf(p.about.License, p.notices), Notices: p.notices,
 		Withheld: strings.Join(p.WithholdGold, ", "), Lock: manifest.LockName, Tables: p.tables, Sums: p.sums,
 		Footage: p.footage > 0, Edited: len(p.edited) > 0, Provenance: p.provenance, Commands: p.commands(),
+		Tasks: p.taskSheets(), Subtitles: p.missingSubtitles(),
 	}
 	for _, t := range p.tables {
 		i := slices.IndexFunc(d.Configs, func(listed config) bool { return listed.Name == t.config })

@@ -91,12 +91,16 @@ func (c videoComparer) differ(source, root, name string) bool {
 	return c[pair]
 }
 
+func isOwnFootage(clip release.Clip) bool {
+	return clip.YouTubeID == "" && clip.URL == "" && !clip.Withheld
+}
+
 // writeFootage includes the finished clips, and never the recordings that they were cut from.
 func (p *publication) writeFootage() error {
 	left := 0
 	for _, clip := range p.release.Clips {
 		entry := p.built[clip.ID]
-		if clip.YouTubeID != "" || clip.URL != "" || clip.Withheld || entry != nil && len(entry.Assets) > 0 {
+		if !isOwnFootage(clip) || entry != nil && len(entry.Assets) > 0 {
 			continue
 		}
 		if !p.WithFootage {

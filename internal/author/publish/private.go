@@ -78,9 +78,9 @@ func (s secrets) check(pos release.Position, text string) error {
 
 // checkPrivateRecords searches the clips and items to be published, and names the author's own line.
 func (p *publication) checkPrivateRecords(rel *release.Release) error {
-	for i, clip := range p.release.Clips { // checkSameItems has seen that they are rel's
+	for _, clip := range p.release.Clips { // checkSameItems has seen that they are rel's
 		text := fmt.Sprintln(clip.URL, clip.LocalFile, string(clip.Labels), clip.Captions)
-		if err := p.secrets.check(rel.Clips[i].Pos, text); err != nil {
+		if err := p.secrets.check(rel.FindClip(clip.ID).Pos, text); err != nil {
 			return err
 		}
 	}

@@ -3,9 +3,11 @@ package publish
 import (
 	"fmt"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/schemas"
 )
@@ -30,6 +32,51 @@ func (p *publication) writeSchemas() error {
 		}
 	}
 	return nil
+}
+
+// checkSameRequests fails unless a release that was written afresh shows, asks and scores as the author's does.
+func (p *publication) checkSameRequests(rel *release.Release) error {
+	if _, rewrites := rel.Benchmark.(release.Rewriter); !rewrites {
+		return nil
+	}
+	for _, task := range p.tasks {
+		want, err := protocolOf(rel, task.Name, len(p.WithholdGold) == 0)
+		if err != nil {
+			return err
+		}
+		got, err := protocolOf(p.release, task.Name, len(p.WithholdGold) == 0)
+		if err != nil {
+			return fmt.Errorf("the published copy of the release cannot be asked: %w", err)
+		}
+		if !reflect.DeepEqual(got, want) {
+			return fmt.Errorf("nothing was published: task %s would be asked or scored differently in the published folder",
+				release.Printable(task.Name))
+		}
+	}
+	return nil
+}
+
+// protocolOf gathers what a task's requests are made of. Its metrics may be over groups that withheld items lose.
+func protocolOf(rel *release.Release, name string, withMetrics bool) (all []any, err error) {
+	task, err := gold.FindTask(rel, name)
+	if err != nil {
+		return nil, err
+	}
+	if task.Wording = ""; !withMetrics {
+		task.Metrics, task.Breakdowns = nil, nil
+	}
+	all = append(all, task)
+	items := slices.DeleteFunc(slices.Collect(rel.Items()), func(item release.Item) bool { return item.Task != name })
+	for _, setting := range task.Settings {
+		prompts, err := rel.Prompts(name, setting, items)
+		if err != nil {
+			return nil, err
+		}
+		for _, prompt := range prompts {
+			all = append(all, prompt.ID, prompt.ClipID, prompt.System, prompt.Parts)
+		}
+	}
+	return all, nil
 }
 
 // writePrompts shows one request of each task and setting, where the release has no files of prompts.
@@ -64,8 +111,12 @@ func promptText(prompt release.Prompt) string {
 	placeholders := map[release.PartKind]string{
 		release.Transcript: "{transcript}", release.TimedTranscript: "{timed transcript}", release.Still: "{frame}",
 		release.Context: "{frames}", release.AssetText: "{text}", release.AssetImage: "{image}",
+		release.SampledTranscript: "{transcript at the frames}", release.InterleavedTranscript: "{transcript between the frames}",
 	}
 	var words strings.Builder
+	if prompt.System != "" {
+		fmt.Fprintf(&words, "[system]\n%s\n[user]\n", prompt.System)
+	}
 	for _, part := range prompt.Parts {
 		if part.Kind == release.Text {
 			words.WriteString(part.Text)

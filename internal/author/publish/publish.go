@@ -60,7 +60,8 @@ type publication struct {
 	// needsKind says that the folder's format cannot be detected, so users must name it.
 	needsKind bool
 	built     map[string]*manifest.Entry
-	footage   int // clips included
+	tasks     []release.Task // the author's, which have the metrics over groups that are withheld
+	footage   int            // clips included
 	tables    []table
 	notices   []string // the names of the licence, attribution and changelog
 	secrets   secrets
@@ -87,6 +88,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	}
 	rel = new(*rel)
 	benchmarks.Rename(rel, string(p.about.Name))
+	p.tasks = rel.Tasks()
 	if err := p.checkFootage(rel); err != nil {
 		return nil, err
 	}
@@ -134,7 +136,7 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	if kept != "" {
 		p.note("%s had files that were edited or came from another publication. They were moved to %s.", opts.Dir, kept)
 	}
-	return &Summary{Dir: opts.Dir, Files: len(p.sums), Clips: len(rel.Clips), Items: p.stats.Items, Notes: p.notes}, nil
+	return &Summary{Dir: opts.Dir, Files: len(p.sums), Clips: len(p.release.Clips), Items: p.stats.Items, Notes: p.notes}, nil
 }
 
 func checkValid(rel *release.Release) error {

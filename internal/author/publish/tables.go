@@ -54,15 +54,18 @@ var clipColumns = []column{
 }
 
 type itemRow struct {
-	ID          string    `parquet:"item_id"`
-	ClipID      string    `parquet:"clip_id"`
-	Question    string    `parquet:"question"`
-	Options     []string  `parquet:"options,list"`
-	OptionTimes []float64 `parquet:"options_sec,list"`
-	Answer      []string  `parquet:"answer,list"`
-	Evidence    []float64 `parquet:"evidence_sec,list"`
-	Groups      []string  `parquet:"groups,list"`
-	Provenance  string    `parquet:"provenance"`
+	ID           string    `parquet:"item_id"`
+	ClipID       string    `parquet:"clip_id"`
+	Question     string    `parquet:"question"`
+	Options      []string  `parquet:"options,list"`
+	OptionTimes  []float64 `parquet:"options_sec,list"`
+	OptionLabels []string  `parquet:"option_labels,list"`
+	AnswerType   string    `parquet:"answer_type"`
+	Answer       []string  `parquet:"answer,list"`
+	Evidence     []float64 `parquet:"evidence_sec,list"`
+	Spans        []string  `parquet:"evidence_spans,list"`
+	Groups       []string  `parquet:"groups,list"`
+	Provenance   string    `parquet:"provenance"`
 }
 
 var itemColumns = []column{
@@ -71,8 +74,12 @@ var itemColumns = []column{
 	{"question", "sc:Text", false, "The question."},
 	{"options", "sc:Text", true, "The options from A on, where they are words."},
 	{"options_sec", "sc:Float", true, "The options from A on, where they are frames, in seconds into the clip."},
-	{"answer", "sc:Text", true, "The right letters, the rating, or the accepted texts. It is empty if withheld."},
+	{"option_labels", "sc:Text", true, "The names by which the options are shown, where those are not their letters."},
+	{"answer_type", "sc:Text", false, "letters, rating, open, yes_no, number, caption, spans or grounded."},
+	{"answer", "sc:Text", true, "The right letters, the rating, yes or no, or the accepted texts, numbers or captions. " +
+		"A span is START-END in seconds, after the right letter if there is one. It is empty if withheld."},
 	{"evidence_sec", "sc:Float", true, "The moments that support the answer."},
+	{"evidence_spans", "sc:Text", true, "The stretches that support it, each as START-END in seconds."},
 	{"groups", "sc:Text", true, "The groups that it is scored in, each as kind=name."},
 	{"provenance", "sc:Text", false, "How its label was made, or empty."},
 }
@@ -87,7 +94,7 @@ func (p *publication) writeTables() error {
 		if items[in] == nil {
 			parts = append(parts, in)
 		}
-		items[in] = append(items[in], rowOf(item))
+		items[in] = append(items[in], rowOf(item, p.formOf(item)))
 	}
 	for _, in := range parts {
 		t := table{config: "task_" + slug(in.task), Split: slug(in.split), Columns: itemColumns}
@@ -109,9 +116,12 @@ func (p *publication) writeTables() error {
 	return writeTable(p, table{config: "clips", Split: "test", Columns: clipColumns}, clips)
 }
 
-func rowOf(item release.Item) itemRow {
+func rowOf(item release.Item, form release.Answer) itemRow {
 	row := itemRow{ID: item.ID, ClipID: item.ClipID, Question: item.Question, Answer: item.Gold}
-	row.Provenance = provenanceOf(item)
+	row.Provenance, row.OptionLabels, row.AnswerType = provenanceOf(item), item.Labels, string(form.Kind)
+	for _, span := range item.Spans {
+		row.Spans = append(row.Spans, span.String())
+	}
 	for _, option := range item.Options {
 		if option.IsStill {
 			row.OptionTimes = append(row.OptionTimes, option.At.Seconds())

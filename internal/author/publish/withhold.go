@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,8 +54,11 @@ func (p *publication) withoutGold(rel *release.Release) ([]release.File, error) 
 			return nil, option.Errorf("%s %s: the release has no such split; it has %q", optionWithhold, split, known)
 		}
 	}
-	if err := cmp.Or(p.checkSplitsAreClear(rel), p.checkNames(rel)); err != nil {
+	if err := cmp.Or(p.checkSplitsAreClear(rel), p.checkNames(rel), p.checkOtherItems(rel)); err != nil {
 		return nil, err
+	}
+	if rewriter, ok := withholder.(release.Rewriter); ok && p.WithFootage {
+		withholder = rewriter.WithOwnCaptions(isOwnFootage)
 	}
 	files, err := withholder.WithoutGold(rel.Files, p.WithholdGold)
 	return benchmarks.KeepName(files, rel), err
@@ -108,23 +112,24 @@ func containsPhrase(text string, wanted []string) bool {
 func (p *publication) checkNames(rel *release.Release) error {
 	var leaking []string
 	withheld, hasItems := 0, false
-	check := func(id string, clip *release.Clip, answers []string) {
+	check := func(id string, clip *release.Clip, answers []string, spans []release.Span) {
 		if len(answers) > 0 {
 			withheld++
 		}
-		if containsPhrase(fmt.Sprintln(id, clip.ID, clip.LocalFile, clip.URL), answers) {
+		names := fmt.Sprintln(id, clip.ID, clip.LocalFile, clip.URL)
+		if containsPhrase(names, answers) || containsSpan(names, spans) {
 			leaking = append(leaking, id)
 		}
 	}
 	for item := range rel.Items() {
 		hasItems = true
 		if clip := rel.FindClip(item.ClipID); clip != nil && p.withholdsItem(item) {
-			check(item.ID, clip, answerTexts(item))
+			check(item.ID, clip, answerTexts(item), p.spansOf(item))
 		}
 	}
 	for i := range rel.Clips {
 		if clip := &rel.Clips[i]; !hasItems && slices.ContainsFunc(clip.Splits, p.withholds) {
-			check(clip.ID, clip, slices.Concat(slices.Collect(maps.Values(clip.LabelTexts()))...))
+			check(clip.ID, clip, slices.Concat(slices.Collect(maps.Values(clip.LabelTexts()))...), nil)
 		}
 	}
 	if 2*len(leaking) > withheld {
@@ -142,6 +147,11 @@ func keyOf(item release.Item) itemKey { return itemKey{item.Task, item.ID} }
 
 func questionKey(item release.Item) string {
 	return fmt.Sprintln(item.ClipID, item.Question, item.Options)
+}
+
+func gradedAlike(a, b release.Item) bool {
+	return slices.Equal(a.Labels, b.Labels) && slices.Equal(a.Spans, b.Spans) &&
+		reflect.DeepEqual(a.Answer, b.Answer) && reflect.DeepEqual(a.Rubric, b.Rubric)
 }
 
 // checkSameItems fails unless the published release asks what the other does, and has the same
@@ -165,19 +175,25 @@ func (p *publication) checkSameItems(other *release.Release) error {
 			}
 			isAnswer := func(g release.Group) bool {
 				return g.By != "split" &&
-					(slices.Contains(item.Gold, g.Name) || containsPhrase(g.Name, answerTexts(item)))
+					(slices.Contains(item.Gold, g.Name) || containsPhrase(g.Name, answerTexts(item)) ||
+						containsSpan(g.Name, p.spansOf(item)))
 			}
 			if hidden++; slices.ContainsFunc(ours.Groups, isAnswer) {
 				inGroups = append(inGroups, item.ID)
 			}
 			item.Gold = nil
 		}
-		if questionKey(ours) != questionKey(item) || !slices.Equal(ours.Gold, item.Gold) {
+		if withheld {
+			item.Spans, item.Rubric = nil, nil
+		}
+		if questionKey(ours) != questionKey(item) || !slices.Equal(ours.Gold, item.Gold) || !gradedAlike(ours, item) {
 			return fmt.Errorf("nothing was published: item %s would read differently in the published folder",
 				release.Printable(item.ID))
 		}
 	}
-	if count != len(published) || len(other.Clips) != len(p.release.Clips) {
+	isNew := func(clip release.Clip) bool { return other.FindClip(clip.ID) == nil }
+	if count != len(published) || slices.ContainsFunc(p.release.Clips, isNew) ||
+		len(other.Clips) != len(p.release.Clips) && len(p.WithholdGold) == 0 {
 		return errors.New("nothing was published: the folder would not have the same items and clips as the release")
 	}
 	if 2*len(inGroups) > hidden {
