@@ -28,7 +28,8 @@ func (ru *run) grade() {
 			continue
 		}
 		chance, known := a.graded.Chance(m)
-		if !known && a.form.Kind != release.Open && !(a.form.InWords() && ru.JudgeOf(m) != "") {
+		judged := a.form.InWords() && ru.JudgeOf(m) != ""
+		if !known && !judged && a.form.Kind != release.Open {
 			chance = a.elsewhere(m, peers[peerGroup{a.form.Kind, ru.task.group(a.item)}], n)
 		}
 		o := a.outcome(credit, chance)
