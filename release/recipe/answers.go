@@ -97,6 +97,14 @@ func (rd *itemReader) addChoice(column *answerColumn, index int, value any, writ
 		return rd.noOption(value, len(written))
 	}
 	_, isString := value.(string)
+	if item := &rd.items.items[index]; rd.item.inQuestion && item.Labels != nil && len(item.Labels[0]) > 1 && isString {
+		// The options are written as lines such as "Option 1: tea", of which the answer may be either part.
+		for _, parts := range [][]string{item.Labels, optionTexts(*item)} {
+			if i := slices.Index(parts, text); i >= 0 && !slices.Contains(parts[i+1:], text) {
+				text = written[i]
+			}
+		}
+	}
 	a := givenAnswer{
 		Answer: choice.ReadAnswer(text, written), item: index, value: value,
 		isString: isString && rd.item.answerIs != choice.ByPosition,
@@ -107,6 +115,14 @@ func (rd *itemReader) addChoice(column *answerColumn, index int, value any, writ
 		return rd.noOption(value, len(written))
 	}
 	return nil
+}
+
+func optionTexts(item release.Item) []string {
+	texts := make([]string, len(item.Options))
+	for i, option := range item.Options {
+		texts[i] = option.Text
+	}
+	return texts
 }
 
 const toNumber = "; a table's cell is a text, which `| tonumber` makes a number"

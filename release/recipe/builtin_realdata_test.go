@@ -78,8 +78,8 @@ func TestRealExcerptsGiveTheCountsOfTheirIndex(t *testing.T) {
 		}
 	}
 	for _, name := range recipe.Names() {
-		if !used[name] {
-			t.Errorf("no excerpt was recognised as %s", name)
+		if used[name] == (name == "perception-test") { // of which no real file is at hand, as the manual says
+			t.Errorf("an excerpt was recognised as %s: %v", name, used[name])
 		}
 	}
 }

@@ -189,7 +189,7 @@ func TestEachBuiltInRecipeRecognisesAndReadsItsDataset(t *testing.T) {
 	for _, layout := range choiceLayouts {
 		tried[layout.recipe] = true
 	}
-	docs := testenv.ReadFile(t, "../../docs/reference/recipes.md")
+	docs := testenv.ReadFile(t, "../../docs/reference/built-in.md")
 	for _, r := range recipe.BuiltIn() {
 		if !tried[r.Name] || r.Licence == "" || r.Citation == "" || r.Download == "" || !strings.Contains(docs, "| `"+r.Name+"` |") {
 			t.Errorf("%s lacks a sample, a licence, a citation, a download or a row in the docs", r.Name)

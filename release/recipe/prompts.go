@@ -105,16 +105,13 @@ func (p *Prompt) Ask(task release.Task, items []release.Item) ([]release.Prompt,
 
 // itemInput is what a prompt's program knows of an item, which is never its answer, and about how large that is.
 func itemInput(item release.Item, form release.Answer) (input map[string]any, size int) {
-	options, groups := make([]any, len(item.Options)), map[string]any{}
-	for i, option := range item.Options {
-		options[i] = option.Text
-	}
+	groups := map[string]any{}
 	for _, group := range slices.Backward(item.Groups) {
 		groups[group.By] = group.Name
 	}
 	listed := strings.TrimSuffix(choice.Listed(item), "\n")
 	return map[string]any{
-		"question": item.Question, "options": options, "listed": listed, "groups": groups,
+		"question": item.Question, "options": anyList(optionTexts(item)), "listed": listed, "groups": groups,
 		"type": typeName(form), "instruction": instruction(item, form),
 	}, len(item.Question) + len(listed)
 }

@@ -95,6 +95,18 @@ tasks:
 	}
 }
 
+func TestOptionsInTheQuestion(t *testing.T) {
+	const recipe = "name: mine\nfiles: {main: {path: a.jsonl}}\nclip: {file: .v}\nitem: {question: .q, options: in_question, answer: .a}\n"
+	for _, answer := range []string{`"Caption B: down"`, `"Caption B"`, `"down"`, `"B"`, "1"} {
+		rel := mustRead(t, recipe, files{"a.jsonl": `{"v": "v", "q": "A. Lee falls.\r\nCaption A: up\r\n\r\nCaption B: down ", "a": ` + answer + "}"})
+		want(t, rel, "v v whole", "qa a_1 on v: A. Lee falls. up/down = B")
+	}
+	rel := mustRead(t, recipe, files{"a.jsonl": `{"v": "v", "q": "Which?\nA. up\nC. down", "a": "A"}`})
+	if found := fmt.Sprint(rel.Findings); !strings.Contains(found, "whose last lines are its options") || len(rel.Unread) != 1 {
+		t.Errorf("got %s", found)
+	}
+}
+
 func TestAMetricThatWouldMisleadIsRefused(t *testing.T) {
 	for keys, cause := range map[string]string{
 		"metrics: {m: {score: iou}}":                      "r.yaml:10: metrics.m: iou does not score the answers",
