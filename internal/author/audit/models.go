@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/score"
 	"github.com/benchcut/benchcut/internal/stat"
 	"github.com/benchcut/benchcut/release"
@@ -52,7 +53,8 @@ func (r *Report) addRun(scored *score.Run) error {
 	}
 	if ru.grade(); len(ru.scores.outcomes) == 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("The answers of %s to task %s have no score, so it is not checked; "+
-			"a task that is graded by a judge needs `benchcut score --judge` first.", release.Printable(ru.name()), ru.task.Name))
+			"a task that is graded by a judge needs `benchcut score` with %s first.",
+			release.Printable(ru.name()), ru.task.Name, config.Judge))
 	}
 	ru.task.runs = append(ru.task.runs, ru)
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
@@ -41,7 +42,7 @@ func (p *publication) taskSheets() (sheets []taskSheet) {
 			facts = append(facts, "Default split: "+task.Split)
 		}
 		if task.Optional {
-			facts = append(facts, "It is optional, and --task selects it")
+			facts = append(facts, "It is optional, and is asked only where it is named")
 		}
 		facts = append(facts, p.metricFacts(task)...)
 		if withheld {
@@ -83,8 +84,9 @@ func (p *publication) submissionFacts(task release.Task) []string {
 			"both the recipe's own; take one of them out of the recipe.", task.Name)
 		return nil
 	}
-	return []string{"To have withheld answers scored, send the authors the file that benchcut score PREDICTIONS " +
-		"--submission answers" + extension + " writes"}
+	return []string{fmt.Sprintf(
+		"To have withheld answers scored, send the authors the file that benchcut score PREDICTIONS %s answers%s writes",
+		option.Name("submission"), extension)}
 }
 
 func answerInWords(form release.Answer) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
@@ -147,8 +148,8 @@ func (c *condition) caveats() []string {
 func (t *table) caveats() (caveats []string) {
 	for _, reason := range distinct(t.rows, func(r *row) string { return r.absence }) {
 		absent := filter(t.rows, func(r *row) bool { return r.absence == reason })
-		caveats = append(caveats, fmt.Sprintf("Not judged for %s: %s. To ask one, run benchcut score with --judge.",
-			list(distinct(absent, func(r *row) string { return r.label })), reason))
+		caveats = append(caveats, fmt.Sprintf("Not judged for %s: %s. To ask one, run benchcut score with %s.",
+			list(distinct(absent, func(r *row) string { return r.label })), reason, config.Judge))
 	}
 	if t.metric.judge != "" && t.metric.Pool != release.Consistency {
 		caveats = append(caveats, t.condition.countByModel("Left out for lack of a verdict from "+t.metric.judge,
