@@ -138,7 +138,8 @@ func (b *benchmark) warnOfUngrouped(spec *taskSpec, task release.Task, items []*
 		for _, by := range []string{m.By, m.Within} {
 			isLeftOut := func(item *release.Item) bool { return len(item.Gold) > 0 && item.Group(by) == "" }
 			if i := slices.IndexFunc(items, isLeftOut); by != "" && i >= 0 {
-				b.warnings = append(b.warnings, items[i].Pos.Warnf("ungrouped-item", cmp.Or(spec.item.groups, spec.item.question).String(),
+				field := cmp.Or(spec.item.groups, spec.item.question).String()
+				b.warnings = append(b.warnings, items[i].Pos.Warnf("ungrouped-item", field,
 					"the item has no %s, so %s leaves it out, and any others like it", records.Quote(by), m.Key))
 			}
 		}

@@ -84,8 +84,9 @@ func (rd *itemReader) readOptions(item *release.Item, rec record) (written []str
 	if err != nil || !given || value == nil {
 		return written, err
 	}
-	if item.Labels, _ = textsOf(value); len(distinct(slices.Clone(item.Labels))) != len(texts) || len(item.Labels) != len(texts) {
-		return nil, rd.item.optionLabels.unexpected(value, fmt.Sprintf("%d different labels, one for each option", len(texts)))
+	item.Labels, _ = textsOf(value)
+	if n := len(texts); len(item.Labels) != n || len(distinct(slices.Clone(item.Labels))) != n {
+		return nil, rd.item.optionLabels.unexpected(value, fmt.Sprintf("%d different labels, one for each option", n))
 	}
 	return written, nil
 }

@@ -158,7 +158,8 @@ func (rd *itemReader) itemOf(rec record, clipID string) (item *release.Item, wri
 		return nil, nil, err
 	}
 	if i := slices.Index(item.Options, release.Option{}); i >= 0 {
-		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", cmp.Or(rd.item.options, rd.item.question).String(),
+		field := cmp.Or(rd.item.options, rd.item.question).String()
+		rd.items.warnings = append(rd.items.warnings, rec.pos.Warnf("empty-option", field,
 			"option %s is empty, and models are shown it like that", release.Letter(i)))
 	}
 	return item, written, nil

@@ -107,7 +107,8 @@ var scoreNeeds = map[release.Credit][]release.AnswerKind{
 // addMetrics gives a task its metrics. kinds are those of its items' answers.
 func (t *taskSpec) addMetrics(task *release.Task, kinds []release.AnswerKind) error {
 	for _, spec := range t.metrics {
-		m := spec.pooled(meanOf(spec.key, cmp.Or(spec.Score, release.Exact), release.Thresholds(strings.Join(spec.AtLeast, ","))))
+		thresholds := release.Thresholds(strings.Join(spec.AtLeast, ","))
+		m := spec.pooled(meanOf(spec.key, cmp.Or(spec.Score, release.Exact), thresholds))
 		if m.NeedsChoice = spec.WithChoice; m.Credit == release.JudgeScore && t.judge != nil {
 			m.Scale = t.judge.scale
 		}

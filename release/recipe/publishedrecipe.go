@@ -77,9 +77,11 @@ func (b *benchmark) publishedText(clips []release.Clip, items, withheld []releas
 	anyClip := func(has func(c release.Clip) bool) bool { return slices.ContainsFunc(clips, has) }
 	anyItem := func(has func(i release.Item) bool) bool { return slices.ContainsFunc(items, has) }
 	text.WriteString(publishedClipKeys)
-	text.programIf(anyClip(func(c release.Clip) bool { return c.EndIsLimit && c.End != release.NoEnd }), "until", ".until // empty")
+	text.programIf(anyClip(func(c release.Clip) bool { return c.EndIsLimit && c.End != release.NoEnd }),
+		"until", ".until // empty")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.Subtitles != nil }), "subtitles", ".subtitles")
-	text.programIf(anyClip(func(c release.Clip) bool { return c.SubtitleOffset != 0 }), "subtitle_offset", ".subtitle_offset // 0")
+	text.programIf(anyClip(func(c release.Clip) bool { return c.SubtitleOffset != 0 }),
+		"subtitle_offset", ".subtitle_offset // 0")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.OnlyAsked }), "only_asked", ".only_asked")
 	text.WriteString(publishedItemKeys)
 	text.programIf(anyItem(func(i release.Item) bool { return i.Labels != nil }), "option_labels", ".option_labels")
@@ -108,7 +110,8 @@ func (b *benchmark) hasGroups(items []release.Item, tasks []release.Task) func(m
 	return func(m metricSpec) bool {
 		for _, task := range tasks {
 			for _, by := range m.groups() {
-				if !slices.ContainsFunc(items, func(item release.Item) bool { return item.Task == task.Name && item.Group(by) != "" }) {
+				isGrouped := func(item release.Item) bool { return item.Task == task.Name && item.Group(by) != "" }
+				if !slices.ContainsFunc(items, isGrouped) {
 					return false
 				}
 			}

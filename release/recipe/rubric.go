@@ -26,7 +26,8 @@ func (b *builder) judge(doc *judgeDocument, prefix string) *judgeSpec {
 	if doc == nil {
 		return nil
 	}
-	j := &judgeSpec{written: doc, prompt: b.add(prefix+"prompt", doc.Prompt, nil), picks: b.add(prefix+"picks", doc.Picks, nil)}
+	j := &judgeSpec{written: doc}
+	j.prompt, j.picks = b.add(prefix+"prompt", doc.Prompt, nil), b.add(prefix+"picks", doc.Picks, nil)
 	if len(doc.Scale) == 2 {
 		j.scale = [2]int{wholeNumber(doc.Scale[0]), wholeNumber(doc.Scale[1])}
 	}

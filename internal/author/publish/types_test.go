@@ -68,7 +68,7 @@ func TestEveryAnswerTypeIsPublished(t *testing.T) {
 	files = d.publish()
 	d.wantSameKeys("val")
 	d.wantNowhere(files, " gnu", "hens", "yaks", "[1.42,", "1.49-", "28.5,")
-	testenv.Contains(t, files[cardName], "--submission answers.json writes")
+	testenv.Contains(t, files[cardName], " answers.json writes")
 	published := d.open(d.opts.Dir)
 	for item := range published.Items() {
 		if item.Group("split") == "test" && (item.Gold != nil || item.Spans != nil || item.Rubric != nil || item.Notes != nil) {
@@ -177,7 +177,7 @@ func TestADatasetsClipsDoNotGiveWithheldSpansAway(t *testing.T) {
 		t.Errorf("the clips are %q", clips)
 	}
 	testenv.Contains(t, d.notes, "Left out 2 clips")
-	testenv.Contains(t, files[cardName], "Only the authors can compute it", "--submission answers.jsonl writes")
+	testenv.Contains(t, files[cardName], "Only the authors can compute it", " answers.jsonl writes")
 	d.wantScoredSubmission("grounding", "answers.jsonl")
 
 	for _, c := range []struct{ old, replacement, want string }{

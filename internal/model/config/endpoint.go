@@ -29,8 +29,8 @@ func DeclareClient(s *option.Set, concurrency, retries *int, timeout *time.Durat
 	s.Duration(timeout, option.Timeout, 1, "wait this long for one reply, a `DURATION` such as 90s")
 }
 
-// JudgeOptions name a model that judges open answers, and reads unparsed replies. It never shares the judged model's endpoint or
-// key, unless they are named for it too.
+// JudgeOptions name a model that judges open answers, and reads unparsed replies. It never shares the judged
+// model's endpoint or key, unless they are named for it too.
 type JudgeOptions struct {
 	Model, BaseURL, APIKeyEnv string
 	Progress                  io.Writer // may be nil

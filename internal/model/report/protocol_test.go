@@ -187,7 +187,7 @@ func (b bench) noJudge() {
 	}
 	var headlines strings.Builder
 	testenv.OK(b, r.WriteHeadlines(&headlines))
-	testenv.Contains(b, headlines.String(), "| not judged", "with --judge")
+	testenv.Contains(b, headlines.String(), "| not judged", "run benchcut score with")
 	_, f := b.report(b.judged("j", path))
 	f.want(b.T, "m||all|judge_accuracy|", "value=75.00", "n=4")
 }
