@@ -25,6 +25,8 @@ type Release struct {
 
 	Root  string // the folder that positions count from
 	Files []File // everything that was read; a folder with copies of them is the same release
+	// OtherFiles are beside those, and could have been read in their place, as another split's can.
+	OtherFiles []string
 	// ExcerptsDir is a folder of the release's own that has the trims of its FromExcerpt clips, and perhaps
 	// the excerpts themselves. Most releases have none.
 	ExcerptsDir string
@@ -55,6 +57,15 @@ func (r *Release) CheckAnswers() error {
 		}
 	}
 	return nil
+}
+
+// OtherFilesAdvice ends a message about something that the release lacks. It is empty where there is no other file.
+func (r *Release) OtherFilesAdvice() string {
+	if len(r.OtherFiles) == 0 {
+		return ""
+	}
+	return "; the release's folder also has " + Printable(strings.Join(r.OtherFiles, ", ")) +
+		", which is read only if you name that file as the release"
 }
 
 // FindClip finds a clip by its id. It is nil where the release has none.
@@ -151,6 +162,19 @@ func (c *Clip) Video() string { return cmp.Or(c.YouTubeID, c.URL, c.LocalFile, c
 func (c *Clip) IsSpanOf(other *Clip, span Span) bool {
 	near := func(t time.Duration, seconds float64) bool { return math.Abs((t-other.Start).Seconds()-seconds) <= 0.5 }
 	return c.Video() == other.Video() && near(c.Start, span.Start) && near(c.End, span.End)
+}
+
+// HintsAt reports whether the clip's ends tell much of a span that counts from the start of another clip: it is half
+// of their union or more, or it starts or ends where the span does and the other clip does not.
+func (c *Clip) HintsAt(other *Clip, span Span) bool {
+	if c.Video() != other.Video() || c.Start <= other.Start && c.End >= other.End {
+		return false
+	}
+	start, end := (c.Start - other.Start).Seconds(), (c.End - other.Start).Seconds()
+	shared, union := min(end, span.End)-max(start, span.Start), max(end, span.End)-min(start, span.Start)
+	const near = 0.05
+	return c.IsSpanOf(other, span) || 2*shared >= union ||
+		c.Start != other.Start && math.Abs(start-span.Start) < near || c.End != other.End && math.Abs(end-span.End) < near
 }
 
 // NoEnd is the End, as a limit, of a clip that runs to the end of its video.

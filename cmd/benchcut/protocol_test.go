@@ -34,7 +34,7 @@ tasks:
       csv: '["uid", "letter"], (.[] | [.id, .letter])'
   grounded:
     optional: true
-    when: .o
+    when: .s
     clip: {file: .v, until: 6}
     item: {type: choice_with_span, options: .o, spans: .s}
   open:
@@ -52,6 +52,7 @@ func protocolBuild(t *testing.T) (dir, out string) {
 		"benchcut-recipe.yaml": protocolRecipe,
 		"rows.jsonl": `{"id": 1, "v": "a.mp4", "q": "Which bird?", "o": ["kite", "crow", "wren"], "a": "crow", "s": [2, 4]}
 {"id": 2, "v": "a.mp4", "q": "Which tree?", "o": ["oak", "ash", "elm"], "a": "oak", "s": [0, 1]}
+{"id": 5, "v": "a.mp4", "q": "Which other bird?", "o": ["kite", "rook", "wren"]}
 {"id": 3, "v": "a.mp4", "q": "Where?", "a": "garden"}
 {"id": 4, "v": "a.mp4", "q": "When?", "a": "dusk"}`,
 		"words/a.srt": "1\n00:01:40,500 --> 00:01:41,900\nearly words\n\n2\n00:01:42,000 --> 00:01:42,500\nunseen words\n\n" +
@@ -84,6 +85,7 @@ func TestARecipeSaysWhatAModelIsShown(t *testing.T) {
 		{"--setting sampled", "Watch closely.", []int{10, 30, 50, 70}, true, "Said:\nearly words\nlate words\nWhich"},
 		{"--setting sampled --no-video --no-audio", "Watch closely.", nil, false, "Said:\nearly words\nlate words\nWhich"},
 		{"--setting sampled --prompt " + mine, "", []int{10, 30, 50, 70}, true, "early words\nlate words\nQ Which bird?\nA. kite"},
+		{"--no-video", "Watch closely.", nil, true, "early words\nlate words\nWhich"},
 		{"--task grounded --frames 2", "", []int{20, 40}, false, "[2 s]"},
 	} {
 		model := replying(t, func(string) string { return "B" })
@@ -191,14 +193,14 @@ func TestARecipesJudgeGradesAndReads(t *testing.T) {
 			t.Errorf("score %d gives %v, want %v", i, got, want)
 		}
 	}
-	testenv.Contains(t, runBenchcut(t, 0, "score", qa).stdout, "The model j read the answer from 1", "the headline is 50.00")
-	if calls := judge.Calls(); len(calls) != 2 || !strings.Contains(calls[1].Text, "The black one") || testenv.ReadFile(t, qa) != before {
+	testenv.Contains(t, runBenchcut(t, 0, "score", qa).stdout, "The model j read the answer from 2", "the headline is 50.00")
+	if calls := judge.Calls(); len(calls) != 3 || !strings.Contains(calls[1].Text, "The black one") || testenv.ReadFile(t, qa) != before {
 		t.Errorf("the judge was asked %d times, or the replies were changed", len(calls))
 	}
 
 	submission := filepath.Join(dir, "sub.csv")
-	testenv.Contains(t, runBenchcut(t, 0, "score", qa, "--submission", submission).stderr, "2 of 2")
-	if got := testenv.ReadFile(t, submission); got != "uid,letter\n1,B\n2,A\n" {
+	testenv.Contains(t, runBenchcut(t, 0, "score", qa, "--submission", submission).stderr, "3 of 3")
+	if got := testenv.ReadFile(t, submission); got != "uid,letter\n1,B\n2,A\n5,B\n" {
 		t.Errorf("the submission is %q", got)
 	}
 	testenv.Contains(t, runBenchcut(t, 2, "score", qa, "--submission", filepath.Join(dir, "sub.json")).stderr, "as .csv")
@@ -213,7 +215,7 @@ func TestAnEditedProtocolIsAskedAgain(t *testing.T) {
 		from, to string
 		requests int
 	}{
-		{"", "", 2}, {"Watch closely.", "Look.", 2}, {"audio: true", "audio: false", 2}, {"centres", "ends", 2},
+		{"", "", 3}, {"Watch closely.", "Look.", 3}, {"audio: true", "audio: false", 3}, {"centres", "ends", 3},
 		{"prompts.py", "run.py", 0}, {"ends", "centres", 0},
 	} {
 		recipe = strings.Replace(recipe, edit.from, edit.to, 1)
@@ -251,4 +253,19 @@ func TestOnlyATasksClipsAreBuilt(t *testing.T) {
 	if got := built(filepath.Join(dir, "out")); got != "a_0_6.mp4 " || len(model.Calls()) != 2 {
 		t.Errorf("the study builds %s", got)
 	}
+}
+
+func TestAStudyOfAHiddenSplitEndsWell(t *testing.T) {
+	t.Parallel()
+	model := replying(t, func(string) string { return "B" })
+	dir := releasetest.Write(t, map[string]string{
+		"benchcut-recipe.yaml": "name: hidden\nfiles: {main: {path: [test.jsonl, val.jsonl]}}\nclip: {file: .v}\nsplit: test\n" +
+			"item: {question: .q, options: .o}\n",
+		"test.jsonl": `{"v": "a.mp4", "q": "Which?", "o": ["kite", "crow"]}`, "val.jsonl": "",
+		"study.yaml": "release: .\nout: out\nbuild: {offline: true}\nmodels: [{model: m, base-url: '" + model.URL + "'}]\n",
+	})
+	testenv.Video{Seconds: 1}.Make(t, filepath.Join(dir, "a.mp4"))
+	testenv.Contains(t, runBenchcut(t, 0, "run", filepath.Join(dir, "study.yaml")).stdout, "is withheld", "as a submission")
+	testenv.Contains(t, runBenchcut(t, 2, "eval", filepath.Join(dir, "out"), "--model", "m", "--split", "val", "--dry-run").stderr, "only test")
+	testenv.Contains(t, runBenchcut(t, 2, "build", dir, "-o", filepath.Join(dir, "out"), "--split", "val").stderr, "also has val.jsonl")
 }

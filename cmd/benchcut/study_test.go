@@ -379,6 +379,20 @@ func TestAStoredStudyResumesWithNothingRedone(t *testing.T) {
 	testenv.Contains(t, l.do(0, 0, plain), "Scored 4 items", "1 refused")
 }
 
+// Such lines have no digest of their questions, and must still count towards the limit on asking again.
+func TestStoredRepliesUnderOtherIDsAndWordingCountAsChanged(t *testing.T) {
+	t.Parallel()
+	l := &lab{T: t, dir: t.TempDir(), model: modeltest.Answering(t, always("A"))}
+	testenv.OK(t, os.CopyFS(l.dir, os.DirFS("testdata/study-3d5224e")))
+	l.write("study.yaml", "release: release\nout: out\nbuild: {frames: 2, offline: true}\n"+
+		"models: [{model: m, base-url: 'http://127.0.0.1:18723/v1'}]\nruns: [{task: open}]\n")
+	l.edit("release/benchcut-recipe.yaml", "id: .id", `id: '"new" + .id'`, "name: kitchen", "name: kitchen\nshow: {system: Look.}")
+	got := l.do(0, 0, runStudy+" --dry-run")
+	if testenv.Contains(t, got, "2 requests changed"); strings.Contains(got, "removed") {
+		t.Errorf("got %s", got)
+	}
+}
+
 // scoresOf gives each figure of a report's CSV, with its counts and without its interval.
 func scoresOf(t *testing.T, text string) map[string]string {
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()

@@ -98,7 +98,8 @@ func checkSplits(rel *release.Release, wanted []string) error {
 			return option.Errorf("this release has no splits; leave %s out", option.Split)
 		}
 		if !splits[split] {
-			return option.Split.Errorf("this release has no split %q; it has %s", split, someOf(splits))
+			return option.Split.Errorf("this release has no split %q; it has %s%s",
+				split, someOf(splits), rel.OtherFilesAdvice())
 		}
 	}
 	return nil

@@ -2,10 +2,12 @@ package recipe
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -43,7 +45,9 @@ func (rd *reader) newBenchmark() (*benchmark, error) {
 			}
 		}
 		for _, name := range names {
-			if err := b.addTask(read.task, name, items); err != nil {
+			if err := b.addTask(read.task, name, items); err != nil && len(rd.release.Findings) > 0 {
+				return nil, fmt.Errorf("%w\nThat may be because rows cannot be read, such as %s", err, rd.release.Findings[0])
+			} else if err != nil {
 				return nil, err
 			}
 		}
@@ -99,6 +103,10 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 		}
 	}
 	if own == nil {
+		if spec.name != "" && spec.when != nil && !b.recipe.isBuiltIn() && !b.recipe.isPublished() {
+			b.warnings = append(b.warnings, spec.when.pos.Warnf("empty-task", spec.when.key,
+				"task %s has no item, so it is left out; check the names in %s", name, spec.when.quoted()))
+		}
 		return nil
 	}
 	// A program of types makes a mixed task whatever the rows are, so that part of a release has the task of the whole.
@@ -113,6 +121,9 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 	task.Title = cmp.Or(spec.title, titles[task.Answer.Kind])
 	if len(splits) > 1 && slices.Contains(splits, spec.split) {
 		task.Split = spec.split
+	} else if len(splits) > 1 && spec.split != "" {
+		b.warnings = append(b.warnings, spec.pos.Warnf("unknown-split", "split", "no item of task %s is in the split %s, "+
+			"so all its splits are asked together: %s", name, records.Quote(spec.split), plural.List(splits, 5)))
 	}
 	if spec.show.Timestamps == nil { // without them, a model cannot tell when anything happens
 		task.Inputs.Timestamps = slices.Contains(kinds, release.Spans) || slices.Contains(kinds, release.Grounded)
@@ -121,6 +132,7 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 		return err
 	}
 	b.warnOfUngrouped(spec, task, own)
+	b.warnOfImpossibleSpans(spec, task, own)
 	b.tasks, b.specs = append(b.tasks, task), append(b.specs, spec)
 	return nil
 }
@@ -130,20 +142,6 @@ func withNew[T comparable](list []T, element T) []T {
 		return list
 	}
 	return append(list, element)
-}
-
-// warnOfUngrouped names the first item that a figure leaves out, since it is in none of the groups that it is over.
-func (b *benchmark) warnOfUngrouped(spec *taskSpec, task release.Task, items []*release.Item) {
-	for _, m := range task.Metrics {
-		for _, by := range []string{m.By, m.Within} {
-			isLeftOut := func(item *release.Item) bool { return len(item.Gold) > 0 && item.Group(by) == "" }
-			if i := slices.IndexFunc(items, isLeftOut); by != "" && i >= 0 {
-				field := cmp.Or(spec.item.groups, spec.item.question).String()
-				b.warnings = append(b.warnings, items[i].Pos.Warnf("ungrouped-item", field,
-					"the item has no %s, so %s leaves it out, and any others like it", records.Quote(by), m.Key))
-			}
-		}
-	}
 }
 
 // task finds a task of the release, and its part of the recipe. That is nil where there is no such task.

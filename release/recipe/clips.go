@@ -242,9 +242,6 @@ func (rd *reader) describe(p clipPrograms, clip *release.Clip, rec record) error
 	if err != nil {
 		return err
 	}
-	if p.split == nil {
-		split = rd.split
-	}
 	if split != "" && !slices.Contains(clip.Splits, split) {
 		clip.Splits = append(clip.Splits, split)
 	}
@@ -264,8 +261,8 @@ func (rd *reader) describe(p clipPrograms, clip *release.Clip, rec record) error
 	return err
 }
 
-// finish ends the gathering, and gives the clips sorted by id.
-func (s *clipSet) finish() []release.Clip {
+// finish ends the gathering, and gives the clips sorted by id. Those that have no split get this one.
+func (s *clipSet) finish(split string) []release.Clip {
 	s.byID, s.bySpan = nil, nil
 	s.labels.finish(s.clips)
 	slices.SortFunc(s.clips, func(a, b *release.Clip) int { return cmp.Compare(a.ID, b.ID) })
@@ -273,6 +270,9 @@ func (s *clipSet) finish() []release.Clip {
 	for i, clip := range s.clips {
 		clips[i], s.clips[i] = *clip, nil
 		clips[i].Captions = distinct(clip.Captions)
+		if clip.Splits == nil && split != "" {
+			clips[i].Splits = []string{split}
+		}
 	}
 	return clips
 }

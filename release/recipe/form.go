@@ -36,6 +36,8 @@ func typeName(form release.Answer) string {
 	return ""
 }
 
+func typeNames() string { return "one of " + strings.Join(slices.Sorted(maps.Keys(answerTypes)), ", ") }
+
 // readForm gives an item its answer type and its options, and returns those as they are written.
 func (rd *itemReader) readForm(item *release.Item, rec record) (written []string, err error) {
 	name := rd.item.typeName
@@ -44,7 +46,7 @@ func (rd *itemReader) readForm(item *release.Item, rec record) (written []string
 			return nil, err
 		}
 		if answerTypes[name] == nil {
-			return nil, p.gives(show(name), "one of "+strings.Join(slices.Sorted(maps.Keys(answerTypes)), ", "))
+			return nil, p.gives(show(name), typeNames())
 		}
 	}
 	if item.Answer = answerTypes[name]; name != "" && !(metric.Form{Answer: *item.Answer}).HasOptions() {

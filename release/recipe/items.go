@@ -67,6 +67,9 @@ func (rd *itemReader) addRecord(rec record, clipID string) error {
 	if clipID == "" {
 		return rd.countUnread(rec)
 	}
+	if clip := rd.clips.byID[clipID]; clip != nil && rd.splitProgram() == nil && rd.task.split != "" {
+		clip.Splits = withNew(clip.Splits, rd.task.split)
+	}
 	return rd.report(rec, "", rd.addItem(rec, clipID))
 }
 
@@ -78,14 +81,14 @@ func (rd *itemReader) finish() error {
 	return rd.addRubrics()
 }
 
+// splitProgram is nil where the task names one split for all its items, or none.
+func (rd *itemReader) splitProgram() *program { return cmp.Or(rd.task.clip, &rd.clip).split }
+
 // splitOf is empty where the record has no split.
 func (rd *itemReader) splitOf(rec record) (string, error) {
-	p := rd.clip.split
-	if own := rd.task.clip; own != nil {
-		p = own.split
-	}
+	p := rd.splitProgram()
 	if p == nil {
-		return rd.split, nil
+		return rd.task.split, nil
 	}
 	return rd.text(p, rec)
 }

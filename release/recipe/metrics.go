@@ -157,6 +157,8 @@ func (t *taskSpec) checkMetric(spec metricSpec, m release.Metric, task *release.
 			m.Credit, task.Name)
 	case !areShares:
 		return fault("at_least is %s, expected numbers from 0 to 1", m.AtLeast)
+	case m.Credit == release.Exact && m.AtLeast != "":
+		return fault("at_least needs a score that can lie between 0 and 1, such as `score: iou`")
 	case isWhole && (m.AtLeast != "" || m.NeedsChoice):
 		return fault("%s takes neither at_least nor with_choice", m.Credit)
 	case metric.IsCorpus(m) && m.Pool != release.Mean:
@@ -166,7 +168,7 @@ func (t *taskSpec) checkMetric(spec metricSpec, m release.Metric, task *release.
 	case metric.NeedsJudge(m) && t.judge == nil:
 		return fault("%s needs a judge; give the recipe judge.prompt", m.Credit)
 	case m.Credit == release.JudgeScore && m.Scale[0] >= m.Scale[1]:
-		return fault("judge_score needs judge.scale, with its lowest score first, such as [0, 5]")
+		return fault("judge_score needs judge.scale, such as [0, 5]")
 	}
 	return nil
 }

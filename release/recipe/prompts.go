@@ -89,6 +89,12 @@ func (p *Prompt) Ask(task release.Task, items []release.Item) ([]release.Prompt,
 	prompts := make([]release.Prompt, len(items))
 	err := sandboxed(func(s *sandbox) error {
 		for n, item := range items {
+			if n == 0 {
+				input, _ := itemInput(item, task.AnswerOf(item))
+				if err := checkKeys(s, p.program, input, false); err != nil {
+					return err
+				}
+			}
 			parts, err := p.parts(s, item, task.AnswerOf(item))
 			if err != nil {
 				return atRow(item.Pos, err)
@@ -137,6 +143,10 @@ func (p *Prompt) parts(s *sandbox, item release.Item, form release.Answer) ([]re
 		part, ok := p.partOf(element)
 		if !ok {
 			return nil, p.program.unexpected(element, "a text, or a list of texts, frames and transcript(BEFORE; AFTER)")
+		}
+		if strings.Contains(part.Text, "{question}") && strings.Contains(p.program.text, "{question}") &&
+			!strings.Contains(item.Question, "{question}") {
+			return nil, p.program.errorf(`it sends {question} as it is; in a program, write \(.question) and \(.listed)`)
 		}
 		parts = append(parts, part)
 	}

@@ -130,7 +130,7 @@ func (r *Recipe) newReader(rel *release.Release) *reader {
 
 func (r *Recipe) read(root string, mains []records.File) (*release.Release, error) {
 	rel := &release.Release{
-		Kind: r.Name, Title: r.Title, Root: root,
+		Kind: r.Name, Title: r.Title, Root: root, OtherFiles: r.main.others(root, mains),
 		Licence: cmp.Or(r.Licence, "The recipe states no licence for the annotations."),
 	}
 	rd := r.newReader(rel)
@@ -176,7 +176,7 @@ func (r *Recipe) read(root string, mains []records.File) (*release.Release, erro
 	text, _ := json.Marshal(listed) // strings always marshal
 	rel.Files = append(rel.Files,
 		release.File{Name: storedName, Text: r.Text}, release.File{Name: listingName, Text: string(text) + "\n"})
-	rel.Clips = rd.clips.finish()
+	rel.Clips = rd.clips.finish(r.split)
 	rel.Benchmark, err = rd.newBenchmark()
 	return rel, err
 }

@@ -41,7 +41,7 @@ type Recipe struct {
 
 	file      string // its name in messages
 	format    int
-	split     string // of every clip, where clip.split is left out
+	split     string // of the clips that no task gives one, where clip.split is left out
 	main      *source
 	sides     []*source
 	recognize recognizer

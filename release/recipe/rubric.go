@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
@@ -22,16 +23,20 @@ type judgeSpec struct {
 	scale         [2]int
 }
 
-func (b *builder) judge(doc *judgeDocument, prefix string) *judgeSpec {
+func (b *builder) judge(doc *judgeDocument, prefix string) (*judgeSpec, error) {
 	if doc == nil {
-		return nil
+		return nil, nil //nolint:nilnil // most tasks have none
 	}
 	j := &judgeSpec{written: doc}
 	j.prompt, j.picks = b.add(prefix+"prompt", doc.Prompt, nil), b.add(prefix+"picks", doc.Picks, nil)
 	if len(doc.Scale) == 2 {
 		j.scale = [2]int{wholeNumber(doc.Scale[0]), wholeNumber(doc.Scale[1])}
+		if j.scale[0] >= j.scale[1] {
+			return nil, records.Errorf(b.at(prefix+"scale"), ruleRecipe, prefix+"scale",
+				"found %v, expected the lowest score first, as in [0, 5]", j.scale)
+		}
 	}
-	return j
+	return j, nil
 }
 
 // replyMark stands for the answer to grade while a judge's prompt is made, which is before there is any.
@@ -42,25 +47,32 @@ func (rd *itemReader) addRubrics() error {
 	if rd.task.judge == nil {
 		return nil
 	}
+	isFirst := true
 	return sandboxed(func(s *sandbox) (err error) {
 		for i := range rd.items.items {
 			if item := &rd.items.items[i]; len(item.Gold) > 0 && (metric.Form{Answer: *item.Answer}).InWords() {
-				if item.Rubric, err = rd.task.judge.rubric(s, *item); err != nil {
+				if item.Rubric, err = rd.task.judge.rubric(s, *item, isFirst); err != nil {
 					return atRow(item.Pos, err)
 				}
+				isFirst = false
 			}
 		}
 		return nil
 	})
 }
 
-func (j *judgeSpec) rubric(s *sandbox, item release.Item) (*release.Rubric, error) {
+func (j *judgeSpec) rubric(s *sandbox, item release.Item, check bool) (*release.Rubric, error) {
 	input, size := itemInput(item, *item.Answer)
 	for _, note := range item.Notes {
 		size += len(note.Text)
 	}
 	input["answers"], input["notes"], input["reply"] = anyList(item.Gold), notesOf(item), replyMark
 	s.startRow(item.Pos.Line, size)
+	if check {
+		if err := cmp.Or(checkKeys(s, j.prompt, input, false), checkKeys(s, j.picks, input, false)); err != nil {
+			return nil, err
+		}
+	}
 	value, _, err := s.one(j.prompt, input, nil)
 	if err != nil {
 		return nil, err

@@ -71,6 +71,19 @@ func (s *source) find(root string) (files []records.File) {
 	return nil
 }
 
+// others lists the files beside the main ones that the source's globs find too.
+func (s *source) others(root string, mains []records.File) (names []string) {
+	for _, glob := range s.Path {
+		for _, file := range (&source{Path: []string{glob}}).find(root) {
+			isRead := slices.ContainsFunc(mains, func(main records.File) bool { return main.Name == file.Name })
+			if !isRead && path.Dir(file.Name) == path.Dir(mains[0].Name) {
+				names = withNew(names, file.Name)
+			}
+		}
+	}
+	return names[:min(len(names), 5)]
+}
+
 // isReserved is true of hidden files and benchcut's own, which a glob such as *.json does not mean.
 func isReserved(name string) bool {
 	return name == storedName || name == listingName || strings.HasPrefix(path.Base(name), ".")

@@ -114,6 +114,11 @@ func writeSubmission(shape setting, entries []any, oneLine bool) ([]byte, error)
 	size := len(encode(entries))
 	err := sandboxed(func(s *sandbox) error {
 		s.startRow(0, size)
+		if len(entries) > 0 {
+			if err := checkKeys(s, shape.prompt, entries[0].(map[string]any), true); err != nil {
+				return err
+			}
+		}
 		return s.each(shape.prompt, entries, nil, func(value any) error {
 			values++
 			switch cells, isList := value.([]any); {

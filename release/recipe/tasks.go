@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -103,6 +104,8 @@ func inherited[V any](isOwn bool, prefix, key string, own, shared V) (V, string)
 	return shared, key
 }
 
+var bareWord = regexp.MustCompile(`^[A-Za-z][\w/ -]*$`)
+
 func (b *builder) addTask(name, prefix string, doc *taskDocument, shared protocol) error {
 	own := doc.Own
 	t := &taskSpec{
@@ -119,7 +122,13 @@ func (b *builder) addTask(name, prefix string, doc *taskDocument, shared protoco
 	}
 	t.prompts = b.named(inherited(own.Prompts != nil, prefix, "prompts.", own.Prompts, shared.Prompts))
 	t.submission = b.named(inherited(own.Submission != nil, prefix, "submission.", own.Submission, shared.Submission))
-	t.judge = b.judge(inherited(own.Judge != nil, prefix, "judge.", own.Judge, shared.Judge))
+	var err error
+	if t.judge, err = b.judge(inherited(own.Judge != nil, prefix, "judge.", own.Judge, shared.Judge)); err != nil {
+		return err
+	}
+	if p := t.item.typeProgram; p != nil && bareWord.MatchString(p.text) {
+		return records.Errorf(p.pos, ruleRecipe, p.key, "there is no answer type %s; choose %s", p.text, typeNames())
+	}
 	t.metrics = b.metrics(inherited(own.Metrics != nil, prefix, "metrics.", own.Metrics, shared.Metrics))
 	groups, key := inherited(own.MeanOver != nil, prefix, "mean_over", own.MeanOver, shared.MeanOver)
 	t.meanOver = metricSpec{metricDocument: metricDocument{MeanOver: groups}, path: key, pos: b.at(key)}

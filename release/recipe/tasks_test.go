@@ -109,23 +109,57 @@ func TestOptionsInTheQuestion(t *testing.T) {
 
 func TestAMetricThatWouldMisleadIsRefused(t *testing.T) {
 	for keys, cause := range map[string]string{
-		"metrics: {m: {score: iou}}":                      "r.yaml:10: metrics.m: iou does not score the answers",
-		"metrics: {m: {at_least: 50}}":                    "expected numbers from 0 to 1",
-		"metrics: {m: {mean_over: [kind, level]}}":        `has the key "kind"`,
-		"metrics: {m: {with_choice: true}}":               "needs the type choice_with_span",
-		"metrics: {m: {score: judge}}":                    "needs a judge",
-		"metrics: {m: {score: median}}":                   "metrics.m.score",
-		"metrics: {task: }":                               "task",
-		"judge: {prompt: '\"Is it right?\"'}":             `has \(.reply) in it`,
-		"show: {frames: 0}":                               "show.frames",
-		"show: {frames: 8, fps: 1}":                       "fps",
-		"submission: {xml: .}":                            "xml",
-		"tasks: {a: {item: {answer: .a}}, b: {clip: {}}}": "it names no video",
+		"metrics: {m: {score: iou}}":                                                 "r.yaml:10: metrics.m: iou does not score the answers",
+		"metrics: {m: {at_least: 0.5}}":                                              "such as `score: iou`",
+		"judge: {prompt: '\"\\(.reply) \\(.answer)\"'}":                              "reads .answer, which it is not given",
+		"tasks: {a: {item: {type: yesno}}}":                                          "no answer type yesno; choose one of",
+		"metrics: {m: {at_least: 50}}":                                               "expected numbers from 0 to 1",
+		"metrics: {m: {mean_over: [kind, level]}}":                                   `has the key "kind"`,
+		"metrics: {m: {with_choice: true}}":                                          "needs the type choice_with_span",
+		"metrics: {m: {score: judge}}":                                               "needs a judge",
+		"metrics: {m: {score: median}}":                                              "metrics.m.score",
+		"metrics: {task: }":                                                          "task",
+		"judge: {prompt: '\"Is it right?\"'}":                                        `has \(.reply) in it`,
+		"show: {frames: 0}":                                                          "show.frames",
+		"show: {frames: 8, fps: 1}":                                                  "fps",
+		"submission: {xml: .}":                                                       "xml",
+		"tasks: {a: {item: {answer: .a}}, b: {clip: {}}}":                            "it names no video",
 		"metrics: {m: {score: judge_score}}\njudge: {prompt: .reply, scale: [5, 0]}": "lowest score first",
 	} {
 		_, err := read(t, questions+keys+"\n", files{"a.jsonl": `{"v": "v", "q": "Q", "a": "kite"}`})
 		wantError(t, err, cause)
 	}
+}
+
+func TestAMisspeltProtocolIsNamed(t *testing.T) {
+	rows := files{"a.jsonl": `{"v": "v", "q": "Q", "o": ["x", "y"], "a": "x", "part": "val", "s": [9, 2]}
+{"v": "w", "q": "R", "o": ["x", "y"], "a": "y", "part": "test", "s": [8, 1]}`}
+	for keys, cause := range map[string]string{
+		`prompts: {p: '"\(.question) \(.choices)"'}`:                                           "reads .choices, which it is not given",
+		`prompts: {p: '"{question}"'}`:                                                         "sends {question} as it is",
+		`prompts: {p: '.options | map({n: .}) | "\(.[0].n)"'}`:                                 "",
+		`prompts: {p: '"\(.question) \(.hint // "")"'}`:                                        "",
+		"tasks: {a: {}, b: {when: .knd == 1}}":                                                 "task b has no item",
+		"split: tst\ntasks: {a: {clip: {file: .v, split: .part}}}":                             `no item of task a is in the split "tst"`,
+		"tasks: {a: {item: {type: span, answer: .s}}}":                                         "2 of its 2 gold spans",
+		"tasks: {a: {item: {type: span, answer: '.s | reverse'}}}":                             "",
+		"tasks: {a: {clip: {file: .v, end: 0.5}, item: {type: span, answer: '.s | reverse'}}}": "2 of its 2 gold spans",
+	} {
+		found := mustRead(t, questions+keys+"\n", rows).Check()
+		if !strings.Contains(fmt.Sprint(found), cause) || cause == "" && found != nil {
+			t.Errorf("%s: got %v", keys, found)
+		}
+	}
+
+	rel := mustRead(t, questions+"submission: {csv: '.[] | [.id, .lettr]'}\n", rows)
+	_, err := rel.Benchmark.(release.ShapedSubmitter).Submission("s.csv", "qa", map[string][]string{"a_1": {"A"}})
+	wantError(t, err, "reads .lettr")
+
+	_, err = read(t, questions+"mean_over: part\ntasks: {a: {item: {groups: 'if .v == \"v\" then error(\"broken\") else {} end'}}}\n", rows)
+	wantError(t, err, `has the key "part"`, "a.jsonl:1", "broken")
+
+	want(t, mustRead(t, questions+"split: test\ntasks: {a: {when: .v == \"v\", split: val}, b: {when: .v == \"w\"}}\n", rows),
+		"v v whole val", "w w whole test", "a a_1 on v: Q x/y = A split:val", "b a_2 on w: R x/y = B split:test")
 }
 
 func TestFileHasItsFolder(t *testing.T) {

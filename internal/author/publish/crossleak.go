@@ -43,6 +43,42 @@ func containsSpan(text string, spans []release.Span) bool {
 	return false
 }
 
+// noteOwnClipEnds warns where most of a task's withheld times are where their own clips end. A benchmark that shows
+// only the video up to its evidence may mean that.
+func (p *publication) noteOwnClipEnds(rel *release.Release, task release.Task) {
+	withheld, given := 0, 0
+	for item := range rel.Items() {
+		clip := rel.FindClip(item.ClipID)
+		if item.Task != task.Name || clip == nil || !p.withholdsItem(item) {
+			continue
+		}
+		var times []float64
+		switch task.AnswerOf(item).Kind {
+		case release.Number:
+			for _, text := range item.Gold {
+				x, _ := strconv.ParseFloat(text, 64) // the release has read it as one
+				times = append(times, x)
+			}
+		case release.Spans, release.Grounded:
+			for _, span := range p.spansOf(item) {
+				times = append(times, span.End)
+			}
+		default:
+			continue
+		}
+		isEnd := func(x float64) bool {
+			return min(math.Abs(x-clip.End.Seconds()), math.Abs(x-(clip.End-clip.Start).Seconds())) < 0.05
+		}
+		if withheld++; slices.ContainsFunc(times, isEnd) {
+			given++
+		}
+	}
+	if 2*given > withheld {
+		p.note("The published end of its own clip is the withheld number, or the end of the withheld span, of %s of "+
+			"task %s.", plural.Count(given, "item"), task.Name)
+	}
+}
+
 // checkOtherItems finds the withheld answers that other questions about the video give: a caption that is the
 // sentence to find in it, or a span that is the clip of a question. A few may be chance.
 func (p *publication) checkOtherItems(rel *release.Release) error {
@@ -56,6 +92,7 @@ func (p *publication) checkOtherItems(rel *release.Release) error {
 		}
 	}
 	for _, task := range p.tasks {
+		p.noteOwnClipEnds(rel, task)
 		var leaking []string
 		withheld := 0
 		for item := range rel.Items() {
@@ -68,7 +105,7 @@ func (p *publication) checkOtherItems(rel *release.Release) error {
 				continue
 			}
 			gives := func(other release.Item) bool {
-				isClip := func(span release.Span) bool { return rel.FindClip(other.ClipID).IsSpanOf(clip, span) }
+				isClip := func(span release.Span) bool { return rel.FindClip(other.ClipID).HintsAt(clip, span) }
 				return isCaption && containsPhrase(other.Question, item.Gold) ||
 					other.ClipID != item.ClipID && slices.ContainsFunc(spans, isClip)
 			}

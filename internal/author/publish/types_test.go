@@ -184,6 +184,8 @@ func TestADatasetsClipsDoNotGiveWithheldSpansAway(t *testing.T) {
 		{"id: .id,", `id: '"q_\(.from)_\(.to)"',`, "contain the withheld answer"},
 		{"tasks:\n", "tasks:\n  what: {item: {question: '\"What?\"', answer: .pace}}\n", "of a, b in task grounding"},
 		{"tasks:\n", "tasks:\n  what: {when: .id == \"a\", item: {question: '\"What?\"', answer: .pace}}\n", "is the withheld span of item a"},
+		{"tasks:\n", "tasks:\n  near: {clip: {file: .video, start: (.from | floor), end: (.to + 0.6)}, item: {question: '\"What?\"'}}\n", "of a, b in task grounding"},
+		{"tasks:\n", "tasks:\n  upto: {clip: {file: .video, until: .to}, item: {question: '\"What?\"'}}\n", "of a, b in task grounding"},
 		{"tasks:\n", "tasks:\n  caption: {item: {id: .id, type: caption, question: '\"Describe it.\"', answer: .said}}\n", "of a, b in task caption"},
 	} {
 		undo := d.edit("recipe.yaml", c.old, c.replacement)

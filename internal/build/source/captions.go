@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/build/miss"
@@ -56,6 +57,11 @@ func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Cap
 	files, ofUpload := l.captionFiles(c, clip)
 	switch {
 	case len(files) > 0:
+	case clip.Subtitles != nil:
+		return Captions{
+			Missing: "neither the release's folder nor a media folder has " + strings.Join(clip.Subtitles, " or ") +
+				", and no captions lie beside the video",
+		}
 	case c.kind == manifest.FromExcerpt:
 		return Captions{
 			Missing: "the excerpt has no captions; they are read from " + excerptSet.CaptionsDir + "/<youtube_id>.vtt",

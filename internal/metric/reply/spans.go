@@ -39,8 +39,11 @@ var (
 
 const listOpening = `[\s\[({<]*(?:[-•] |1[.)] )?(?:["']\w+["']\s*:[\s\["']*)?$`
 
+var fromTheStart = regexp.MustCompile(`(?i)\bfrom the (?:very )?(?:beginning|start)(?: of the (?:video|clip))? (to|until)\b`)
+
 // readSpans gives the spans of a reply's final answer. The text is normalized.
 func (f Form) readSpans(text string, cutOff bool) []string {
+	text = fromTheStart.ReplaceAllString(text, "from 0 $1")
 	marked := placeReader(func(inside string) ([]string, bool) {
 		lists := findLists(inside)
 		if len(lists) == 0 {

@@ -108,3 +108,23 @@ func TestSpansReadBackExactly(t *testing.T) {
 		checkParts(t, formOf(release.Spans, 1).Read, map[string][]string{want[0]: {text}})
 	}
 }
+
+func TestSpansBesideCommasAndRejections(t *testing.T) {
+	form := Form{Answer: release.Answer{Kind: release.Spans}, Items: 1}
+	for text, want := range map[string]string{
+		"24,3 - 30,4":                      "[]",
+		"from 24 to 30,4 seconds":          "[]",
+		"1-2,5-9,12-15":                    "[[1-2 5-9 12-15]]",
+		"[[1,2,0.9],[5,9,0.1]]":            "[[1-2@0.9 5-9@0.1]]",
+		"<24.3><30.4>":                     "[[24.3-30.4]]",
+		"24.3 30.4":                        "[[24.3-30.4]]",
+		"24.3 30.4 35":                     "[]",
+		"From the beginning to 12 seconds": "[[0-12]]",
+		"From 0 to 30 s she cooks, which is not relevant. From 86 to 144 s she talks.": "[[86-144]]",
+		"From 5 to 9 s she talks, but the rest is irrelevant.":                         "[[5-9]]",
+	} {
+		if got := fmt.Sprint(form.Read(text)); got != want {
+			t.Errorf("%q is read as %s, want %s", text, got, want)
+		}
+	}
+}

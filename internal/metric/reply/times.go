@@ -140,6 +140,7 @@ var (
 	andGap    = regexp.MustCompile(`(?i)` + closers + ` and ` + openers)
 	between   = regexp.MustCompile(`(?i)\bbetween ` + openers)
 	commaGap  = regexp.MustCompile(`^["']?\s*,\s*["']?$`)
+	tagGap    = regexp.MustCompile(`^> ?<$`)
 	rowOpens  = regexp.MustCompile(`[\[(]\s*["']?$`)
 	rowCloses = regexp.MustCompile(`^["']?\s*[\])]`)
 	innerRow  = regexp.MustCompile(`[\[,]\s*[\[(]\s*["']?$`)
@@ -156,6 +157,9 @@ func pairAt(text string, times []timeMention) (from, to timeMention, score *big.
 	ahead, gap := before(text, a.start), text[a.end:b.start]
 	switch {
 	case rangeGap.MatchString(gap), andGap.MatchString(gap) && between.MatchString(ahead):
+		return a, b, nil, 2
+	case tagGap.MatchString(gap) && strings.HasSuffix(ahead, "<"),
+		gap == " " && strings.TrimSpace(text[:a.start]) == "" && strings.Trim(text[b.end:], ". \n") == "":
 		return a, b, nil, 2
 	case commaGap.MatchString(gap):
 		behind := after(text, b.end)
@@ -204,7 +208,9 @@ var (
 	duration   = regexp.MustCompile(`(?i)\b(?:for|lasts?|lasting|lasted|takes|took|every) ` + roughly + `$`)
 	lengthWord = regexp.MustCompile(`(?i)^ (?:long|later|earlier|each|apart|[ap]\.?m)\b`)
 	negated    = regexp.MustCompile(`(?i)(?:\b(?:not|never|nothing|rather than|instead of)|n't)\b[^.,:;!?\n]{0,40}$`)
-	butAfter   = regexp.MustCompile(`(?i)\b(?:but|until)\b[^.,:;!?\n]*$`)
+	irrelevant = regexp.MustCompile(`(?i)^[^.!?;\n\d]*\b(?:(?:is|are|does|do)(?: not|n't) (?:relevant|related|match)|` +
+		`irrelevant|unrelated)\b`)
+	butAfter = regexp.MustCompile(`(?i)\b(?:but|until)\b[^.,:;!?\n]*$`)
 
 	// These show that numbers without a unit count something other than seconds.
 	countedBefore = regexp.MustCompile(`(?i)(?:\b|_)(?:frames?|images?|steps?|persons?|people|options?|scenes?|shots?|` +
@@ -243,7 +249,8 @@ func findSpans(text string) []spanMention {
 		s.Start, startOK = from.seconds(to)
 		s.End, endOK = to.seconds(from)
 		if wholeVideo.MatchString(ahead) || s.Start == 0 && videoAside.MatchString(ahead) || duration.MatchString(ahead) ||
-			lengthWord.MatchString(behind) || negated.MatchString(ahead) && !butAfter.MatchString(ahead) {
+			lengthWord.MatchString(behind) || negated.MatchString(ahead) && !butAfter.MatchString(ahead) ||
+			irrelevant.MatchString(behind) && !contrast.MatchString(irrelevant.FindString(behind)) {
 			continue
 		}
 		if score == nil {
@@ -256,7 +263,22 @@ func findSpans(text string) []spanMention {
 			unclearBefore.MatchString(ahead) || unclearAfter.MatchString(behind)
 		spans = append(spans, s)
 	}
+	markDecimalCommas(text, spans)
 	return spans
+}
+
+var commaBefore, commaAfter = regexp.MustCompile(`\d,$`), regexp.MustCompile(`^,\d`)
+
+// markDecimalCommas makes "24,3 - 30,4" unclear. In "1-2,5-9", the digits beside each comma are another span's.
+func markDecimalCommas(text string, spans []spanMention) {
+	for i := range spans {
+		s := &spans[i]
+		if strings.Contains(text[s.start:s.end], ",") {
+			continue // a row such as [1,2,0.9]
+		}
+		s.unclear = s.unclear || commaBefore.MatchString(before(text, s.start)) && (i == 0 || spans[i-1].end != s.start-1) ||
+			commaAfter.MatchString(after(text, s.end)) && (i+1 == len(spans) || spans[i+1].start != s.end+1)
+	}
 }
 
 // countsOtherThings reports whether the words around a pair give it a unit that is not time.

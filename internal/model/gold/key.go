@@ -105,8 +105,8 @@ func (k *Key) choose() error {
 	case len(k.Items) > 0:
 		return nil
 	case len(others) > 0:
-		return option.Errorf("task %s has no split %q, only %s", k.Task.Name, k.split,
-			strings.Join(slices.Compact(others), ", "))
+		return option.Errorf("task %s has no split %q, only %s%s", k.Task.Name, k.split,
+			strings.Join(slices.Compact(others), ", "), k.Release.OtherFilesAdvice())
 	case k.split != "":
 		return option.Errorf("task %s has no splits", k.Task.Name)
 	}

@@ -79,7 +79,7 @@ func Files(ctx context.Context, paths []string, opts Options) (*Result, error) {
 		}
 		lines, failures = append(lines, r.records...), append(failures, r.failures...)
 	}
-	im.Warnings = append(im.skipped.messages(), im.Warnings...)
+	im.Warnings = append(im.skipped.messages(im.Release.OtherFilesAdvice()), im.Warnings...)
 	if len(lines) == 0 {
 		return nil, fmt.Errorf("nothing was imported from %s for the release in %s:\n  %s",
 			strings.Join(paths, ", "), im.Release.Root, strings.Join(im.Warnings, "\n  "))

@@ -28,7 +28,8 @@ type skipped map[string][]*entry
 
 func (s skipped) add(reason string, e *entry) { s[reason] = append(s[reason], e) }
 
-func (s skipped) messages() []string {
+// messages ends that about unknown ids with advice.
+func (s skipped) messages(advice string) []string {
 	var messages []string
 	for _, reason := range slices.Sorted(maps.Keys(s)) {
 		entries := s[reason]
@@ -43,6 +44,9 @@ func (s skipped) messages() []string {
 		message := fmt.Sprintf("left out %s %s: %s", count, reason, plural.List(names, 5))
 		if slices.ContainsFunc(entries, func(e *entry) bool { return records.IsSpreadsheetError(e.id) }) {
 			message += "; " + records.SpreadsheetAdvice
+		}
+		if reason == unknownID {
+			message += advice
 		}
 		messages = append(messages, message)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -46,7 +47,6 @@ type run struct {
 	judge       string // whose verdicts the task's own judged metrics count
 	awaitsJudge bool   // those metrics have no figure yet
 	reading     *score.Reading
-	partlyRead  int // replies that give only an option or only spans, where both are asked for
 
 	confusion *confusion // of ratings
 	answers   string     // for the page, packed
@@ -56,6 +56,10 @@ type run struct {
 }
 
 type cellKey struct{ metric, judge, column string }
+
+// ErrWithheld says that the only replies are to questions whose gold is withheld.
+var ErrWithheld = errors.New("there is nothing to report, since the gold for all the answers is withheld; " +
+	"`benchcut score` can write them as a submission")
 
 const noReleaseWarning = "predictions whose build cannot be found are graded by the gold in their own lines, " +
 	"which may be out of date; give %s to grade them by a release"
@@ -67,6 +71,7 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 	}
 	l := &loader{Report: r, replyBytes: pageReplyBytes / len(paths), largest: map[string]*run{}}
 	runs, warnings := make([][]*run, len(batches)), make([][]string, len(batches))
+	var anyWithheld atomic.Bool
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, batch := range batches {
@@ -80,6 +85,9 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 						full.Name, full.Task.Name)
 					warnings[i] = append(warnings[i], warning)
 				}
+				if full.Withheld() > 0 {
+					anyWithheld.Store(true)
+				}
 				if full.Key == nil && !full.FromOtherTool() {
 					warnings[i] = append(warnings[i], fmt.Sprintf(noReleaseWarning, option.Name("release")))
 				}
@@ -92,6 +100,9 @@ func (r *Report) load(ctx context.Context, paths []string) error {
 		return err
 	}
 	r.runs, r.Warnings = slices.Concat(runs...), distinct(slices.Concat(warnings...), strings.Clone)
+	if len(r.runs) == 0 && anyWithheld.Load() && r.reader.Subset == nil {
+		return ErrWithheld
+	}
 	if len(r.runs) == 0 {
 		return errors.New("there is nothing to report: " + strings.Join(r.Warnings, "; "))
 	}
@@ -117,8 +128,6 @@ func (l *loader) summarize(ctx context.Context, full *score.Run, order [2]int) *
 	if judges := full.Judges(); len(judges) > 0 {
 		r.judge = judges[0]
 	}
-	read := filter(full.Items, (*metric.Item).IsRead)
-	r.partlyRead = max(0, len(full.Items)-len(read)-r.counts.Unparsed)
 	for _, it := range full.Items {
 		r.awaitsJudge = r.awaitsJudge || it.HasRubric && r.judge == ""
 		for _, group := range it.Groups {

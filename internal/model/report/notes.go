@@ -40,7 +40,7 @@ func modelNotes(rows []*row) []string {
 	for _, r := range rows {
 		unread, partly := 0, 0
 		for _, run := range r.model.repeats {
-			unread, partly = unread+run.counts.Unparsed, partly+run.partlyRead
+			unread, partly = unread+run.counts.Unparsed, partly+run.counts.PartlyParsed
 			if c := run.covered; c != nil && len(c.LeftOut) > 0 {
 				reason := prediction.FormatCounts(c.LeftOut)
 				if len(c.Failed) > 0 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
@@ -29,6 +30,7 @@ const maxMedia = 256 << 20
 func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 	p.LeftOut = map[string]int{}
 	var withoutTranscript, otherFrameCount int
+	var spans metric.ImpossibleSpans // only a build knows how long a whole video is
 	for _, prompt := range prompts {
 		entry := p.entry(prompt.ClipID)
 		lack := p.lacks(prompt.Prompt, entry)
@@ -51,6 +53,9 @@ func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 			p.LeftOut[lack] += wanted
 			continue
 		}
+		if entry.Status == manifest.OK {
+			spans.Add(metric.FormOf(task, prompt.Items[0]), prompt.Items[0].Gold, inputs.Length(entry))
+		}
 		if p.missesTranscript(prompt.Prompt, entry) {
 			withoutTranscript += wanted
 			p.transcripts.wanted++
@@ -72,6 +77,9 @@ func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 		if task.ContextStills > 0 && n != task.ContextStills {
 			otherFrameCount = n
 		}
+	}
+	if text := spans.Warning(); text != "" {
+		p.note("task %s: %s", task.Name, text)
 	}
 	p.explain(task, withoutTranscript, otherFrameCount)
 	return nil

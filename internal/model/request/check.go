@@ -17,7 +17,7 @@ func (p *Plan) Check() error {
 	}
 	if p.transcripts.wanted > 0 && p.transcripts.found == 0 && p.testsTranscript() {
 		return fmt.Errorf("task %s, setting %s, needs subtitles or a transcript, and none of its clips in %s has any, "+
-			"so nothing is asked; put caption files beside the videos and build again, run `benchcut transcribe`, "+
+			"so nothing is asked; put caption files where the build's warnings say and build again, run `benchcut transcribe`, "+
 			"or ask without them, with another %s or %s",
 			p.Run.Task.Name, p.Run.Setting, p.Build.Dir, config.Setting, config.NoTranscript)
 	}

@@ -179,6 +179,8 @@ func (r *Request) fill(part release.Part, between []transcript.Line) error {
 	}
 	if part.Kind == release.InterleavedTranscript && (r.Plan.interleaves() || r.Plan.drops(part)) {
 		return nil
+	} else if part.Kind == release.InterleavedTranscript {
+		part.After = "\n" // as each line has between frames
 	}
 	if r.Plan.drops(part) {
 		if isTranscript(part) && part.Before == "" { // its heading is in the text around it, and stays

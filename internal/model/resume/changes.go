@@ -80,16 +80,35 @@ type replacement struct {
 type replacements struct {
 	byID       map[prediction.Key]replacement
 	byQuestion map[prediction.Key][]replacement // a question's digest stands for the id
+	// byLooks is for a line that has no such digest, and whose id is gone.
+	byLooks map[looks][]replacement
+}
+
+// looks are what any line records of its question.
+type looks struct {
+	clip, gold        string
+	options, rotation int
+}
+
+func looksOf(r *prediction.Record) looks {
+	return looks{r.Clip, strings.Join(r.Unshuffled(r.Gold), "\n"), r.Options, r.Rotation}
 }
 
 func (s *State) replacements() replacements {
-	all := replacements{map[prediction.Key]replacement{}, map[prediction.Key][]replacement{}}
+	all := replacements{map[prediction.Key]replacement{}, map[prediction.Key][]replacement{}, map[looks][]replacement{}}
+	stored := map[prediction.Key]bool{}
+	for _, line := range s.file.Records {
+		stored[line.Key()] = true
+	}
 	for i, wanted := range s.wanted {
 		for _, record := range wanted {
 			all.byID[record.Key()] = replacement{record, i}
 			question := prediction.Key{ItemID: record.Sources.Question, Rotation: record.Rotation}
 			if s.matched[i] == nil {
 				all.byQuestion[question] = append(all.byQuestion[question], replacement{record, i})
+			}
+			if s.matched[i] == nil && !stored[record.Key()] {
+				all.byLooks[looksOf(record)] = append(all.byLooks[looksOf(record)], replacement{record, i})
 			}
 		}
 	}
@@ -102,6 +121,10 @@ func (all replacements) of(line *prediction.Record) replacement {
 	moved := all.byQuestion[prediction.Key{ItemID: line.Sources.Question, Rotation: line.Rotation}]
 	if len(moved) > 0 && (same.Record == nil || same.Sources.Question != line.Sources.Question) {
 		return moved[0]
+	}
+	if alike := all.byLooks[looksOf(line)]; same.Record == nil && !line.HasQuestionDigest() && len(alike) > 0 {
+		all.byLooks[looksOf(line)] = alike[1:]
+		return alike[0]
 	}
 	return same
 }

@@ -2,6 +2,7 @@ package score
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/judge"
@@ -30,7 +31,7 @@ func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) {
 	if r.Reading != nil {
 		return
 	}
-	for i, replies := range r.Replies {
+	for i, replies := range append(slices.Clip(r.Replies), r.withheld) {
 		for _, line := range replies {
 			if !judge.Reads(line) {
 				continue
@@ -44,7 +45,9 @@ func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) {
 			}
 			r.Reading.Replies++
 			line.Pred, line.ReadBy = answer, model
-			r.Items[i] = itemOf(replies)
+			if i < len(r.Items) {
+				r.Items[i] = itemOf(replies)
+			}
 		}
 	}
 }

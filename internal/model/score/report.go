@@ -118,7 +118,7 @@ func (f *Figure) cover(m release.Metric, items []*metric.Item, totals metric.Tot
 func reportOf(run *Run) *Report {
 	items := run.Items
 	r := &Report{
-		Items: len(items), Counts: run.Count(), Unscored: run.unscored, Judges: run.Judges(), Gold: run.Gold,
+		Items: len(items), Counts: run.Count(), Unscored: run.Withheld(), Judges: run.Judges(), Gold: run.Gold,
 		File: run.Name, Benchmark: run.Benchmark, Title: run.Title, Task: run.Task.Name, Model: run.Model,
 		Conditions: run.Conditions, Breakdowns: []Breakdown{}, Coverage: run.Covered, run: run,
 		Reading: run.Reading, WordedBy: run.WordingSource(),

@@ -29,8 +29,8 @@ type Run struct {
 
 	set      *prediction.Set
 	subset   *Subset
-	judges   []string // whose verdicts count, the one that was asked last first
-	unscored int      // answers to items whose gold answer is withheld
+	judges   []string             // whose verdicts count, the one that was asked last first
+	withheld []*prediction.Record // the lines of items whose gold answer is withheld
 }
 
 // Replies are the lines of one item, its first rotation's first.
@@ -50,7 +50,7 @@ func RunOf(set *prediction.Set, subset *Subset) *Run {
 		case len(rec.Gold) > 0:
 			lines = append(lines, rec)
 		case rec.Rotation == 0 && !rec.BadGold:
-			r.unscored++
+			r.withheld = append(r.withheld, rec)
 		}
 	}
 	slices.SortFunc(lines, func(a, b *prediction.Record) int {
@@ -87,9 +87,14 @@ func itemOf(replies Replies) *metric.Item {
 	return item
 }
 
+// Withheld counts the answers to items whose gold answer is withheld.
+func (r *Run) Withheld() int { return len(r.withheld) }
+
 // Counts are of a run's scored items.
 type Counts struct {
-	Unparsed          int `json:"unparsed"` // counted as wrong
+	Unparsed int `json:"unparsed"` // counted as wrong
+	// PartlyParsed have only an option or only spans, where both are asked for.
+	PartlyParsed      int `json:"partly_parsed,omitempty"`
 	Clips             int `json:"n_clips"`
 	CutOff            int `json:"cut_off"`            // replies that ran into the token limit
 	TranscriptMissing int `json:"transcript_missing"` // items asked without one, since the build has none
@@ -98,10 +103,12 @@ type Counts struct {
 // Count counts the run's scored items.
 func (r *Run) Count() (c Counts) {
 	clips := map[string]bool{}
-	for _, replies := range r.Replies {
+	for i, replies := range r.Replies {
 		clips[replies[0].Clip] = true
 		if replies.Unparsed() {
 			c.Unparsed++
+		} else if !r.Items[i].IsRead() {
+			c.PartlyParsed++
 		}
 		if replies[0].CutOff {
 			c.CutOff++

@@ -93,6 +93,9 @@ func (p printer) report(r *Report) {
 		p.line("")
 		p.line("Scored %s of %s; %d unparsed, counted as wrong.",
 			plural.Count(r.Items, "item"), plural.Count(r.Clips, "clip"), r.Unparsed)
+		if r.PartlyParsed > 0 {
+			p.line("%d more gave only the option or only the span, and have no credit for the other.", r.PartlyParsed)
+		}
 		p.overRead(r)
 	}
 	if r.Reading != nil {

@@ -54,10 +54,10 @@ func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error 
 // cases are what a judge can say of the run: a verdict on each answer in words, and a reading of each unparsed reply.
 func (r *Run) cases() (cases []judge.Case) {
 	unshown := 0
-	for _, replies := range r.Replies {
+	for _, replies := range append(slices.Clip(r.Replies), r.withheld) { // those are read for a submission
 		for _, line := range replies {
 			switch {
-			case judge.Grades(line) && len(line.Pred) > 0:
+			case judge.Grades(line) && len(line.Pred) > 0 && len(line.Gold) > 0:
 				cases = append(cases, judge.Grading(line))
 			case !judge.Reads(line):
 			case r.Key == nil:

@@ -25,6 +25,10 @@ func (s *study) writeReport(ctx context.Context, b *manifest.Build) error {
 	kind := report.Output.To(s.Progress)
 	made, err := s.makeReport(ctx, b, stem)
 	if err != nil {
+		if errors.Is(err, report.ErrWithheld) { // the study has done all that it can
+			fmt.Fprintf(s.Output, "The replies are in %s, and %v.\n", filepath.Join(s.out, predictionsDir), err)
+			err = nil
+		}
 		for _, format := range report.Formats {
 			if ctx.Err() == nil { // an earlier report could be mistaken for this study's
 				err = errors.Join(err, kind.Remove(stem+format.Extension))
@@ -103,7 +107,9 @@ func (s *study) makeReport(ctx context.Context, b *manifest.Build, stem string) 
 	options := s.report
 	options.Score.Build, options.Out = b, stem+report.HTML.Extension // the page needs the most
 	made, err := report.Make(ctx, paths, options, judges)
-	if err != nil {
+	if errors.Is(err, report.ErrWithheld) {
+		return nil, err
+	} else if err != nil {
 		return nil, errors.New("the report: " + err.Error())
 	}
 	return made, nil
