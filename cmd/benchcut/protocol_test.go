@@ -269,3 +269,23 @@ func TestAStudyOfAHiddenSplitEndsWell(t *testing.T) {
 	testenv.Contains(t, runBenchcut(t, 2, "eval", filepath.Join(dir, "out"), "--model", "m", "--split", "val", "--dry-run").stderr, "only test")
 	testenv.Contains(t, runBenchcut(t, 2, "build", dir, "-o", filepath.Join(dir, "out"), "--split", "val").stderr, "also has val.jsonl")
 }
+
+func TestAQuotedOptionIsNoRefusal(t *testing.T) {
+	t.Parallel()
+	dir := releasetest.Write(t, map[string]string{
+		"benchcut-recipe.yaml": "name: mine\nfiles: {main: {path: q.jsonl}}\nclip: {file: .v}\nitem: {question: .q, options: .o, answer: .a}\n",
+		"q.jsonl": `{"v": "a", "q": "Is it?", "o": ["yes", "not sure"], "a": "B"}
+{"v": "a", "q": "Where?", "o": ["No, it is upstairs.", "Yes"], "a": "A"}
+{"v": "a", "q": "Which?", "o": ["kite", "not a bird"], "a": "A"}`,
+		"replies": `{"item_id": "q_1", "reply": "(B) not sure"}
+{"item_id": "q_2", "reply": "A. No, it is upstairs."}
+{"item_id": "q_3", "reply": "A. not sure"}`,
+	})
+	file := filepath.Join(dir, "m.predictions")
+	runBenchcut(t, 0, "import", filepath.Join(dir, "replies"), "--release", dir, "--model", "m", "-o", file)
+	for _, flags := range [][]string{{file}, {file, "--reparse"}} {
+		if got := figuresOf(t, flags...); got["accuracy"] != 66.67 || got["unparsed"] != 1.0 {
+			t.Errorf("%v: got %v", flags, got)
+		}
+	}
+}

@@ -5,6 +5,7 @@ package metric
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/benchcut/benchcut/internal/metric/reply"
 	"github.com/benchcut/benchcut/release"
@@ -114,6 +115,13 @@ func (f Form) ReadNamed(said string, labels, texts []string, cutOff bool) [][]st
 		return reader.ReadCutOff(said)
 	}
 	return reader.Read(said)
+}
+
+// NeedsTexts reports whether a reply that quotes one of the options, as "B. Not sure" does, could pass for a refusal
+// unless ReadNamed is given their texts.
+func (f Form) NeedsTexts(options []release.Option) bool {
+	return f.Kind == release.Letters && f.Max == 1 &&
+		slices.ContainsFunc(options, func(o release.Option) bool { return reply.IsDismissive(o.Text) })
 }
 
 // HasOptions reports whether an answer names an option.

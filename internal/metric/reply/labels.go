@@ -196,3 +196,6 @@ func soleQuote(text string, quotes []claim) []claim {
 	}
 	return []claim{q}
 }
+
+// IsDismissive reports whether an option's text, quoted after its letter, reads as a rejection of that option.
+func IsDismissive(option string) bool { return dismissed.MatchString(option) }

@@ -65,7 +65,7 @@ type Item struct {
 	Options int            `json:"options,omitempty"`
 	// ItemAnswer is the form of the answer, where the task's is release.Mixed.
 	ItemAnswer *release.Answer `json:"answer,omitempty"`
-	// Labels and Texts are the options as they were shown, where they have labels of their own.
+	// Labels and Texts are the options as they were shown, where a reply cannot be read by letters alone.
 	Labels []string `json:"labels,omitempty"`
 	Texts  []string `json:"texts,omitempty"`
 	// Shown has the release's letter of each option, in the order shown, if that is another.
