@@ -85,6 +85,7 @@ func TestARecipeSaysWhatAModelIsShown(t *testing.T) {
 		{"--setting sampled", "Watch closely.", []int{10, 30, 50, 70}, true, "Said:\nearly words\nlate words\nWhich"},
 		{"--setting sampled --no-video --no-audio", "Watch closely.", nil, false, "Said:\nearly words\nlate words\nWhich"},
 		{"--setting sampled --prompt " + mine, "", []int{10, 30, 50, 70}, true, "early words\nlate words\nQ Which bird?\nA. kite"},
+		{"--with-video --setting plain", "Watch closely.", nil, false, "Which bird?"},
 		{"--no-video", "Watch closely.", nil, true, "early words\nlate words\nWhich"},
 		{"--task grounded --frames 2", "", []int{20, 40}, false, "[2 s]"},
 	} {
@@ -185,6 +186,13 @@ func TestARecipesJudgeGradesAndReads(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
+
+	other := testenv.WriteFile(t, filepath.Join(dir, "other.predictions"), testenv.ReadFile(t, open))
+	terse := replying(t, func(string) string { return "4" })
+	if got := figuresOf(t, other, "--judge", "k", "--judge-base-url", terse.URL); got["judge_accuracy"] != nil || got["judge_score"] != 2.0 {
+		t.Errorf("with scores and no verdict, got %v", got)
+	}
+	testenv.Contains(t, runBenchcut(t, 0, "score", open, other).stderr, "judge_score is not compared")
 
 	qa := ask("qa")
 	before := testenv.ReadFile(t, qa)
@@ -287,5 +295,38 @@ func TestAQuotedOptionIsNoRefusal(t *testing.T) {
 		if got := figuresOf(t, flags...); got["accuracy"] != 66.67 || got["unparsed"] != 1.0 {
 			t.Errorf("%v: got %v", flags, got)
 		}
+	}
+}
+
+func TestRepliesAreReadAgainWhenTheirTypeIsCorrected(t *testing.T) {
+	t.Parallel()
+	const recipe = "name: mine\nfiles: {main: {path: q.jsonl}}\nclip: {file: .v}\nmetrics: {map: {score: average_precision}}\n" +
+		"item: {question: .q, answer: .a, type: span}\n"
+	dir := releasetest.Write(t, map[string]string{
+		"benchcut-recipe.yaml": recipe, "q.jsonl": `{"v": "a", "q": "When?", "a": [[1, 3], [6, 8]]}`,
+		"replies": `{"item_id": "q_1", "reply": "[[1, 3], [6, 8]]"}`,
+	})
+	file := filepath.Join(dir, "m.predictions")
+	runBenchcut(t, 0, "import", filepath.Join(dir, "replies"), "--release", dir, "--model", "m", "-o", file)
+	before := figuresOf(t, file)["map"]
+	testenv.WriteFile(t, filepath.Join(dir, "benchcut-recipe.yaml"), strings.Replace(recipe, "span}", "spans}", 1))
+	if after := figuresOf(t, file)["map"]; before != 50.0 || after != 100.0 {
+		t.Errorf("mAP is %v and then %v", before, after)
+	}
+}
+
+func TestEndsHasTheLastFrameAtAVariableRate(t *testing.T) {
+	t.Parallel()
+	dir := releasetest.Write(t, map[string]string{
+		"benchcut-recipe.yaml": "name: mine\nfiles: {main: {path: q.jsonl}}\nclip: {file: .v}\nitem: {question: .q, answer: .a}\n",
+		"q.jsonl":              `{"v": "a.mp4", "q": "What?", "a": "kite"}`,
+	})
+	even := testenv.Video{Seconds: 6, Rate: "10"}.Make(t, filepath.Join(t.TempDir(), "even.mp4"))
+	testenv.FFmpeg(t, "-i", even, "-an", "-vf", `select='not(mod(n,10))+gte(n,50)'`, "-fps_mode", "vfr", filepath.Join(dir, "a.mp4"))
+	out, model := filepath.Join(dir, "out"), replying(t, func(string) string { return "kite" })
+	runBenchcut(t, 0, "build", dir, "-o", out, "--offline")
+	runBenchcut(t, 0, "eval", out, "--model", "m", "--base-url", model.URL, "--frames", "2", "--sampling", "ends", "-o", filepath.Join(dir, "m.predictions"))
+	if got := model.Calls()[0].Frames; !slices.Equal(got, []int{0, 59}) {
+		t.Errorf("the frames are %v", got)
 	}
 }

@@ -126,9 +126,13 @@ func (rd *reader) readSpan(p clipPrograms, clip *release.Clip, rec record) error
 		return err
 	}
 	hasEnd, err := read(p.end, &clip.End)
-	if !hasEnd && err == nil {
-		clip.End, clip.EndIsLimit = release.NoEnd, true
-		_, err = read(p.until, &clip.End)
+	if err != nil {
+		return err
+	}
+	limit := release.NoEnd
+	_, err = read(p.until, &limit)
+	if !hasEnd || limit < clip.End && limit != release.NoEnd {
+		clip.End, clip.EndIsLimit = limit, true
 	}
 	return err
 }

@@ -95,6 +95,14 @@ tasks:
 	}
 }
 
+func TestTheEarlierOfEndAndUntilCounts(t *testing.T) {
+	rel := mustRead(t, "name: mine\nfiles: {main: {path: a.jsonl}}\nclip: {file: .v, end: 10, until: .t}\n",
+		files{"a.jsonl": `{"v": "v", "t": 4}` + "\n" + `{"v": "w", "t": 40}`})
+	if want(t, rel, "v_0_4 v 0-4", "w_0_10 w 0-10"); !rel.Clips[0].EndIsLimit || rel.Clips[1].EndIsLimit {
+		t.Errorf("got %+v", rel.Clips)
+	}
+}
+
 func TestOptionsInTheQuestion(t *testing.T) {
 	const recipe = "name: mine\nfiles: {main: {path: a.jsonl}}\nclip: {file: .v}\nitem: {question: .q, options: in_question, answer: .a}\n"
 	for _, answer := range []string{`"Caption B: down"`, `"Caption B"`, `"down"`, `"B"`, "1"} {

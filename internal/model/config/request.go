@@ -229,10 +229,10 @@ func (o RequestOptions) FrameOption() option.Name {
 
 // Over gives the options as they take effect, with a benchmark's defaults for what they leave open.
 func (o RequestOptions) Over(defaults release.Inputs) RequestOptions {
-	o.WithAudio = o.WithAudio || defaults.Audio && !o.NoAudio
-	if o.WithVideo {
+	if o.WithVideo { // the clip has its own sound
 		return o
 	}
+	o.WithAudio = o.WithAudio || defaults.Audio && !o.NoAudio
 	if o.Frames == 0 && o.FPS == 0 {
 		o.Frames, o.FPS, o.MaxFrames = defaults.Frames, defaults.FPS, defaults.MaxFrames
 	}

@@ -2,6 +2,7 @@ package gold
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/benchcut/benchcut/internal/model/prediction"
 )
@@ -78,7 +79,12 @@ func (g *regrading) assign(records []*prediction.Record, find finder) (unused []
 		now := *was
 		now.Run = g.runs[was.Run]
 		g.Describe(&now, g.Items[index])
-		if now.Form().Kind != was.Form().Kind { // within a mixed task, an item's type can be corrected
+		if was.Labels != nil && was.Options == now.Options { // they are what the model saw
+			now.Labels, now.Texts = was.Labels, was.Texts
+		}
+		// An item's type can be corrected, and its options can gain labels.
+		readsOtherwise := now.Form() != was.Form() || !slices.Equal(now.Labels, was.Labels)
+		if now.Form().Kind != was.Form().Kind || readsOtherwise && was.Raw != "" && !was.Run.FromOtherTool() {
 			now.Reread()
 		}
 		g.changes.Compare(was, &now)

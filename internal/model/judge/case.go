@@ -36,6 +36,7 @@ func Grading(rec *prediction.Record) Case {
 		case rubric == nil:
 			v.Correct = readVerdict(v.Raw, v.CutOff)
 		case rubric.Right == "":
+			v.ByRubric = true
 			v.Correct, v.Score = readRubric(v.Raw, v.CutOff, rubric.Scale)
 		default:
 			// A judge that cannot pick one option has not found the right one in the answer.

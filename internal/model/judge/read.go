@@ -1,10 +1,8 @@
 package judge
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
@@ -19,38 +17,6 @@ func readVerdict(reply string, cutOff bool) *bool {
 		return new(answers[0][0] == "A")
 	}
 	return readPlain(reply, cutOff)
-}
-
-var (
-	// Judges write these as lines, as JSON or as a Python dictionary.
-	scoreField   = regexp.MustCompile(`(?i)\b(?:score|rating)["'*]*\s*(?:[:=]|is)[\s"'*]*(-?\d+(?:\.\d+)?)`)
-	verdictField = regexp.MustCompile(`(?im)\b(?:pred|verdict|correct)["'*]*\s*:[\s"'*]*(\w+)["'*.]*\s*(?:[,;}]|$)`)
-	loneNumber   = regexp.MustCompile(`^\W*?(-?\d+(?:\.\d+)?)(?: ?/ ?\d+)?\W*$`)
-)
-
-// readRubric reads the verdict and the score that a benchmark's own prompt asks for. Either may be nil. A score
-// loses its fraction, as in Video-ChatGPT's scorer.
-func readRubric(reply string, cutOff bool, scale [2]int) (correct *bool, score *int) {
-	reply = thinking.ReplaceAllString(reply, "")
-	if cutOff || strings.Contains(reply, "<think>") {
-		return nil, nil
-	}
-	number := cmp.Or(lastField(scoreField, reply), lastField(loneNumber, reply))
-	if x, err := strconv.ParseFloat(number, 64); err == nil && scale[0] < scale[1] &&
-		x >= float64(scale[0]) && x <= float64(scale[1]) {
-		score = new(int(x))
-	}
-	if word := lastField(verdictField, reply); word != "" {
-		correct = readPlain(word, false)
-	}
-	return cmp.Or(correct, readVerdict(scoreField.ReplaceAllString(reply, ""), false)), score
-}
-
-func lastField(pattern *regexp.Regexp, text string) string {
-	if all := pattern.FindAllStringSubmatch(text, -1); all != nil {
-		return all[len(all)-1][1]
-	}
-	return ""
 }
 
 var (

@@ -14,8 +14,10 @@ type Verdict struct {
 	ItemID  string `json:"item_id"`
 	Model   string `json:"judge_model"`
 	Digest  string `json:"digest"`
-	Correct *bool  `json:"correct"`         // nil where the reply could not be read
-	Score   *int   `json:"score,omitempty"` // on the scale of the item's rubric
+	Correct *bool  `json:"correct"` // nil where the reply could not be read
+	// ByRubric says that the judge was sent a benchmark's own prompt.
+	ByRubric bool `json:"by_rubric,omitempty"`
+	Score    *int `json:"score,omitempty"` // on the scale of the item's rubric
 	// Picks says that the judge was asked which answer a reply gives, and not whether it is right. Answer
 	// is the one that it named.
 	Picks  bool       `json:"picks,omitempty"`
@@ -45,7 +47,7 @@ func Read(predictions string) (verdicts Verdicts, latest string, err error) {
 		if latest = line.Model; verdicts[line.Model] == nil {
 			verdicts[line.Model] = map[string]Verdict{}
 		}
-		if line.Correct == nil && !line.Picks {
+		if line.Correct == nil && !line.Picks && !line.ByRubric {
 			line.Correct = readPlain(line.Raw, line.CutOff)
 		}
 		if line.isRead() || !verdicts[line.Model][line.Digest].isRead() {

@@ -90,7 +90,10 @@ func (p *Plan) spaced(entry *manifest.Entry, n int) []time.Duration {
 		if video := entry.Video; video != nil && video.Frames > 0 {
 			lastFrame = time.Duration(float64(length) * float64(video.Frames-1) / float64(video.Frames))
 		}
-		return frames.Ends(lastFrame, n)
+		moments := frames.Ends(lastFrame, n)
+		// That estimate assumes a constant rate, and the last frame must not be missed at any.
+		moments[n-1] = max(moments[n-1], (length - time.Millisecond).Truncate(time.Millisecond))
+		return moments
 	}
 	return frames.Uniform(length, n)
 }

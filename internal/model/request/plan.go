@@ -144,7 +144,7 @@ func (p *Plan) loadPrompts(rel *release.Release, task release.Task) (plain []rel
 	if p.chosen.FrameSampling == cmp.Or(task.Inputs.Sampling, release.Inner) {
 		p.chosen.FrameSampling = ""
 	}
-	p.chosen.WithAudio = p.chosen.WithAudio && !task.Inputs.Audio
+	p.chosen.WithAudio = p.chosen.WithAudio && (!task.Inputs.Audio || p.chosen.WithVideo)
 	p.chosen.Timestamps = p.chosen.Timestamps && !task.Inputs.Timestamps
 	setting := cmp.Or(p.opts.Setting, task.Settings[0])
 	if !slices.Contains(task.Settings, setting) {

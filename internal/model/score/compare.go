@@ -50,11 +50,25 @@ func compare(first, second *Run) (c Comparison, warnings []string) {
 		Mismatched: common.Mismatched, Unlike: distinguishing(first.Run, second.Run, pairing),
 		Differences: []Difference{},
 	}
+	if readers := [2]string{first.reader(), second.reader()}; readers[0] != readers[1] {
+		for i, model := range readers {
+			if model != "" {
+				c.Unlike[i] = append(c.Unlike[i], "unparsed replies read by "+model)
+			}
+		}
+	}
 	if c.First == c.Second {
 		c.First, c.Second = first.String(), second.String()
 	}
 	for _, m := range first.Metrics {
 		if !slices.Contains(second.Metrics, m) {
+			continue
+		}
+		if a, b := first.JudgeOf(m), second.JudgeOf(m); a != b {
+			if a != "" && b != "" {
+				warnings = append(warnings, fmt.Sprintf("%s is not compared, since %s was judged by %s and %s by %s",
+					m.Key, first.Name, a, second.Name, b))
+			}
 			continue
 		}
 		paired := pairing.Pair(metric.Sample(m, second.Items), metric.Sample(m, first.Items))

@@ -26,6 +26,14 @@ func (r *Reading) String() string {
 	return text
 }
 
+// reader names the model whose readings count. It is empty where there is none.
+func (r *Run) reader() string {
+	if r.Reading == nil {
+		return ""
+	}
+	return r.Reading.Model
+}
+
 // addReadings puts a judge's readings in place of the answers that were not parsed, unless another's are there.
 func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) {
 	if r.Reading != nil {

@@ -87,7 +87,7 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 	if !onlyScores {
 		metrics = append(metrics, metric.JudgedBy(model))
 	}
-	var judged, pending int
+	pending, judged := 0, map[release.Credit]bool{} // the latter, by the credit that some verdict gives
 	var unreadable []string
 	var example string
 	var unanswered []*metric.Item // where there is no answer, there is no need of a judge
@@ -98,8 +98,7 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 		}
 		switch verdict, given := verdicts[judge.Digest(line)]; {
 		case given:
-			credited := setCredits(item, metrics, verdict)
-			if judged += min(1, credited); credited < len(metrics) {
+			if !setCredits(item, metrics, verdict, judged) {
 				unreadable, example = append(unreadable, item.ID), cmp.Or(example, verdict.Raw)
 			}
 		case r.Replies[i].Unparsed():
@@ -109,15 +108,18 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 		}
 	}
 	outcome := "so it has no score"
-	if judged > 0 {
+	if len(judged) > 0 {
 		outcome, r.judges = "which its score leaves out", append(r.judges, model)
-		for _, m := range metrics {
-			for _, item := range unanswered {
-				item.SetVerdict(m, 0)
-			}
+	}
+	for _, m := range metrics {
+		if !judged[m.Credit] {
+			continue // the empty answers alone would make its figure
 		}
-		if !onlyScores {
-			r.Metrics = append(r.Metrics, metric.JudgedBy(model))
+		for _, item := range unanswered {
+			item.SetVerdict(m, 0)
+		}
+		if metric.JudgeOf(m) != "" {
+			r.Metrics = append(r.Metrics, m)
 		}
 	}
 	if pending > 0 {
@@ -132,22 +134,25 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 	}
 }
 
-// setCredits gives an item what a verdict says under each metric, and counts the metrics for which it says anything.
-func setCredits(item *metric.Item, metrics []release.Metric, verdict judge.Verdict) (credited int) {
+// setCredits gives an item what a verdict says under each metric, and notes in given the credits that it gave. It
+// reports whether those are all.
+func setCredits(item *metric.Item, metrics []release.Metric, verdict judge.Verdict, given map[release.Credit]bool) bool {
+	all := true
 	for _, m := range metrics {
 		switch isScore := m.Credit == release.JudgeScore; {
-		case isScore && verdict.Score != nil:
+		case isScore && verdict.Score != nil && m.Scale[0] <= *verdict.Score && *verdict.Score <= m.Scale[1]:
 			item.SetVerdict(m, float64(*verdict.Score-m.Scale[0])/float64(m.Scale[1]-m.Scale[0]))
 		case isScore || verdict.Correct == nil:
+			all = false
 			continue
 		case *verdict.Correct:
 			item.SetVerdict(m, 1)
 		default:
 			item.SetVerdict(m, 0)
 		}
-		credited++
+		given[m.Credit] = true
 	}
-	return credited
+	return all
 }
 
 // ownJudged lists the task's own metrics that need a judge.
@@ -158,10 +163,19 @@ func (r *Run) ownJudged() []release.Metric {
 // orderJudges puts the judges' metrics in the order of their names, and says so if the task lacks its judge.
 func (r *Run) orderJudges() {
 	slices.SortFunc(r.Metrics[len(r.Task.Metrics):], func(a, b release.Metric) int { return cmp.Compare(a.Key, b.Key) })
-	needsOne := slices.ContainsFunc(r.Items, func(it *metric.Item) bool { return it.HasRubric })
-	if keys := keysOf(r.ownJudged()); keys != nil && needsOne && r.judges == nil {
+	own := r.ownJudged()
+	if len(own) == 0 || r.judges != nil {
+		return
+	}
+	if slices.ContainsFunc(r.Items, func(it *metric.Item) bool { return it.HasRubric && it.IsRead() }) {
 		r.warn("%s has no figure for %s, since task %s is graded by a judge; name one with %s",
-			r.Name, strings.Join(keys, " or "), r.Task.Name, config.Judge)
+			r.Name, strings.Join(keysOf(own), " or "), r.Task.Name, config.Judge)
+		return
+	}
+	for _, m := range own { // every answer in words is empty, which needs no judge
+		for _, item := range r.Items {
+			item.SetVerdict(m, 0)
+		}
 	}
 }
 
