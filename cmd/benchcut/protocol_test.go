@@ -211,6 +211,13 @@ func TestARecipesJudgeGradesAndReads(t *testing.T) {
 	if got := testenv.ReadFile(t, submission); got != "uid,letter\n1,B\n2,A\n5,B\n" {
 		t.Errorf("the submission is %q", got)
 	}
+
+	// A judge that can say nothing is not stood in for by an earlier one.
+	silent := []string{"--judge", "s", "--judge-base-url", replying(t, func(string) string { return "###UNCLEAR###" }).URL}
+	if read, graded := figuresOf(t, append(silent, qa)...), figuresOf(t, append(silent, open)...); read["accuracy"] != 50.0 ||
+		graded["judge_accuracy"] != nil || graded["judged_by_j"] != 50.0 {
+		t.Errorf("got %v and %v", read, graded)
+	}
 	testenv.Contains(t, runBenchcut(t, 2, "score", qa, "--submission", filepath.Join(dir, "sub.json")).stderr, "as .csv")
 }
 

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func checkKeys(s *sandbox, p *program, input map[string]any, inList bool) error 
 		return values
 	}
 	usual := results(input)
-	for _, name := range distinct(p.fields()) {
+	for _, name := range namesIn(p) {
 		if _, known := input[name]; known || strings.Contains(p.text, "."+name+" //") {
 			continue
 		}
@@ -40,6 +41,35 @@ func checkKeys(s *sandbox, p *program, input map[string]any, inList bool) error 
 		if probed[name] = name; gojq.Compare(results(probed), usual) != 0 && !readsWhole(results, input, usual) {
 			return records.Errorf(p.pos, ruleRecipe, p.key, "it reads .%s, which it is not given; it has %s",
 				name, strings.Join(slices.Sorted(maps.Keys(input)), ", "))
+		}
+	}
+	return nil
+}
+
+var (
+	// nameInProgram matches .name, and the keys in {name} and {name: $x}.
+	nameInProgram = regexp.MustCompile(`[.{,]\s*([A-Za-z_]\w*)`)
+	interpolated  = regexp.MustCompile(`\\\(\.(groups|notes)\.(\w+)\)`)
+)
+
+func namesIn(p *program) []string {
+	const most = 200
+	names := p.fields()
+	for _, m := range nameInProgram.FindAllStringSubmatch(p.text, -1) {
+		names = append(names, m[1])
+	}
+	names = distinct(names)
+	return names[:min(most, len(names))]
+}
+
+// checkInterpolated refuses a text that has null in the place of a group or a note that the item lacks.
+func checkInterpolated(p *program, input map[string]any, text string) error {
+	if !strings.Contains(text, "null") {
+		return nil
+	}
+	for _, m := range interpolated.FindAllStringSubmatch(p.text, -1) {
+		if object, _ := input[m[1]].(map[string]any); object[m[2]] == nil && strings.Count(p.text, m[1]+"."+m[2]) == 1 {
+			return p.errorf("the item has no .%s.%s, so null would be sent; correct the name, or add `// \"\"`", m[1], m[2])
 		}
 	}
 	return nil

@@ -148,6 +148,9 @@ func (p *Prompt) parts(s *sandbox, item release.Item, form release.Answer) ([]re
 			!strings.Contains(item.Question, "{question}") {
 			return nil, p.program.errorf(`it sends {question} as it is; in a program, write \(.question) and \(.listed)`)
 		}
+		if err := checkInterpolated(p.program, input, part.Text); err != nil {
+			return nil, err
+		}
 		parts = append(parts, part)
 	}
 	if !slices.ContainsFunc(parts, func(part release.Part) bool { return part.Kind == release.Context }) {

@@ -78,6 +78,10 @@ func (j *judgeSpec) rubric(s *sandbox, item release.Item, check bool) (*release.
 		return nil, err
 	}
 	text, _ := value.(string)
+	text = strings.ReplaceAll(text, string(encode(replyMark)), replyMark) // as tojson writes it
+	if err := checkInterpolated(j.prompt, input, text); err != nil {
+		return nil, err
+	}
 	rubric := &release.Rubric{Prompt: strings.Split(text, replyMark), Scale: j.scale}
 	if len(rubric.Prompt) < 2 {
 		return nil, j.prompt.unexpected(value, `a text that has \(.reply) in it, as it is`)

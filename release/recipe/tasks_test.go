@@ -144,6 +144,10 @@ func TestAMisspeltProtocolIsNamed(t *testing.T) {
 {"v": "w", "q": "R", "o": ["x", "y"], "a": "y", "part": "test", "s": [8, 1]}`}
 	for keys, cause := range map[string]string{
 		`prompts: {p: '"\(.question) \(.choices)"'}`:                                           "reads .choices, which it is not given",
+		`prompts: {p: '{questoin} | tojson'}`:                                                  "reads .questoin",
+		`prompts: {p: '. as {questoin: $q} | "\($q)"'}`:                                        "reads .questoin",
+		`prompts: {p: '"\(.question) \(.groups.skil)"'}`:                                       "no .groups.skil",
+		"tasks: {a: {item: {type: text}, judge: {prompt: '{q: .question, reply} | tojson'}}}":  "",
 		`prompts: {p: '"{question}"'}`:                                                         "sends {question} as it is",
 		`prompts: {p: '.options | map({n: .}) | "\(.[0].n)"'}`:                                 "",
 		`prompts: {p: '"\(.question) \(.hint // "")"'}`:                                        "",

@@ -250,7 +250,7 @@ func findSpans(text string) []spanMention {
 		s.End, endOK = to.seconds(from)
 		if wholeVideo.MatchString(ahead) || s.Start == 0 && videoAside.MatchString(ahead) || duration.MatchString(ahead) ||
 			lengthWord.MatchString(behind) || negated.MatchString(ahead) && !butAfter.MatchString(ahead) ||
-			irrelevant.MatchString(behind) && !contrast.MatchString(irrelevant.FindString(behind)) {
+			isNoAnswer(ahead, behind) || irrelevant.MatchString(behind) && !contrast.MatchString(irrelevant.FindString(behind)) {
 			continue
 		}
 		if score == nil {
@@ -260,11 +260,37 @@ func findSpans(text string) []spanMention {
 			s.Confidence, _ = score.Float64()
 		}
 		s.unclear = !startOK || !endOK || math.IsInf(s.Confidence, 0) ||
-			unclearBefore.MatchString(ahead) || unclearAfter.MatchString(behind)
+			unclearBefore.MatchString(ahead) || unclearAfter.MatchString(behind) || isPartOfMore(ahead, behind, to)
 		spans = append(spans, s)
 	}
 	markDecimalCommas(text, spans)
 	return spans
+}
+
+var (
+	noAnswerBefore = regexp.MustCompile(`(?i)\b(?:no such|no one|nobody|no \w+ (?:is|was|occurs|happens))\b[^.,:;!?\n]{0,40}$`)
+	notTheEvent    = regexp.MustCompile(`(?i)(?:\b(?:look like|for example|for instance|(?:before|after) the)|\be\.g\.)[,:]? [\[("]*$|"(?:found|present|exists|occurs)" ?: ?false\b[^{}]*$`)
+	noAnswerAfter  = regexp.MustCompile(`(?i)^,? (?:nobody|no one|nothing)\b|^[^{}]*"found" ?: ?false`)
+
+	otherUnit     = regexp.MustCompile(`(?i)^[\])]? ?\((?:in )?(?:frame|normali[sz]ed|fraction|percent|minutes|ms\b|milli)|^[^{}]*"units?" ?: ?"[^s]`)
+	minutesBefore = regexp.MustCompile(`(?i)\d ?(?:` + minuteUnit + ` ?|分|')$`)
+	minutesAfter  = regexp.MustCompile(`^(?:分|' ?\d)`)
+	secondsAfter  = regexp.MustCompile(`^ \d`)
+	laterEnd      = regexp.MustCompile(`(?i)^[\s,;]*(?:and |then )?(?:it )?(?:ends?|finish\w*|continues|lasts until|goes on)\b[^.\n\d]{0,20}\d`)
+)
+
+// isNoAnswer reports whether a span is an example of the format, or one in which the event is said not to be.
+func isNoAnswer(ahead, behind string) bool {
+	return noAnswerBefore.MatchString(ahead) && !butAfter.MatchString(ahead) || notTheEvent.MatchString(ahead) ||
+		noAnswerAfter.MatchString(behind)
+}
+
+// isPartOfMore reports whether the words around a pair make something else of it: a start that has an end of its
+// own, times such as "1 min 5" of which it has only a part, or another unit.
+func isPartOfMore(ahead, behind string, to timeMention) bool {
+	endsInMinutes := to.unit != nil && to.unit.Cmp(big.NewRat(1, 1)) > 0
+	return laterEnd.MatchString(behind) || otherUnit.MatchString(behind) || minutesBefore.MatchString(ahead) ||
+		minutesAfter.MatchString(behind) || endsInMinutes && secondsAfter.MatchString(behind)
 }
 
 var commaBefore, commaAfter = regexp.MustCompile(`\d,$`), regexp.MustCompile(`^,\d`)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/metric"
@@ -39,8 +40,8 @@ func Grading(rec *prediction.Record) Case {
 			v.ByRubric = true
 			v.Correct, v.Score = readRubric(v.Raw, v.CutOff, rubric.Scale)
 		default:
-			// A judge that cannot pick one option has not found the right one in the answer.
-			if v.Picks, v.Answer = true, pick(anyLetter, v); !v.CutOff && strings.TrimSpace(v.Raw) != "" {
+			// A judge that finds no one option in the answer has not found the right one.
+			if v.Picks, v.Answer = true, pick(anyLetter, v); v.Answer != nil || findsNoOption(v) {
 				v.Correct = new(len(v.Answer) == 1 && v.Answer[0] == rubric.Right)
 			}
 		}
@@ -107,9 +108,30 @@ func ReadingDigest(rec *prediction.Record) string {
 	return digestOf(readingInstructions + asJSON([]any{rec.Sources.Question, rec.Shown, rec.Form(), rec.Raw}))
 }
 
+var (
+	marked  = regexp.MustCompile(`###([^#\n]+)###`)
+	unclear = regexp.MustCompile(`(?i)\bnot ###UNCLEAR###`)
+	refusal = regexp.MustCompile(`(?i)\b(?:sorry|can ?not|can't|unable to|won't) (?:\w+ )?(?:help|assist|comply)\b|^\s*$`)
+)
+
+// lastMark is what a judge last wrote between marks, or empty.
+func lastMark(reply string) string {
+	all := marked.FindAllStringSubmatch(unclear.ReplaceAllString(reply, ""), -1)
+	if all == nil {
+		return ""
+	}
+	return strings.TrimSpace(all[len(all)-1][1])
+}
+
+// findsNoOption tells a judge that names no one option from one that has not done its work, or cannot be read.
+func findsNoOption(v *Verdict) bool {
+	mark := lastMark(v.Raw)
+	return strings.EqualFold(mark, "UNCLEAR") || mark == "" && !v.CutOff && !refusal.MatchString(v.Raw)
+}
+
 // pick reads the answer that a judge named, or gives nil.
 func pick(form metric.Form, v *Verdict) []string {
-	if answers := form.Read(v.Raw, 1, v.CutOff); answers != nil && !strings.Contains(v.Raw, "UNCLEAR") {
+	if answers := form.Read(v.Raw, 1, v.CutOff); answers != nil && !strings.EqualFold(lastMark(v.Raw), "UNCLEAR") {
 		return answers[0]
 	}
 	return nil

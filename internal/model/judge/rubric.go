@@ -10,9 +10,9 @@ import (
 // to the least.
 var (
 	scoreFields = []*regexp.Regexp{
-		field("score|rating", number),
-		regexp.MustCompile(`(?i)\b(?:score|rating) is ` + number),
-		regexp.MustCompile(`^\W*?` + number + `(?: ?/ ?\d+)?\W*$`),
+		field(`(?:score|rating)(?: ?\([^()]*\))?`, number),
+		regexp.MustCompile(`(?i)\b(?:score|rating)(?: is |\W*\n\W*?)` + number),
+		regexp.MustCompile(`(?:^|\n)\W*?` + number + `\W*$`),
 	}
 	verdictFields = []*regexp.Regexp{field("verdict|pred", verdictWord), field("correct|is_correct", verdictWord)}
 	// letterVerdict is for a prompt that defines A and B as benchcut's own does. In prose, a letter is an option's.
@@ -20,8 +20,9 @@ var (
 )
 
 const (
-	number      = `(-?\d+(?:\.\d+)?)`
-	verdictWord = `(yes|no|true|false|correct|incorrect|right|wrong)\b( ?(?:or|/) ?(?:yes|no))?`
+	// number also takes what makes it none, or one of another scale: 3-4, 0 to 5, 4/10.
+	number      = `(-?\d+(?:\.\d+)?(?: ?(?:/|-|–|to|or|out of) ?\d+)?)`
+	verdictWord = `(yes|no|true|false|correct|incorrect|right|wrong)\b( ?(?:or|/) ?(?:yes|no)| (?:answer|verdict|way|idea))?`
 )
 
 func field(names, value string) *regexp.Regexp {
@@ -36,6 +37,9 @@ func readRubric(reply string, cutOff bool, scale [2]int) (correct *bool, score *
 		return nil, nil
 	}
 	written, _ := valueOf(scoreFields, reply)
+	for _, outOf := range []string{"/", "outof"} {
+		written = strings.TrimSuffix(strings.ReplaceAll(written, " ", ""), outOf+strconv.Itoa(scale[1]))
+	}
 	if x, err := strconv.ParseFloat(written, 64); err == nil && scale[0] < scale[1] &&
 		x >= float64(scale[0]) && x <= float64(scale[1]) {
 		score = new(int(x))
@@ -46,7 +50,10 @@ func readRubric(reply string, cutOff bool, scale [2]int) (correct *bool, score *
 	if letter := letterVerdict.FindString(reply); letter != "" {
 		return new(strings.Contains(letter, "A")), score
 	}
-	return readPlain(scoreFields[0].ReplaceAllString(reply, ""), false), score
+	for _, pattern := range scoreFields {
+		reply = pattern.ReplaceAllString(reply, "")
+	}
+	return readPlain(reply, false), score
 }
 
 // valueOf gives what the first pattern that matches finds. It is empty where its matches disagree.
@@ -54,7 +61,7 @@ func valueOf(patterns []*regexp.Regexp, text string) (value string, found bool) 
 	for _, pattern := range patterns {
 		for _, m := range pattern.FindAllStringSubmatch(text, -1) {
 			if len(m) > 2 && m[2] != "" {
-				continue // it repeats the prompt's "yes or no"
+				continue // it repeats the prompt's "yes or no", or begins a sentence
 			}
 			if found && !strings.EqualFold(m[1], value) {
 				return "", true

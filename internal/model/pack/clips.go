@@ -133,6 +133,9 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 	switch {
 	case len(samples) == 0 && len(leftOut) == 0:
 		return Result{}, option.Errorf("no clip is in the %s %q", option.Split, opts.Split)
+	case len(samples) == 0 && len(b.Release.Tasks()) > 0:
+		return Result{}, fmt.Errorf("%w, or name a %s to pack its questions and not the dataset's clips",
+			errNothingToPack(summary), option.Task)
 	case len(samples) == 0:
 		return Result{}, errNothingToPack(summary)
 	}

@@ -34,18 +34,17 @@ func (r *Run) reader() string {
 	return r.Reading.Model
 }
 
-// addReadings puts a judge's readings in place of the answers that were not parsed, unless another's are there.
-func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) {
-	if r.Reading != nil {
-		return
-	}
+// addReadings puts a judge's readings in place of the answers that were not parsed. It reports whether the judge
+// was asked about any, even if it could read none.
+func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) (asked bool) {
 	for i, replies := range append(slices.Clip(r.Replies), r.withheld) {
 		for _, line := range replies {
 			if !judge.Reads(line) {
 				continue
 			}
-			answer := verdicts[judge.ReadingDigest(line)].Answer
-			if !line.Form().Valid(answer) {
+			verdict, given := verdicts[judge.ReadingDigest(line)]
+			answer := verdict.Answer
+			if asked = asked || given; !line.Form().Valid(answer) {
 				continue
 			}
 			if r.Reading == nil {
@@ -58,4 +57,5 @@ func (r *Run) addReadings(model string, verdicts map[string]judge.Verdict) {
 			}
 		}
 	}
+	return asked
 }

@@ -30,6 +30,7 @@ type Run struct {
 	set      *prediction.Set
 	subset   *Subset
 	judges   []string             // whose verdicts count, the one that was asked last first
+	ownJudge string               // the one that gives the task's own judged figures
 	withheld []*prediction.Record // the lines of items whose gold answer is withheld
 }
 

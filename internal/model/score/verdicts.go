@@ -29,6 +29,9 @@ func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error 
 		}
 	}
 	verdicts, latest, err := judge.Read(path)
+	if r.Judge != nil {
+		latest = r.Judge.Model
+	}
 	var models []string // the one that was asked last first
 	for _, model := range slices.Sorted(maps.Keys(verdicts)) {
 		switch {
@@ -41,7 +44,9 @@ func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error 
 	}
 	for _, run := range runs {
 		for _, model := range models {
-			run.addReadings(model, verdicts[model])
+			if run.addReadings(model, verdicts[model]) {
+				break
+			}
 		}
 		for _, model := range models {
 			run.addVerdicts(model, verdicts[model], judge.Path(path))
@@ -76,12 +81,12 @@ func (r *Run) cases() (cases []judge.Case) {
 }
 
 // addVerdicts gives the run a judge's metric, if any of its verdicts is on one of the run's answers. The first
-// such judge also gives the task's own judged figures.
+// judge that was asked about them also gives the task's own judged figures, or leaves it without any.
 func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path string) {
 	metrics := r.ownJudged()
 	isScore := func(m release.Metric) bool { return m.Credit == release.JudgeScore }
 	onlyScores := len(metrics) > 0 && !slices.ContainsFunc(metrics, func(m release.Metric) bool { return !isScore(m) })
-	if len(r.judges) > 0 {
+	if r.ownJudge != "" {
 		metrics = nil
 	}
 	if !onlyScores {
@@ -98,6 +103,7 @@ func (r *Run) addVerdicts(model string, verdicts map[string]judge.Verdict, path 
 		}
 		switch verdict, given := verdicts[judge.Digest(line)]; {
 		case given:
+			r.ownJudge = cmp.Or(r.ownJudge, model)
 			if !setCredits(item, metrics, verdict, judged) {
 				unreadable, example = append(unreadable, item.ID), cmp.Or(example, verdict.Raw)
 			}
@@ -164,7 +170,7 @@ func (r *Run) ownJudged() []release.Metric {
 func (r *Run) orderJudges() {
 	slices.SortFunc(r.Metrics[len(r.Task.Metrics):], func(a, b release.Metric) int { return cmp.Compare(a.Key, b.Key) })
 	own := r.ownJudged()
-	if len(own) == 0 || r.judges != nil {
+	if len(own) == 0 || r.ownJudge != "" {
 		return
 	}
 	if slices.ContainsFunc(r.Items, func(it *metric.Item) bool { return it.HasRubric && it.IsRead() }) {
@@ -184,8 +190,8 @@ func (r *Run) Judges() []string { return r.judges }
 
 // JudgeOf names the model whose verdicts one of the run's metrics counts. It is empty where there is none.
 func (r *Run) JudgeOf(m release.Metric) string {
-	if metric.NeedsJudge(m) && r.judges != nil {
-		return r.judges[0]
+	if metric.NeedsJudge(m) {
+		return r.ownJudge
 	}
 	return metric.JudgeOf(m)
 }
