@@ -51,8 +51,11 @@ func (it *Item) Credit(m release.Metric) (credit float64, known bool) {
 // IsRead reports whether each attempt has all the parts of an answer.
 func (it *Item) IsRead() bool {
 	return !slices.ContainsFunc(it.attempts, func(a attempt) bool {
-		if l, isLocated := a.answer.(located); isLocated {
-			return l.spans == nil || it.Form.HasOptions() && l.choice == 0
+		switch answer := a.answer.(type) {
+		case set: // a report asks this of millions, so the usual answer is not spelled out
+			return answer&^invalidChoice == 0
+		case located:
+			return answer.spans == nil || it.Form.HasOptions() && answer.choice == 0
 		}
 		return a.answer.show(it.Form) == ""
 	})
