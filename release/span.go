@@ -23,6 +23,14 @@ func (s Span) String() string {
 	return text
 }
 
+// SpanPairs gives each span as its start and its end.
+func SpanPairs(spans []Span) (pairs [][2]float64) {
+	for _, s := range spans {
+		pairs = append(pairs, [2]float64{s.Start, s.End})
+	}
+	return pairs
+}
+
 // ParseSpan undoes Span.String.
 func ParseSpan(text string) (s Span, ok bool) {
 	times, confidence, ranked := strings.Cut(text, "@")

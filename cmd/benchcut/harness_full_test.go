@@ -125,8 +125,9 @@ func TestFullLMMsEvalGetsOurScore(t *testing.T) {
 	}
 }
 
-func TestFullInspectGetsOurScore(t *testing.T) {
-	dir, url, want := harnessTrial(t, "inspect")
+// inspectFigures runs Inspect on a pack, and gives its figures by their names there.
+func inspectFigures(t *testing.T, dir, url string) map[string]float64 {
+	t.Helper()
 	logs := t.TempDir()
 	runPeer(t, filepath.Dir(dir), "inspect", "inspect", "eval", "pack/task.py", "--model", "openai/m", "--model-base-url", url,
 		"-M", "responses_api=false", "--log-dir", logs, "--log-format", "json", "--display", "plain")
@@ -138,11 +139,20 @@ func TestFullInspectGetsOurScore(t *testing.T) {
 		}
 	}
 	onlyFile(t, filepath.Join(logs, "*_benchcut_*.json"), &log)
-	got := map[string]float64{}
+	figures := map[string]float64{}
 	for _, s := range log.Results.Scores {
 		for name, metric := range s.Metrics {
-			got[strings.Replace(strings.TrimPrefix(name, "task_"), "_", " ", 1)] = metric.Value
+			figures[name] = metric.Value
 		}
+	}
+	return figures
+}
+
+func TestFullInspectGetsOurScore(t *testing.T) {
+	dir, url, want := harnessTrial(t, "inspect")
+	got := map[string]float64{}
+	for name, value := range inspectFigures(t, dir, url) {
+		got[strings.Replace(strings.TrimPrefix(name, "task_"), "_", " ", 1)] = value
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("Inspect gets %v, and score %v", got, want)

@@ -90,23 +90,7 @@ func TestFullLMMsEvalGetsOurScoreOfEveryType(t *testing.T) {
 
 func TestFullInspectGetsOurScoreOfEveryType(t *testing.T) {
 	dir, url, want := typesTrial(t, "inspect")
-	logs := t.TempDir()
-	runPeer(t, filepath.Dir(dir), "inspect", "inspect", "eval", "pack/task.py", "--model", "openai/m", "--model-base-url", url,
-		"-M", "responses_api=false", "--log-dir", logs, "--log-format", "json", "--display", "plain")
-	var log struct {
-		Results struct {
-			Scores []struct {
-				Metrics map[string]struct{ Value float64 }
-			}
-		}
-	}
-	onlyFile(t, filepath.Join(logs, "*_benchcut_*.json"), &log)
-	got, named := map[string]float64{}, map[string]float64{}
-	for _, s := range log.Results.Scores {
-		for name, metric := range s.Metrics {
-			got[name] = metric.Value
-		}
-	}
+	got, named := inspectFigures(t, dir, url), map[string]float64{}
 	for name, value := range want {
 		named["task_"+strings.Replace(name, " ", "_", 1)] = value
 	}

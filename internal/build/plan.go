@@ -65,10 +65,10 @@ func (b *builder) shardJobs() (jobs []schedule.Job) {
 	uploads := map[string]int{}
 	for _, i := range b.selected {
 		clip := &b.release.Clips[i]
-		n, known := uploads[source.Upload(clip)]
+		n, known := uploads[clip.Video()]
 		if !known {
 			n = len(uploads)
-			uploads[source.Upload(clip)] = n
+			uploads[clip.Video()] = n
 		}
 		if n%b.Shard.Of() == b.Shard.Index {
 			b.outcomes[i].inShard = true

@@ -127,6 +127,9 @@ func (f Form) NeedsTexts(options []release.Option) bool {
 // HasOptions reports whether an answer names an option.
 func (f Form) HasOptions() bool { return f.Kind == release.Letters || f.Kind == release.Grounded }
 
+// HasSpans reports whether an answer has one span or more.
+func (f Form) HasSpans() bool { return f.Kind == release.Spans || f.Kind == release.Grounded }
+
 // InWords reports whether an answer is the model's own words, which a judge can grade.
 func (f Form) InWords() bool { return f.Kind == release.Open || f.Kind == release.Caption }
 

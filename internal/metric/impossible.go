@@ -3,8 +3,6 @@ package metric
 import (
 	"fmt"
 	"time"
-
-	"github.com/benchcut/benchcut/release"
 )
 
 // ImpossibleSpans counts the gold spans that no answer within their clip could overlap.
@@ -12,7 +10,7 @@ type ImpossibleSpans struct{ impossible, all int }
 
 // Add counts the spans of an item's gold, whose clip is that long.
 func (c *ImpossibleSpans) Add(f Form, gold []string, clip time.Duration) {
-	if f.Kind != release.Spans && f.Kind != release.Grounded {
+	if !f.HasSpans() {
 		return
 	}
 	for _, span := range SpansOf(gold) {

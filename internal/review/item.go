@@ -40,10 +40,10 @@ func newItem(task release.Task, from release.Item) item {
 		Gold: from.Gold, BadGold: from.BadGold, Groups: from.Groups,
 	}
 	if it.Kind == release.Spans || it.Kind == release.Grounded {
-		it.GoldSpans = pairsOf(metric.SpansOf(from.Gold))
+		it.GoldSpans = release.SpanPairs(metric.SpansOf(from.Gold))
 		it.Gold = from.Gold[:len(from.Gold)-len(it.GoldSpans)]
 	}
-	if evidence := pairsOf(from.Spans); !slices.Equal(evidence, it.GoldSpans) {
+	if evidence := release.SpanPairs(from.Spans); !slices.Equal(evidence, it.GoldSpans) {
 		it.Spans = evidence
 	}
 	for i, o := range from.Options {
@@ -63,11 +63,4 @@ func newItem(task release.Task, from release.Item) item {
 		it.Notes = append(it.Notes, note(n))
 	}
 	return it
-}
-
-func pairsOf(spans []release.Span) (pairs [][2]float64) {
-	for _, span := range spans {
-		pairs = append(pairs, [2]float64{span.Start, span.End})
-	}
-	return pairs
 }

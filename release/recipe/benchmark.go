@@ -152,6 +152,10 @@ func (b *benchmark) task(name string) (release.Task, *taskSpec) {
 	return release.Task{}, nil
 }
 
+func (b *benchmark) findClip(id string) *release.Clip {
+	return (&release.Release{Clips: b.clips}).FindClip(id)
+}
+
 func (b *benchmark) Tasks() []release.Task         { return slices.Clone(b.tasks) }
 func (b *benchmark) Items() iter.Seq[release.Item] { return slices.Values(b.items) }
 

@@ -186,10 +186,7 @@ func (b *benchmark) addToRow(row *publishedRow, item release.Item) {
 	if spec.name != "" {
 		row.Task, row.Type = task.Name, typeName(form.Answer)
 	}
-	row.OptionLabels = item.Labels
-	for _, span := range item.Spans {
-		row.Spans = append(row.Spans, [2]float64{span.Start, span.End})
-	}
+	row.OptionLabels, row.Spans = item.Labels, release.SpanPairs(item.Spans)
 	row.ID, row.Question, row.Groups, row.Notes = item.ID, item.Question, map[string][]string{}, map[string][]string{}
 	for _, option := range item.Options {
 		row.Options = append(row.Options, option.Text)

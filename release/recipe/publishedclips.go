@@ -35,14 +35,13 @@ func (s *videoSecrets) answerIn(clip *release.Clip) (itemID string) {
 // publicClips gives the clips as they are published. Where a video's spans are withheld, its clips that no question
 // needs are left out, since a dataset's clips often are those spans.
 func (b *benchmark) publicClips(splits []string, withheld []release.Item) (clips []release.Clip, err error) {
-	all := &release.Release{Clips: b.clips}
 	asked := map[string]bool{}
 	for _, item := range b.items {
 		asked[item.ClipID] = true
 	}
 	secrets, hiddenBy, hiddenRows := map[string]*videoSecrets{}, map[string]*taskSpec{}, map[release.Position]bool{}
 	for _, item := range withheld {
-		clip := all.FindClip(item.ClipID)
+		clip := b.findClip(item.ClipID)
 		if clip == nil {
 			continue // WithoutGold reports it
 		}

@@ -93,20 +93,20 @@ func (b *benchmark) publishedText(clips []release.Clip, items, withheld []releas
 			spec.submission = withReadableShape(spec.submission)
 		}
 		if spec.name == "" {
-			text.protocol("", spec, b.hasGroups(items, b.tasks))
+			text.protocol("", spec, groupsKept(items, b.tasks))
 			break
 		}
 		if i == 0 {
 			text.WriteString("tasks:\n")
 		}
 		text.task(b.tasks[i], spec)
-		text.protocol("    ", spec, b.hasGroups(items, b.tasks[i:i+1]))
+		text.protocol("    ", spec, groupsKept(items, b.tasks[i:i+1]))
 	}
 	return text.String()
 }
 
-// hasGroups tells whether each of some tasks still has the groups that a metric is over. Withheld items lose theirs.
-func (b *benchmark) hasGroups(items []release.Item, tasks []release.Task) func(metricSpec) bool {
+// groupsKept tells whether each of some tasks still has the groups that a metric is over. Withheld items lose theirs.
+func groupsKept(items []release.Item, tasks []release.Task) func(metricSpec) bool {
 	return func(m metricSpec) bool {
 		for _, task := range tasks {
 			for _, by := range m.groups() {

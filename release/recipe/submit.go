@@ -93,10 +93,8 @@ func (b *benchmark) entryOf(task release.Task, item release.Item, answer []strin
 	}
 	entry["spans"] = jqValue(metric.Form{Answer: *answerTypes["spans"]}.Encode(spanTexts(metric.SpansOf(answer))))
 	entry["clip"], entry["labels"], entry["notes"] = item.ClipID, nil, notesOf(item)
-	if i, found := slices.BinarySearchFunc(b.clips, item.ClipID, func(c release.Clip, id string) int {
-		return strings.Compare(c.ID, id)
-	}); found && b.clips[i].Labels != nil {
-		entry["labels"] = jqValue(b.clips[i].Labels)
+	if clip := b.findClip(item.ClipID); clip != nil && clip.Labels != nil {
+		entry["labels"] = jqValue(clip.Labels)
 	}
 	return entry
 }

@@ -27,10 +27,9 @@ func (b *benchmark) warnOfUngrouped(spec *taskSpec, task release.Task, items []*
 
 // warnOfImpossibleSpans passes over a few, which real benchmarks have.
 func (b *benchmark) warnOfImpossibleSpans(spec *taskSpec, task release.Task, items []*release.Item) {
-	all := release.Release{Clips: b.clips}
 	var count metric.ImpossibleSpans
 	for _, item := range items {
-		if clip := all.FindClip(item.ClipID); clip != nil {
+		if clip := b.findClip(item.ClipID); clip != nil {
 			count.Add(metric.FormOf(task, *item), item.Gold, clip.End-clip.Start)
 		}
 	}

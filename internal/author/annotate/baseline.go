@@ -150,7 +150,7 @@ func (c *participant) show(ctx context.Context, view *View) error {
 		if p.Kind == chat.Image && p.Context && c.plan.Run.Shown().Timestamps {
 			shown.At = new(release.Seconds(p.At))
 		}
-		if p.Kind == chat.Video && hasSpans(r.Records[0].Form()) {
+		if p.Kind == chat.Video && r.Records[0].Form().HasSpans() {
 			view.Media = player.LoadVideo(c.plan.Build, r.Clip) // its stills would mark the evidence
 		}
 		if p.File != nil {

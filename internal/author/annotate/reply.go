@@ -14,10 +14,6 @@ import (
 
 // A person's reply has the parts of a prediction's answer, as release.Item.Gold spells them.
 
-func hasSpans(form metric.Form) bool {
-	return form.Kind == release.Spans || form.Kind == release.Grounded
-}
-
 // refusal says why a reply cannot be stored, and is empty if it can. One that only lacks a part can.
 func refusal(form metric.Form, reply []string) string {
 	if !form.Valid(reply) {
@@ -27,7 +23,7 @@ func refusal(form metric.Form, reply []string) string {
 	switch {
 	case form.Kind == release.Letters:
 		most = cmp.Or(form.Max, form.Options)
-	case hasSpans(form):
+	case form.HasSpans():
 		spans := metric.SpansOf(reply)
 		if slices.ContainsFunc(spans, func(s release.Span) bool { return s.Start < 0 || s.End <= s.Start }) {
 			return "a span starts at 0 or later, and ends after it starts"

@@ -111,7 +111,7 @@ func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check 
 		if entry := built[clip.ID]; entry != nil && entry.Fingerprint != nil {
 			clips = append(clips, clip)
 			prints = append(prints, entry.Fingerprint)
-			videos = append(videos, videoOf(clip))
+			videos = append(videos, clip.Video())
 		}
 	}
 	var pairs []Pair

@@ -54,7 +54,7 @@ func (it *item) content() string {
 func sharedVideos(rel *release.Release) *Check {
 	splitsOf, all := map[string][]string{}, map[string]bool{}
 	for i := range rel.Clips {
-		video := videoOf(&rel.Clips[i])
+		video := rel.Clips[i].Video()
 		for _, split := range rel.Clips[i].Splits {
 			if all[split] = true; !slices.Contains(splitsOf[video], split) {
 				splitsOf[video] = append(splitsOf[video], split)
@@ -67,7 +67,7 @@ func sharedVideos(rel *release.Release) *Check {
 	var tr trial
 	shared, example := map[string]bool{}, ""
 	for i := range rel.Clips {
-		id, video := rel.Clips[i].ID, videoOf(&rel.Clips[i])
+		id, video := rel.Clips[i].ID, rel.Clips[i].Video()
 		if splits := splitsOf[video]; len(splits) > 1 {
 			if shared[video] = true; example == "" {
 				example = fmt.Sprintf("; for example, the video of clip %s is in %s", id, strings.Join(splits, " and "))
@@ -93,7 +93,7 @@ func sharedQuestions(rel *release.Release) *Check {
 		tasks[t.Name] = t
 	}
 	for it := range rel.Items() {
-		video := videoOf(cmp.Or(rel.FindClip(it.ClipID), &release.Clip{}))
+		video := cmp.Or(rel.FindClip(it.ClipID), &release.Clip{}).Video()
 		if tasks[it.Task].AnswerOf(it).Kind == release.Caption { // every clip is asked for one in the same words
 			video = it.ClipID
 		}

@@ -50,7 +50,7 @@ func readTasks(rel *release.Release, split string) ([]*task, error) {
 		it := &item{Item: from, video: from.ClipID, split: from.Group(bySplit)}
 		if clip := rel.FindClip(from.ClipID); clip != nil {
 			it.digest = gold.QuestionDigest(*clip, from)
-			it.video = videoOf(clip)
+			it.video = clip.Video()
 			if clip.End != release.NoEnd {
 				it.length = max(0, clip.End-clip.Start).Seconds()
 			}
@@ -176,10 +176,6 @@ func (t *task) stillItems() []*item {
 
 func (t *task) where(keep func(*item) bool) []*item {
 	return slices.DeleteFunc(slices.Clone(t.items), func(it *item) bool { return !keep(it) })
-}
-
-func videoOf(clip *release.Clip) string {
-	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
 }
 
 // words splits text in lower case. In scripts without spaces, each character counts as a word.

@@ -6,7 +6,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -55,11 +54,6 @@ func NewFinder(ctx context.Context, rel *release.Release, opts Options) (f *Find
 		err = f.readTrims(ctx)
 	}
 	return f, err
-}
-
-// Upload names the video that a clip is part of.
-func Upload(clip *release.Clip) string {
-	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
 }
 
 // HasReference reports whether the network could have a clip's video.

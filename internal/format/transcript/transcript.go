@@ -177,13 +177,13 @@ func stamp(t time.Duration) string {
 // Timed turns what VTT wrote into a caption line per line, each followed by its start and end in
 // seconds.
 func Timed(vtt []byte) ([]byte, error) {
-	cues, err := splitCues(string(vtt))
+	lines, err := LinesOf(vtt)
 	if err != nil {
 		return nil, err
 	}
 	var text bytes.Buffer
-	for _, c := range cues {
-		fmt.Fprintf(&text, "%s (%.2f-%.2f s)\n", plain(strings.Join(c.rows, " ")), c.start.Seconds(), c.end.Seconds())
+	for _, line := range lines {
+		fmt.Fprintf(&text, "%s (%.2f-%.2f s)\n", line.Text, line.Start.Seconds(), line.End.Seconds())
 	}
 	return text.Bytes(), nil
 }

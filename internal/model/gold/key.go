@@ -236,13 +236,14 @@ func (k *Key) Describe(record *prediction.Record, item release.Item) {
 	record.Clip, record.Groups, record.Options = item.ClipID, k.groups.Of(item.Groups), len(item.Options)
 	record.Sources.Question, record.Retired = k.Question(item.ID), false
 	record.ItemAnswer, record.Rubric, record.Labels, record.Texts = item.Answer, item.Rubric, item.Labels, nil
-	if form := metric.FormOf(k.Task, item); item.Labels == nil && record.Slots == 1 && form.NeedsTexts(item.Options) {
+	form := metric.FormOf(k.Task, item)
+	if item.Labels == nil && record.Slots == 1 && form.NeedsTexts(item.Options) {
 		record.Labels = form.Choices()
 	}
 	if record.Labels != nil {
 		record.Texts = OptionsShown(record, item)
 	}
-	if metric.FormOf(k.Task, item).InWords() {
+	if form.InWords() {
 		record.Question = item.Question
 	}
 }

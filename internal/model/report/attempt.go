@@ -44,12 +44,9 @@ func spell(line *prediction.Record, answer []string) string {
 
 func shortest(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
+// pairsOf is never nil, which the page would get as null.
 func pairsOf(answer []string) [][2]float64 {
-	pairs := [][2]float64{}
-	for _, span := range metric.SpansOf(answer) {
-		pairs = append(pairs, [2]float64{span.Start, span.End})
-	}
-	return pairs
+	return append([][2]float64{}, release.SpanPairs(metric.SpansOf(answer))...)
 }
 
 // clipLength is in seconds, and 0 where neither the build nor the release tells.

@@ -168,7 +168,7 @@ func (p *Plan) ClipID(i int) string { return p.prompts[i].ClipID }
 // Upload names the video that request i is about. Clips of one upload have the same.
 func (p *Plan) Upload(i int) string {
 	clip := p.Key.Clip(p.ClipID(i))
-	return cmp.Or(clip.YouTubeID, clip.URL, clip.LocalFile, clip.ID)
+	return clip.Video()
 }
 
 // fill adds a part. between are the lines of subtitles that go between the frames.

@@ -51,7 +51,7 @@ func (r *Reader) judgeRuns(ctx context.Context, path string, runs []*Run) error 
 		for _, model := range models {
 			run.addVerdicts(model, verdicts[model], judge.Path(path))
 		}
-		run.orderJudges()
+		run.finishJudging()
 	}
 	return err
 }
@@ -166,8 +166,9 @@ func (r *Run) ownJudged() []release.Metric {
 	return slices.DeleteFunc(slices.Clone(r.Task.Metrics), func(m release.Metric) bool { return !metric.NeedsJudge(m) })
 }
 
-// orderJudges puts the judges' metrics in the order of their names, and says so if the task lacks its judge.
-func (r *Run) orderJudges() {
+// finishJudging puts the judges' metrics in the order of their names. Where no judge gave the task's own figures, it
+// warns, unless none was needed.
+func (r *Run) finishJudging() {
 	slices.SortFunc(r.Metrics[len(r.Task.Metrics):], func(a, b release.Metric) int { return cmp.Compare(a.Key, b.Key) })
 	own := r.ownJudged()
 	if len(own) == 0 || r.ownJudge != "" {
