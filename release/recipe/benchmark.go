@@ -80,6 +80,7 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 		Name: name, Settings: spec.settings(), Inputs: spec.show.inputs(), Optional: spec.optional,
 		Wording: b.recipe.wording(spec),
 	}
+	lastMain := release.Position{File: b.inputs[len(b.inputs)-1].file.Name} // a finding's file is one of the release's
 	var kinds []release.AnswerKind
 	var splits []string
 	var own []*release.Item
@@ -104,7 +105,7 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 	}
 	if own == nil {
 		if spec.name != "" && spec.when != nil && !b.recipe.isBuiltIn() && !b.recipe.isPublished() {
-			b.warnings = append(b.warnings, spec.when.pos.Warnf("empty-task", spec.when.key,
+			b.warnings = append(b.warnings, lastMain.Warnf("empty-task", spec.when.String(),
 				"task %s has no item, so it is left out; check the names in %s", name, spec.when.quoted()))
 		}
 		return nil
@@ -122,7 +123,7 @@ func (b *benchmark) addTask(spec *taskSpec, name string, items []release.Item) e
 	if len(splits) > 1 && slices.Contains(splits, spec.split) {
 		task.Split = spec.split
 	} else if len(splits) > 1 && spec.split != "" {
-		b.warnings = append(b.warnings, spec.pos.Warnf("unknown-split", "split", "no item of task %s is in the split %s, "+
+		b.warnings = append(b.warnings, lastMain.Warnf("unknown-split", "split", "no item of task %s is in the split %s, "+
 			"so all its splits are asked together: %s", name, records.Quote(spec.split), plural.List(splits, 5)))
 	}
 	if spec.show.Timestamps == nil { // without them, a model cannot tell when anything happens

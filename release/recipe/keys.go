@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/itchyny/gojq"
-
-	"github.com/benchcut/benchcut/internal/format/records"
 )
 
 // checkKeys refuses a program that reads a key which its input never has. jq gives null for that, which would be sent
@@ -39,7 +37,7 @@ func checkKeys(s *sandbox, p *program, input map[string]any, inList bool) error 
 		}
 		probed := maps.Clone(input)
 		if probed[name] = name; gojq.Compare(results(probed), usual) != 0 && !readsWhole(results, input, usual) {
-			return records.Errorf(p.pos, ruleRecipe, p.key, "it reads .%s, which it is not given; it has %s",
+			return p.errorf("it reads .%s, which it is not given; it has %s",
 				name, strings.Join(slices.Sorted(maps.Keys(input)), ", "))
 		}
 	}

@@ -92,7 +92,7 @@ func (p *Prompt) Ask(task release.Task, items []release.Item) ([]release.Prompt,
 			if n == 0 {
 				input, _ := itemInput(item, task.AnswerOf(item))
 				if err := checkKeys(s, p.program, input, false); err != nil {
-					return err
+					return atRow(item.Pos, err)
 				}
 			}
 			parts, err := p.parts(s, item, task.AnswerOf(item))

@@ -224,7 +224,7 @@ func TestFaultsOfARecipeNameItsLine(t *testing.T) {
 
 func TestValidateFindsAFaultyPrompt(t *testing.T) {
 	rel := mustRead(t, questions+"prompts: {plain: '[.answer]'}", files{"a.jsonl": `{"v":"v","q":"Q","a":"secret"}`})
-	releasetest.WantFindings(t, rel, "error recipe r.yaml:10: prompts.plain: it reads .answer, which it is not given")
+	releasetest.WantFindings(t, rel, "error bad-value a.jsonl:1: prompts.plain (r.yaml:10): it reads .answer, which it is not given")
 	rel = mustRead(t, questions+"prompts: {plain: '[.groups.kind]'}", files{"a.jsonl": `{"v":"v","q":"Q","a":"secret"}`})
 	releasetest.WantFindings(t, rel, "error bad-value a.jsonl:1: prompts.plain (r.yaml:10): `[.groups.kind]` gives null")
 }

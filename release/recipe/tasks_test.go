@@ -151,7 +151,7 @@ func TestAMisspeltProtocolIsNamed(t *testing.T) {
 		`prompts: {p: '"{question}"'}`:                                                         "sends {question} as it is",
 		`prompts: {p: '.options | map({n: .}) | "\(.[0].n)"'}`:                                 "",
 		`prompts: {p: '"\(.question) \(.hint // "")"'}`:                                        "",
-		"tasks: {a: {}, b: {when: .knd == 1}}":                                                 "task b has no item",
+		"tasks: {a: {}, b: {when: .knd == 1}}":                                                 "a.jsonl: tasks.b.when (r.yaml:10): task b has no item",
 		"split: tst\ntasks: {a: {clip: {file: .v, split: .part}}}":                             `no item of task a is in the split "tst"`,
 		"tasks: {a: {item: {type: span, answer: .s}}}":                                         "2 of its 2 gold spans",
 		"tasks: {a: {item: {type: span, answer: '.s | reverse'}}}":                             "",

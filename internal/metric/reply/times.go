@@ -179,7 +179,7 @@ func pairAt(text string, times []timeMention) (from, to timeMention, score *big.
 				return a, b, c.value, 3
 			}
 		}
-	case startName.MatchString(ahead):
+	case startName.MatchString(ahead), startsDoing.MatchString(ahead) && !videoStarts.MatchString(ahead):
 		// Other numbers may come between: "starts at 3 s when person 1 enters, and ends at 8 s".
 		for i, t := range times[1:min(len(times), 4)] {
 			name := before(text, t.start)
@@ -198,7 +198,9 @@ func pairAt(text string, times []timeMention) (from, to timeMention, score *big.
 }
 
 var (
-	videoEnds = regexp.MustCompile(`(?i)\b(?:video|clip) (?:ends|stops|finishes) [^.,]*$`)
+	startsDoing = regexp.MustCompile(`(?i)\b(?:start|begin)s (?:to \pL+|\pL+ing)(?: \pL+){0,6} at ` + roughly + `$`)
+	videoStarts = regexp.MustCompile(`(?i)\b(?:video|clip|footage) (?:start|begin)s [^.,]*$`)
+	videoEnds   = regexp.MustCompile(`(?i)\b(?:video|clip) (?:ends|stops|finishes) [^.,]*$`)
 	// These introduce the length of the video or of an event, or a span where the event is not.
 	wholeVideo = regexp.MustCompile(`(?i)(?:(?:^|[.,:;!\n"]|while|though|since|as)\s*(?:(?:the|this) )?` +
 		`(?:(?:whole|entire|full|total|given|provided) )?(?:video|clip|footage)(?: clip)?(?:'s)?(?: itself)? ` +
