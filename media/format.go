@@ -51,9 +51,9 @@ func (p frameFormat) size(maxHeight int) (width, height int) {
 	return even(w), even(h)
 }
 
-// sizeWithin is the frame size as shown, scaled down so that neither side is over the limit.
-func (p frameFormat) sizeWithin(longest int) (width, height int) {
-	width, height = p.size(0)
+// sizeWithin is size, scaled down so that neither side is over the limit.
+func (p frameFormat) sizeWithin(maxHeight, longest int) (width, height int) {
+	width, height = p.size(maxHeight)
 	if longest <= 0 || max(width, height) <= longest {
 		return width, height
 	}

@@ -20,6 +20,8 @@ import (
 type JPEGJob struct {
 	Times   []time.Duration // from the source's start up to its length, in any order
 	MaxSide int             // scale a frame with a longer side down to this; 0 means no limit
+	// MaxHeight scales a taller frame down first, as in a Job.
+	MaxHeight int
 
 	threads int // it changes no result. 0 means every core
 }
@@ -60,7 +62,7 @@ func (s *Source) JPEGs(ctx context.Context, job JPEGJob) ([][]byte, error) {
 func (s *Source) writeJPEGs(
 	ctx context.Context, dir string, job JPEGJob, times []time.Duration,
 ) (names map[time.Duration]string, err error) {
-	width, height := s.format.sizeWithin(job.MaxSide)
+	width, height := s.format.sizeWithin(job.MaxHeight, job.MaxSide)
 
 	// Frames arrive from several decoders, and the n-th to arrive becomes the file n.jpg.
 	names = map[time.Duration]string{}

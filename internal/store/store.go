@@ -7,6 +7,8 @@ package store
 import (
 	"context"
 	"errors"
+	"io"
+	"path/filepath"
 	"slices"
 )
 
@@ -28,6 +30,26 @@ type Store interface {
 	Open(ctx context.Context, name string) (*File, error)
 	// Location is a name's absolute path or URL. It identifies the file in messages and records.
 	Location(name string) string
+}
+
+// A Ranger is a store that can give parts of a file without fetching all of it.
+type Ranger interface {
+	// OpenRanges opens a file to be read at any offset, by several goroutines at once.
+	OpenRanges(ctx context.Context, name string) (Ranges, error)
+}
+
+// Ranges are the bytes of a store's file.
+type Ranges interface {
+	io.ReaderAt
+	io.Closer
+	// Stream reads a long stretch from its start to its end, which costs less than many calls of ReadAt.
+	Stream(ctx context.Context, offset, length int64) (io.ReadCloser, error)
+}
+
+// An Announcer is a store whose files cost a download.
+type Announcer interface {
+	// DownloadSize is how many bytes Open would have to download for a file.
+	DownloadSize(name string) int64
 }
 
 // Errors that a store's methods wrap.
@@ -67,6 +89,13 @@ type kind struct {
 // kinds are tried in order. The folder comes last, and accepts any location.
 var kinds = []kind{
 	{func(string) bool { return true }, openFolder},
+}
+
+// Find is the reverse of Location: it gives the store and the name of a file that a build has recorded.
+// The file need not be there still.
+func Find(ctx context.Context, location string) (Store, string, error) {
+	s, err := openFolder(ctx, filepath.Dir(location))
+	return s, filepath.Base(location), err
 }
 
 // Open opens the store at a location that the user gave.
