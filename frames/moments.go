@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"time"
 )
 
@@ -64,4 +65,26 @@ func Names(moments []time.Duration, ext string) []string {
 		}
 	}
 	return names
+}
+
+// Nearest moves each moment to the nearest of some others, such as a clip's keyframes. A moment stays if none lies
+// within half the way to its neighbours, so no two meet or change places. All are in time order, within length.
+func Nearest(moments, others []time.Duration, length time.Duration) []time.Duration {
+	moved := slices.Clone(moments)
+	for i, at := range moments {
+		reach := length / 4
+		if i > 0 {
+			reach = (at - moments[i-1]) / 2
+		}
+		if i+1 < len(moments) && (i == 0 || (moments[i+1]-at)/2 < reach) {
+			reach = (moments[i+1] - at) / 2
+		}
+		next, _ := slices.BinarySearch(others, at)
+		for _, other := range others[max(next-1, 0):min(next+1, len(others))] {
+			if distance := (other - at).Abs(); distance < reach && other < length {
+				moved[i], reach = other, distance
+			}
+		}
+	}
+	return moved
 }

@@ -156,7 +156,7 @@ func TestSoundAtItsEndAndInOtherForms(t *testing.T) {
 			t.Errorf("%s: up to a limit there is %v, want 1 s", path, length)
 		}
 	}
-	wav, err := openSound(t, video).WAV(t.Context(), 8000, 1)
+	wav, err := openSound(t, video).WAV(t.Context(), AudioJob{Rate: 8000, Channels: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +177,7 @@ func TestTheDefaultSoundTrackIsTaken(t *testing.T) {
 			"-filter:a:0", "volume=0", "-disposition:a:0", "0", "-disposition:a:1", "default", path)
 		job := Job{Start: 500 * time.Millisecond, End: 3500 * time.Millisecond, Clip: path + ".clip"}
 		cut(t, open(t, Input{Video: path}), job)
-		wav, err := openSound(t, path).WAV(t.Context(), 8000, 1)
+		wav, err := openSound(t, path).WAV(t.Context(), AudioJob{Rate: 8000, Channels: 1})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -38,15 +38,14 @@ func (f *FFmpeg) OpenAudio(ctx context.Context, path string) (*AudioFile, error)
 // Close releases the file.
 func (s *AudioFile) Close() error { return s.file.Close() }
 
-// WAV returns all of the audio as a 16-bit WAV file. A rate or a number of channels that is 0 stays
-// as it is.
-func (s *AudioFile) WAV(ctx context.Context, rate, channels int) ([]byte, error) {
+// WAV does a job that names no file, and returns its audio as a 16-bit WAV file.
+func (s *AudioFile) WAV(ctx context.Context, job AudioJob) ([]byte, error) {
 	dir, err := makeWorkDir("")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	job := AudioJob{From: s, Path: filepath.Join(dir, "sound.wav"), Rate: rate, Channels: channels}
+	job.From, job.Path = s, filepath.Join(dir, "sound.wav")
 	if err := s.ff.CutAudioSpans(ctx, []AudioJob{job})[0].Err; err != nil {
 		return nil, err
 	}

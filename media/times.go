@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
@@ -19,11 +20,19 @@ func (s *Source) FrameTimes() ([]time.Duration, error) {
 
 // FrameTimes is Source.FrameTimes for an MP4 file, such as a clip. It needs no ffmpeg.
 func FrameTimes(path string) ([]time.Duration, error) {
+	all, _, err := KeyframeTimes(path)
+	return all, err
+}
+
+// KeyframeTimes is FrameTimes, and also gives the times of the frames that need no other.
+func KeyframeTimes(path string) (all, keys []time.Duration, err error) {
 	movie, packets, err := readClip(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not an MP4 file that can be read (%w)", filepath.Base(path), err)
+		return nil, nil, fmt.Errorf("%s is not an MP4 file that can be read (%w)", filepath.Base(path), err)
 	}
-	return displayTimes(movie.Video.Clock, packets), nil
+	all = displayTimes(movie.Video.Clock, packets)
+	packets = slices.DeleteFunc(packets, func(p mp4index.Sample) bool { return !p.Key })
+	return all, displayTimes(movie.Video.Clock, packets), nil
 }
 
 // readClip gives an MP4 file's index, and all of its video packets.

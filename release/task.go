@@ -52,6 +52,8 @@ const (
 	Inner   Sampling = "inner"   // at i/(N+1) of the clip, which is the default
 	Ends    Sampling = "ends"    // from the first frame to the last
 	Centres Sampling = "centres" // at the middles of N equal parts
+	// Keyframes moves the frames of a benchmark's own rule to keyframes nearby. Only a user chooses it.
+	Keyframes Sampling = "keyframes"
 )
 
 // Answer is the form of a reply to one item.

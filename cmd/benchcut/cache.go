@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -13,9 +14,11 @@ func newCacheCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "cache",
-		Short: "Show or clear the cache of downloaded video",
+		Short: "Show or clear the cache of downloaded video and of frames",
 		Long: `Show where downloaded video is kept, and how much. BENCHCUT_CACHE moves the cache, and
-BENCHCUT_CACHE_LIMIT sets the size above which the least recently used videos are removed.`,
+BENCHCUT_CACHE_LIMIT sets the size above which the least recently used videos are removed.
+
+It also counts the frames and sound that were taken for models, in every build that you have evaluated.`,
 		Example: "  benchcut cache\n  benchcut cache clear",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -31,21 +34,26 @@ BENCHCUT_CACHE_LIMIT sets the size above which the least recently used videos ar
 			if err != nil {
 				return err
 			}
+			inputs, err := c.InputsUsage()
+			if err != nil {
+				return err
+			}
 			if asJSON {
 				return printJSON(cmd, struct {
 					Dir string `json:"dir"`
 					cache.Usage
-					Limit int64 `json:"limit_bytes"`
-				}{c.Dir, usage, limit})
+					Limit  int64             `json:"limit_bytes"`
+					Frames cache.InputsUsage `json:"frames"`
+				}{c.Dir, usage, limit, inputs})
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s: %v; the limit is %s\n", c.Dir, usage, cache.FormatSize(limit))
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %v; the limit is %s\n%v\n", c.Dir, usage, cache.FormatSize(limit), inputs)
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.AddCommand(&cobra.Command{
 		Use:     "clear",
-		Short:   "Remove the downloaded video that no running command is using",
+		Short:   "Remove the cached frames, and the downloaded video that no running command is using",
 		Example: "  benchcut cache clear",
 		Args:    cobra.NoArgs,
 		RunE:    clearCache,
@@ -63,5 +71,7 @@ func clearCache(cmd *cobra.Command, _ []string) error {
 	if err == nil && left.Videos > 0 {
 		fmt.Fprintf(cmd.OutOrStdout(), "kept %v, in use by a running command\n", left)
 	}
-	return err
+	inputs, inputsErr := c.ClearInputs()
+	fmt.Fprintf(cmd.OutOrStdout(), "removed %v\n", inputs)
+	return errors.Join(err, inputsErr)
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/media"
@@ -52,6 +53,7 @@ type builder struct {
 	// checkFFmpeg tells whether ffmpeg itself is at fault. It costs processes, so it is called only
 	// after a failure.
 	checkFFmpeg func() error
+	ready       func(*manifest.Entry) // a study's; may be nil
 
 	// outcomes has one for each of the release's clips. A goroutine writes only its own clips'.
 	outcomes []outcome
@@ -75,12 +77,16 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 	if err != nil {
 		return nil, err
 	}
-	if b.out, err = state.Open(opts.Out, b.Progress); err != nil {
+	return b.run(ctx)
+}
+
+func (b *builder) run(ctx context.Context) (_ *Summary, err error) {
+	if b.out, err = state.Open(b.Out, b.Progress); err != nil {
 		return nil, err
 	}
 	defer b.out.Close()
 	err = b.out.Claim(ctx, b.Shard, func() (err error) {
-		if b.releaseDigest, err = b.out.SyncRelease(rel); err != nil {
+		if b.releaseDigest, err = b.out.SyncRelease(b.release); err != nil {
 			return err
 		}
 		return b.out.RecheckDamaged()
@@ -155,7 +161,7 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 // Check refuses what Run would refuse before it touches the folder, for a caller that leaves the
 // run to other processes.
 func Check(ctx context.Context, rel *release.Release, opts Options) error {
-	_, err := NewForecast(ctx, rel, opts)
+	_, err := NewForecast(ctx, Study{}, rel, opts)
 	return err
 }
 

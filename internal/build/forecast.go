@@ -14,21 +14,22 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// A Forecast tells what Run would make of a finished build, by Run's own plan. It writes nothing.
+// A Forecast tells what RunFor would make of a finished build, by its own plan. It writes nothing.
 type Forecast struct {
 	builder       *builder
 	clipsByChange map[change]int
 	recorded      func(*task) *source.Origin
 }
 
-// NewForecast refuses what Run would refuse before it touches the folder.
-func NewForecast(ctx context.Context, rel *release.Release, opts Options) (*Forecast, error) {
+// NewForecast refuses what RunFor would refuse before it touches the folder.
+func NewForecast(ctx context.Context, study Study, rel *release.Release, opts Options) (*Forecast, error) {
 	opts.Merge = true // this machine needs no ffmpeg
 	b, err := newBuilder(ctx, rel, opts)
 	if err != nil {
 		return nil, err
 	}
 	b.Merge = false
+	b.serve(study)
 	recorded := func(t *task) *source.Origin { return b.finder.Recorded(ctx, t.Request, t.Old) }
 	return &Forecast{b, map[change]int{}, recorded}, nil
 }
@@ -66,7 +67,7 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 	}
 
 	var changed cut.Parts
-	newLook := entry.Options.StillQuality != b.cutter.Recorded(&entry).StillQuality
+	newLook := entry.Options.StillQuality != b.cutter.Recorded(b.wanted(t), &entry).StillQuality
 	for _, c := range t.changes {
 		f.clipsByChange[c]++
 		changed |= c.parts
@@ -74,6 +75,9 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 	}
 	if changed&cut.Video != 0 && entry.Video != nil {
 		entry.Video = b.forecastVideo(*entry.Video)
+	}
+	if entry.InPlace != nil && b.Audio == nil {
+		entry.InPlace = b.forecastInPlace(t, changed == cut.Everything)
 	}
 	switch {
 	case b.Audio == nil:
@@ -117,10 +121,25 @@ func placeholder(name string) string { return "new " + name }
 
 func (b *builder) forecastVideo(v manifest.Video) *manifest.Video {
 	v.SHA256, v.Sound = placeholder(v.Path), v.Sound && !b.NoSound
-	if 0 < b.MaxHeight && b.MaxHeight < v.Height {
-		v.Width, v.Height = v.Width*b.MaxHeight/v.Height, b.MaxHeight
-	}
+	v.Width, v.Height = b.scaled(v.Width, v.Height)
 	return &v
+}
+
+func (b *builder) forecastInPlace(t *task, newSource bool) *manifest.Footage {
+	built := t.Old.Built
+	f := *built.InPlace
+	if f.Context = b.cutter.ContextInPlace(built); newSource || built.Options.MaxHeight != b.MaxHeight {
+		f.SHA256 = placeholder(built.ID)
+		f.Width, f.Height = b.scaled(f.Width, f.Height)
+	}
+	return &f
+}
+
+func (b *builder) scaled(width, height int) (int, int) {
+	if 0 < b.MaxHeight && b.MaxHeight < height {
+		return width * b.MaxHeight / height, b.MaxHeight
+	}
+	return width, height
 }
 
 // forecastStills keeps the file of each still that is wanted as it is, since it would get the same bytes.

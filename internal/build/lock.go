@@ -8,6 +8,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -15,11 +16,17 @@ import (
 // time, since those of a large build do not fit in memory.
 func (b *builder) finish(ctx context.Context) (summary *Summary, err error) {
 	summary = newSummary(b.Out)
-	entries := func(use func(*manifest.Entry) error) error { return b.eachEntry(ctx, summary, use) }
+	inputs := map[string]bool{}
+	entries := func(use func(*manifest.Entry) error) error {
+		return b.eachEntry(ctx, summary, func(entry *manifest.Entry) error {
+			entry.NoteInputs(inputs)
+			return use(entry)
+		})
+	}
 	if b.Shard.Of() > 1 {
 		err = entries(func(*manifest.Entry) error { return nil })
-	} else {
-		err = b.out.WriteLock(state.HeaderOf(b.release), entries)
+	} else if err = b.out.WriteLock(state.HeaderOf(b.release), entries); err == nil {
+		_ = cache.PruneInputs(b.out.Dir, inputs) // what is left is never used, and costs only space
 	}
 	if err != nil {
 		return nil, err

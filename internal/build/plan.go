@@ -98,16 +98,22 @@ func (b *builder) assess(clip *release.Clip) (t *task, err error) {
 	return t, b.noteSource(t)
 }
 
-// noteSource gives an adopted record the stamp of its local source, so that a later change shows.
+// noteSource gives an adopted record the stamp of its local source, so that a later change shows. It also
+// follows a source that is read in place to where it has moved.
 func (b *builder) noteSource(t *task) error {
-	if t.Stale == cut.Everything || b.restorer != nil || t.Old.LastTried() != "" {
+	if t.Stale == cut.Everything || b.restorer != nil || t.Old.LastTried() != "" && t.Old.Built.InPlace == nil {
 		return nil
 	}
-	file, isThere := source.BuiltFrom(t.Files, t.Old)
-	if !isThere {
+	switch file, isThere := source.BuiltFrom(t.Files, t.Old); {
+	case !isThere:
+		return nil
+	case t.Old.LastTried() == "":
+		t.Old.Tried = []string{file.Stamp()}
+	case t.Old.SourcePath != "" && (t.Old.SourcePath != file.Location() || t.Old.Out != b.out.Dir):
+		t.Old.SourcePath, t.Old.Out = file.Location(), b.out.Dir
+	default:
 		return nil
 	}
-	t.Old.Tried = []string{file.Stamp()}
 	return b.out.Save(t.Clip.ID, t.Old)
 }
 

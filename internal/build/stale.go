@@ -54,7 +54,7 @@ func (b *builder) findStale(t *task) {
 	case built == nil:
 		t.Stale = cut.Everything
 	case b.restorer != nil:
-		if !sameInputs || !t.Old.Intact(built.Assets...) || built.Options != b.cutter.Recorded(nil) {
+		if !sameInputs || !t.Old.Intact(built.Assets...) || built.Options != b.cutter.RecordedOfStory() {
 			t.Stale = cut.Everything
 		} else if b.ownStories.Changed(t.Clip, built) {
 			t.changed(cut.Everything, "an image has changed")
@@ -74,6 +74,34 @@ func (b *builder) findStale(t *task) {
 	default:
 		b.compareOptions(t)
 		b.findStaleFiles(t)
+		b.compareInPlace(t)
+	}
+}
+
+// wanted are the parts that this run wants of a clip that was built.
+func (b *builder) wanted(t *task) cut.Parts {
+	return b.cutter.Wanted(t.Clip, t.Old.Built, wasLocal(t.Old.Built))
+}
+
+// compareInPlace finds out whether a source is yet to be described, or was with other options.
+func (b *builder) compareInPlace(t *task) {
+	if b.wanted(t)&cut.InPlace == 0 {
+		return
+	}
+	built := t.Old.Built
+	if built.InPlace == nil || t.Old.SourcePath == "" { // an adopted record does not say where it lies
+		if _, isThere := source.BuiltFrom(t.Files, t.Old); isThere {
+			t.Stale |= cut.InPlace
+		}
+	}
+	if built.InPlace == nil {
+		return
+	}
+	if built.Fingerprint == nil { // else its stills have told of that
+		compareOption(t, cut.InPlace, "max-height", built.Options.MaxHeight, b.MaxHeight)
+	}
+	if built.Options.MaxHeight != b.MaxHeight || built.InPlace.Context != b.cutter.ContextInPlace(built) {
+		t.Stale |= cut.InPlace
 	}
 }
 
@@ -112,7 +140,7 @@ func (b *builder) offsetChange(t *task) string {
 // compareOptions finds the finished parts that were made with other options.
 func (b *builder) compareOptions(t *task) {
 	built := t.Old.Built
-	was, now := built.Options, b.cutter.Recorded(built) // which are the same for parts that are not wanted
+	was, now := built.Options, b.cutter.Recorded(b.wanted(t), built) // which are the same for parts that are not wanted
 	if built.Fingerprint != nil {
 		compareOption(t, cut.VideoAndStills, "max-height", was.MaxHeight, now.MaxHeight)
 		compareOption(t, cut.Stills, "still-quality", was.StillQuality, now.StillQuality)
@@ -163,7 +191,7 @@ func countContext(stills []manifest.Still) (n int) {
 
 // findStaleFiles finds the parts that are wanted and absent, or are there and damaged or misnamed.
 func (b *builder) findStaleFiles(t *task) {
-	old, built, wanted := t.Old, t.Old.Built, b.cutter.Wanted()
+	old, built, wanted := t.Old, t.Old.Built, b.wanted(t)
 	check := func(part cut.Parts, present, right bool) {
 		if present && !right || !present && wanted&part != 0 {
 			t.Stale |= part
@@ -196,6 +224,7 @@ func redoLines(subject string, counts map[change]int) []string {
 	what := map[cut.Parts]string{
 		cut.Video: "the video of ", cut.Stills: "the stills of ", cut.Audio: "the audio of ",
 		cut.VideoAndStills: "the video and stills of ", cut.Transcript: "the transcript of ",
+		cut.InPlace: "the frames of ",
 	}
 	var lines []string
 	for c, clips := range counts {

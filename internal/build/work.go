@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,9 @@ func (b *builder) work(ctx context.Context, jobs []schedule.Job) (err error) {
 	b.meter = progress.New(b.Progress, "clips", len(jobs))
 	defer b.meter.Close()
 	b.announcePace(jobs)
+	if err := b.announceSettled(); err != nil {
+		return err
+	}
 
 	b.cutter.Cores = schedule.NewCores(b.Jobs, len(jobs), b.cutter.Timeout)
 	fill := 0
@@ -129,7 +133,7 @@ func (b *builder) finishClip(ctx context.Context, w *cut.Work, result *outcome, 
 			return err
 		}
 	}
-	return b.journal.Add(w.Clip.ID, result.miss)
+	return cmp.Or(b.journal.Add(w.Clip.ID, result.miss), b.announce(w.Clip, *result))
 }
 
 // fail notes why a clip could not be built. Whatever an earlier run built of it stays.

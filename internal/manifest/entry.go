@@ -61,6 +61,9 @@ type Entry struct {
 	Source  *Source `json:"source,omitempty"`
 	Options Options `json:"options,omitzero"`
 
+	// InPlace describes a source from which frames and sound are taken where it lies.
+	InPlace *Footage `json:"in_place,omitempty"`
+
 	Video       *Video              `json:"video,omitempty"`
 	Audio       *Audio              `json:"audio,omitempty"`
 	Stills      []Still             `json:"stills,omitempty"` // in time order
@@ -116,7 +119,7 @@ type File struct {
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
 
-	planned *string // its content, where it is not written yet
+	content *content // for a file that is none of the lock's
 }
 
 // Video is the clip itself.
@@ -174,6 +177,8 @@ func (e *Entry) Length() time.Duration {
 	switch {
 	case e.Video != nil:
 		return e.Video.Length.Duration()
+	case e.InPlace != nil:
+		return e.InPlace.Length.Duration()
 	case e.Audio != nil:
 		return e.Audio.Length.Duration()
 	case e.Fingerprint.Check() == nil: // the video may end before the span does

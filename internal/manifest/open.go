@@ -60,10 +60,22 @@ func (b *Build) LockDigest() (string, error) {
 	return fmt.Sprintf("%.8x", sha256.Sum256(lock)), err
 }
 
+// content writes a file's bytes.
+type content func(io.Writer) error
+
+// From gives a file whose bytes Read and Copy get from write, and not from the build's folder.
+func (f File) From(write func(io.Writer) error) File {
+	f.content = (*content)(&write)
+	return f
+}
+
 // PlannedFile is a file that a build would write. Read gives its content, so that a dry run can use it.
-func PlannedFile(path string, content []byte) *File {
-	sum := fmt.Sprintf("%x", sha256.Sum256(content))
-	return &File{Path: path, Size: int64(len(content)), SHA256: sum, planned: new(string(content))}
+func PlannedFile(path string, data []byte) *File {
+	file := File{Path: path, Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data))}
+	return new(file.From(func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}))
 }
 
 // Read returns a file of the build, if it is still what the lock says.
@@ -78,9 +90,8 @@ func (b *Build) Read(file File) ([]byte, error) {
 
 // Copy is Read for a file too large to hold. After an error, what it wrote is not to be used.
 func (b *Build) Copy(w io.Writer, file File) error {
-	if file.planned != nil {
-		_, err := io.WriteString(w, *file.planned)
-		return err
+	if file.content != nil {
+		return (*file.content)(w)
 	}
 	path := filepath.Join(b.Dir, filepath.FromSlash(file.Path))
 	damaged := func(how string) error {

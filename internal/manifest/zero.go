@@ -34,10 +34,7 @@ func (v *Video) SetZero(zero time.Duration, times []time.Duration) {
 // earlier or later as well, but only one choice has the first frame on screen at the span's start
 // and the last one at its end.
 func (e *Entry) Zero(times []time.Duration) (zero time.Duration, found bool) {
-	start := e.Start
-	if e.Source != nil {
-		start += e.Source.Offset
-	}
+	start := release.Seconds(e.SourceStart())
 	if recorded := e.Video.Zero; recorded != 0 || len(e.Stills) == 0 {
 		return recorded.Duration(), recorded != 0 || start == 0
 	}

@@ -33,6 +33,14 @@ type benchmark struct {
 	warnings []release.Finding
 }
 
+// Made reports whether a recipe read a release.
+func Made(rel *release.Release) bool {
+	_, is := rel.Benchmark.(interface{ fromRecipe() })
+	return is
+}
+
+func (*benchmark) fromRecipe() {}
+
 func (rd *reader) newBenchmark() (*benchmark, error) {
 	b := &benchmark{recipe: rd.Recipe, inputs: rd.inputs, clips: rd.release.Clips}
 	for _, read := range rd.items {

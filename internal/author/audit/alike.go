@@ -24,7 +24,7 @@ import (
 func (t *task) lookAlikeOptions(ctx context.Context, built *builtClips) (*Check, error) {
 	items := slices.DeleteFunc(t.stillItems(), func(it *item) bool {
 		entry := built.entries[it.ClipID]
-		return entry == nil || entry.Video == nil && stillsAt(entry, momentsOf(it)) == nil
+		return entry == nil || entry.Footage() == nil && stillsAt(entry, momentsOf(it)) == nil
 	})
 	byClip := map[string][]int{}
 	for n, it := range items {
@@ -104,7 +104,7 @@ func thumbnailsAt(
 	var err error
 	files := stillsAt(entry, moments)
 	if files == nil {
-		if files, err = inputs.NewCache(build).Frames(ctx, entry, moments, 0); err != nil {
+		if files, err = inputs.NewCache(build).Frames(ctx, entry, inputs.Choice{Moments: moments}); err != nil {
 			return nil, err
 		}
 	}

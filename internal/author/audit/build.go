@@ -83,8 +83,8 @@ func (t *task) answerInTranscript(spoken map[string]string) *Check {
 // takeLengths prefers the lengths of the built clips, since a release may give only a limit, or no end.
 func (t *task) takeLengths(built *builtClips) {
 	for _, it := range t.items {
-		if entry := built.entries[it.ClipID]; entry != nil && entry.Video != nil {
-			it.length = entry.Video.Length.Duration().Seconds()
+		if entry := built.entries[it.ClipID]; entry != nil && entry.Footage() != nil {
+			it.length = entry.Footage().Length.Duration().Seconds()
 		}
 	}
 }

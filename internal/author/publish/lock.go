@@ -43,7 +43,7 @@ func (p *publication) publicEntry(built manifest.Entry, clip release.Clip) *mani
 	entry := &manifest.Entry{
 		ID: built.ID, Status: built.Status, Start: built.Start, End: built.End, Clamped: built.Clamped,
 		Labels: clip.Labels, Captions: clip.Captions, Options: built.Options,
-		Video: built.Video, Audio: built.Audio, Stills: built.Stills, Sheet: built.Sheet,
+		InPlace: built.InPlace, Video: built.Video, Audio: built.Audio, Stills: built.Stills, Sheet: built.Sheet,
 		Transcript: built.Transcript, Assets: built.Assets, Fingerprint: built.Fingerprint,
 	}
 	if built.Status != manifest.OK { // its own words may name the author's files

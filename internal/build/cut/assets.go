@@ -19,6 +19,11 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
+// RecordedOfStory is Recorded for a clip that Restore makes.
+func (o *Options) RecordedOfStory() manifest.Options {
+	return o.Recorded(o.Wanted(&release.Clip{}, nil, false), nil)
+}
+
 // Restore stages a clip that is text and images, from the user's copies of other datasets in dirs.
 func (c *Cutter) Restore(ctx context.Context, w *Work, from release.Restorer, dirs []string) error {
 	assets, err := from.Restore(*w.Clip, dirs)
@@ -29,7 +34,7 @@ func (c *Cutter) Restore(ctx context.Context, w *Work, from release.Restorer, di
 		return miss.New(manifest.Failed, miss.Portable(err.Error(), dirs),
 			"check that your copy of that dataset is whole, and run the build again")
 	}
-	entry := &manifest.Entry{ID: w.Clip.ID, Status: manifest.OK, Options: c.Recorded(nil)}
+	entry := &manifest.Entry{ID: w.Clip.ID, Status: manifest.OK, Options: c.RecordedOfStory()}
 	for _, asset := range assets {
 		name := state.AssetsDir + "/" + entry.ID + "/" + asset.Name
 		taken := slices.ContainsFunc(entry.Assets, func(f manifest.File) bool { return f.Path == name })

@@ -61,7 +61,7 @@ func (c *Cutter) runAudio(ctx context.Context, works []*Work) {
 // recordAudio puts the audio file in its clip's record.
 func (c *Cutter) recordAudio(w *Work, path string, result *media.AudioResult) (err error) {
 	built := w.Next.Built
-	if built.Fingerprint == nil { // else the video has settled these
+	if built.Fingerprint == nil && built.InPlace == nil { // else the video has settled these
 		w.Next.Length, built.Clamped = result.Length, c.spanOf(w).clamped
 	}
 	built.Audio = &manifest.Audio{

@@ -41,7 +41,7 @@ type Work struct {
 	Next *state.Record
 	Err  error
 
-	redo Parts
+	wanted, redo Parts
 }
 
 // Make stages those parts of each clip that are stale or that its source changes. It calls done
@@ -51,9 +51,12 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 	finish := func(works ...*Work) {
 		for _, w := range works {
 			group.Go(func() error {
+				if w.Err == nil && w.redo&w.wanted&InPlace != 0 {
+					w.Err = c.describeInPlace(w)
+				}
 				if w.Err == nil {
 					w.Err = c.stageTranscript(w)
-					w.Next.Built.Options = c.Recorded(w.Next.Built)
+					w.Next.Built.Options = c.Recorded(w.wanted, w.Next.Built)
 					c.recordFFmpegVersion(w)
 				}
 				return done(w)
@@ -69,8 +72,8 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 
 	var audios, videos []*Work
 	for _, w := range batch {
-		switch toMake := w.redo & c.Wanted(); {
-		case w.Err != nil || toMake&^Transcript == 0:
+		switch toMake := w.redo & w.wanted; {
+		case w.Err != nil || toMake&(VideoAndStills|Audio) == 0:
 			finish(w)
 		case toMake&Audio != 0:
 			audios = append(audios, w)
@@ -96,7 +99,7 @@ func (c *Cutter) recordFFmpegVersion(w *Work) {
 	for part, version := range map[Parts]*string{Video: &by.Video, Stills: &by.Stills, Audio: &by.Audio} {
 		switch {
 		case w.redo&part == 0:
-		case c.Wanted()&part != 0:
+		case w.wanted&part != 0:
 			*version = c.Version()
 		default:
 			*version = ""
@@ -123,6 +126,7 @@ func (c *Cutter) begin(ctx context.Context, w *Work) error {
 // carryOver starts a clip's next record with what still holds of the old, and notes what does not.
 func (c *Cutter) carryOver(w *Work) {
 	clip, from := w.Clip, w.From
+	w.wanted = c.Wanted(clip, w.Old.Built, from.Name != "")
 	if w.Stale == Everything || !sameSource(w.Old, from) {
 		w.Next = &state.Record{Built: &manifest.Entry{
 			ID: clip.ID, Status: manifest.OK, Start: release.Seconds(clip.Start), End: release.Seconds(clip.End),
@@ -135,12 +139,20 @@ func (c *Cutter) carryOver(w *Work) {
 		w.drop(w.Stale)
 		// The stream that is named is the video's, if the clip has one.
 		built := w.Next.Built
+		if built.InPlace == nil && !from.Unopened {
+			w.drop(InPlace)
+		}
 		if built.Source.Stream != from.Stream && (c.Audio == nil || built.Fingerprint == nil) {
 			built.Source = &from.Source
 			w.drop(VideoAndStills)
 		}
 	}
-	w.Next.Tried, w.Next.SourcePath = from.Tried, from.Path
+	if c.NoClips { // a video that was dropped is not made again
+		w.wanted = c.Wanted(clip, w.Next.Built, from.Name != "")
+	}
+	if w.Next.Tried = from.Tried; w.Next.SourcePath != from.Path {
+		w.Next.SourcePath, w.Next.Out = from.Path, ""
+	}
 	if c.Audio == nil {
 		w.Next.PoorStream = from.PoorStream
 	}
@@ -161,6 +173,9 @@ func (w *Work) drop(parts Parts) {
 	}
 	if parts&Transcript != 0 {
 		built.Transcript = nil
+	}
+	if parts&InPlace != 0 {
+		built.InPlace = nil
 	}
 }
 

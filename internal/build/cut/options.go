@@ -19,9 +19,10 @@ const (
 	Stills
 	Audio
 	Transcript
+	InPlace // the description of a source that is read where it lies
 
 	VideoAndStills = Video | Stills
-	Everything     = VideoAndStills | Audio | Transcript
+	Everything     = VideoAndStills | Audio | Transcript | InPlace
 )
 
 // Options say which files are made, and how.
@@ -36,6 +37,8 @@ type Options struct {
 	Clamp bool
 	// Check decodes the frames that a splice only copies, to find damage in them.
 	Check bool
+	// Spare reads a local source in place, and makes no stills of it. It makes no video either, unless SendsClips.
+	Spare, SendsClips bool
 }
 
 // Quality is how clips and stills are encoded. The zero value is the default.
@@ -58,24 +61,13 @@ type AudioFormat struct {
 	Rate, Channels int
 }
 
-// Wanted are the parts that these options make.
-func (o *Options) Wanted() Parts {
-	switch {
-	case o.Audio != nil:
-		return Audio | Transcript
-	case o.NoClips:
-		return Stills | Transcript
-	}
-	return VideoAndStills | Transcript
-}
-
 // Recorded are the options as the lock states them, for a clip that has the parts of kept besides
 // the wanted ones. Those keep the options that they were made with. kept may be nil.
-func (o *Options) Recorded(kept *manifest.Entry) (r manifest.Options) {
+func (o *Options) Recorded(wanted Parts, kept *manifest.Entry) (r manifest.Options) {
 	if kept == nil {
 		kept = &manifest.Entry{}
 	}
-	was, wanted := kept.Options, o.Wanted()
+	was := kept.Options
 	switch {
 	case wanted&Video != 0:
 		r.NoSound, r.Reencode = o.NoSound, o.Reencode
@@ -86,13 +78,18 @@ func (o *Options) Recorded(kept *manifest.Entry) (r manifest.Options) {
 		r.NoSound, r.Reencode, r.CRF = was.NoSound, was.Reencode, was.CRF
 	}
 	switch {
-	case wanted&Stills != 0:
+	case wanted&(Stills|InPlace) != 0:
 		r.MaxHeight = o.MaxHeight
+	case kept.Fingerprint != nil || kept.InPlace != nil:
+		r.MaxHeight = was.MaxHeight
+	}
+	switch {
+	case wanted&Stills != 0:
 		if !o.Stills.PNG && o.Stills.Quality != frames.DefaultQuality {
 			r.StillQuality = o.Stills.Quality
 		}
 	case kept.Fingerprint != nil:
-		r.MaxHeight, r.StillQuality = was.MaxHeight, was.StillQuality
+		r.StillQuality = was.StillQuality
 	}
 	switch {
 	case wanted&Audio != 0:

@@ -60,10 +60,10 @@ func (c *Cutter) cutVideos(ctx context.Context, works []*Work) {
 		}
 		// Where the source has changed under its name, old parts would not fit the new.
 		if !bytes.Equal(was.Sound, now.Sound) {
-			w.drop(Audio | Transcript)
+			w.drop(Audio | Transcript | InPlace)
 		}
 		if !reflect.DeepEqual(was, now) && w.redo&VideoAndStills != VideoAndStills {
-			w.drop(VideoAndStills)
+			w.drop(VideoAndStills | InPlace)
 			c.runVideos(ctx, []*Work{w})
 		}
 	}
@@ -114,7 +114,7 @@ func (c *Cutter) planVideo(w *Work) (*videoJob, error) {
 
 	p := &videoJob{Work: w, job: c.videoJobOf(w)}
 	p.job.TempDir, p.job.Sketch = w.Stage.Dir, frames.SketchTimes(s.length)
-	if w.redo&c.Wanted()&Video != 0 {
+	if w.redo&w.wanted&Video != 0 {
 		p.job.Clip = w.Stage.Temp()
 		p.job.Check = c.Check
 	}

@@ -32,6 +32,9 @@ func BuiltFrom(files []Candidate, old *state.Record) (Candidate, bool) {
 	return Candidate{}, false
 }
 
+// Location is where the file lies, as its store names it.
+func (c Candidate) Location() string { return c.path().location() }
+
 // isSourceOf goes by the name alone where the record has no stamp.
 func (c Candidate) isSourceOf(old *state.Record) bool {
 	source := old.Built.Source

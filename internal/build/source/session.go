@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/media"
 )
@@ -17,6 +19,9 @@ type Opened struct {
 	Video  *media.Source
 	Audio  *media.AudioFile
 	Length time.Duration // 0 for audio whose length only a decode would tell
+
+	// Hash gives the size and hash of a local file, which it reads once.
+	Hash func() (manifest.File, error)
 
 	path    string // on the local disk
 	release func() // lets the store or the cache remove the file
@@ -65,6 +70,7 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 		var local *store.File
 		if local, file.err = p.store.Open(ctx, p.name); file.err == nil {
 			file.Opened, file.err = s.open(ctx, media.Input{Video: local.Path}, local.Release)
+			file.Hash = sync.OnceValues(func() (manifest.File, error) { return state.HashFile(local.Path) })
 		}
 		s.files[p.location()] = file
 	}

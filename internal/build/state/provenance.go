@@ -25,6 +25,22 @@ func FFmpegVersions(out, clipID string) []string {
 // or empty if that is not known.
 func SourcePath(out, clipID string) string { return RecordIn(out, clipID).SourcePath }
 
+// SourcePlaces lists where the source of a clip of the build in out may lie: where it lay, and where it
+// would if it has moved along with the build.
+func (r *Record) SourcePlaces(out string) []string {
+	if r.SourcePath == "" {
+		return nil
+	}
+	out, _ = filepath.Abs(out) // the build was opened
+	if relative, err := filepath.Rel(r.Out, r.SourcePath); err == nil && r.Out != out && filepath.IsAbs(r.Out) {
+		return []string{filepath.Join(out, relative), r.SourcePath}
+	}
+	return []string{r.SourcePath}
+}
+
+// HasSource reports whether a store's stamp is that of the clip's local source.
+func (r *Record) HasSource(stamp string) bool { return strings.HasSuffix(r.LastTried(), "/"+stamp) }
+
 // SourceChanged reports whether the local video that a clip of the build in out was cut from is now
 // another file, as the next build would find. One that has moved, or is not known, has not changed.
 func SourceChanged(out, clipID string) bool {
@@ -33,5 +49,5 @@ func SourceChanged(out, clipID string) bool {
 		return false
 	}
 	now := Stamp(r.SourcePath)
-	return now != "" && !strings.HasSuffix(r.LastTried(), "/"+now)
+	return now != "" && !r.HasSource(now)
 }

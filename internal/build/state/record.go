@@ -34,8 +34,10 @@ type Record struct {
 	Tried         []string `json:"tried,omitempty"`
 	Captions      string   `json:"captions,omitempty"` // the stamp of local caption files and their offset
 	RetryCaptions bool     `json:"retry_captions,omitempty"`
-	// SourcePath is where the local source lay. Nothing depends on its being there still.
+	// SourcePath is where the local source lay. Only a clip that is read in place needs it there still.
 	SourcePath string `json:"source_path,omitempty"`
+	// Out is where the build lay then, by which such a source is found once the two have moved together.
+	Out string `json:"out,omitempty"`
 	// PoorStream says why the stream that was downloaded is likely worse than the upload's.
 	PoorStream string `json:"poor_stream,omitempty"`
 	// Decoded says that every frame of the video was decoded, and none was damaged.
@@ -96,6 +98,9 @@ func (f *Folder) Load(id string) *Record { return RecordIn(f.Dir, id) }
 // Save replaces a clip's record. It does not wait for the disk: a record that a power cut loses or
 // damages costs only the work of building that clip again.
 func (f *Folder) Save(id string, r *Record) error {
+	if r.Built != nil && r.Built.InPlace != nil && r.Out == "" {
+		r.Out = f.Dir
+	}
 	temp := f.newTemp()
 	if err := atomicfile.Fill(temp, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) }); err != nil {
 		return miss.Writing(err)

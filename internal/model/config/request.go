@@ -96,8 +96,9 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 	s.Int(&o.Frames, Frames, 1, FrameLimit,
 		"show `N` evenly spaced frames of the clip (default: the benchmark's number, or the build's stills)")
 	s.Choice((*string)(&o.FrameSampling), FrameSampling,
-		[]string{string(release.Inner), string(release.Ends), string(release.Centres)},
-		"space the frames by this `RULE`: inner, ends or centres (default: the benchmark's, or inner)")
+		[]string{string(release.Inner), string(release.Ends), string(release.Centres), string(release.Keyframes)},
+		"space the frames by this `RULE`: inner, ends, centres, or keyframes for the nearest keyframes "+
+			"(default: the benchmark's, or inner)")
 	s.Float(&o.FPS, FPS, 0.001, 120, "show the clip at this `RATE`, in frames per second")
 	s.Int(&o.MaxFrames, MaxFrames, 1, FrameLimit,
 		fmt.Sprintf("show `N` evenly spaced frames of a clip where %s would give more", FPS))
@@ -177,7 +178,7 @@ func (o RequestOptions) Check() error {
 		return option.Errorf("choose one of %s and %s", Frames, FPS)
 	case o.MaxFrames > 0 && o.FPS == 0:
 		return option.Errorf("%s limits the frames that %s takes; for a fixed number, use %s", MaxFrames, FPS, Frames)
-	case o.FrameSampling != "" && o.FPS > 0 && o.MaxFrames == 0:
+	case o.FrameSampling != "" && o.FrameSampling != release.Keyframes && o.FPS > 0 && o.MaxFrames == 0:
 		return option.Errorf("%s spaces a number of frames, so with %s it needs %s", FrameSampling, FPS, MaxFrames)
 	case o.NoAudio && o.WithAudio:
 		return option.Errorf("choose one of %s and %s", WithAudio, NoAudio)

@@ -39,6 +39,7 @@ func backlogOf(job Job, opts Options) (*backlog, error) {
 		switch {
 		case records != nil:
 			b.earlier++
+		case job.wasTried(i):
 		case !opts.AskRefused && stored.Failed[i].Cause == chat.Refused:
 			b.refused++
 		default:
@@ -46,6 +47,14 @@ func backlogOf(job Job, opts Options) (*backlog, error) {
 		}
 	}
 	return b, nil
+}
+
+func (job Job) wasTried(i int) bool {
+	if job.Tried == nil {
+		return false
+	}
+	_, tried := job.Tried.Load(job.Plan.ID(i))
+	return tried
 }
 
 // changes says what has changed since the predictions file was written, and is empty if nothing has.

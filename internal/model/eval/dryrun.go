@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,7 +21,7 @@ func DryRun(ctx context.Context, w io.Writer, build *manifest.Build, opts Option
 	if err != nil {
 		return err
 	}
-	if err := job.Plan.Check(); err != nil {
+	if err := cmp.Or(job.Plan.Check(), job.Plan.CheckSources(ctx)); err != nil {
 		return err
 	}
 	b, err := backlogOf(job, opts)

@@ -58,7 +58,7 @@ type Estimate struct {
 func sizeOf(r *request.Request) (e Size) {
 	chars := utf8.RuneCountInString(r.System)
 	width, height := 640, 360 // where the build does not say
-	if video := r.Clip.Video; video != nil {
+	if video := r.Clip.Footage(); video != nil {
 		width, height = video.Width, video.Height
 	}
 	imageTokens := func(maxSide int) int {

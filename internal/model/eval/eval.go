@@ -14,6 +14,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/release"
 )
 
 // A Job is one run: what to ask, and where its replies go.
@@ -22,6 +23,11 @@ type Job struct {
 	Output string // the predictions file, which is resumed if it is there
 	// Others are further predictions files, whose replies serve where they are to the same request.
 	Others []string
+
+	// Tried has the ids of requests that are not to be sent again. A run adds those that fail. It may be nil.
+	Tried *sync.Map
+	// Admit is for a plan that follows a build. It waits for request i, and reports whether to send it.
+	Admit func(ctx context.Context, i int) bool
 }
 
 // Hooks let a study follow and limit the requests of several runs. Each may be nil, and all are called
@@ -142,6 +148,24 @@ func closeAll(runs []*run) error {
 	return errors.Join(errs...)
 }
 
+// buildOrder numbers the clips about as a build finishes them: a video's together.
+func buildOrder(rel *release.Release) map[string]int {
+	var videos [][]string
+	places := map[string]int{}
+	for i := range rel.Clips {
+		video := rel.Clips[i].Video()
+		if _, known := places[video]; !known {
+			places[video], videos = len(videos), append(videos, nil)
+		}
+		videos[places[video]] = append(videos[places[video]], rel.Clips[i].ID)
+	}
+	order := map[string]int{}
+	for i, id := range slices.Concat(videos...) {
+		order[id] = i
+	}
+	return order
+}
+
 // schedule orders the requests by clip. Those that failed before come last, so that no rerun stops
 // where the last one did while others are still to be tried.
 func schedule(runs []*run) []runner.Job {
@@ -151,15 +175,17 @@ func schedule(runs []*run) []runner.Job {
 	}
 	var queue []queued
 	clips := map[string]int{}
+	if runs[0].Admit != nil {
+		clips = buildOrder(runs[0].Plan.Build.Release)
+	}
 	for _, r := range runs {
 		for _, i := range r.toAsk {
 			q := queued{Job: runner.Job{
 				Name: r.Plan.ID(i), Group: r.Plan.ClipID(i),
-				Do: func(ctx context.Context) error { return r.ask(ctx, i) },
+				Do:      func(ctx context.Context) error { return r.ask(ctx, i) },
+				Prepare: func(ctx context.Context) bool { return r.prepare(ctx, i) },
 			}}
-			if in := r.Plan.Run.Shown(); in.FrameOption() != "" || in.WithAudio {
-				q.Prepare = func(ctx context.Context) { _, _ = r.Plan.Request(ctx, i) }
-			}
+			r.Plan.Expect(i)
 			if _, known := clips[q.Group]; !known {
 				clips[q.Group] = len(clips)
 			}

@@ -24,7 +24,7 @@ func Task(ctx context.Context, build *manifest.Build, opts Options) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	if err := checkJudge(opts.Judge); err != nil {
+	if err := cmp.Or(job.Plan.CheckSources(ctx), checkJudge(opts.Judge)); err != nil {
 		return Result{}, err
 	}
 	result, err := Run(ctx, job, opts)

@@ -37,6 +37,9 @@ func inputsOf(r *prediction.Run) string {
 	default:
 		text, hasFrames = "only the item's own images", false
 	}
+	if hasFrames && o.FrameSampling == release.Keyframes {
+		text += ", moved to the nearest keyframes"
+	}
 	if hasFrames && o.Timestamps {
 		text += ", with timestamps"
 	}

@@ -9,13 +9,17 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
+	"github.com/benchcut/benchcut/internal/model/runner"
 	"github.com/benchcut/benchcut/internal/model/score"
 )
 
@@ -128,6 +132,7 @@ func shorten(text string, most int) string {
 type shown struct {
 	packed  string
 	digests map[prediction.Key]string
+	prepare func(context.Context, *manifest.Entry) error // makes the files of a clip that the page links to
 }
 
 type shownKey struct {
@@ -146,27 +151,45 @@ func (l *loader) shownOf(ctx context.Context, run *score.Run) (*shown, error) {
 		options.System = "(The run had a system message of its own, whose text is not stored.)"
 	}
 	key := shownKey{condition, run.System != ""}
-	s, err := l.shown.Get(key, func() (*shown, error) { return l.makeShown(ctx, run.Build, options) })
+	s, err := l.shown.Get(key, func() (*shown, error) { return l.makeShown(run.Build, options) })
 	if err != nil {
 		err = fmt.Errorf("the page cannot show the requests of task %s: %w", options.Task, err)
+		return nil, err
 	}
-	return s, err
+	if err := s.prepareAnswered(ctx, run); err != nil {
+		return s, fmt.Errorf("the page cannot show all the frames of task %s: %w", options.Task, err)
+	}
+	return s, nil
 }
 
-func (l *loader) makeShown(ctx context.Context, build *manifest.Build, options request.Options) (*shown, error) {
+// prepareAnswered takes again any frames of a run's replies that the cache has lost. It returns the first error.
+func (s *shown) prepareAnswered(ctx context.Context, run *score.Run) error {
+	var clips errgroup.Group
+	clips.SetLimit(runner.Lookahead)
+	seen := map[string]bool{}
+	for _, line := range slices.Concat(run.Replies...) {
+		if entry := run.Build.Lock.Clip(line.Clip); entry != nil && !seen[line.Clip] && s.digests[line.Key()] != "" {
+			seen[line.Clip] = true
+			clips.Go(func() error { return s.prepare(ctx, entry) })
+		}
+	}
+	return clips.Wait()
+}
+
+func (l *loader) makeShown(build *manifest.Build, options request.Options) (*shown, error) {
 	plan, err := request.PlanOne(build, options)
 	if err != nil {
 		return nil, err
 	}
-	base, err := linkTo(build.Dir, filepath.Dir(l.opts.Out))
-	if err != nil {
-		return nil, err
-	}
-	s := &shown{digests: map[prediction.Key]string{}}
-	parts := partTable{base: base, lines: map[string]int{}, parts: map[string]int{}}
+	s := &shown{digests: map[prediction.Key]string{}, prepare: plan.Preparer()}
+	parts := partTable{lines: map[string]int{}, parts: map[string]int{}}
 	parts.Requests = map[string][][]int{}
 	for i := range plan.Len() {
-		r, err := plan.Request(ctx, i)
+		r, err := plan.Outline(i)
+		if err != nil {
+			return nil, err
+		}
+		links, err := linksOf(r, filepath.Dir(l.opts.Out))
 		if err != nil {
 			return nil, err
 		}
@@ -174,8 +197,8 @@ func (l *loader) makeShown(ctx context.Context, build *manifest.Build, options r
 		if r.System != "" {
 			numbers = append(numbers, parts.text(systemPart, r.System))
 		}
-		for _, part := range r.Parts {
-			numbers = append(numbers, parts.number(part))
+		for i, part := range r.Parts {
+			numbers = append(numbers, parts.number(part, links[i]))
 		}
 		for _, rec := range r.Records {
 			s.digests[rec.Key()] = rec.Digest
@@ -190,24 +213,33 @@ func (l *loader) makeShown(ctx context.Context, build *manifest.Build, options r
 	return s, nil
 }
 
-// linkTo gives the path of a folder as a page in dir links it.
-func linkTo(folder, dir string) (string, error) {
-	from, err := filepath.Abs(dir)
+// linksOf gives the link from a page in dir to each part's file.
+func linksOf(r *request.Request, dir string) ([]string, error) {
+	links, err := r.Paths()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	to, err := filepath.Abs(folder)
-	if err != nil {
-		return "", err
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
 	}
-	relative, err := filepath.Rel(from, to)
-	return "./" + filepath.ToSlash(relative), err
+	for i, path := range links {
+		if path == "" {
+			continue
+		}
+		if path, err = filepath.Abs(path); err == nil {
+			path, err = filepath.Rel(dir, path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		links[i] = (&url.URL{Path: "./" + filepath.ToSlash(path)}).EscapedPath()
+	}
+	return links, nil
 }
 
 // A partTable keeps each file and each line of text once, since requests are mostly alike.
 type partTable struct {
 	pageShown
-	base         string
 	lines, parts map[string]int
 }
 
@@ -226,14 +258,12 @@ func (t *partTable) text(kind chat.Kind, text string) int {
 	return len(t.Parts) - 1
 }
 
-func (t *partTable) number(part request.Part) int {
-	if part.File == nil {
+func (t *partTable) number(part request.Part, link string) int {
+	if part.Kind == chat.Text {
 		return t.text(chat.Text, part.Text)
 	}
-	if _, known := t.parts[part.File.Path]; !known {
-		link := url.URL{Path: t.base + "/" + part.File.Path}
-		t.parts[part.File.Path], t.Parts = len(t.Parts), append(t.Parts,
-			pagePart{Kind: part.Kind, Link: link.EscapedPath()})
+	if _, known := t.parts[link]; !known {
+		t.parts[link], t.Parts = len(t.Parts), append(t.Parts, pagePart{Kind: part.Kind, Link: link})
 	}
-	return t.parts[part.File.Path]
+	return t.parts[link]
 }

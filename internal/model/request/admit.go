@@ -63,10 +63,10 @@ func (p *Plan) keepAskable(task release.Task, prompts []prompt) error {
 			p.transcripts.wanted++
 			p.transcripts.found++
 		}
-		if !shows(prompt.Prompt, release.Context) || p.opts.NoVideo || p.opts.WithVideo {
+		if !p.showsFrames(prompt.Prompt) {
 			continue
 		}
-		n := len(p.moments(entry))
+		n := len(p.sampler().evenMoments(entry))
 		if n > config.FrameLimit {
 			return option.Errorf("%s takes %d frames of the clip %s, and a request may have %d; set %s",
 				config.FPS, n, entry.ID, config.FrameLimit, config.MaxFrames)
@@ -128,10 +128,16 @@ func (p *Plan) Wants(item release.Item) bool {
 
 // entry is a clip's entry in the lock, or an empty one if it has none.
 func (p *Plan) entry(id string) *manifest.Entry {
-	if entry := p.Build.Lock.Clip(id); entry != nil {
-		return entry
+	var entry *manifest.Entry
+	if p.growing != nil {
+		entry = p.growing.entry(id)
+	} else {
+		entry = p.Build.Lock.Clip(id)
 	}
-	return &manifest.Entry{ID: id, Status: notBuilt}
+	if entry == nil {
+		return &manifest.Entry{ID: id, Status: notBuilt}
+	}
+	return entry
 }
 
 // lacks names what keeps a prompt from being filled in, if anything does.
@@ -156,9 +162,9 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 			return fileNotBuilt
 		}
 	}
-	switch hasAudio := inputs.AudioSource(entry) != nil; {
+	switch hasAudio := entry.SoundID() != ""; {
 	case !p.opts.WithAudio:
-	case !hasAudio && entry.Video == nil:
+	case !hasAudio && entry.Footage() == nil:
 		return videoNotBuilt
 	case !hasAudio:
 		return missingAudio
@@ -170,11 +176,11 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 
 func (p *Plan) lacksContext(entry *manifest.Entry) string {
 	switch {
-	case entry.Video == nil && (p.opts.WithVideo || !p.showsStills(entry)):
+	case p.opts.WithVideo && entry.Video == nil, entry.Footage() == nil && !p.sampler().showsStills(entry):
 		return videoNotBuilt
 	case p.opts.WithVideo && entry.Video.Size > maxMedia:
 		return tooLarge
-	case !p.opts.WithVideo && len(p.moments(entry)) == 0:
+	case !p.opts.WithVideo && len(p.sampler().evenMoments(entry)) == 0:
 		return fileNotBuilt
 	}
 	return ""

@@ -15,7 +15,7 @@ func (p *Plan) Check() error {
 	if err := p.Key.Release.CheckAnswers(); err != nil {
 		return fmt.Errorf("no reply could be scored, so nothing is asked: %w", err)
 	}
-	if p.transcripts.wanted > 0 && p.transcripts.found == 0 && p.testsTranscript() {
+	if p.transcripts.wanted > 0 && p.transcripts.found == 0 && p.growing == nil && p.testsTranscript() {
 		return fmt.Errorf("task %s, setting %s, needs subtitles or a transcript, and none of its clips in %s has any, "+
 			"so nothing is asked; put caption files where the build's warnings say and build again, run `benchcut transcribe`, "+
 			"or ask without them, with another %s or %s",

@@ -6,7 +6,6 @@ import (
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
-	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -23,9 +22,9 @@ func (r *Request) digest(system string) string {
 		case part.Kind == chat.Text:
 			fmt.Fprintln(hash, "text", len(part.Text), part.Text)
 		case part.Kind == chat.Audio:
-			fmt.Fprintln(hash, "sound", inputs.AudioSource(r.Clip).SHA256)
+			fmt.Fprintln(hash, "sound", r.Clip.SoundID())
 		case part.derived:
-			fmt.Fprintln(hash, "frame", r.Clip.Video.SHA256, int64(part.At), r.Plan.opts.MaxSide)
+			fmt.Fprintln(hash, "frame", r.Clip.FootageID(), int64(part.At), r.Plan.opts.MaxSide)
 		case part.Kind == chat.Video:
 			fmt.Fprintln(hash, "video", part.File.SHA256)
 		default:
@@ -37,17 +36,17 @@ func (r *Request) digest(system string) string {
 
 // sources gives digests of the clip's video and audio, and of its transcript, where a prompt shows them.
 func (p *Plan) sources(prompt release.Prompt, entry *manifest.Entry) (video, words string) {
-	short := func(file manifest.File) string { return file.SHA256[:min(12, len(file.SHA256))] }
+	short := func(hash string) string { return hash[:min(12, len(hash))] }
 	if p.opts.WithAudio || !p.opts.NoVideo && shows(prompt, release.Context, release.Still) {
-		if entry.Video != nil {
-			video = short(entry.Video.File)
+		if entry.Footage() != nil {
+			video = short(entry.FootageID())
 		} else if files := entry.Files(); len(files) > 0 {
-			video = short(files[0])
+			video = short(files[0].SHA256)
 		}
 	}
 	if !p.opts.NoTranscript && showsWords(prompt) {
 		if words = "none"; entry.Transcript != nil && entry.Transcript.Text != nil {
-			words = short(*entry.Transcript.Text)
+			words = short(entry.Transcript.Text.SHA256)
 		}
 	}
 	return video, words
@@ -61,5 +60,5 @@ func (p *Plan) ffmpegVersions(r *Request) []string {
 			files = append(files, *part.File)
 		}
 	}
-	return p.cache.FFmpegVersions(r.Clip.ID, files)
+	return p.cache.FFmpegVersions(r.Clip, files)
 }

@@ -36,6 +36,7 @@ type Plan struct {
 	redactor *Redactor
 	cache    *inputs.Cache
 	prompts  []prompt
+	growing  *Growing // has the entries, where the build is under way
 	// transcripts counts the requests that are to show a transcript, and those that have one.
 	transcripts struct{ wanted, found int }
 }

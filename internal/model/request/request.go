@@ -36,6 +36,8 @@ type Request struct {
 	Upload  string               // see Plan.Upload
 	Split   string               // empty where the benchmark has none
 	Plan    *Plan
+
+	index int // in the plan
 }
 
 // A Part is text, or a file of the build that is still unread.
@@ -50,30 +52,24 @@ type Part struct {
 }
 
 // Request makes request i, from 0 to Len. Frames and audio that the build does not hold yet are
-// taken from its clip, and kept. It is safe for concurrent use.
+// taken from its clip or its source, and kept. It is safe for concurrent use.
 func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 	r, err := p.Outline(i)
 	if err != nil {
 		return nil, err
 	}
-	var frames []manifest.File
-	var moments []time.Duration
+	got, err := p.taker(p.showsFrames(p.prompts[i].Prompt)).take(ctx, r.Clip)
+	if err != nil {
+		return nil, err
+	}
 	for i := range r.Parts {
 		switch part := &r.Parts[i]; {
 		case !part.derived:
 		case part.Kind == chat.Audio:
-			part.File, err = p.cache.Audio(ctx, r.Clip)
+			part.File = got.audio
 		default:
-			if frames == nil {
-				moments = p.moments(r.Clip)
-				frames, err = p.cache.Frames(ctx, r.Clip, moments, p.opts.MaxSide)
-			}
-			if at, _ := slices.BinarySearch(moments, part.At); err == nil {
-				part.File = &frames[at]
-			}
-		}
-		if err != nil {
-			return nil, fmt.Errorf("clip %s: %w", r.Clip.ID, err)
+			at, _ := slices.BinarySearch(got.Moments, part.At)
+			part.File = &got.frames[at]
 		}
 	}
 	made := p.ffmpegVersions(r)
@@ -88,7 +84,7 @@ func (p *Plan) Outline(i int) (*Request, error) {
 	prompt := p.prompts[i]
 	r := &Request{
 		ID: p.ID(i), System: cmp.Or(p.opts.System, prompt.System), Plan: p, Clip: p.entry(prompt.ClipID),
-		Upload: p.Upload(i),
+		Upload: p.Upload(i), index: i,
 	}
 	if splits := p.Key.SplitsOf(prompt.Items[0]); len(splits) > 0 {
 		r.Split = cmp.Or(p.opts.Split, splits[0])
@@ -191,7 +187,9 @@ func (r *Request) fill(part release.Part, between []transcript.Line) error {
 	r.addText(part.Before)
 	switch file := fileOf(part, r.Clip); {
 	case part.Kind == release.Context:
-		r.showClip(between)
+		if err := r.showClip(between); err != nil {
+			return err
+		}
 	case isImage(part):
 		r.Parts = append(r.Parts, Part{Kind: chat.Image, File: file})
 	case file == nil:
@@ -290,9 +288,11 @@ func (r *Request) String() string {
 		case part.Kind == chat.Text:
 			text.WriteString(strings.TrimSuffix(part.Text, "\n") + "\n")
 		case part.Kind == chat.Image && part.derived:
-			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), r.Clip.Video.Path)
+			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), inputs.Origin(r.Clip))
+		case part.derived && r.Clip.Audio != nil:
+			fmt.Fprintf(&text, "[audio: from %s]\n", r.Clip.Audio.Path)
 		case part.derived:
-			fmt.Fprintf(&text, "[audio: from %s]\n", inputs.AudioSource(r.Clip).Path)
+			fmt.Fprintf(&text, "[audio: from %s]\n", inputs.Origin(r.Clip))
 		default:
 			fmt.Fprintf(&text, "[%s: %s]\n", part.Kind, part.File.Path)
 		}

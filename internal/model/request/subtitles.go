@@ -25,7 +25,10 @@ func (p *Plan) sampledLines(entry *manifest.Entry, vtt manifest.File) ([]transcr
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", vtt.Path, err)
 	}
-	moments := p.moments(entry)
+	moments, err := p.sampler().moments(entry)
+	if err != nil {
+		return nil, err
+	}
 	lines = slices.DeleteFunc(lines, func(line transcript.Line) bool {
 		next, _ := slices.BinarySearch(moments, line.Start)
 		return !p.opts.WithVideo && (next == len(moments) || moments[next] >= line.End)

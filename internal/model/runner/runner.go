@@ -21,9 +21,10 @@ type Job struct {
 	// Group names what the job has in common with others, usually a clip. Failures within one group
 	// do not make the endpoint seem down. Empty means a group of its own.
 	Group string
-	// Prepare, which may be nil, runs a little ahead of Do, for one job at a time. It is for filling
-	// a cache, so that no worker's time goes to that. Do meets its errors again, and reports them.
-	Prepare func(ctx context.Context)
+	// Prepare, which may be nil, runs ahead of Do, for several groups at once. It is for filling a cache, so
+	// that no worker's time goes to that. Do meets its errors again, and reports them. If it returns false,
+	// the job is skipped.
+	Prepare func(ctx context.Context) (wanted bool)
 	// Do makes the calls and stores their results. Its error fails this job alone, unless it comes
 	// from Stop or is a *chat.Error with a fatal cause.
 	Do func(ctx context.Context) error
@@ -77,6 +78,8 @@ const (
 func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	opts.Concurrency = cmp.Or(opts.Concurrency, DefaultConcurrency)
 	r := &run{Options: opts, failures: map[chat.Cause]int{}, outages: map[string]int{}, suspects: map[string]bool{}}
+	r.halted, r.halt = context.WithCancel(ctx)
+	defer r.halt()
 	r.pass(ctx, jobs)
 	r.lastPass = true
 	r.tryAll = r.result.Done > 0 && len(r.postponed) <= fewPostponed
@@ -88,6 +91,9 @@ type run struct {
 	Options
 	lastPass bool // only postponed jobs are left
 	tryAll   bool // and no number of outages ends the run
+	// halted ends once no further job is to start.
+	halted context.Context
+	halt   func()
 
 	mu        sync.Mutex
 	result    Result
@@ -108,17 +114,18 @@ func (r *run) pass(ctx context.Context, jobs []Job) {
 				if r.admit(ctx, job) {
 					r.count(ctx, job, job.Do(ctx))
 				}
+				if r.stopped(ctx) {
+					r.halt()
+				}
 			}
 		})
 	}
-	for _, job := range jobs {
-		if r.stopped(ctx) {
-			break
+	for job, wanted := range prepared(r.halted, jobs) {
+		if wanted {
+			ready <- job
+		} else {
+			r.Progress.Step("")
 		}
-		if job.Prepare != nil {
-			job.Prepare(ctx)
-		}
-		ready <- job
 	}
 	close(ready)
 	workers.Wait()

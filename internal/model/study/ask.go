@@ -10,6 +10,7 @@ import (
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
@@ -27,35 +28,28 @@ func groupBy[K comparable](runs []*run, key func(*run) K) [][]*run {
 	return groups
 }
 
-// ask lets all endpoints work at once. The models of one endpoint take turns, so that it gets no
-// more than its concurrency, and needs only one of them loaded.
-func (s *study) ask(ctx context.Context, b *manifest.Build, spent *budget) []error {
+// askTheRest sends what the survey has found, and sums up all that was asked.
+func (s *study) askTheRest(ctx context.Context, a *asker, b *manifest.Build, cache *inputs.Cache) []error {
 	var unfinished []*run
 	total, earlier, refused := 0, 0, 0
 	for _, r := range s.runs {
-		total, earlier, refused = total+r.left.Requests, earlier+r.left.Earlier, refused+r.left.Refused
-		if r.left.Requests+r.shared > 0 {
-			unfinished = append(unfinished, r)
+		if !a.early {
+			earlier, refused = earlier+r.left.Earlier, refused+r.left.Refused
+		}
+		if r.left.Requests+r.shared > 0 && !r.stopped {
+			unfinished, total = append(unfinished, r), total+r.left.Requests
 		}
 	}
 	slices.SortStableFunc(unfinished, func(a, b *run) int { return a.turn - b.turn })
-	a := &asker{build: b, budget: spent, meter: progress.New(s.Progress, "requests", total)}
-	var endpoints sync.WaitGroup
-	for _, atEndpoint := range groupBy(unfinished, func(r *run) string { return r.endpoint }) {
-		endpoints.Go(func() {
-			for _, alike := range groupBy(atEndpoint, (*run).client) {
-				a.askModel(ctx, alike)
-			}
-		})
-	}
-	endpoints.Wait()
-	a.meter.Close()
-	s.result.Answered, s.result.Failed, s.result.Earlier, s.result.Cost = a.answered, a.failed, earlier, spent.cost
+	a.ask(ctx, unfinished, progress.New(s.Progress, "requests", total), func(r *run) (eval.Job, error) {
+		return r.job(b, cache)
+	})
+	s.result.Earlier = earlier
 
 	text := fmt.Sprintf("%s: %s answered, %d failed, %d answered earlier", plural.Count(len(s.runs), "run"),
 		plural.Count(a.answered, "request"), a.failed, earlier)
-	if spent.cost > 0 {
-		text += "; cost " + money(spent.cost)
+	if a.budget.cost > 0 {
+		text += "; cost " + money(a.budget.cost)
 	}
 	fmt.Fprintln(s.Progress, text)
 	if refused > 0 {
@@ -74,15 +68,34 @@ func (r *run) client() string {
 		o.EndpointMoved, o.AskRefused, r.turn)
 }
 
+// An asker sends a study's requests, and counts them.
 type asker struct {
-	build  *manifest.Build
 	budget *budget
-	meter  *progress.Meter
+	early  bool // it began while the build was under way
+
+	meter *progress.Meter
+	jobOf func(*run) (eval.Job, error)
 
 	mu               sync.Mutex
 	answered, failed int
 	refused          int // of those that failed
 	problems         []error
+}
+
+// ask lets all endpoints work at once. The models of one endpoint take turns, so that it gets no
+// more than its concurrency, and needs only one of them loaded. It closes the meter.
+func (a *asker) ask(ctx context.Context, runs []*run, meter *progress.Meter, jobOf func(*run) (eval.Job, error)) {
+	defer meter.Close()
+	a.meter, a.jobOf = meter, jobOf
+	var endpoints sync.WaitGroup
+	for _, atEndpoint := range groupBy(runs, func(r *run) string { return r.endpoint }) {
+		endpoints.Go(func() {
+			for _, alike := range groupBy(atEndpoint, (*run).client) {
+				a.askModel(ctx, alike)
+			}
+		})
+	}
+	endpoints.Wait()
 }
 
 // askModel asks all of a model's runs together, so that requests about one clip follow each other.
@@ -93,19 +106,19 @@ func (a *asker) askModel(ctx context.Context, runs []*run) {
 		return [3]bool{r.identity.NoVideo, r.identity.WithVideo, r.identity.Shown().WithAudio}
 	})
 	if chat.CauseOf(err) != chat.UnsupportedPart || len(byInput) == 1 {
-		a.note(runs[0], err)
+		a.note(runs, err)
 		return
 	}
 	// A model that accepts no audio, say, can still do its other runs.
 	for _, alike := range byInput {
-		a.note(alike[0], a.askTogether(ctx, alike))
+		a.note(alike, a.askTogether(ctx, alike))
 	}
 }
 
 func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 	var jobs []eval.Job
 	for _, r := range runs {
-		job, err := r.job(a.build)
+		job, err := a.jobOf(r)
 		if err != nil {
 			return err
 		}
@@ -131,9 +144,12 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 	return err
 }
 
-func (a *asker) note(r *run, err error) {
+func (a *asker) note(runs []*run, err error) {
+	for _, r := range runs {
+		r.stopped = err != nil
+	}
 	if err != nil && !isLimit(err) {
-		err = errors.New(r.options.Model + ": " + err.Error()) // one model's wrong option is not a wrong call of run
+		err = errors.New(runs[0].options.Model + ": " + err.Error()) // one model's wrong option is not a wrong call of run
 		a.meter.Printf("stopped: %v", err)
 	}
 	a.mu.Lock()

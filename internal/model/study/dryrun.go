@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
@@ -18,7 +19,7 @@ func (s *study) dryRun(ctx context.Context) error {
 		return err
 	}
 	defer b.remove()
-	if _, err := s.survey(b.Build, b.assumed > 0); err != nil {
+	if _, err := s.survey(b.Build, inputs.NewCache(b.Build), b.assumed > 0); err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(s.Output, 0, 0, 2, ' ', 0)

@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
@@ -42,15 +44,20 @@ type run struct {
 	refusal error          // why the run is not asked, or nil
 	// shared counts further requests that an earlier run sends. A run waits for those of an earlier turn.
 	shared, turn int
+
+	// What became of it while the build was under way.
+	failed  *sync.Map // the ids of its requests
+	stopped bool      // its model can be asked no more
 }
 
 // job plans the run's requests. They are not kept, since a study can have millions.
-func (r *run) job(b *manifest.Build) (eval.Job, error) {
+func (r *run) job(b *manifest.Build, cache *inputs.Cache) (eval.Job, error) {
 	plans, _, err := request.Plans(b, r.options.RequestOptions)
 	if err != nil {
 		return eval.Job{}, err
 	}
-	return eval.Job{Plan: plans[0], Output: r.output, Others: r.others()}, nil
+	plans[0].Share(cache)
+	return eval.Job{Plan: plans[0], Output: r.output, Others: r.others(), Tried: r.failed}, nil
 }
 
 // others lists the other files of this model and task, also of runs that the study no longer has.
@@ -202,7 +209,7 @@ func (p *planner) add(model, e entry) error {
 	}
 	for _, identity := range c.runs {
 		r := new(own)
-		r.identity, r.line, r.price = identity, line, model.price
+		r.identity, r.line, r.price, r.failed = identity, line, model.price, new(sync.Map)
 		r.options.Task, r.options.WithVideo = identity.Task.Name, identity.WithVideo
 		r.identity.Model = own.options.Model
 		r.identity.Sampling, _ = scrub.Params(own.options.Sampling)
@@ -237,9 +244,8 @@ func (p *planner) check(options request.Options) checked {
 // neverBuilt refuses a run that needs what the study's build leaves out.
 func (p *planner) neverBuilt(o request.Options) error {
 	switch b := p.build; {
-	case b.NoClips && (o.WithVideo || o.WithAudio && b.Audio == nil):
-		return option.Errorf("the build has %s, so %s and %s have nothing to send",
-			option.Name("no-clips"), config.WithVideo, config.WithAudio)
+	case b.NoClips && o.WithVideo:
+		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-clips"), config.WithVideo)
 	case b.NoSound && o.WithAudio:
 		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-sound"), config.WithAudio)
 	}

@@ -131,7 +131,7 @@ func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 	if b.Build, b.remove, err = previewOf(s.release, s.build); err != nil {
 		return nil, err
 	}
-	forecast, refusal := build.NewForecast(ctx, s.release, s.build)
+	forecast, refusal := build.NewForecast(ctx, s.needs(), s.release, s.build)
 	b.refusal = refusal
 	if built == nil {
 		b.assumed = len(b.Lock.Clips)

@@ -8,15 +8,15 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 )
 
 func (s *study) run(ctx context.Context) error {
-	summary, err := build.Run(ctx, s.release, s.build)
-	if s.result.Build = summary; summary != nil {
-		summary.Print(s.Progress)
-	}
-	if err != nil {
+	a := &asker{budget: &budget{maxRequests: s.MaxRequests, maxCost: s.MaxCost}}
+	defer func() { s.result.Answered, s.result.Failed, s.result.Cost = a.answered, a.failed, a.budget.cost }()
+	summary, err := s.buildAndAsk(ctx, a)
+	if s.result.Build = summary; err != nil {
 		return err
 	}
 	b, err := manifest.Open(s.out)
@@ -26,7 +26,8 @@ func (s *study) run(ctx context.Context) error {
 	if b, err = s.selected(b); err != nil {
 		return err
 	}
-	notes, err := s.survey(b, false)
+	cache := inputs.NewCache(b)
+	notes, err := s.survey(b, cache, false)
 	if err != nil {
 		return err
 	}
@@ -34,17 +35,18 @@ func (s *study) run(ctx context.Context) error {
 	if err := s.askedAgain(); err != nil {
 		return err
 	}
-	for _, line := range s.changes() {
-		fmt.Fprintln(s.Progress, line)
+	if !a.early { // else the replies are this call's own
+		for _, line := range s.changes() {
+			fmt.Fprintln(s.Progress, line)
+		}
 	}
-	if err := s.refresh(b); err != nil {
+	if err := s.refresh(b, cache); err != nil {
 		return err
 	}
 
 	problems := append(s.refusals(), s.buildError(summary))
-	spent := &budget{maxRequests: s.MaxRequests, maxCost: s.MaxCost}
-	problems = append(problems, s.ask(ctx, b, spent)...)
-	problems = append(problems, s.judge(ctx, b, spent))
+	problems = append(problems, s.askTheRest(ctx, a, b, cache)...)
+	problems = append(problems, s.judge(ctx, b, a.budget))
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/eval"
+	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/model/prediction"
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/plural"
@@ -36,21 +37,33 @@ type sharedRequest struct {
 	item                     prediction.Key
 }
 
+func (r *run) keyOf(req *request.Request) sharedRequest {
+	first := req.Records[0]
+	return sharedRequest{r.identity.Family(), r.endpoint, first.Digest, first.Key()}
+}
+
+// familySizes counts the runs that could share requests.
+func familySizes(runs []*run) map[string]int {
+	sizes := map[string]int{}
+	for _, r := range runs {
+		sizes[r.identity.Family()]++
+	}
+	return sizes
+}
+
 // survey finds what each run has yet to send. A run that is not to be asked gets its refusal, unless
 // the build is only a preview.
-func (s *study) survey(b *manifest.Build, preview bool) (notes []string, err error) {
+func (s *study) survey(b *manifest.Build, cache *inputs.Cache, preview bool) (notes []string, err error) {
 	var problems []error
 	senders := map[sharedRequest]*run{}
-	families := map[string]int{}
+	families := familySizes(s.runs)
 	for _, r := range s.runs {
-		families[r.identity.Family()]++
-	}
-	for _, r := range s.runs {
-		job, err := r.job(b)
+		job, err := r.job(b, cache)
 		if err == nil {
-			family := r.identity.Family()
+			alone := families[r.identity.Family()] == 1
 			r.left, err = eval.Remaining(job, r.options, func(req *request.Request) bool {
-				return families[family] == 1 || r.sends(req, family, senders)
+				req.Expect()
+				return alone || r.sends(req, senders)
 			})
 		}
 		if err != nil {
@@ -76,9 +89,8 @@ func (s *study) survey(b *manifest.Build, preview bool) (notes []string, err err
 }
 
 // sends reports whether the run is the first to make a request. If not, it waits for that one's reply.
-func (r *run) sends(req *request.Request, family string, senders map[sharedRequest]*run) bool {
-	first := req.Records[0]
-	key := sharedRequest{family, r.endpoint, first.Digest, first.Key()}
+func (r *run) sends(req *request.Request, senders map[sharedRequest]*run) bool {
+	key := r.keyOf(req)
 	if sender := senders[key]; sender != nil {
 		r.shared, r.turn = r.shared+1, max(r.turn, sender.turn+1)
 		return false
@@ -128,12 +140,12 @@ func (s *study) changes() []string {
 
 // refresh brings each run's file up to date before any request, so that the report is right whatever
 // becomes of those.
-func (s *study) refresh(b *manifest.Build) error {
+func (s *study) refresh(b *manifest.Build, cache *inputs.Cache) error {
 	for _, r := range s.runs {
 		if !r.left.Outdated {
 			continue
 		}
-		job, err := r.job(b)
+		job, err := r.job(b, cache)
 		if err == nil {
 			err = eval.Refresh(job, r.options)
 		}

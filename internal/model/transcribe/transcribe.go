@@ -108,7 +108,7 @@ func (t *transcriber) plan() []runner.Job {
 		case entry.Status != manifest.OK:
 		case t.store.Has(entry.ID):
 			t.result.Earlier++
-		case inputs.AudioSource(entry) == nil:
+		case entry.SoundID() == "":
 			t.result.NoSound++
 		case t.Limit == 0 || len(jobs) < t.Limit:
 			t.result.Lacking++

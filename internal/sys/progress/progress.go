@@ -4,7 +4,6 @@ package progress
 import (
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
-	"golang.org/x/term"
 )
 
 // logInterval is how often a log is told of steps that have no line of their own.
@@ -25,27 +23,32 @@ type Meter struct {
 	total int
 	began time.Time
 
-	bars *mpb.Progress // nil in a log
-	bar  *mpb.Bar
+	out    *Display
+	shared bool     // others use out too
+	bar    *mpb.Bar // nil in a log
 
 	mu     sync.Mutex
-	out    io.Writer
 	done   int
 	logged time.Time
 	active []string
 }
 
 // New starts a meter of total steps, named by a plural such as "clips". Until Close, write to w
-// only through the meter.
+// only through the meter, unless it is a Display.
 func New(w io.Writer, unit string, total int) *Meter {
-	m := &Meter{unit: unit, total: total, began: time.Now(), logged: time.Now(), out: w}
-	if f, ok := w.(*os.File); !ok || total == 0 || !term.IsTerminal(int(f.Fd())) || os.Getenv("TERM") == "dumb" {
+	m := &Meter{unit: unit, total: total, began: time.Now(), logged: time.Now()}
+	switch m.out, m.shared = w.(*Display); {
+	case m.shared:
+	case total == 0:
+		m.out = &Display{out: w}
+	default:
+		m.out = NewDisplay(w)
+	}
+	if m.out.bars == nil || total == 0 {
 		return m
 	}
-	m.bars = mpb.New(mpb.WithOutput(w), mpb.WithWidth(30))
-	m.out = m.bars
 	// A bar that knows its total completes itself, and would take the lines after it along.
-	m.bar = m.bars.AddBar(0,
+	m.bar = m.out.bars.AddBar(0,
 		mpb.PrependDecorators(decor.CountersNoUnit("%d/%d"), decor.Name(" "+unit)),
 		mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
 			return m.timeLeft(int(s.Current)) + m.activeNames()
@@ -90,18 +93,16 @@ func (m *Meter) Step(line string) {
 
 // Printf writes a line that stays, above the bar.
 func (m *Meter) Printf(format string, args ...any) {
-	if m.bars == nil { // the bars order their writers themselves, and take mu to draw
-		m.mu.Lock()
-		defer m.mu.Unlock()
-	}
 	fmt.Fprintln(m.out, Plain(fmt.Sprintf(format, args...)))
 }
 
 // Close takes the bar away.
 func (m *Meter) Close() {
-	if m.bars != nil {
+	if m.bar != nil {
 		m.bar.Abort(true)
-		m.bars.Wait()
+	}
+	if !m.shared {
+		m.out.Close()
 	}
 }
 

@@ -1,0 +1,80 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/memo"
+	"github.com/benchcut/benchcut/internal/sys/option"
+)
+
+// Errors that Sources.Find wraps.
+var (
+	ErrSourceGone    = errors.New("is not there")
+	ErrSourceChanged = errors.New("has changed since the build")
+)
+
+// Sources finds the files that a finished build reads in place. It is safe for concurrent use.
+type Sources struct {
+	out string
+	// Distrust reads every source, even one whose stamp is as it was.
+	Distrust bool
+	hashes   memo.Map[[2]string, string] // by a file's location and stamp
+}
+
+// SourcesOf is for the build in out.
+func SourcesOf(out string) *Sources { return &Sources{out: out} }
+
+// A Place is a file in a store.
+type Place struct {
+	Store store.Store
+	Name  string
+}
+
+// Find gives the source of an entry that has InPlace, if it is still the file that the lock names.
+func (s *Sources) Find(ctx context.Context, entry *manifest.Entry) (Place, error) {
+	r := RecordIn(s.out, entry.ID)
+	// The record may be of a later build than the lock that the caller has read.
+	current := r.Built != nil && r.Built.InPlace != nil && r.Built.InPlace.SHA256 == entry.InPlace.SHA256
+	var changed error
+	for _, location := range r.SourcePlaces(s.out) {
+		place, info, err := stat(ctx, location)
+		if err != nil {
+			continue
+		}
+		if current && !s.Distrust && r.HasSource(info.Stamp) {
+			return place, nil
+		}
+		if info.Size == entry.InPlace.Size {
+			hash, err := s.hashes.Get([2]string{location, info.Stamp}, func() (string, error) { return place.hash(ctx) })
+			if err != nil || hash == entry.InPlace.SHA256 {
+				return place, err
+			}
+		}
+		changed = fmt.Errorf("its source %s %w; run the study or `benchcut build` again", location, ErrSourceChanged)
+	}
+	const advice = "put it back, or run the study or `benchcut build` again with its folder as"
+	gone := fmt.Errorf("its source %s %w; %s %s", cmp.Or(r.SourcePath, "video"), ErrSourceGone, advice, option.Media)
+	return Place{}, cmp.Or(ctx.Err(), changed, gone)
+}
+
+func stat(ctx context.Context, location string) (place Place, info store.Info, err error) {
+	if place.Store, place.Name, err = store.Find(ctx, location); err == nil {
+		info, err = place.Store.Stat(place.Name)
+	}
+	return place, info, err
+}
+
+func (p Place) hash(ctx context.Context) (string, error) {
+	file, err := p.Store.Open(ctx, p.Name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Release()
+	found, err := HashFile(file.Path)
+	return found.SHA256, err
+}
