@@ -34,7 +34,7 @@ func subtitled(id string) release.Clip {
 func (s *site) rewrites(want string) {
 	s.Helper()
 	rel := s.open()
-	forecast, err := NewForecast(s.Context(), rel, s.Options)
+	forecast, err := NewForecast(s.Context(), Study{}, rel, s.Options)
 	s.must(err)
 	foreseen := forecast.Clip(rel.FindClip("a"), *s.entry("a")).Transcript
 	testenv.Contains(s, fmt.Sprint(forecast.Redone()), "[The build would redo the transcript of 1 clip: the captions have changed.]")

@@ -61,6 +61,7 @@ func previewEntry(clip release.Clip, opts build.Options) manifest.Entry {
 		height = min(height, opts.MaxHeight)
 	}
 	entry := manifest.Entry{ID: clip.ID, Status: manifest.OK, End: release.Seconds(length), Video: &manifest.Video{
+		File:   manifest.File{SHA256: "preview of " + clip.ID},
 		Length: release.Seconds(length), Width: assumedWidth * height / assumedHeight, Height: height, Sound: true,
 	}}
 	for _, at := range frames.Uniform(length, opts.Frames) {
