@@ -34,3 +34,27 @@ func TestNamesNeverRepeat(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestNearestKeepsMomentsApartAndNear(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		length := time.Duration(rapid.IntRange(1000, 100_000).Draw(t, "length")) * time.Millisecond
+		n := rapid.IntRange(1, 20).Draw(t, "n")
+		var keys []time.Duration
+		for _, ms := range rapid.SliceOf(rapid.Int64Range(0, length.Milliseconds()-1)).Draw(t, "keys") {
+			keys = append(keys, time.Duration(ms)*time.Millisecond)
+		}
+		slices.Sort(keys)
+		moments, reach := Uniform(length, n), length/time.Duration(2*(n+1))
+		moved := Nearest(moments, keys, length)
+		for i, at := range moved {
+			distance := (at - moments[i]).Abs()
+			if !slices.Contains(keys, at) {
+				distance = reach - time.Millisecond
+			}
+			nearer := slices.ContainsFunc(keys, func(key time.Duration) bool { return (key - moments[i]).Abs() < distance })
+			if nearer || distance > reach+time.Millisecond || i > 0 && at <= moved[i-1] || !slices.Contains(keys, at) && at != moments[i] {
+				t.Fatalf("%v went to %v among %v", moments, moved, keys)
+			}
+		}
+	})
+}

@@ -63,9 +63,6 @@ func (r *run) prepare(ctx context.Context, i int) bool {
 	return true
 }
 
-// unreadableClip is the cause of a request that could not be made.
-const unreadableClip chat.Cause = "unreadable_clip"
-
 func (r *run) ask(ctx context.Context, i int) error {
 	req, err := r.Plan.Request(ctx, i)
 	var call chat.Request
@@ -74,8 +71,6 @@ func (r *run) ask(ctx context.Context, i int) error {
 	}
 	if errors.Is(err, media.ErrNoFFmpeg) || errors.Is(err, inputs.ErrNoRoom) {
 		return runner.Stop(err)
-	} else if err != nil && ctx.Err() == nil {
-		return r.fail(i, chat.Reply{}, unreadableClip, err)
 	}
 	if err == nil && r.Before != nil {
 		if err := r.Before(sizeOf(req)); err != nil {
@@ -101,7 +96,7 @@ func (r *run) ask(ctx context.Context, i int) error {
 	case ctx.Err() != nil:
 		return err
 	}
-	if err = r.fail(i, reply, cmp.Or(chat.CauseOf(err), runner.Other), err); chat.CauseOf(err) == chat.TooManyImages && r.noneCanFit(call.Count(chat.Image)) {
+	if err = r.fail(i, reply, err); chat.CauseOf(err) == chat.TooManyImages && r.noneCanFit(call.Count(chat.Image)) {
 		return runner.Stop(err)
 	}
 	return err
@@ -165,13 +160,13 @@ func (r *run) keep(records []*prediction.Record) error {
 }
 
 // fail counts and stores the failure of request i, with what came of its reply, and returns it.
-func (r *run) fail(i int, partial chat.Reply, cause chat.Cause, why error) error {
+func (r *run) fail(i int, partial chat.Reply, why error) error {
 	if r.Tried != nil {
 		r.Tried.Store(r.Plan.ID(i), true)
 	}
 	failure := prediction.Failure{
 		RequestID: r.Plan.ID(i), Run: r.Plan.Run.Identity(), ItemIDs: r.Plan.Scored(i),
-		Cause: cause, Message: why.Error(),
+		Cause: cmp.Or(chat.CauseOf(why), runner.Other), Message: why.Error(),
 		Raw: partial.Text, Reasoning: partial.Reasoning, Usage: partial.Usage,
 	}
 	if outline, err := r.Plan.Outline(i); err == nil {

@@ -4,6 +4,7 @@ package testenv
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,5 +88,12 @@ func Contains(t testing.TB, text string, wanted ...string) {
 		if !strings.Contains(text, want) {
 			t.Errorf("want %q in:\n%s", want, text)
 		}
+	}
+}
+
+// A test that takes frames leaves a note of its build in benchcut's cache, which must not be the user's own.
+func init() {
+	if os.Getenv("BENCHCUT_CACHE") == "" {
+		_ = os.Setenv("BENCHCUT_CACHE", filepath.Join(os.TempDir(), fmt.Sprint("benchcut-tests-", os.Getuid())))
 	}
 }
