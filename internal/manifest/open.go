@@ -108,7 +108,7 @@ func (b *Build) Copy(w io.Writer, file File) error {
 	}
 	defer f.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(w, hash), f); err != nil {
+	if _, err := io.Copy(w, io.TeeReader(f, hash)); err != nil { // lets Read fill its buffer directly
 		return err
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != file.SHA256 {

@@ -4,18 +4,15 @@
 package chat
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"net"
 	"net/http"
 	"regexp"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,13 +27,6 @@ import (
 const (
 	DefaultRetries = 8 // together about two minutes, which outlasts a limit per minute
 	DefaultTimeout = 10 * time.Minute
-)
-
-// Both limits are far above any reply, and keep a broken server from filling memory or a line of
-// a journal. A stream wraps each token in some 200 bytes.
-const (
-	maxResponse = 4 << 20
-	maxStream   = 64 << 20
 )
 
 // Options say how a Client asks.
@@ -68,14 +58,12 @@ type Client struct {
 
 // New makes a client. It connects to nothing yet.
 func New(endpoint Endpoint, opts Options) *Client {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1024
 	return &Client{
 		endpoint: endpoint, opts: opts, received: newReceived(),
 		slots:    semaphore.NewWeighted(int64(cmp.Or(max(opts.Concurrency, 0), math.MaxInt))),
 		provider: endpoint.service.New(endpoint.service.hosts(endpoint.URL), opts.Stream),
 		http: &http.Client{
-			Transport: transport, Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost,
+			Transport: newTransport(), Timeout: cmp.Or(opts.Timeout, DefaultTimeout), CheckRedirect: stayOnHost,
 		},
 	}
 }
@@ -89,6 +77,7 @@ func stayOnHost(next *http.Request, via []*http.Request) error {
 }
 
 // Ask sends a request until the model has answered it. A failure of the call is an *Error.
+// That of a part's file is the file's own error, and is not retried.
 func (c *Client) Ask(ctx context.Context, r Request) (Reply, error) {
 	var reply Reply
 	err := c.retry(ctx, r.Model, func() (err error) {
@@ -137,7 +126,7 @@ func (c *Client) attempt(ctx context.Context, r Request) (Reply, error) {
 // what had arrived along with the error. The key and the secrets are removed from either.
 func (c *Client) post(ctx context.Context, call Call, secrets []string) ([]byte, error) {
 	address := c.endpoint.URL.JoinPath(call.Path).String()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(call.Body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -146,30 +135,32 @@ func (c *Client) post(ctx context.Context, call Call, secrets []string) ([]byte,
 	if c.endpoint.key != "" {
 		provider.Authorize(req.Header, c.endpoint.key)
 	}
+	sending := &upload{body: call.Body}
+	req.ContentLength, req.GetBody = call.Body.Size(), sending.open
+	req.Body, _ = sending.open()
 	res, err := c.http.Do(req)
 	if err != nil {
-		return nil, c.brokenConnection(err)
+		return nil, cmp.Or[error](sending.failure(), c.brokenConnection(err))
 	}
-	defer res.Body.Close()
 	c.reached.Store(true)
-	limit := int64(maxResponse)
-	if strings.HasPrefix(res.Header.Get("Content-Type"), "text/event-stream") {
-		limit = maxStream
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(nil, res.Body, limit))
-	for _, key := range append(secrets, c.endpoint.key) { // some servers repeat the key
-		body = bytes.TrimSpace([]byte(scrub.Key(string(body), key)))
-	}
+	body, err := readResponse(res, req.ContentLength, append(secrets, c.endpoint.key))
+	_ = res.Body.Close()
 	if res.StatusCode == http.StatusInternalServerError {
 		// After a crash, uvicorn drops the connection unannounced, which would fail the next call.
 		c.http.CloseIdleConnections()
 	}
-	switch {
-	case res.StatusCode >= http.StatusMultipleChoices:
+	if err := sending.failure(); err != nil {
+		return nil, err
+	}
+	if res.StatusCode >= http.StatusMultipleChoices {
 		failure := provider.Classify(res.StatusCode, body)
 		failure.Wait = cmp.Or(failure.Wait, retryAfter(res.Header))
 		return nil, failure
-	case err != nil:
+	}
+	if err := sending.checkFiles(); err != nil {
+		return nil, err
+	}
+	if err != nil {
 		return body, c.brokenConnection(err)
 	}
 	c.successes.Add(1)

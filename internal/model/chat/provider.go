@@ -33,7 +33,7 @@ func (s *Service) hosts(address *url.URL) bool {
 type Provider interface {
 	// Authorize adds an API key to the headers of a call.
 	Authorize(header http.Header, key string)
-	// Encode makes the call that sends a request.
+	// Encode makes the call that sends a request. It adds the content of parts to the Body, and reads none.
 	Encode(r Request) (Call, error)
 	// Decode reads the body of a successful response, which may be an event stream that ends early.
 	// Unless the model finished its reply or reached the token limit, it returns an *Error.
@@ -46,7 +46,7 @@ type Provider interface {
 type Call struct {
 	Path   string // below the base URL
 	Header http.Header
-	Body   []byte
+	Body   *Body
 }
 
 // Send makes one attempt at a call, with the Client's key, timeout and redirect policy. It returns

@@ -1,14 +1,13 @@
 package chat
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"image"
 	_ "image/jpeg" // for the sizes of images
 	_ "image/png"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -26,14 +25,14 @@ const (
 // received is what a Client has found out about the parts that reach the model.
 type received struct {
 	mu          sync.Mutex
-	accepted    map[Kind]bool              // some request with such a part was answered
-	verdicts    map[Kind]error             // of checkKind
-	blamed      map[[sha256.Size]byte]bool // by file: a request that failed with it was answered without it
-	imageTokens int                        // what an image costs, where that was measured
+	accepted    map[Kind]bool   // some request with such a part was answered
+	verdicts    map[Kind]error  // of checkKind
+	blamed      map[string]bool // by file: a request that failed with it was answered without it
+	imageTokens int             // what an image costs, where that was measured
 }
 
 func newReceived() *received {
-	return &received{accepted: map[Kind]bool{}, verdicts: map[Kind]error{}, blamed: map[[sha256.Size]byte]bool{}}
+	return &received{accepted: map[Kind]bool{}, verdicts: map[Kind]error{}, blamed: map[string]bool{}}
 }
 
 // CheckReceived tells from a reply's count of prompt tokens whether the model was given all of
@@ -65,9 +64,12 @@ func (c *Client) CheckReceived(ctx context.Context, r Request, reply Reply) (war
 	if reply.MayTruncate && r.Count(Image) > 1 && c.received.imageTokens == 0 {
 		c.received.imageTokens = max(1, c.measureImage(ctx, r))
 	}
+	if got >= least+r.Count(Image)*max(c.received.imageTokens, leastImageTokens) {
+		return "", nil // whatever the images' sizes, so none is read again
+	}
 	for part := range r.Parts() {
 		if part.Kind == Image {
-			least += max(c.received.imageTokens, leastTokens(part.Data))
+			least += max(c.received.imageTokens, leastTokens(part))
 		}
 	}
 	if got >= least {
@@ -92,7 +94,7 @@ func (c *Client) Diagnose(ctx context.Context, r Request, failure error) error {
 		if part.Kind != Audio && part.Kind != Video || c.received.accepted[part.Kind] {
 			continue
 		}
-		file := sha256.Sum256(part.Data)
+		file := part.SHA256()
 		if _, tried := c.received.blamed[file]; !tried {
 			c.received.blamed[file] = c.countTokens(ctx, r, r.without(part.Kind)) > 0
 		}
@@ -143,9 +145,13 @@ func (c *Client) checkKind(ctx context.Context, r Request, kind Kind, reply Repl
 // measureImage gives a little less than what the smallest of a request's images costs.
 func (c *Client) measureImage(ctx context.Context, r Request) int {
 	var smallest Part
+	fewest := math.MaxInt
 	for part := range r.Parts() {
-		if part.Kind == Image && (smallest.Data == nil || pixels(part.Data) < pixels(smallest.Data)) {
-			smallest = part
+		if part.Kind != Image {
+			continue
+		}
+		if n := pixels(part); n < fewest {
+			smallest, fewest = part, n
 		}
 	}
 	text := TextPart("Hi")
@@ -184,9 +190,11 @@ func (r Request) textLength() int {
 	return n
 }
 
-func leastTokens(data []byte) int { return min(leastImageTokens, pixels(data)/mostPixelsPerToken) }
+func leastTokens(p Part) int { return min(leastImageTokens, pixels(p)/mostPixelsPerToken) }
 
-func pixels(data []byte) int {
-	size, _, _ := image.DecodeConfig(bytes.NewReader(data)) // another format counts as small
+func pixels(p Part) int {
+	content := p.Open()
+	defer content.Close()
+	size, _, _ := image.DecodeConfig(content) // another format counts as small
 	return size.Width * size.Height
 }

@@ -9,31 +9,6 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
-// Kind says what a part of a message holds.
-type Kind string
-
-// The kinds of Part.
-const (
-	Text  Kind = "text"
-	Image Kind = "image"
-	Audio Kind = "sound"
-	Video Kind = "video"
-)
-
-// A Part is a piece of a message.
-type Part struct {
-	Kind   Kind
-	Text   string
-	Data   []byte // a JPEG, PNG, GIF or WebP image; WAV or MP3 audio; or an MP4 video
-	Detail string // of an image: low, high or auto; empty leaves it to the server
-}
-
-// TextPart makes a part of text.
-func TextPart(text string) Part { return Part{Kind: Text, Text: text} }
-
-// ImagePart makes a part of an image file's content.
-func ImagePart(data []byte) Part { return Part{Kind: Image, Data: data} }
-
 // A Message is one turn of a conversation.
 type Message struct {
 	Role  string

@@ -71,7 +71,10 @@ func showRequest(ctx context.Context, w io.Writer, plan *request.Plan, i int) (f
 	if err != nil {
 		return 0, err
 	}
-	body, err := r.AppendBody(nil)
+	body, err := r.Body()
+	if err == nil {
+		err = body.Copy(io.Discard) // checks its files
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -86,7 +89,7 @@ func showRequest(ctx context.Context, w io.Writer, plan *request.Plan, i int) (f
 		}
 	}
 	e := sizeOf(r)
-	fmt.Fprintf(w, "\nThis request has %d bytes, with %s", len(body), e.media())
+	fmt.Fprintf(w, "\nThis request has %d bytes, with %s", body.Size(), e.media())
 	if frames > 0 {
 		fmt.Fprintf(w, "; the clip is shown as %s", plural.Count(frames, "frame"))
 	} else if e.Videos > 0 {

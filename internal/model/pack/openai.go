@@ -16,10 +16,7 @@ const (
 )
 
 // batch writes input files for the Batch API.
-type batch struct {
-	shards[plain]
-	line []byte
-}
+type batch struct{ shards[plain] }
 
 // plain is the writer of a format that has no trailer.
 type plain struct{ io.Writer }
@@ -33,20 +30,27 @@ func newBatch(p *packer) format {
 	}}
 }
 
-func (b *batch) add(r *request.Request) (err error) {
-	id, _ := json.Marshal(r.ID) // a string always can be
-	b.line = fmt.Appendf(b.line[:0], `{"custom_id":%s,"method":"POST","url":"/v1/chat/completions","body":`, id)
-	if b.line, err = r.AppendBody(b.line); err != nil {
+func (b *batch) add(r *request.Request) error {
+	body, err := r.Body()
+	if err != nil {
 		return err
 	}
-	b.line = append(b.line, "}\n"...)
-	if size := int64(len(b.line)); size > b.maxBytes {
+	id, _ := json.Marshal(r.ID) // a string always can be
+	opening, closing := fmt.Sprintf(`{"custom_id":%s,"method":"POST","url":"/v1/chat/completions","body":`, id), "}\n"
+	size := int64(len(opening)+len(closing)) + body.Size()
+	if size > b.maxBytes {
 		return fmt.Errorf("this request alone has %d bytes, and a file may have %d; "+
 			"raise %s, or scale its frames down with %s", size, b.maxBytes, shardSizeOption, config.MaxSide)
 	}
-	w, err := b.next("batch", int64(len(b.line)))
+	w, err := b.next("batch", size)
 	if err == nil {
-		_, err = w.Write(b.line)
+		_, err = io.WriteString(w, opening)
+	}
+	if err == nil {
+		err = body.Copy(w)
+	}
+	if err == nil {
+		_, err = io.WriteString(w, closing)
 	}
 	return err
 }

@@ -67,9 +67,12 @@ func TestOpenAIItselfDiffersFromCompatibleServers(t *testing.T) {
 	} {
 		p := Service.New(atOpenAI, false)
 		call, err := p.Encode(chat.Request{Model: "m", Params: chat.Params{chat.TokenLimit: []byte("5")}})
+		testenv.OK(t, err)
+		var body strings.Builder
+		err = call.Body.Copy(&body)
 		cause := p.Classify(http.StatusTooManyRequests, []byte(quota)).Cause
-		if err != nil || string(call.Body) != want.body || cause != want.cause {
-			t.Errorf("at OpenAI: %v; got %s, %v and %s", atOpenAI, call.Body, err, cause)
+		if err != nil || body.String() != want.body || cause != want.cause {
+			t.Errorf("at OpenAI: %v; got %s, %v and %s", atOpenAI, &body, err, cause)
 		}
 	}
 }

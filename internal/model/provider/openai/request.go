@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,12 +14,12 @@ import (
 const oldTokenLimit = "max_tokens" // the only name that some servers read
 
 func (p provider) Encode(r chat.Request) (chat.Call, error) {
-	body, err := p.appendBody(nil, r)
+	body, err := p.body(r)
 	return chat.Call{Path: chatPath, Header: http.Header{"Content-Type": {"application/json"}}, Body: body}, err
 }
 
-// AppendBody adds to buf the request's body as OpenAI itself takes it, as in a batch's input file.
-func AppendBody(buf []byte, r chat.Request) ([]byte, error) { return dialect{}.appendBody(buf, r) }
+// Body is the request's body as OpenAI itself takes it, as in a batch's input file.
+func Body(r chat.Request) (*chat.Body, error) { return dialect{}.body(r) }
 
 // params are the members of the body besides the model and the messages.
 func (d dialect) params(r chat.Request) chat.Params {
@@ -42,56 +41,56 @@ func (d dialect) params(r chat.Request) chat.Params {
 	return params
 }
 
-// appendBody puts the body together by hand because it is nearly all base64, which encoding/json
-// would copy and scan for escapes once for each value that it is nested in.
-func (d dialect) appendBody(buf []byte, r chat.Request) (_ []byte, err error) {
-	buf = fmt.Appendf(buf, `{"model":%s,`, quote(r.Model))
+// body puts the JSON together by hand because it is nearly all base64, which encoding/json would hold in memory.
+func (d dialect) body(r chat.Request) (*chat.Body, error) {
+	body := new(chat.Body)
+	fmt.Fprintf(body, `{"model":%s,`, quote(r.Model))
 	params := d.params(r)
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		buf = fmt.Appendf(buf, `%s:%s,`, quote(name), params[name])
+		fmt.Fprintf(body, `%s:%s,`, quote(name), params[name])
 	}
-	size := 0
-	for part := range r.Parts() {
-		size += 2*len(part.Text) + base64.StdEncoding.EncodedLen(len(part.Data)) + 150
-	}
-	buf = append(slices.Grow(buf, size), `"messages":[`...)
+	fmt.Fprint(body, `"messages":[`)
 	for i, message := range r.Messages {
 		if i > 0 {
-			buf = append(buf, ',')
+			fmt.Fprint(body, ",")
 		}
-		buf = fmt.Appendf(buf, `{"role":%s,"content":`, quote(message.Role))
-		if buf, err = d.appendContent(buf, message); err != nil {
+		fmt.Fprintf(body, `{"role":%s,"content":`, quote(message.Role))
+		if err := d.addContent(body, message); err != nil {
 			return nil, err
 		}
-		buf = append(buf, '}')
+		fmt.Fprint(body, "}")
 	}
-	return append(buf, `]}`...), nil
+	fmt.Fprint(body, "]}")
+	return body, nil
 }
 
-func (d dialect) appendContent(buf []byte, m chat.Message) (_ []byte, err error) {
+func (d dialect) addContent(body *chat.Body, m chat.Message) error {
 	if m.Role != "user" && len(m.Parts) == 1 && m.Parts[0].Kind == chat.Text {
-		return append(buf, quote(m.Parts[0].Text)...), nil // some servers take no list from these roles
+		fmt.Fprintf(body, "%s", quote(m.Parts[0].Text)) // some servers take no list from these roles
+		return nil
 	}
-	buf = append(buf, '[')
+	fmt.Fprint(body, "[")
 	for i, part := range m.Parts {
 		if i > 0 {
-			buf = append(buf, ',')
+			fmt.Fprint(body, ",")
 		}
-		if buf, err = d.appendPart(buf, part); err != nil {
-			return nil, err
+		if err := d.addPart(body, part); err != nil {
+			return err
 		}
 	}
-	return append(buf, ']'), nil
+	fmt.Fprint(body, "]")
+	return nil
 }
 
 var audioFormats = map[string]string{"audio/wave": "wav", "audio/mpeg": "mp3"}
 
-func (d dialect) appendPart(buf []byte, p chat.Part) ([]byte, error) {
+func (d dialect) addPart(body *chat.Body, p chat.Part) error {
 	if p.Kind == chat.Text {
-		return fmt.Appendf(buf, `{"type":"text","text":%s}`, quote(p.Text)), nil
+		fmt.Fprintf(body, `{"type":"text","text":%s}`, quote(p.Text))
+		return nil
 	}
 	var opening, closing string
-	switch format := http.DetectContentType(p.Data); {
+	switch format := p.ContentType(); {
 	case p.Kind == chat.Image && strings.HasPrefix(format, "image/"):
 		opening = `{"type":"image_url","image_url":{"url":"data:` + format + ";base64,"
 		if p.Detail != "" {
@@ -106,10 +105,12 @@ func (d dialect) appendPart(buf []byte, p chat.Part) ([]byte, error) {
 	case p.Kind == chat.Video:
 		opening = `{"type":"video_url","video_url":{"url":"data:video/mp4;base64,`
 	default:
-		return nil, fmt.Errorf("a part of kind %s has data of type %s", p.Kind, format)
+		return fmt.Errorf("a part of kind %s has data of type %s", p.Kind, format)
 	}
-	buf = base64.StdEncoding.AppendEncode(append(buf, opening...), p.Data)
-	return append(buf, `"`+closing+`}}`...), nil
+	fmt.Fprint(body, opening)
+	body.AddBase64(p)
+	fmt.Fprintf(body, `"%s}}`, closing)
+	return nil
 }
 
 func quote(text string) []byte {

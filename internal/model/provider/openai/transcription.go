@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,20 +34,20 @@ func (p provider) Transcribe(
 }
 
 func transcriptionCall(wav []byte, model, language, format string) chat.Call {
-	var buf bytes.Buffer // writes to it cannot fail
-	form := multipart.NewWriter(&buf)
+	body := new(chat.Body) // writes to it cannot fail
+	form := multipart.NewWriter(body)
 	for _, field := range [][2]string{{"model", model}, {"language", language}, {"response_format", format}} {
 		if field[1] != "" {
 			_ = form.WriteField(field[0], field[1])
 		}
 	}
-	file, _ := form.CreatePart(textproto.MIMEHeader{
+	_, _ = form.CreatePart(textproto.MIMEHeader{
 		"Content-Disposition": {multipart.FileContentDisposition("file", "sound.wav")}, "Content-Type": {"audio/wav"},
 	})
-	_, _ = file.Write(wav)
+	body.Add(chat.Part{Kind: chat.Audio, Data: wav})
 	_ = form.Close()
 	header := http.Header{"Content-Type": {form.FormDataContentType()}}
-	return chat.Call{Path: "/audio/transcriptions", Header: header, Body: buf.Bytes()}
+	return chat.Call{Path: "/audio/transcriptions", Header: header, Body: body}
 }
 
 // decodeTranscription rejects a body that has no text. Taken for silence, it would be stored permanently.
