@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -48,6 +49,7 @@ func BenchmarkEvalVideo(b *testing.B) {
 // BenchmarkSendFrames takes a request from its cached frames to the reply. The CPU time includes the
 // endpoint's, which only discards what it reads.
 func BenchmarkSendFrames(b *testing.B) {
+	const requests = 100
 	build, err := manifest.Open(modeltest.LargeClip(b, 20_000_000, 1))
 	testenv.OK(b, err)
 	var sent atomic.Int64
@@ -66,17 +68,22 @@ func BenchmarkSendFrames(b *testing.B) {
 			testenv.OK(b, err)
 			r, err := plan.Request(b.Context(), 0)
 			testenv.OK(b, err)
-			b.ReportAllocs()
-			began := ownCPU(b)
 			for b.Loop() {
-				call, err := r.Chat()
-				testenv.OK(b, err)
-				reply, err := client.Ask(b.Context(), call)
-				testenv.OK(b, err)
-				_, err = client.CheckReceived(b.Context(), call, reply)
-				testenv.OK(b, err)
+				var before, after runtime.MemStats
+				runtime.ReadMemStats(&before)
+				began := ownCPU(b)
+				for range requests {
+					call, err := r.Chat()
+					testenv.OK(b, err)
+					reply, err := client.Ask(b.Context(), call)
+					testenv.OK(b, err)
+					_, err = client.CheckReceived(b.Context(), call, reply)
+					testenv.OK(b, err)
+				}
+				b.ReportMetric(1000*(ownCPU(b)-began).Seconds()/requests, "cpu-ms/request")
+				runtime.ReadMemStats(&after)
+				b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/1e6/requests, "allocated-MB/request")
 			}
-			b.ReportMetric(1000*(ownCPU(b)-began).Seconds()/float64(b.N), "cpu-ms/request")
 			b.ReportMetric(float64(sent.Load())/1e6, "MB/request")
 		})
 	}
