@@ -97,15 +97,32 @@ func (f *folder) copy(w io.Writer, i int, want manifest.File) error {
 		return errLost
 	}
 	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, io.LimitReader(file, want.Size)); err != nil || hexOf(hash.Sum(nil)) != want.SHA256 {
+	if 0 <= want.Size && want.Size <= readOnceBytes {
+		data := make([]byte, want.Size)
+		if _, err := io.ReadFull(file, data); err != nil || fmt.Sprintf("%x", sha256.Sum256(data)) != want.SHA256 {
+			return errLost
+		}
+		_, err = w.Write(data)
+		return err
+	}
+	send := func(w io.Writer) (right bool, err error) {
+		hash := sha256.New()
+		_, err = io.Copy(io.MultiWriter(w, hash), io.NewSectionReader(file, 0, want.Size))
+		return hexOf(hash.Sum(nil)) == want.SHA256, err
+	}
+	if right, err := send(io.Discard); err != nil || !right {
 		return errLost
+	} else if w == io.Discard {
+		return nil
 	}
-	if w != io.Discard {
-		_, err = io.Copy(w, io.NewSectionReader(file, 0, want.Size))
+	if right, err := send(w); err != nil || right { // w may be an upload, which can take minutes
+		return err
 	}
-	return err
+	return fmt.Errorf("%s changed while it was in use; run the same command again", want.Path)
 }
+
+// readOnceBytes is the size up to which a file is checked in memory, and not read twice.
+const readOnceBytes = 1 << 20
 
 func hexOf(sum []byte) string { return fmt.Sprintf("%x", sum) }
 

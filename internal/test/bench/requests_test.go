@@ -66,6 +66,7 @@ func BenchmarkSendFrames(b *testing.B) {
 		b.Run(fmt.Sprint("frames=", frames), func(b *testing.B) {
 			plan, err := request.PlanOne(build, request.Options{Model: "m", Frames: frames})
 			testenv.OK(b, err)
+			testenv.OK(b, plan.Prepare(b.Context(), 0)) // as in a run, so the frames come from the cache
 			r, err := plan.Request(b.Context(), 0)
 			testenv.OK(b, err)
 			for b.Loop() {
