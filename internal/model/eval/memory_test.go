@@ -70,7 +70,7 @@ func TestALargeClip(t *testing.T) {
 
 func TestFramesBeyondThoseThatARequestHoldsArriveToo(t *testing.T) {
 	out := modeltest.LargeClip(t, 20_000_000, 1)
-	job := jobOf(t, out, request.Options{Frames: 64}, newFile(t))
+	job := jobOf(t, out, request.Options{Frames: 100}, newFile(t))
 	e := modeltest.ServeAny(t, func([]byte) (standin.Message, error) { return standin.Message{}, nil },
 		func(_ modeltest.Call, w http.ResponseWriter) { modeltest.Reply(w, "A") })
 	mustRun(t, job, at(e.URL))
@@ -92,7 +92,7 @@ func TestFramesBeyondThoseThatARequestHoldsArriveToo(t *testing.T) {
 			t.Fatalf("part %d did not arrive in its place", i)
 		}
 	}
-	if held == 0 || held > 4<<20 || onDisk == 0 {
+	if held == 0 || held > 8<<20 || onDisk == 0 {
 		t.Errorf("the request holds %d bytes, and leaves %d frames on disk", held, onDisk)
 	}
 }

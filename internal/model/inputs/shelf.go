@@ -98,7 +98,9 @@ func (f *folder) copy(w io.Writer, i int, want manifest.File) error {
 	}
 	defer file.Close()
 	if 0 <= want.Size && want.Size <= readOnceBytes {
-		data := make([]byte, want.Size)
+		buffer := readBuffers.Get().(*[readOnceBytes]byte)
+		defer readBuffers.Put(buffer)
+		data := buffer[:want.Size]
 		if _, err := io.ReadFull(file, data); err != nil || fmt.Sprintf("%x", sha256.Sum256(data)) != want.SHA256 {
 			return errLost
 		}
@@ -123,6 +125,8 @@ func (f *folder) copy(w io.Writer, i int, want manifest.File) error {
 
 // readOnceBytes is the size up to which a file is checked in memory, and not read twice.
 const readOnceBytes = 1 << 20
+
+var readBuffers = sync.Pool{New: func() any { return new([readOnceBytes]byte) }}
 
 func hexOf(sum []byte) string { return fmt.Sprintf("%x", sum) }
 

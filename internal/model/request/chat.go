@@ -11,7 +11,7 @@ import (
 )
 
 // heldBytes is how much of its images a request may hold in memory, which saves opening each twice.
-const heldBytes = 4 << 20
+const heldBytes = 8 << 20
 
 // Chat makes the chat completion call. Each file is checked against the lock whenever it is read, which
 // for audio, video and the images beyond heldBytes is while the call is sent.
