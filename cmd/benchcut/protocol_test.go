@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/modeltest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -265,8 +266,10 @@ func TestOnlyATasksClipsAreBuilt(t *testing.T) {
 	model := replying(t, func(string) string { return "B, 2 - 4" })
 	runBenchcut(t, 0, "run", testenv.WriteFile(t, filepath.Join(dir, "study.yaml"),
 		"release: .\nout: out\nbuild: {offline: true}\nmodels: [{model: m, base-url: '"+model.URL+"'}]\nruns: [{task: grounded, sampling: ends}]\n"))
-	if got := built(filepath.Join(dir, "out")); got != "a_0_6.mp4 " || len(model.Calls()) != 2 {
-		t.Errorf("the study builds %s", got)
+	lock, err := manifest.ReadBuildLock(filepath.Join(dir, "out"))
+	testenv.OK(t, err)
+	if len(lock.Clips) != 1 || lock.Clips[0].ID != "a_0_6" || len(model.Calls()) != 2 {
+		t.Errorf("the study builds %+v", lock.Clips)
 	}
 }
 
