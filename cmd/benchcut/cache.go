@@ -73,5 +73,5 @@ func clearCache(cmd *cobra.Command, _ []string) error {
 	}
 	inputs, inputsErr := c.ClearInputs()
 	fmt.Fprintf(cmd.OutOrStdout(), "removed %v\n", inputs)
-	return errors.Join(err, inputsErr)
+	return errors.Join(err, inputsErr, c.ClearArchives())
 }

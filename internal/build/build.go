@@ -142,6 +142,7 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 	b.finder, err = source.NewFinder(ctx, rel, source.Options{
 		Out: opts.Out, Media: opts.Media, Excerpts: opts.Excerpts, Trims: opts.Trims, Offsets: opts.Offsets,
 		Match: opts.Match, Client: b.client, AudioOnly: opts.Audio != nil, FFmpeg: ffmpeg, Timeout: timeout,
+		Progress: opts.Progress,
 	})
 	if err != nil {
 		return nil, err

@@ -94,12 +94,18 @@ var kinds = []kind{
 // Find is the reverse of Location: it gives the store and the name of a file that a build has recorded.
 // The file need not be there still.
 func Find(ctx context.Context, location string) (Store, string, error) {
+	if s, name, err := findMember(ctx, location); s != nil || err != nil {
+		return s, name, err
+	}
 	s, err := openFolder(ctx, filepath.Dir(location))
 	return s, filepath.Base(location), err
 }
 
 // Open opens the store at a location that the user gave.
 func Open(ctx context.Context, location string) (Store, error) {
+	if s, err := openNamedArchive(ctx, location); s != nil || err != nil { // it may lie in any kind of store
+		return s, err
+	}
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.accepts(location) })
 	return kinds[i].open(ctx, location)
 }

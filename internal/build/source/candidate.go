@@ -2,11 +2,14 @@ package source
 
 import (
 	"context"
+	"errors"
 	"path"
 	"slices"
 
+	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -26,11 +29,31 @@ func (c Candidate) Dir() string { return c.folder.location() }
 // Stamp changes when the file does.
 func (c Candidate) Stamp() string { return c.kind + "/" + c.path().info().Stamp }
 
+// check says why its store refuses the file: a link leads out of the release, or an archive cannot give it.
+func (c Candidate) check() error {
+	const next = "if the file is yours, name its folder with "
+	switch err := c.path().check(); {
+	case err == nil, errors.As(err, new(*store.UnpackError)):
+		return explainUnpacking(err)
+	case c.kind == manifest.FromExcerpt:
+		return miss.New(manifest.Failed, err.Error(), next+excerptsOption)
+	default:
+		return miss.New(manifest.Failed, err.Error(), next+"`media`")
+	}
+}
+
 // Candidates lists a clip's local files in the order in which they are tried.
 func (l *library) Candidates(clip *release.Clip) []Candidate {
+	if found := l.candidatesIn(l.media, clip); len(found) > 0 {
+		return found
+	}
+	return l.inFallbacks(clip)
+}
+
+func (l *library) candidatesIn(trees []*tree, clip *release.Clip) []Candidate {
 	var finished, excerpts, uploads []Candidate
 	if clip.LocalFile != "" {
-		uploads = l.named(clip.LocalFile)
+		uploads = l.named(trees, clip.LocalFile)
 	}
 	named := uploads
 	for _, f := range l.excerpts {
@@ -40,13 +63,13 @@ func (l *library) Candidates(clip *release.Clip) []Candidate {
 			}
 		}
 	}
-	for _, t := range l.media {
+	for _, t := range trees {
 		own := t.ownFiles(clip)
 		// A named video, this clip's or another's, is not its finished clip, however it is called. And
 		// read as an excerpt, a file gives the same frames, and its captions are found.
 		asFinished := slices.DeleteFunc(slices.Clone(own), func(f file) bool {
 			isNamed := clip.LocalFile != "" &&
-				(stem(f.name) == l.withoutExt(path.Base(clip.LocalFile)) || l.isNamedVideo(f))
+				(stem(f.name) == l.withoutExt(path.Base(clip.LocalFile)) || l.isNamedVideo(trees, f))
 			return isNamed || has(named, f) || clip.Start == 0 && has(excerpts, f)
 		})
 		finished = t.add(finished, manifest.FromClip, asFinished)

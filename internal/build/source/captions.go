@@ -60,7 +60,7 @@ func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Cap
 	case clip.Subtitles != nil:
 		return Captions{
 			Missing: "neither the release's folder nor a media folder has " + strings.Join(clip.Subtitles, " or ") +
-				", and no captions lie beside the video",
+				", and no captions lie beside the video" + l.faults(false),
 		}
 	case c.kind == manifest.FromExcerpt:
 		return Captions{

@@ -13,7 +13,7 @@ import (
 func Superseded(files []Candidate, old *state.Record) bool {
 	for _, file := range files {
 		switch {
-		case file.isSourceOf(old):
+		case file.isSourceOf(old), file.isPackedCopy(old):
 			return false
 		case rank(file.kind) <= rank(old.Built.Source.Kind) && !slices.Contains(old.Tried, file.Stamp()):
 			return true
@@ -48,7 +48,7 @@ func Replaced(files []Candidate, old *state.Record) bool {
 		return false
 	}
 	return slices.ContainsFunc(files, func(file Candidate) bool {
-		return file.kind == old.Built.Source.Kind && !slices.Contains(old.Tried, file.Stamp())
+		return file.kind == old.Built.Source.Kind && !slices.Contains(old.Tried, file.Stamp()) && !file.isPackedCopy(old)
 	})
 }
 

@@ -7,6 +7,7 @@ package source
 
 import (
 	"context"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -35,6 +36,7 @@ type Options struct {
 	AudioOnly bool
 	FFmpeg    *media.FFmpeg
 	Timeout   schedule.Timeout
+	Progress  io.Writer // is told of archives that are slow or cannot be read; it may be nil
 }
 
 // A Finder finds the sources of one release's clips. It is safe for concurrent use.
@@ -64,8 +66,12 @@ func (f *Finder) NamedFile(clip *release.Clip) string {
 	if !filepath.IsLocal(clip.LocalFile) {
 		return ""
 	}
-	for _, file := range f.named(clip.LocalFile) {
-		if file.path().check() == nil {
+	files := f.named(f.media, clip.LocalFile)
+	if len(files) == 0 {
+		files = f.inFallbacks(clip)
+	}
+	for _, file := range files {
+		if file.kind == manifest.FromUpload && file.path().check() == nil {
 			return file.name
 		}
 	}
@@ -100,6 +106,10 @@ func (f *Finder) MatchTarget(clip *release.Clip) *manifest.Entry {
 
 // Unreachable says why a clip that has no local file cannot be downloaded either, or is nil.
 func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
+	return f.withFaults(f.unreachable(clip), clip)
+}
+
+func (f *Finder) unreachable(clip *release.Clip) *miss.Error {
 	const offline = "no local folder has it, and `offline` keeps the network off"
 	_, given := f.Offset(clip)
 	_, hasTrim := f.LocalTrim(clip)

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/output"
 )
 
 var (
@@ -29,7 +31,9 @@ type folder struct {
 	byStem     map[string][]file
 	captions   []string // sorted
 	subfolders []string
+	archives   []string // and their parts
 	isBuild    bool
+	isOutput   bool // another command has written to it
 
 	// dataset is set where the folder lies in a dataset of excerpts: the folder with its trims.
 	dataset *storePath
@@ -66,6 +70,8 @@ func (l *library) read(dir storePath) *folder {
 		switch name := entry.Name; {
 		case name == manifest.StateDir || name == manifest.LockName:
 			f.isBuild = true
+		case name == output.LedgerName:
+			f.isOutput = true
 		case strings.HasPrefix(name, "._"): // macOS's resource forks
 		case entry.IsDir && strings.HasPrefix(name, "."):
 		case entry.IsDir:
@@ -74,6 +80,8 @@ func (l *library) read(dir storePath) *folder {
 			f.videos = append(f.videos, file{f, name})
 		case slices.Contains(captionExts, strings.ToLower(path.Ext(name))):
 			f.captions = append(f.captions, name)
+		case archive.Named(name):
+			f.archives = append(f.archives, name)
 		}
 	}
 	slices.SortStableFunc(f.videos, func(a, b file) int { return l.rank(a.name) - l.rank(b.name) })
@@ -117,19 +125,39 @@ type tree struct {
 	top    *folder
 	byStem map[string][]file // those of top first
 	byID   map[string][]file // "Title [id].ext"
+
+	folders []*folder // all that were read
+
+	isFallback, isSlow bool      // as in fallback
+	ofRelease          bool      // it is the release's folder, or the archives in that
+	archives           []*folder // the tops of those that it is made of
+	unread             []string  // the stems of those that could not be read
+	faults             []string  // what could not be searched, and why
 }
 
-// readTree visits each folder once, wherever links lead. It leaves out builds, whose files would
-// be taken for sources, and the folder out, which may be about to become one.
+func newTree(top *folder) *tree {
+	return &tree{top: top, byStem: map[string][]file{}, byID: map[string][]file{}}
+}
+
 func (l *library) readTree(top *folder, out string) *tree {
-	t := &tree{top: top, byStem: map[string][]file{}, byID: map[string][]file{}}
+	t := newTree(top)
+	l.walk(t, top, out, func(f *folder) bool { l.noteDataset(f); return true })
+	return t
+}
+
+// walk adds to a tree each folder that admit lets in, once, wherever links lead. It leaves out builds, whose
+// files would be taken for sources, and the folder out, which may be about to become one.
+func (l *library) walk(t *tree, top *folder, out string, admit func(*folder) bool) {
 	seen := map[string]bool{realPath(top.location()): true}
 	if out != "" {
 		seen[realPath(out)] = true
 	}
 	for queue := []*folder{top}; len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
-		l.noteDataset(f)
+		if !admit(f) {
+			continue
+		}
+		t.folders = append(t.folders, f)
 		for _, video := range f.videos {
 			t.byStem[stem(video.name)] = append(t.byStem[stem(video.name)], video)
 			if m := idInTitle.FindStringSubmatch(stem(video.name)); m != nil {
@@ -150,7 +178,6 @@ func (l *library) readTree(top *folder, out string) *tree {
 			}
 		}
 	}
-	return t
 }
 
 // realPath is the same for two locations that symbolic links make one.
@@ -163,7 +190,9 @@ func realPath(location string) string {
 }
 
 // nameOf is a file's path from the tree's top, which depends on no machine.
-func (t *tree) nameOf(f file) string {
-	name, _ := filepath.Rel(t.top.location(), f.path().location()) // one lies below the other
+func (t *tree) nameOf(f file) string { return t.pathTo(f.path()) }
+
+func (t *tree) pathTo(p storePath) string {
+	name, _ := filepath.Rel(t.top.location(), p.location()) // one lies below the other
 	return filepath.ToSlash(name)
 }

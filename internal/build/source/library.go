@@ -35,6 +35,9 @@ type library struct {
 	// namesByStem has the paths by which the release names videos, one for each folder.
 	namesByStem map[string][]string
 
+	fallbacks            []fallback
+	isOnline, isClipList bool
+
 	mu     sync.Mutex
 	listed map[folderKey]*folder
 }
@@ -74,6 +77,7 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 		l.addDataset(l.list(dataset.join(excerptSet.VideoDir)), dataset) // a release need not have the videos
 		l.addTrims(dataset)
 	}
+	l.addFallbacks(ctx, opts, rel)
 	return l, nil
 }
 
@@ -90,7 +94,7 @@ func (l *library) openStore(ctx context.Context, as option.Name, location string
 	}
 	top := l.list(storePath{s, "."})
 	if cause, ok := errors.AsType[*fs.PathError](top.err); ok {
-		return nil, option.Errorf("%s %s: %v; it takes a folder", as, location, cause.Err)
+		return nil, option.Errorf("%s %s: %v; it takes a folder, or a zip or tar archive", as, location, cause.Err)
 	}
 	return top, top.err
 }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,14 +11,14 @@ import (
 )
 
 // named finds the video that a release names by a local path: in the release's folder, then in each
-// media folder. The extension may be another, since copies of a dataset differ in that.
-func (l *library) named(name string) (found []Candidate) {
+// tree. The extension may be another, since copies of a dataset differ in that.
+func (l *library) named(trees []*tree, name string) (found []Candidate) {
 	name = path.Clean(name)
 	own := l.list(l.root.join(path.Dir(name)))
 	for _, f := range withExtension(name, own.byStem[l.withoutExt(path.Base(name))]) {
 		found = append(found, Candidate{file: f, kind: manifest.FromUpload})
 	}
-	for _, t := range l.media {
+	for _, t := range trees {
 		found = t.add(found, manifest.FromUpload, withExtension(name, l.inTree(t, name)))
 	}
 	return found
@@ -52,9 +51,9 @@ func (l *library) inTree(t *tree, name string) []file {
 	var exact, ending []file
 	for _, f := range t.byStem[base] {
 		switch {
-		case stem(t.nameOf(f)) == wanted:
+		case t.hasName(f, func(have string) bool { return have == wanted }):
 			exact = append(exact, f)
-		case strings.HasSuffix(filepath.ToSlash(stem(f.path().location())), "/"+wanted):
+		case t.hasName(f, func(have string) bool { return strings.HasSuffix(path.Join(t.location(), have), "/"+wanted) }):
 			ending = append(ending, f)
 		}
 	}
@@ -65,20 +64,28 @@ func (l *library) inTree(t *tree, name string) []file {
 		return nil
 	case len(ending) > 0 || isShared:
 		return ending
+	case slices.ContainsFunc(t.unread, func(stem string) bool { return strings.Contains("/"+wanted, "/"+stem+"/") }):
+		return nil // the right one is probably in the archive that cannot be read
 	}
 	// The user's copy may have fewer folders above the file, but none that contradicts the name.
 	return slices.DeleteFunc(slices.Clone(t.byStem[base]), func(f file) bool {
-		have := stem(t.nameOf(f))
-		return !strings.HasSuffix(wanted, "/"+have) && !strings.HasSuffix(wanted, "/"+videoFolder.ReplaceAllString(have, ""))
+		return !t.hasName(f, func(have string) bool {
+			return strings.HasSuffix(wanted, "/"+have) || strings.HasSuffix(wanted, "/"+videoFolder.ReplaceAllString(have, ""))
+		})
 	})
+}
+
+// hasName reports whether one of a file's paths in the tree fits, without its extension.
+func (t *tree) hasName(f file, fits func(string) bool) bool {
+	return slices.ContainsFunc(t.namesOf(f), func(name string) bool { return fits(stem(name)) })
 }
 
 // videoFolder matches a download's folder of videos at the start of a path. It contradicts no name.
 var videoFolder = regexp.MustCompile(`^(?i:videos?)/`)
 
 // isNamedVideo reports whether a file is the video that some clip names.
-func (l *library) isNamedVideo(f file) bool {
-	return slices.ContainsFunc(l.namesByStem[stem(f.name)], func(name string) bool { return has(l.named(name), f) })
+func (l *library) isNamedVideo(trees []*tree, f file) bool {
+	return slices.ContainsFunc(l.namesByStem[stem(f.name)], func(name string) bool { return has(l.named(trees, name), f) })
 }
 
 func (l *library) groupNames(clips []release.Clip) map[string][]string {

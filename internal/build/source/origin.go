@@ -91,17 +91,17 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 	for _, file := range o.Files {
 		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: o.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
-		if err := file.path().check(); err != nil { // a link leads out of the release
-			const next = "if the file is yours, name its folder with "
-			switch inMedia := func(c Candidate) bool { return c.tree != nil }; {
-			case file.kind == manifest.FromUpload && slices.ContainsFunc(o.Files, inMedia):
-				continue // the user has named a folder that has it
-			case file.kind == manifest.FromExcerpt:
-				return false, miss.New(manifest.Failed, err.Error(), next+excerptsOption)
-			}
-			return false, miss.New(manifest.Failed, err.Error(), next+"`media`")
+		isFallback := file.tree != nil && file.tree.isFallback
+		if err = file.check(); err == nil {
+			o.Opened, err = s.openFile(ctx, file.path())
+			err = explainUnpacking(err)
+		} else if file.tree == nil && file.kind == manifest.FromUpload && slices.ContainsFunc(o.Files, inTree) {
+			continue // a link leads out of the release, and the user has named a folder that has the file
 		}
-		if o.Opened, err = s.openFile(ctx, file.path()); err != nil {
+		if err != nil && isFallback && ctx.Err() == nil && !miss.IsStop(err) { // a download may still have the clip
+			mismatch = cmp.Or(mismatch, miss.Of(err, file.Dir()))
+			continue
+		} else if err != nil {
 			return false, err
 		}
 		if o.Length == 0 && lengthMatters(o.Clip, file) {
@@ -117,8 +117,13 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 		// Only a file in the very folder that the user named wins over another.
 		if o.Conflicts = file.conflicts(ctx); len(o.Conflicts) > 0 && file.folder != file.tree.top {
 			reason := "different files could be its video: " + strings.Join(o.Conflicts, " and ")
-			return false, miss.New(manifest.Failed, reason,
+			why := miss.New(manifest.Failed, reason,
 				"remove all but one, or give `media` only the folder that has the right one")
+			if isFallback && !s.needsLocalFile(o.Clip) {
+				o.Conflicts = nil
+				continue
+			}
+			return false, why
 		}
 		o.Path = file.path().location()
 		o.Captions = func() Captions { return s.localCaptions(ctx, file, o) }
@@ -130,6 +135,8 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 	}
 	return false, nil
 }
+
+func inTree(c Candidate) bool { return c.tree != nil }
 
 // lengthMatters reports whether checkLength or setLocalOffset would look at a file's length.
 func lengthMatters(clip *release.Clip, file Candidate) bool {

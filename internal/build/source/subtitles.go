@@ -35,7 +35,8 @@ func (l *library) subtitlesOf(clip *release.Clip) (_ subtitles, found bool) {
 			return subtitles{own, clip}, true
 		}
 	}
-	return subtitles{}, false
+	p, found := l.packedSubtitles(clip)
+	return subtitles{p, clip}, found
 }
 
 // HasSubtitles reports whether a file that the release names for a clip's captions is there.
