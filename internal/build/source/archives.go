@@ -218,11 +218,12 @@ func (t *tree) packedFile(tops []*folder, names []string) (_ storePath, found bo
 func isMacFolder(name string) bool { return name == "__MACOSX" }
 
 // isPackedCopy reports whether a file in an archive has the name and size of the unpacked one that a clip
-// was cut from. A user who deletes what was unpacked has not changed the source.
+// was cut from. A user who deletes what was unpacked has not changed the source. A clip that is read in
+// place needs its source, and is indexed again from the archive.
 func (c Candidate) isPackedCopy(old *state.Record) bool {
 	_, isMember := c.folder.store.(*store.Archive)
 	modified, isLike := strings.CutPrefix(old.LastTried(), fmt.Sprintf("%s/%s/%d/", c.kind, c.name, c.path().info().Size))
-	return isMember && isLike && strings.Trim(modified, "-0123456789") == "/"
+	return isMember && isLike && old.Built.InPlace == nil && strings.Trim(modified, "-0123456789") == "/"
 }
 
 // explainUnpacking words an archive's refusal as a clip's failure. Other errors stay as they are.

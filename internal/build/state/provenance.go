@@ -1,6 +1,7 @@
 package state
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +49,6 @@ func SourceChanged(out, clipID string) bool {
 	if r.SourcePath == "" || r.LastTried() == "" {
 		return false
 	}
-	now := Stamp(r.SourcePath)
-	return now != "" && !r.HasSource(now)
+	_, now, err := stat(context.Background(), r.SourcePath)
+	return err == nil && !r.HasSource(now.Stamp)
 }

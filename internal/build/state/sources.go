@@ -43,6 +43,9 @@ func (s *Sources) Find(ctx context.Context, entry *manifest.Entry) (Place, error
 	var changed error
 	for _, location := range r.SourcePlaces(s.out) {
 		place, info, err := stat(ctx, location)
+		if errors.As(err, new(*store.ArchiveError)) {
+			changed = fmt.Errorf("its source %s %w: %w", location, ErrSourceGone, err)
+		}
 		if err != nil {
 			continue
 		}

@@ -225,8 +225,8 @@ func (x *Index) Extract(ctx context.Context, src Source, m *Member, w io.Writer)
 	offset, length := m.Offset, m.Extent
 	var from flate.InflateCheckpoint
 	if x.Format == TarGzip {
-		from, length = x.stretchOf(m, sum(src.Sizes()))
-		offset = from.CompressedOffset
+		from = x.checkpointOf(m)
+		offset, length = from.CompressedOffset, sum(src.Sizes())-from.CompressedOffset
 	}
 	stream, err := src.Stream(ctx, offset, length)
 	if err != nil {

@@ -27,6 +27,7 @@ type gzipReader struct {
 	packed *bufio.Reader
 	flate  io.Reader // nil between streams
 	given  int64
+	err    error // is kept, since io.ReadFull drops one that comes with the last bytes
 
 	// index is nil for a reader that started at a checkpoint, and so cannot check a stream's checksum.
 	index *gzipIndexer
@@ -65,26 +66,30 @@ func (r *gzipReader) position() int64 { return r.given }
 
 func (r *gzipReader) consumed() int64 { return r.index.read - int64(r.packed.Buffered()) }
 
-func (r *gzipReader) Read(p []byte) (n int, err error) {
-	for n == 0 && err == nil && len(p) > 0 {
+func (r *gzipReader) Read(p []byte) (n int, _ error) {
+	for n == 0 && r.err == nil && len(p) > 0 {
 		if r.flate == nil {
-			if err := r.beginStream(); err != nil {
-				return 0, err
-			}
+			r.err = r.beginStream()
+		} else {
+			n, r.err = r.inflate(p)
 		}
-		n, err = r.flate.Read(p)
-		r.given += int64(n)
-		if g := r.index; g != nil {
-			g.crc = crc32.Update(g.crc, crc32.IEEETable, p[:n])
-			if size := r.given - g.givenMark; isBomb(size, r.consumed()-g.packedMark) {
-				return 0, errBomb
-			} else if size > bombSize {
-				g.packedMark, g.givenMark = r.consumed(), r.given
-			}
+	}
+	return n, r.err
+}
+
+func (r *gzipReader) inflate(p []byte) (int, error) {
+	n, err := r.flate.Read(p)
+	r.given += int64(n)
+	if g := r.index; g != nil {
+		g.crc = crc32.Update(g.crc, crc32.IEEETable, p[:n])
+		if size := r.given - g.givenMark; isBomb(size, r.consumed()-g.packedMark) {
+			return 0, errBomb
+		} else if size > bombSize {
+			g.packedMark, g.givenMark = r.consumed(), r.given
 		}
-		if err == io.EOF { //nolint:errorlint // a wrapped one is the source's own
-			err = r.endStream()
-		}
+	}
+	if err == io.EOF { //nolint:errorlint // a wrapped one is the source's own
+		err = r.endStream()
 	}
 	return n, err
 }
@@ -145,9 +150,8 @@ func (x *Index) readTarGzip(ctx context.Context, src Source) error {
 	return err
 }
 
-// stretchOf gives the last checkpoint before a member, and how much of the archive may be needed from there.
-func (x *Index) stretchOf(m *Member, size int64) (from flate.InflateCheckpoint, length int64) {
+// checkpointOf is the last one before a member. The first is at the start of the stream.
+func (x *Index) checkpointOf(m *Member) flate.InflateCheckpoint {
 	after := sort.Search(len(x.Checkpoints), func(i int) bool { return x.Checkpoints[i].UncompressedOffset > m.Offset })
-	from = x.Checkpoints[after-1]
-	return from, size - from.CompressedOffset
+	return x.Checkpoints[after-1]
 }

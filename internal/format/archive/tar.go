@@ -21,9 +21,12 @@ type tarStream interface {
 	position() int64
 }
 
-// scanTar adds a tar's members, and those of any tars that follow it. finish completes a member, given
-// its content. Only an archive that is split must have the zeros that mark its end.
-func (x *Index) scanTar(r tarStream, isSplit bool, finish func(*Member, io.Reader) error) error {
+// A finisher completes a member, given its content.
+type finisher func(*Member, io.Reader) error
+
+// scanTar adds a tar's members, and those of any tars that follow it. Only one that is split must have the
+// zeros that mark its end.
+func (x *Index) scanTar(r tarStream, isSplit bool, finish finisher) error {
 	for first := []byte(nil); ; {
 		entries, end := tar.NewReader(afterBlock(first, r)), r.position()
 		for {
@@ -34,7 +37,9 @@ func (x *Index) scanTar(r tarStream, isSplit bool, finish func(*Member, io.Reade
 			if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 				return explainTar(err)
 			}
-			end = r.position() + header.Size
+			if end = r.position(); !isSparse(header) {
+				end += header.Size
+			}
 			if err := x.addTarEntry(header, r.position(), entries, finish); err != nil {
 				return explainTar(err)
 			}
@@ -49,7 +54,7 @@ func (x *Index) scanTar(r tarStream, isSplit bool, finish func(*Member, io.Reade
 	}
 }
 
-func (x *Index) addTarEntry(h *tar.Header, offset int64, content io.Reader, finish func(*Member, io.Reader) error) error {
+func (x *Index) addTarEntry(h *tar.Header, offset int64, content io.Reader, finish finisher) error {
 	if h.Typeflag == tar.TypeXGlobalHeader {
 		return nil
 	}
@@ -57,15 +62,11 @@ func (x *Index) addTarEntry(h *tar.Header, offset int64, content io.Reader, fini
 	if err != nil || h.Typeflag == tar.TypeDir {
 		return err
 	}
-	isSparse := h.Typeflag == tar.TypeGNUSparse
-	for key := range h.PAXRecords {
-		isSparse = isSparse || strings.HasPrefix(key, "GNU.sparse.")
-	}
 	m := Member{Name: name, Size: h.Size, Offset: offset, Extent: h.Size}
 	switch {
 	case len(x.Members) == maxMembers:
 		return errTooMany
-	case isSparse:
+	case isSparse(h):
 		m.Refusal = "it is a sparse file, which may unpack to any size; if you trust it, unpack it first"
 	case h.Typeflag != tar.TypeReg && h.Typeflag != tar.TypeCont:
 		m.Refusal = refuseLink
@@ -74,6 +75,15 @@ func (x *Index) addTarEntry(h *tar.Header, offset int64, content io.Reader, fini
 	}
 	x.Members = append(x.Members, m)
 	return err
+}
+
+func isSparse(h *tar.Header) bool {
+	for key := range h.PAXRecords {
+		if strings.HasPrefix(key, "GNU.sparse.") {
+			return true
+		}
+	}
+	return h.Typeflag == tar.TypeGNUSparse
 }
 
 // skipPadding gives the first block that is not all zeros, or nil at the end.

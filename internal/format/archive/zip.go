@@ -130,7 +130,13 @@ func (x *Index) readZip(ctx context.Context, src Source) error {
 			return err
 		}
 	}
-	return x.setExtents(d.offset)
+	switch {
+	case x.setExtents(d.offset):
+		return nil
+	case len(d.starts) > 1:
+		return damaged("a part is cut short, or its files overlap")
+	}
+	return errors.New("its files overlap, as those of a decompression bomb do; get a copy that you can trust")
 }
 
 var methods = map[int64]string{9: "deflate64", 12: "bzip2", 14: "LZMA", 93: "zstd", 95: "xz", 98: "PPMd"}
@@ -208,16 +214,17 @@ func decodeName(raw, extra []byte) string {
 }
 
 // setExtents lets each member reach to the next, since only its own header tells where its data starts.
-func (x *Index) setExtents(end int64) error {
+// It reports whether each has room for that.
+func (x *Index) setExtents(end int64) bool {
 	slices.SortFunc(x.Members, func(a, b Member) int { return cmp.Compare(a.Offset, b.Offset) })
 	for i := len(x.Members) - 1; i >= 0; i-- {
 		m := &x.Members[i]
 		if m.Offset+localSize+m.Packed > end {
-			return errors.New("its files overlap, as those of a decompression bomb do; get a copy that you can trust")
+			return false
 		}
 		m.Extent, end = min(end-m.Offset, localSize+2*maxField+m.Packed), m.Offset
 	}
-	return nil
+	return true
 }
 
 // openZipMember reads past a member's header.
