@@ -70,7 +70,7 @@ ffmpeg:
 	@scripts/install-ffmpeg.sh
 
 tools: ffmpeg
-	@$(INSTALL) browser slurm time latex lint python javascript footage pycocoevalcap
+	@$(INSTALL) browser slurm time zip latex lint python javascript footage pycocoevalcap
 
 all-tools: ffmpeg
 	@$(INSTALL) $(basename $(notdir $(wildcard scripts/tools/*.sh)))

@@ -24,7 +24,7 @@ func newDownload(t *testing.T, clips ...release.Clip) *site {
 	s := newSite(t)
 	s.Media, s.clips = nil, clips
 	s.release = testenv.WriteFile(t, filepath.Join(s.dir, "list", "rows.jsonl"), `{"id": "unused"}`)
-	s.recipe = testenv.WriteFile(t, filepath.Join(s.dir, "own.yaml"), "name: own\nformat: 2\nclip: {id: .id, file: .id}\n")
+	s.recipe = testenv.WriteFile(t, filepath.Join(s.dir, "own.yaml"), "name: own\nformat: 2\nfiles: {main: {path: rows.jsonl}}\nclip: {id: .id, file: .id}\n")
 	return s
 }
 

@@ -25,7 +25,7 @@ import (
 func Declare(s *option.Set, o *Options) {
 	o.Frames, o.Offsets = cmp.Or(o.Frames, DefaultFrames), map[string]time.Duration{}
 	s.Each(&o.Media, option.Media, option.Folder,
-		"a `DIR` of finished clips or whole videos, searched with its subfolders (repeatable)")
+		"a `DIR` of finished clips or whole videos, searched with its subfolders; or a zip or tar (repeatable)")
 	s.Path(&o.Excerpts, option.Excerpts, option.Folder, "Social-IQ 2.0's `DIR`, with its 60 s excerpts in video/")
 	s.Path(&o.Trims, option.Trims, option.File, "Social-IQ's trims.json, a `FILE` that says where each excerpt starts")
 	s.Func(option.Offset, option.Pair,

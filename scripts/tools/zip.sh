@@ -1,0 +1,2 @@
+# Info-ZIP, which writes the archives that the tests read.
+from_debian zip
