@@ -174,6 +174,22 @@ func TestArchivesDoNotKeepAClipFromBeingDownloaded(t *testing.T) {
 	}
 }
 
+// Else the clip would come from the network for good, although its file is there.
+func TestAFileThatCannotBeUnpackedNowIsTriedAgain(t *testing.T) {
+	s := newDownload(t, second("a", ""))
+	s.clips[0].YouTubeID = talk
+	server, video := s.online()
+	server.Add(talk, video)
+	s.put("stage/"+talk+".mp4", later)
+	s.shell(`zip -q "$d/v.zip" ./*.mp4`)
+	t.Setenv("BENCHCUT_CACHE", s.release)
+	s.build(0)
+	s.wantStatus("a", manifest.Failed, "set BENCHCUT_CACHE")
+	t.Setenv("BENCHCUT_CACHE", t.TempDir())
+	s.build(1)
+	s.wantFrames("a", 60, 89)
+}
+
 func TestTheReleasesFolderGivesNoFileThatOnlyLooksRight(t *testing.T) {
 	clips := []release.Clip{second("1", "a.mp4"), second("excerpt", ""), second("linked", "linked.mp4"), second("packed", "packed.mp4")}
 	clips[1].YouTubeID = talk

@@ -36,6 +36,7 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 		}
 		result.needsWork = true
 		job.Remote = len(t.Files) == 0 && source.HasReference(t.Clip) && !b.needsOnlySubtitles(t)
+		job.Bulky = len(t.Files) > 0 && t.Files[0].IsBulky()
 		if job.Remote && t.Stale != 0 && wasLocal(t.Old.Built) {
 			t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
 		}

@@ -21,14 +21,15 @@ import (
 // the locations that they would have if the archive were a folder.
 type Archive struct {
 	base Store
-	dir  string // in base
+	dir  string          // in base
+	ctx  context.Context // of its opening, for a method that is given none
 	*indexed
 }
 
 // OpenArchive opens the archive that a file of base is, or is a part of. Its index is read once, and
 // again only after the archive has changed.
 func OpenArchive(ctx context.Context, base Store, name string) (*Archive, error) {
-	a := &Archive{base: base, dir: path.Dir(name)}
+	a := &Archive{base: base, dir: path.Dir(name), ctx: ctx}
 	if err := a.load(ctx, path.Base(name)); err != nil {
 		return nil, err
 	}
@@ -203,22 +204,42 @@ func (a *Archive) extract(ctx context.Context, m *archive.Member, w io.Writer) e
 	return err
 }
 
-// DownloadSize is how much of a file lies in parts that are not on this disk.
+// DownloadSize is how much Open would fetch of the archive's parts.
 func (a *Archive) DownloadSize(name string) (size int64) {
 	remote, isRemote := a.base.(Announcer)
 	m, err := a.member(name)
 	if !isRemote || err != nil {
 		return 0
 	}
-	start := int64(0)
+	end := int64(0)
 	for _, p := range a.parts {
-		overlap := min(start+p.Size, m.Offset+m.Extent) - max(start, m.Offset)
-		if a.index.Format == archive.TarGzip { // its parts come whole, so this is the file's share of each
-			overlap = m.Size / int64(len(a.parts))
-		}
-		if start += p.Size; overlap > 0 && remote.DownloadSize(path.Join(a.dir, p.name)) > 0 {
-			size += overlap
+		start, name := end, path.Join(a.dir, p.name)
+		end += p.Size
+		from, to := max(start, m.Offset), min(end, m.Offset+m.Extent)
+		switch isGzip := a.index.Format == archive.TarGzip; {
+		case !isGzip && from >= to, remote.DownloadSize(name) == 0:
+		case isGzip: // its parts come whole, so this is the file's share of one
+			size += m.Size / int64(len(a.parts))
+		default:
+			size += a.lacking(name, from-start, to-from)
 		}
 	}
 	return size
+}
+
+// lacking is how much of a stretch of a remote part has not been fetched.
+func (a *Archive) lacking(name string, offset, length int64) int64 {
+	ranger, ok := a.base.(Ranger)
+	if !ok {
+		return length
+	}
+	ranges, err := ranger.OpenRanges(a.ctx, name)
+	if err != nil {
+		return length
+	}
+	defer ranges.Close()
+	if cached, ok := ranges.(CachedRanges); ok {
+		return cached.DownloadSize(offset, length)
+	}
+	return length
 }

@@ -46,6 +46,12 @@ type Ranges interface {
 	Stream(ctx context.Context, offset, length int64) (io.ReadCloser, error)
 }
 
+// CachedRanges are Ranges that keep what they have fetched.
+type CachedRanges interface {
+	// DownloadSize is how many bytes of a stretch are yet to be fetched.
+	DownloadSize(offset, length int64) int64
+}
+
 // An Announcer is a store whose files cost a download.
 type Announcer interface {
 	// DownloadSize is how many bytes Open would have to download for a file.

@@ -18,6 +18,7 @@ type Job struct {
 	Upload     int // the same for all the clips of one video
 	Start, End time.Duration
 	Remote     bool // it comes from the network
+	Bulky      bool // its source takes much scratch space, and so shares no batch with another
 }
 
 const (
@@ -95,7 +96,7 @@ func shareEnd(jobs []Job, fill int) int {
 		if n < len(jobs) && jobs[n].Upload == jobs[n-1].Upload {
 			continue
 		}
-		if end > 0 && n > fill {
+		if end > 0 && (n > fill || jobs[0].Bulky || jobs[n-1].Bulky) {
 			break
 		}
 		end = n

@@ -83,3 +83,10 @@ func TestEachCoversEveryNumberUntilAFailure(t *testing.T) {
 		t.Errorf("once the context has ended: %v", err)
 	}
 }
+
+func TestABulkySourceSharesNoBatch(t *testing.T) {
+	jobs := []Job{{Upload: 0}, {Upload: 1}, {Upload: 2, Bulky: true}, {Upload: 2, Bulky: true}, {Upload: 3}}
+	if before, with := shareEnd(jobs, 32), shareEnd(jobs[2:], 32); before != 2 || with != 2 {
+		t.Errorf("the shares have %d and %d jobs, want 2 and 2", before, with)
+	}
+}

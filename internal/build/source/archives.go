@@ -17,6 +17,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/progress"
 	"github.com/benchcut/benchcut/release"
 )
@@ -24,6 +25,8 @@ import (
 const (
 	// slowSize is that of a gzipped tar which takes seconds to list.
 	slowSize = 256 << 20
+	// bulkySize is that of a member which is not kept unpacked together with a batch of others.
+	bulkySize = 32 << 20
 	// archivesAtOnce hides the round trips to a remote store.
 	archivesAtOnce = 4
 )
@@ -80,7 +83,7 @@ func (l *library) readArchives(ctx context.Context, in *tree, isSlow bool, log i
 		_, isNested := f.store.(*store.Archive)
 		for _, p := range archivesIn(f) {
 			switch {
-			case p.size > slowSize != isSlow, f.isOutput && f != in.top, f.isBuild:
+			case (p.size > slowSize) != isSlow, f.isOutput && f != in.top, f.isBuild:
 			case isNested:
 				p.err = fmt.Errorf("%s is an archive in an archive; unpack the outer one", p.whole)
 				all = append(all, p)
@@ -99,7 +102,7 @@ func (l *library) readArchives(ctx context.Context, in *tree, isSlow bool, log i
 			continue
 		}
 		if isSlow && log != nil {
-			fmt.Fprintf(log, "Listing %s; the first time, that takes reading all of it\n", p.whole)
+			fmt.Fprintf(log, "Listing %s. The first time, that takes reading all its %s.\n", p.whole, cache.FormatSize(p.size))
 		}
 		opening.Go(func() error { p.open(ctx); return nil })
 	}
@@ -216,6 +219,12 @@ func (t *tree) packedFile(tops []*folder, names []string) (_ storePath, found bo
 }
 
 func isMacFolder(name string) bool { return name == "__MACOSX" }
+
+// IsBulky reports whether the file takes much scratch space while it is open.
+func (c Candidate) IsBulky() bool {
+	_, isMember := c.folder.store.(*store.Archive)
+	return isMember && c.path().info().Size > bulkySize
+}
 
 // isPackedCopy reports whether a file in an archive has the name and size of the unpacked one that a clip
 // was cut from. A user who deletes what was unpacked has not changed the source. A clip that is read in

@@ -33,7 +33,7 @@ func (l *library) addFallbacks(ctx context.Context, opts *Options, rel *release.
 	for _, t := range l.media {
 		folders = append(folders, func() *tree { return t })
 	}
-	isRoot := func(t *tree) bool { return realPath(t.top.location()) == l.root.location() }
+	isRoot := func(t *tree) bool { return realPath(t.top.location()) == realPath(l.root.location()) }
 	if rel.Root != "" && !slices.ContainsFunc(l.media, isRoot) {
 		own := sync.OnceValue(func() *tree { return l.readRelease(opts.Out) })
 		folders, l.fallbacks = append(folders, own), []fallback{{tree: own}}
@@ -50,7 +50,7 @@ func (l *library) addFallbacks(ctx context.Context, opts *Options, rel *release.
 func (l *library) readRelease(out string) *tree {
 	t := newTree(l.list(l.root))
 	t.isFallback, t.ofRelease = true, true
-	inside := strings.TrimSuffix(l.root.location(), string(filepath.Separator)) + string(filepath.Separator)
+	inside := strings.TrimSuffix(realPath(l.root.location()), string(filepath.Separator)) + string(filepath.Separator)
 	l.walk(t, t.top, out, func(f *folder) bool {
 		if len(t.folders) == maxReleaseFolders {
 			t.faults = []string{fmt.Sprintf("only %d folders of the release's were searched", maxReleaseFolders)}

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build/match"
 	"github.com/benchcut/benchcut/internal/build/miss"
+	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
@@ -92,13 +94,15 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: o.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
 		isFallback := file.tree != nil && file.tree.isFallback
+		mayPass := false // the store failed to give the file, which the next run may get
 		if err = file.check(); err == nil {
 			o.Opened, err = s.openFile(ctx, file.path())
+			mayPass = o.path == "" && !errors.Is(err, archive.ErrDamaged)
 			err = explainUnpacking(err)
 		} else if file.tree == nil && file.kind == manifest.FromUpload && slices.ContainsFunc(o.Files, inTree) {
 			continue // a link leads out of the release, and the user has named a folder that has the file
 		}
-		if err != nil && isFallback && ctx.Err() == nil && !miss.IsStop(err) { // a download may still have the clip
+		if err != nil && isFallback && !mayPass && ctx.Err() == nil { // a download may still have the clip
 			mismatch = cmp.Or(mismatch, miss.Of(err, file.Dir()))
 			continue
 		} else if err != nil {
