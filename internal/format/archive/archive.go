@@ -225,7 +225,7 @@ func (x *Index) Extract(ctx context.Context, src Source, m *Member, w io.Writer)
 	offset, length := m.Offset, m.Extent
 	var from flate.InflateCheckpoint
 	if x.Format == TarGzip {
-		from = x.checkpointOf(m)
+		from = before(x.Checkpoints, m.Offset)
 		offset, length = from.CompressedOffset, sum(src.Sizes())-from.CompressedOffset
 	}
 	stream, err := src.Stream(ctx, offset, length)

@@ -16,10 +16,10 @@ import (
 
 const gzipMagic = "\x1f\x8b\x08"
 
-// A checkpoint holds 32 KiB, so these keep an index under 64 MiB and an eighth of its archive.
+// A checkpoint holds 32 KiB, so these keep an index under 64 MiB and a 32nd of its archive.
 const (
 	maxCheckpoints = 2048
-	minSpacing     = 256 << 10
+	minSpacing     = 1 << 20
 )
 
 // A gzipReader decompresses one gzip stream after another. Unlike package gzip, it can start at a checkpoint.
@@ -146,12 +146,17 @@ func (x *Index) readTarGzip(ctx context.Context, src Source) error {
 		m.CRC = hash.Sum32()
 		return err
 	})
-	x.Checkpoints = index.checkpoints
+	for _, m := range x.Members { // in the archive's order; the checkpoints within a large member are of no use
+		needed, n := before(index.checkpoints, m.Offset), len(x.Checkpoints)
+		if n == 0 || x.Checkpoints[n-1].CompressedOffset != needed.CompressedOffset {
+			x.Checkpoints = append(x.Checkpoints, needed)
+		}
+	}
 	return err
 }
 
-// checkpointOf is the last one before a member. The first is at the start of the stream.
-func (x *Index) checkpointOf(m *Member) flate.InflateCheckpoint {
-	after := sort.Search(len(x.Checkpoints), func(i int) bool { return x.Checkpoints[i].UncompressedOffset > m.Offset })
-	return x.Checkpoints[after-1]
+// before gives the last checkpoint that is not after an offset. There is one for every member.
+func before(checkpoints []flate.InflateCheckpoint, offset int64) flate.InflateCheckpoint {
+	after := sort.Search(len(checkpoints), func(i int) bool { return checkpoints[i].UncompressedOffset > offset })
+	return checkpoints[after-1]
 }
