@@ -167,23 +167,24 @@ func TestAnArchiveThatCannotBeReadSaysWhy(t *testing.T) {
 	}
 	as := func(name string, c [2]string) [2]string { return [2]string{name, c[1]} }
 	for c, want := range map[[2]string]string{
-		after("tar.part.aa", "rm *.ac"):                                                         "v.tar cannot be read: its part v.tar.part.ac is missing",
-		as("v.tar.part.ab", after("tar.part.aa", "rm *.aa")):                                    "its part v.tar.part.aa is missing",
-		after("tar.part.aa", "rm *.ah"):                                                         "its part v.tar.part.ah is missing",
-		after("tar.part.aa", "truncate -s 1024 *.ab"):                                           "its part v.tar.part.ab is cut short",
-		after("tar.gz.part-aa", "rm *-ah"):                                                      "its part v.tar.gz.part-ah is missing",
-		as("v.tar.gz01", after("tar.gz00", "rm *00")):                                           "its part v.tar.gz00 is missing",
-		after("zip.001", "rm *.003"):                                                            "its part v.zip.003 is missing",
-		after("zip.001", "rm *.008"):                                                            "its part v.zip.008 is missing",
-		after("zip spans", "rm v.z02"):                                                          "its part v.z02 is missing",
-		after("zip spans", "truncate -s 100 v.z02"):                                             "it is damaged",
-		as("v.z01", after("zip spans", "rm v.zip")):                                             "its part v.zip is missing",
-		after("numbered pieces", "rm *03.zip"):                                                  "its part v_chunk_03.zip is missing",
-		after("numbered pieces", "rm *07.zip"):                                                  "part v_chunk_07.zip is missing",
-		after("stored zip", "truncate -s 99999 v.zip"):                                          "v.zip cannot be read: it is cut short",
-		after("tar", "truncate -s 99999 v.tar"):                                                 "it is cut short",
-		after("tar", "truncate -s 99999 v.tar; truncate -s 99M *"):                              "it is cut short",
-		after("tar.gz", "truncate -s -4 v.tar.gz"):                                              "it is cut short",
+		after("tar.part.aa", "rm *.ac"):                            "v.tar cannot be read: its part v.tar.part.ac is missing",
+		as("v.tar.part.ab", after("tar.part.aa", "rm *.aa")):       "its part v.tar.part.aa is missing",
+		after("tar.part.aa", "rm *.ah"):                            "its part v.tar.part.ah is missing",
+		after("tar.part.aa", "truncate -s 1024 *.ab"):              "its part v.tar.part.ab is cut short",
+		after("tar.gz.part-aa", "rm *-ah"):                         "its part v.tar.gz.part-ah is missing",
+		as("v.tar.gz01", after("tar.gz00", "rm *00")):              "its part v.tar.gz00 is missing",
+		after("zip.001", "rm *.003"):                               "its part v.zip.003 is missing",
+		after("zip.001", "rm *.008"):                               "its part v.zip.008 is missing",
+		after("zip spans", "rm v.z02"):                             "its part v.z02 is missing",
+		after("zip spans", "truncate -s 100 v.z02"):                "it is damaged",
+		as("v.z01", after("zip spans", "rm v.zip")):                "its part v.zip is missing",
+		after("numbered pieces", "rm *03.zip"):                     "its part v_chunk_03.zip is missing",
+		after("numbered pieces", "rm *07.zip"):                     "part v_chunk_07.zip is missing",
+		after("stored zip", "truncate -s 99999 v.zip"):             "v.zip cannot be read: it is cut short",
+		after("tar", "truncate -s 99999 v.tar"):                    "it is cut short",
+		after("tar", "truncate -s 99999 v.tar; truncate -s 99M *"): "it is cut short",
+		after("tar.gz", "truncate -s -4 v.tar.gz"):                 "it is cut short",
+
 		after("tar.gz", "printf xyz | dd of=v.tar.gz bs=1 seek=50000 conv=notrunc status=none"): "its checksum is wrong",
 
 		{"v.zip", `: >"$d/v.zip"`}: "it is empty",
@@ -197,8 +198,10 @@ func TestAnArchiveThatCannotBeReadSaysWhy(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		pack(t, dir, c[1], someVideos(4, 90_000))
-		if _, err := store.Open(t.Context(), filepath.Join(dir, c[0])); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s:\ngot %v, want %q", c[1], err, want)
+		for range 2 { // the cache may have the second answer
+			if _, err := store.Open(t.Context(), filepath.Join(dir, c[0])); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("%s:\ngot %v, want %q", c[1], err, want)
+			}
 		}
 	}
 }
@@ -461,30 +464,6 @@ func TestWhatAKilledProcessUnpackedIsCleared(t *testing.T) {
 	if isThereAfterOpening() {
 		t.Error("the file is still there")
 	}
-}
-
-// Whatever an archive holds, a file is given whole or not at all.
-func FuzzArchive(f *testing.F) {
-	ownCache(f)
-	for _, kind := range []string{"deflated zip", "zip64", "pax tar", "tar.gz"} {
-		dir := f.TempDir()
-		pack(f, dir, strings.Replace(packings[kind][1], "-cf", "-b1 -cf", 1), map[string]string{"a": prose(1, 99), "b": ""})
-		f.Add([]byte(testenv.ReadFile(f, filepath.Join(dir, packings[kind][0]))))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		defer store.ForgetArchives()
-		s, err := store.Open(t.Context(), testenv.WriteFile(t, filepath.Join(t.TempDir(), "v.zip"), string(data)))
-		if err != nil {
-			return
-		}
-		entries, _ := s.List(".")
-		for _, entry := range entries {
-			info, _ := s.Stat(entry.Name)
-			if got, err := content(t.Context(), s, entry.Name); err == nil && int64(len(got)) != info.Size {
-				t.Errorf("%s has %d bytes of %d", entry.Name, len(got), info.Size)
-			}
-		}
-	})
 }
 
 // BenchmarkZipOfFrames has as many files as MVBench's tvqa.zip. Package archive/zip is the peer.

@@ -191,7 +191,10 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 	x.stamp = fmt.Sprintf("%x", hash.Sum(nil)[:12])
 
 	kept := keptIndexFor(a.base.Location(path.Join(a.dir, name)), x.stamp)
-	if x.index = kept.load(); x.index != nil {
+	if outcome := kept.load(); outcome != nil {
+		if x.index = outcome.Index; x.index == nil {
+			return nil, outcome
+		}
 		return x, nil
 	}
 	head := a.join(ctx, x.parts, 0)
@@ -203,16 +206,37 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 	src := a.join(ctx, x.parts, format)
 	defer src.close()
 	if x.index, err = archive.Read(ctx, src, format); err != nil {
+		// Finding the fault again would take as long.
+		isCutShort := errors.Is(err, archive.ErrCutShort)
+		if format == archive.TarGzip && (isCutShort || errors.Is(err, archive.ErrDamaged)) {
+			kept.save(&indexOutcome{Failure: err.Error(), IsCutShort: isCutShort})
+		}
 		return nil, err
 	}
 	if _, isRemote := a.base.(Announcer); format != archive.Zip || isRemote { // a local zip is its own index
-		kept.save(x.index)
+		kept.save(&indexOutcome{Index: x.index})
 	}
 	return x, nil
 }
 
 // A keptIndex is an archive's index in the cache. Without a usable cache, it is read anew by each process.
 type keptIndex struct{ path, stamp string }
+
+// An indexOutcome is an index, or else the error for an archive that is cut short or damaged.
+type indexOutcome struct {
+	Index      *archive.Index
+	Failure    string
+	IsCutShort bool
+}
+
+func (o *indexOutcome) Error() string { return o.Failure }
+
+func (o *indexOutcome) Unwrap() error {
+	if o.IsCutShort {
+		return archive.ErrCutShort
+	}
+	return archive.ErrDamaged
+}
 
 // indexVersion changes with what an archive.Index holds or means.
 const indexVersion = "1 "
@@ -226,7 +250,7 @@ func keptIndexFor(location, stamp string) keptIndex {
 }
 
 // load is nil unless the file is whole and for this stamp. A wrong offset into a plain tar would go unnoticed.
-func (k keptIndex) load() *archive.Index {
+func (k keptIndex) load() *indexOutcome {
 	data, err := os.ReadFile(k.path)
 	if err != nil || len(data) < sha256.Size {
 		return nil
@@ -235,21 +259,21 @@ func (k keptIndex) load() *archive.Index {
 	hash := sha256.New()
 	hash.Write([]byte(k.stamp))
 	hash.Write(data)
-	var index archive.Index
-	if !bytes.Equal(hash.Sum(nil), digest) || gob.NewDecoder(bytes.NewReader(data)).Decode(&index) != nil {
+	var outcome indexOutcome
+	if !bytes.Equal(hash.Sum(nil), digest) || gob.NewDecoder(bytes.NewReader(data)).Decode(&outcome) != nil {
 		return nil
 	}
-	return &index
+	return &outcome
 }
 
-func (k keptIndex) save(index *archive.Index) {
+func (k keptIndex) save(outcome *indexOutcome) {
 	if k.path == "" {
 		return
 	}
 	_ = atomicfile.Write(k.path, func(w io.Writer) error { // at worst it is read again
 		hash := sha256.New()
 		hash.Write([]byte(k.stamp))
-		if err := gob.NewEncoder(io.MultiWriter(w, hash)).Encode(index); err != nil {
+		if err := gob.NewEncoder(io.MultiWriter(w, hash)).Encode(outcome); err != nil {
 			return err
 		}
 		_, err := w.Write(hash.Sum(nil))

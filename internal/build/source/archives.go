@@ -124,8 +124,8 @@ func (l *library) addArchive(t *tree, a *store.Archive) {
 	}
 	t.archives = append(t.archives, top)
 	l.walk(t, top, "", func(f *folder) bool {
-		for _, name := range f.archives {
-			t.faults = append(t.faults, fmt.Sprintf("%s has the archive %s in it; unpack the outer one", a.Name(), name))
+		if len(f.archives) > 0 {
+			t.faults = append(t.faults, a.Name()+" has another archive in it; unpack the outer one")
 		}
 		if f.hasTrims() {
 			t.faults = append(t.faults, fmt.Sprintf("%s has a dataset's excerpts; give it to `media` itself", a.Name()))

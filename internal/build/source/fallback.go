@@ -127,13 +127,13 @@ func (l *library) faults(withSlow bool) string {
 	var faults []string
 	for t := range l.fallbackTrees(withSlow) {
 		for _, fault := range t.faults {
-			if !slices.Contains(faults, fault) {
+			if len(faults) <= most && !slices.Contains(faults, fault) {
 				faults = append(faults, fault)
 			}
 		}
 	}
 	if len(faults) > most {
-		faults = append(faults[:most], fmt.Sprintf("and %d more", len(faults)-most))
+		faults[most] = "and more"
 	}
 	if len(faults) == 0 {
 		return ""
