@@ -193,7 +193,7 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 	kept := keptIndexFor(a.base.Location(path.Join(a.dir, name)), x.stamp)
 	if outcome := kept.load(); outcome != nil {
 		if x.index = outcome.Index; x.index == nil {
-			return nil, outcome
+			return nil, outcome.Failure
 		}
 		return x, nil
 	}
@@ -209,7 +209,7 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 		// Finding the fault again would take as long.
 		isCutShort := errors.Is(err, archive.ErrCutShort)
 		if format == archive.TarGzip && (isCutShort || errors.Is(err, archive.ErrDamaged)) {
-			kept.save(&indexOutcome{Failure: err.Error(), IsCutShort: isCutShort})
+			kept.save(&indexOutcome{Failure: keptError{err.Error(), isCutShort}})
 		}
 		return nil, err
 	}
@@ -222,17 +222,22 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 // A keptIndex is an archive's index in the cache. Without a usable cache, it is read anew by each process.
 type keptIndex struct{ path, stamp string }
 
-// An indexOutcome is an index, or else the error for an archive that is cut short or damaged.
+// An indexOutcome is an index, or else why there is none.
 type indexOutcome struct {
-	Index      *archive.Index
-	Failure    string
+	Index   *archive.Index
+	Failure keptError
+}
+
+// A keptError is that of an archive which is cut short or damaged.
+type keptError struct {
+	Text       string
 	IsCutShort bool
 }
 
-func (o *indexOutcome) Error() string { return o.Failure }
+func (e keptError) Error() string { return e.Text }
 
-func (o *indexOutcome) Unwrap() error {
-	if o.IsCutShort {
+func (e keptError) Unwrap() error {
+	if e.IsCutShort {
 		return archive.ErrCutShort
 	}
 	return archive.ErrDamaged
