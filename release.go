@@ -2,7 +2,9 @@ package benchcut
 
 import (
 	"context"
+	"io"
 
+	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
@@ -13,13 +15,14 @@ import (
 // that the data is bad or that the work failed.
 type OptionError = option.Error
 
-// Open reads the release at path: a benchmark's folder, a dataset's file or a clip list. It fails
-// only where nothing can be read. A bad record is one of the release's Findings.
+// Open reads the release at path: a benchmark's folder, a dataset's file or a clip list, on the disk or at
+// hf://datasets/OWNER/NAME[@REVISION][/PATH]. It fails only where nothing can be read.
+// A bad record is one of the release's Findings.
 func Open(ctx context.Context, path string, opts release.Options) (*release.Release, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return benchmarks.Open(path, opts)
+	return load.Release(ctx, path, opts, io.Discard)
 }
 
 // Validate checks a release against its schemas, and its records against each other. What is wrong

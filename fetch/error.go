@@ -32,6 +32,7 @@ type Error struct {
 	tries        int            // how often the request is worth making in all; 0 means once
 	retryAfter   *time.Duration // as the server asked
 	madeProgress bool           // some new bytes came first, so the count of tries starts over
+	patient      bool           // retryAfter is waited out, however long
 	urlExpired   bool           // a fresh URL may work
 	restricted   bool           // by region or age
 	quoted       bool           // Reason has YouTube's own words about the video

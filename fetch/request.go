@@ -25,6 +25,20 @@ func defaultTransport(stall time.Duration) http.RoundTripper {
 // send makes one try of a request. It ends when nothing comes for the stall time-out. Its errors,
 // and its body's, are *Error.
 func (c *Client) send(ctx context.Context, req *http.Request) (*http.Response, error) {
+	resp, err := c.exchange(ctx, req)
+	if err == nil && !isSuccess(resp) {
+		resp.Body.Close()
+		return nil, statusError(resp.StatusCode, resp.Header)
+	}
+	return resp, err
+}
+
+func isSuccess(resp *http.Response) bool {
+	return resp.StatusCode == http.StatusOK || resp.StatusCode == http.StatusPartialContent
+}
+
+// exchange is send for an answer of any status.
+func (c *Client) exchange(ctx context.Context, req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	stall := c.opts.StallTimeout
 	body := &watchedBody{cancel: cancel, timer: time.AfterFunc(stall, cancel), stall: stall}
@@ -39,10 +53,6 @@ func (c *Client) send(ctx context.Context, req *http.Request) (*http.Response, e
 		return nil, networkError(err)
 	}
 	body.inner, resp.Body = resp.Body, body
-	if resp.StatusCode != http.StatusOK && resp.StatusCode != http.StatusPartialContent {
-		body.Close()
-		return nil, statusError(resp.StatusCode, resp.Header)
-	}
 	return resp, nil
 }
 

@@ -78,7 +78,7 @@ func (c *Client) retry(ctx context.Context, s *site, kind requestKind, try func(
 		}
 
 		switch {
-		case wait > maxRetryAfter*c.tick:
+		case wait > maxRetryAfter*c.tick && !e.patient:
 			s.close(kind, wait)
 			c.logf("%s asks for a pause of %v; downloads are skipped until then, so run again later",
 				s.name, wait.Round(time.Second))

@@ -7,6 +7,10 @@ type Adapter struct {
 	Detect func(path string) bool
 	// Read fails only where nothing can be read; a bad record becomes a Finding.
 	Read func(path string, opts Options) (*Release, error)
+	// Annotations chooses the files that Detect and Read need, for a release that is downloaded only in part.
+	// names are all that it has: sorted, slash-separated paths from path, or from its folder if it is a file. Some
+	// may start with "../". Without Annotations, every CSV, JSON and Parquet file is downloaded.
+	Annotations func(path string, opts Options, names []string) []string
 	// Recognize, where the benchmark has a toolkit of its own, tells from a line of that toolkit's
 	// predictions what was asked: the task, and the item's ClipID, Groups and number of Options.
 	Recognize func(itemID, dimension string, gold []string) (Task, Item, bool)
@@ -24,4 +28,8 @@ type Options struct {
 	// Unworded lets items come without Question and Notes, which are half of a large release's
 	// memory, for a caller that neither asks nor shows them.
 	Unworded bool
+
+	// These are for a release on Hugging Face's Hub.
+	Build   string // the folder of a build; a commit that it has pinned is read, even if the branch has moved
+	Offline bool   // read only what is cached
 }

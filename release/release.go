@@ -31,6 +31,9 @@ type Release struct {
 	// the excerpts themselves. Most releases have none.
 	ExcerptsDir string
 
+	// Hub is set for a release from Hugging Face's Hub. Root then has only the files that were downloaded.
+	Hub *Hub
+
 	// Recognized says that nobody named the recipe that read it: the files fitted a built-in one.
 	Recognized bool
 
@@ -42,6 +45,14 @@ type Release struct {
 	Unread []UnreadItem
 
 	Benchmark
+}
+
+// Hub says where on Hugging Face's Hub a release comes from.
+type Hub struct {
+	Dataset string // hf://datasets/OWNER/NAME, with any @REVISION that was named
+	Commit  string // that the revision stood for
+	Root    string // the address of the release's Root at that commit
+	Path    string // the file or folder that was named, in the local cache
 }
 
 // RuleUnreadAnswers is the rule of a finding that the answers as a whole were not read, as where a

@@ -48,6 +48,7 @@ statistically significant, so a release without shortcuts is seldom flagged.`,
 		if err := output.Local(subset); err != nil {
 			return err
 		}
+		reading.Build = build
 		rel, err := reading.open(args[0])
 		if err != nil {
 			return err

@@ -21,6 +21,10 @@ func addBuildFlags(cmd *cobra.Command, o *benchcut.BuildOptions, reading *releas
 		s.Path(&o.Out, option.Out, option.Folder, "the `DIR` to build in")
 		build.Declare(s, o)
 		load.Declare(s, reading)
+		s.Then(func() error {
+			reading.Build, reading.Offline = o.Out, o.Network == nil
+			return nil
+		})
 	})
 	_ = cmd.MarkFlagRequired("out")
 	return set
@@ -66,7 +70,7 @@ withhold does not count as a failure.`,
 		if options.Network != nil {
 			options.Network.Shards = cmp.Or(concurrentShards, options.Shard.Count)
 		}
-		rel, err := load.Release(args[0], reading, options.Progress)
+		rel, err := load.Release(cmd.Context(), args[0], reading, options.Progress)
 		if err != nil {
 			return err
 		}

@@ -29,7 +29,8 @@ func addGradingFlags(cmd *cobra.Command, o *benchcut.ScoreOptions) {
 			if err != nil || releasePath == "" {
 				return err
 			}
-			if o.Release, err = load.Release(releasePath, reading, cmd.ErrOrStderr()); err == nil {
+			reading.Build = buildPath
+			if o.Release, err = load.Release(cmd.Context(), releasePath, reading, cmd.ErrOrStderr()); err == nil {
 				warnOfErrors(cmd, o.Release)
 			}
 			return err

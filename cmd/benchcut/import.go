@@ -34,7 +34,7 @@ A null reply is a failed request, and is not scored. An empty or unreadable one 
 		_ = cmd.MarkFlagRequired(name)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if options.Release, err = load.Release(options.ReleasePath, options.ReleaseOptions, cmd.ErrOrStderr()); err != nil {
+		if options.Release, err = load.Release(cmd.Context(), options.ReleasePath, options.ReleaseOptions, cmd.ErrOrStderr()); err != nil {
 			return err
 		}
 		warnOfErrors(cmd, options.Release)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/test/hubtest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// command prepares a run of benchcut that has a cache of its own and cannot leave loopback.
+// command prepares a run of benchcut that has caches of its own, no token for the Hub, and cannot leave loopback.
 // Later entries of Env override these.
 func command(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()
@@ -30,7 +31,8 @@ func command(t *testing.T, args ...string) *exec.Cmd {
 	}
 	const closedPort = "http://127.0.0.1:1"
 	cmd := exec.CommandContext(t.Context(), self, args...)
-	cmd.Env = append(os.Environ(), asBenchcut+"=1", "BENCHCUT_CACHE="+t.TempDir(),
+	cmd.Env = append(hubtest.WithoutSettings(os.Environ()), asBenchcut+"=1", "BENCHCUT_CACHE="+t.TempDir(),
+		"HF_ENDPOINT="+closedPort, "HF_HOME="+t.TempDir(),
 		"HTTPS_PROXY="+closedPort, "HTTP_PROXY="+closedPort, "NO_PROXY=", "no_proxy=",
 		"GORACE=atexit_sleep_ms=0")
 	return cmd

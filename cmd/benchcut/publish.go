@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/author/merge"
 	"github.com/benchcut/benchcut/internal/author/publish"
+	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/manifest"
 )
 
@@ -45,7 +46,11 @@ knows. Fill it in and run the command again. Nothing is uploaded.`,
 			return fmt.Errorf("nothing was published: %s says that the last merge left no clip; "+
 				"an earlier upload stays as it is", filepath.Join(args[0], merge.SummaryFile))
 		}
+		reading.Build = build
 		rel, err := reading.open(args[0])
+		if err == nil {
+			err = load.Papers(cmd.Context(), rel, cmd.ErrOrStderr())
+		}
 		if err != nil {
 			return err
 		}

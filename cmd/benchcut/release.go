@@ -21,7 +21,7 @@ func addReleaseFlags(cmd *cobra.Command) *releaseFlags {
 }
 
 func (f *releaseFlags) open(path string) (*release.Release, error) {
-	return load.Release(path, f.Options, f.cmd.ErrOrStderr())
+	return load.Release(f.cmd.Context(), path, f.Options, f.cmd.ErrOrStderr())
 }
 
 // warnOfErrors lists the errors met in reading a release, and reports whether there were any.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/resolve"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
@@ -56,7 +57,7 @@ func (f *resolveFlags) run(cmd *cobra.Command, args []string) error {
 	var releases []*release.Release
 	unread := false
 	for _, arg := range args {
-		if _, err := os.Stat(arg); err != nil {
+		if _, err := os.Stat(arg); err != nil && !hub.IsAddress(arg) {
 			ref, err := fetch.ParseReference(arg)
 			if err != nil && !strings.Contains(arg, "://") {
 				err = fmt.Errorf("there is no such file or folder, and %w", err)

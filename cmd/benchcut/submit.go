@@ -59,7 +59,7 @@ missing. 'benchcut status OUT' shows the shards' progress.`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// What every shard would refuse is refused now, not after hours in the queue.
 		options.Progress = cmd.ErrOrStderr()
-		rel, err := load.Release(args[0], reading, options.Progress)
+		rel, err := load.Release(cmd.Context(), args[0], reading, options.Progress)
 		if err != nil {
 			return err
 		}

@@ -39,6 +39,8 @@ type builder struct {
 	Options
 	release       *release.Release
 	releaseDigest string
+	revisions     map[string]string // of the datasets on the Hub that this run names
+	lockHeader    manifest.Header
 	restorer      release.Restorer // nil where the clips are video
 	ownStories    OwnStories
 	selected      []int                        // the clips that are asked for, of all shards
@@ -81,12 +83,16 @@ func Run(ctx context.Context, rel *release.Release, opts Options) (*Summary, err
 }
 
 func (b *builder) run(ctx context.Context) (_ *Summary, err error) {
+	ctx = b.withHub(ctx)
 	if b.out, err = state.Open(b.Out, b.Progress); err != nil {
 		return nil, err
 	}
 	defer b.out.Close()
 	err = b.out.Claim(ctx, b.Shard, func() (err error) {
-		if b.releaseDigest, err = b.out.SyncRelease(b.release); err != nil {
+		if b.lockHeader, err = b.header(); err != nil {
+			return err
+		}
+		if b.releaseDigest, err = b.out.SyncRelease(b.release, b.lockHeader); err != nil {
 			return err
 		}
 		return b.out.RecheckDamaged()
@@ -99,6 +105,7 @@ func (b *builder) run(ctx context.Context) (_ *Summary, err error) {
 	if err != nil {
 		return nil, err
 	}
+	b.announceDownloads(ctx, jobs)
 	if len(jobs) > 0 || b.Shard.Of() > 1 {
 		if err := b.work(ctx, jobs); err != nil {
 			return nil, err
@@ -138,9 +145,13 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 		network.Log = func(line string) { b.meter.Printf("%s", line) }
 		b.client = fetch.New(network)
 	}
+	ctx = b.withHub(ctx)
+	if err := b.pin(ctx); err != nil {
+		return nil, err
+	}
 	timeout := schedule.Timeout(opts.Timeout)
 	b.finder, err = source.NewFinder(ctx, rel, source.Options{
-		Out: opts.Out, Media: opts.Media, Excerpts: opts.Excerpts, Trims: opts.Trims, Offsets: opts.Offsets,
+		Out: opts.Out, Media: b.Media, Excerpts: b.Excerpts, Trims: opts.Trims, Offsets: opts.Offsets,
 		Match: opts.Match, Client: b.client, AudioOnly: opts.Audio != nil, FFmpeg: ffmpeg, Timeout: timeout,
 		Progress: opts.Progress,
 	})

@@ -28,7 +28,7 @@ func NewForecast(ctx context.Context, study Study, rel *release.Release, opts Op
 	if err != nil {
 		return nil, err
 	}
-	b.Merge = false
+	b.Merge, ctx = false, b.withHub(ctx)
 	b.serve(study)
 	recorded := func(t *task) *source.Origin { return b.finder.Recorded(ctx, t.Request, t.Old) }
 	return &Forecast{b, map[change]int{}, recorded}, nil

@@ -25,7 +25,7 @@ func (b *builder) finish(ctx context.Context) (summary *Summary, err error) {
 	}
 	if b.Shard.Of() > 1 {
 		err = entries(func(*manifest.Entry) error { return nil })
-	} else if err = b.out.WriteLock(state.HeaderOf(b.release), entries); err == nil {
+	} else if err = b.out.WriteLock(b.lockHeader, entries); err == nil {
 		_ = cache.PruneInputs(b.out.Dir, inputs) // what is left is never used, and costs only space
 	}
 	if err != nil {

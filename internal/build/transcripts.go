@@ -39,7 +39,7 @@ func OpenTranscripts(ctx context.Context, out string) (_ *Transcripts, err error
 			return err
 		}
 		t.aliases = cut.CountAliases(t.Build.Release.Clips)
-		if _, err := t.out.SyncRelease(t.Build.Release); err != nil {
+		if _, err := t.out.SyncRelease(t.Build.Release, t.Build.Lock.Header); err != nil {
 			return err
 		}
 		t.mergeModelTranscripts()

@@ -2,10 +2,12 @@
 package load
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/benchmarks"
@@ -28,9 +30,13 @@ func Declare(s *option.Set, o *release.Options) {
 	s.Path(&o.Mapping, option.Mapping, option.File, "a `FILE` that names the columns of an R3 release's tables")
 }
 
-// Release opens a release. Where it recognises a dataset by its columns, it says so on log.
-func Release(path string, opts release.Options, log io.Writer) (*release.Release, error) {
-	rel, err := benchmarks.Open(path, opts)
+// Release opens a release, on the disk or on the Hub. Where it recognises a dataset by its columns, it says so on log.
+func Release(ctx context.Context, path string, opts release.Options, log io.Writer) (rel *release.Release, err error) {
+	if hub.IsAddress(path) {
+		rel, err = fromHub(ctx, path, opts, log)
+	} else {
+		rel, err = benchmarks.Open(path, opts)
+	}
 	if err != nil || !rel.Recognized {
 		return rel, err
 	}

@@ -35,6 +35,8 @@ type Lock struct {
 type Header struct {
 	Format    int    `json:"format"`
 	Benchmark string `json:"benchmark"` // the release's Kind
+	// Revisions has the commit of each dataset on Hugging Face's Hub that was read, by its address as it was named.
+	Revisions map[string]string `json:"revisions,omitempty"`
 }
 
 // Clip finds a clip's entry, or returns nil.

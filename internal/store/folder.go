@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/benchcut/benchcut/internal/format/hubcache"
 	"github.com/benchcut/benchcut/internal/format/records"
 )
 
@@ -53,7 +54,8 @@ func (f Folder) List(dir string) ([]Entry, error) {
 	return entries, err
 }
 
-// Stat makes the stamp from the file's base name, size and modification time.
+// Stat makes the stamp from the file's base name, size and modification time. A link in Hugging Face's
+// cache adds its blob's name, since two blobs may agree in all of those.
 func (f Folder) Stat(name string) (Info, error) {
 	path, err := f.path(name)
 	if err != nil {
@@ -67,6 +69,9 @@ func (f Folder) Stat(name string) (Info, error) {
 		return Info{}, err
 	}
 	stamp := fmt.Sprintf("%s/%d/%d/", info.Name(), info.Size(), info.ModTime().UnixNano())
+	if blob, ok := hubcache.Blob(filepath.Dir(path), info.Name()); ok {
+		stamp += filepath.Base(blob) + "/"
+	}
 	return Info{Size: info.Size(), Stamp: stamp}, nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+
+	"github.com/benchcut/benchcut/internal/hub"
 )
 
 // A Store is a read-only tree of files. It is safe for concurrent use.
@@ -94,6 +96,7 @@ type kind struct {
 
 // kinds are tried in order. The folder comes last, and accepts any location.
 var kinds = []kind{
+	{hub.IsAddress, openHub},
 	{func(string) bool { return true }, openFolder},
 }
 
@@ -102,6 +105,9 @@ var kinds = []kind{
 func Find(ctx context.Context, location string) (Store, string, error) {
 	if s, name, err := findMember(ctx, location); s != nil || err != nil {
 		return s, name, err
+	}
+	if hub.IsAddress(location) {
+		return findInHub(ctx, location)
 	}
 	s, err := openFolder(ctx, filepath.Dir(location))
 	return s, filepath.Base(location), err

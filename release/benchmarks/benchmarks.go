@@ -80,12 +80,13 @@ func chosenRecipe(path string, opts release.Options) (chosen *recipe.Recipe, err
 	return chosen, err
 }
 
+func takesAnyTable(a release.Adapter) bool {
+	return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind
+}
+
 // detect lets the files decide. The built-in recipes are asked before the adapters that take any
 // table, and after all others.
 func detect(path string, opts release.Options) (*release.Release, error) {
-	takesAnyTable := func(a release.Adapter) bool {
-		return a.Kind == r3.Adapter.Kind || a.Kind == cliplist.Adapter.Kind
-	}
 	for _, a := range slices.DeleteFunc(adapters(), takesAnyTable) {
 		if a.Detect(path) {
 			return a.Read(path, opts)

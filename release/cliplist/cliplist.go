@@ -17,10 +17,16 @@ import (
 
 // Adapter reads a clip list, or a folder whose only list it is. It takes any file, so it is the
 // last adapter to ask.
-var Adapter = release.Adapter{Kind: kind, Read: read, Detect: func(path string) bool {
-	_, _, err := locate(path)
-	return err == nil
-}}
+var Adapter = release.Adapter{
+	Kind: kind, Read: read,
+	Detect: func(path string) bool {
+		_, _, err := locate(path)
+		return err == nil
+	},
+	Annotations: func(string, release.Options, []string) []string { return usualNames },
+}
+
+var usualNames = []string{"videos.csv", "data/videos.csv"}
 
 const kind = "cliplist"
 
@@ -32,7 +38,7 @@ func locate(path string) (root string, file records.File, err error) {
 	if !info.IsDir() {
 		return filepath.Dir(path), records.Named(path).As(filepath.Base(path)), nil
 	}
-	for _, name := range []string{"videos.csv", "data/videos.csv"} {
+	for _, name := range usualNames {
 		if file := records.In(path, name); file.Exists() {
 			return path, file, nil
 		}

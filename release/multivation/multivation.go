@@ -17,6 +17,8 @@ var Adapter = release.Adapter{
 	Kind:   "multivation",
 	Detect: func(path string) bool { _, _, found := findMain(path); return found },
 	Read:   read,
+
+	Annotations: annotations,
 }
 
 type benchmark struct {

@@ -30,6 +30,24 @@ func findMain(at string) (root string, main records.File, found bool) {
 	return "", main, false
 }
 
+// annotations are the main file and what lies beside it, with an author's own images.
+func annotations(at string, _ release.Options, names []string) []string {
+	folder := "data/"
+	if !slices.Contains(names, folder+mainName) {
+		folder = ""
+	}
+	if _, _, found := findMain(at); !found && !slices.Contains(names, folder+mainName) {
+		return nil
+	}
+	needed := []string{folder + mainName, folder + ownName, folder + mappingName(ssid), folder + mappingName(storyReasoning)}
+	if slices.Contains(names, folder+ownName) {
+		needed = append(needed, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			return !strings.HasPrefix(name, folder+imagesFolder+"/")
+		})...)
+	}
+	return needed
+}
+
 type reader struct {
 	*benchmark
 	release  *release.Release

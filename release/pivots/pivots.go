@@ -6,6 +6,7 @@ package pivots
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,10 +16,13 @@ import (
 )
 
 // Adapter reads a release's folder, its data folder, or one task's file by itself.
-var Adapter = release.Adapter{Kind: kind, Read: read, Recognize: recognize, Detect: func(path string) bool {
-	_, err := locate(path)
-	return err == nil
-}}
+var Adapter = release.Adapter{
+	Kind: kind, Read: read, Recognize: recognize, Annotations: annotations,
+	Detect: func(path string) bool {
+		_, err := locate(path)
+		return err == nil
+	},
+}
 
 const kind = "pivots"
 
@@ -194,6 +198,28 @@ func locate(path string) (layout, error) {
 	}
 	return layout{}, fmt.Errorf("%s is not a PIVOTSBench release: it has no data/%s, nor another task's file",
 		path, taskFiles[scoring])
+}
+
+// annotations are the texts and tables of the data folder and of the prompts.
+func annotations(at string, _ release.Options, names []string) []string {
+	data, prompts := "data/", promptsFolder
+	hasTasks := func(folder string) bool {
+		return slices.ContainsFunc(taskFiles[:], func(name string) bool { return slices.Contains(names, folder+name) })
+	}
+	if !hasTasks(data) {
+		data = ""
+		if filepath.Base(at) == "data" {
+			prompts = "../" + prompts
+		}
+	}
+	if !hasTasks(data) || slices.Contains(taskFiles[:], filepath.Base(at)) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		folder, _ := path.Split(name)
+		isData := slices.Contains([]string{data, data + "schema/", data + "stats/"}, folder)
+		return folder != prompts && !(isData && slices.Contains([]string{".json", ".jsonl", ".csv"}, path.Ext(name)))
+	})
 }
 
 // file is the release's file of that name, which does not exist where only another is read.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/release"
 	"github.com/benchcut/benchcut/release/recipe"
 )
 
@@ -73,8 +74,35 @@ func (c columnNames) headerOf(file records.File) *records.Table {
 
 // tablesAt lists the table at a path, or those in a folder and in its subfolders that are called data
 // or are named after a set. Other subfolders may hold a build or its predictions.
-func tablesAt(at string) []records.File {
-	return recipe.FindTables(at, 2, func(name string) bool { return name == "data" || taskOf(name) != otherTask })
+func tablesAt(at string) []records.File { return recipe.FindTables(at, tableDepth, holdsTables) }
+
+const tableDepth = 2
+
+func holdsTables(folder string) bool { return folder == "data" || taskOf(folder) != otherTask }
+
+// annotations are the files that the mapping names, and the tables that tablesAt would find.
+func annotations(at string, opts release.Options, names []string) []string {
+	file := records.In(recipe.RootOf(at), mappingName)
+	if opts.Mapping != "" {
+		file = records.Named(opts.Mapping)
+	}
+	m, _ := readMapping(file) // reading the release reports its faults
+	needed := []string{mappingName, videosName, chainsName, path.Clean(m.Videos.File), path.Clean(m.Chains)}
+	for _, table := range m.Tables {
+		needed = append(needed, path.Clean(table.File))
+	}
+	if recipe.RootOf(at) != at || len(m.Tables) > 0 {
+		return needed
+	}
+	for _, name := range names {
+		folders := strings.Split(name, "/")
+		folders = folders[:len(folders)-1]
+		if recipe.IsTable(name) && len(folders) <= tableDepth &&
+			!slices.ContainsFunc(folders, func(folder string) bool { return !holdsTables(folder) }) {
+			needed = append(needed, name)
+		}
+	}
+	return needed
 }
 
 const otherTask = "qa"

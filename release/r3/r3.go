@@ -15,7 +15,7 @@ import (
 )
 
 // Adapter reads a folder of R3's tables, or one table.
-var Adapter = release.Adapter{Kind: "r3", Detect: detect, Read: read}
+var Adapter = release.Adapter{Kind: "r3", Detect: detect, Read: read, Annotations: annotations}
 
 // The kinds of group.
 const (

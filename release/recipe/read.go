@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/hubcache"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/release"
 )
@@ -188,7 +189,7 @@ func (r *Recipe) rootName(root string, mains []records.File) string {
 	if err != nil || !strings.Contains(r.Text, "$folder") || !slices.ContainsFunc(mains, isAtTop) {
 		return ""
 	}
-	return filepath.Base(full)
+	return hubcache.FolderName(full)
 }
 
 // noRecordsError reports the first fault. With no good row, the recipe is more likely wrong than the data.

@@ -24,6 +24,18 @@ func questionFile(root, split string) records.File {
 	return records.In(root, "qa/qa_"+split+".json")
 }
 
+// annotations are the files of each folder that findRoot may choose.
+func annotations(_ string, _ release.Options, names []string) (needed []string) {
+	for root, qa := range map[string]string{"": "qa/", "siq2/": "siq2/qa/", "../": ""} {
+		for _, split := range splitNames {
+			if name := qa + "qa_" + split + ".json"; slices.Contains(names, name) {
+				needed = append(needed, name, root+trims.Name, root+subsetsName)
+			}
+		}
+	}
+	return needed
+}
+
 // findRoot is the folder that holds qa/, or empty.
 func findRoot(path string) string {
 	candidates := []string{path, filepath.Join(path, "siq2")}

@@ -20,6 +20,8 @@ var Adapter = release.Adapter{
 	Kind:   "socialiq",
 	Detect: func(path string) bool { return findRoot(path) != "" },
 	Read:   read,
+
+	Annotations: annotations,
 }
 
 const unlabelledSplit = "test"

@@ -12,7 +12,7 @@ import (
 // writeLock keeps the build's entries of the release's clips. The build may be the one that the
 // labels were made on, whose release was a clip list with more clips.
 func (p *publication) writeLock() error {
-	header := manifest.Header{Format: manifest.Format, Benchmark: p.release.Kind}
+	header := manifest.Header{Format: manifest.Format, Benchmark: p.release.Kind, Revisions: p.Build.Lock.Revisions}
 	var lacking []string
 	for _, clip := range p.release.Clips {
 		if p.built[clip.ID] == nil {

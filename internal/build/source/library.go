@@ -47,7 +47,11 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 	if opts.AudioOnly {
 		l.exts = slices.Concat(videofile.Extensions, audioExts)
 	}
-	l.root, l.namesByStem = releasePath(rel.Root), l.groupNames(rel.Clips)
+	root, err := rootOf(ctx, rel)
+	if err != nil {
+		return nil, err
+	}
+	l.root, l.namesByStem = root, l.groupNames(rel.Clips)
 	if opts.Excerpts != "" {
 		top, err := l.openStore(ctx, option.Excerpts, opts.Excerpts)
 		if err != nil {
@@ -73,7 +77,10 @@ func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*lib
 		}
 	}
 	if rel.ExcerptsDir != "" {
-		dataset := releasePath(rel.ExcerptsDir)
+		dataset := l.root
+		if rel.ExcerptsDir != rel.Root {
+			dataset = releasePath(rel.ExcerptsDir)
+		}
 		l.addDataset(l.list(dataset.join(excerptSet.VideoDir)), dataset) // a release need not have the videos
 		l.addTrims(dataset)
 	}

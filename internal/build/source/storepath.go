@@ -29,6 +29,9 @@ func (p storePath) parent() storePath {
 	if p.name == "." && filepath.IsAbs(p.location()) {
 		return storePath{store.Folder{Dir: filepath.Dir(p.location())}, "."}
 	}
+	if above, ok := store.Above(p.store); ok && p.name == "." {
+		return storePath{above, "."}
+	}
 	return storePath{p.store, path.Dir(p.name)}
 }
 

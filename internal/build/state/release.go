@@ -21,7 +21,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-const releaseNoteName = manifest.StateDir + "/release.json"
+const releaseNoteName = manifest.ReleaseNoteName
 
 // A releaseNote says which release a folder holds. Unlike the lock, it is there from the start.
 type releaseNote struct {
@@ -39,7 +39,7 @@ func HeaderOf(rel *release.Release) manifest.Header {
 
 // SyncRelease checks that the folder has no build of another release, and brings its copy
 // of the release up to date. It returns a digest of the release's files.
-func (f *Folder) SyncRelease(rel *release.Release) (digest string, err error) {
+func (f *Folder) SyncRelease(rel *release.Release, header manifest.Header) (digest string, err error) {
 	held, err := f.readReleaseNote(rel.Kind)
 	if err != nil {
 		return "", err
@@ -47,7 +47,7 @@ func (f *Folder) SyncRelease(rel *release.Release) (digest string, err error) {
 	if err := f.checkRelease(held, rel); err != nil {
 		return "", err
 	}
-	return f.copyRelease(held, rel)
+	return f.copyRelease(held, rel, header)
 }
 
 // readReleaseNote returns nil for a folder that holds no build. Where there is a lock of this kind
@@ -146,21 +146,22 @@ func (f *Folder) compareRelease(rel *release.Release) (
 }
 
 // copyRelease keeps the annotations with the build.
-func (f *Folder) copyRelease(held *releaseNote, rel *release.Release) (digest string, err error) {
+func (f *Folder) copyRelease(held *releaseNote, rel *release.Release, header manifest.Header) (digest string, err error) {
 	changed, hashes, digest, err := f.compareRelease(rel)
 	if err != nil {
 		return "", err
 	}
-	now := releaseNote{Header: HeaderOf(rel), Title: rel.Title, Hashes: hashes}
+	now := releaseNote{Header: header, Title: rel.Title, Hashes: hashes}
 	for _, file := range rel.Files {
 		now.Files = append(now.Files, file.Name)
 	}
 	had := cmp.Or(held, new(releaseNote))
-	if held != nil && len(changed) == 0 && slices.Equal(had.Files, now.Files) && maps.Equal(had.Hashes, hashes) {
+	samePins := maps.Equal(had.Revisions, now.Revisions)
+	if held != nil && len(changed) == 0 && samePins && slices.Equal(had.Files, now.Files) && maps.Equal(had.Hashes, hashes) {
 		return digest, nil
 	}
 
-	if len(changed) > 0 {
+	if len(changed) > 0 || !samePins {
 		if err := f.checkAlone(); err != nil {
 			return "", err
 		}

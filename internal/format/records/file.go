@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/benchcut/benchcut/internal/format/hubcache"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -42,7 +43,8 @@ type File struct {
 }
 
 // In is the file name, slash-separated, of a folder that is not trusted. Neither ".."
-// nor a symbolic link can lead out of dir, and only a regular file is read.
+// nor a symbolic link can lead out of dir, and only a regular file is read. The exception is
+// a snapshot in Hugging Face's cache, whose files are links to its own repository's blobs.
 func In(dir, name string) File {
 	below := filepath.FromSlash(name)
 	return File{Name: name, dir: dir, below: below, path: filepath.Join(dir, below)}
@@ -116,6 +118,9 @@ func (f File) open() (*os.File, error) {
 	defer root.Close()
 	info, err := root.Stat(f.below)
 	if err != nil {
+		if blob, ok := hubcache.Blob(f.dir, f.below); ok {
+			return os.Open(blob)
+		}
 		if _, outside := os.Stat(f.path); outside == nil {
 			return nil, errors.New("a link or its name leads out of the folder; " +
 				"put a copy of the file there (cp -RL copies what links lead to)")

@@ -91,6 +91,9 @@ func (im *importer) write(lines []*prediction.Record, failures []prediction.Fail
 	}
 	read := im.ReleaseOptions
 	origin := prediction.Origin{Release: im.ReleasePath, Benchmark: read.Kind, Recipe: read.Recipe, Mapping: read.Mapping}
+	if from := im.Release.Hub; from != nil && origin.Release != "" {
+		origin.Release = from.Path // which stays at this commit
+	}
 	if err := origin.Save(im.Out); err != nil || len(failures) == 0 {
 		return err
 	}

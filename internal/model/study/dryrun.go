@@ -65,6 +65,9 @@ func (s *study) dryRun(ctx context.Context) error {
 	default:
 		fmt.Fprintln(table, "This counts the release as it is now, with the captions as they were last built.")
 	}
+	if b.downloads != "" {
+		fmt.Fprintln(table, b.downloads)
+	}
 	if b.redone != nil {
 		b.redone = append(b.redone, "A file that is built again is counted as changed, though it may turn out the same.")
 	}

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -57,13 +58,13 @@ func declareBuild(s *option.Set, c *buildConfig) {
 
 // loadStudy reads a study and checks all of it against its release, before any work. Its error names
 // every problem with its line.
-func loadStudy(path string, opts Options) (*study, error) {
+func loadStudy(ctx context.Context, path string, opts Options) (*study, error) {
 	l := &loader{study: &study{Options: opts, path: path}, dir: filepath.Dir(path)}
 	root, err := fileFormat.Read(records.Named(path))
 	if err != nil {
 		return nil, err
 	}
-	if err := l.load(root); err != nil {
+	if err := l.load(ctx, root); err != nil {
 		return nil, errors.New(strings.Join(l.describe(err), "\n"))
 	}
 	return l.study, nil
@@ -83,7 +84,7 @@ func (l *loader) ok(err error) bool {
 	return err == nil
 }
 
-func (l *loader) load(root *yamlfile.Node) error {
+func (l *loader) load(ctx context.Context, root *yamlfile.Node) error {
 	if root.Kind != yamlfile.Mapping {
 		return errorAt(root.Line, "a study has the keys %s", strings.Join(topKeys, ", "))
 	}
@@ -98,7 +99,7 @@ func (l *loader) load(root *yamlfile.Node) error {
 	cost := l.number(root, maxCostKey, "a number above 0; leave it out for no limit", func(n float64) bool { return n > 0 })
 	l.MaxRequests, l.MaxCost = cmp.Or(l.MaxRequests, int(requests)), cmp.Or(l.MaxCost, cost)
 	l.out = l.pathOf(root, outKey, "the folder to build in")
-	l.loadRelease(root)
+	l.loadRelease(ctx, root)
 	l.report, _, _ = section(l, root, reportKey, report.Declare)
 	if _, err := score.NewReader(l.report.Score); err != nil { // the subset
 		l.ok(errorAt(root.Member(reportKey).Line, "%s", err))
@@ -132,7 +133,7 @@ func (l *loader) checkGroupings(root *yamlfile.Node) {
 	}
 }
 
-func (l *loader) loadRelease(root *yamlfile.Node) {
+func (l *loader) loadRelease(ctx context.Context, root *yamlfile.Node) {
 	path := l.pathOf(root, releaseKey, "the benchmark's folder or file")
 	config, keys, ok := section(l, root, buildKey, func(s *option.Set, c *buildConfig) {
 		declareBuild(s, c)
@@ -141,7 +142,11 @@ func (l *loader) loadRelease(root *yamlfile.Node) {
 	if !ok || path == "" {
 		return
 	}
-	rel, err := load.Release(path, config.reading, l.Progress)
+	if l.Offline {
+		config.build.Network = nil
+	}
+	config.reading.Build, config.reading.Offline = l.out, config.build.Network == nil
+	rel, err := load.Release(ctx, path, config.reading, l.Progress)
 	if err == nil && len(rel.Tasks()) == 0 {
 		err = fmt.Errorf("%s has clips but no questions to ask", path)
 	}

@@ -120,7 +120,8 @@ type likelyBuild struct {
 	redone  []string // what would be built again
 	// builtStories says that the clips are stories, whose assets are taken as they were last built.
 	builtStories bool
-	refusal      error // why the build would not start
+	downloads    string // what the build would fetch from the Hub, if anything
+	refusal      error  // why the build would not start
 }
 
 func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
@@ -133,7 +134,9 @@ func (s *study) likelyBuild(ctx context.Context) (*likelyBuild, error) {
 		return nil, err
 	}
 	forecast, refusal := build.NewForecast(ctx, s.needs(), s.release, s.build)
-	b.refusal = refusal
+	if b.refusal = refusal; forecast != nil {
+		b.downloads = forecast.Downloads()
+	}
 	if built == nil {
 		b.assumed = len(b.Lock.Clips)
 		return b, nil

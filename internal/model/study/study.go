@@ -26,6 +26,7 @@ type Options struct {
 	MaxRequests int
 	MaxCost     float64
 	AskAgain    bool // ask more than 100 answered requests again, once they have changed
+	Offline     bool // download nothing, whatever the study says; models are still asked
 	DryRun      bool // only list the runs on Output, with what each has yet to send
 
 	Output   io.Writer // gets each task's main table; may be nil
@@ -38,6 +39,7 @@ func Declare(s *option.Set, o *Options) {
 	s.Int(&o.MaxRequests, maxRequestsKey, 1, option.Unbounded,
 		"stop after sending `N` requests (default: as the study says)")
 	s.Float(&o.MaxCost, maxCostKey, 1e-6, 1e9, "stop at this `COST`, by the models' prices (default: as the study says)")
+	s.Switch(&o.Offline, option.Offline, "download nothing, and build from what is on this disk; models are still asked")
 	s.Switch(&o.AskAgain, eval.AskAgain, eval.AskAgainHelp)
 }
 
@@ -73,10 +75,11 @@ func Run(ctx context.Context, path string, opts Options) (*Result, error) {
 		return &Result{}, err
 	}
 	opts.Output, opts.Progress = cmp.Or(opts.Output, io.Discard), cmp.Or(opts.Progress, io.Discard)
-	s, err := loadStudy(path, opts)
+	s, err := loadStudy(ctx, path, opts)
 	if err != nil {
 		return &Result{}, err
 	}
+	ctx = load.WithHub(ctx, s.build.Network, s.Progress)
 	progress.Warn(s.Progress, s.warnings...)
 	badRecords := load.WarnOfErrors(s.Progress, s.release)
 	if s.DryRun {

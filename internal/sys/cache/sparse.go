@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
@@ -93,6 +94,12 @@ func (s *Sparse) Gap(want Extent) (Extent, bool) {
 		want.Start = max(want.Start, e.End)
 	}
 	return want, want.Start < want.End
+}
+
+// Lacking is how many bytes of want an upload's sparse file does not hold. It takes no lock, and writes nothing.
+func (c *Cache) Lacking(upload, key string, want Extent) int64 {
+	held := readExtents(filepath.Join(c.Dir, uploadsDir, digest(upload), digest(key)) + extentsSuffix)
+	return held.with(want).bytes() - held.bytes()
 }
 
 // saveEvery bounds what a killed process has to download again.

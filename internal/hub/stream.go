@@ -1,0 +1,110 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+)
+
+// errNoRanges says that the server sent a whole file for a part of it.
+var errNoRanges = errors.New("the server does not send parts of files")
+
+// A remote is a file on the Hub.
+type remote struct {
+	*Snapshot
+	name string
+	// signed is where the Hub last sent a request for it. Asking there spares the Hub's quota of requests.
+	signed atomic.Pointer[string]
+}
+
+func (r *remote) size() int64 { return r.files[r.name].Size }
+
+// request makes one try for the bytes from start up to end.
+func (r *remote) request(ctx context.Context, start, end int64) (io.ReadCloser, error) {
+	byteRange := fmt.Sprintf("bytes=%d-%d", start, end-1)
+	var resp *http.Response
+	if signed := r.signed.Swap(nil); signed != nil {
+		resp, _ = r.send(ctx, *signed, byteRange) //nolint:bodyclose // It may have expired, and then the Hub is asked.
+	}
+	if resp == nil {
+		parts := strings.Split(r.name, "/")
+		for i := range parts {
+			parts[i] = url.PathEscape(parts[i])
+		}
+		var err error
+		address := r.endpoint + "/datasets/" + r.id + "/resolve/" + r.commit + "/" + strings.Join(parts, "/")
+		if resp, err = r.send(ctx, address, byteRange); err != nil {
+			return nil, err
+		}
+	}
+	if final := resp.Request.URL.String(); !strings.HasPrefix(final, r.endpoint+"/") {
+		r.signed.Store(&final)
+	}
+	switch isPart := resp.StatusCode == http.StatusPartialContent; {
+	case !isPart && end-start < r.size():
+		resp.Body.Close()
+		return nil, errNoRanges
+	case isPart && !r.startsAt(resp.Header.Get("Content-Range"), start):
+		resp.Body.Close()
+		return nil, notHub()
+	}
+	return resp.Body, nil
+}
+
+func (r *remote) startsAt(contentRange string, start int64) bool {
+	var first, last, size int64
+	_, err := fmt.Sscanf(contentRange, "bytes %d-%d/%d", &first, &last, &size)
+	return err == nil && first == start && size == r.size()
+}
+
+// A stream reads a stretch of a remote file, and goes on where a connection broke off.
+type stream struct {
+	*remote
+	ctx     context.Context
+	at, end int64
+	body    io.ReadCloser // nil between connections
+}
+
+// Read fills p, unless the stretch ends or the tries run out.
+func (s *stream) Read(p []byte) (n int, err error) {
+	if s.at == s.end {
+		return 0, io.EOF
+	}
+	p = p[:min(int64(len(p)), s.end-s.at)]
+	session := sessionOf(s.ctx)
+	err = session.server.Retry(s.ctx, func() (progressed bool, err error) {
+		if s.body == nil {
+			if s.body, err = s.request(s.ctx, s.at, s.end); err != nil {
+				return false, err
+			}
+		}
+		for n < len(p) && err == nil {
+			var got int
+			got, err = s.body.Read(p[n:])
+			n, s.at, progressed = n+got, s.at+int64(got), progressed || got > 0
+			session.count(got)
+		}
+		if err != nil {
+			s.close()
+		}
+		if n == len(p) {
+			return progressed, nil
+		} else if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+		return progressed, err
+	})
+	return n, err
+}
+
+func (s *stream) close() {
+	if s.body != nil {
+		s.body.Close()
+		s.body = nil
+	}
+}
