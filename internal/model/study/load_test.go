@@ -124,7 +124,7 @@ func TestPathsAreRelativeToTheStudy(t *testing.T) {
 		t.Fatal(err)
 	}
 	testenv.WriteFile(t, filepath.Join(dir, "system.txt"), "Be brief.\n")
-	s, err := loadStudy(testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), `
+	s, err := loadStudy(t.Context(), testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), `
 release: .
 out: out
 build: {recipe: recipe.yaml, media: [a, /b, "hf://c/d"], offline: true, pace: 0, frames: 2}
@@ -146,7 +146,7 @@ func TestListsMultiplyAndARunReplacesItsModelsKeys(t *testing.T) {
 	if err := os.CopyFS(filepath.Join(dir, "release"), data.Demo()); err != nil {
 		t.Fatal(err)
 	}
-	s, err := loadStudy(testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), opening+`
+	s, err := loadStudy(t.Context(), testenv.WriteFile(t, filepath.Join(dir, "study.yaml"), opening+`
 models:
   - {model: a, base-url: "http://localhost:8000/v1", frames: 4, param: {top_k: 5}, tags: big}
   - {model: 4.10, base-url: "http://localhost:8000/v1", max-tokens: 16_000}
