@@ -15,6 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/benchcut/benchcut/fetch"
+	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/output"
 	"github.com/benchcut/benchcut/media"
@@ -34,6 +36,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	ctx = load.WithHub(ctx, new(fetch.Options), os.Stderr) // for a source that has left the cache since the build
 
 	root := newRootCommand()
 	root.SetArgs(respellDashes(root, args))

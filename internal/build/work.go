@@ -106,6 +106,11 @@ func (b *builder) buildBatch(ctx context.Context, sources *source.Session, batch
 	}
 	closeOrigins := sources.Open(ctx, origins)
 	defer closeOrigins()
+	if len(b.revisions) > 0 {
+		for _, w := range works {
+			b.finder.DownloadCaptions(ctx, w.From)
+		}
+	}
 	return b.cutter.Make(ctx, works, done)
 }
 

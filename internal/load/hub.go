@@ -63,7 +63,9 @@ func fromHub(ctx context.Context, location string, opts release.Options, log io.
 		return nil, fmt.Errorf("%s: %w at the commit %s; name a file or a folder of the dataset",
 			named, fs.ErrNotExist, address.Revision)
 	}
-	fmt.Fprintf(log, "Reading %s at the commit %s.\n", named.Dataset(), address.Revision)
+	if named != address {
+		fmt.Fprintf(log, "Reading %s at the commit %s.\n", named.Dataset(), address.Revision)
+	}
 	if err := os.MkdirAll(snapshot.Path(dir), 0o777); err != nil {
 		return nil, fmt.Errorf("the cache of Hugging Face's Hub cannot be written, and HF_HUB_CACHE moves it: %w", err)
 	}

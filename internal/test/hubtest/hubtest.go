@@ -5,7 +5,9 @@ package hubtest
 import (
 	"crypto/sha1" //nolint:gosec // It is how git names a file.
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +18,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
 // The secrets, which no log or file may have.
@@ -139,6 +143,33 @@ func (h *Hub) Restrict(id string, access Access) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.datasets[id].access = access
+}
+
+// Download puts all of a commit's files in the cache as huggingface_hub does, and returns the snapshot's folder.
+func (h *Hub) Download(t testing.TB, id, commit string) string {
+	t.Helper()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for name, content := range h.datasets[id].commits[commit] {
+		blob := testenv.WriteFile(t, h.Cached(id, "blobs", BlobID(name, content)), content)
+		link := h.Cached(id, "snapshots", commit, name)
+		target, err := filepath.Rel(filepath.Dir(link), blob)
+		testenv.OK(t, errors.Join(err, os.MkdirAll(filepath.Dir(link), 0o777), os.Symlink(target, link)))
+	}
+	return h.Cached(id, "snapshots", commit)
+}
+
+// FilesOf reads a folder, for Commit.
+func FilesOf(t testing.TB, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	testenv.OK(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = testenv.ReadFile(t, filepath.Join(dir, name))
+		}
+		return err
+	}))
+	return files
 }
 
 // SetFault replaces the Fault. Nil is none.

@@ -1,0 +1,73 @@
+package store_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/store/storetest"
+	"github.com/benchcut/benchcut/internal/test/hubtest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
+)
+
+func TestHub(t *testing.T) {
+	h := hubtest.New(t).Use(t)
+	storetest.Run(t, func(_ *testing.T, _ string, files map[string]string) string {
+		below := map[string]string{"outside.txt": "not the store's"}
+		for name, content := range files {
+			below["data/"+name] = content
+		}
+		h.Commit("lab/set", "main", below)
+		return "hf://datasets/lab/set/data"
+	})
+}
+
+func stampOf(t *testing.T, s store.Store, name string) string {
+	t.Helper()
+	info, err := s.Stat(name)
+	testenv.OK(t, err)
+	return info.Stamp
+}
+
+func TestAFileOnTheHubIsFoundAgainWithoutARequest(t *testing.T) {
+	const name = "a b/c@d#1%20?.bin"
+	h := hubtest.New(t).Use(t)
+	commit := h.Commit("lab/set", "main", map[string]string{"data/" + name: "first"})
+	s, err := store.Open(t.Context(), "hf://datasets/lab/set/data")
+	testenv.OK(t, err)
+	_, err = s.Open(t.Context(), name)
+	testenv.OK(t, err)
+	testenv.Contains(t, s.Location(name), "@"+commit+"/")
+
+	h.Commit("lab/set", "main", map[string]string{"data/" + name: "first", "README.md": "new"})
+	later, err := store.Open(t.Context(), "hf://datasets/lab/set/data")
+	testenv.OK(t, err)
+	if stampOf(t, later, name) != stampOf(t, s, name) || later.(store.Announcer).DownloadSize(name) != 0 {
+		t.Error("a commit that leaves the file alone changes its stamp, or has it downloaded again")
+	}
+
+	h.Close()
+	t.Setenv("HF_ENDPOINT", h.URL+"/elsewhere") // so that nothing of this process's memory is used
+	found, foundName, err := store.Find(t.Context(), s.Location(name))
+	testenv.OK(t, err)
+	file, err := found.Open(t.Context(), foundName)
+	testenv.OK(t, err)
+	if testenv.ReadFile(t, file.Path) != "first" || stampOf(t, found, foundName) != stampOf(t, s, name) {
+		t.Error("Find gives another file")
+	}
+}
+
+func TestTheStampOfASnapshotsFileChangesWithItsBlob(t *testing.T) {
+	h := hubtest.New(t)
+	stamps := map[string]bool{}
+	for _, content := range []string{"one", "two", "one"} {
+		dir := h.Download(t, "lab/set", h.Commit("lab/set", "main", map[string]string{"a.bin": content}))
+		testenv.OK(t, os.Chtimes(filepath.Join(dir, "a.bin"), time.Unix(1, 0), time.Unix(1, 0))) // as in a container's image
+		stamps[stampOf(t, store.Folder{Dir: dir, Confined: true}, "a.bin")] = true
+	}
+	if len(stamps) != 2 {
+		t.Errorf("two blobs have the stamps %v", stamps)
+	}
+}
