@@ -29,6 +29,9 @@ files: {main: {path: "test/*.jsonl"}}
 clip: {id: .video, file: '"videos/" + .video', subtitles: '"subtitle/\(.video).srt"'}
 item: {id: .video, question: .question, options: '["yes", "no"]', answer: "0"}
 `
+	hubAbout = `{name: Bench, version: 1.0.0, date: 2027-01-31, url: "https://example.org/bench", license: CC0-1.0,
+creators: [{name: A lab}], description: Counting., sources: [Generated], method: A script., synthetic_data: true,
+use_cases: Tests., limitations: Small., biases: None known., personal_information: None., social_impact: None.}`
 )
 
 // hubFiles is a dataset whose video vN lasts N+1 seconds.
@@ -162,7 +165,9 @@ func TestABuildFromTheHubFetchesWhatItNeedsAndKeepsItsCommit(t *testing.T) {
 	}
 
 	published := filepath.Join(t.TempDir(), "published")
-	withHub(t, h, 0, "publish", hubAddress+"@"+second, "--build", out, "-o", published)
+	publish := []string{"publish", hubAddress + "@" + second, "--build", out, "-o", published}
+	testenv.Contains(t, withHub(t, h, 2, publish...).stderr, "none is written into Hugging Face's cache")
+	withHub(t, h, 0, append(publish, "--about", testenv.WriteFile(t, filepath.Join(t.TempDir(), "about.yaml"), hubAbout))...)
 	wantPins(t, published, map[string]string{hubAddress + "@" + second: second})
 	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(published, "LICENSE")), "Free to use.")
 	runBenchcut(t, 0, "validate", "--schema", "../../schemas/lock.schema.json",

@@ -10,6 +10,8 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/benchcut/benchcut/internal/format/records"
+	"github.com/benchcut/benchcut/internal/format/hubcache"
 	"github.com/benchcut/benchcut/internal/author/audit"
 	"github.com/benchcut/benchcut/internal/author/label"
 	"github.com/benchcut/benchcut/internal/author/merge"
@@ -81,6 +83,10 @@ func Write(ctx context.Context, rel *release.Release, opts Options) (*Summary, e
 	}
 	removeStaleStages(opts.Dir)
 	p := &publication{Options: opts, secrets: secretsOf(rel.Root, opts.Build.Dir)}
+	if opts.About == "" && hubcache.InSnapshot(rel.Root) && !records.In(rel.Root, AboutName).Exists() {
+		return nil, option.Errorf("the release has no %s, and none is written into Hugging Face's cache; "+
+			"name a file for it with %s", AboutName, option.Name("about"))
+	}
 	var err error
 	p.about, err = readAbout(cmp.Or(opts.About, filepath.Join(rel.Root, AboutName)))
 	if err := errors.Join(checkValid(rel), err); err != nil {

@@ -37,6 +37,12 @@ func repositoryOf(dir string) (string, bool) {
 	return "", false
 }
 
+// InSnapshot reports whether a folder is a snapshot or lies in one.
+func InSnapshot(dir string) bool {
+	_, ok := repositoryOf(realPath(dir))
+	return ok
+}
+
 // FolderName is a folder's base name. For a snapshot it is the repository's name, and not the commit.
 func FolderName(dir string) string {
 	if repository, ok := repositoryOf(dir); ok && filepath.Dir(dir) == filepath.Join(repository, Snapshots) {
