@@ -10,6 +10,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/transcript"
+	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
@@ -24,6 +25,7 @@ type Forecast struct {
 // NewForecast refuses what RunFor would refuse before it touches the folder.
 func NewForecast(ctx context.Context, study Study, rel *release.Release, opts Options) (*Forecast, error) {
 	opts.Merge = true // this machine needs no ffmpeg
+	ctx = hub.DryRun(ctx)
 	b, err := newBuilder(ctx, rel, opts)
 	if err != nil {
 		return nil, err

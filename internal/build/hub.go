@@ -104,7 +104,7 @@ func (b *builder) announceDownloads(ctx context.Context, jobs []schedule.Job) {
 	for i, job := range jobs {
 		clips[i] = &b.release.Clips[job.Clip]
 	}
-	if files, bytes := b.finder.Downloads(clips); files > 0 {
+	if files, bytes := b.finder.PlanDownloads(clips); files > 0 {
 		fmt.Fprintf(b.Progress, "Downloading %s, %s, from the Hub.\n", plural.Count(files, "media file"), cache.FormatSize(bytes))
 		hub.Expect(ctx, bytes)
 	}
@@ -128,7 +128,7 @@ func (f *Forecast) Downloads() string {
 			clips = append(clips, t.Clip)
 		}
 	}
-	files, bytes := b.finder.Downloads(clips)
+	files, bytes := b.finder.PlanDownloads(clips)
 	if files == 0 {
 		return ""
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/format/hubcache"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/filelock"
 )
 
@@ -37,6 +38,17 @@ func (s *Snapshot) Download(ctx context.Context, name string) error {
 		return fmt.Errorf("%s: %w", s.Address(name), err)
 	}
 	return nil
+}
+
+// DownloadArchive is Download for a file whose size no plan has told the user.
+func (s *Snapshot) DownloadArchive(ctx context.Context, name string) error {
+	if size := s.DownloadSize(name); size > 0 && !IsOffline(ctx) {
+		if ctx.Value(dryRunKey{}) != nil {
+			return fmt.Errorf("that takes downloading all its %s, which only the build itself does", cache.FormatSize(size))
+		}
+		sessionOf(ctx).logf("Downloading all of %s, %s, from the Hub.", name, cache.FormatSize(s.files[name].Size))
+	}
+	return s.Download(ctx, name)
 }
 
 func (s *Snapshot) download(ctx context.Context, name string) error {
@@ -71,11 +83,13 @@ func (s *Snapshot) download(ctx context.Context, name string) error {
 func (s *Snapshot) downloadBlob(ctx context.Context, name string) error {
 	blob := s.blob(name)
 	partial := blob + hubcache.Incomplete
-	resumed := sizeOf(partial) > 0
-	err := s.complete(ctx, name, partial)
+	ranges, size := s.Ranges(ctx, name), s.files[name].Size
+	hasRanges := ranges.DownloadSize(0, size) < size
+	resumed := hasRanges || sizeOf(partial) > 0
+	err := ranges.complete(partial, hasRanges)
 	if errors.Is(err, errNoRanges) || resumed && errors.Is(err, errWrongHash) {
 		_ = os.Remove(partial) // if it stays, the next try fails as this one did
-		err = s.complete(ctx, name, partial)
+		err = ranges.complete(partial, false)
 	}
 	switch {
 	case errors.Is(err, errWrongHash):
@@ -88,27 +102,31 @@ func (s *Snapshot) downloadBlob(ctx context.Context, name string) error {
 		return err
 	}
 	// Where the disk has no locks, another process may have finished the same file.
-	if err := os.Rename(partial, blob); err != nil && sizeOf(blob) != s.files[name].Size {
+	if err := os.Rename(partial, blob); err != nil && sizeOf(blob) != size {
 		return err
 	}
 	return atomicfile.SyncDir(filepath.Dir(blob))
 }
 
-// complete adds what the file at partial lacks, and checks all of it.
-func (s *Snapshot) complete(ctx context.Context, name, partial string) error {
+// complete adds what the file at partial lacks, and checks all of it. With reuse, it takes the ranges that are cached.
+func (r *Ranges) complete(partial string, reuse bool) error {
 	out, err := os.OpenFile(partial, os.O_CREATE|os.O_RDWR, 0o666)
 	if err != nil {
 		return err
 	}
 	defer out.Close()
-	file := s.files[name]
+	file := r.files[r.name]
 	sum := file.newHash()
 	have, err := io.Copy(sum, out)
 	if err != nil {
 		return err
 	}
-	rest := &stream{remote: &remote{Snapshot: s, name: name}, ctx: ctx, at: min(have, file.Size), end: file.Size}
-	defer rest.close()
+	have = min(have, file.Size)
+	var rest io.ReadCloser = &stream{remote: &r.remote, ctx: r.ctx, at: have, end: file.Size}
+	if reuse {
+		rest = &part{Ranges: r, ctx: r.ctx, at: have, end: file.Size, forBlob: true}
+	}
+	defer rest.Close()
 	if _, err := io.Copy(io.MultiWriter(out, sum), rest); err != nil {
 		return err
 	}

@@ -128,6 +128,7 @@ type part struct {
 	*Ranges
 	ctx     context.Context
 	at, end int64
+	forBlob bool // it is read into the Hub's cache, so its bytes are not kept twice
 	unread  []byte
 	gap     *stream // of the bytes at at, if they are being downloaded
 }
@@ -148,7 +149,7 @@ func (p *part) Read(into []byte) (n int, err error) {
 
 func (p *part) Close() error {
 	if p.gap != nil {
-		p.gap.close()
+		p.gap.Close()
 		p.gap = nil
 	}
 	return nil
@@ -162,9 +163,11 @@ func (p *part) next() (block []byte, err error) {
 	if err == nil && block == nil {
 		block, err = p.readGap()
 	}
+	if p.forBlob && err != nil {
+		return nil, err
+	}
 	if errors.Is(err, errNoRanges) {
-		sessionOf(p.ctx).logf("Downloading all of %s, %s: %v.", p.Address(p.name), cache.FormatSize(p.size()), err)
-		if err := p.Download(p.ctx, p.name); err != nil {
+		if err := p.DownloadArchive(p.ctx, p.name); err != nil {
 			return nil, err
 		}
 		block, err = p.readCached()
@@ -215,6 +218,8 @@ func (p *part) readGap() ([]byte, error) {
 	}
 	if n == 0 {
 		return nil, err
+	} else if p.forBlob {
+		return block[:n], nil // the next read meets any error again
 	}
 	keep := func(file *cache.Sparse) error { return file.Put(p.at, block[:n]) }
 	return block, cmp.Or(p.withCached(context.WithoutCancel(p.ctx), keep), err)

@@ -50,6 +50,11 @@ func newSession(network *fetch.Options, log func(string)) *session {
 	}
 }
 
+type dryRunKey struct{}
+
+// DryRun keeps an archive from being downloaded whole only to be listed.
+func DryRun(ctx context.Context) context.Context { return context.WithValue(ctx, dryRunKey{}, true) }
+
 // silent has the sessions of the contexts that were given none, by their cache.
 var silent memo.Map[string, *session]
 

@@ -90,7 +90,7 @@ func (s *stream) Read(p []byte) (n int, err error) {
 			session.count(got)
 		}
 		if err != nil {
-			s.close()
+			s.Close()
 		}
 		if n == len(p) {
 			return progressed, nil
@@ -102,9 +102,10 @@ func (s *stream) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-func (s *stream) close() {
+func (s *stream) Close() error {
 	if s.body != nil {
 		s.body.Close()
 		s.body = nil
 	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/hub"
 )
@@ -104,7 +105,9 @@ func (h hubFolder) Check(name string) error {
 
 func (h hubFolder) Open(ctx context.Context, name string) (*File, error) {
 	full, err := h.file(name)
-	if err == nil {
+	if err == nil && archive.Named(path.Base(name)) {
+		err = h.snapshot.DownloadArchive(ctx, full)
+	} else if err == nil {
 		err = h.snapshot.Download(ctx, full)
 	}
 	if err != nil {

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/release"
@@ -36,9 +37,10 @@ func (f *Finder) captionsFor(clip *release.Clip, files []Candidate) []storePath 
 	return beside
 }
 
-// Downloads counts what the stores would fetch for some clips: the first choice of each one's video, and its captions.
-func (f *Finder) Downloads(clips []*release.Clip) (files int, bytes int64) {
-	seen := map[string]bool{}
+// PlanDownloads counts what the stores would fetch for some clips: the first choice of each one's video, and its
+// captions. Where that is nearly all of an archive, sessions will fetch the archive whole. Call it before any starts.
+func (f *Finder) PlanDownloads(clips []*release.Clip) (files int, bytes int64) {
+	seen, inArchive := map[string]bool{}, map[*store.Archive]int64{}
 	for _, clip := range clips {
 		found := f.Candidates(clip)
 		needed := f.captionsFor(clip, found)
@@ -52,10 +54,36 @@ func (f *Finder) Downloads(clips []*release.Clip) (files int, bytes int64) {
 			seen[p.location()] = true
 			if size := p.downloadSize(); size > 0 {
 				files, bytes = files+1, bytes+size
+				if a, ok := p.store.(*store.Archive); ok {
+					inArchive[a] += size
+				}
 			}
 		}
 	}
+	f.wholeArchives = map[store.Store]func(context.Context){}
+	for a, needed := range inArchive {
+		if whole := a.WholeSize(); needed >= whole/10*9 {
+			bytes += whole - needed
+			f.wholeArchives[a] = once(a.Download)
+		}
+	}
 	return files, bytes
+}
+
+// once makes one call for all callers, with the context of the first.
+func once(do func(context.Context) error) func(context.Context) {
+	var first sync.Once
+	return func(ctx context.Context) {
+		first.Do(func() { _ = do(ctx) }) // after a failure, each file is still tried by its ranges
+	}
+}
+
+// fetch opens a file of a store, as PlanDownloads has planned.
+func (f *Finder) fetch(ctx context.Context, p storePath) (*store.File, error) {
+	if download := f.wholeArchives[p.store]; download != nil {
+		download(ctx)
+	}
+	return p.store.Open(ctx, p.name)
 }
 
 // DownloadCaptions fails an origin whose captions a store cannot fetch now. The clip would else be recorded as
@@ -66,7 +94,7 @@ func (f *Finder) DownloadCaptions(ctx context.Context, o *Origin) {
 		if o.Err != nil || p.downloadSize() == 0 {
 			continue
 		}
-		if file, err := p.store.Open(ctx, p.name); err == nil {
+		if file, err := f.fetch(ctx, p); err == nil {
 			file.Release()
 		} else if p.downloadSize() > 0 && p.check() == nil { // and not a file that is damaged or refused
 			o.Err = err

@@ -16,6 +16,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/schedule"
 	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -47,6 +48,8 @@ type Finder struct {
 	trims trims.Table // from the user's files
 	// downloadTrims is set only where there is no such file, and called only when a trim is needed.
 	downloadTrims func() (trims.Table, error)
+	// wholeArchives downloads each archive that is not to be read by ranges.
+	wholeArchives map[store.Store]func(context.Context)
 }
 
 // NewFinder lists the folders and reads the trims in them. It does not use the network yet.

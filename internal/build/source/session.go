@@ -68,7 +68,7 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 	file, known := s.files[p.location()]
 	if !known {
 		var local *store.File
-		if local, file.err = p.store.Open(ctx, p.name); file.err == nil {
+		if local, file.err = s.fetch(ctx, p); file.err == nil {
 			file.Opened, file.err = s.open(ctx, media.Input{Video: local.Path}, local.Release)
 			file.Hash = sync.OnceValues(func() (manifest.File, error) { return state.HashFile(local.Path) })
 		}

@@ -56,7 +56,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (q *quiz) path(names ...string) string { return filepath.Join(append([]string{q.dir}, names...)...) }
+func (q *quiz) path(names ...string) string {
+	return filepath.Join(append([]string{q.dir}, names...)...)
+}
 
 func (q *quiz) film(name string, seconds float64) string {
 	options := map[string]string{
