@@ -64,17 +64,15 @@ func (s *Server) Send(
 // rateLimitReset finds the seconds until a used-up quota is renewed.
 var rateLimitReset = regexp.MustCompile(`;\s*r\s*=\s*0\s*;\s*t\s*=\s*(\d{1,6})\b`)
 
-// Retry calls try until it succeeds, fails for good or has used up its tries. Their count starts over whenever
-// try reports that new bytes came. io.ErrUnexpectedEOF counts as a broken connection.
-func (s *Server) Retry(ctx context.Context, try func() (progressed bool, err error)) error {
+// Retry calls try until it succeeds, fails for good or has used up its tries.
+// io.ErrUnexpectedEOF counts as a broken connection.
+func (s *Server) Retry(ctx context.Context, try func() error) error {
 	err := s.client.retry(ctx, s.site, streamRequest, func() error {
-		progressed, err := try()
+		err := try()
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			err = unreliable()
 		}
-		e := asError(err)
-		e.madeProgress = progressed
-		if e.retryAfter != nil && *e.retryAfter <= longestQuotaWait {
+		if e := asError(err); e.retryAfter != nil && *e.retryAfter <= longestQuotaWait {
 			e.patient = true
 		}
 		return err

@@ -47,6 +47,7 @@ withhold does not count as a failure.`,
 		Example: `  benchcut build pivots-bench -o out
   benchcut build pivots-bench -o out --siq2 Social-IQ-2.0-Challenge/siq2 --media uploads --offline
   benchcut build kinetics-400_val.csv -o out --label abseiling --limit 20
+  benchcut build hf://datasets/lmms-lab/Video-MME -o out --limit 20
   benchcut build vggsound.csv -o out --audio-only --sample-rate 16000 --channels 1
   benchcut build clips.csv -o out --shard 0/4`,
 		Args: cobra.ExactArgs(1),

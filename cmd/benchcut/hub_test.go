@@ -1,15 +1,18 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -173,6 +176,46 @@ func TestABuildFromTheHubFetchesWhatItNeedsAndKeepsItsCommit(t *testing.T) {
 	runBenchcut(t, 0, "validate", "--schema", "../../schemas/lock.schema.json",
 		testenv.WriteFile(t, filepath.Join(t.TempDir(), "lock.jsonl"), testenv.ReadFile(t, filepath.Join(out, manifest.LockName))))
 	wantNoSecretIn(t, out, published, h.Home)
+}
+
+func TestShardsGoOnWithADownloadThatWasKilled(t *testing.T) {
+	t.Parallel()
+	h, files, out := hubtest.New(t), hubFiles(t, 2), t.TempDir()
+	first := h.Commit(hubID, "main", files)
+	const video, part = "videos/v0.mp4", 10_000
+	h.SetFault(func(w http.ResponseWriter, r *http.Request, proper http.Handler) bool {
+		if hubtest.IsForFileServer(r) && !strings.HasPrefix(r.Header.Get("Range"), "bytes=0-") {
+			<-r.Context().Done()
+			return true
+		}
+		return hubtest.CutAfter(part)(w, r, proper)
+	})
+	start := func(flags ...string) *exec.Cmd {
+		cmd := command(t, append([]string{"build", hubAddress, "-o", out}, flags...)...)
+		cmd.Env = append(cmd.Env, h.Env()...)
+		testenv.OK(t, cmd.Start())
+		return cmd
+	}
+	killed := start("--limit", "1")
+	testenv.Await(t, time.Minute, 20*time.Millisecond, func() error {
+		info, err := os.Stat(h.Cached(hubID, "blobs", hubtest.BlobID(video, files[video])+".incomplete"))
+		if err == nil && info.Size() < part {
+			err = errors.New("what has come is not on the disk")
+		}
+		return err
+	})
+	testenv.OK(t, killed.Process.Kill())
+	_ = killed.Wait() // it was killed
+
+	h.SetFault(nil)
+	h.Commit(hubID, "main", map[string]string{"README.md": "moved"})
+	for _, shard := range []*exec.Cmd{start("--shard", "0/2"), start("--shard", "1/2")} {
+		testenv.OK(t, shard.Wait())
+	}
+	withHub(t, h, 0, "build", hubAddress, "-o", out, "--merge")
+	wantSent(t, h, files, "benchcut-recipe.yaml", "test/rows.jsonl", video, "videos/v1.mp4", "subtitle/v0.srt", "subtitle/v1.srt")
+	wantClip(t, out, "v0", 30, "Words of v0.")
+	wantPins(t, out, map[string]string{hubAddress: first})
 }
 
 func TestAMediaFolderOnTheHubIsPinnedAndItsSubtitlesAreTriedAgain(t *testing.T) {

@@ -79,7 +79,6 @@ func TestAStudyFetchesOfAZipOnlyWhatItsClipsNeed(t *testing.T) {
 		testenv.WriteFile(t, study, fmt.Sprintf("release: %s\nout: out\nbuild: {limit: %d}\nmodels: [{model: m, base-url: %q}]\n"+
 			"runs: [{setting: all_subtitles, frames: %d}]\n", hubAddress, limit, model.URL, frames))
 		printed := withHub(t, h, 0, append([]string{"run", study}, flags...)...)
-		t.Log(printed)
 		return printed, h.Sent()[packed]
 	}
 

@@ -212,7 +212,7 @@ func (p *part) readCached() (block []byte, err error) {
 // readGap keeps what came even of a download that fails or is interrupted.
 func (p *part) readGap() ([]byte, error) {
 	block := make([]byte, min(p.gap.end-p.at, blockSize))
-	n, err := p.gap.Read(block)
+	n, err := io.ReadFull(p.gap, block)
 	if err != nil || p.gap.at == p.gap.end {
 		p.Close()
 	}

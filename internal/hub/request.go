@@ -86,9 +86,7 @@ func (r repository) ask(ctx context.Context, below string, answer any) (http.Hea
 	return resp.Header, err
 }
 
-func retry(ctx context.Context, try func() error) error {
-	return sessionOf(ctx).server.Retry(ctx, func() (bool, error) { return false, try() })
-}
+func retry(ctx context.Context, try func() error) error { return sessionOf(ctx).server.Retry(ctx, try) }
 
 func notHub() error {
 	return &fetch.Error{

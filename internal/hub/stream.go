@@ -70,35 +70,34 @@ type stream struct {
 	body    io.ReadCloser // nil between connections
 }
 
-// Read fills p, unless the stretch ends or the tries run out.
+// Read gives what has come, so that a kill loses none of it.
 func (s *stream) Read(p []byte) (n int, err error) {
 	if s.at == s.end {
 		return 0, io.EOF
 	}
-	p = p[:min(int64(len(p)), s.end-s.at)]
 	session := sessionOf(s.ctx)
-	err = session.server.Retry(s.ctx, func() (progressed bool, err error) {
+	read := func() (err error) {
 		if s.body == nil {
 			if s.body, err = s.request(s.ctx, s.at, s.end); err != nil {
-				return false, err
+				return err
 			}
 		}
-		for n < len(p) && err == nil {
-			var got int
-			got, err = s.body.Read(p[n:])
-			n, s.at, progressed = n+got, s.at+int64(got), progressed || got > 0
-			session.count(got)
-		}
-		if err != nil {
+		if n, err = s.body.Read(p[:min(int64(len(p)), s.end-s.at)]); err != nil {
 			s.Close()
 		}
-		if n == len(p) {
-			return progressed, nil
-		} else if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
+		switch s.at += int64(n); {
+		case n > 0:
+			session.count(n)
+			return nil
+		case errors.Is(err, io.EOF):
+			return io.ErrUnexpectedEOF
 		}
-		return progressed, err
-	})
+		return err
+	}
+	// A download that is flowing need not wait out another's pause.
+	if s.body == nil || read() != nil {
+		err = session.server.Retry(s.ctx, read)
+	}
 	return n, err
 }
 

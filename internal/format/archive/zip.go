@@ -57,8 +57,8 @@ type directory struct {
 func findDirectory(src Source) (d directory, err error) {
 	sizes := src.Sizes()
 	total := sum(sizes)
-	tail := make([]byte, min(total, end64Size+locatorSize+endSize+maxField))
-	if _, err := src.ReadAt(tail, total-int64(len(tail))); err != nil {
+	tail, err := readTail(src, total)
+	if err != nil {
 		return d, err
 	}
 	at := len(tail)
@@ -240,4 +240,18 @@ func openZipMember(r *bufio.Reader, m *Member) (io.Reader, error) {
 		return r, err
 	}
 	return flate.NewReader(r), nil
+}
+
+// readTail reads the end records, and the room for a comment only if there may be one, since a store may download it.
+func readTail(src io.ReaderAt, total int64) (tail []byte, err error) {
+	for _, comment := range []int64{0, maxField} {
+		tail = make([]byte, min(total, end64Size+locatorSize+endSize+comment))
+		if _, err = src.ReadAt(tail, total-int64(len(tail))); err != nil {
+			return nil, err
+		}
+		if end := tail[max(0, len(tail)-endSize):]; len(end) == endSize && string(end[:4]) == endMagic && u16(end[20:]) == 0 {
+			break
+		}
+	}
+	return tail, nil
 }
