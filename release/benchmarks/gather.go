@@ -112,7 +112,7 @@ func (g gatherer) gatherFor(a release.Adapter) error {
 	return g.fetch(g.annotations(a))
 }
 
-// samples lists a few of the files of each benchmark. With large, each gets one whatever its size.
+// samples lists a few of the files of each benchmark. With large, each gets one that passes the limit of bytes.
 func (g gatherer) samples(large bool) [][]string {
 	lists := [][]string{recipe.Surveyed(g.Path, g.names)}
 	for _, a := range adapters() {

@@ -217,8 +217,9 @@ func annotations(at string, _ release.Options, names []string) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		folder, _ := path.Split(name)
-		isData := slices.Contains([]string{data, data + "schema/", data + "stats/"}, folder)
-		return folder != prompts && !(isData && slices.Contains([]string{".json", ".jsonl", ".csv"}, path.Ext(name)))
+		isData := slices.Contains([]string{data, data + "schema/", data + "stats/"}, folder) &&
+			slices.Contains([]string{".json", ".jsonl", ".csv"}, path.Ext(name))
+		return folder != prompts && !isData
 	})
 }
 
