@@ -102,7 +102,7 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 
 // damage matches what decoders say when they patch a broken frame over and carry on.
 var damage = regexp.MustCompile(`(?i)error while decoding|decoding error|error submitting packet to decoder|` +
-	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb`)
+	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb|overread \d|error y=\d`)
 
 // A stderrLog keeps the start of a program's standard error: the first message is the cause.
 type stderrLog struct{ strings.Builder }

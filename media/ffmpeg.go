@@ -98,7 +98,7 @@ func (f *FFmpeg) transcode(dir string, outputs ...*ffmpeg.Stream) command {
 
 // containers are the formats that hold their own media. The others, playlists above all, would let
 // a file make ffmpeg open other files or addresses.
-const containers = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,nut,mxf,ivf,dv,rm,aac,mp3,wav,flac"
+const containers = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,nut,mxf,ivf,dv,rm,gif,aac,mp3,wav,flac"
 
 // input opens a local file, whatever its name looks like.
 func input(path string, options ffmpeg.KwArgs) *ffmpeg.Stream {

@@ -27,6 +27,9 @@ type listing struct {
 }
 
 func (f *FFmpeg) listPackets(ctx context.Context, path string, info streamInfo) (listing, error) {
+	if info.Container == "gif" {
+		return listGIF(path)
+	}
 	l := listing{tick: info.TimeBase.num}
 	var decodeTimes []int64
 	var err error

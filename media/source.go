@@ -177,9 +177,13 @@ func (s *Source) indexProbed(ctx context.Context, file *os.File, wantVideo bool)
 // playableStreams describes a file's video and audio streams, without its cover art.
 func (f *FFmpeg) playableStreams(ctx context.Context, file *os.File, options ...string) ([]streamInfo, error) {
 	infos, err := f.streams(ctx, "file:"+file.Name(), nil, options...)
+	return playable(infos), err
+}
+
+func playable(infos []streamInfo) []streamInfo {
 	return slices.DeleteFunc(infos, func(i streamInfo) bool {
 		return i.Type != "video" && i.Type != "audio" || i.Disposition.Cover != 0 || !i.TimeBase.known()
-	}), err
+	})
 }
 
 // defaultStream is the stream of a kind that a player picks: the first that is flagged as the default,

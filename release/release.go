@@ -133,6 +133,8 @@ type Clip struct {
 	// slash-separated path within the release's Root or a media folder. Its extension may be left
 	// out. Where the clip has a YouTubeID or URL too, the file is tried first.
 	LocalFile string
+	// FrameRate is how many images make a second, where the user's video is a folder of them. 0 is unknown.
+	FrameRate float64
 
 	Start, End time.Duration
 	EndIsLimit bool // a video that ends before End is whole, not short

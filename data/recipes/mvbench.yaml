@@ -40,6 +40,7 @@ records: |
     }[.task] // error("the file is not named after one of MVBench's tasks"))
 clip:
   file: .folder + .video
+  frame_rate: if .task == "episodic_reasoning" then 3 else empty end
   start: .start // empty
   # The authors' sampler stops at the video's last frame.
   until: .end // empty

@@ -153,7 +153,7 @@ func newBuilder(ctx context.Context, rel *release.Release, opts Options) (b *bui
 	b.finder, err = source.NewFinder(ctx, rel, source.Options{
 		Out: opts.Out, Media: b.Media, Excerpts: b.Excerpts, Trims: opts.Trims, Offsets: opts.Offsets,
 		Match: opts.Match, Client: b.client, AudioOnly: opts.Audio != nil, FFmpeg: ffmpeg, Timeout: timeout,
-		Progress: opts.Progress,
+		Progress: opts.Progress, FrameRate: opts.FrameRate,
 	})
 	if err != nil {
 		return nil, err

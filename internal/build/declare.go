@@ -13,6 +13,7 @@ import (
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/format/imageseq"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/option"
@@ -26,6 +27,8 @@ func Declare(s *option.Set, o *Options) {
 	o.Frames, o.Offsets = cmp.Or(o.Frames, DefaultFrames), map[string]time.Duration{}
 	s.Each(&o.Media, option.Media, option.Folder,
 		"a `DIR` of finished clips or whole videos, searched with its subfolders; or a zip or tar (repeatable)")
+	s.Float(&o.FrameRate, "frame-rate", imageseq.MinRate, imageseq.MaxRate,
+		"read a folder of numbered images as a video with `N` of them to a second")
 	s.Path(&o.Excerpts, option.Excerpts, option.Folder, "Social-IQ 2.0's `DIR`, with its 60 s excerpts in video/")
 	s.Path(&o.Trims, option.Trims, option.File, "Social-IQ's trims.json, a `FILE` that says where each excerpt starts")
 	s.Func(option.Offset, option.Pair,

@@ -64,7 +64,8 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 	} else if source.Superseded(t.Files, t.Old) {
 		t.changed(cut.Everything, "there is a new source")
 	}
-	if t.Stale != cut.Everything && b.finder.CaptionsDiffer(clip, t.Files, t.Old) {
+	if t.Stale != cut.Everything &&
+		(b.finder.CaptionsDiffer(clip, t.Files, t.Old) || source.TrackIsUnread(t.Files, t.Old, b.Retry)) {
 		entry.Transcript = f.transcript(t)
 	}
 
@@ -99,6 +100,9 @@ func (f *Forecast) transcript(t *task) *manifest.Transcript {
 	now := &manifest.Transcript{}
 	if read := f.recorded(t).Captions; read != nil {
 		captions := read()
+		if captions.Track != nil {
+			captions = captions.Track()
+		}
 		if words, now.Missing = captions.Transcript, captions.Missing; words != nil {
 			words = words.Cut(captions.Start, captions.Start+t.Old.Length)
 		}
@@ -111,7 +115,9 @@ func (f *Forecast) transcript(t *task) *manifest.Transcript {
 		words != nil && was.VTT != nil && was.VTT.SHA256 == now.VTT.SHA256 {
 		return was
 	}
-	t.changed(cut.Transcript, "the captions have changed")
+	if !source.TrackIsUnread(t.Files, t.Old, f.builder.Retry) { // which findStale has noted
+		t.changed(cut.Transcript, captionsChanged)
+	}
 	return now
 }
 

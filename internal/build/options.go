@@ -51,6 +51,8 @@ type Options struct {
 	Offsets  map[string]time.Duration // added to the spans of a clip or an upload, by its id
 	Match    *manifest.Lock           // cut each clip where the one in this lock is found
 	Network  *fetch.Options           // how to download; &fetch.Options{} has the defaults
+	// FrameRate is how many images make a second in a folder of frames, where the release does not say.
+	FrameRate float64
 
 	cut.Quality
 	Frames  int              // evenly spaced context stills of each clip

@@ -40,6 +40,9 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 		if job.Remote && t.Stale != 0 && wasLocal(t.Old.Built) {
 			t.changed(cut.Everything, "the last run had a local file, and this one has only the network")
 		}
+		if t.Stale != cut.Everything && b.restorer == nil && b.finder.CaptionsChanged(t.Clip, t.Files, t.Old) {
+			t.changed(cut.Transcript, captionsChanged)
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		for _, c := range t.changes {

@@ -22,6 +22,8 @@ type change struct {
 	why   string
 }
 
+const captionsChanged = "the captions have changed"
+
 func (t *task) changed(parts cut.Parts, format string, args ...any) {
 	t.Stale |= parts
 	t.changes = append(t.changes, change{parts, fmt.Sprintf(format, args...)})
@@ -213,6 +215,9 @@ func (b *builder) findStaleFiles(t *task) {
 
 	words := built.Transcript
 	check(cut.Transcript, words != nil, old.Intact(words.Files()...))
+	if !b.Merge && source.TrackIsUnread(t.Files, old, b.Retry) {
+		t.changed(cut.Transcript, "the video has not been searched for a subtitle track")
+	}
 	if words != nil && words.Text != nil && words.Model == "" { // a model's could not be made again
 		alias := cmp.Or(words.Alias, &manifest.File{})
 		check(cut.Transcript, true, alias.Path == b.cutter.Aliases.Name(t.Clip))

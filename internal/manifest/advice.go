@@ -17,7 +17,7 @@ import (
 // storedOptions are those that stored text may name. One whose name starts with another's comes first.
 var storedOptions = []option.Name{
 	option.Media, option.Excerpts, option.Trims, option.Offset, option.Offline, option.Timeout,
-	"match", "retry", "clamp", "pace", "resolver", "cookies-from-browser", "cookies", "youtube-client",
+	"match", "retry", "clamp", "pace", "resolver", "cookies-from-browser", "cookies", "youtube-client", "frame-rate",
 }
 
 // legacyName is an option as the first releases stored it.

@@ -103,6 +103,14 @@ var kinds = []kind{
 // Find is the reverse of Location: it gives the store and the name of a file that a build has recorded.
 // The file need not be there still.
 func Find(ctx context.Context, location string) (Store, string, error) {
+	if folder, rate, isFrames := cutRate(location); isFrames {
+		s, name, err := find(ctx, folder)
+		return Frames{s, rate}, name, err
+	}
+	return find(ctx, location)
+}
+
+func find(ctx context.Context, location string) (Store, string, error) {
 	if s, name, err := findMember(ctx, location); s != nil || err != nil {
 		return s, name, err
 	}

@@ -7,9 +7,11 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/format/imageseq"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/youtube/youtubeid"
 	"github.com/benchcut/benchcut/release"
@@ -51,6 +53,9 @@ func (rd *reader) clipOf(p clipPrograms, rec record) (*release.Clip, error) {
 		return clip, err
 	}
 	if err := rd.readSubtitles(p, clip, rec); err != nil {
+		return clip, err
+	}
+	if err := rd.readFrameRate(p.frameRate, clip, rec); err != nil {
 		return clip, err
 	}
 	onlyAsked, _, err := rd.value(p.onlyAsked, rec)
@@ -137,6 +142,19 @@ func (rd *reader) readSpan(p clipPrograms, clip *release.Clip, rec record) error
 	return err
 }
 
+func (rd *reader) readFrameRate(p *program, clip *release.Clip, rec record) error {
+	value, given, err := rd.value(p, rec)
+	if err != nil || !given {
+		return err
+	}
+	text, _ := textOf(value)
+	if rate, _ := strconv.ParseFloat(strings.TrimSpace(text), 64); imageseq.MinRate <= rate && rate <= imageseq.MaxRate {
+		clip.FrameRate = rate
+		return nil
+	}
+	return p.unexpected(value, fmt.Sprintf("a number of frames a second, from %v to %v", imageseq.MinRate, imageseq.MaxRate))
+}
+
 // readSubtitles takes null for a fault in the offset, as readSpan does: the words would silently be another passage's.
 func (rd *reader) readSubtitles(p clipPrograms, clip *release.Clip, rec record) error {
 	value, given, err := rd.value(p.subtitles, rec)
@@ -215,7 +233,7 @@ func (rd *reader) intern(p clipPrograms, clip *release.Clip) (*release.Clip, err
 	set := &rd.clips
 	if known := set.byID[clip.ID]; known != nil {
 		if spanKey(known) == spanKey(clip) {
-			return known, sameSubtitles(p, known, clip)
+			return known, sameSources(p, known, clip)
 		}
 		return nil, &valueError{cmp.Or(p.id, p.file, p.youTube, p.url), ruleClipConflict,
 			fmt.Sprintf("%s is also the id of another video or span, at %s; make clip.id differ for each",
@@ -224,7 +242,7 @@ func (rd *reader) intern(p clipPrograms, clip *release.Clip) (*release.Clip, err
 	if p.id != nil {
 		key := spanKey(clip)
 		if known := set.bySpan[key]; known != nil {
-			return known, sameSubtitles(p, known, clip)
+			return known, sameSources(p, known, clip)
 		}
 		set.bySpan[key] = clip
 	}
@@ -232,7 +250,11 @@ func (rd *reader) intern(p clipPrograms, clip *release.Clip) (*release.Clip, err
 	return clip, nil
 }
 
-func sameSubtitles(p clipPrograms, known, clip *release.Clip) error {
+func sameSources(p clipPrograms, known, clip *release.Clip) error {
+	if known.FrameRate != clip.FrameRate {
+		return &valueError{cmp.Or(p.frameRate, p.file, p.youTube, p.url), ruleClipConflict,
+			fmt.Sprintf("the clip %s has another frame rate at %s", records.Quote(known.ID), known.Pos)}
+	}
 	if slices.Equal(known.Subtitles, clip.Subtitles) && known.SubtitleOffset == clip.SubtitleOffset {
 		return nil
 	}

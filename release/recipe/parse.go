@@ -141,5 +141,6 @@ func (b *builder) clip(prefix string, keys map[string]records.ID) clipPrograms {
 		youTube: add("youtube"), url: add("url"), file: add("file"), start: add("start"), end: add("end"),
 		until: add("until"), id: add("id"), split: add("split"), labels: add("labels"), caption: add("caption"),
 		subtitles: add("subtitles"), subtitleOffset: add("subtitle_offset"), onlyAsked: add("only_asked"),
+		frameRate: add("frame_rate"),
 	}
 }

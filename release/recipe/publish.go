@@ -27,6 +27,7 @@ type publishedRow struct {
 
 	Subtitles      []string        `json:"subtitles,omitempty"`
 	SubtitleOffset release.Seconds `json:"subtitle_offset,omitzero"`
+	FrameRate      float64         `json:"frame_rate,omitempty"`
 	OnlyAsked      bool            `json:"only_asked,omitempty"`
 
 	Task         string              `json:"task,omitempty"`
@@ -169,7 +170,7 @@ func (b *benchmark) promptGroups(items []release.Item) ([]string, error) {
 func publishedClip(clip *release.Clip) publishedRow {
 	row := publishedRow{
 		Clip: clip.ID, YouTube: clip.YouTubeID, URL: clip.URL, File: clip.LocalFile, Start: release.Seconds(clip.Start),
-		Subtitles: clip.Subtitles, SubtitleOffset: release.Seconds(clip.SubtitleOffset),
+		Subtitles: clip.Subtitles, SubtitleOffset: release.Seconds(clip.SubtitleOffset), FrameRate: clip.FrameRate,
 		OnlyAsked: clip.OnlyAsked, Labels: clip.Labels, Caption: clip.Captions,
 	}
 	if !clip.EndIsLimit {

@@ -82,6 +82,7 @@ func (b *benchmark) publishedText(clips []release.Clip, items, withheld []releas
 	text.programIf(anyClip(func(c release.Clip) bool { return c.Subtitles != nil }), "subtitles", ".subtitles")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.SubtitleOffset != 0 }),
 		"subtitle_offset", ".subtitle_offset // 0")
+	text.programIf(anyClip(func(c release.Clip) bool { return c.FrameRate != 0 }), "frame_rate", ".frame_rate // empty")
 	text.programIf(anyClip(func(c release.Clip) bool { return c.OnlyAsked }), "only_asked", ".only_asked")
 	text.WriteString(publishedItemKeys)
 	text.programIf(anyItem(func(i release.Item) bool { return i.Labels != nil }), "option_labels", ".option_labels")

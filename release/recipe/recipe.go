@@ -58,7 +58,7 @@ func (r *Recipe) HasQuestions() bool { return len(r.tasks) > 0 }
 type clipPrograms struct {
 	youTube, url, file, start, end, until, id, split, labels, caption, subtitles, subtitleOffset *program
 
-	onlyAsked *program
+	onlyAsked, frameRate *program
 }
 
 type itemPrograms struct {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/benchcut/benchcut/internal/build/source"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -14,6 +15,12 @@ import (
 // transcript that is there stays, unless it was made of local ones that have gone or are now unreadable.
 func (c *Cutter) stageTranscript(w *Work) (err error) {
 	next, captions := w.Next, w.From.Captions()
+	if captions.Track != nil {
+		if next.Built.Transcript != nil && (next.Captions == "" || next.Captions == source.TrackStamp) {
+			return nil // the source is the same, and redoing another part must not change the transcript unannounced
+		}
+		captions = captions.Track()
+	}
 	if captions.Transcript == nil && len(next.Built.Transcript.Files()) > 0 {
 		if next.Built.Transcript.Model != "" {
 			next.Captions = captions.Stamp // so that unreadable ones are not tried again

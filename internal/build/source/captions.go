@@ -22,22 +22,39 @@ type Captions struct {
 	Missing string
 	Retry   bool   // another run may get them
 	Stamp   string // of local files
+	// Track is set where there is no caption file. It reads the subtitles in the source itself.
+	Track func() Captions
 }
 
-// captionFiles lists the caption files that go with a candidate. ofUpload says that they are the
-// whole upload's, although the candidate is a finished clip.
-func (l *library) captionFiles(c Candidate, clip *release.Clip) (files []storePath, ofUpload bool) {
-	switch c.kind {
-	case manifest.FromUpload:
-		return c.folder.captionsOf(stem(c.name), clip.YouTubeID), false
-	case manifest.FromExcerpt:
-		apart := l.list(c.folder.dataset.join(excerptSet.CaptionsDir))
-		return append(apart.captionsOf(stem(c.name)), c.folder.captionsOf(stem(c.name))...), false
+// captionFiles finds the caption files that go with a candidate: those beside it, or else those in other folders.
+func (f *Finder) captionFiles(c Candidate, clip *release.Clip) captionSet {
+	name := f.stemOf(c.file)
+	if c.kind == manifest.FromExcerpt {
+		apart := f.list(c.folder.dataset.join(excerptSet.CaptionsDir))
+		return oneGroup(append(apart.captionsOf(name), c.folder.captionsOf(name)...))
 	}
-	if own := c.folder.captionsOf(stem(c.name), clip.ID); len(own) > 0 || clip.FromExcerpt {
-		return own, false
+	beside := func(stems ...string) captionSet { return oneGroup(c.folder.captionsOf(stems...)) }
+	apart := func(stems ...string) captionSet { return f.captionsApart(c, clip, stems...) }
+	var set captionSet
+	for _, find := range []func(...string) captionSet{beside, apart} {
+		if c.kind == manifest.FromUpload {
+			set = find(name, clip.YouTubeID)
+		} else if set = find(name, clip.ID); set.isEmpty() && !clip.FromExcerpt {
+			set = find(clip.YouTubeID)
+			set.ofUpload = true
+		}
+		if !set.isEmpty() {
+			break
+		}
 	}
-	return c.folder.captionsOf(clip.YouTubeID), true
+	return set
+}
+
+func oneGroup(files []storePath) captionSet {
+	if len(files) == 0 {
+		return captionSet{}
+	}
+	return captionSet{groups: [][]storePath{files}}
 }
 
 // captionStamp changes when any of a clip's caption files does, or the offset that they are read by.
@@ -52,31 +69,30 @@ func captionStamp(files []storePath, clip *release.Clip) (stamp string) {
 }
 
 // localCaptions reads the captions of an origin that was opened from c.
-func (l *library) localCaptions(ctx context.Context, c Candidate, o *Origin) Captions {
+func (f *Finder) localCaptions(ctx context.Context, c Candidate, o *Origin) Captions {
 	clip := o.Clip
-	files, ofUpload := l.captionFiles(c, clip)
+	const nowhere = "no captions lie beside the video, in a folder of subtitles or in a track of the file"
+	files := f.captionFiles(c, clip)
 	switch {
-	case len(files) > 0:
+	case !files.isEmpty():
 	case clip.Subtitles != nil:
 		return Captions{
 			Missing: "neither the release's folder nor a media folder has " + strings.Join(clip.Subtitles, " or ") +
-				", and no captions lie beside the video" + l.faults(false),
+				", and " + nowhere + f.faults(false),
 		}
 	case c.kind == manifest.FromExcerpt:
 		return Captions{
 			Missing: "the excerpt has no captions; they are read from " + excerptSet.CaptionsDir + "/<youtube_id>.vtt",
 		}
 	default:
-		return Captions{
-			Missing: "no captions lie beside the video; they are read from <its name>.en.vtt, .srt, .srv3 or .json3",
-		}
+		return Captions{Missing: nowhere + "; they are read from <its name>.en.vtt, .srt, .srv3 or .json3"}
 	}
-	stamp := captionStamp(files, clip)
-	words, err := readCaptions(ctx, files)
+	stamp := files.stamp(clip)
+	words, err := files.read(ctx)
 	switch {
 	case err != nil:
 		return Captions{Missing: err.Error(), Stamp: stamp}
-	case ofUpload:
+	case files.ofUpload:
 		return Captions{Transcript: words, Start: clip.Start + clip.SubtitleOffset, Stamp: stamp}
 	case c.kind == manifest.FromClip && (clip.Start > 0 || clip.FromExcerpt) && runsPast(words, o.Length):
 		// Their times may count from the upload, from an excerpt or from the clip.

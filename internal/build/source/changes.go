@@ -59,8 +59,8 @@ func (f *Finder) CaptionsDiffer(clip *release.Clip, files []Candidate, old *stat
 		return named.stamp() != old.Captions
 	}
 	if file, isThere := BuiltFrom(files, old); isThere {
-		beside, _ := f.captionFiles(file, clip)
-		return captionStamp(beside, clip) != old.Captions
+		stamp := f.captionFiles(file, clip).stamp(clip)
+		return stamp != old.Captions && (stamp != "" || old.Captions != TrackStamp)
 	}
 	return old.Captions != "" && old.Built.Source.Name == "" && f.opts.Client != nil
 }
@@ -82,7 +82,7 @@ func (f *Finder) Recorded(ctx context.Context, r Request, old *state.Record) *Or
 		Path: old.SourcePath, Tried: old.Tried, PoorStream: old.PoorStream,
 	}
 	if file, isThere := BuiltFrom(r.Files, old); isThere {
-		o.Captions = func() Captions { return f.localCaptions(ctx, file, o) }
+		o.Captions = func() Captions { return f.NewSession().offerTrack(ctx, file, o) }
 	}
 	f.preferSubtitles(ctx, o)
 	return o

@@ -88,7 +88,7 @@ func (l *library) inFallbacks(clip *release.Clip) (found []Candidate) {
 			return c.tree == nil || t.ofRelease && !l.trustsInRelease(c, clip)
 		})
 		found = append(found, more...)
-		if slices.ContainsFunc(more, func(c Candidate) bool { return c.path().check() == nil }) {
+		if slices.ContainsFunc(more, func(c Candidate) bool { return c.aliasOf != "" || c.path().check() == nil }) {
 			break
 		}
 	}

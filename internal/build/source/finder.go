@@ -6,9 +6,11 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/benchcut/benchcut/fetch"
@@ -17,6 +19,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/trims"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -27,6 +30,8 @@ type Options struct {
 	Media    []string // stores of finished clips and whole videos
 	Excerpts string   // a dataset's folder of excerpts, with their trims and captions
 	Trims    string   // a file of trims
+	// FrameRate is that of the folders of frames for which the release gives none.
+	FrameRate float64
 	// Offsets replace trims. A key is a clip's id or an upload's.
 	Offsets map[string]time.Duration
 	// Match is the authors' lock, whose clips are looked for around the stated spans.
@@ -45,6 +50,9 @@ type Finder struct {
 	*library
 	opts Options
 
+	substitutes, anything func() *library // views that are made when a clip has no video file
+	frameStores           memo.Map[frameStoreKey, *frameStore]
+
 	trims trims.Table // from the user's files
 	// downloadTrims is set only where there is no such file, and called only when a trim is needed.
 	downloadTrims func() (trims.Table, error)
@@ -54,7 +62,12 @@ type Finder struct {
 
 // NewFinder lists the folders and reads the trims in them. It does not use the network yet.
 func NewFinder(ctx context.Context, rel *release.Release, opts Options) (f *Finder, err error) {
+	if err := checkFrameRate(opts.FrameRate, rel.Clips); err != nil {
+		return nil, err
+	}
 	f = &Finder{opts: opts}
+	f.substitutes = sync.OnceValue(func() *library { return f.withSubstitutes(rel.Clips) })
+	f.anything = sync.OnceValue(func() *library { return f.withAnything(rel.Clips) })
 	if f.library, err = openLibrary(ctx, &opts, rel); err == nil {
 		err = f.readTrims(ctx)
 	}
@@ -72,6 +85,9 @@ func (f *Finder) NamedFile(clip *release.Clip) string {
 	files := f.named(f.media, clip.LocalFile)
 	if len(files) == 0 {
 		files = f.inFallbacks(clip)
+	}
+	if len(files) == 0 {
+		files = f.usable(clip, f.substitutes().Candidates(clip))
 	}
 	for _, file := range files {
 		if file.kind == manifest.FromUpload && file.path().check() == nil {
@@ -109,7 +125,11 @@ func (f *Finder) MatchTarget(clip *release.Clip) *manifest.Entry {
 
 // Unreachable says why a clip that has no local file cannot be downloaded either, or is nil.
 func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
-	return f.withFaults(f.unreachable(clip), clip)
+	why := f.unreachable(clip)
+	if why != nil && why.Status == manifest.Missing {
+		why = cmp.Or(f.unusable(clip, why.Next), why)
+	}
+	return f.withFaults(why, clip)
 }
 
 func (f *Finder) unreachable(clip *release.Clip) *miss.Error {

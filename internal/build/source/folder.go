@@ -32,6 +32,8 @@ type folder struct {
 	captions   []string // sorted
 	subfolders []string
 	archives   []string // and their parts
+	others     []string // files that might be meant as a video
+	hasFrames  bool
 	isBuild    bool
 	isOutput   bool // another command has written to it
 
@@ -54,6 +56,9 @@ func (p storePath) key() folderKey {
 
 // list reads each folder once.
 func (l *library) list(dir storePath) *folder {
+	if l.viewOf != nil {
+		return l.viewOf.list(dir)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	key := dir.key()
@@ -77,11 +82,13 @@ func (l *library) read(dir storePath) *folder {
 		case entry.IsDir:
 			f.subfolders = append(f.subfolders, name)
 		case l.rank(name) >= 0:
-			f.videos = append(f.videos, file{f, name})
+			f.videos = append(f.videos, file{folder: f, name: name})
 		case slices.Contains(captionExts, strings.ToLower(path.Ext(name))):
 			f.captions = append(f.captions, name)
 		case archive.Named(name):
 			f.archives = append(f.archives, name)
+		default:
+			l.noteOther(f, name)
 		}
 	}
 	slices.SortStableFunc(f.videos, func(a, b file) int { return l.rank(a.name) - l.rank(b.name) })
@@ -116,9 +123,18 @@ func (f *folder) captionsOf(stems ...string) (paths []storePath) {
 type file struct {
 	folder *folder
 	name   string
+
+	aliasOf string      // its true name, where name is only what it is looked for by
+	frames  *frameStore // set for a folder of frames, once its rate is known
 }
 
-func (f file) path() storePath { return f.folder.join(f.name) }
+func (f file) path() storePath {
+	p := f.folder.join(f.name)
+	if f.frames != nil {
+		p.store = f.frames
+	}
+	return p
+}
 
 // A tree is the videos in a media folder and in all below it.
 type tree struct {
@@ -137,6 +153,15 @@ type tree struct {
 
 func newTree(top *folder) *tree {
 	return &tree{top: top, byStem: map[string][]file{}, byID: map[string][]file{}}
+}
+
+func (t *tree) index(videos []file) {
+	for _, video := range videos {
+		t.byStem[stem(video.name)] = append(t.byStem[stem(video.name)], video)
+		if m := idInTitle.FindStringSubmatch(stem(video.name)); m != nil {
+			t.byID[m[1]] = append(t.byID[m[1]], video)
+		}
+	}
 }
 
 func (l *library) readTree(top *folder, out string) *tree {
@@ -158,12 +183,7 @@ func (l *library) walk(t *tree, top *folder, out string, admit func(*folder) boo
 			continue
 		}
 		t.folders = append(t.folders, f)
-		for _, video := range f.videos {
-			t.byStem[stem(video.name)] = append(t.byStem[stem(video.name)], video)
-			if m := idInTitle.FindStringSubmatch(stem(video.name)); m != nil {
-				t.byID[m[1]] = append(t.byID[m[1]], video)
-			}
-		}
+		t.index(f.videos)
 		if f.isBuild {
 			continue
 		}
@@ -190,7 +210,7 @@ func realPath(location string) string {
 }
 
 // nameOf is a file's path from the tree's top, which depends on no machine.
-func (t *tree) nameOf(f file) string { return t.pathTo(f.path()) }
+func (t *tree) nameOf(f file) string { return t.pathTo(f.folder.join(f.name)) }
 
 func (t *tree) pathTo(p storePath) string {
 	name, _ := filepath.Rel(t.top.location(), p.location()) // one lies below the other

@@ -12,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/videofile"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
@@ -40,6 +41,11 @@ type library struct {
 
 	mu     sync.Mutex
 	listed map[folderKey]*folder
+
+	captionIndexes memo.Map[any, *captionIndex] // by a tree, or a folder of the release's
+	// These are set in a widened view of another library.
+	viewOf *library
+	more   func(f *folder, stem string) []file
 }
 
 func openLibrary(ctx context.Context, opts *Options, rel *release.Release) (*library, error) {

@@ -15,7 +15,7 @@ import (
 func (l *library) named(trees []*tree, name string) (found []Candidate) {
 	name = path.Clean(name)
 	own := l.list(l.root.join(path.Dir(name)))
-	for _, f := range withExtension(name, own.byStem[l.withoutExt(path.Base(name))]) {
+	for _, f := range withExtension(name, l.videosIn(own, l.withoutExt(path.Base(name)))) {
 		found = append(found, Candidate{file: f, kind: manifest.FromUpload})
 	}
 	for _, t := range trees {

@@ -130,7 +130,7 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 			return false, why
 		}
 		o.Path = file.path().location()
-		o.Captions = func() Captions { return s.localCaptions(ctx, file, o) }
+		o.Captions = func() Captions { return s.offerTrack(ctx, file, o) }
 		return true, s.setLocalOffset(o)
 	}
 	o.Source = manifest.Source{}

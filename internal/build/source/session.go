@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/internal/build/state"
+	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -45,6 +47,8 @@ type Session struct {
 
 	mu    sync.Mutex
 	files map[string]openFile
+
+	tracks memo.Map[string, *transcript.Transcript] // the files' own subtitles
 }
 
 type openFile struct {

@@ -3,7 +3,9 @@ package source
 import (
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/benchcut/benchcut/release"
 )
@@ -33,6 +35,18 @@ func (l *library) subtitlesOf(clip *release.Clip) (_ subtitles, found bool) {
 		}
 		if inRelease { // reading it fails, and tells the user why
 			return subtitles{own, clip}, true
+		}
+	}
+	// The user may have given the folder of subtitles by itself.
+	for _, name := range clip.Subtitles {
+		dir, below, _ := strings.Cut(path.Clean(name), "/")
+		if !filepath.IsLocal(below) || !subtitleFolder.MatchString(dir) {
+			continue
+		}
+		for _, t := range l.media {
+			if p := t.top.join(below); filepath.Base(t.top.location()) == dir && p.exists() {
+				return subtitles{p, clip}, true
+			}
 		}
 	}
 	p, found := l.packedSubtitles(clip)

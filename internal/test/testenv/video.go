@@ -107,3 +107,12 @@ func Sequence(first, last int) []int {
 	}
 	return numbers
 }
+
+// Frames writes count frames of numbered video, from frame 0, as images. pattern is a path such as dir/%05d.jpg, and
+// options are ffmpeg's for the output.
+func Frames(t testing.TB, pattern string, count int, options ...string) {
+	t.Helper()
+	OK(t, os.MkdirAll(filepath.Dir(pattern), 0o777))
+	args := []string{"-f", "lavfi", "-i", numbered.Picture(160, 90, "30"), "-frames:v", strconv.Itoa(count), "-q:v", "3"}
+	FFmpeg(t, slices.Concat(args, options, []string{pattern})...)
+}
