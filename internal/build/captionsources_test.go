@@ -62,6 +62,7 @@ func TestSubtitlesInAFolderOfTheirOwn(t *testing.T) {
 	for name, word := range map[string]string{
 		"list/data/subtitle/own.srt": "o", "media/subs/media.en.srt": "m", "subtitles/alone.srt": "l",
 		"media/videos/beside.srt": "b", "media/subs/beside.srt": "x", "media/subs/german.de.srt": "x",
+		"media/subs/de/german.srt": "x", "media/subs_zh-CN/media.srt": "x",
 		"media/subs/copies.srt": "c", "subtitles/copies.srt": "c", "media/subs/two.srt": "x", "list/Subs/two.srt": "y",
 	} {
 		s.srt(name, word)
@@ -186,7 +187,7 @@ func TestAnEarlierBuildGainsATrackOnlyOnRequest(t *testing.T) {
 	var told strings.Builder
 	s.Progress, s.Retry = &told, true
 	rel := s.open()
-	forecast, err := NewForecast(t.Context(), rel, s.Options)
+	forecast, err := NewForecast(t.Context(), Study{}, rel, s.Options)
 	s.must(err)
 	foreseen := forecast.Clip(rel.FindClip("a"), *s.entry("a")).Transcript
 	s.rebuild(1, textA, vttA)

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,13 +11,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
 
 // frames writes 2 s of numbered frames at 30 a second, and gives their folder.
 func (s *site) frames(pattern string, options ...string) string {
+	s.Setenv("BENCHCUT_CACHE", filepath.Join(s.dir, "cache"))
 	testenv.Frames(s, filepath.Join(s.dir, pattern), 60, options...)
 	return filepath.Dir(filepath.Join(s.dir, pattern))
 }
@@ -137,6 +142,39 @@ func TestMVBenchsEpisodicReasoning(t *testing.T) {
 	s.frames("media/video/tvqa/frames_fps3_hq/castle_s07e04_seg02_clip_14/%05d.jpg")
 	s.build(1)
 	s.wantNumbers(s.open().Clips[0].ID, 6, 59)
+}
+
+func TestFramesGIFsAndSubtitlesInArchives(t *testing.T) {
+	s := newSite(t)
+	s.give(ofFile("frames", "frames/a"), ofFile("gif", "b.gif"), ofFile("loose", "c"), ofFile("track", "d"))
+	s.frames("packed/tvqa/frames/a/%05d.jpg")
+	s.gif("packed/gifs/b.gif")
+	s.withTracks("packed/gifs/d.mkv", "", "t")
+	s.put("list/c.mp4", testenv.Video{})
+	s.srt("packed/tvqa/text/a.srt", "a")
+	s.srt("packed/subs/c.en.srt", "c")
+	for name, dir := range map[string]string{"tvqa.zip": "tvqa", "gifs.zip": "gifs", "subtitle.zip": "subs"} {
+		var packed bytes.Buffer
+		w := zip.NewWriter(&packed)
+		s.must(w.AddFS(os.DirFS(filepath.Join(s.dir, "packed", dir))))
+		s.must(w.Close())
+		testenv.WriteFile(t, filepath.Join(s.media, name), packed.String())
+	}
+	s.FrameRate = 30
+	s.build(4)
+	s.wantFrames("frames", 6, 29)
+	s.wantNumbers("gif", 2, 9)
+	for id, want := range map[string]string{"frames": "a0", "loose": "c0", "track": "t0"} {
+		s.wantWords(id+".txt", want)
+	}
+	s.rebuild(0)
+
+	record := state.RecordIn(s.Out, "frames")
+	found, name, err := store.Find(t.Context(), record.SourcePath)
+	s.must(err)
+	if info, err := found.Stat(name); err != nil || manifest.FromUpload+"/"+info.Stamp != record.LastTried() {
+		t.Errorf("%s has the stamp %q (%v), and its record %q", record.SourcePath, info.Stamp, err, record.LastTried())
+	}
 }
 
 func TestAGIFIsAVideo(t *testing.T) {
