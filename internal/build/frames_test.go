@@ -16,6 +16,7 @@ import (
 	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
+	"github.com/benchcut/benchcut/release/benchmarks"
 )
 
 // frames writes 2 s of numbered frames at 30 a second, and gives their folder.
@@ -197,6 +198,37 @@ func TestAGIFIsAVideo(t *testing.T) {
 		}
 	}
 	s.rebuild(0)
+}
+
+func TestAGIFIsDownloaded(t *testing.T) {
+	s := newSite(t)
+	server, _ := s.online()
+	clip := ofFile("a", "")
+	clip.URL = server.AddFile("tumblr.gif", []byte(testenv.ReadFile(t, s.gif("served.gif"))))
+	s.give(clip)
+	s.build(1)
+	s.wantNumbers("a", 2, 9)
+}
+
+func TestARecipeGivesTheFrameRate(t *testing.T) {
+	s := newSite(t)
+	s.frames("list/a/%d.jpg")
+	testenv.WriteFile(t, s.release, "video,fps\na,10\n")
+	s.recipe = testenv.WriteFile(t, filepath.Join(s.dir, "own.yaml"),
+		"name: own\nfiles: {main: clips.csv}\nclip: {file: .video, frame_rate: .fps, start: 1, end: 2, id: .video}\n")
+	s.build(1)
+	s.wantNumbers("a", 10, 19)
+	testenv.WriteFile(t, s.release, "video,fps\na,20\n")
+	s.build(1)
+	s.wantNumbers("a", 20, 39)
+	for _, rate := range []string{"0", "-3", "NaN", "fast", "", "1e9"} {
+		testenv.WriteFile(t, s.release, "video,fps\na,"+rate+"\n")
+		rel, err := benchmarks.Open(s.release, release.Options{Recipe: s.recipe})
+		if err == nil {
+			err = fmt.Errorf("%v", rel.Findings)
+		}
+		testenv.Contains(t, err.Error(), "frame_rate", "from 0.001 to 1000")
+	}
 }
 
 func TestWhatHasTheNameAndIsNoVideoIsNamedAsTheCause(t *testing.T) {

@@ -223,7 +223,7 @@ func isMacFolder(name string) bool { return name == "__MACOSX" }
 // IsBulky reports whether the file takes much scratch space while it is open.
 func (c Candidate) IsBulky() bool {
 	_, isMember := c.folder.store.(*store.Archive)
-	return isMember && c.path().info().Size > bulkySize
+	return (isMember || c.frames != nil) && c.path().info().Size > bulkySize
 }
 
 // isPackedCopy reports whether a file in an archive has the name and size of the unpacked one that a clip

@@ -6,7 +6,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -126,8 +125,8 @@ func (f *Finder) MatchTarget(clip *release.Clip) *manifest.Entry {
 // Unreachable says why a clip that has no local file cannot be downloaded either, or is nil.
 func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
 	why := f.unreachable(clip)
-	if why != nil && why.Status == manifest.Missing {
-		why = cmp.Or(f.unusable(clip, why.Next), why)
+	if why != nil && !clip.FromExcerpt { // whose dataset has frames and sound under the same names
+		f.explainUnusable(why, clip)
 	}
 	return f.withFaults(why, clip)
 }

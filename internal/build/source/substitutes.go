@@ -213,27 +213,23 @@ func checkFrameRate(rate float64, clips []release.Clip) error {
 	return nil
 }
 
-// unusable says why something that has a clip's name is not its video, or is nil. otherwise is what else the user can do.
-func (f *Finder) unusable(clip *release.Clip, otherwise string) *miss.Error {
-	if clip.FromExcerpt { // its dataset has frames and sound under the same names
-		return nil
-	}
+// explainUnusable puts the true cause in why a clip is missing, where something that cannot be used has its name.
+func (f *Finder) explainUnusable(why *miss.Error, clip *release.Clip) {
 	isAlias := func(c Candidate) bool { return c.aliasOf != "" }
 	if cmp.Or(clip.FrameRate, f.opts.FrameRate) == 0 && slices.ContainsFunc(f.substitutes().Candidates(clip), isAlias) {
-		return miss.New(manifest.Missing, "its video is a folder of frames, and nothing says how many of them make a second",
-			"give that with `"+string(frameRateOption)+"`, or with clip.frame_rate in the recipe")
+		why.Reason = "its video is a folder of frames, and nothing says how many of them make a second"
+		why.Next = "give that with " + option.Key(frameRateOption) + ", or with clip.frame_rate in the recipe"
+		return
 	}
 	found := f.anything().Candidates(clip)
-	i := slices.IndexFunc(found, isAlias)
-	switch {
+	switch i := slices.IndexFunc(found, isAlias); {
 	case i < 0:
-		return nil
 	case slices.Contains(found[i].folder.subfolders, found[i].aliasOf):
-		return miss.New(manifest.Missing, "what has its video's name is a folder, with no numbered JPEG or PNG file in it",
-			"put the frames directly in that folder, or "+otherwise)
+		why.Reason = "what has its video's name is a folder, with no numbered JPEG or PNG file in it"
+		why.Next = "put the frames directly in that folder, or " + why.Next
+	default:
+		kind := cmp.Or(strings.ToLower(path.Ext(found[i].aliasOf)), "no extension")
+		why.Reason = fmt.Sprintf("the file that has its video's name is of a kind that is not read as video (%s)", kind)
+		why.Next = "convert it to MP4 under the same name, or " + why.Next
 	}
-	kind := cmp.Or(strings.ToLower(path.Ext(found[i].aliasOf)), "no extension")
-	return miss.New(manifest.Missing,
-		fmt.Sprintf("the file that has its video's name is of a kind that is not read as video (%s)", kind),
-		"convert it to MP4 under the same name, or "+otherwise)
 }
