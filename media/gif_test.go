@@ -17,7 +17,7 @@ import (
 
 // A GIF of four cells, each black or white. Every frame but the first draws only one.
 func TestGIFHasItsOwnDelaysAndDisposal(t *testing.T) {
-	const cell, black, white, clear = 16, 0, 1, 2
+	const cell, black, white, transparent = 16, 0, 1, 2
 	steps := []struct {
 		place, colour int
 		delay         int
@@ -29,7 +29,7 @@ func TestGIFHasItsOwnDelaysAndDisposal(t *testing.T) {
 		{0, white, 1, gif.DisposalNone, 100, "#..."},
 		{1, white, 2, gif.DisposalPrevious, 200, "##.."},
 		{2, white, 150, gif.DisposalNone, 220, "#.#."},
-		{2, clear, 7, gif.DisposalNone, 1720, "#.#."},
+		{2, transparent, 7, gif.DisposalNone, 1720, "#.#."},
 		{0, black, 5, gif.DisposalNone, 1790, "..#."},
 		{3, black, 0, gif.DisposalBackground, 1840, "..#."},
 		{2, black, 0, 0, 1940, "...#"},
@@ -44,7 +44,7 @@ func TestGIFHasItsOwnDelaysAndDisposal(t *testing.T) {
 		if i == 0 {
 			frame = image.NewPaletted(image.Rect(0, 0, 4*cell+1, cell+1), opaque)
 		}
-		if step.colour == clear {
+		if step.colour == transparent {
 			frame.Palette = color.Palette{color.Black, color.White, color.Transparent}
 		}
 		frame.Pix = bytes.Repeat([]byte{byte(step.colour)}, len(frame.Pix))

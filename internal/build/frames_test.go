@@ -96,7 +96,7 @@ func TestChangedFramesAreCutAgain(t *testing.T) {
 	s.wantStatus("a", manifest.Failed, `the folder "a"`, `missing between "003.jpg" and "005.jpg"`, "restore")
 
 	s.clips[0].FrameRate = 3
-	s.refused("--frame-rate is 10", "at 3 a second")
+	_ = s.refused("--frame-rate is 10", "at 3 a second")
 }
 
 func TestADamagedFrameFailsItsClip(t *testing.T) {
@@ -215,7 +215,7 @@ func TestARecipeGivesTheFrameRate(t *testing.T) {
 	s.frames("list/a/%d.jpg")
 	testenv.WriteFile(t, s.release, "video,fps\na,10\n")
 	s.recipe = testenv.WriteFile(t, filepath.Join(s.dir, "own.yaml"),
-		"name: own\nfiles: {main: clips.csv}\nclip: {file: .video, frame_rate: .fps, start: 1, end: 2, id: .video}\n")
+		"name: own\nfiles: {main: {path: clips.csv}}\nclip: {file: .video, frame_rate: .fps, start: 1, end: 2, id: .video}\n")
 	s.build(1)
 	s.wantNumbers("a", 10, 19)
 	testenv.WriteFile(t, s.release, "video,fps\na,20\n")
