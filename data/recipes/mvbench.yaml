@@ -38,6 +38,8 @@ records: |
       action_antonym: "", fine_grained_action: "", fine_grained_pose: "", unexpected_action: "", scene_transition: "",
       egocentric_navigation: ""
     }[.task] // error("the file is not named after one of MVBench's tasks"))
+  # The authors' loader puts the first of a folder's frames at 1/3 s, and not at 0 s.
+  | if .task == "episodic_reasoning" then (.start, .end | numbers) |= ([(. * 1000 | round) - 333, 0] | max / 1000) end
 clip:
   file: .folder + .video
   frame_rate: if .task == "episodic_reasoning" then 3 else empty end

@@ -142,7 +142,7 @@ func TestMVBenchsEpisodicReasoning(t *testing.T) {
 		"start": 2.0, "end": 38.32, "fps": 3}]`)
 	s.frames("media/video/tvqa/frames_fps3_hq/castle_s07e04_seg02_clip_14/%05d.jpg")
 	s.build(1)
-	s.wantNumbers(s.open().Clips[0].ID, 6, 59)
+	s.wantNumbers(s.open().Clips[0].ID, 5, 59)
 }
 
 func TestFramesGIFsAndSubtitlesInArchives(t *testing.T) {

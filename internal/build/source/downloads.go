@@ -33,8 +33,7 @@ func (f *Finder) captionsFor(clip *release.Clip, files []Candidate) []storePath 
 	} else if len(files) == 0 {
 		return nil
 	}
-	beside, _ := f.captionFiles(files[0], clip)
-	return beside
+	return slices.Concat(f.captionFiles(files[0], clip).groups...)
 }
 
 // PlanDownloads counts what the stores would fetch for some clips: the first choice of each one's video, and its
