@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,6 +94,7 @@ func TestVideoMMEsDownload(t *testing.T) {
 	testenv.Contains(t, seen["Which car?"].Text, "at a still\nbetween two")
 
 	// Without its file, the video is asked of YouTube by the first 11 characters.
+	testenv.OK(t, os.RemoveAll(filepath.Join(d.release, "data")))
 	d.upload("-abcDEF1234", 2)
 	d.upload(tooLong[:11], 2)
 	d.out = filepath.Join(t.TempDir(), "out")

@@ -48,6 +48,7 @@ type builder struct {
 
 	out     *state.Folder
 	finder  *source.Finder
+	sources *state.Sources
 	cutter  *cut.Cutter
 	client  *fetch.Client   // nil offline
 	meter   *progress.Meter // nil until there is work
@@ -88,6 +89,7 @@ func (b *builder) run(ctx context.Context) (_ *Summary, err error) {
 		return nil, err
 	}
 	defer b.out.Close()
+	b.sources = state.SourcesOf(b.Out)
 	err = b.out.Claim(ctx, b.Shard, func() (err error) {
 		if b.lockHeader, err = b.header(); err != nil {
 			return err

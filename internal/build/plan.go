@@ -24,9 +24,9 @@ func (b *builder) plan(ctx context.Context) ([]schedule.Job, error) {
 	jobs := b.shardJobs()
 	var mu sync.Mutex
 	clipsByChange := map[change]int{}
-	err := schedule.Each(ctx, len(jobs), runtime.GOMAXPROCS(0), func(_ context.Context, n int) error {
+	err := schedule.Each(ctx, len(jobs), runtime.GOMAXPROCS(0), func(ctx context.Context, n int) error {
 		job, result := &jobs[n], &b.outcomes[jobs[n].Clip]
-		t, err := b.assess(&b.release.Clips[job.Clip])
+		t, err := b.assess(ctx, &b.release.Clips[job.Clip])
 		if err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ type task struct {
 	changes []change // the differences from the last run that make finished parts stale
 }
 
-func (b *builder) assess(clip *release.Clip) (t *task, err error) {
+func (b *builder) assess(ctx context.Context, clip *release.Clip) (t *task, err error) {
 	t = &task{}
 	t.Clip, t.MatchTarget = clip, b.finder.MatchTarget(clip)
 	if t.Old, err = b.out.Inspect(clip.ID); err != nil {
@@ -98,8 +98,28 @@ func (b *builder) assess(clip *release.Clip) (t *task, err error) {
 	if b.restorer == nil && len(b.unsafe[clip.ID]) == 0 {
 		t.Files = b.finder.Candidates(clip)
 	}
+	if err := b.identifySource(ctx, t); err != nil {
+		return nil, err
+	}
 	b.findStale(t)
 	return t, b.noteSource(t)
+}
+
+// identifySource finds out whether the source of an adopted record, which is read in place, has the lock's hash.
+func (b *builder) identifySource(ctx context.Context, t *task) error {
+	if t.Old.Built == nil || t.Old.Built.InPlace == nil || t.Old.SourcePath != "" {
+		return nil
+	}
+	file, isThere := source.BuiltFrom(t.Files, t.Old)
+	if !isThere {
+		return nil
+	}
+	if same, _ := b.sources.Holds(ctx, file.Location(), t.Old.Built.InPlace); !same { // the work will meet the error
+		t.Old.Tried = []string{"the lock's source"} // which no file's stamp equals
+		return ctx.Err()
+	}
+	t.Old.Tried, t.Old.SourcePath = []string{file.Stamp()}, file.Location()
+	return b.out.Save(t.Clip.ID, t.Old)
 }
 
 // noteSource gives an adopted record the stamp of its local source, so that a later change shows. It also
@@ -113,7 +133,7 @@ func (b *builder) noteSource(t *task) error {
 		return nil
 	case t.Old.LastTried() == "":
 		t.Old.Tried = []string{file.Stamp()}
-	case t.Old.SourcePath != "" && (t.Old.SourcePath != file.Location() || t.Old.Out != b.out.Dir):
+	case t.Old.SourcePath != file.Location() || t.Old.Out != b.out.Dir:
 		t.Old.SourcePath, t.Old.Out = file.Location(), b.out.Dir
 	default:
 		return nil

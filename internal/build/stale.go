@@ -91,12 +91,10 @@ func (b *builder) compareInPlace(t *task) {
 		return
 	}
 	built := t.Old.Built
-	if built.InPlace == nil || t.Old.SourcePath == "" { // an adopted record does not say where it lies
+	if built.InPlace == nil {
 		if _, isThere := source.BuiltFrom(t.Files, t.Old); isThere {
 			t.Stale |= cut.InPlace
 		}
-	}
-	if built.InPlace == nil {
 		return
 	}
 	if built.Fingerprint == nil { // else its stills have told of that

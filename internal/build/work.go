@@ -77,7 +77,7 @@ func (b *builder) buildBatch(ctx context.Context, sources *source.Session, batch
 	var works []*cut.Work
 	var origins []*source.Origin
 	for _, job := range batch {
-		t, err := b.assess(&b.release.Clips[job.Clip])
+		t, err := b.assess(ctx, &b.release.Clips[job.Clip])
 		if err != nil {
 			return err
 		}

@@ -52,17 +52,24 @@ func (s *Sources) Find(ctx context.Context, entry *manifest.Entry) (Place, error
 		if current && !s.Distrust && r.HasSource(info.Stamp) {
 			return place, nil
 		}
-		if info.Size == entry.InPlace.Size {
-			hash, err := s.hashes.Get([2]string{location, info.Stamp}, func() (string, error) { return place.hash(ctx) })
-			if err != nil || hash == entry.InPlace.SHA256 {
-				return place, err
-			}
+		if same, err := s.Holds(ctx, location, entry.InPlace); same || err != nil {
+			return place, err
 		}
 		changed = fmt.Errorf("its source %s %w; run the study or `benchcut build` again", location, ErrSourceChanged)
 	}
 	const advice = "put it back, or run the study or `benchcut build` again with its folder as"
 	gone := fmt.Errorf("its source %s %w; %s %s", cmp.Or(r.SourcePath, "video"), ErrSourceGone, advice, option.Media)
 	return Place{}, cmp.Or(ctx.Err(), changed, gone)
+}
+
+// Holds reports whether the file at a location has the bytes that a lock names. It reads each file once.
+func (s *Sources) Holds(ctx context.Context, location string, want *manifest.Footage) (bool, error) {
+	place, info, err := stat(ctx, location)
+	if err != nil || info.Size != want.Size || info.Size == 0 { // a device has no size, and perhaps no end
+		return false, err
+	}
+	hash, err := s.hashes.Get([2]string{location, info.Stamp}, func() (string, error) { return place.hash(ctx) })
+	return hash == want.SHA256, err
 }
 
 func stat(ctx context.Context, location string) (place Place, info store.Info, err error) {

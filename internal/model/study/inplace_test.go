@@ -226,6 +226,11 @@ func TestAChangedSourceIsNoticedAndItsFramesGo(t *testing.T) {
 	if kept := slices.DeleteFunc(folders(), func(name string) bool { return !slices.Contains(before, name) }); len(kept) != 1 {
 		t.Errorf("of the frames in %v, those in %v are left", before, kept)
 	}
+
+	// With no state left, only the lock's hash tells.
+	testenv.OK(t, os.RemoveAll(q.path("out", manifest.StateDir)))
+	q.film("a.mp4", 14)
+	wantFrames(t, q.run("", "{frames: 1}"), []int{70})
 }
 
 func TestASourceIsFollowedWhenItMoves(t *testing.T) {
