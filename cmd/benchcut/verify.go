@@ -15,7 +15,7 @@ func newVerifyCommand() *cobra.Command {
 		Short: "Check a build's files, and whether it shows what the authors saw",
 		Long: `Check every file of a build against its own lock. The next build redoes those that are
 missing, truncated or altered. Each spliced clip is also decoded, which finds damage that
-was copied from its source.
+was copied from its source. A source that the build reads in place is checked by its hash.
 
 With --against, also compare each clip with the authors' lock:
 
@@ -23,7 +23,7 @@ With --against, also compare each clip with the authors' lock:
   same       another encoding of the same moments
   shifted    the same video, starting earlier or later
   different  other video or other audio
-  damaged    a file is not what the build wrote, or does not decode
+  damaged    a file is not what the build wrote or read, or does not decode
   missing    not built, or a file is gone
 
 A verdict is marked weak where the footage gives little evidence, as a still, silent video does.

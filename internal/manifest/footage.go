@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/sys/cache"
+	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -66,6 +68,19 @@ func (e *Entry) Footage() *Footage {
 		}
 	}
 	return e.InPlace
+}
+
+// OnlyInPlace reports whether a study has read the clip's source in place, and nothing has made its video, stills
+// or fingerprint.
+func (e *Entry) OnlyInPlace() bool { return e.InPlace != nil && e.Fingerprint == nil }
+
+// CheckCut refuses a clip that is OnlyInPlace, for a command that needs its video, stills or fingerprint.
+func (b *Build) CheckCut(e *Entry) error {
+	if !e.OnlyInPlace() {
+		return nil
+	}
+	return fmt.Errorf("clip %s has no video, stills or fingerprint, since a study read its source in place; "+
+		"run `benchcut build` on the release with %s %s to make them", records.Quote(e.ID), option.Out, b.Dir)
 }
 
 // SourceStart is the time in the source at which the clip starts.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/gold"
 	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
 )
@@ -17,6 +18,7 @@ import (
 // The warnings that the page adds to those of the lock.
 const (
 	ruleBadFile      = "bad-file"
+	ruleBadSource    = "bad-source"
 	ruleNoTranscript = "no-transcript"
 )
 
@@ -28,6 +30,11 @@ type clip struct {
 	Labels   []note             `json:"labels,omitempty"`
 	Items    []item             `json:"items,omitempty"`
 	Warnings []manifest.Warning `json:"warnings,omitempty"`
+	NoVideo  string             `json:"no_video,omitempty"` // why its source is not played
+
+	entry     *manifest.Entry
+	task      release.Task // the first that asks about it
+	hasSource bool         // it is read in place, and is as the lock says
 }
 
 // loadClips gives what the page shows of each clip in the lock.
@@ -41,9 +48,16 @@ func loadClips(build *manifest.Build) (clips []*clip) {
 			items[it.ClipID] = append(items[it.ClipID], newItem(tasks[it.Task], it))
 		}
 	}
+	usual := gold.UsualTasks(build.Release)
 	for i, entry := range build.Lock.Clips {
 		stated := cmp.Or(build.Release.FindClip(entry.ID), &release.Clip{})
-		clips = append(clips, newClip(build, &build.Lock.Clips[i], stated, items[entry.ID]))
+		c := newClip(build, &build.Lock.Clips[i], stated, items[entry.ID])
+		for _, task := range slices.Backward(usual) {
+			if slices.ContainsFunc(c.Items, func(it item) bool { return it.Task == task.Name }) {
+				c.task = task
+			}
+		}
+		clips = append(clips, c)
 	}
 	return clips
 }
@@ -55,6 +69,7 @@ func newClip(build *manifest.Build, entry *manifest.Entry, stated *release.Clip,
 		Names:  sourceNames(entry, stated),
 		Labels: labels(stated),
 		Items:  items,
+		entry:  entry,
 	}
 	for _, warning := range entry.Warnings {
 		warning.Message = manifest.Respell(warning.Message)
@@ -126,11 +141,12 @@ func facts(entry *manifest.Entry, stated *release.Clip) []string {
 		add(s.Kind != "", "from %s", cmp.Or(s.Name, strings.TrimSpace(s.Kind+" "+s.Stream)))
 		add(s.OffsetFrom != "", "offset %s s (%s)", s.Offset, s.OffsetFrom)
 	}
-	if v := entry.Video; v != nil {
+	add(entry.InPlace != nil, "read in place")
+	if v := entry.Footage(); v != nil {
 		add(true, "%d×%d, %d frames", v.Width, v.Height, v.Frames)
 		add(!v.Sound, "no audio")
 	}
-	add(entry.Audio != nil, "audio only")
+	add(entry.Audio != nil && entry.InPlace == nil, "audio only")
 	if t := entry.Transcript; t != nil {
 		add(t.Model != "", "transcribed by %s", t.Model)
 		add(t.Track != "", "captions: %s", t.Track)

@@ -3,6 +3,7 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"embed"
 	"io"
 	"path/filepath"
@@ -34,14 +35,20 @@ type pageData struct {
 }
 
 // Write writes the page into the build in out, and returns its path.
-func Write(out string, log io.Writer) (string, error) {
+func Write(ctx context.Context, out string, log io.Writer) (string, error) {
 	build, err := manifest.Open(out)
 	if err != nil {
 		return "", err
 	}
 	data := pageData{Title: cmp.Or(build.Release.Title, build.Release.Kind), Details: loadClips(build)}
-	data.Summary = newSummary(build, data.Details)
 	path := filepath.Join(out, pageName)
 	kind := output.Kind{Name: "review page", Recognize: output.Containing("benchcut review</title>"), Log: log}
-	return path, kind.Write(path, func(w io.Writer) error { return page.Write(w, data) })
+	return path, kind.Write(path, func(w io.Writer) error {
+		// By now it is known that the page can be written, so this work is not in vain.
+		if err := addInPlace(ctx, build, data.Details, cmp.Or(log, io.Discard)); err != nil {
+			return err
+		}
+		data.Summary = newSummary(build, data.Details)
+		return page.Write(w, data)
+	})
 }

@@ -68,7 +68,7 @@ func TestBuildWarnsOfItemsThatCannotBeAnswered(t *testing.T) {
 
 func reviewPage(t *testing.T, out string) string {
 	t.Helper()
-	path, err := review.Write(out, nil)
+	path, err := review.Write(t.Context(), out, nil)
 	if err != nil || path != filepath.Join(out, "review.html") {
 		t.Fatalf("wrote %s: %v", path, err)
 	}

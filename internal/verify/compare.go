@@ -25,24 +25,17 @@ import (
 const lengthSlack = 200 * time.Millisecond
 
 // compare judges a clip whose files are as its own lock records them.
-func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
+func (v *verifier) compare(ctx context.Context, ours, theirs *manifest.Entry) (Clip, error) {
 	if len(theirs.Assets) > 0 {
 		return compareAssets(ours.Assets, theirs.Assets), nil
 	}
-	if ours.Fingerprint == nil && ours.Audio != nil || theirs.Fingerprint == nil && theirs.Audio != nil {
+	if isOnlyAudio(ours) || isOnlyAudio(theirs) {
 		return compareAudio(ours, theirs), nil
 	}
 	stills := compareStills(ours.Stills, theirs.Stills)
-	clip := Clip{Verdict: Identical, Shift: new(release.Seconds)}
-	sameVideo := ours.Video != nil && theirs.Video != nil && ours.Video.SHA256 == theirs.Video.SHA256
-	sameStillsOnly := ours.Video == nil && theirs.Video == nil &&
-		stills.equal > 0 && stills.equal == len(theirs.Stills) &&
-		reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
-	if !sameVideo && !sameStillsOnly {
-		var err error
-		if clip, err = compareFingerprint(ctx, out, ours, theirs); err != nil || !clip.passes() {
-			return clip, err
-		}
+	clip, err := v.compareFootage(ctx, ours, theirs, stills)
+	if err != nil || !clip.passes() {
+		return clip, err
 	}
 	if len(stills.lacking) > 0 {
 		const format = "the clip matches, but the authors' build has a still at %s s and this one does not; " +
@@ -55,23 +48,57 @@ func compare(ctx context.Context, out string, ours, theirs *manifest.Entry) (Cli
 		unequal := plural.Count(stills.unequal, "still")
 		notes = append(notes, "the clip has the same bytes, but "+unequal+" in another encoding")
 	}
+	if takesContextInPlace(ours) || takesContextInPlace(theirs) {
+		stills.otherContext = countContext(ours) != countContext(theirs)
+	}
 	if stills.otherContext {
 		notes = append(notes, fmt.Sprintf("the authors took other context frames (%s)", option.Name("frames")))
 	}
-	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
-	if clip.Reason = strings.Join(notes, "; "); clip.Reason != "" {
+	if clip.Reason = joinReasons(notes...); clip.Reason != "" {
 		clip.Verdict = Same
 	}
 	return clip, nil
 }
 
+func joinReasons(reasons ...string) string {
+	return strings.Join(slices.DeleteFunc(reasons, func(reason string) bool { return reason == "" }), "; ")
+}
+
+func isOnlyAudio(e *manifest.Entry) bool {
+	return e.Audio != nil && e.Fingerprint == nil && e.InPlace == nil
+}
+
+// compareFootage goes by hashes where they settle the matter, and else by content.
+func (v *verifier) compareFootage(
+	ctx context.Context, ours, theirs *manifest.Entry, stills stillsCompared,
+) (Clip, error) {
+	bothHaveVideo := ours.Video != nil && theirs.Video != nil
+	sameStillsOnly := ours.Video == nil && theirs.Video == nil && (ours.InPlace == nil || theirs.InPlace == nil) &&
+		stills.equal > 0 && stills.equal == len(theirs.Stills) &&
+		reflect.DeepEqual(ours.Fingerprint, theirs.Fingerprint)
+	if bothHaveVideo && ours.Video.SHA256 == theirs.Video.SHA256 || sameStillsOnly {
+		return Clip{Verdict: Identical, Shift: new(release.Seconds)}, nil
+	}
+	clip, sameFile := compareExtents(ours, theirs)
+	if clip.Verdict == Identical && bothHaveVideo {
+		clip.Verdict = Same
+	}
+	switch {
+	case sameFile && (clip.passes() || theirs.OnlyInPlace()):
+		return clip, nil
+	case theirs.OnlyInPlace():
+		return v.compareOrigin(ctx, ours, theirs), ctx.Err()
+	}
+	return v.compareFingerprint(ctx, ours, theirs)
+}
+
 // compareFingerprint compares our clip with their fingerprint.
-func compareFingerprint(ctx context.Context, out string, ours, theirs *manifest.Entry) (Clip, error) {
+func (v *verifier) compareFingerprint(ctx context.Context, ours, theirs *manifest.Entry) (Clip, error) {
 	if err := theirs.Fingerprint.Check(); err != nil {
 		reason := fmt.Sprintf("the bytes differ, and in the authors' lock %v", err)
 		return Clip{Verdict: Different, Weak: true, Reason: reason}, nil
 	}
-	trace, err := traceOf(ctx, out, ours)
+	trace, err := v.traceOf(ctx, ours)
 	if ctx.Err() != nil || errors.Is(err, media.ErrNoFFmpeg) {
 		return Clip{}, cmp.Or(ctx.Err(), err)
 	}
@@ -89,34 +116,57 @@ func compareFingerprint(ctx context.Context, out string, ours, theirs *manifest.
 	case !m.Found:
 		return Clip{Verdict: Different, Weak: m.Ambiguous, Reason: m.Doubt}, nil
 	case m.Moved:
-		way := "later"
-		if shift < 0 {
-			way = "earlier"
-		}
-		clip.Verdict = Shifted
-		reason := fmt.Sprintf("starts %.2f s %s than the authors'; %s", m.Start.Abs().Seconds(), way, m.Doubt)
-		clip.Reason = strings.TrimSuffix(reason, "; ")
+		clip.Verdict, clip.Reason = Shifted, joinReasons(shiftedBy(shift.Duration()), m.Doubt)
 	case (trace.Length() - length).Abs() > lengthSlack:
-		const format = "starts as the authors' clip does, but is %.2f s long and theirs %.2f s"
-		return Clip{Verdict: Different, Reason: fmt.Sprintf(format, trace.Length().Seconds(), length.Seconds())}, nil
+		return otherLength(trace.Length(), length), nil
 	}
 	return clip, nil
 }
 
-func traceOf(ctx context.Context, out string, entry *manifest.Entry) (*frames.Trace, error) {
-	if entry.Video == nil {
+func shiftedBy(shift time.Duration) string {
+	way := "later"
+	if shift < 0 {
+		way = "earlier"
+	}
+	return fmt.Sprintf("starts %.2f s %s than the authors'", shift.Abs().Seconds(), way)
+}
+
+func otherLength(ours, theirs time.Duration) Clip {
+	const format = "starts as the authors' clip does, but is %.2f s long and theirs %.2f s"
+	return Clip{Verdict: Different, Reason: fmt.Sprintf(format, ours.Seconds(), theirs.Seconds())}
+}
+
+// traceOf decodes a clip's video, or else its source. Without either, its own fingerprint has to do.
+func (v *verifier) traceOf(ctx context.Context, entry *manifest.Entry) (*frames.Trace, error) {
+	if entry.Video != nil {
+		return traceFile(ctx, filepath.Join(v.out, filepath.FromSlash(entry.Video.Path)), 0, entry.Length())
+	}
+	if entry.InPlace == nil {
 		return entry.Fingerprint.Trace()
 	}
+	place, err := v.sources.Find(ctx, entry)
+	if err != nil {
+		return entry.Fingerprint.Trace()
+	}
+	file, err := place.Store.Open(ctx, place.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Release()
+	return traceFile(ctx, file.Path, entry.SourceStart(), entry.Length())
+}
+
+func traceFile(ctx context.Context, path string, start, length time.Duration) (*frames.Trace, error) {
 	ffmpeg, err := media.Find()
 	if err != nil {
 		return nil, err
 	}
-	source, err := ffmpeg.Open(ctx, media.Input{Video: filepath.Join(out, filepath.FromSlash(entry.Video.Path))})
+	source, err := ffmpeg.Open(ctx, media.Input{Video: path})
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	return match.Trace(ctx, source, 0, entry.Video.Length.Duration())
+	return match.Trace(ctx, source, start, start+length)
 }
 
 // stillsCompared tells what became of the authors' stills in our build.

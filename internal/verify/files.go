@@ -16,12 +16,22 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-const fileMissing = "missing"
+// What can be wrong with a file.
+const (
+	fileMissing    = "missing"
+	fileAltered    = "altered"
+	fileUnreadable = "unreadable"
+)
 
 // checkOwn checks a clip against the build's own lock, and decodes it if it is a splice. That copies most
 // frames unseen, so damage in its source can have come along.
 func (v *verifier) checkOwn(ctx context.Context, entry *manifest.Entry) (Clip, error) {
 	clip := checkFiles(v.out, entry)
+	if entry.InPlace != nil {
+		if v.checkSource(ctx, entry, &clip); ctx.Err() != nil {
+			return Clip{}, ctx.Err()
+		}
+	}
 	if !clip.passes() || v.ffmpeg == nil || entry.Video == nil || entry.Video.Method != string(media.Splice) {
 		return clip, nil
 	}
@@ -36,7 +46,7 @@ func (v *verifier) checkOwn(ctx context.Context, entry *manifest.Entry) (Clip, e
 	}
 	const format = "%s is as it was built, but does not decode (%s); replace its source, and build again"
 	reason := fmt.Sprintf(format, entry.Video.Path, miss.Portable(err.Error(), []string{v.out}))
-	return Clip{Verdict: Damaged, Reason: reason}, nil
+	return Clip{Verdict: Damaged, Reason: reason, Source: clip.Source}, nil
 }
 
 // checkFiles reads every file of a clip.
@@ -69,7 +79,7 @@ func checkFile(path string, want manifest.File) (problem, detail string) {
 	case err != nil:
 		return unreadable(err)
 	case !info.Mode().IsRegular():
-		return "altered", " (no longer a plain file)"
+		return fileAltered, " (no longer a plain file)"
 	case info.Size() < want.Size:
 		return "truncated", fmt.Sprintf(" (%d of %d bytes)", info.Size(), want.Size)
 	}
@@ -78,7 +88,7 @@ func checkFile(path string, want manifest.File) (problem, detail string) {
 		return unreadable(err)
 	}
 	if found.SHA256 != want.SHA256 {
-		return "altered", ""
+		return fileAltered, ""
 	}
 	return "", ""
 }
@@ -87,5 +97,5 @@ func unreadable(err error) (problem, detail string) {
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onPath.Err
 	}
-	return "unreadable", fmt.Sprintf(" (%v)", err)
+	return fileUnreadable, fmt.Sprintf(" (%v)", err)
 }

@@ -22,7 +22,7 @@ const (
 	Same      Verdict = "same"      // another encoding of the same moments
 	Shifted   Verdict = "shifted"
 	Different Verdict = "different"
-	Damaged   Verdict = "damaged" // a file is not what the build wrote
+	Damaged   Verdict = "damaged" // a file is not what the build wrote, or read in place
 	Missing   Verdict = "missing"
 )
 
@@ -47,6 +47,8 @@ type Clip struct {
 	Weak   bool             `json:"weak"` // the content does not allow a sure verdict
 	Reason string           `json:"reason,omitempty"`
 	Files  []BadFile        `json:"files,omitempty"`
+	// Source is what is wrong with a source that is read in place: it is missing, altered or unreadable.
+	Source string `json:"source,omitempty"`
 }
 
 // A BadFile is a file that is not as the build's own lock records it.

@@ -33,6 +33,7 @@ type verifier struct {
 	out           string
 	ours, authors *manifest.Lock // the authors' may be nil
 	ffmpeg        *media.FFmpeg  // nil where clips are not decoded
+	sources       *state.Sources
 }
 
 // Run checks the build in out. It leaves the next build a note of the clips with bad files.
@@ -56,7 +57,8 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 		report.against = against
 	}
 	ids := report.plan(ours, authors)
-	v := &verifier{out: out, ours: ours, authors: authors}
+	v := &verifier{out: out, ours: ours, authors: authors, sources: state.SourcesOf(out)}
+	v.sources.Distrust = true
 	if !opts.Quick {
 		if v.ffmpeg, err = media.Find(); err != nil {
 			fmt.Fprintf(log, "Clips are not decoded to look for damage, because %v.\n", err)
@@ -76,6 +78,7 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 		return nil, err
 	}
 	report.conclude(out, log)
+	report.advise(authors, log)
 	return report, nil
 }
 
@@ -123,11 +126,13 @@ func (v *verifier) verifyClip(ctx context.Context, id string) (Clip, error) {
 	if err != nil || !clip.passes() || v.authors == nil {
 		return clip, err
 	}
-	return compare(ctx, v.out, entry, v.authors.Clip(id))
+	compared, err := v.compare(ctx, entry, v.authors.Clip(id))
+	compared.Source, compared.Reason = clip.Source, joinReasons(compared.Reason, clip.Reason)
+	return compared, err
 }
 
 func (r *Report) conclude(out string, log io.Writer) {
-	var redo []string
+	var redo, changed []string
 	for _, verdict := range verdicts {
 		r.Counts[verdict] = 0
 	}
@@ -136,6 +141,16 @@ func (r *Report) conclude(out string, log io.Writer) {
 		r.Passed = r.Passed && clip.passes()
 		if len(clip.Files) > 0 {
 			redo = append(redo, clip.ID)
+		}
+		if clip.Source == fileAltered {
+			changed = append(changed, clip.ID)
+		}
+	}
+	if len(changed) > 0 {
+		if err := state.NoteChangedSources(out, changed); err != nil {
+			const format = "The changed sources could not be noted (%v); give them a new modification time, " +
+				"or other commands may take them for the old ones.\n"
+			fmt.Fprintf(log, format, err)
 		}
 	}
 	if len(redo) > 0 {
@@ -148,7 +163,13 @@ func (r *Report) conclude(out string, log io.Writer) {
 				plural.Count(len(redo), "clip"))
 		}
 	}
-	if r.Counts[Shifted]+r.Counts[Different] > 0 {
+}
+
+func (r *Report) advise(authors *manifest.Lock, log io.Writer) {
+	canBeSought := func(c Clip) bool {
+		return (c.Verdict == Shifted || c.Verdict == Different) && !authors.Clip(c.ID).OnlyInPlace()
+	}
+	if slices.ContainsFunc(r.Clips, canBeSought) {
 		fmt.Fprintf(log, "'benchcut build %s %s' looks for the authors' clips around the stated spans.\n",
 			option.Name("match"), r.against)
 	}

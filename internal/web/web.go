@@ -9,7 +9,9 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"net/url"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -34,6 +36,11 @@ func Files(embedded fs.FS, names ...string) Sources {
 		sources[path.Ext(name)] += strings.ReplaceAll(string(content), "\r", "")
 	}
 	return sources
+}
+
+// FileURL is the address of the file at an absolute path. A page on disk takes it in place of a path in its build.
+func FileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
 // A Page is made of .css and .js files and one .html file. That is an html/template for the body,

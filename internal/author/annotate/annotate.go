@@ -39,7 +39,7 @@ type Session struct {
 	out   string
 	ids   []string
 	place map[string]int
-	files sync.Map // the paths that are served
+	files sync.Map // the paths that are served, each with a reader or nil
 	// stamps tell, by clip, whether the build has made it again since the session began.
 	stamps map[string]string
 
@@ -149,7 +149,7 @@ func (p Person) open(mode string, h label.Header, w work, ids []string) *Session
 		s.place[id] = i
 		if entry := s.build.Lock.Clip(id); entry != nil && mode != "baseline" {
 			for _, file := range entry.Files() {
-				s.allow(file.Path)
+				s.allow(file.Path, nil)
 			}
 		}
 		if _, _, finished := s.work.answers(id); finished {
@@ -212,7 +212,7 @@ func (s *Session) view(ctx context.Context, id string) (*View, error) {
 	}
 	for _, part := range view.Parts {
 		if part.Path != "" {
-			s.allow(part.Path)
+			s.allow(part.Path, part.read)
 		}
 	}
 	basis, err := s.basis(ctx, id)

@@ -19,6 +19,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/model/resume"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
+	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/filelock"
 	"github.com/benchcut/benchcut/internal/web/player"
 	"github.com/benchcut/benchcut/release"
@@ -33,6 +34,8 @@ type Part struct {
 	Option string `json:"option,omitempty"`
 	// At is a frame's time, where the message gives it.
 	At *release.Seconds `json:"at,omitempty"`
+
+	read reader // for a file that is taken from the clip, and is none of the lock's
 }
 
 var partKinds = map[chat.Kind]string{chat.Text: "text", chat.Image: "image", chat.Audio: "sound", chat.Video: "video"}
@@ -70,7 +73,7 @@ func Baseline(p Person, opts request.Options) (*Session, error) {
 	if plan.Len() == 0 {
 		return nil, fmt.Errorf("there is nothing to answer: %s", plan.Summary())
 	}
-	if err := plan.Check(); err != nil {
+	if err := cmp.Or(plan.Check(), plan.CheckSources(context.Background())); err != nil {
 		return nil, err
 	}
 	c := &participant{
@@ -141,7 +144,7 @@ func (c *participant) show(ctx context.Context, view *View) error {
 	if r.System != "" {
 		view.Parts = append(view.Parts, Part{Kind: "system", Text: r.System})
 	}
-	for _, p := range r.Parts {
+	for i, p := range r.Parts {
 		shown := Part{Kind: partKinds[p.Kind], Text: p.Text}
 		if p.Kind == chat.Image && !p.Context && lettered < options {
 			shown.Option = release.Letter(lettered)
@@ -156,6 +159,9 @@ func (c *participant) show(ctx context.Context, view *View) error {
 		if p.File != nil {
 			shown.Path = p.File.Path
 		}
+		if strings.HasPrefix(shown.Path, cache.InputsDir+"/") {
+			shown.read = c.readerOf(c.places[view.ID], i)
+		}
 		view.Parts = append(view.Parts, shown)
 	}
 	view.Items = map[label.Key]Form{}
@@ -168,6 +174,17 @@ func (c *participant) show(ctx context.Context, view *View) error {
 		view.Order = append(view.Order, itemKey(record))
 	}
 	return nil
+}
+
+// readerOf makes the request again at each call, which finds a part's file wherever it is cached, or takes it anew.
+func (c *participant) readerOf(place, part int) reader {
+	return func(ctx context.Context) ([]byte, error) {
+		r, err := c.plan.Request(ctx, place)
+		if err != nil {
+			return nil, err
+		}
+		return c.plan.Build.Read(*r.Parts[part].File)
+	}
 }
 
 func (c *participant) basis(_ context.Context, id string) (string, any, error) {

@@ -77,7 +77,7 @@ func proveFrames(t *testing.T, page browsertest.Page, names ...string) {
 
 	bench, _ := mergeFiles(t, ana.Out)
 	rebuilt := annotatetest.Build(t, bench, benchcut.BuildOptions{Frames: 2})
-	reviewPage, err := review.Write(rebuilt.Dir, nil)
+	reviewPage, err := review.Write(t.Context(), rebuilt.Dir, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,8 @@
 package annotate
 
 import (
+	"bytes"
+	"context"
 	"crypto/subtle"
 	"embed"
 	"encoding/json"
@@ -123,14 +125,27 @@ func (s *Session) postSave(r *http.Request) (Status, error) {
 	return s.save(r.Context(), change)
 }
 
+// A reader gives the content of a file that need not lie in the build's folder.
+type reader func(context.Context) ([]byte, error)
+
 // allow lets the page load a file of the build. No other is served, so never the release with its
 // answers, nor a file of ratings that lies in the build's folder.
-func (s *Session) allow(path string) { s.files.Store(path, true) }
+func (s *Session) allow(path string, read reader) { s.files.Store(path, read) }
 
 func (s *Session) getFile(w http.ResponseWriter, r *http.Request) {
 	path := strings.TrimPrefix(r.URL.Path, "/")
-	if _, allowed := s.files.Load(path); !allowed {
+	stored, allowed := s.files.Load(path)
+	if !allowed {
 		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'") // a build may come from a stranger
+	if read := stored.(reader); read != nil {
+		if content, err := read(r.Context()); err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		} else {
+			http.ServeContent(w, r, path, time.Time{}, bytes.NewReader(content))
+		}
 		return
 	}
 	file, err := os.OpenInRoot(s.build.Dir, filepath.FromSlash(path))
@@ -143,6 +158,5 @@ func (s *Session) getFile(w http.ResponseWriter, r *http.Request) {
 	if info, err := file.Stat(); err == nil {
 		modified = info.ModTime()
 	}
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'") // a build may come from a stranger
 	http.ServeContent(w, r, path, modified, file)
 }

@@ -145,6 +145,9 @@ func builtClips(build *manifest.Build, ids []string, drafts map[string]label.Cli
 			lacking++
 			continue
 		}
+		if err := build.CheckCut(entry); err != nil {
+			return nil, nil, err
+		}
 		if !video.HasSpanOf(entry) {
 			return nil, nil, fmt.Errorf("clip %s runs from %s to %s s in %s, but its labels are about %s to %s s; "+
 				"name the build that they were made from",

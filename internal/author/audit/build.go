@@ -29,8 +29,11 @@ func (r *Report) readBuild(rel *release.Release, build *manifest.Build) (*builtC
 		r.Notes = append(r.Notes, fmt.Sprintf("The build lacks %d of %s, so their content is not checked.",
 			lacking, plural.Count(len(rel.Clips), "clip")))
 	}
-	spoken := map[string]string{}
+	spoken, inPlace := map[string]string{}, 0
 	for id, entry := range entries {
+		if entry.OnlyInPlace() {
+			inPlace++
+		}
 		if entry.Transcript != nil && entry.Transcript.Text != nil {
 			text, err := build.Read(*entry.Transcript.Text)
 			if err != nil {
@@ -38,6 +41,10 @@ func (r *Report) readBuild(rel *release.Release, build *manifest.Build) (*builtC
 			}
 			spoken[id] = " " + normalize(string(text)) + " "
 		}
+	}
+	if inPlace > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("A study read %s in place and made no fingerprints, so same-footage "+
+			"finds only copies of a file among them; `benchcut build` makes the fingerprints.", plural.Count(inPlace, "clip")))
 	}
 	return &builtClips{build, entries, spoken}, nil
 }
@@ -106,17 +113,23 @@ func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check 
 	var clips []*release.Clip
 	var prints []*frames.Fingerprint
 	var videos []string
+	var unprinted []*release.Clip
 	for i := range rel.Clips {
 		clip := &rel.Clips[i]
 		if entry := built[clip.ID]; entry != nil && entry.Fingerprint != nil {
 			clips = append(clips, clip)
 			prints = append(prints, entry.Fingerprint)
 			videos = append(videos, clip.Video())
+		} else if entry != nil && entry.InPlace != nil {
+			unprinted = append(unprinted, clip)
 		}
 	}
+	repeats, printed := frames.Repeats(prints, videos), len(clips)
+	clips = append(clips, unprinted...)
+	repeats = append(repeats, sameFiles(clips, printed, built)...)
 	var pairs []Pair
 	repeated, across := map[string]bool{}, 0
-	for _, found := range frames.Repeats(prints, videos) {
+	for _, found := range repeats {
 		a, b := clips[found[0]], clips[found[1]]
 		pair := Pair{Clips: [2]string{a.ID, b.ID}, AcrossSplits: !slices.Equal(a.Splits, b.Splits)}
 		pairs, repeated[a.ID], repeated[b.ID] = append(pairs, pair), true, true
@@ -137,6 +150,27 @@ func sameFootage(rel *release.Release, built map[string]*manifest.Entry) *Check 
 		Name: "same-footage", kind: fault, Message: message + ".", Pairs: pairs,
 		Advice: "Keep one clip of each pair, or at least put both in one split.",
 	})
+}
+
+// sameFiles pairs each clip from an index on with the earlier ones, of other videos, that are read in place from the
+// same bytes. Half of the shorter of two must lie in the other.
+func sameFiles(clips []*release.Clip, from int, built map[string]*manifest.Entry) (pairs [][2]int) {
+	byHash := map[string][]int{}
+	for i, clip := range clips {
+		a := built[clip.ID]
+		if a.InPlace == nil {
+			continue
+		}
+		for _, j := range byHash[a.InPlace.SHA256] {
+			b := built[clips[j].ID]
+			shared := min(a.SourceStart()+a.Length(), b.SourceStart()+b.Length()) - max(a.SourceStart(), b.SourceStart())
+			if i >= from && 2*shared >= min(a.Length(), b.Length()) && clip.Video() != clips[j].Video() {
+				pairs = append(pairs, [2]int{j, i})
+			}
+		}
+		byHash[a.InPlace.SHA256] = append(byHash[a.InPlace.SHA256], i)
+	}
+	return pairs
 }
 
 // A Pair is two clips that show the same moments.

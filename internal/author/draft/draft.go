@@ -165,6 +165,9 @@ func (r *run) check(clips []release.Clip) error {
 	}
 	for _, clip := range clips {
 		entry := r.build.Lock.Clip(clip.ID)
+		if err := r.build.CheckCut(entry); err != nil {
+			return err
+		}
 		hasFrames := slices.ContainsFunc(entry.Stills, func(s manifest.Still) bool { return s.Context })
 		if kind.HasStory() && entry.Video == nil && len(entry.Assets) == 0 {
 			return fmt.Errorf("clip %s was built with no video, so it has no shots to show", records.Quote(clip.ID))

@@ -2,6 +2,7 @@ package label
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -175,7 +176,7 @@ func decodeStills(
 // openVideo opens a built clip, if it is still what the lock says.
 func openVideo(ctx context.Context, build *manifest.Build, entry *manifest.Entry) (*media.Source, error) {
 	if entry.Video == nil {
-		return nil, fmt.Errorf("the build has no video of clip %s", records.Quote(entry.ID))
+		return nil, cmp.Or(build.CheckCut(entry), fmt.Errorf("the build has no video of clip %s", records.Quote(entry.ID)))
 	}
 	if err := build.Copy(io.Discard, entry.Video.File); err != nil {
 		return nil, err

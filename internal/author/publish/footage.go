@@ -29,6 +29,8 @@ func (p *publication) checkFootage(rel *release.Release) error {
 		clip := &rel.Clips[i]
 		switch entry := p.Build.Lock.Clip(clip.ID); {
 		case entry == nil || entry.Status != manifest.OK:
+		case entry.OnlyInPlace(): // nothing would tell users whether another encoding shows the same
+			return fmt.Errorf("nothing was published: %w", p.Build.CheckCut(entry))
 		case entry.Fits(clip) && !(label.Video{Seen: seen[clip.ID]}).MatchesFootage(entry.Fingerprint):
 			replaced = append(replaced, clip.ID)
 		case !entry.Fits(clip) || p.namesOtherVideo(rel, clip) || state.SourceChanged(p.Build.Dir, clip.ID),

@@ -24,10 +24,11 @@ type Sources struct {
 	// Distrust reads every source, even one whose stamp is as it was.
 	Distrust bool
 	hashes   memo.Map[[2]string, string] // by a file's location and stamp
+	noted    map[string]bool             // stamps that prove nothing
 }
 
 // SourcesOf is for the build in out.
-func SourcesOf(out string) *Sources { return &Sources{out: out} }
+func SourcesOf(out string) *Sources { return &Sources{out: out, noted: falseStamps(out)} }
 
 // A Place is a file in a store.
 type Place struct {
@@ -49,7 +50,7 @@ func (s *Sources) Find(ctx context.Context, entry *manifest.Entry) (Place, error
 		if err != nil {
 			continue
 		}
-		if current && !s.Distrust && r.HasSource(info.Stamp) {
+		if current && !s.Distrust && !s.noted[r.LastTried()] && r.HasSource(info.Stamp) {
 			return place, nil
 		}
 		if same, err := s.Holds(ctx, location, entry.InPlace); same || err != nil {

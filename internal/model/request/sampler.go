@@ -34,6 +34,13 @@ func (p *Plan) sampler() sampler {
 	return s
 }
 
+// DefaultFrames are those that a task's run with no options takes of a clip. There are none if it shows stills.
+func DefaultFrames(task release.Task, entry *manifest.Entry) inputs.Choice {
+	p := Plan{opts: Options{}.Over(task.Inputs)}
+	choice, _ := p.sampler().choice(entry) // only keyframes can fail, and they are never a default
+	return choice
+}
+
 func (s sampler) String() string {
 	return fmt.Sprint(s.frames, s.maxFrames, s.maxSide, s.fps, s.rule, s.keyframes)
 }

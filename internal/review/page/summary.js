@@ -37,7 +37,7 @@
 
 /**
  * @typedef {PlayerClip & {
- *   facts?: string[], names?: string[], labels?: Note[], items?: Item[], warnings?: Warning[]
+ *   facts?: string[], names?: string[], labels?: Note[], items?: Item[], warnings?: Warning[], no_video?: string
  * }} Details
  */
 

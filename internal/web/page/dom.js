@@ -35,8 +35,9 @@ const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {string} id */
 const dialog = (id) => /** @type {HTMLDialogElement} */ ($(id));
 
-/** @param {string} path of a file in the build */
-const fileURL = (path) => "./" + path.split("/").map(encodeURIComponent).join("/");
+/** @param {string} path of a file in the build, or the address of one elsewhere on this disk */
+const fileURL = (path) =>
+  (path.startsWith("file:///") ? path : "./" + path.split("/").map(encodeURIComponent).join("/"));
 
 /** @param {number} time */
 const seconds = (time) => `${+time.toFixed(3)} s`;

@@ -18,6 +18,7 @@ import (
 type index struct {
 	track   *mp4index.Track
 	packets []mp4index.Sample
+	audio   *mp4index.Track // nil for none
 }
 
 func readIndex(dir, path string) (*index, error) {
@@ -26,6 +27,10 @@ func readIndex(dir, path string) (*index, error) {
 		return nil, err
 	}
 	defer file.Close()
+	return indexOf(file)
+}
+
+func indexOf(file *os.File) (*index, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func readIndex(dir, path string) (*index, error) {
 	if err == nil && !slices.ContainsFunc(packets, func(p mp4index.Sample) bool { return !p.Hidden }) {
 		err = errors.New("the clip has no frames")
 	}
-	return &index{movie.Video, packets}, err
+	return &index{movie.Video, packets, movie.Audio}, err
 }
 
 // frameTimes is when each frame comes on screen, ascending.

@@ -13,6 +13,8 @@ import (
 // middle of a frame. The file counts from the timestamp of its first frame.
 type Video struct {
 	Path string `json:"path"`
+	// IsSource says that the file is the clip's source, and may have frames before and after these.
+	IsSource bool `json:"is_source,omitempty"`
 	// First is the file's time of its first frame, and Runs are the steps to each later one.
 	First release.Seconds `json:"first"`
 	Runs  []Run           `json:"runs"`
@@ -24,6 +26,9 @@ type Video struct {
 type Run struct {
 	Frames int             `json:"frames"`
 	Length release.Seconds `json:"length"`
+	// With a Period, each frame instead comes Length after the one that many before it. WebM rounds times to
+	// milliseconds, so its steps are uneven but repeat.
+	Period int `json:"period,omitempty"`
 }
 
 // loadVideo gives a Video even with an error, for the page to say which file it cannot play.
@@ -42,15 +47,24 @@ func loadVideo(dir string, entry *manifest.Entry) (*Video, error) {
 }
 
 func runsOf(times []time.Duration) []Run {
+	const longestPeriod = 120 // at 119.88 frames a second
 	runs := []Run{}
-	var step time.Duration
-	for i := 1; i < len(times); i++ {
-		gap := times[i] - times[i-1]
-		if len(runs) == 0 || (gap-step).Abs() > time.Nanosecond { // equal steps round apart by that much
-			runs, step = append(runs, Run{}), gap
+	for i := 1; i < len(times); i += runs[len(runs)-1].Frames {
+		// count is how many frames from i on lie as far from the one that is period before them as the first does.
+		count := func(period int, slack time.Duration) (n int) {
+			for i+n < len(times) && (times[i+n]-times[i+n-period]-(times[i]-times[i-period])).Abs() <= slack {
+				n++
+			}
+			return n
 		}
-		runs[len(runs)-1].Frames++
-		runs[len(runs)-1].Length += release.Seconds(gap)
+		even := count(1, time.Nanosecond) // equal steps round apart by that much
+		best := Run{Frames: even, Length: release.Seconds(times[i+even-1] - times[i-1])}
+		for period := 2; period <= min(i, longestPeriod) && i+best.Frames < len(times); period++ {
+			if n := count(period, 0); n > best.Frames {
+				best = Run{n, release.Seconds(times[i] - times[i-period]), period}
+			}
+		}
+		runs = append(runs, best)
 	}
 	return runs
 }

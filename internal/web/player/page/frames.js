@@ -2,8 +2,9 @@
 /**
  * @typedef {object} VideoFile
  * @property {string} path
+ * @property {boolean} [is_source] the file may have frames before and after these
  * @property {number} first
- * @property {{frames: number, length: number}[]} runs
+ * @property {{frames: number, length: number, period?: number}[]} runs
  * @property {number | null} zero the file's time 0, counted from the span's start
  */
 
@@ -11,16 +12,22 @@
 class Frames {
   /** A time this close before a frame's own names that frame, as it does in a build. */
   static tolerance = 1e-6;
+  /** How far the timestamp that a browser reports may be from a frame's own. */
+  static rounding = 0.003;
 
   /** @param {VideoFile} video @param {number} length of the span */
   constructor(video, length) {
     this.length = length;
+    this.isSource = Boolean(video.is_source);
     this.zero = video.zero ?? 0;
     /** When each frame comes on screen, in the video element's time. */
     this.starts = [video.first];
     for (const run of video.runs) {
       const from = this.starts[this.starts.length - 1];
-      for (let i = 1; i <= run.frames; i++) this.starts.push(from + (run.length * i) / run.frames);
+      for (let i = 1; i <= run.frames; i++) {
+        const { period, length, frames } = run;
+        this.starts.push(period ? this.starts[this.starts.length - period] + length : from + (length * i) / frames);
+      }
     }
     this.last = this.starts.length - 1;
   }
@@ -41,11 +48,15 @@ class Frames {
     return low;
   }
 
-  /** The frame that has a timestamp which a browser has rounded. @param {number} timestamp */
+  /**
+   * The frame that has a timestamp which a browser has rounded, or -1 for a frame of a source that is none of these.
+   * @param {number} timestamp
+   */
   nearest(timestamp) {
     const frame = this.playingAt(timestamp);
     const next = this.starts[frame + 1] ?? Infinity;
-    return next - timestamp < timestamp - this.starts[frame] ? frame + 1 : frame;
+    const nearest = next - timestamp < timestamp - this.starts[frame] ? frame + 1 : frame;
+    return this.isSource && Math.abs(this.starts[nearest] - timestamp) > Frames.rounding ? -1 : nearest;
   }
 
   /**

@@ -68,12 +68,22 @@ class Player {
     this.node = el("section.player", { ariaLabel: "Player" },
       this.screen, this.transcript, el("div.timeline", {}, this.timeline.track, this.controls()));
     this.report(0);
+    if (this.frames?.isSource) this.keepToSpan();
+  }
+
+  /** A source opens at its own start and plays on to its own end, neither of which need be the clip's. */
+  keepToSpan() {
+    this.limit = this.clip.length;
+    this.canvas.hidden = false;
+    this.seek(0);
   }
 
   /** @param {string} path */
   mediaElement(path) {
     const media = el(this.frames ? "video" : "audio", { src: fileURL(path), preload: "auto" });
-    const advice = `${path} cannot be played. 'benchcut verify' tells whether it is missing or damaged.`;
+    const advice = this.frames?.isSource
+      ? "This browser cannot play the source, or it has moved. Run 'benchcut review' again; 'benchcut build' makes clips."
+      : `${path} cannot be played. 'benchcut verify' tells whether it is missing or damaged.`;
     const giveUp = () => fill(this.screen, el("p.lost", {}, advice));
     media.onerror = afterOutage(() => this.reload(), giveUp, () => this.screen.append(this.waiting));
     media.ontimeupdate = () => media.paused || this.stopAtLimit() || this.report(this.playingTime());
@@ -109,7 +119,8 @@ class Player {
     if (this.covered || this.soughtAt !== sought) return;
     const canSeek = video.seekable.length > 0 && video.seekable.end(0) > 0;
     this.missed.textContent = "This frame cannot be shown, because " + (canSeek
-      ? "the browser skips it. Try the frame before or after it."
+      ? "the browser skips it. Try the frame before or after it." +
+        (frames.isSource ? " If the source has changed, run 'benchcut review' again." : "")
       : "the video does not seek. Open the page from disk, or from a server that answers range requests.");
     this.seeking.remove();
     this.canvas.after(this.missed);
