@@ -176,7 +176,17 @@ func TestTwoKindsOfBuildAreComparedInWhatTheyShare(t *testing.T) {
 	} {
 		opts := from(p.media, t.TempDir())
 		c.change(&opts)
+		if opts.NoClips { // without its source, such a build has only a fingerprint
+			opts.Media = []string{t.TempDir()}
+			p.upload(t, opts.Media[0], "a", "")
+		}
 		p.build(t, true, opts)
+		if opts.NoClips {
+			if got := wantVerdicts(t, opts.Out, against(p.out), "a "+string(c.want.Verdict)).clips["a"]; got.Weak {
+				t.Errorf("with its source, the verdict is %+v", got)
+			}
+			testenv.OK(t, os.RemoveAll(opts.Media[0]))
+		}
 		got := wantVerdicts(t, opts.Out, against(p.out), "a "+string(c.want.Verdict)).clips["a"]
 		if got.Weak != c.want.Weak || !strings.Contains(got.Reason, c.want.Reason) {
 			t.Errorf("got %+v, want %+v", got, c.want)

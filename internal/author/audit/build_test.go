@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut"
+	building "github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
@@ -60,4 +62,24 @@ func TestABuildShowsSpokenAnswersLookAlikesAndRepeatedFootage(t *testing.T) {
 	b.clips[0].End = time.Second
 	_, err = Run(t.Context(), b.release(), Options{Build: build})
 	testenv.Contains(t, fmt.Sprint(err), "clip bars has changed")
+}
+
+func TestCopiesOfAFileAreFoundWithoutFingerprints(t *testing.T) {
+	root := releasetest.Spans(t, "a,v.mp4,0,2", "again,v.mp4,0.2,2.2", "copy,copy.mp4,0.5,2.5", "later,copy.mp4,2,4")
+	video := testenv.Video{Seconds: 4}.Make(t, filepath.Join(root, "v.mp4"))
+	testenv.WriteFile(t, filepath.Join(root, "copy.mp4"), testenv.ReadFile(t, video))
+	rel, err := benchcut.Open(t.Context(), root, release.Options{})
+	testenv.OK(t, err)
+	out := t.TempDir()
+	_, err = building.RunFor(t.Context(), building.Study{}, rel, building.Options{Out: out})
+	testenv.OK(t, err)
+	build, err := manifest.Open(out)
+	testenv.OK(t, err)
+	report, err := Run(t.Context(), rel, Options{Build: build})
+	testenv.OK(t, err)
+	want := []Pair{{Clips: [2]string{"a", "copy"}}, {Clips: [2]string{"again", "copy"}}}
+	if pairs := checkNamed(t, report, "same-footage").Pairs; !slices.Equal(pairs, want) {
+		t.Errorf("the pairs are %v", pairs)
+	}
+	testenv.Contains(t, strings.Join(report.Notes, " "), "4 clips in place", "only copies of a file")
 }

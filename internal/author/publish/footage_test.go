@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/author/label"
+	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/annotatetest"
 	"github.com/benchcut/benchcut/internal/test/releasetest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
@@ -25,6 +27,16 @@ func TestAVideoThatChangedSinceTheBuildIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.refused("2 clips has changed since", "(test, train)")
+}
+
+func TestABuildWithoutFingerprintsIsRefused(t *testing.T) {
+	d := newDesk(t)
+	out := d.opts.Build.Dir + "-study"
+	_, err := build.RunFor(t.Context(), build.Study{}, d.open(d.root), build.Options{Out: out})
+	testenv.OK(t, err)
+	d.opts.Build, err = manifest.Open(out)
+	testenv.OK(t, err)
+	d.refused("a study read its source in place", "benchcut build")
 }
 
 func TestLabelsAreNotPublishedOnOtherFootage(t *testing.T) {

@@ -24,7 +24,7 @@ function clipView(row) {
       el("div.notice.bad", {}, el("p", {}, row.reason), row.next && el("p", {}, "What to do: ", row.next)),
     clip.warnings?.map(notice),
     player?.node,
-    clip.no_video && el("p.notice", {}, clip.no_video),
+    clip.no_video && el("p.notice.quiet", {}, clip.no_video),
     clip.video?.is_source && el("p.quiet", {}, "This plays the source itself, which was checked when the page was written."),
     clip.labels && [el("h2", {}, "Labels"), el("dl.labels", {}, clip.labels.map(noteEntry))],
     clip.assets && [el("h2", {}, "Restored files"), assetsView(clip.assets)],

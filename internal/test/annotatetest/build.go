@@ -6,7 +6,9 @@ import (
 
 	"github.com/benchcut/benchcut"
 	"github.com/benchcut/benchcut/internal/author/label"
+	building "github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -34,6 +36,19 @@ func BuildWith(t testing.TB, path string, read release.Options, opts benchcut.Bu
 	if err != nil {
 		t.Fatal(err)
 	}
+	return build
+}
+
+// InPlace builds a recipe's release as a study does, which reads its videos where they lie.
+func InPlace(t testing.TB, path string) *manifest.Build {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "out")
+	rel, err := benchcut.Open(t.Context(), path, release.Options{})
+	testenv.OK(t, err)
+	_, err = building.RunFor(t.Context(), building.Study{}, rel, building.Options{Out: out, Frames: building.DefaultFrames})
+	testenv.OK(t, err)
+	build, err := manifest.Open(out)
+	testenv.OK(t, err)
 	return build
 }
 
