@@ -7,10 +7,9 @@ import (
 
 // A Container is what decides whether another program, such as a browser, can play a file.
 type Container struct {
-	Format      string // these are ffmpeg's names
-	Video       string
-	PixelFormat string
-	Audio       string // empty for none
+	Format string // these are ffmpeg's names
+	Video  string
+	Audio  string // empty for none
 	// Zero is the file's own timestamp at time 0 of a Source.
 	Zero time.Duration
 }
@@ -25,5 +24,5 @@ func (f *FFmpeg) Container(ctx context.Context, path string) (Container, error) 
 	infos, err := f.playableStreams(ctx, file)
 	video, _ := defaultStream(infos, "video")
 	audio, _ := defaultStream(infos, "audio")
-	return Container{video.Container, video.Codec, video.PixelFormat, audio.Codec, startOfPlayback(infos)}, err
+	return Container{video.Container, video.Codec, audio.Codec, startOfPlayback(infos)}, err
 }

@@ -4,6 +4,7 @@ package review_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -17,12 +18,18 @@ import (
 
 func TestThePlayerKeepsToASourcesSpan(t *testing.T) {
 	const vp9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -pix_fmt yuv420p -c:a libopus"
-	sources := map[string]struct{ file, options string }{
-		"plain":      {"a #1 100%.mp4", testenv.H264},
-		"fragmented": {"b.mp4", testenv.H264 + " -movflags +frag_keyframe+empty_moov+delay_moov+global_sidx"},
-		"late":       {"c.mp4", testenv.H264 + " -fps_mode passthrough -vf setpts=PTS+0.1/TB"},
-		"webm":       {"d.webm", vp9},
-		"matroska":   {"e.mkv", testenv.H264},
+	const late = " -fps_mode passthrough -vf setpts=PTS+0.1/TB"
+	sources := map[string]struct {
+		file, options string
+		inFirefox     bool
+	}{
+		"plain":      {"a #1 100%.mp4", testenv.H264, true},
+		"webm":       {"d.webm", vp9, true},
+		"fragmented": {"b.mp4", testenv.H264 + " -movflags +dash+global_sidx", false},
+		"copied":     {"c.mp4", testenv.H264, false},
+		"late":       {"late.mp4", testenv.H264 + late, false},
+		"late-webm":  {"late.webm", vp9 + late, false},
+		"matroska":   {"e.mkv", testenv.H264, false},
 	}
 	rows := []string{"old,old.avi,2.01,4.5", "offset,offset.mp4,2.01,4.5"}
 	for id, s := range sources {
@@ -37,6 +44,9 @@ func TestThePlayerKeepsToASourcesSpan(t *testing.T) {
 	for _, s := range sources {
 		generate(s.file, s.options)
 	}
+	// A copy that starts between two keyframes has frames that its edit list hides.
+	testenv.FFmpeg(t, "-ss", "0.52", "-i", filepath.Join(root, "c.mp4"), "-c", "copy", filepath.Join(root, "cut.mp4"))
+	testenv.OK(t, os.Rename(filepath.Join(root, "cut.mp4"), filepath.Join(root, "c.mp4")))
 	testenv.WriteFile(t, filepath.Join(root, "d.vtt"), "WEBVTT\n\n00:03.000 --> 00:04.000\nMind the saffron.\n")
 	build := annotatetest.InPlace(t, root)
 	clips, path := shownClips(t, build), filepath.Join(build.Dir, "review.html")
@@ -50,10 +60,10 @@ func TestThePlayerKeepsToASourcesSpan(t *testing.T) {
 
 	tab := browsertest.Start(t, 1280, 900)
 	for browser, page := range map[string]browsertest.Page{"Chromium": tab, "Firefox": browsertest.StartFirefox(t)} {
-		for id := range sources {
+		for id, source := range sources {
 			want := func(where string, frame int) {
 				t.Helper()
-				deadline := time.Now().Add(30 * time.Second)
+				deadline := time.Now().Add(12 * time.Second)
 				for page.Value(`player.covered && player.screen.dataset.frame == player.frame`) != "true" && time.Now().Before(deadline) {
 					time.Sleep(50 * time.Millisecond)
 				}
@@ -65,6 +75,10 @@ func TestThePlayerKeepsToASourcesSpan(t *testing.T) {
 			stills := clips[id].Stills
 			page.Visit(browsertest.FileURL(path, id))
 			page.Want(browsertest.Texts("h1"), id)
+			if browser == "Firefox" && !source.inFirefox {
+				page.Want(`[Boolean(player.media), document.body.innerText.includes("Chrome and Edge play it")]`, "false,true")
+				continue
+			}
 			var before int
 			_, err := fmt.Sscan(page.Value(fmt.Sprintf("player.frames.at(%s)", stills[0].At)), &before)
 			testenv.OK(t, err)

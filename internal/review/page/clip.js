@@ -5,6 +5,11 @@ let player;
 /** @param {Row} row */
 function clipView(row) {
   const clip = details(row);
+  if (clip.video?.needs_chromium && !navigator.userAgent.includes("Chrome/")) {
+    clip.video = undefined;
+    clip.no_video = "The source is not played, since this browser may show the wrong frames of it. " +
+      "Chrome and Edge play it, and 'benchcut build' makes clips for any browser.";
+  }
   player = Player.canShow(clip) ? new Player(clip) : undefined;
   player?.timeline.setMarks(clip.stills ?? []);
   const items = clip.items ?? [];

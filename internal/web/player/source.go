@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 	"github.com/benchcut/benchcut/release"
 )
 
-// What every browser plays, by ffmpeg's names and by those of an MP4 file.
+// What browsers play, by ffmpeg's names and by those of an MP4 file.
 var (
 	videoCodecs = []string{"h264", "vp8", "vp9", "av1", "avc1", "avc3", "vp09", "av01"}
 	audioCodecs = []string{"", "aac", "mp3", "opus", "vorbis", "flac", "mp4a", "Opus", "fLaC"}
@@ -27,69 +28,72 @@ var (
 // A Source is a file on this disk that a browser can play, of which clips are spans.
 type Source struct {
 	path  string
-	times []time.Duration // of its frames
+	times []time.Duration // of its frames; there is at least one
+	// needsChromium is for a file in which Firefox, with no sign of it, shows another frame than is asked for.
+	needsChromium bool
 }
 
 // OpenSource indexes the file at an absolute path. Its error says why a browser cannot show that frame by frame.
 func OpenSource(ctx context.Context, path string) (*Source, error) {
-	times, err := mp4Times(path) // which starts no process
+	s := &Source{path: path}
+	err := s.readMP4() // which starts no process
 	if errors.Is(err, mp4index.ErrNoIndex) {
-		times, err = matroskaTimes(ctx, path)
+		err = s.readMatroska(ctx)
 	}
-	if err == nil && len(times) == 0 {
-		err = errors.New("it has no frames")
-	}
-	return &Source{path, times}, err
+	return s, err
 }
 
-func mp4Times(path string) ([]time.Duration, error) {
-	file, err := os.Open(path)
+func (s *Source) readMP4() error {
+	file, err := os.Open(s.path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	x, err := indexOf(file)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	const high = 100 // later profiles have more bits or more colour
+	if e, ok := x.track.Entry.(*mp4.VisualSampleEntryBox); ok && e.AvcC != nil && e.AvcC.AVCProfileIndication > high {
+		return errors.New("not every browser plays its profile of H.264")
+	}
+	s.times = x.frameTimes()
+	s.needsChromium = s.times[0] != 0 || x.packets[0].Hidden
 	c := media.Container{Video: x.track.Entry.Type(), Zero: x.track.Zero}
 	if x.audio != nil {
 		c.Audio = x.audio.Entry.Type()
 	}
-	const high = 100 // later profiles have more bits or more colour
-	if e, ok := x.track.Entry.(*mp4.VisualSampleEntryBox); ok && e.AvcC != nil && e.AvcC.AVCProfileIndication > high {
-		return nil, errDeepH264
-	}
-	return x.frameTimes(), checkPlayable(c)
+	return checkPlayable(c)
 }
 
-var errDeepH264 = errors.New("not every browser plays its profile of H.264")
-
-func matroskaTimes(ctx context.Context, path string) ([]time.Duration, error) {
+func (s *Source) readMatroska(ctx context.Context) error {
 	ffmpeg, err := media.Find()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c, err := ffmpeg.Container(ctx, path)
+	c, err := ffmpeg.Container(ctx, s.path)
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case strings.Contains(c.Format, "mp4"):
-		return nil, errors.New("its index does not tell when a browser shows each frame")
+		return errors.New("its index does not tell when a browser shows each frame")
 	case !strings.Contains(c.Format, "matroska"):
-		return nil, fmt.Errorf("a browser does not play its format, %s", c.Format)
-	case c.Video == "h264" && !strings.HasSuffix(c.PixelFormat, "420p"):
-		return nil, errDeepH264
+		return fmt.Errorf("a browser does not play its format, %s", c.Format)
 	}
 	if err := checkPlayable(c); err != nil {
-		return nil, err
+		return err
 	}
-	source, err := ffmpeg.Open(ctx, media.Input{Video: path})
+	source, err := ffmpeg.Open(ctx, media.Input{Video: s.path})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer source.Close()
-	return source.FrameTimes()
+	if s.times, err = source.FrameTimes(); err != nil || len(s.times) == 0 {
+		return cmp.Or(err, errors.New("it has no frames"))
+	}
+	const opusDelay = 7 * time.Millisecond // by which muxers put off the video
+	s.needsChromium = c.Video == "h264" || s.times[0] > opusDelay
+	return nil
 }
 
 func checkPlayable(c media.Container) error {
@@ -111,7 +115,7 @@ func (s *Source) Video(entry *manifest.Entry) *Video {
 	first := max(after-1, 0)
 	times := s.times[first:min(first+max(entry.InPlace.Frames, 1), len(s.times))]
 	return &Video{
-		Path: web.FileURL(s.path), IsSource: true,
+		Path: web.FileURL(s.path), IsSource: true, NeedsChromium: s.needsChromium,
 		First: release.Seconds(times[0]), Runs: runsOf(times), Zero: new(release.Seconds(-start)),
 	}
 }

@@ -15,6 +15,8 @@ type Video struct {
 	Path string `json:"path"`
 	// IsSource says that the file is the clip's source, and may have frames before and after these.
 	IsSource bool `json:"is_source,omitempty"`
+	// NeedsChromium says that no other browser is known to find the right frames in it.
+	NeedsChromium bool `json:"needs_chromium,omitempty"`
 	// First is the file's time of its first frame, and Runs are the steps to each later one.
 	First release.Seconds `json:"first"`
 	Runs  []Run           `json:"runs"`

@@ -3,6 +3,7 @@
  * @typedef {object} VideoFile
  * @property {string} path
  * @property {boolean} [is_source] the file may have frames before and after these
+ * @property {boolean} [needs_chromium] no other browser is known to find the right frames in it
  * @property {number} first
  * @property {{frames: number, length: number, period?: number}[]} runs
  * @property {number | null} zero the file's time 0, counted from the span's start
