@@ -105,16 +105,14 @@ func (p inPlace) addFrames(ctx context.Context, c *clip) error {
 	switch _, err := p.cache.Frames(ctx, c.entry, choice); {
 	case ctx.Err() != nil, errors.Is(err, media.ErrNoFFmpeg), errors.Is(err, inputs.ErrNoRoom):
 		return cmp.Or(ctx.Err(), err)
-	case err != nil && c.hasSource:
+	case err == nil:
+		for i, path := range p.cache.FramePaths(c.entry, choice) {
+			c.Stills = append(c.Stills, player.Still{
+				Path: p.link(path), At: release.Seconds(choice.Moments[i]), Role: "context", Context: true,
+			})
+		}
+	case c.hasSource: // else it has its warning
 		c.warn(ruleBadSource, fmt.Sprintf("its frames cannot be taken: %v", err))
-		return nil
-	case err != nil:
-		return nil
-	}
-	for i, path := range p.cache.FramePaths(c.entry, choice) {
-		c.Stills = append(c.Stills, player.Still{
-			Path: p.link(path), At: release.Seconds(choice.Moments[i]), Role: "context", Context: true,
-		})
 	}
 	return nil
 }
