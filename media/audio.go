@@ -15,11 +15,10 @@ import (
 
 // cutAudio cuts the span's audio in one piece, whatever is done to the video. It is nil where
 // the source has none during the span.
-func (c *cutter) cutAudio(ctx context.Context) (*track, error) {
+func (c *cutter) cutAudio(ctx context.Context, zero, end time.Duration) (*track, error) {
 	if c.audio == nil {
 		return nil, nil
 	}
-	zero, end := c.span.bounds()
 	aac, err := c.copiedAudio(ctx, zero, end)
 	if err != nil {
 		return nil, err
@@ -28,10 +27,11 @@ func (c *cutter) cutAudio(ctx context.Context) (*track, error) {
 		return c.encodeAudio(ctx, c.audio.open(c.audio.seekTo(zero)), zero+c.audio.clock.Zero, end-zero)
 	}
 	t := aacTrack(aac, zero, end)
-	if t == nil || !t.hasGaps() {
+	if t == nil || !t.hasGaps() && !c.speechAudio {
 		return t, nil
 	}
 	// Readers that count samples would be out of step after a gap, so it is filled with silence.
+	// Audio that is to be smaller takes the same way.
 	const uneven = "uneven.m4a"
 	if err := writeMovieFile(filepath.Join(c.dir, uneven), t); err != nil {
 		return nil, err
@@ -122,10 +122,11 @@ func (c *cutter) encodeAudio(ctx context.Context, source *ffmpeg.Stream, zero, l
 	// aresample fills gaps and drops overlaps, which would otherwise move all the audio after them.
 	filter := fmt.Sprintf("asetpts=PTS-(%s)/TB,atrim=start=0:end=%s,aresample=async=1:min_hard_comp=%s:first_pts=0,"+
 		"aformat=sample_rates=48000|44100:channel_layouts=stereo|mono", seconds(zero), seconds(length), seconds(maxGap))
-	output := source.Output(name, ffmpeg.KwArgs{
-		"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4",
-	})
-	if err := c.ff.transcode(c.dir, output).skippingBadAudio().run(ctx, nil); err != nil {
+	options := ffmpeg.KwArgs{"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4"}
+	if c.speechAudio {
+		options["ac"], options["ar"], options["b:a"] = "1", "16000", fmt.Sprint(SpeechAudioBits)
+	}
+	if err := c.ff.transcode(c.dir, source.Output(name, options)).skippingBadAudio().run(ctx, nil); err != nil {
 		return nil, fmt.Errorf("cutting the audio: %w", err)
 	}
 	encoded, err := c.openPackets(filepath.Join(c.dir, name))

@@ -63,7 +63,12 @@ func (c *cutter) videoTrack() (*track, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &track{kind: "video", entry: c.sampleEntry(parts)}
+	return c.joinParts(parts, c.sampleEntry(parts))
+}
+
+// joinParts makes a track that shows the parts' frames at the span's times.
+func (c *cutter) joinParts(parts []part, entry mp4.Box) (*track, error) {
+	t := &track{kind: "video", entry: entry}
 	t.header.Width, t.header.Height = mp4.Fixed32(c.width<<16), mp4.Fixed32(c.height<<16)
 	var times []int64
 	t.timescale, times = c.span.clipTimes()

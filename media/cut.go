@@ -19,6 +19,7 @@ type cutter struct {
 	dir           string
 	width, height int
 	dense         bool // sketch every frame
+	speechAudio   bool // as in a ResampleJob
 
 	span       *span
 	stills     []time.Duration // those not yet handed on, ascending
@@ -118,27 +119,32 @@ func (c *cutter) prepare(ctx context.Context) (err error) {
 		}
 	}
 	if c.sketching() || c.job.Check || c.job.Clip != "" && !c.job.Mute {
-		c.audioTrack, err = c.cutAudio(ctx)
+		zero, end := c.span.bounds()
+		c.audioTrack, err = c.cutAudio(ctx, zero, end)
 	}
 	return err
 }
 
 func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
+	if err := tryStrategies(ctx, func(how strategy) error { return attempt(ctx, []*cutter{c}, how) }); err != nil {
+		return nil, err
+	}
+	return c.result, nil
+}
+
+func tryStrategies(ctx context.Context, try func(strategy) error) error {
 	var cause error
 	for _, how := range []strategy{spliceAndSkip, decodeAll, decodeLeadIn} {
-		err := attempt(ctx, []*cutter{c}, how)
-		if err == nil {
-			return c.result, nil
-		}
-		if ctx.Err() != nil || !worthRetrying(err) {
-			return nil, err
+		err := try(how)
+		if err == nil || ctx.Err() != nil || !worthRetrying(err) {
+			return err
 		}
 		// The simplest strategy's error is the most telling, unless another has already found damage.
 		if cause == nil || how == decodeAll && !errors.Is(cause, ErrDamaged) {
 			cause = err
 		}
 	}
-	return nil, cause
+	return cause
 }
 
 // worthRetrying reports whether another strategy might avoid a failure.

@@ -137,6 +137,16 @@ func TestWideGamutIsConverted(t *testing.T) {
 		[]color.RGBA{{200, 100, 80, 255}, {128, 128, 128, 255}})
 }
 
+// setMatrix writes the first track's display matrix. ffmpeg's option for it differs between versions.
+func setMatrix(t *testing.T, path string, matrix [4]int32) {
+	t.Helper()
+	content := []byte(testenv.ReadFile(t, path))
+	for i, field := range []int{0, 1, 3, 4} {
+		binary.BigEndian.PutUint32(content[bytes.Index(content, []byte("tkhd"))+44+4*field:], uint32(matrix[i]))
+	}
+	testenv.WriteFile(t, path, string(content))
+}
+
 func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 	const one = 1 << 16
 	for name, c := range someOf(t, map[string]struct {
@@ -157,15 +167,7 @@ func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 				t,
 				filepath.Join(t.TempDir(), "phone.mp4"),
 			)
-			// ffmpeg's option for this tag differs between versions, so it is written by hand.
-			content := []byte(testenv.ReadFile(t, path))
-			for i, field := range []int{0, 1, 3, 4} {
-				binary.BigEndian.PutUint32(
-					content[bytes.Index(content, []byte("tkhd"))+44+4*field:],
-					uint32(c.matrix[i]),
-				)
-			}
-			testenv.WriteFile(t, path, string(content))
+			setMatrix(t, path, c.matrix)
 
 			job := Job{
 				Start:  time.Second,

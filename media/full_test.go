@@ -28,6 +28,7 @@ func TestFullEveryCase(t *testing.T) {
 		"colours":        TestColoursDoNotShift,
 		"HDR":            TestHDRIsToneMapped,
 		"turned picture": TestPictureIsShownAsAPlayerShowsIt,
+		"resampling":     TestResampledFramesAreThoseOnScreen,
 	} {
 		t.Run(name, test)
 	}
