@@ -9,16 +9,12 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
-
-// ResampleBatch is how many short spans share one run of ffmpeg. Callers do well to pass this many at once.
-const ResampleBatch = 16
 
 // SpeechAudioBits is the bit rate of a ResampleJob's SpeechAudio.
 const SpeechAudioBits = 24_000
@@ -58,12 +54,6 @@ type ResampleResult struct {
 	JPEGs         []string // a path for each frame; a repeated frame's is repeated
 }
 
-// A ResampleOutcome is how a ResampleJob ended. Err is a *ShortError where the source does not cover the span.
-type ResampleOutcome struct {
-	Result *ResampleResult
-	Err    error
-}
-
 // CountAtRate is how many frames a span of some length has at a rate.
 func CountAtRate(length time.Duration, fps float64) int {
 	return max(1, int(math.Ceil(length.Seconds()*fps-1e-6)))
@@ -79,53 +69,6 @@ func AtRate(length time.Duration, fps float64) []time.Duration {
 	return times
 }
 
-// A Resampler makes small copies of spans. It is safe for concurrent use, and runs one ffmpeg for each core.
-type Resampler struct {
-	ff    *FFmpeg
-	cores chan struct{}
-}
-
-// NewResampler makes a resampler. It needs no closing.
-func (f *FFmpeg) NewResampler() *Resampler {
-	return &Resampler{ff: f, cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
-}
-
-// Resample does jobs from any number of sources. One that fails does not stop the others. A job's bytes
-// depend neither on the other jobs nor on the number of cores.
-func (r *Resampler) Resample(ctx context.Context, jobs ...ResampleJob) []ResampleOutcome {
-	outcomes, copies := make([]ResampleOutcome, len(jobs)), make([]*resampling, len(jobs))
-	var segments []*segment
-	for i, job := range jobs {
-		if copies[i], outcomes[i].Err = newResampling(job); outcomes[i].Err == nil {
-			defer copies[i].cleanUp()
-			segments = append(segments, copies[i].segments...)
-		}
-	}
-	var running sync.WaitGroup
-	start := func(work func()) {
-		r.cores <- struct{}{} // after a cancellation, those that run end at once
-		running.Go(func() {
-			defer func() { <-r.cores }()
-			work()
-		})
-	}
-	for _, c := range copies {
-		if c != nil && c.audio != nil && !c.asked.Mute && !c.asked.JPEG {
-			start(func() { c.fail(c.takeAudio(ctx)) })
-		}
-	}
-	for _, batch := range batches(segments) {
-		start(func() { r.encode(ctx, batch) })
-	}
-	running.Wait()
-	for i, c := range copies {
-		if c != nil {
-			outcomes[i].Result, outcomes[i].Err = c.assemble()
-		}
-	}
-	return outcomes
-}
-
 // A resampling does one ResampleJob. Its cutter has the source's span, and the size before any crop.
 type resampling struct {
 	*cutter
@@ -134,11 +77,12 @@ type resampling struct {
 	rate     ratio // the timeline's usual one
 	segments []*segment
 
-	mu  sync.Mutex
-	err error // the first
+	ctx        context.Context // its cause is the first failure
+	fail       context.CancelCauseFunc
+	unfinished sync.WaitGroup // of segments
 }
 
-func newResampling(job ResampleJob) (*resampling, error) {
+func newResampling(ctx context.Context, job ResampleJob) (*resampling, error) {
 	c := &resampling{asked: job, cutter: job.From.newCutter(Job{})}
 	c.speechAudio = job.SpeechAudio
 	var err error
@@ -156,6 +100,7 @@ func newResampling(job ResampleJob) (*resampling, error) {
 	if c.dir, err = makeWorkDir(job.TempDir); err != nil {
 		return nil, err
 	}
+	c.ctx, c.fail = context.WithCancelCause(ctx)
 	return c, nil
 }
 
@@ -198,32 +143,17 @@ func (c *resampling) pickFrames() (picks []int, err error) {
 	return picks, nil
 }
 
-func (c *resampling) fail(err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.err = cmp.Or(c.err, err)
-}
-
-func (c *resampling) failure() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.err
-}
-
-func (c *resampling) takeAudio(ctx context.Context) (err error) {
+func (c *resampling) takeAudio() (err error) {
 	zero, end := c.asked.Start, c.asked.End
 	if c.asked.FPS == 0 {
 		zero, end = c.span.bounds()
 	}
-	c.audioTrack, err = c.cutAudio(ctx, zero, end)
+	c.audioTrack, err = c.cutAudio(c.ctx, zero, end)
 	return err
 }
 
 // assemble joins the encoded segments.
 func (c *resampling) assemble() (*ResampleResult, error) {
-	if err := c.failure(); err != nil {
-		return nil, err
-	}
 	zero, end := c.timeline.bounds()
 	result := &ResampleResult{
 		Frames: len(c.timeline.frames), Width: cmp.Or(c.asked.Crop, c.width), Height: cmp.Or(c.asked.Crop, c.height),

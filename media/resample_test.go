@@ -14,13 +14,43 @@ import (
 	"path/filepath"
 	"slices"
 	"sort"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-// resample does jobs, which must succeed, and gives a path to those that have none.
+// resampleAll does jobs at once. They all wait for one core, so they share its runs.
+func resampleAll(t *testing.T, jobs ...ResampleJob) ([]*ResampleResult, []error) {
+	r := jobs[0].From.ff.NewResampler()
+	r.idle = 0
+	results, errs := make([]*ResampleResult, len(jobs)), make([]error, len(jobs))
+	var running sync.WaitGroup
+	for i, job := range jobs {
+		queued, ended := len(r.waiting), make(chan struct{})
+		running.Go(func() {
+			defer close(ended)
+			results[i], errs[i] = r.Resample(t.Context(), job)
+		})
+		for arrived := false; !arrived; {
+			select {
+			case <-ended:
+				arrived = true
+			case <-time.After(time.Millisecond):
+				r.mu.Lock()
+				arrived = len(r.waiting) > queued
+				r.mu.Unlock()
+			}
+		}
+	}
+	r.idle = 1
+	r.enqueue(nil)
+	running.Wait()
+	return results, errs
+}
+
+// resample gives jobs their paths, and does them. They must succeed.
 func resample(t *testing.T, jobs ...ResampleJob) (results []*ResampleResult, paths []string) {
 	t.Helper()
 	for i := range jobs {
@@ -29,12 +59,8 @@ func resample(t *testing.T, jobs ...ResampleJob) (results []*ResampleResult, pat
 		}
 		paths = append(paths, jobs[i].Path)
 	}
-	for i, outcome := range jobs[0].From.ff.NewResampler().Resample(t.Context(), jobs...) {
-		if outcome.Err != nil {
-			t.Fatalf("%+v: %v", jobs[i], outcome.Err)
-		}
-		results = append(results, outcome.Result)
-	}
+	results, errs := resampleAll(t, jobs...)
+	testenv.OK(t, errors.Join(errs...))
 	return results, paths
 }
 
@@ -109,7 +135,7 @@ func TestResamplingALongSpanJoinsItsSegments(t *testing.T) {
 	var jobs []ResampleJob
 	for _, fps := range []float64{0.07, 12, 31, 0.001} {
 		job := ResampleJob{From: source, Start: duration(0.5), End: duration(49.5), FPS: fps, Mute: fps > 1}
-		c, err := newResampling(job)
+		c, err := newResampling(t.Context(), job)
 		testenv.OK(t, err)
 		if c.cleanUp(); len(c.segments) < 3 && fps > 0.001 {
 			t.Fatalf("at %v a second it has %d segments", fps, len(c.segments))
@@ -151,12 +177,12 @@ func TestAResampleJobFailsAlone(t *testing.T) {
 	job := ResampleJob{From: good, Start: duration(0.5), End: duration(2.5), FPS: 2, Path: filepath.Join(dir, "small")}
 	broken, late, narrow := job, job, job
 	broken.From, broken.Path, late.End, narrow.Crop = damaged, filepath.Join(dir, "broken"), 8*time.Second, 100
-	outcomes := good.ff.NewResampler().Resample(t.Context(), broken, late, narrow, job)
-	if !errors.Is(outcomes[0].Err, ErrDamaged) || !errors.As(outcomes[1].Err, new(*ShortError)) ||
-		!errors.Is(outcomes[2].Err, ErrCropTooLarge) || outcomes[3].Err != nil {
-		t.Fatalf("the outcomes are %+v", outcomes)
+	results, errs := resampleAll(t, broken, late, narrow, job)
+	if !errors.Is(errs[0], ErrDamaged) || !errors.As(errs[1], new(*ShortError)) ||
+		!errors.Is(errs[2], ErrCropTooLarge) || errs[3] != nil {
+		t.Fatalf("the errors are %v", errs)
 	}
-	truthOfKind(t, "h264.mp4").judgeAtRate(t, job, outcomes[3].Result, job.Path)
+	truthOfKind(t, "h264.mp4").judgeAtRate(t, job, results[3], job.Path)
 }
 
 // The crop keeps the middle two of six bars. Two sources are stored on their side or squeezed.

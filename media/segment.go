@@ -2,7 +2,6 @@ package media
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,8 +20,6 @@ const (
 	segmentFrames = 200
 	// maxTerms in the expressions of one run keeps ffmpeg's command line within what Windows allows.
 	maxTerms = 400
-	// batchWork is the decoded pixels past which a start of ffmpeg is too small a cost to share.
-	batchWork = 1 << 30
 )
 
 // A segment is consecutive frames of a copy that are decoded and encoded on their own. So a long span's
@@ -67,73 +64,6 @@ func (c *resampling) worthSeeking(from, to, length int) bool {
 		}
 	}
 	return false
-}
-
-// batches divides segments among runs of ffmpeg, which holds a decoder and an encoder for each.
-func batches(segments []*segment) (all [][]*segment) {
-	var pixels, terms, work int64
-	for _, s := range segments {
-		size := int64(max(s.format.Width*s.format.Height, s.width*s.height))
-		pixels, terms = pixels+size, terms+int64(s.terms)
-		last := len(all) - 1
-		if last < 0 || len(all[last]) == ResampleBatch || pixels > maxGroupPixels || terms > maxTerms ||
-			work > batchWork || !s.sharesToneMap(all[last][0]) {
-			all, last = append(all, nil), last+1
-			pixels, terms, work = size, int64(s.terms), 0
-		}
-		all[last] = append(all[last], s)
-		work += size * int64(1+s.picks[len(s.picks)-1]-s.picks[0])
-	}
-	return all
-}
-
-// sharesToneMap reports whether two segments can run together, given that a run has one table.
-func (s *segment) sharesToneMap(other *segment) bool {
-	return s.Source == other.Source || !s.format.toneMapped() && !other.format.toneMapped()
-}
-
-// encode makes the segments' files, and records a failure in the job that it belongs to.
-func (r *Resampler) encode(ctx context.Context, batch []*segment) {
-	// ffmpeg does not say which input it failed on, so each is then tried alone.
-	if len(batch) > 1 && batch[0].failure() == nil && r.attempt(ctx, batch, spliceAndSkip) == nil {
-		return
-	}
-	for _, s := range batch {
-		if s.failure() == nil {
-			s.fail(tryStrategies(ctx, func(how strategy) error { return r.attempt(ctx, []*segment{s}, how) }))
-		}
-	}
-}
-
-// attempt is one run of ffmpeg. It fails unless the frames that were decoded are those that were picked.
-func (r *Resampler) attempt(ctx context.Context, batch []*segment, how strategy) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	dir, err := makeWorkDir(batch[0].dir)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if format := batch[0].format; format.toneMapped() {
-		if err := format.writeToneMap(dir); err != nil {
-			return err
-		}
-	}
-	out := &outputs{dir: dir}
-	defer out.close()
-	for i, s := range batch {
-		if err := s.addTo(out, i, how); err != nil {
-			return err
-		}
-	}
-	cmd := r.ff.transcode(dir, out.streams...)
-	cmd.args = append([]string{"-xerror"}, cmd.args...)
-	err = cmd.run(ctx, nil)
-	for _, s := range out.selections {
-		err = cmp.Or(err, s.finish())
-	}
-	return err
 }
 
 // addTo makes the segment the n-th input and output of a run.

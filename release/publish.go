@@ -14,6 +14,11 @@ type FieldLister interface {
 	Fields(file string) []string
 }
 
+// A ColumnIgnorer is a Benchmark whose table may have columns that nothing is read from.
+type ColumnIgnorer interface {
+	IgnoredColumns() ([]string, error)
+}
+
 // A Rewriter is a GoldWithholder whose files are never published, since only programs know what is
 // read of them. WithoutGold writes what was read, and may be given no splits.
 type Rewriter interface {

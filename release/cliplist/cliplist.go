@@ -85,9 +85,8 @@ func read(path string, _ release.Options) (*release.Release, error) {
 		return nil, err
 	}
 	var set clipset.Set
-	var benchmark list
-	if isJSON(file) {
-		benchmark.lines = &file
+	benchmark := list{file: file, isJSON: isJSON(file)}
+	if benchmark.isJSON {
 		err = set.ReadLines(file)
 	} else {
 		err = set.ReadTable(file)
@@ -108,7 +107,8 @@ func read(path string, _ release.Options) (*release.Release, error) {
 }
 
 type list struct {
-	lines *records.File // if it is JSON Lines
+	file   records.File
+	isJSON bool
 }
 
 func (list) Tasks() []release.Task         { return nil }
@@ -119,13 +119,11 @@ func (list) Prompts(string, string, []release.Item) ([]release.Prompt, error) {
 }
 
 func (l list) Check() []release.Finding {
-	if l.lines == nil {
+	if !l.isJSON {
 		return nil
 	}
-	return records.OwnSchema("cliplist.schema.json").CheckLines(*l.lines)
+	return records.OwnSchema("cliplist.schema.json").CheckLines(l.file)
 }
-
-func (list) Fields(string) []string { return clipset.Columns() }
 
 // FieldName gives the neutral name, which is a clip list's own.
 func (list) FieldName(neutral string, _ release.Position, _ []release.Group) string { return neutral }

@@ -21,6 +21,9 @@ const (
 	shardSizeOption  option.Name = "shard-size"
 	validationOption option.Name = "validation"
 	noClipsOption    option.Name = "no-clips"
+	shortSideOption  option.Name = "short-side"
+	cropOption       option.Name = "crop"
+	asFramesOption   option.Name = "as-frames"
 )
 
 // The formats.
@@ -41,6 +44,12 @@ type Options struct {
 
 	ShardBytes int64   // the most that one file holds, in the formats that have several; 0 for 200 MB
 	Validation float64 // for sharegpt: the share of videos kept out of training
+
+	// These resample the clips of a dataset that has no questions, and so do FPS and MaxSide.
+	ShortSide int  // scale each clip until its shorter side is this long
+	Crop      int  // then keep a square of this size from the centre
+	AsFrames  bool // write JPEG files, and not an MP4 file
+
 	// Program is the path of the benchcut command. The tasks of inspect and lmms-eval score with it
 	// where they find none on their PATH.
 	Program string
@@ -62,6 +71,39 @@ func Declare(s *option.Set, o *Options) {
 		}).Default = cache.FormatSize(defaultShardBytes)
 	s.Float(&o.Validation, validationOption, 0, 1,
 		"hold out this `SHARE` of the videos, such as 0.1, for validation (sharegpt)")
+	s.Int(&o.ShortSide, shortSideOption, 16, 16_384, "scale a dataset's clips to a shorter side of `PX` pixels")
+	s.Int(&o.Crop, cropOption, 16, 16_384, "keep a square of `PX` pixels from the centre of a dataset's clips")
+	s.Switch(&o.AsFrames, asFramesOption, "write each of a dataset's clips as JPEG frames, and not as an MP4 file")
+}
+
+// clipOption names an option that only a dataset's clips take, if one is set.
+func (o Options) clipOption() option.Name {
+	switch {
+	case o.ShortSide != 0:
+		return shortSideOption
+	case o.Crop != 0:
+		return cropOption
+	case o.AsFrames:
+		return asFramesOption
+	}
+	return ""
+}
+
+// checkClipOptions refuses those that are out of range or contradict each other.
+func (o Options) checkClipOptions() error {
+	switch {
+	case o.ShortSide%2 != 0 || o.Crop%2 != 0:
+		return option.Errorf("%s and %s take even numbers, since video stores colour for each two pixels",
+			shortSideOption, cropOption)
+	case o.ShortSide > 0 && o.MaxSide > 0:
+		return option.Errorf("choose one of %s and %s", shortSideOption, config.MaxSide)
+	case o.ShortSide > 0 && o.Crop > o.ShortSide:
+		return option.Errorf("a %s of %d does not fit a %s of %d", cropOption, o.Crop, shortSideOption, o.ShortSide)
+	case o.AsFrames && (o.WithVideo || o.WithAudio || o.NoAudio):
+		return option.Errorf("%s writes images and no sound, so %s, %s and %s do not apply",
+			asFramesOption, config.WithVideo, config.WithAudio, config.NoAudio)
+	}
+	return option.CheckRanges(Declare, o)
 }
 
 // check refuses options that do not fit the format, or would have no effect in it.
@@ -85,5 +127,5 @@ func (o Options) check() error {
 	case o.Detail != "" && (o.Format == formatShareGPT || o.Format == formatLMMsEval):
 		return option.Errorf("%s does not support %s", o.Format, config.Detail)
 	}
-	return nil
+	return o.checkClipOptions()
 }

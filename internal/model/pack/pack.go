@@ -83,6 +83,10 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 	if packsClips(b.Release, opts) {
 		return writeClips(ctx, b, opts)
 	}
+	if name := opts.clipOption(); name != "" {
+		return Result{}, name.Errorf("%s is for a dataset's clips, and this pack is of the questions of %s; "+
+			"%s and %s shape their frames", name, b.Dir, config.FPS, config.MaxSide)
+	}
 	if opts.Format == formatOpenAI && opts.Model == "" {
 		return Result{}, option.Errorf("each request of a batch names its model; add %s, such as %[1]s gpt-5",
 			option.Model)

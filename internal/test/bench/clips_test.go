@@ -105,7 +105,7 @@ func BenchmarkManySpans(b *testing.B) {
 		b.Fatal(err)
 	}
 	python := testenv.Installed(b, "video2dataset", "python")
-	peer := testenv.Run(b, python, "testdata/video2dataset_spans.py", source, b.TempDir(), string(spans))
+	peer := testenv.Run(b, python, "testdata/video2dataset_steps.py", "spans", b.TempDir(), source, string(spans))
 	reportBeside(b, ours, number(b, string(peer)))
 	b.ReportMetric(float64(len(clips)-len(apart)), "overlapping")
 }

@@ -24,6 +24,8 @@ type row struct {
 	File           cell `json:"clip_file"`
 	TranscriptFile cell `json:"transcript_file"`
 	LocalFile      cell `json:"file"`
+
+	Caption json.RawMessage `json:"caption"`
 }
 
 // A cell is a string or a number of JSON, as a table would hold it.
@@ -49,7 +51,29 @@ var columns = []string{
 	"video_id", "source", "youtube_id", "url", "start_sec", "end_sec", "clip_file", "transcript_file", "file",
 }
 
-// Columns lists those that a clip list can have.
+// CaptionColumn describes a clip in words.
+const CaptionColumn = "caption"
+
+// Captions reads a caption of JSON Lines: a text, or a list of texts.
+func Captions(value json.RawMessage) (captions []string, ok bool) {
+	cells := make([]cell, 1)
+	if value != nil && json.Unmarshal(value, &cells[0]) != nil && json.Unmarshal(value, &cells) != nil {
+		return nil, false
+	}
+	for _, c := range cells {
+		captions = c.addTo(captions)
+	}
+	return captions, true
+}
+
+func (c cell) addTo(captions []string) []string {
+	if text := c.optional(); text != "" && !slices.Contains(captions, text) {
+		return append(captions, text)
+	}
+	return captions
+}
+
+// Columns lists those with which a clip list says where its clips are.
 func Columns() []string { return slices.Clone(columns) }
 
 // ReadTable adds a table's clips. A row that cannot be read becomes a finding.
@@ -70,13 +94,15 @@ func (s *Set) ReadTable(file records.File) error {
 	for i, name := range columns {
 		at[i] = table.Column(name)
 	}
+	caption := table.Column(CaptionColumn)
 	for r, err := range table.Rows() {
 		if err != nil {
 			s.Findings = append(s.Findings, records.Finding(err))
 			continue
 		}
 		get := func(i int) cell { return cell(r.Cell(at[i])) }
-		s.addRow(r.Pos, row{get(0), get(1), get(2), get(3), get(4), get(5), get(6), get(7), get(8)})
+		s.addRow(r.Pos, row{get(0), get(1), get(2), get(3), get(4), get(5), get(6), get(7), get(8), nil},
+			cell(r.Cell(caption)).addTo(nil))
 	}
 	return nil
 }
@@ -98,13 +124,14 @@ func (s *Set) ReadLines(file records.File) error {
 		case err != nil || l.err != nil:
 			s.Findings = append(s.Findings, records.Finding(errors.Join(err, l.err)))
 		default:
-			s.addRow(l.pos, l.row)
+			captions, _ := Captions(l.row.Caption) // any other value is ignored, as an unknown key is
+			s.addRow(l.pos, l.row, captions)
 		}
 	}
 	return nil
 }
 
-func (s *Set) addRow(pos release.Position, r row) {
+func (s *Set) addRow(pos release.Position, r row, captions []string) {
 	if label, isTotal := r.total(); isTotal {
 		s.Findings = append(s.Findings, pos.Warnf("total-row", "",
 			"the row %s is the list's total and names no video, so it is not a clip; delete it", records.Quote(label)))
@@ -135,7 +162,9 @@ func (s *Set) addRow(pos release.Position, r row) {
 			"%s is also the id of the clip on line %d; each clip needs an id of its own",
 			records.Quote(d.ID), first.Pos.Line))
 	}
-	s.Add(d)
+	if clip := s.Add(d); clip.Captions == nil {
+		clip.Captions = captions
+	}
 	if d.Start == nil || d.End == nil {
 		s.byID[d.ID].faulty = true
 	}
