@@ -124,7 +124,7 @@ func (c *cutter) encodeAudio(ctx context.Context, source *ffmpeg.Stream, zero, l
 		"aformat=sample_rates=48000|44100:channel_layouts=stereo|mono", seconds(zero), seconds(length), seconds(maxGap))
 	options := ffmpeg.KwArgs{"af": filter, "c:a": "aac", "aac_coder": "fast", "flags": "+bitexact", "f": "mp4"}
 	if c.speechAudio {
-		options["ac"], options["ar"], options["b:a"] = "1", "16000", fmt.Sprint(SpeechAudioBits)
+		options["ac"], options["ar"], options["b:a"] = "1", "16000", "24k"
 	}
 	if err := c.ff.transcode(c.dir, source.Output(name, options)).skippingBadAudio().run(ctx, nil); err != nil {
 		return nil, fmt.Errorf("cutting the audio: %w", err)

@@ -16,9 +16,6 @@ import (
 	"github.com/benchcut/benchcut/internal/format/mp4index"
 )
 
-// SpeechAudioBits is the bit rate of a ResampleJob's SpeechAudio.
-const SpeechAudioBits = 24_000
-
 // maxAtRate bounds the frames of one span at a rate: nine hours at 30 a second.
 const maxAtRate = 1_000_000
 
@@ -126,7 +123,7 @@ func (c *resampling) pickFrames() (picks []int, err error) {
 	}
 	const million = 1_000_000
 	switch {
-	case !(job.FPS >= 1e-4 && job.FPS <= 1000):
+	case !(job.FPS >= 1e-5 && job.FPS <= 1000):
 		return nil, fmt.Errorf("a rate of %v frames a second is out of range", job.FPS)
 	case CountAtRate(job.End-job.Start, job.FPS) > maxAtRate:
 		return nil, fmt.Errorf("at %v frames a second it has more than %d, which is the limit", job.FPS, maxAtRate)

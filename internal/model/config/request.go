@@ -107,7 +107,8 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 	s.Choice(&o.Detail, Detail, []string{"low", "high", "auto"},
 		"ask for images at this `DETAIL`: low, high or auto (default: not sent)")
 	s.Switch(&o.WithAudio, WithAudio, "send the clip's audio")
-	s.Switch(&o.WithVideo, WithVideo, "send the clip itself in place of its frames")
+	s.Switch(&o.WithVideo, WithVideo,
+		fmt.Sprintf("send the clip itself in place of its frames; %s and %s make it smaller", FPS, MaxSide))
 	var systemFile, promptFile string
 	s.Path(&promptFile, Prompt, option.File, "word each question as this `FILE` does, and not as the benchmark's recipe")
 	s.Path(&systemFile, system, option.File, "send the text in this `FILE` as the system message")
@@ -173,6 +174,8 @@ func (o RequestOptions) Check() error {
 	if err := option.CheckRanges(DeclareRequest, o); err != nil {
 		return err
 	}
+	ofImages := o
+	ofImages.FPS, ofImages.MaxSide = 0, 0 // these shape a video too
 	switch frameOption := o.FrameOption(); {
 	case o.Frames > 0 && o.FPS > 0:
 		return option.Errorf("choose one of %s and %s", Frames, FPS)
@@ -190,10 +193,10 @@ func (o RequestOptions) Check() error {
 		return option.Errorf("choose one of %s and %s", WithVideo, NoVideo)
 	case o.NoVideo && frameOption != "":
 		return option.Errorf("%s shows no frames, so %s does not apply", NoVideo, frameOption)
-	case o.WithVideo && frameOption != "":
+	case o.WithVideo && ofImages.FrameOption() != "":
 		return option.Errorf(
-			"under %s the server chooses the frames, so %s does not apply; vLLM takes their number from %s "+
-				`media_io_kwargs={"video":{"num_frames":N}}`, WithVideo, frameOption, Param)
+			"under %s the server chooses the frames, so %s does not apply; %s sends fewer, and vLLM takes their number "+
+				`from %s media_io_kwargs={"video":{"num_frames":N}}`, WithVideo, ofImages.FrameOption(), FPS, Param)
 	case o.ShuffleFrames && o.Timestamps:
 		return option.Errorf("%s would give away the order that %s hides", Timestamps, ShuffleFrames)
 	case o.ShuffleFrames && (o.Frames == 1 || o.MaxFrames == 1):
@@ -206,6 +209,12 @@ func (o RequestOptions) Check() error {
 	}
 	return nil
 }
+
+// SendsSmallVideo reports whether a copy of the clip is sent, at a lower rate or size.
+func (o RequestOptions) SendsSmallVideo() bool { return o.WithVideo && (o.FPS > 0 || o.MaxSide > 0) }
+
+// SendsClip reports whether the build's own file of the clip is sent.
+func (o RequestOptions) SendsClip() bool { return o.WithVideo && !o.SendsSmallVideo() }
 
 // FrameOption names an option that chooses or changes the clip's frames, if one is set.
 func (o RequestOptions) FrameOption() option.Name {

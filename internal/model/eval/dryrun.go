@@ -45,6 +45,8 @@ func DryRun(ctx context.Context, w io.Writer, build *manifest.Build, opts Option
 				size += inputs.AudioSize(r.Clip)
 			case part.Kind == chat.Image:
 				size, about = size+frameBytes, "about "
+			case part.Kind == chat.Video:
+				size, about = size+frameBytes*int64(r.Plan.SmallVideo().Frames(r.Clip)), "about "
 			}
 		}
 		return true
@@ -86,14 +88,16 @@ func showRequest(ctx context.Context, w io.Writer, plan *request.Plan, i int) (f
 	for _, part := range r.Parts {
 		if part.Context && part.Kind == chat.Image {
 			frames, frameBytes = frames+1, frameBytes+part.File.Size
+		} else if part.Kind == chat.Video {
+			frames, frameBytes = plan.SmallVideo().Frames(r.Clip), part.File.Size
 		}
 	}
 	e := sizeOf(r)
 	fmt.Fprintf(w, "\nThis request has %d bytes, with %s", body.Size(), e.media())
-	if frames > 0 {
+	if e.Videos > 0 {
+		fmt.Fprintf(w, "; the server chooses among the video's %s", plural.Count(frames, "frame"))
+	} else if frames > 0 {
 		fmt.Fprintf(w, "; the clip is shown as %s", plural.Count(frames, "frame"))
-	} else if e.Videos > 0 {
-		fmt.Fprintf(w, "; the server chooses among the video's %s", plural.Count(r.Clip.Video.Frames, "frame"))
 	}
 	_, err = fmt.Fprintln(w, ".")
 	return frameBytes / int64(max(1, frames)), err

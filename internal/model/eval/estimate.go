@@ -77,7 +77,11 @@ func sizeOf(r *request.Request) (e Size) {
 			e.PromptTokens += int(inputs.Length(r.Clip).Seconds() * soundPerSecond)
 		case part.Kind == chat.Video:
 			e.Videos++
-			e.PromptTokens += videoFrames * imageTokens(0)
+			frames := videoFrames
+			if run.FPS > 0 { // who chooses a rate means the model to see it
+				frames = r.Plan.SmallVideo().Frames(r.Clip)
+			}
+			e.PromptTokens += frames * imageTokens(run.MaxSide)
 		case run.Detail == "low":
 			e.Images++
 			e.PromptTokens += lowImageTokens

@@ -111,17 +111,25 @@ func (c *Cache) decodeFrames(
 	})
 }
 
+// spanIn gives the times of a clip's start and of its last moment, in its source or in its own video.
+func spanIn(source *media.Source, inPlace bool, entry *manifest.Entry) (start, last time.Duration, err error) {
+	if inPlace {
+		// A time within a microsecond of a frame's names that frame, and the one after the span is none of the clip's.
+		return entry.SourceStart(), entry.SourceStart() + entry.Length() - 2*time.Microsecond, nil
+	}
+	timestamps, err := source.FrameTimes()
+	if err != nil {
+		return 0, 0, err
+	}
+	zero, _ := entry.Zero(timestamps) // where the lock does not tell, it is within 50 ms of 0
+	return time.Microsecond - zero, source.Length, nil
+}
+
 // jobsFor finds the moments of a clip in its source, or in its own video.
 func jobsFor(source *media.Source, inPlace bool, entry *manifest.Entry, choices []Choice) ([]media.JPEGJob, error) {
-	// A time within a microsecond of a frame's names that frame, and the one after the span is none of the clip's.
-	start, last := entry.SourceStart(), entry.SourceStart()+entry.Length()-2*time.Microsecond
-	if !inPlace {
-		timestamps, err := source.FrameTimes()
-		if err != nil {
-			return nil, err
-		}
-		zero, _ := entry.Zero(timestamps) // where the lock does not tell, it is within 50 ms of 0
-		start, last = time.Microsecond-zero, source.Length
+	start, last, err := spanIn(source, inPlace, entry)
+	if err != nil {
+		return nil, err
 	}
 	jobs := make([]media.JPEGJob, len(choices))
 	for i, choice := range choices {

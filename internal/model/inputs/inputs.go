@@ -4,6 +4,7 @@ package inputs
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -32,6 +33,8 @@ type Cache struct {
 type tools struct {
 	*media.FFmpeg
 	extractor *media.Extractor
+	resampler *media.Resampler
+	indexing  chan struct{} // keeps many resamplings from starting an ffprobe each
 	version   func() string // empty for an ffmpeg that does not tell
 }
 
@@ -55,7 +58,7 @@ func findTools() (*tools, error) {
 		return version
 	})
 	go version() // so that the first frames do not wait for it
-	return &tools{ff, ff.NewExtractor(), version}, nil
+	return &tools{ff, ff.NewExtractor(), ff.NewResampler(), make(chan struct{}, runtime.GOMAXPROCS(0)), version}, nil
 }
 
 // Length is how long a clip is: its span, unless the video ended before that.

@@ -75,7 +75,7 @@ func clipSamples(b *manifest.Build, opts Options) (samples []clipSample, leftOut
 			leftOut["not_built"]++
 		case entry.Status != manifest.OK:
 			leftOut[string(entry.Status)]++
-		case entry.Video == nil && (entry.Audio == nil || opts.resamples()):
+		case opts.resamples() && entry.Footage() == nil, !opts.resamples() && entry.Video == nil && entry.Audio == nil:
 			leftOut["video_not_built"]++
 		default:
 			samples = append(samples, clipSampleOf(clip, entry, len(samples)))

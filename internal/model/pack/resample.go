@@ -39,7 +39,7 @@ func (o Options) scaling() media.Scaling {
 
 // checkResampling refuses, before any work, a clip that the options do not fit.
 func (o Options) checkResampling(entry *manifest.Entry) error {
-	video := entry.Video
+	video := entry.Footage()
 	if _, _, err := o.scaling().Size(video.Width, video.Height); errors.Is(err, media.ErrCropTooLarge) {
 		return cropOption.Errorf("clip %s: %v; %s %d scales every clip to fit", entry.ID, err, shortSideOption, o.Crop)
 	} else if err != nil {

@@ -22,6 +22,10 @@ func inputsOf(r *prediction.Run) string {
 	switch rule := samplingRules[o.FrameSampling]; {
 	case o.NoVideo:
 		text, hasFrames = "no frames", false
+	case o.WithVideo && o.MaxFrames > 0:
+		text, hasFrames = fmt.Sprintf("the clip as video at %g frames per second, at most %d", o.FPS, o.MaxFrames), false
+	case o.WithVideo && o.FPS > 0:
+		text, hasFrames = fmt.Sprintf("the clip as video at %g frames per second", o.FPS), false
 	case o.WithVideo:
 		text, hasFrames = "the clip as video", false
 	case o.FPS > 0 && o.MaxFrames > 0 && rule != "":

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -108,8 +109,8 @@ func (p *Plan) explain(task release.Task, withoutTranscript, otherFrameCount int
 			task.Name, plural.Count(n, "item"), config.NoAudio)
 	}
 	if n := p.LeftOut[tooLarge]; n > 0 {
-		p.note("task %s: the video or audio of %s is over the %d MiB that a request may hold",
-			task.Name, plural.Count(n, "item"), maxMedia>>20)
+		p.note("task %s: the video or audio of %s is over the %d MiB that a request may hold%s",
+			task.Name, plural.Count(n, "item"), maxMedia>>20, smallerAdvice(p.opts))
 	}
 	if n := p.Run.Coverage.LeftOut[prediction.BadAnswer]; n > 0 {
 		p.note("task %s: %s with a bad answer will not be scored; `benchcut validate` says why",
@@ -118,6 +119,14 @@ func (p *Plan) explain(task release.Task, withoutTranscript, otherFrameCount int
 	if n := p.Run.Coverage.NoGold; n > 0 && !p.Wants(release.Item{}) {
 		p.note("task %s: %s without a gold answer will not be scored", task.Name, plural.Count(n, "item"))
 	}
+}
+
+// smallerAdvice ends a message about clips that cannot be sent as they are.
+func smallerAdvice(o Options) string {
+	if !o.SendsClip() {
+		return ""
+	}
+	return fmt.Sprintf("; with %s or %s, a small copy is sent, which needs only the source", config.FPS, config.MaxSide)
 }
 
 // Wants reports whether an item's answer has a use: to be scored, or to be submitted.
@@ -176,9 +185,10 @@ func (p *Plan) lacks(prompt release.Prompt, entry *manifest.Entry) string {
 
 func (p *Plan) lacksContext(entry *manifest.Entry) string {
 	switch {
-	case p.opts.WithVideo && entry.Video == nil, entry.Footage() == nil && !p.sampler().showsStills(entry):
+	case p.opts.SendsClip() && entry.Video == nil,
+		entry.Footage() == nil && (p.opts.WithVideo || !p.sampler().showsStills(entry)):
 		return videoNotBuilt
-	case p.opts.WithVideo && entry.Video.Size > maxMedia:
+	case p.opts.SendsClip() && entry.Video.Size > maxMedia:
 		return tooLarge
 	case !p.opts.WithVideo && len(p.sampler().evenMoments(entry)) == 0:
 		return fileNotBuilt

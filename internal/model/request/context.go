@@ -13,7 +13,10 @@ import (
 // subtitles between them.
 func (r *Request) showClip(between []transcript.Line) error {
 	p, entry := r.Plan, r.Clip
-	if p.opts.WithVideo {
+	if p.opts.SendsSmallVideo() {
+		r.Parts = append(r.Parts, Part{Kind: chat.Video, Context: true, derived: true})
+		return nil
+	} else if p.opts.WithVideo {
 		r.Parts = append(r.Parts, Part{Kind: chat.Video, File: &entry.Video.File, Context: true})
 		return nil
 	}

@@ -23,6 +23,8 @@ func (r *Request) digest(system string) string {
 			fmt.Fprintln(hash, "text", len(part.Text), part.Text)
 		case part.Kind == chat.Audio:
 			fmt.Fprintln(hash, "sound", r.Clip.SoundID())
+		case part.derived && part.Kind == chat.Video:
+			fmt.Fprintln(hash, "small video", r.Plan.SmallVideo().ID(r.Clip))
 		case part.derived:
 			fmt.Fprintln(hash, "frame", r.Clip.FootageID(), int64(part.At), r.Plan.opts.MaxSide)
 		case part.Kind == chat.Video:

@@ -85,8 +85,8 @@ func Plans(b *manifest.Build, opts Options) (plans []*Plan, skipped []string, er
 	}
 	if opts.WithVideo && !slices.ContainsFunc(plans, func(p *Plan) bool { return p.Run.WithVideo && p.Len() > 0 }) {
 		return nil, nil, fmt.Errorf(
-			"%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each",
-			b.Dir, config.WithVideo, maxMedia>>20)
+			"%s holds no clip that %s can send; build it again with its clips, of at most %d MiB each%s",
+			b.Dir, config.WithVideo, maxMedia>>20, smallerAdvice(opts))
 	}
 	return plans, skipped, nil
 }

@@ -2,12 +2,14 @@ package request
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/chat"
+	"github.com/benchcut/benchcut/internal/model/config"
 	"github.com/benchcut/benchcut/internal/model/inputs"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
@@ -26,19 +28,28 @@ func (p *Plan) Expect(i int) {
 // Expect is Plan.Expect for an outline.
 func (r *Request) Expect() { r.Plan.Expect(r.index) }
 
+func (p *Plan) showsClip(prompt release.Prompt) bool {
+	return shows(prompt, release.Context) && !p.opts.NoVideo
+}
+
 func (p *Plan) showsFrames(prompt release.Prompt) bool {
-	return shows(prompt, release.Context) && !p.opts.NoVideo && !p.opts.WithVideo
+	return p.showsClip(prompt) && !p.opts.WithVideo
+}
+
+// SmallVideo says how a video that the plan sends differs from its clip.
+func (p *Plan) SmallVideo() inputs.SmallVideo {
+	return inputs.SmallVideo{FPS: p.opts.FPS, MaxFrames: p.opts.MaxFrames, MaxSide: p.opts.MaxSide}
 }
 
 // Prepare takes from its clip what request i needs, so that Request does not have to.
 func (p *Plan) Prepare(ctx context.Context, i int) error {
-	_, err := p.taker(p.showsFrames(p.prompts[i].Prompt)).take(ctx, p.entry(p.ClipID(i)))
+	_, err := p.taker(p.showsClip(p.prompts[i].Prompt)).take(ctx, p.entry(p.ClipID(i)))
 	return err
 }
 
 // Preparer gives a Prepare for any clip of the plan, which does not keep the plan's prompts in memory.
 func (p *Plan) Preparer() func(context.Context, *manifest.Entry) error {
-	t := p.taker(slices.ContainsFunc(p.prompts, func(each prompt) bool { return p.showsFrames(each.Prompt) }))
+	t := p.taker(slices.ContainsFunc(p.prompts, func(each prompt) bool { return p.showsClip(each.Prompt) }))
 	return func(ctx context.Context, entry *manifest.Entry) error {
 		_, err := t.take(ctx, entry)
 		return err
@@ -48,16 +59,24 @@ func (p *Plan) Preparer() func(context.Context, *manifest.Entry) error {
 // A taker gets what a request has of its clip, other than the lock's files.
 type taker struct {
 	sampler
-	withFrames, withAudio bool
+	video inputs.SmallVideo
+
+	withFrames, withVideo, withAudio bool
 }
 
 type taken struct {
 	inputs.Choice
-	frames []manifest.File
-	audio  *manifest.File
+	frames       []manifest.File
+	audio, video *manifest.File
 }
 
-func (p *Plan) taker(withFrames bool) taker { return taker{p.sampler(), withFrames, p.opts.WithAudio} }
+func (p *Plan) taker(showsClip bool) taker {
+	return taker{
+		sampler: p.sampler(), video: p.SmallVideo(),
+		withFrames: showsClip && !p.opts.WithVideo, withVideo: showsClip && p.opts.SendsSmallVideo(),
+		withAudio: p.opts.WithAudio,
+	}
+}
 
 func (t taker) take(ctx context.Context, entry *manifest.Entry) (got taken, err error) {
 	if t.withFrames {
@@ -65,6 +84,13 @@ func (t taker) take(ctx context.Context, entry *manifest.Entry) (got taken, err 
 	}
 	if err == nil && len(got.Moments) > 0 {
 		got.frames, err = t.cache.Frames(ctx, entry, got.Choice)
+	}
+	if err == nil && t.withVideo && entry.Footage() != nil {
+		got.video, err = t.cache.Video(ctx, entry, t.video, maxMedia)
+	}
+	if errors.Is(err, inputs.ErrTooLarge) {
+		err = fmt.Errorf("%w for a request, whose limit is %d MiB; give a lower %s or %s",
+			err, maxMedia>>20, config.FPS, config.MaxSide)
 	}
 	if err == nil && t.withAudio && entry.SoundID() != "" {
 		got.audio, err = t.cache.Audio(ctx, entry)
@@ -87,6 +113,8 @@ func (r *Request) Paths() ([]string, error) {
 			paths[i] = filepath.Join(r.Plan.Build.Dir, filepath.FromSlash(part.File.Path))
 		case part.Kind == chat.Audio:
 			paths[i] = cache.AudioPath(r.Clip)
+		case part.Kind == chat.Video:
+			paths[i] = cache.VideoPath(r.Clip, r.Plan.SmallVideo())
 		default:
 			at, _ := slices.BinarySearch(choice.Moments, part.At)
 			paths[i] = frames[at]

@@ -58,7 +58,7 @@ func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	got, err := p.taker(p.showsFrames(p.prompts[i].Prompt)).take(ctx, r.Clip)
+	got, err := p.taker(p.showsClip(p.prompts[i].Prompt)).take(ctx, r.Clip)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +67,8 @@ func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 		case !part.derived:
 		case part.Kind == chat.Audio:
 			part.File = got.audio
+		case part.Kind == chat.Video:
+			part.File = got.video
 		default:
 			at, _ := slices.BinarySearch(got.Moments, part.At)
 			part.File = &got.frames[at]
@@ -289,6 +291,8 @@ func (r *Request) String() string {
 			text.WriteString(strings.TrimSuffix(part.Text, "\n") + "\n")
 		case part.Kind == chat.Image && part.derived:
 			fmt.Fprintf(&text, "[image: the frame at %s s of %s]\n", release.Seconds(part.At), inputs.Origin(r.Clip))
+		case part.Kind == chat.Video && part.derived:
+			fmt.Fprintf(&text, "[video: a small copy of %s]\n", inputs.Origin(r.Clip))
 		case part.derived && r.Clip.Audio != nil:
 			fmt.Fprintf(&text, "[audio: from %s]\n", r.Clip.Audio.Path)
 		case part.derived:

@@ -3,13 +3,13 @@ package request
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/inputs"
+	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -57,17 +57,13 @@ func (s sampler) moments(entry *manifest.Entry) ([]time.Duration, error) {
 
 // evenMoments are the moments before any is moved to a keyframe. There are as many.
 func (s sampler) evenMoments(entry *manifest.Entry) (moments []time.Duration) {
-	atRate := int(math.Ceil(inputs.Length(entry).Seconds()*s.fps - 1e-6))
 	switch {
 	case s.frames > 0:
 		moments = s.spaced(entry, s.frames)
-	case s.fps > 0 && s.maxFrames > 0 && atRate > s.maxFrames:
+	case s.fps > 0 && s.maxFrames > 0 && media.CountAtRate(inputs.Length(entry), s.fps) > s.maxFrames:
 		moments = s.spaced(entry, s.maxFrames)
 	case s.fps > 0:
-		for i := range min(max(1, atRate), 1_000_000) {
-			// Rounding up to a millisecond keeps a moment from falling just before the frame that begins at it.
-			moments = append(moments, time.Duration(math.Ceil(float64(i)*1000/s.fps-1e-6))*time.Millisecond)
-		}
+		moments = media.AtRate(inputs.Length(entry), s.fps)
 	case contextInPlace(entry) > 0:
 		moments = s.spaced(entry, contextInPlace(entry))
 	case s.rule != release.Inner:

@@ -44,7 +44,7 @@ func (s *study) buildAndAsk(ctx context.Context, a *asker) (*build.Summary, erro
 }
 
 func (s *study) needs() build.Study {
-	return build.Study{SendsClips: slices.ContainsFunc(s.runs, func(r *run) bool { return r.options.WithVideo })}
+	return build.Study{SendsClips: slices.ContainsFunc(s.runs, func(r *run) bool { return r.options.SendsClip() })}
 }
 
 func (s *study) buildRelease(ctx context.Context, needs build.Study, opts build.Options) (*build.Summary, error) {

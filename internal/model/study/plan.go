@@ -244,8 +244,9 @@ func (p *planner) check(options request.Options) checked {
 // neverBuilt refuses a run that needs what the study's build leaves out.
 func (p *planner) neverBuilt(o request.Options) error {
 	switch b := p.build; {
-	case b.NoClips && o.WithVideo:
-		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-clips"), config.WithVideo)
+	case b.NoClips && o.SendsClip():
+		return option.Errorf("the build has %s, so %s has nothing to send without %s or %s",
+			option.Name("no-clips"), config.WithVideo, config.FPS, config.MaxSide)
 	case b.NoSound && o.WithAudio:
 		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-sound"), config.WithAudio)
 	}
