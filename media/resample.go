@@ -157,7 +157,7 @@ func (c *resampling) assemble() (*ResampleResult, error) {
 		FPS: c.asked.FPS, Length: end - zero, Sound: c.audioTrack != nil,
 	}
 	if result.FPS == 0 {
-		result.FPS = math.Round(1000*float64(result.Frames)/result.Length.Seconds()) / 1000
+		result.FPS = c.span.meanRate()
 	}
 	var err error
 	if c.asked.JPEG {
@@ -169,6 +169,16 @@ func (c *resampling) assemble() (*ResampleResult, error) {
 		return nil, err
 	}
 	return result, nil
+}
+
+// meanRate is the frames a second, to three decimals. It leaves out the first and the last frame where it can,
+// since a clip may have cut them short.
+func (sp *span) meanRate() float64 {
+	count, shown := len(sp.frames), sp.clock.At(sp.lastEnds)-sp.timeOf(sp.frames[0])
+	if count > 2 {
+		count, shown = count-2, sp.timeOf(sp.frames[count-1])-sp.timeOf(sp.frames[1])
+	}
+	return math.Round(1000*float64(count)/max(shown, tolerance).Seconds()) / 1000
 }
 
 func (c *resampling) listJPEGs() (paths []string, err error) {

@@ -29,11 +29,12 @@ pack. Items whose clip is not in the build are left out and counted.
 
 A dataset that has no questions is packed as its clips, with their labels and captions, as
 parquet or webdataset in video2dataset's layout. So is one whose tasks are all optional, unless
---task names one.`,
+--task names one. --fps, --short-side and --crop write small copies of the clips for training.`,
 		Example: `  benchcut pack out --format openai --model gpt-5 --task 2 -o requests
   benchcut pack out --format parquet -o dataset
   benchcut pack out --format lmms-eval --frames 16 -o tasks
-  benchcut pack out --format sharegpt --validation 0.05 -o train`,
+  benchcut pack out --format sharegpt --validation 0.05 -o train
+  benchcut pack out --format webdataset --fps 2 --short-side 224 --crop 224 -o shards`,
 		Args: cobra.ExactArgs(1),
 	}
 	var options benchcut.PackOptions

@@ -29,3 +29,29 @@ func TestTableAndJSONLinesGiveTheSameClips(t *testing.T) {
 		}
 	}
 }
+
+func TestCaptionsAreKeptAndOtherColumnsAreNamed(t *testing.T) {
+	for name, c := range map[string]struct{ text, want string }{
+		"list.csv": {
+			"Video ID,file,start_sec,end_sec,Caption,notes,\na,v.mp4,0,1,\" A dog, running \",x\nb,v.mp4,1,2,NA\n",
+			`["A dog, running"] [] ["notes"]`,
+		},
+		"list.jsonl": {
+			`{"video_id":"a","file":"v.mp4","start_sec":0,"end_sec":1,"caption":["One",null,"Two","One"]}
+{"video_id":"b","file":"v.mp4","start_sec":1,"end_sec":2,"caption":1984,"tags":[]}`,
+			`["One" "Two"] ["1984"] ["tags"]`,
+		},
+		"odd.jsonl": {
+			`{"video_id":"a","file":"v.mp4","start_sec":0,"end_sec":1,"caption":{"en":"One"}}
+{"video_id":"b","file":"v.mp4","start_sec":1,"end_sec":2}`,
+			`[] [] ["caption"]`,
+		},
+	} {
+		rel := releasetest.Open(t, Adapter, releasetest.Write(t, map[string]string{name: c.text}), release.Options{})
+		releasetest.WantFindings(t, rel)
+		ignored, err := rel.Benchmark.(release.ColumnIgnorer).IgnoredColumns()
+		if got := fmt.Sprintf("%q %q %q", rel.Clips[0].Captions, rel.Clips[1].Captions, ignored); err != nil || got != c.want {
+			t.Errorf("%s gives %s, %v", name, got, err)
+		}
+	}
+}

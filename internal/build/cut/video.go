@@ -139,9 +139,18 @@ func (c *Cutter) recordVideo(p *videoJob, result *media.Result) (err error) {
 	if p.stills != nil {
 		p.stills.record()
 	}
-	if p.job.Clip == "" {
-		return nil
+	if p.job.Clip != "" {
+		err = c.recordClip(p, result)
 	}
+	if built.Video != nil && len(built.Stills) == 0 { // Entry.Zero has no stills to work it out from
+		built.Video = new(*built.Video) // the old record may share it
+		built.Video.Zero = release.Seconds(result.Zero)
+	}
+	return err
+}
+
+func (c *Cutter) recordClip(p *videoJob, result *media.Result) error {
+	built := p.Next.Built
 	built.Video = &manifest.Video{
 		Method: string(result.Method), Why: result.Why,
 		Frames: result.Frames, Length: release.Seconds(result.Length),

@@ -150,6 +150,10 @@ func chooseClips(b *manifest.Build, opts Options) (samples []clipSample, summary
 	switch {
 	case len(samples) == 0 && len(leftOut) == 0:
 		return nil, "", option.Errorf("no clip is in the %s %q", option.Split, opts.Split)
+	case len(samples) == 0 && !opts.resamples() && len(b.Release.Tasks()) == 0 &&
+		slices.ContainsFunc(b.Lock.Clips, readsInPlace):
+		return nil, "", fmt.Errorf("there is nothing to pack (%s); build again without %s, or give %s or %s "+
+			"to pack small copies of the sources", summary, noClipsOption, config.FPS, shortSideOption)
 	case len(samples) == 0 && len(b.Release.Tasks()) > 0:
 		return nil, "", fmt.Errorf("%w, or name a %s to pack its questions and not the dataset's clips",
 			errNothingToPack(summary), option.Task)
@@ -161,6 +165,8 @@ func chooseClips(b *manifest.Build, opts Options) (samples []clipSample, summary
 	}
 	return samples, summary, err
 }
+
+func readsInPlace(entry manifest.Entry) bool { return entry.InPlace != nil && entry.Video == nil }
 
 // warnOfIgnoredColumns names what a clip list says of its clips and the pack does not.
 func warnOfIgnoredColumns(rel *release.Release, log io.Writer) error {

@@ -152,7 +152,7 @@ type (
 		ClipAbout
 		Resampled
 		Text   string `parquet:"txt"`
-		Images []blob `parquet:"images,list"`
+		Images []blob `parquet:"images,list,optional" parquet-element:",optional"`
 	}
 )
 

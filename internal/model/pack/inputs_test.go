@@ -103,7 +103,7 @@ func TestClipsWithoutQuestions(t *testing.T) {
 	if len(members) != 3 || members["000000001.mp4"] != clip || members["000000001.txt"] != "A boat" {
 		t.Errorf("the second shard has %d members, and the caption %q", len(members), members["000000001.txt"])
 	}
-	testenv.Contains(t, members["000000001.json"], `"clip_id":"b","start":2,"end":3,"labels":{"action":"rowing"}`)
+	testenv.Contains(t, members["000000001.json"], `"clip_id":"b","start":2.0,"end":3.0,"labels":{"action":"rowing"}`)
 	if about := parquetRows[ClipAbout](t, files["00001.parquet"]); len(about) != 1 || about[0].Key != "000000001" {
 		t.Errorf("the shard's metadata is %+v", about)
 	}
@@ -113,7 +113,7 @@ func TestClipsWithoutQuestions(t *testing.T) {
 		t.Errorf("%d rows, the last %+v", len(rows), rows[len(rows)-1].ClipAbout)
 	}
 	testenv.Contains(t, refusal(t, out, Options{Format: formatShareGPT}), "parquet or webdataset packs the clips")
-	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, RequestOptions: request.Options{Frames: 3}}), "packed as they are")
+	testenv.Contains(t, refusal(t, out, Options{Format: formatParquet, RequestOptions: request.Options{Frames: 3}}), "packed as a dataset")
 }
 
 func TestAudioClipsAreInAColumnOfTheirFormat(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +73,40 @@ func TestBatchIsSplitAtFiftyThousandRequests(t *testing.T) {
 	for name, want := range map[string]int{"batch-00000-of-00002.jsonl": 50_000, "batch-00001-of-00002.jsonl": 4} {
 		if got := strings.Count(files[name], "\n"); got != want {
 			t.Errorf("%s has %d requests, want %d", name, got, want)
+		}
+	}
+}
+
+// The datasets library takes its columns from the first five samples, which here are unlike the last.
+func TestResampledPacksLoadInPython(t *testing.T) {
+	t.Setenv("HF_HOME", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	t.Setenv("HF_DATASETS_OFFLINE", "1")
+	list, _ := listBuild(t, build.Options{})
+	type sample struct {
+		Caption string
+		About   Resampled
+		Frames  []int
+	}
+	args, wanted := []string{"testdata/read_pack.py"}, []sample(nil)
+	for out, want := range map[string]sample{
+		list:                                {"A boat, at sea", Resampled{1.5, 128, 72, 5, 3.333333}, lastFrames},
+		recipeBuild(t, "", build.Options{}): {"A boat", Resampled{1.5, 128, 72, 2, 1.333333}, []int{20, 26}},
+	} {
+		for _, asFrames := range []bool{false, true} {
+			opts := atRate(formatParquet, 1.5)
+			opts.ShortSide, opts.AsFrames = 72, asFrames
+			table := packedWith(t, out, opts)
+			opts.Format = formatWebDataset
+			shards := packedWith(t, out, opts)
+			args = append(args, "resampled-folder", table, "resampled-folder", shards, "resampled-webdataset", shards)
+			wanted = append(wanted, want, want, want)
+		}
+	}
+	loaded := decodeEach[[]sample](t, string(testenv.Run(t, testenv.Python(t), args...)), false)
+	for i, want := range wanted {
+		if got := loaded[i][len(loaded[i])-1]; !reflect.DeepEqual(got, want) {
+			t.Errorf("%d, %s: the last sample is %+v, want %+v", i, args[1+2*i], got, want)
 		}
 	}
 }

@@ -61,7 +61,7 @@ func BenchmarkResample(b *testing.B) {
 	packed, ours := packResampled(b, out, "--crop", "224")
 	checkResampled(b, packed, clips)
 
-	bare, indexed := buildListed(b, clips, "--no-clips")
+	bare, indexed := buildListed(b, clips, "--no-clips", "--frames", "0")
 	packed, fromSources := packResampled(b, bare, "--crop", "224")
 	checkResampled(b, packed, clips)
 

@@ -6,11 +6,13 @@ Loads packs with the libraries that they are for, and prints a line of JSON for 
 import glob
 import hashlib
 import json
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import datasets
+import PIL.Image
 import webdataset as wds
 from PIL.Image import Image
 
@@ -41,6 +43,29 @@ def clips(folder: str) -> Iterator[Row]:
         yield {"id": hashlib.sha256(row["mp4"]).hexdigest(), "prompt": caption, "answer": labels["action"]}
 
 
+def decode(mp4: bytes, width: int, height: int) -> list[Image]:
+    command = ["ffmpeg", "-v", "error", "-i", "-", "-fps_mode", "passthrough", "-pix_fmt", "gray", "-f", "rawvideo", "-"]
+    raw, size = subprocess.run(command, input=mp4, stdout=subprocess.PIPE, check=True).stdout, width * height
+    return [PIL.Image.frombytes("L", (width, height), raw[at : at + size]) for at in range(0, len(raw), size)]
+
+
+def resampled(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        about = row.get("json", row)
+        if mp4 := row.get("mp4"):
+            images = decode(mp4["bytes"] if isinstance(mp4, dict) else mp4, about["width"], about["height"])
+        else:
+            images = row.get("images") or [row[f"{i:04}.jpg"] for i in range(about["frames"])]
+        figures = {name: about[name] for name in ["fps", "width", "height", "frames", "duration"]}
+        yield {"caption": row["txt"], "about": figures, "frames": [number(image) for image in images]}
+
+
+def undecoded(dataset: datasets.Dataset) -> datasets.Dataset:
+    """The library decodes video only with torchcodec."""
+    is_video = isinstance(dataset.features.get("mp4"), datasets.Video)
+    return dataset.cast_column("mp4", datasets.Video(decode=False)) if is_video else dataset
+
+
 def shards(folder: str) -> list[str]:
     return sorted(glob.glob(folder + "/*.tar"))
 
@@ -52,6 +77,10 @@ def load(how: str, folder: str) -> Iterator[Row]:
         return requests(datasets.load_dataset("webdataset", data_files=shards(folder), split="train"))
     if how == "webdataset":
         return requests(wds.WebDataset(shards(folder), shardshuffle=False).decode("pil"))
+    if how == "resampled-folder":
+        return resampled(undecoded(datasets.load_dataset(folder, split="train")))
+    if how == "resampled-webdataset":
+        return resampled(wds.WebDataset(shards(folder), shardshuffle=False).decode("pil"))
     return clips(folder)
 
 
