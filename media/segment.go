@@ -149,8 +149,8 @@ func (s *segment) h264Encoder() (filter string, options ffmpeg.KwArgs) {
 	}
 }
 
-// resampledCRF keeps a copy's frames at about 40 dB of the source's.
-const resampledCRF = 18
+// resampledCRF keeps a copy's frames above 42 dB of the source's.
+const resampledCRF = 20
 
 // repeats is the filter that gives each picked frame the number of its first showing, and fills the gaps.
 func (s *segment) repeats() string {

@@ -44,7 +44,20 @@ def clips(folder: str) -> Iterator[Row]:
 
 
 def decode(mp4: bytes, width: int, height: int) -> list[Image]:
-    command = ["ffmpeg", "-v", "error", "-i", "-", "-fps_mode", "passthrough", "-pix_fmt", "gray", "-f", "rawvideo", "-"]
+    command = [
+        "ffmpeg",
+        "-v",
+        "error",
+        "-i",
+        "-",
+        "-fps_mode",
+        "passthrough",
+        "-pix_fmt",
+        "gray",
+        "-f",
+        "rawvideo",
+        "-",
+    ]
     raw, size = subprocess.run(command, input=mp4, stdout=subprocess.PIPE, check=True).stdout, width * height
     return [PIL.Image.frombytes("L", (width, height), raw[at : at + size]) for at in range(0, len(raw), size)]
 
