@@ -132,6 +132,7 @@ func (c *cutter) tryStrategies(ctx context.Context) (*Result, error) {
 	return c.result, nil
 }
 
+// tryStrategies tries each in turn until one succeeds.
 func tryStrategies(ctx context.Context, try func(strategy) error) error {
 	var cause error
 	for _, how := range []strategy{spliceAndSkip, decodeAll, decodeLeadIn} {
