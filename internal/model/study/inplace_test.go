@@ -60,12 +60,12 @@ func (q *quiz) path(names ...string) string {
 	return filepath.Join(append([]string{q.dir}, names...)...)
 }
 
-func (q *quiz) film(name string, seconds float64) string {
+func (q *quiz) film(name string, seconds float64) {
 	options := map[string]string{
 		".webm": "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -g 50 -c:a libopus",
 		".avi":  "-c:v mpeg4 -q:v 3 -g 50 -sc_threshold 1000000000 -c:a pcm_s16le",
 	}
-	return testenv.Video{Seconds: seconds, Rate: "10", Options: options[filepath.Ext(name)]}.Make(q.t, q.path("release", name))
+	testenv.Video{Seconds: seconds, Rate: "10", Options: options[filepath.Ext(name)]}.Make(q.t, q.path("release", name))
 }
 
 func (q *quiz) study(buildKeys, runs string) string {

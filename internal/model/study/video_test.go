@@ -97,7 +97,7 @@ func TestASmallVideoOfABuiltClip(t *testing.T) {
 	wantFrames(t, calls, []int{25, 32, 38, 45, 52})
 
 	opts.Timestamps = true
-	if err := opts.RequestOptions.Check(); err == nil || !strings.Contains(err.Error(), "`timestamps` does not apply") {
+	if err := opts.Check(); err == nil || !strings.Contains(err.Error(), "`timestamps` does not apply") {
 		t.Errorf("timestamps with a video gave %v", err)
 	}
 }
