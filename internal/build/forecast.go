@@ -136,6 +136,7 @@ func (b *builder) forecastVideo(v manifest.Video) *manifest.Video {
 func (b *builder) forecastInPlace(t *task, newSource bool) *manifest.Footage {
 	built := t.Old.Built
 	f := *built.InPlace
+	f.Sound = (f.Sound || f.Muted) && !b.NoSound
 	if f.Context = b.cutter.ContextInPlace(built); newSource || built.Options.MaxHeight != b.MaxHeight {
 		f.SHA256 = placeholder(built.ID)
 		f.Width, f.Height = b.scaled(f.Width, f.Height)

@@ -100,7 +100,8 @@ func (b *builder) compareInPlace(t *task) {
 	if built.Fingerprint == nil { // else its stills have told of that
 		compareOption(t, cut.InPlace, "max-height", built.Options.MaxHeight, b.MaxHeight)
 	}
-	if built.Options.MaxHeight != b.MaxHeight || built.InPlace.Context != b.cutter.ContextInPlace(built) {
+	if was := built.InPlace; built.Options.MaxHeight != b.MaxHeight || was.Muted != b.NoSound ||
+		was.Context != b.cutter.ContextInPlace(built) {
 		t.Stale |= cut.InPlace
 	}
 }

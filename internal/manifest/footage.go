@@ -23,6 +23,8 @@ type Footage struct {
 	Height int             `json:"height"`
 	Sound  bool            `json:"sound"`
 
+	// Muted says that a source's sound, if it has any, is left out.
+	Muted bool `json:"muted,omitempty"`
 	// Context is how many evenly spaced frames of a source take the place of context stills.
 	Context int `json:"context_frames,omitempty"`
 	// KeySteps are the milliseconds from the clip's start to a source's first keyframe, and on to each

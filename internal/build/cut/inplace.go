@@ -19,7 +19,7 @@ func (c *Cutter) describeInPlace(w *Work) error {
 	footage := &manifest.Footage{
 		Size: file.Size, SHA256: file.SHA256, Context: c.ContextInPlace(w.Old.Built),
 		Frames: survey.Frames, Length: release.Seconds(survey.Length),
-		Width: survey.Width, Height: survey.Height, Sound: survey.Sound,
+		Width: survey.Width, Height: survey.Height, Sound: survey.Sound && !c.NoSound, Muted: c.NoSound,
 	}
 	footage.SetKeyframes(survey.Keyframes)
 	w.Next.Length, w.Next.Built.Clamped, w.Next.Built.InPlace = s.length, s.clamped, footage

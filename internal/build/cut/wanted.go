@@ -25,7 +25,7 @@ func (o *Options) Wanted(clip *release.Clip, built *manifest.Entry, local bool) 
 		return Audio | Transcript
 	case !local, built.InPlace == nil && (built.Video != nil || !o.NoClips && !spares):
 		return usual
-	case !spares || o.SendsClips, built.Options.NoSound && !o.NoSound: // a silent clip would mute small videos
+	case !spares || o.SendsClips:
 		return usual | InPlace
 	case built.Fingerprint != nil || o.choosesStills():
 		return Stills | Transcript | InPlace

@@ -31,7 +31,7 @@ func (c *Cache) Resample(
 	if err != nil {
 		return nil, err
 	}
-	job.MaxHeight, job.Mute = entry.Options.MaxHeight, job.Mute || !hasSound(entry)
+	job.MaxHeight, job.Mute = entry.Options.MaxHeight, job.Mute || !entry.Footage().Sound
 	err = c.sources.use(ctx, entry, func(f *footage) (err error) {
 		t.indexing <- struct{}{}
 		job.From, err = f.video(ctx, t.FFmpeg)
@@ -49,8 +49,6 @@ func (c *Cache) Resample(
 	})
 	return result, err
 }
-
-func hasSound(entry *manifest.Entry) bool { return entry.Footage().Sound && !entry.Options.NoSound }
 
 // A SmallVideo is a clip at a lower rate or size, with its sound.
 type SmallVideo struct {
@@ -78,7 +76,7 @@ func (v SmallVideo) Frames(entry *manifest.Entry) int {
 // ID changes when the frames or the sound of a clip's small video do. Requests' digests have it, so how it is
 // made must not change.
 func (v SmallVideo) ID(entry *manifest.Entry) string {
-	return fmt.Sprintf("%s %v %d %d %t", entry.FootageID(), v.Rate(entry), v.Frames(entry), v.MaxSide, hasSound(entry))
+	return fmt.Sprintf("%s %v %d %d %t", entry.FootageID(), v.Rate(entry), v.Frames(entry), v.MaxSide, entry.Footage().Sound)
 }
 
 func (v SmallVideo) dir(entry *manifest.Entry) string {

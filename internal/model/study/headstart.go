@@ -44,9 +44,7 @@ func (s *study) buildAndAsk(ctx context.Context, a *asker) (*build.Summary, erro
 }
 
 func (s *study) needs() build.Study {
-	// The lock says that a clip is silent only where that clip was cut.
-	needsClip := func(r *run) bool { return r.options.SendsClip() || r.options.WithVideo && s.build.NoSound }
-	return build.Study{SendsClips: slices.ContainsFunc(s.runs, needsClip)}
+	return build.Study{SendsClips: slices.ContainsFunc(s.runs, func(r *run) bool { return r.options.SendsClip() })}
 }
 
 func (s *study) buildRelease(ctx context.Context, needs build.Study, opts build.Options) (*build.Summary, error) {

@@ -247,9 +247,6 @@ func (p *planner) neverBuilt(o request.Options) error {
 	case b.NoClips && o.SendsClip():
 		return option.Errorf("the build has %s, so %s has nothing to send without %s or %s",
 			option.Name("no-clips"), config.WithVideo, config.FPS, config.MaxSide)
-	case b.NoClips && b.NoSound && o.WithVideo:
-		return option.Errorf("%s is for clips, and the build has %s, so %s would send the sound; leave out one of the two",
-			option.Name("no-sound"), option.Name("no-clips"), config.WithVideo)
 	case b.NoSound && o.WithAudio:
 		return option.Errorf("the build has %s, so %s has nothing to send", option.Name("no-sound"), config.WithAudio)
 	}

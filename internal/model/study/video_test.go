@@ -61,11 +61,7 @@ func TestASmallVideoNeedsNoClip(t *testing.T) {
 func TestASmallVideoOfASilentBuildIsSilent(t *testing.T) {
 	q := newQuiz(t, "a.mp4,2.54,4.54")
 	const small = "{with-video: true, fps: 15}"
-	_, err := Run(t.Context(), q.study("no-sound: true, no-clips: true", small), Options{})
-	if err == nil || !strings.Contains(err.Error(), "`no-sound`") {
-		t.Errorf("a study that could not leave the sound out gave %v", err)
-	}
-	if _, streams := watch(t, q.run("no-sound: true", small)); !slices.Equal(streams, []string{"160,90"}) {
+	if _, streams := watch(t, q.run("no-sound: true, no-clips: true", small)); !slices.Equal(streams, []string{"160,90"}) {
 		t.Errorf("the video has the streams %q", streams)
 	}
 	if _, streams := watch(t, q.run("", small)); !slices.Equal(streams, []string{"160,90 1"}) {
