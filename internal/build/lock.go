@@ -19,7 +19,7 @@ func (b *builder) finish(ctx context.Context) (summary *Summary, err error) {
 	inputs := map[string]bool{}
 	entries := func(use func(*manifest.Entry) error) error {
 		return b.eachEntry(ctx, summary, func(entry *manifest.Entry) error {
-			entry.NoteInputs(inputs)
+			b.noteInputs(entry, inputs)
 			return use(entry)
 		})
 	}
@@ -32,6 +32,14 @@ func (b *builder) finish(ctx context.Context) (summary *Summary, err error) {
 		return nil, err
 	}
 	return summary, nil
+}
+
+// noteInputs adds the folders of cached frames that may serve again. Those of a source that has only gone may.
+func (b *builder) noteInputs(entry *manifest.Entry, folders map[string]bool) {
+	if entry.Status == manifest.Missing {
+		entry = cmp.Or(b.out.Load(entry.ID).Built, entry)
+	}
+	entry.NoteInputs(folders)
 }
 
 // eachEntry gives use the lock's entries, and adds this run's to summary.

@@ -36,8 +36,11 @@ func (o *Options) Wanted(clip *release.Clip, built *manifest.Entry, local bool) 
 // ContextInPlace is the Context of a clip that is read in place. built is as for Wanted.
 func (o *Options) ContextInPlace(built *manifest.Entry) int {
 	built = cmp.Or(built, &manifest.Entry{})
-	hadThem := built.InPlace != nil && built.InPlace.Context > 0
-	if !o.choosesStills() && (hadThem || o.Spare && !o.NoClips && built.Fingerprint == nil) {
+	switch {
+	case o.Spare && o.choosesStills():
+	case built.InPlace != nil && built.InPlace.Context > 0:
+		return cmp.Or(o.Frames, built.InPlace.Context) // a 0 would lose where they come from
+	case o.Spare && !o.NoClips && built.Fingerprint == nil:
 		return o.Frames
 	}
 	return 0

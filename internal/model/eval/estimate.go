@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -113,7 +114,9 @@ func (b *backlog) estimate(job Job, sent func(*request.Request) bool) (Estimate,
 	e := Estimate{Earlier: b.earlier, Refused: b.refused, Changes: b.changes(), Outdated: b.stored.Outdated()}
 	for _, i := range b.toAsk {
 		r, err := job.Plan.Outline(i)
-		if err != nil {
+		if errors.Is(err, request.ErrNotBuiltYet) {
+			continue
+		} else if err != nil {
 			return e, err
 		}
 		if sent != nil && !sent(r) {

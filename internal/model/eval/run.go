@@ -161,7 +161,7 @@ func (r *run) keep(records []*prediction.Record) error {
 
 // fail counts and stores the failure of request i, with what came of its reply, and returns it.
 func (r *run) fail(i int, partial chat.Reply, why error) error {
-	if r.Tried != nil {
+	if r.Tried != nil && !chat.CauseOf(why).Fatal() {
 		r.Tried.Store(r.Plan.ID(i), true)
 	}
 	failure := prediction.Failure{

@@ -21,6 +21,10 @@ func AudioSize(entry *manifest.Entry) int64 { return int64(Length(entry).Seconds
 func (c *Cache) Audio(ctx context.Context, entry *manifest.Entry) (*manifest.File, error) {
 	dir := audioDir(entry)
 	files, err := c.files(ctx, entry, order{dir: dir, lock: dir, make: func(t *tools) (map[string][]blob, error) {
+		if err := t.listening.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer t.listening.Release(1)
 		wav, err := c.decodeAudio(ctx, t.FFmpeg, entry)
 		return map[string][]blob{dir: {{audioFile, wav}}}, err
 	}})

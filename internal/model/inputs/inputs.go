@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/media"
@@ -34,8 +36,9 @@ type tools struct {
 	*media.FFmpeg
 	extractor *media.Extractor
 	resampler *media.Resampler
-	indexing  chan struct{} // keeps many resamplings from starting an ffprobe each
-	version   func() string // empty for an ffmpeg that does not tell
+	indexing  chan struct{}       // keeps many resamplings from starting an ffprobe each
+	listening *semaphore.Weighted // bounds the decodes of audio, each of which is held in memory
+	version   func() string       // empty for an ffmpeg that does not tell
 }
 
 // NewCache makes a cache. It touches no file yet.
@@ -58,7 +61,11 @@ func findTools() (*tools, error) {
 		return version
 	})
 	go version() // so that the first frames do not wait for it
-	return &tools{ff, ff.NewExtractor(), ff.NewResampler(), make(chan struct{}, runtime.GOMAXPROCS(0)), version}, nil
+	cores := runtime.GOMAXPROCS(0)
+	return &tools{
+		FFmpeg: ff, extractor: ff.NewExtractor(), resampler: ff.NewResampler(), version: version,
+		indexing: make(chan struct{}, cores), listening: semaphore.NewWeighted(int64(cores)),
+	}, nil
 }
 
 // Length is how long a clip is: its span, unless the video ended before that.

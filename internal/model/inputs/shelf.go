@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/cache"
 	"github.com/benchcut/benchcut/internal/sys/filelock"
@@ -27,6 +28,9 @@ const indexName = "index.json"
 
 // versionName holds the version of the ffmpeg that made a folder's files.
 const versionName = "ffmpeg.txt"
+
+// The most that is read of those two.
+const maxIndex, maxVersion = 8 << 20, 60
 
 // errLost is for a cached file that has gone or changed.
 var errLost = errors.New("was removed from the cache")
@@ -150,8 +154,7 @@ func (s *shelf) find(dir string) *folder {
 
 func readFolder(root, dir string) *folder {
 	f := &folder{root: root}
-	index, err := os.ReadFile(filepath.Join(root, dir, indexName))
-	if err != nil || json.Unmarshal(index, &f.files) != nil || len(f.files) == 0 {
+	if json.Unmarshal(readIn(root, dir+"/"+indexName, maxIndex), &f.files) != nil || len(f.files) == 0 {
 		return nil
 	}
 	for i, file := range f.files {
@@ -159,9 +162,19 @@ func readFolder(root, dir string) *folder {
 			return nil
 		}
 	}
-	version, _ := os.ReadFile(filepath.Join(root, dir, versionName))
-	f.version = fmt.Sprintf("%.60s", version)
+	f.version = string(readIn(root, dir+"/"+versionName, maxVersion))
 	return f
+}
+
+// readIn gives the start of a file, or nothing. No link in a build leads it out of root.
+func readIn(root, name string, most int64) []byte {
+	file, err := records.In(root, name).Open()
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, most)) // a part is no index
+	return data
 }
 
 func (s *shelf) forget(dir string) { s.known.Delete(dir) }

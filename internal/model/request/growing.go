@@ -2,6 +2,7 @@ package request
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/manifest"
@@ -10,6 +11,9 @@ import (
 
 // unfinishedLock stands for the lock's digest in replies that came before it was written.
 const unfinishedLock = "unfinished"
+
+// ErrNotBuiltYet is Outline's error for a request of a plan that follows a build, and that Await has not passed.
+var ErrNotBuiltYet = errors.New("its clip is not built yet")
 
 // A Growing is a build that is under way. It is safe for concurrent use.
 type Growing struct {
@@ -92,6 +96,9 @@ func (p *Plan) Await(ctx context.Context, i int) bool {
 		return false
 	case p.missesTranscript(prompt, entry) && p.testsTranscript():
 		return false // Check refuses the run if no other clip has one either
+	case p.showsFrames(prompt) && len(p.sampler().evenMoments(entry)) > config.FrameLimit:
+		p.growing.End() // a plan of the finished build is refused, and the whole study with it
+		return false
 	}
-	return !p.showsFrames(prompt) || len(p.sampler().evenMoments(entry)) <= config.FrameLimit
+	return true
 }

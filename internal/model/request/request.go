@@ -84,6 +84,9 @@ func (p *Plan) Request(ctx context.Context, i int) (*Request, error) {
 // Outline is Request without any decoding, for a caller that only counts or compares.
 func (p *Plan) Outline(i int) (*Request, error) {
 	prompt := p.prompts[i]
+	if p.growing != nil && p.lacks(prompt.Prompt, p.entry(prompt.ClipID)) != "" {
+		return nil, ErrNotBuiltYet
+	}
 	r := &Request{
 		ID: p.ID(i), System: cmp.Or(p.opts.System, prompt.System), Plan: p, Clip: p.entry(prompt.ClipID),
 		Upload: p.Upload(i), index: i,

@@ -72,6 +72,8 @@ func (r *run) client() string {
 type asker struct {
 	budget *budget
 	early  bool // it began while the build was under way
+	// building says that its plans follow that build.
+	building bool
 
 	meter *progress.Meter
 	jobOf func(*run) (eval.Job, error)
@@ -107,6 +109,9 @@ func (a *asker) askModel(ctx context.Context, runs []*run) {
 	})
 	if chat.CauseOf(err) != chat.UnsupportedPart || len(byInput) == 1 {
 		a.note(runs, err)
+		return
+	}
+	if a.building { // its files can be resumed only with the whole build
 		return
 	}
 	// A model that accepts no audio, say, can still do its other runs.

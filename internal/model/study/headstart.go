@@ -84,7 +84,8 @@ func (h *headStart) ask(ctx context.Context, a *asker, runs []*run, preview *man
 		}
 		return false
 	})
-	a.early = true
+	a.early, a.building = true, true
+	defer func() { a.building = false }()
 	a.ask(ctx, runs, progress.New(out, "requests", total), func(r *run) (eval.Job, error) {
 		job, err := r.job(preview, cache)
 		if err != nil {

@@ -15,7 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build"
+	"github.com/benchcut/benchcut/internal/build/cut"
 	"github.com/benchcut/benchcut/internal/demo/standin"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/model/eval"
@@ -185,6 +187,7 @@ func TestRepliesOutlastWhatIsBuiltLater(t *testing.T) {
 	later := time.Now().Add(time.Hour)
 	for name, edit := range map[string]func(){
 		"a build":         func() { q.build(build.Options{}) },
+		"other stills":    func() { q.build(build.Options{Quality: cut.Quality{Stills: frames.Format{PNG: true}}}) },
 		"no clips":        func() { q.build(build.Options{NoClips: true}) },
 		"a touched video": func() { testenv.OK(t, os.Chtimes(q.path("release", "a.mp4"), later, later)) },
 		"lost state":      func() { testenv.OK(t, os.RemoveAll(q.path("out", manifest.StateDir))) },
@@ -338,6 +341,52 @@ func TestARequestThatFailsEarlyIsNotSentTwice(t *testing.T) {
 	got, err := Run(t.Context(), q.study("", "{frames: 1}"), Options{})
 	if err == nil || got.Answered != 1 || got.Failed != 1 || got.Earlier != 0 || len(q.newCalls()) != 2 {
 		t.Errorf("got %+v and %v, after %d requests", got, err, q.asked)
+	}
+}
+
+func TestAModelThatRefusesAudioStillDoesItsOtherRuns(t *testing.T) {
+	q := newQuiz(t, "a.mp4,0,4", "a.mp4,4,8", "gone.mp4,0,4")
+	testenv.OK(t, os.Remove(q.path("release", "gone.mp4")))
+	q.model = modeltest.Serve(t, func(call modeltest.Call, w http.ResponseWriter) {
+		if call.Sound != nil {
+			http.Error(w, `{"error":{"message":"audio input is not supported"}}`, http.StatusBadRequest)
+			return
+		}
+		modeltest.Reply(w, "red")
+	})
+	got, err := Run(t.Context(), q.study("", "{with-video: true}, {frames: 2, with-audio: true}"), Options{})
+	if err == nil || got.Answered != 2 || len(got.Reports) == 0 {
+		t.Fatalf("got %+v and %v", got, err)
+	}
+	testenv.Contains(t, err.Error(), "audio", "could not be built")
+}
+
+func TestFramesOutlastADiskThatIsAway(t *testing.T) {
+	q := newQuiz(t, "a.mp4,0,4", "b.mp4,4,8")
+	q.run("", "{frames: 1}")
+	testenv.OK(t, os.Rename(q.path("release", "a.mp4"), q.path("a.mp4")))
+	if _, err := Run(t.Context(), q.study("frames: 2", "{frames: 1}"), Options{}); err == nil {
+		t.Error("a clip that could not be described again was passed over")
+	}
+	if kept, _ := filepath.Glob(q.path("out", cache.InputsDir, "*", "*", "*.jpg")); len(kept) != 2 {
+		t.Errorf("the cache has %v", kept)
+	}
+	if len(q.run("", "{frames: 1}")) != 0 {
+		t.Error("the reply did not come back")
+	}
+}
+
+func TestNothingOutsideABuildIsReadAsItsCache(t *testing.T) {
+	q := newQuiz(t, "a.mp4,0,4")
+	q.run("", "{frames: 1}")
+	notes, _ := filepath.Glob(q.path("out", cache.InputsDir, "*", "*", "ffmpeg.txt"))
+	testenv.OK(t, os.Remove(notes[0]))
+	testenv.OK(t, os.Symlink(testenv.WriteFile(t, q.path("private"), "PRIVATE"), notes[0]))
+	testenv.OK(t, os.RemoveAll(q.path("out", predictionsDir)))
+	wantFrames(t, q.run("", "{frames: 1}"), []int{20})
+	files, _ := filepath.Glob(q.path("out", predictionsDir, "*.jsonl"))
+	if strings.Contains(testenv.ReadFile(t, files[0]), "PRIVATE") {
+		t.Error("the predictions have text from outside the build")
 	}
 }
 
