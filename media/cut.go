@@ -150,7 +150,7 @@ func tryStrategies(ctx context.Context, try func(strategy) error) error {
 
 // worthRetrying reports whether another strategy might avoid a failure.
 func worthRetrying(err error) bool {
-	return !errors.Is(err, errCrashed) && !errors.As(err, new(callerError)) &&
+	return !errors.Is(err, errCrashed) && !errors.As(err, new(callerError)) && !errors.As(err, new(timeLimitError)) &&
 		!errors.As(err, new(*fs.PathError)) && !errors.As(err, new(syscall.Errno))
 }
 

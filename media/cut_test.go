@@ -64,6 +64,11 @@ var kinds = map[string]kind{
 	"hevc.mp4":          {testenv.Video{Options: hevc}, "hevc"},
 	"hevc.ts":           {testenv.Video{Options: hevc}, "hevc"},
 	"vp9.webm":          {testenv.Video{Options: vp9}, "vp9"},
+	"vp9.mp4":           {testenv.Video{Options: vp9}, "vp9"},
+	"vp8.webm":          {testenv.Video{Options: vp9 + " -c:v libvpx"}, "vp8"},
+	"av1.webm":          {testenv.Video{Options: "-c:v libsvtav1 -preset 12 -pix_fmt yuv420p -g 50 -c:a libopus"}, "av1"},
+	"hevc.mkv":          {testenv.Video{Options: hevc + " -x265-params log-level=none:open-gop=0"}, "hevc"},
+	"mpeg4.mp4":         {testenv.Video{Options: "-c:v mpeg4 -q:v 4 -g 12 -bf 2 -c:a aac"}, "mpeg4"},
 	"av1.mp4":           {testenv.Video{Options: "-c:v libsvtav1 -preset 12 -pix_fmt yuv420p -g 50 -c:a aac"}, "av1"},
 	"mpeg4.avi": {
 		testenv.Video{Rate: "24000/1001", Options: "-c:v mpeg4 -q:v 4 -g 50 -c:a libmp3lame"},

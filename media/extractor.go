@@ -1,22 +1,209 @@
 package media
 
-import "context"
+import (
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Starting ffmpeg takes about 75 ms. These bound the work of one run, so that its start is a small part of it
+// and yet no caller waits long for the others' frames.
+const (
+	minBatchWork = 100 * time.Millisecond
+	maxBatchWork = 4 * time.Second
+)
 
 // An Extractor takes frames of many videos as JPEG. It is safe for concurrent use, and does best when it is
 // given many videos at once.
-type Extractor struct{ ff *FFmpeg }
+//
+// It runs one single-threaded ffmpeg for each core, which is less work than one with several threads. Calls are
+// served in the order in which they came. A large one is shared among the cores, and small ones share a run.
+type Extractor struct {
+	ff       *FFmpeg
+	workers  int
+	patience time.Duration // the least time that a run of ffmpeg is given
+	calls    atomic.Int64
+
+	mu       sync.Mutex
+	queue    []*extraction // those with stretches that no worker has, by their turn
+	busy     int
+	running  time.Duration // the work that the busy workers have
+	finished time.Duration // the work so far
+}
 
 // NewExtractor makes an extractor. It needs no closing.
-func (f *FFmpeg) NewExtractor() *Extractor { return &Extractor{ff: f} }
+func (f *FFmpeg) NewExtractor() *Extractor {
+	return &Extractor{ff: f, workers: runtime.GOMAXPROCS(0), patience: 2 * time.Minute}
+}
 
-// JPEGs does several jobs on one source. It returns a JPEG file for each time of each job, in their order.
+// An extraction is one attempt at an order.
+type extraction struct {
+	*jpegOrder
+	how  strategy
+	turn int64
+	ctx  context.Context // it ends when the attempt does, and its cause is the failure
+	end  context.CancelCauseFunc
+	held sync.WaitGroup // by the workers that are reading its source
+
+	// The extractor's lock guards the rest.
+	waiting []stretch
+	left    int  // stretches that are not done
+	alone   bool // it was in a batch that failed, and shares no other
+	files   map[picture][]byte
+}
+
+// JPEGs does several jobs on one source, and decodes no frame twice for them. It returns a JPEG file for each
+// time of each job, in their order. A file's bytes depend only on its frame and its size. The same frame may be
+// returned twice as one slice, so the caller must not change them.
 func (e *Extractor) JPEGs(ctx context.Context, source *Source, jobs ...JPEGJob) ([][][]byte, error) {
-	all := make([][][]byte, len(jobs))
-	for i, job := range jobs {
-		var err error
-		if all[i], err = source.JPEGs(ctx, job); err != nil {
-			return nil, err
+	turn := e.calls.Add(1)
+	order, err := source.newJPEGOrder(jobs)
+	if err != nil {
+		return nil, err
+	}
+	var files map[picture][]byte
+	if order.span != nil {
+		err = tryStrategies(ctx, func(how strategy) (err error) {
+			files, err = e.extract(ctx, &extraction{jpegOrder: order, how: how, turn: turn})
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return order.arrange(files), nil
+}
+
+// extract queues an attempt, and returns when no worker reads its source any more.
+func (e *Extractor) extract(ctx context.Context, x *extraction) (_ map[picture][]byte, err error) {
+	if x.waiting, err = x.stretches(x.how); err != nil {
+		return nil, err
+	}
+	x.left, x.files = len(x.waiting), map[picture][]byte{}
+	x.ctx, x.end = context.WithCancelCause(ctx)
+	defer x.end(nil)
+
+	e.mu.Lock()
+	e.enqueue(x)
+	e.dispatch()
+	e.mu.Unlock()
+
+	<-x.ctx.Done()
+	e.mu.Lock()
+	e.dropEnded()
+	e.mu.Unlock()
+	x.held.Wait()
+	if x.left > 0 {
+		return nil, context.Cause(x.ctx)
+	}
+	return x.files, nil
+}
+
+func (e *Extractor) enqueue(x *extraction) {
+	if !slices.Contains(e.queue, x) {
+		e.queue = append(e.queue, x)
+		slices.SortFunc(e.queue, func(a, b *extraction) int { return int(a.turn - b.turn) })
+	}
+}
+
+func (e *Extractor) dropEnded() {
+	e.queue = slices.DeleteFunc(e.queue, func(x *extraction) bool { return x.ctx.Err() != nil })
+}
+
+// dispatch gives each idle worker a batch.
+func (e *Extractor) dispatch() {
+	e.dropEnded()
+	if e.busy == e.workers {
+		return
+	}
+	var queued time.Duration
+	for _, x := range e.queue {
+		for _, s := range x.waiting {
+			queued += s.work
 		}
 	}
-	return all, nil
+	// With these shares all workers finish together, if the busy ones are half way.
+	share := min(max((queued+e.running/2)/time.Duration(e.workers), minBatchWork), maxBatchWork)
+	for e.busy < e.workers && len(e.queue) > 0 {
+		limit := share
+		if queued < share+minBatchWork || e.busy == e.workers-1 && e.finished == 0 && queued < share*3/2 {
+			limit = queued // what would be left is not worth another run
+		}
+		b := e.take(limit)
+		queued, e.running, e.busy = queued-b.work, e.running+b.work, e.busy+1
+		go e.work(b)
+	}
+}
+
+// take makes a batch of about so much work from the head of the queue.
+func (e *Extractor) take(limit time.Duration) *jpegBatch {
+	b := new(jpegBatch)
+	// Batches start small and grow with the work that is done, so that the first callers get their frames at
+	// once and have something to go on with while later ones wait.
+	mixingLimit := 2 * e.finished / time.Duration(e.workers)
+	for len(e.queue) > 0 {
+		x := e.queue[0]
+		if len(b.shares) > 0 && (x.alone || b.shares[0].alone || b.work >= mixingLimit) {
+			break
+		}
+		for len(x.waiting) > 0 {
+			s := x.waiting[0]
+			if len(b.shares) > 0 && b.work+s.work/2 > limit || !b.add(x, s) {
+				return b
+			}
+			x.waiting = x.waiting[1:]
+		}
+		e.queue = e.queue[1:]
+	}
+	return b
+}
+
+// errInterrupted stops a batch when one of its callers has gone.
+var errInterrupted = errors.New("interrupted")
+
+func (e *Extractor) work(b *jpegBatch) {
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	for _, s := range b.shares {
+		defer context.AfterFunc(s.ctx, func() { stop(errInterrupted) })()
+	}
+	const slowest = 100 // times the estimate
+	limit := (e.patience + slowest*b.work).Round(time.Second)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, timeLimitError(limit))
+	defer cancel()
+	err := b.run(ctx, e.ff)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.busy, e.running, e.finished = e.busy-1, e.running-b.work, e.finished+b.work
+	for _, s := range b.shares {
+		switch x := s.extraction; {
+		case err == nil:
+			maps.Copy(x.files, s.made)
+			if x.left -= len(s.taken); x.left == 0 {
+				x.end(nil)
+			}
+		case len(b.shares) == 1:
+			x.end(err)
+		default:
+			// ffmpeg does not say which input it failed on, so each is tried alone.
+			x.alone = x.alone || !errors.Is(err, errInterrupted)
+			x.waiting = slices.Concat(s.taken, x.waiting)
+			e.enqueue(x)
+		}
+		s.held.Done()
+	}
+	e.dispatch()
+}
+
+// A timeLimitError ends a run of ffmpeg that seems to hang.
+type timeLimitError time.Duration
+
+func (e timeLimitError) Error() string {
+	return "ffmpeg did not give the frames within " + time.Duration(e).String()
 }

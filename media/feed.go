@@ -39,13 +39,13 @@ func (f feed) timestamps(frames []int) []int64 {
 
 // packetFeed writes just these packets to a file of their own. ffmpeg then has nothing to seek or
 // to skip, and no edit list or long index to read.
-func packetFeed(dir string, source *packetSource, packets []int) (feed, error) {
+func packetFeed(path string, source *packetSource, packets []int) (feed, error) {
 	chosen := make([]mp4index.Sample, len(packets))
 	for i, p := range packets {
 		chosen[i] = source.packets[p]
 	}
 	t, times := trackOfPackets(source.track, source.file, chosen)
-	f := feed{path: filepath.Join(dir, "packets.mp4"), which: "v:0", options: ffmpeg.KwArgs{}}
+	f := feed{path: path, which: "v:0", options: ffmpeg.KwArgs{}}
 	f.pts = func(frame int) int64 {
 		i, _ := slices.BinarySearch(packets, frame)
 		return times[i]

@@ -68,7 +68,7 @@ func (f *FFmpeg) MissingFeatures(ctx context.Context) ([]string, error) {
 	var lacking []string
 	for list, needed := range map[string][]string{
 		"-encoders": {"libx264", "aac", "mjpeg", "flac"},
-		"-filters":  {"select", "metadata", "scale", "setparams", "lut3d", "aresample"},
+		"-filters":  {"select", "metadata", "scale", "setparams", "lut3d", "colorspace", "sidedata", "aresample"},
 	} {
 		words, err := f.ask(ctx, list)
 		if err != nil {

@@ -114,7 +114,7 @@ func (p frameFormat) filter(width, height int, levels string) string {
 		",format=yuv420p,setsar=1,setparams=colorspace=bt709:range=" + levels
 	switch {
 	case p.toneMapped():
-		return scale + ",format=gbrp16le,lut3d=" + toneMapFile +
+		return scale + ",format=gbrp16le,lut3d=" + p.toneMapFile() +
 			",setparams=color_primaries=bt709:color_trc=bt709,scale=iw:ih" + toBT709
 	case p.PixelFormat == "pal8": // the scaler would convert a palette by BT.601, whatever it is told
 		return fmt.Sprintf("scale=iw:ih,format=rgb24,scale=%d:%d", width, height) + toBT709

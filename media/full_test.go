@@ -13,6 +13,7 @@ func TestFullEveryCase(t *testing.T) {
 		"whole":          TestWholeH264IsCopied,
 		"long whole":     TestLongWholeVideoIsDecodedOnlyNearItsStills,
 		"JPEGs":          TestJPEGsAreTheFramesOnScreen,
+		"keyframes":      TestOnlyTheNeededPacketsAreDecoded,
 		"mid-GOP":        TestTransportStreamThatStartsInMidGOP,
 		"damage":         TestDamagedSourceFailsInsteadOfGivingAPatchedFrame,
 		"file names":     TestAnyFileNameIsJustAName,

@@ -64,14 +64,10 @@ func (c *packetSource) unit(i int) (accessUnit, error) {
 	if u, ok := c.units[i]; ok {
 		return u, nil
 	}
-	packet := c.packets[i]
-	if packet.Size > largestPacket {
+	if c.packets[i].Size > largestPacket {
 		return accessUnit{}, c.damaged(i)
 	}
-	c.buffer = slices.Grow(c.buffer[:0], int(packet.Size))[:packet.Size]
-	if _, err := c.file.ReadAt(c.buffer, packet.Offset); errors.Is(err, io.EOF) {
-		return accessUnit{}, errTruncated(c.file)
-	} else if err != nil {
+	if err := c.load(i); err != nil {
 		return accessUnit{}, err
 	}
 	u, valid := parseUnit(c.buffer, c.config())
@@ -85,22 +81,42 @@ func (c *packetSource) unit(i int) (accessUnit, error) {
 	return u, nil
 }
 
+// load reads packet i into the buffer.
+func (c *packetSource) load(i int) error {
+	packet := c.packets[i]
+	c.buffer = slices.Grow(c.buffer[:0], int(packet.Size))[:packet.Size]
+	_, err := c.file.ReadAt(c.buffer, packet.Offset)
+	if errors.Is(err, io.EOF) {
+		return errTruncated(c.file)
+	}
+	return err
+}
+
 func (c *packetSource) damaged(i int) error {
 	name := filepath.Base(c.file.Name())
 	return fmt.Errorf("%s is %w: the frame at byte %d is not H.264", name, ErrDamaged, c.packets[i].Offset)
 }
 
+// cutUnit splits the first NAL unit, which is not empty, from a packet of H.264 or HEVC.
+func cutUnit(packet []byte) (unit, rest []byte, valid bool) {
+	if len(packet) <= nalLengthSize {
+		return nil, nil, false
+	}
+	size, rest := int64(binary.BigEndian.Uint32(packet)), packet[nalLengthSize:]
+	if size == 0 || size > int64(len(rest)) {
+		return nil, nil, false
+	}
+	return rest[:size], rest[size:], true
+}
+
 func parseUnit(packet []byte, config *avc.DecConfRec) (u accessUnit, valid bool) {
 	for len(packet) > 0 {
-		if len(packet) <= nalLengthSize {
+		unit, rest, whole := cutUnit(packet)
+		if !whole {
 			return u, false
 		}
-		size, rest := int64(binary.BigEndian.Uint32(packet)), packet[nalLengthSize:]
-		if size == 0 || size > int64(len(rest)) {
-			return u, false
-		}
-		header, nal := rest[0], bytes.TrimRight(rest[:size], "\x00")
-		packet = rest[size:]
+		header, nal := unit[0], bytes.TrimRight(unit, "\x00")
+		packet = rest
 
 		switch kind := avc.GetNaluType(header); {
 		case avc.IsVideoNaluType(kind):

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"path/filepath"
 	"slices"
 )
 
@@ -174,6 +175,6 @@ func (d *decoder) feedFor(wanted []int, skipping bool) (f feed, packets []int, e
 	if d.source == nil {
 		return d.video.directFeed(d.span, start), packets, nil
 	}
-	f, err = packetFeed(d.dir, d.source, packets)
+	f, err = packetFeed(filepath.Join(d.dir, "packets.mp4"), d.source, packets)
 	return f, packets, err
 }

@@ -39,6 +39,7 @@ type stream struct {
 	// An MP4 file's own index gives a track. For other files ffprobe lists the video's packets.
 	track *mp4index.Track
 	listing
+	blocks *blockIndex // where the listed packets have their bytes too; otherwise nil
 }
 
 // Open indexes a video.
@@ -109,7 +110,13 @@ func trackStream(file *os.File, t *mp4index.Track) *stream {
 func (s *Source) index(ctx context.Context, file *os.File, wantVideo bool) error {
 	movie, err := readMovie(file)
 	if errors.Is(err, mp4index.ErrNoIndex) {
-		return s.indexProbed(ctx, file, wantVideo)
+		var blocks *blockIndex
+		if wantVideo {
+			if blocks, err = listBlocks(file); err != nil {
+				return err
+			}
+		}
+		return s.indexProbed(ctx, file, wantVideo, blocks)
 	} else if err != nil {
 		return err
 	}
@@ -130,10 +137,13 @@ func (s *Source) index(ctx context.Context, file *os.File, wantVideo bool) error
 	return err
 }
 
-func (s *Source) indexProbed(ctx context.Context, file *os.File, wantVideo bool) error {
-	infos, err := s.ff.playableStreams(ctx, file)
-	if err != nil {
-		return err
+// indexProbed has ffprobe tell what the blocks, which may be nil, do not.
+func (s *Source) indexProbed(ctx context.Context, file *os.File, wantVideo bool, blocks *blockIndex) (err error) {
+	infos, listed, plain := blocks.describePlainVP9(file)
+	if !plain {
+		if infos, err = s.ff.playableStreams(ctx, file); err != nil {
+			return err
+		}
 	}
 	zero := startOfPlayback(infos)
 	newStream := func(info streamInfo) *stream {
@@ -154,9 +164,12 @@ func (s *Source) indexProbed(ctx context.Context, file *os.File, wantVideo bool)
 		return nil
 	}
 	video := newStream(info)
-	if video.listing, err = s.ff.listPackets(ctx, file.Name(), info); err != nil {
-		return err
+	if video.listing = listed; !plain {
+		if video.listing, err = s.ff.listPackets(ctx, file.Name(), info); err != nil {
+			return err
+		}
 	}
+	blocks.place(video)
 	if info.Container == "mpegts" && video.firstKeyAt > 0 && !video.counted {
 		// From the first keyframe on, the file is a whole one, and ffmpeg reports no errors in it.
 		video.skipBytes = video.firstKeyAt

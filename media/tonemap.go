@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 )
 
-// The tone map is a table of our own because ffmpeg's tonemap filter needs zscale, which many
-// builds lack, and two labs must get the same colours.
-const toneMapFile = "tonemap.cube"
+// toneMapFile names the source's table, which sources with the same colours share. It is a table of our own
+// because ffmpeg's tonemap filter needs zscale, which many builds lack, and two labs must get the same colours.
+func (p frameFormat) toneMapFile() string {
+	return fmt.Sprintf("tonemap-%x.cube", p.Transfer+" "+p.Primaries)
+}
 
 // ffprobe's names for the two kinds of HDR.
 const (
@@ -22,13 +24,17 @@ type rgb [3]float64
 // writeToneMap writes the table from the source's RGB to BT.709's, as a 3D LUT.
 func (p frameFormat) writeToneMap(dir string) error {
 	const steps = 33
+	path := filepath.Join(dir, p.toneMapFile())
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
 	table := fmt.Appendf(nil, "LUT_3D_SIZE %d\n", steps)
 	for i := range steps * steps * steps {
 		signal := rgb{float64(i % steps), float64(i / steps % steps), float64(i / steps / steps)}
 		out := p.toneMap(signal.each(func(x float64) float64 { return x / (steps - 1) }))
 		table = fmt.Appendf(table, "%.4f %.4f %.4f\n", out[0], out[1], out[2])
 	}
-	return os.WriteFile(filepath.Join(dir, toneMapFile), table, 0o666)
+	return os.WriteFile(path, table, 0o666)
 }
 
 func (p frameFormat) toneMap(signal rgb) rgb {

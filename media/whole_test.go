@@ -67,7 +67,7 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 			t.Parallel()
 			path := sourceOfKind(t, name)
 			tr, source := truthOfKind(t, name), open(t, Input{Video: path})
-			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129, threads: 2}
+			job := JPEGJob{Times: []time.Duration{source.Length, 0, 0}, MaxSide: 129}
 			for at := 6.3; at > 0; at -= 0.31 {
 				job.Times = append(job.Times, duration(at))
 			}
@@ -102,22 +102,5 @@ func TestJPEGsAreTheFramesOnScreen(t *testing.T) {
 				t.Errorf("the frames' times are %v, want %v: %v", times, tr.times, err)
 			}
 		})
-	}
-}
-
-func TestDecodersGetEqualWorkAndNotEqualCounts(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "video.mp4")
-	testenv.FFmpeg(t, "-f", "lavfi", "-i", "color=s=64x64:r=10:d=40", "-g", "100", "-bf", "0", path)
-	source, err := find(t).Open(t.Context(), Input{Video: path})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer source.Close()
-	// The first lies 90 frames after its keyframe, and each of the others 30.
-	stills := []time.Duration{9 * time.Second, 13 * time.Second, 23 * time.Second, 33 * time.Second}
-	shares, err := source.partitionStills(Job{Whole: true, Stills: stills}, 2)
-	if err != nil || len(shares) != 2 || !slices.Equal(shares[0], stills[:1]) || !slices.Equal(shares[1], stills[1:]) {
-		t.Errorf("got %v, %v; want the first still alone", shares, err)
 	}
 }

@@ -36,6 +36,38 @@ const (
 	idReferenceBlock = 0xFB
 )
 
+// Those that only a listing needs.
+const (
+	idVoid            = 0xEC
+	idCRC             = 0xBF
+	idTags            = 0x1254C367
+	idChapters        = 0x1043A770
+	idAttachments     = 0x1941A469
+	idPosition        = 0xA7
+	idPreviousSize    = 0xAB
+	idBlockDuration   = 0x9B
+	idFlagDefault     = 0x88
+	idDefaultDuration = 0x23E383
+	idTrackScale      = 0x23314F
+	idCodecPrivate    = 0x63A2
+	idCodecDelay      = 0x56AA
+	idEncodings       = 0x6D80
+	idVideo           = 0xE0
+	idFlagInterlaced  = 0x9A
+	idPixelWidth      = 0xB0
+	idPixelHeight     = 0xBA
+	idDisplayWidth    = 0x54B0
+	idDisplayHeight   = 0x54BA
+	idDisplayUnit     = 0x54B2
+	idColour          = 0x55B0
+	idMatrix          = 0x55B1
+	idChromaSitingX   = 0x55B7
+	idChromaSitingY   = 0x55B8
+	idRange           = 0x55B9
+	idTransfer        = 0x55BA
+	idPrimaries       = 0x55BB
+)
+
 // An element is a place in the file: its header is at start, and its content in [body, end).
 type element struct {
 	id               uint64

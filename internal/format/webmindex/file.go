@@ -1,6 +1,7 @@
 // Package webmindex reads the index of a WebM file, and copies a span of it into a small file of its
 // own, reading little else. ffmpeg reads WebM from front to back, so it could not cut from a file
-// with holes, as it can from an MP4.
+// with holes, as it can from an MP4. The package also lists the frames of a local WebM or Matroska
+// file, so that a decoder can be given only those that it needs.
 package webmindex
 
 import (
@@ -56,17 +57,7 @@ type cue struct {
 // Read reads a file's head and its cues. An error from remote is passed on as it is.
 func Read(remote Remote, size int64) (*File, error) {
 	f := &File{remote: remote, tick: time.Millisecond}
-	header, err := f.element(0, size)
-	if errors.Is(err, ErrNoIndex) || err == nil && header.id != idHeader {
-		return nil, ErrNotWebM
-	}
-	if err != nil {
-		return nil, err
-	}
-	if f.header, err = f.read(0, header.end); err != nil {
-		return nil, err
-	}
-	if f.segment, err = f.element(header.end, size); err != nil {
+	if err := f.readOpening(size); err != nil {
 		return nil, err
 	}
 	cuesAt, err := f.readHead()
@@ -74,6 +65,22 @@ func Read(remote Remote, size int64) (*File, error) {
 		return nil, err
 	}
 	return f, f.readCues(cuesAt)
+}
+
+// readOpening reads the EBML header, and finds the segment.
+func (f *File) readOpening(size int64) error {
+	header, err := f.element(0, size)
+	if errors.Is(err, ErrNoIndex) || err == nil && header.id != idHeader {
+		return ErrNotWebM
+	}
+	if err != nil {
+		return err
+	}
+	if f.header, err = f.read(0, header.end); err != nil {
+		return err
+	}
+	f.segment, err = f.element(header.end, size)
+	return err
 }
 
 func (f *File) read(start, end int64) ([]byte, error) {
