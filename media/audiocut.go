@@ -157,7 +157,8 @@ const countedTimes = "st(2,NB_SAMPLES/SR/TB);st(1,ld(0)+round((PTS-ld(0))/ld(2))
 // with another of the same file. ffmpeg 9 can deadlock when spans of audio share one.
 func ownInput(n int) ffmpeg.KwArgs {
 	const defaultProbeSize = 5_000_000
-	return ffmpeg.KwArgs{"probesize": strconv.Itoa(defaultProbeSize + n)}
+	// It adds up hashes of the options, in which a change of one's last character can undo that of another's.
+	return ffmpeg.KwArgs{"probesize": strconv.Itoa(defaultProbeSize+n) + ".000000000000"}
 }
 
 // output has ffmpeg decode the span and its margins. It opens the source with these options.

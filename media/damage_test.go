@@ -94,3 +94,14 @@ func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
 		})
 	}
 }
+
+// With several threads, ffmpeg can put out a patched frame before it fails.
+func TestDamageInTheLastStillIsNamed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "source.mp4")
+	scramble(t, testenv.WriteFile(t, path, testenv.ReadFile(t, sourceOfKind(t, "h264.mp4"))), 4)
+	job := Job{Whole: true, Stills: someFrames.Times, OnStill: func(Still) error { return nil }, Threads: 2}
+	if _, err := open(t, Input{Video: path}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v, want ErrDamaged", err)
+	}
+}

@@ -159,6 +159,30 @@ func TestOnlyTheNeededPacketsAreDecoded(t *testing.T) {
 	}
 }
 
+// Their packets have the same timestamps, so only their frames tell them apart.
+func TestSourcesOfOneShapeKeepTheirOwnFrames(t *testing.T) {
+	t.Parallel()
+	const sources = 12
+	dir := t.TempDir()
+	path := func(i int) string { return filepath.Join(dir, fmt.Sprint(i)) }
+	args := []string{"-f", "lavfi", "-i", numbered.Picture(64, 60, "30")}
+	for i := range sources {
+		options := fmt.Sprintf("%s -vf trim=start_frame=%d,setpts=PTS-STARTPTS -frames:v 4 -f mp4", h264, i)
+		args = append(append(args, strings.Fields(options)...), path(i))
+	}
+	testenv.FFmpeg(t, args...)
+	var calls []*call
+	for i := range sources {
+		job := JPEGJob{Times: []time.Duration{0}}
+		calls = append(calls, &call{ctx: t.Context(), source: open(t, Input{Video: path(i)}), jobs: []JPEGJob{job}})
+	}
+	together(t, find(t).NewExtractor(), calls...)()
+	for i, c := range calls {
+		testenv.OK(t, c.err)
+		truth{times: []float64{0}, numbers: []int{i}}.checkJPEGs(t, path(i), c.jobs[0], c.files[0])
+	}
+}
+
 var someFrames = JPEGJob{Times: []time.Duration{time.Second, 4 * time.Second}}
 
 func TestSmallCallsShareARunAndDamageStaysWithItsOwn(t *testing.T) {

@@ -91,9 +91,14 @@ func (f *FFmpeg) ask(ctx context.Context, option string) ([]string, error) {
 
 // transcode is an ffmpeg command that writes these outputs, run in dir.
 func (f *FFmpeg) transcode(dir string, outputs ...*ffmpeg.Stream) command {
+	return f.transcodeArgs(dir, ffmpeg.MergeOutputs(outputs...).GetArgs())
+}
+
+// transcodeArgs is transcode for inputs and outputs that are spelt out.
+func (f *FFmpeg) transcodeArgs(dir string, files []string) command {
 	// ffmpeg-go would put the global options last, and loses its context when given any.
 	args := []string{"-nostdin", "-y", "-copyts", "-filter_threads", "1"}
-	return command{program: f.ffmpeg, dir: dir, args: append(args, ffmpeg.MergeOutputs(outputs...).GetArgs()...)}
+	return command{program: f.ffmpeg, dir: dir, args: append(args, files...)}
 }
 
 // containers are the formats that hold their own media. The others, playlists above all, would let
@@ -102,8 +107,17 @@ const containers = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,nut,mxf,ivf,dv,rm,g
 
 // input opens a local file, whatever its name looks like.
 func input(path string, options ffmpeg.KwArgs) *ffmpeg.Stream {
-	onlyThisFile := ffmpeg.KwArgs{"protocol_whitelist": "file", "format_whitelist": containers}
-	return ffmpeg.Input("file:"+path, options, onlyThisFile)
+	return ffmpeg.Input("file:"+path, options, onlyThisFile())
+}
+
+// inputArgs is input, spelt out.
+func inputArgs(path string, options ffmpeg.KwArgs) []string {
+	all := ffmpeg.MergeKwArgs([]ffmpeg.KwArgs{options, onlyThisFile()})
+	return append(ffmpeg.ConvertKwargsToCmdLineArgs(all), "-i", "file:"+path)
+}
+
+func onlyThisFile() ffmpeg.KwArgs {
+	return ffmpeg.KwArgs{"protocol_whitelist": "file", "format_whitelist": containers}
 }
 
 // seconds writes a time as ffmpeg reads it; ffmpeg-go would print small ones with an exponent.

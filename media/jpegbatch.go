@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -102,7 +101,9 @@ func (b *jpegBatch) run(ctx context.Context, ff *FFmpeg) error {
 	defer os.RemoveAll(dir)
 
 	var outputs []*jpegOutput
-	var streams []*ffmpeg.Stream
+	// The arguments are not left to ffmpeg-go's graph. It tells inputs apart by a weak hash, and could give an
+	// output the frames of another source, with timestamps that would pass the check.
+	var reading, writing []string
 	inputs, skipping := 0, false
 	for _, share := range b.shares {
 		skipping = skipping || share.how == spliceAndSkip && share.format.Codec == "hevc"
@@ -118,8 +119,7 @@ func (b *jpegBatch) run(ctx context.Context, ff *FFmpeg) error {
 			}
 			// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 			f.options["threads"], f.options["reinit_filter"] = "1", "0"
-			maps.Copy(f.options, ownInput(inputs))
-			video := input(f.path, f.options).Get(f.which)
+			reading = append(reading, inputArgs(f.path, f.options)...)
 			for size, frames := range in.frames {
 				name := filepath.Join(dir, fmt.Sprint(len(outputs)))
 				o := &jpegOutput{share: share, path: name + ".mjpeg", size: size, frames: frames}
@@ -129,14 +129,15 @@ func (b *jpegBatch) run(ctx context.Context, ff *FFmpeg) error {
 				filter := fmt.Sprintf("%s%s,%s,settb=1,setpts=N+%d",
 					f.prelude, o.filter(times), share.format.jpegFilter(size), inputs*maxBatchText/pictureText)
 				outputs = append(outputs, o)
-				streams = append(streams, video.Output(filepath.Base(o.path), jpegOptions(filter)))
+				writing = append(writing, "-map", fmt.Sprint(inputs, ":", f.which))
+				writing = append(append(writing, jpegOptions(filter)...), filepath.Base(o.path))
 			}
 			inputs++
 		}
 	}
 
-	cmd := ff.transcode(dir, streams...)
-	cmd.args, cmd.log = append([]string{"-xerror"}, cmd.args...), new(stderrLog)
+	cmd := ff.transcodeArgs(dir, slices.Concat([]string{"-xerror"}, reading, writing))
+	cmd.log = new(stderrLog)
 	if err := cmd.run(ctx, nil); err != nil {
 		return err
 	}
@@ -183,16 +184,16 @@ func (s *batchShare) feed(path string, in *batchInput) (f feed, times []int64, e
 	return f, f.timestamps(packets), nil
 }
 
-func jpegOptions(filter string) ffmpeg.KwArgs {
+func jpegOptions(filter string) []string {
 	const scale = "2" // about libjpeg's quality 90
-	return ffmpeg.KwArgs{
+	return ffmpeg.ConvertKwargsToCmdLineArgs(ffmpeg.KwArgs{
 		"vf": filter, "fps_mode": "passthrough", "enc_time_base": "1", "f": "mjpeg",
 		"c:v": "mjpeg", "q:v": scale, "qmin": scale, "qmax": scale, "threads": "1", "flags": "+bitexact",
 		// Tables made for each frame would save 4% of the bytes, and take 60% longer.
 		"huffman": "default",
 		// Without these, older versions convert the frames to a format that differs only in its name.
 		"strict": "unofficial", "color_range": "pc",
-	}
+	})
 }
 
 // collect hands the output's files to its share, if ffmpeg picked just the frames that it was asked for.

@@ -111,7 +111,8 @@ func (d *decoder) wholePass() pass {
 		if c.job.Check {
 			p.checked = append(p.checked, c.shared(c.span.frames)...)
 		}
-		for _, at := range c.stills {
+		// Those that an earlier attempt handed on are decoded again, or damage in them would be forgotten.
+		for _, at := range c.job.Stills {
 			p.stills = append(p.stills, c.span.frameAt(at)+c.offset)
 		}
 		p.sampled = append(p.sampled, c.shared(c.sampled)...)
