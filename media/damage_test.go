@@ -87,6 +87,9 @@ func TestTransportStreamThatStartsInMidGOP(t *testing.T) {
 					numbered.Read(stills[0].Image) != want[0] {
 					t.Errorf("%v s shows\n%v, want\n%v", span, got, want)
 				}
+				files, err := source.JPEGs(t.Context(), JPEGJob{Times: []time.Duration{job.Start}})
+				testenv.OK(t, err)
+				tr.checkJPEGs(t, name, JPEGJob{Times: []time.Duration{duration(tr.times[first])}}, files)
 				if !result.Sound || (result.Method == Splice) != (kinds[name].why == "") {
 					t.Errorf("%v s: got %+v", span, result)
 				}

@@ -182,6 +182,14 @@ func TestPictureIsShownAsAPlayerShowsIt(t *testing.T) {
 				n != 60 {
 				t.Errorf("the still is %v and shows %d, want 160x90 and 60", size, n)
 			}
+			files, err := open(t, Input{Video: path}).JPEGs(t.Context(), JPEGJob{Times: []time.Duration{2 * time.Second}})
+			testenv.OK(t, err)
+			compressed, err := jpeg.Decode(bytes.NewReader(files[0]))
+			testenv.OK(t, err)
+			if size, n := compressed.Bounds().Size(), numbered.Read(compressed); size != image.Pt(160, 90) || n != 60 ||
+				bytes.Contains(files[0], []byte("Exif")) {
+				t.Errorf("the JPEG is %v and shows %d, want 160x90 and 60, and no rotation of its own", size, n)
+			}
 			got := examine(t, path).judge(t, job.Clip, 1, 3)
 			if v := got.streams[0]; got.numbers[1] != 31 || v.Width != 160 || v.Height != 90 {
 				t.Errorf("the clip is %+v and its second frame shows %d, want 160x90 and 31", v, got.numbers[1])
@@ -207,4 +215,7 @@ func TestSourceThatChangesItsSize(t *testing.T) {
 	if result, _ := tr.cutExactly(t, open(t, Input{Video: path}), 2, 5); result.Method != reencode {
 		t.Errorf("made by %s, want a re-encode", result.Method)
 	}
+	files, err := open(t, Input{Video: path}).JPEGs(t.Context(), someFrames)
+	testenv.OK(t, err)
+	tr.checkJPEGs(t, "joined.ts", JPEGJob{Times: someFrames.Times, MaxSide: 160}, files)
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/benchcut/benchcut/frames"
-	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/media"
 )
 
@@ -35,45 +34,20 @@ func BenchmarkFrames(b *testing.B) {
 
 func benchmarkFrames(b *testing.B, source string, times []time.Duration) {
 	b.Helper()
-	var numbers []int
+	plans := []framePlan{{Path: source, Scaled: []int{768, 432}}}
 	for _, at := range times {
-		numbers = append(numbers, int(at*footageRate/time.Second))
+		plans[0].Frames = append(plans[0].Frames, int(at*footageRate/time.Second))
 	}
-	wrong := func(dir string) (count int) {
-		for i, want := range numbers {
-			if testenv.StillNumber(b, filepath.Join(dir, fmt.Sprint(i, ".jpg"))) != want%footageFrames {
-				count++
-			}
-		}
-		return count
-	}
-
 	dir := b.TempDir()
 	ours := medianOf(func() time.Duration {
 		began := time.Now()
 		takeFrames(b, source, times, dir)
 		return time.Since(began)
 	})
-	if n := wrong(dir); n > 0 {
+	if n := wrongFrames(b, dir, plans); n > 0 {
 		b.Fatalf("%d frames are not those that were asked for", n)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours, "s")
-
-	python := testenv.Installed(b, "decoders", "python")
-	for _, peer := range []string{"decord", "torchcodec"} {
-		dir := b.TempDir()
-		args := []string{"testdata/take_frames.py", peer, source, dir, "768", "432"}
-		for _, n := range numbers {
-			args = append(args, fmt.Sprint(n))
-		}
-		theirs := medianOf(func() time.Duration {
-			return time.Duration(number(b, string(testenv.Run(b, python, args...))) * float64(time.Second))
-		})
-		b.ReportMetric(theirs, peer+"-s")
-		b.ReportMetric(theirs/ours, "x-faster-than-"+peer)
-		b.ReportMetric(float64(wrong(dir)), peer+"-wrong")
-	}
+	reportBesideDecoders(b, ours, plans)
 }
 
 func takeFrames(b *testing.B, path string, times []time.Duration, dir string) {
@@ -92,7 +66,7 @@ func takeFrames(b *testing.B, path string, times []time.Duration, dir string) {
 		b.Fatal(err)
 	}
 	for i, frame := range taken {
-		if err := os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jpg")), frame, 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("0-%d.jpg", i)), frame, 0o666); err != nil {
 			b.Fatal(err)
 		}
 	}
