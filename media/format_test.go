@@ -215,7 +215,10 @@ func TestSourceThatChangesItsSize(t *testing.T) {
 	if result, _ := tr.cutExactly(t, open(t, Input{Video: path}), 2, 5); result.Method != reencode {
 		t.Errorf("made by %s, want a re-encode", result.Method)
 	}
-	files, err := open(t, Input{Video: path}).JPEGs(t.Context(), someFrames)
+	// ffmpeg takes the join in MPEG-TS for a lost packet, if it decodes across it.
+	copied := filepath.Join(dir, "joined.mkv")
+	testenv.FFmpeg(t, "-i", path, "-c", "copy", copied)
+	files, err := open(t, Input{Video: copied}).JPEGs(t.Context(), someFrames)
 	testenv.OK(t, err)
-	tr.checkJPEGs(t, "joined.ts", JPEGJob{Times: someFrames.Times, MaxSide: 160}, files)
+	tr.checkJPEGs(t, copied, JPEGJob{Times: someFrames.Times, MaxSide: 160}, files)
 }
