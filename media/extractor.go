@@ -14,7 +14,7 @@ import (
 // Starting ffmpeg takes about 75 ms. These bound the work of one run, so that its start is a small part of it
 // and yet no caller waits long for the others' frames.
 const (
-	minBatchWork = 100 * time.Millisecond
+	minBatchWork = 200 * time.Millisecond
 	maxBatchWork = 4 * time.Second
 )
 
@@ -55,6 +55,13 @@ type extraction struct {
 	left    int  // stretches that are not done
 	alone   bool // it was in a batch that failed, and shares no other
 	files   map[picture][]byte
+}
+
+func (x *extraction) waitingWork() (work time.Duration) {
+	for _, s := range x.waiting {
+		work += s.work
+	}
+	return work
 }
 
 // JPEGs does several jobs on one source, and decodes no frame twice for them. It returns a JPEG file for each
@@ -123,33 +130,33 @@ func (e *Extractor) dispatch() {
 	}
 	var queued time.Duration
 	for _, x := range e.queue {
-		for _, s := range x.waiting {
-			queued += s.work
-		}
+		queued += x.waitingWork()
 	}
 	// With these shares all workers finish together, if the busy ones are half way.
 	share := min(max((queued+e.running/2)/time.Duration(e.workers), minBatchWork), maxBatchWork)
 	for e.busy < e.workers && len(e.queue) > 0 {
-		limit := share
-		if queued < share+minBatchWork || e.busy == e.workers-1 && e.finished == 0 && queued < share*3/2 {
-			limit = queued // what would be left is not worth another run
-		}
-		b := e.take(limit)
-		queued, e.running, e.busy = queued-b.work, e.running+b.work, e.busy+1
+		b := e.take(share)
+		e.running, e.busy = e.running+b.work, e.busy+1
 		go e.work(b)
 	}
 }
 
-// take makes a batch of about so much work from the head of the queue.
-func (e *Extractor) take(limit time.Duration) *jpegBatch {
-	b := new(jpegBatch)
+// take makes a batch from the head of the queue: an equal part of a large call, or some whole small ones. It may
+// exceed its share by what is not worth another run.
+func (e *Extractor) take(share time.Duration) *jpegBatch {
+	b, head := new(jpegBatch), e.queue[0]
+	limit := head.waitingWork()
+	limit /= max(1, (limit-minBatchWork+share-1)/share)
 	// Batches start small and grow with the work that is done, so that the first callers get their frames at
 	// once and have something to go on with while later ones wait.
 	mixingLimit := 2 * e.finished / time.Duration(e.workers)
 	for len(e.queue) > 0 {
 		x := e.queue[0]
-		if len(b.shares) > 0 && (x.alone || b.shares[0].alone || b.work >= mixingLimit) {
-			break
+		if x != head {
+			limit = b.work + x.waitingWork()
+			if head.alone || x.alone || b.work >= min(share, mixingLimit) || limit > share+minBatchWork {
+				break
+			}
 		}
 		for len(x.waiting) > 0 {
 			s := x.waiting[0]

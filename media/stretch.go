@@ -10,7 +10,7 @@ import (
 const (
 	decodePerPixel   = 2 * time.Nanosecond
 	compressPerPixel = 6 * time.Nanosecond
-	keyframeCost     = 3                     // in other frames
+	keyframeCost     = 2                     // in other frames
 	packetInputCost  = 4 * time.Millisecond  // of one more input of ffmpeg that holds chosen packets
 	directInputCost  = 30 * time.Millisecond // of one that ffmpeg has to probe and seek in
 )
