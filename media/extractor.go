@@ -29,16 +29,17 @@ type Extractor struct {
 	patience time.Duration // the least time that a run of ffmpeg is given
 	calls    atomic.Int64
 
-	mu       sync.Mutex
-	queue    []*extraction // those with stretches that no worker has, by their turn
-	busy     int
-	running  time.Duration // the work that the busy workers have
-	finished time.Duration // the work so far
+	mu              sync.Mutex
+	queue           []*extraction            // those with stretches that no worker has, by their turn
+	running         map[*jpegBatch]time.Time // and since when
+	finished, spent time.Duration            // the work so far, and the time that the workers took over it
 }
 
 // NewExtractor makes an extractor. It needs no closing.
 func (f *FFmpeg) NewExtractor() *Extractor {
-	return &Extractor{ff: f, workers: runtime.GOMAXPROCS(0), patience: 2 * time.Minute}
+	return &Extractor{
+		ff: f, workers: runtime.GOMAXPROCS(0), patience: 2 * time.Minute, running: map[*jpegBatch]time.Time{},
+	}
 }
 
 // An extraction is one attempt at an order.
@@ -125,20 +126,31 @@ func (e *Extractor) dropEnded() {
 // dispatch gives each idle worker a batch.
 func (e *Extractor) dispatch() {
 	e.dropEnded()
-	if e.busy == e.workers {
+	if len(e.running) == e.workers {
 		return
 	}
-	var queued time.Duration
-	for _, x := range e.queue {
-		queued += x.waitingWork()
-	}
-	// With these shares all workers finish together, if the busy ones are half way.
-	share := min(max((queued+e.running/2)/time.Duration(e.workers), minBatchWork), maxBatchWork)
-	for e.busy < e.workers && len(e.queue) > 0 {
+	// With these shares, all workers finish together.
+	share := min(max(e.workLeft()/time.Duration(e.workers), minBatchWork), maxBatchWork)
+	for len(e.running) < e.workers && len(e.queue) > 0 {
 		b := e.take(share)
-		e.running, e.busy = e.running+b.work, e.busy+1
+		e.running[b] = time.Now()
 		go e.work(b)
 	}
+}
+
+// workLeft is what is queued, and what the running batches have still to do at the pace so far.
+func (e *Extractor) workLeft() (left time.Duration) {
+	pace := 1.0
+	if e.spent > 0 {
+		pace = float64(e.finished) / float64(e.spent)
+	}
+	for b, began := range e.running {
+		left += max(0, b.work-time.Duration(pace*float64(time.Since(began))))
+	}
+	for _, x := range e.queue {
+		left += x.waitingWork()
+	}
+	return left
 }
 
 // take makes a batch from the head of the queue: an equal part of a large call, or some whole small ones. It may
@@ -187,7 +199,8 @@ func (e *Extractor) work(b *jpegBatch) {
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.busy, e.running, e.finished = e.busy-1, e.running-b.work, e.finished+b.work
+	e.finished, e.spent = e.finished+b.work, e.spent+time.Since(e.running[b])
+	delete(e.running, b)
 	for _, s := range b.shares {
 		switch x := s.extraction; {
 		case err == nil:

@@ -46,10 +46,10 @@ type call struct {
 	err    error
 }
 
-// together makes the calls while the extractor's one worker is held up, so that they share its runs.
+// together makes the calls before the extractor gets its one worker, so that they share its runs.
 func together(t *testing.T, e *Extractor, calls ...*call) (wait func()) {
 	t.Helper()
-	e.workers, e.busy, e.finished = 1, 1, time.Hour
+	e.workers, e.finished = 0, time.Hour
 	var group sync.WaitGroup
 	for i, c := range calls {
 		group.Go(func() { c.files, c.err = e.JPEGs(c.ctx, c.source, c.jobs...) })
@@ -64,7 +64,7 @@ func together(t *testing.T, e *Extractor, calls ...*call) (wait func()) {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.busy = 0
+	e.workers = 1
 	e.dispatch()
 	return group.Wait
 }
