@@ -37,7 +37,8 @@ func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
 					return
 				}
 			}
-			answers[n], ahead = nil, max(ahead, Lookahead)
+			// Groups that start together finish in any order, so a leap would put the next one behind many others.
+			answers[n], ahead = nil, max(ahead, min(ahead+1, Lookahead))
 		}
 	}
 }
