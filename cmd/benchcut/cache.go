@@ -42,11 +42,13 @@ It also counts the frames and sound that were taken for models, in every build t
 				return printJSON(cmd, struct {
 					Dir string `json:"dir"`
 					cache.Usage
-					Limit  int64             `json:"limit_bytes"`
-					Frames cache.InputsUsage `json:"frames"`
-				}{c.Dir, usage, limit, inputs})
+					Limit    int64               `json:"limit_bytes"`
+					Frames   cache.InputsUsage   `json:"frames"`
+					Archives cache.ArchivesUsage `json:"archives"`
+				}{c.Dir, usage, limit, inputs, c.ArchivesUsage()})
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s: %v; the limit is %s\n%v\n", c.Dir, usage, cache.FormatSize(limit), inputs)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %v; the limit is %s\n%v\n%v\n",
+				c.Dir, usage, cache.FormatSize(limit), inputs, c.ArchivesUsage())
 			return nil
 		},
 	}
@@ -72,6 +74,7 @@ func clearCache(cmd *cobra.Command, _ []string) error {
 		fmt.Fprintf(cmd.OutOrStdout(), "kept %v, in use by a running command\n", left)
 	}
 	inputs, inputsErr := c.ClearInputs()
-	fmt.Fprintf(cmd.OutOrStdout(), "removed %v\n", inputs)
-	return errors.Join(err, inputsErr, c.ClearArchives())
+	archives, archivesErr := c.ClearArchives()
+	fmt.Fprintf(cmd.OutOrStdout(), "removed %v\nremoved %v\n", inputs, archives)
+	return errors.Join(err, inputsErr, archivesErr)
 }

@@ -19,6 +19,8 @@ type Snapshot struct {
 	commit string
 	files  map[string]File
 	names  []string // sorted
+	// Unlisted is why the Hub gave no listing, if only the cached files are known.
+	Unlisted error
 }
 
 type snapshotKey struct {
@@ -51,7 +53,7 @@ func Open(ctx context.Context, a Address) (*Snapshot, error) {
 		if s.files = s.listCached(s.commit); len(s.files) > 0 {
 			sessionOf(ctx).logf("%s cannot be listed without the Hub, so only its cached files are read, "+
 				"and there may be more.", a.Dataset())
-			err = nil
+			s.Unlisted, err = why, nil
 		}
 	}
 	if err != nil {
@@ -84,6 +86,11 @@ func (s *Snapshot) Below(dir string) []string {
 
 // Path is where a file or folder lies once it is downloaded.
 func (s *Snapshot) Path(name string) string { return s.path(hubcache.Snapshots, s.commit, name) }
+
+// CachedPath is Snapshot.Path for an address with a commit. It makes no request.
+func (a Address) CachedPath() string {
+	return repository{readSettings(), a.Repository}.path(hubcache.Snapshots, a.Revision, a.Path)
+}
 
 func (s *Snapshot) blob(name string) string { return s.path(hubcache.Blobs, s.files[name].ID()) }
 

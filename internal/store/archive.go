@@ -180,24 +180,40 @@ func (a *Archive) Open(ctx context.Context, name string) (*File, error) {
 	if err := a.Check(name); err != nil {
 		return nil, err
 	}
-	m := a.index.Member(path.Clean(name))
+	name = path.Clean(name)
+	file, err := scratchFile(a.stamp+a.Location(name), path.Base(name), func(f *os.File) error {
+		return a.extract(ctx, []string{name}, func(string) io.Writer { return f })
+	})
+	if err != nil {
+		return nil, &UnpackError{a.name, name, err}
+	}
+	return file, nil
+}
+
+// scratchFile is a file in the cache that fill writes, unless someone has the same key open.
+func scratchFile(key, name string, fill func(*os.File) error) (*File, error) {
 	c, err := cache.New("", 0)
 	if err != nil {
 		return nil, err
 	}
-	file, release, err := c.Scratch(a.stamp+a.Location(name), path.Base(m.Name), func(f *os.File) error {
-		return a.extract(ctx, m, f)
-	})
+	file, release, err := c.Scratch(key, name, fill)
 	if err != nil {
-		return nil, &UnpackError{a.name, m.Name, err}
+		return nil, err
 	}
 	return &File{Path: file, Release: release}, nil
 }
 
-func (a *Archive) extract(ctx context.Context, m *archive.Member, w io.Writer) error {
+// extract writes each of some files to the writer that to gives for its clean name.
+func (a *Archive) extract(ctx context.Context, names []string, to func(name string) io.Writer) (err error) {
+	members := make([]*archive.Member, len(names))
+	for i, name := range names {
+		if members[i], err = a.member(name); err != nil {
+			return err
+		}
+	}
 	src := a.join(ctx, a.parts, a.index.Format)
 	defer src.close()
-	err := a.index.Extract(ctx, src, m, w)
+	err = a.index.Extract(ctx, src, members, func(m *archive.Member) io.Writer { return to(m.Name) })
 	if !a.unchanged(src.opened()) { // then the index tells nothing about what was read
 		return errors.New("the archive has changed since it was opened; run the command again")
 	}

@@ -449,9 +449,9 @@ func TestWhatAKilledProcessUnpackedIsCleared(t *testing.T) {
 	testenv.OK(t, holder.Start())
 	path, _ := bufio.NewReader(stdout).ReadString('\n')
 	testenv.Contains(t, path, cache)
-	isThereAfterOpening := func() bool {
-		store.ForgetArchives()
-		_, err := store.Open(t.Context(), filepath.Join(dir, "v.zip"))
+	testenv.Frames(t, filepath.Join(dir, "frames", "%d.jpg"), 1)
+	isThereAfterOpening := func() bool { // of anything that takes scratch, even with no archive
+		_, err := content(t.Context(), store.Frames{Store: store.Folder{Dir: dir}, Rate: 1}, "frames")
 		testenv.OK(t, err)
 		_, err = os.Stat(strings.TrimSpace(path))
 		return err == nil

@@ -59,9 +59,6 @@ func (a *Archive) load(ctx context.Context, name string) (err error) {
 	slot.Lock()
 	defer slot.Unlock()
 	if slot.indexed == nil || !a.unchanged(slot.parts) {
-		if c, err := cache.New("", 0); err == nil {
-			c.SweepScratch()
-		}
 		slot.indexed, err = a.readAny(ctx, name)
 	} else {
 		_, err = a.stat(namesOf(slot.parts)) // another store's view of the same files may allow less
@@ -141,6 +138,8 @@ func (a *Archive) readAny(ctx context.Context, name string) (*indexed, error) {
 		case errors.Is(lastErr, archive.ErrCutShort):
 			return nil, fmt.Errorf("%w, or is a piece of a zip whose part %s is missing; finish the download",
 				err, chunks.Next())
+		case IsUnfetched(lastErr):
+			return nil, lastErr
 		}
 	}
 	return nil, fmt.Errorf("%w; finish the download", err)

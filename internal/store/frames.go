@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/benchcut/benchcut/internal/format/imageseq"
-	"github.com/benchcut/benchcut/internal/sys/cache"
 )
 
 // Frames shows each folder of numbered images in another store as a video file, under the folder's name.
@@ -115,19 +116,33 @@ func (f Frames) Open(ctx context.Context, dir string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := cache.New("", 0)
-	if err != nil {
-		return nil, err
-	}
-	video, release, err := c.Scratch(stamp+f.Location(dir), path.Base(dir), func(out *os.File) error {
+	return scratchFile(stamp+f.Location(dir), path.Base(dir), func(out *os.File) error {
+		if a, isPacked := f.Store.(*Archive); isPacked {
+			return writePacked(ctx, out, m, a, dir)
+		}
 		return m.Write(out, func(frame imageseq.Frame) ([]byte, error) {
 			return f.read(ctx, path.Join(dir, frame.Name), frame.Size)
 		})
 	})
-	if err != nil {
-		return nil, err
+}
+
+// writePacked unpacks all the images in one pass. They come in the archive's order, so each is put at its place in
+// the video, and checked there.
+func writePacked(ctx context.Context, out *os.File, m imageseq.Movie, a *Archive, dir string) error {
+	offsets, end := map[string]int64{}, m.Size()
+	for _, frame := range slices.Backward(m.Frames) {
+		end -= frame.Size
+		offsets[path.Join(dir, frame.Name)] = end
 	}
-	return &File{Path: video, Release: release}, nil
+	place := func(name string) io.Writer { return io.NewOffsetWriter(out, offsets[name]) }
+	if err := a.extract(ctx, slices.Collect(maps.Keys(offsets)), place); err != nil {
+		return &UnpackError{a.name, dir, err}
+	}
+	return m.Write(out, func(frame imageseq.Frame) ([]byte, error) {
+		data := make([]byte, frame.Size)
+		_, err := out.ReadAt(data, offsets[path.Join(dir, frame.Name)])
+		return data, err
+	})
 }
 
 // read gives up to one byte more than size, which shows that an image has grown.

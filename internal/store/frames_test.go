@@ -11,10 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/benchcut/benchcut/internal/store"
+	"github.com/benchcut/benchcut/internal/test/hubtest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/media"
 )
@@ -121,4 +123,40 @@ func distance(a, b color.Color) int {
 	r2, g2, b2, _ := b.RGBA()
 	apart := func(x, y uint32) int { return int(max(x, y)-min(x, y)) >> 8 }
 	return max(apart(r1, r2), apart(g1, g2), apart(b1, b2))
+}
+
+func TestPackedFramesMakeTheSameVideo(t *testing.T) {
+	ownCache(t)
+	plain := t.TempDir()
+	testenv.Frames(t, filepath.Join(plain, "a", "%d.jpg"), 40)
+	testenv.Frames(t, filepath.Join(plain, "b", "%d.png"), 12)
+	testenv.WriteFile(t, filepath.Join(plain, "a", "2.txt"), noise(1, 3<<20)) // which parts the frames
+	files := hubtest.FilesOf(t, plain)
+	for name, packing := range packings {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			pack(t, dir, packing[1], files)
+			packed, err := store.Open(t.Context(), filepath.Join(dir, packing[0]))
+			testenv.OK(t, err)
+			for _, folder := range []string{"a", "b"} {
+				want, err := content(t.Context(), store.Frames{Store: store.Folder{Dir: plain}, Rate: 3}, folder)
+				testenv.OK(t, err)
+				if got, err := content(t.Context(), store.Frames{Store: packed, Rate: 3}, folder); got != want {
+					t.Errorf("%s gives other bytes: %v", folder, err)
+				}
+			}
+		})
+	}
+}
+
+func TestFramesThatAreABombTogetherAreRefused(t *testing.T) {
+	ownCache(t)
+	dir := t.TempDir()
+	testenv.Frames(t, filepath.Join(dir, "%d.jpg"), 1)
+	padded := testenv.ReadFile(t, filepath.Join(dir, "1.jpg")) + strings.Repeat("\x00", 20<<20)
+	pack(t, dir, `zip -qr "$d/v.zip" a`, map[string]string{"a/1.jpg": padded, "a/2.jpg": padded})
+	packed, err := store.Open(t.Context(), filepath.Join(dir, "v.zip"))
+	testenv.OK(t, err)
+	_, err = content(t.Context(), store.Frames{Store: packed, Rate: 3}, "a")
+	testenv.Contains(t, fmt.Sprint(err), `"a" in v.zip`, "decompression bomb")
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/format/records"
 	"github.com/benchcut/benchcut/internal/hub"
@@ -44,6 +46,17 @@ func openSnapshot(ctx context.Context, location string) (*hub.Snapshot, string, 
 func Above(s Store) (Store, bool) {
 	h, ok := s.(hubFolder)
 	return hubFolder{h.snapshot, path.Dir(h.dir)}, ok
+}
+
+// IsUnfetched reports whether an error is the Hub's or the network's, and so tells nothing about a file.
+func IsUnfetched(err error) bool { return errors.As(err, new(*fetch.Error)) }
+
+// Unlisted says why a store may have files that it does not list, or is nil.
+func Unlisted(s Store) error {
+	if h, ok := s.(hubFolder); ok {
+		return h.snapshot.Unlisted
+	}
+	return nil
 }
 
 // Location has the commit, so it stands for the same bytes for ever.

@@ -71,3 +71,19 @@ func TestTheStampOfASnapshotsFileChangesWithItsBlob(t *testing.T) {
 		t.Errorf("two blobs have the stamps %v", stamps)
 	}
 }
+
+func TestOnlyAFileOfItsOwnHasALocalPath(t *testing.T) {
+	h, dir := hubtest.New(t).Use(t), t.TempDir()
+	commit := h.Commit("lab/set", "main", map[string]string{"a.mp4": "video", "v.zip": "packed"})
+	snapshot, address := h.Download(t, "lab/set", commit), "hf://datasets/lab/set@"+commit
+	unpacked := testenv.WriteFile(t, filepath.Join(dir, "v.zip", "a.mp4"), "video")
+	for location, want := range map[string]string{
+		address + "/a.mp4": filepath.Join(snapshot, "a.mp4"), address + "/v.zip/a.mp4": "",
+		filepath.Join(snapshot, "v.zip", "a.mp4"): "", dir + "#fps=3": "", "": "",
+		unpacked: unpacked, filepath.Join(dir, "moved.mp4"): filepath.Join(dir, "moved.mp4"),
+	} {
+		if got := store.LocalPath(location); got != want {
+			t.Errorf("%s lies at %q, want %q", location, got, want)
+		}
+	}
+}

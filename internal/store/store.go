@@ -8,9 +8,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/hub"
 )
 
@@ -119,6 +122,22 @@ func find(ctx context.Context, location string) (Store, string, error) {
 	}
 	s, err := openFolder(ctx, filepath.Dir(location))
 	return s, filepath.Base(location), err
+}
+
+// LocalPath is where the file at a location lies on this disk, or would once it was downloaded. It is empty for
+// one that exists only while it is open: an archive's member, or the video of a folder of frames.
+func LocalPath(location string) string {
+	if _, _, isFrames := cutRate(location); isFrames {
+		return ""
+	}
+	if address, err := hub.Parse(location); err == nil {
+		location = address.CachedPath()
+	}
+	_, err := os.Stat(location)
+	if err != nil && slices.ContainsFunc(strings.Split(filepath.ToSlash(location), "/"), archive.Named) {
+		return ""
+	}
+	return location
 }
 
 // Open opens the store at a location that the user gave.

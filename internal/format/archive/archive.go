@@ -5,12 +5,10 @@
 package archive
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"path"
 	"regexp"
@@ -215,58 +213,4 @@ func (x *Index) List(dir string) (files, folders []string) {
 		}
 	}
 	return files, folders
-}
-
-// Extract writes a member's content. After an error, what it wrote is worthless.
-func (x *Index) Extract(ctx context.Context, src Source, m *Member, w io.Writer) error {
-	if m.Refusal != "" {
-		return errors.New(m.Refusal)
-	}
-	offset, length := m.Offset, m.Extent
-	var from flate.InflateCheckpoint
-	if x.Format == TarGzip {
-		from = before(x.Checkpoints, m.Offset)
-		offset, length = from.CompressedOffset, sum(src.Sizes())-from.CompressedOffset
-	}
-	stream, err := src.Stream(ctx, offset, length)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	packed := bufio.NewReaderSize(stream, int(min(length, bufferSize)))
-	var content io.Reader = packed
-	switch x.Format {
-	case Zip:
-		content, err = openZipMember(packed, m)
-	case TarGzip:
-		content = resumeGzip(packed, from)
-		_, err = io.CopyN(io.Discard, content, m.Offset-from.UncompressedOffset)
-	}
-	if err != nil {
-		return explain(err)
-	}
-	hash := crc32.NewIEEE()
-	buffer := make([]byte, min(m.Size+1, bufferSize))
-	switch n, err := io.CopyBuffer(io.MultiWriter(w, hash), io.LimitReader(content, m.Size), buffer); {
-	case err != nil:
-		return explain(err)
-	case n < m.Size:
-		return explain(io.ErrUnexpectedEOF)
-	case x.Format != Tar && hash.Sum32() != m.CRC:
-		return damaged("its checksum is wrong")
-	}
-	return nil
-}
-
-const bufferSize = 256 << 10
-
-// explain words an error that a member's bytes caused. One of the disk or the network stays as it is.
-func explain(err error) error {
-	switch {
-	case errors.As(err, new(flate.CorruptInputError)):
-		return damaged("its compressed data is invalid")
-	case err == io.EOF, err == io.ErrUnexpectedEOF: //nolint:errorlint // a wrapped one is the source's own
-		return damaged("its data ends early")
-	}
-	return err
 }

@@ -41,7 +41,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, m := range x.Members {
 			var content bytes.Buffer
-			if err := x.Extract(t.Context(), src, &m, &content); err == nil && int64(content.Len()) != m.Size {
+			if err := x.Extract(t.Context(), src, []*Member{&m}, func(*Member) io.Writer { return &content }); err == nil && int64(content.Len()) != m.Size {
 				t.Errorf("%s has %d bytes of %d", m.Name, content.Len(), m.Size)
 			}
 			if !filepath.IsLocal(m.Name) {

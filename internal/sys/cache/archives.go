@@ -43,7 +43,7 @@ type scratchFile struct {
 }
 
 // Scratch gives a file of this base name, which fill writes unless another caller has the same key open.
-// It is removed once all have called release or, if the process is killed, by SweepScratch.
+// It is removed once all have called release or, if the process is killed, by the next one that needs scratch.
 func (c *Cache) Scratch(key, name string, fill func(*os.File) error) (path string, release func(), err error) {
 	file, release, err := c.reserve(key, name)
 	if err != nil {
@@ -77,6 +77,7 @@ func (c *Cache) reserve(key, name string) (_ *scratchFile, release func(), err e
 	defer scratch.Unlock()
 	area := scratch.areas[c.Dir]
 	if area == nil {
+		c.sweepScratch()
 		area = &scratchArea{files: map[string]*scratchFile{}}
 		area.dir = filepath.Join(c.Dir, scratchDir, digest(rand.Text()))
 		if err := area.hold(context.Background()); err != nil { // only a sweep can make it wait
@@ -110,8 +111,8 @@ func (c *Cache) unreserve(area *scratchArea, key string) {
 	}
 }
 
-// SweepScratch removes what killed processes had unpacked.
-func (c *Cache) SweepScratch() {
+// sweepScratch removes what killed processes had unpacked.
+func (c *Cache) sweepScratch() {
 	root := filepath.Join(c.Dir, scratchDir)
 	entries, _ := os.ReadDir(root)
 	own := Entry{dir: filepath.Join(root, digest(rand.Text()))}
@@ -130,8 +131,24 @@ func (c *Cache) SweepScratch() {
 	}
 }
 
+// ArchivesUsage is how much is kept of archives' indexes, and of files that are unpacked.
+type ArchivesUsage struct {
+	Bytes int64 `json:"bytes"`
+}
+
+func (u ArchivesUsage) String() string {
+	return FormatSize(u.Bytes) + " of archives' indexes and unpacked files"
+}
+
+// ArchivesUsage measures them.
+func (c *Cache) ArchivesUsage() ArchivesUsage {
+	return ArchivesUsage{treeSize(c.Dir, indexesDir) + treeSize(c.Dir, scratchDir)}
+}
+
 // ClearArchives removes the indexes of archives, and what killed processes had unpacked.
-func (c *Cache) ClearArchives() error {
-	c.SweepScratch()
-	return os.RemoveAll(filepath.Join(c.Dir, indexesDir))
+func (c *Cache) ClearArchives() (removed ArchivesUsage, err error) {
+	before := c.ArchivesUsage()
+	c.sweepScratch()
+	err = os.RemoveAll(filepath.Join(c.Dir, indexesDir))
+	return ArchivesUsage{max(0, before.Bytes-c.ArchivesUsage().Bytes)}, err
 }

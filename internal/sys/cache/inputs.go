@@ -74,7 +74,7 @@ func (c *Cache) eachBuild(visit func(build, annex string) error) (usage InputsUs
 		if digest(string(note)) != entry.Name() {
 			continue // it is not ours
 		}
-		if bytes := inputsSize(string(note)) + inputsSize(annex); bytes > 0 {
+		if bytes := treeSize(string(note), InputsDir) + treeSize(annex, InputsDir); bytes > 0 {
 			usage.Builds, usage.Bytes = usage.Builds+1, usage.Bytes+bytes
 		}
 		err = errors.Join(err, visit(string(note), annex))
@@ -82,8 +82,8 @@ func (c *Cache) eachBuild(visit func(build, annex string) error) (usage InputsUs
 	return usage, err
 }
 
-func inputsSize(dir string) (bytes int64) {
-	_ = fs.WalkDir(os.DirFS(dir), InputsDir, func(_ string, entry fs.DirEntry, err error) error {
+func treeSize(dir, below string) (bytes int64) {
+	_ = fs.WalkDir(os.DirFS(dir), below, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			if info, err := entry.Info(); err == nil {
 				bytes += info.Size()
