@@ -8,6 +8,7 @@ import (
 	"github.com/benchcut/benchcut/frames"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -51,7 +52,7 @@ func NewClip(build *manifest.Build, clip release.Clip) Clip {
 	switch {
 	case video.File != "":
 		// The clip may have come from another file, such as a finished clip, with other times.
-		if path := state.SourcePath(build.Dir, clip.ID); isNamed(path, video.File) {
+		if path := store.LocalPath(state.SourcePath(build.Dir, clip.ID)); isNamed(path, video.File) {
 			video.Footage = path
 		}
 	case video.YouTubeID+video.URL == "" && entry.Video != nil:

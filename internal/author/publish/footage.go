@@ -11,6 +11,7 @@ import (
 	"github.com/benchcut/benchcut/internal/build"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
@@ -85,10 +86,9 @@ func (c videoComparer) differ(source, root, name string) bool {
 		own += filepath.Ext(source)
 	}
 	pair := [2]string{source, own}
-	if _, known := c[pair]; !known && !state.SameFile(source, own) {
-		ours, ownErr := state.HashFile(own)
-		theirs, sourceErr := state.HashFile(source)
-		c[pair] = ownErr == nil && sourceErr == nil && ours != theirs
+	if _, known := c[pair]; !known && !state.SameFile(store.LocalPath(source), own) {
+		ours, err := state.HashFile(own)
+		c[pair] = err == nil && state.Differs(source, ours)
 	}
 	return c[pair]
 }

@@ -112,3 +112,17 @@ func TestAStorysImageThatChangedSinceTheBuildIsRefused(t *testing.T) {
 		d.refused("1 clip has changed since")
 	}
 }
+
+func TestAPackedSourceIsComparedWithTheReleasesVideo(t *testing.T) {
+	d := newDesk(t)
+	own := filepath.Join(d.root, "raw.mp4")
+	packed := filepath.Join(t.TempDir(), "videos.tar")
+	testenv.Run(t, "tar", "cf", packed, "-C", d.root, "raw.mp4")
+	testenv.OK(t, os.Remove(own))
+	d.opts.Build = d.build(d.open(d.root), packed)
+	if footage := label.NewClip(d.opts.Build, d.opts.Build.Release.Clips[0]).Video.Footage; footage != "" {
+		t.Errorf("labels would link to %s, which is no file", footage)
+	}
+	otherFootage.Make(t, own)
+	d.refused("2 clips has changed since")
+}

@@ -22,7 +22,7 @@ func FFmpegVersions(out, clipID string) []string {
 	return slices.Compact(versions)
 }
 
-// SourcePath is the absolute path of the local video that a clip of the build in out was cut from,
+// SourcePath is the location, in its store, of the local video that a clip of the build in out was cut from,
 // or empty if that is not known.
 func SourcePath(out, clipID string) string { return RecordIn(out, clipID).SourcePath }
 

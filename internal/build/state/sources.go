@@ -73,6 +73,17 @@ func (s *Sources) Holds(ctx context.Context, location string, want *manifest.Foo
 	return hash == want.SHA256, err
 }
 
+// Differs reports whether the file at a location is known to have other bytes than another.
+func Differs(location string, other manifest.File) bool {
+	ctx := context.Background()
+	place, info, err := stat(ctx, location)
+	if err != nil || info.Size != other.Size {
+		return err == nil
+	}
+	hash, err := place.hash(ctx)
+	return err == nil && hash != other.SHA256
+}
+
 func stat(ctx context.Context, location string) (place Place, info store.Info, err error) {
 	if place.Store, place.Name, err = store.Find(ctx, location); err == nil {
 		info, err = place.Store.Stat(place.Name)
