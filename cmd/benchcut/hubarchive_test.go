@@ -1,13 +1,19 @@
 package main
 
 import (
+	"fmt"
 	"maps"
+	"net/http"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/hubtest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
+	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
 // packedHubFiles is hubFiles after a script has packed its videos and subtitles.
@@ -70,4 +76,89 @@ func TestAnArchiveOnTheHubIsAMediaFolder(t *testing.T) {
 	}
 	withHub(t, h, 0, "build", dir, "-o", out, "--media", hubAddress+"/all.tgz")
 	wantClip(t, out, "v0", 30, "Words of v0.")
+}
+
+func TestWhatTheHubDoesNotGiveIsNotTakenFromYouTube(t *testing.T) {
+	t.Parallel()
+	const id = "upload_0001"
+	plain := hubFiles(t, 2)
+	plain["benchcut-recipe.yaml"] = strings.Replace(hubRecipe, "clip: {", `clip: {youtube: '"`+id+`"', `, 1)
+	plain["test/rows.jsonl"] = `{"video": "v0", "question": "Is it?"}`
+	upload := youtubetest.Split(t, testenv.Video{Seconds: 3}.Make(t, filepath.Join(t.TempDir(), "v.mp4")))
+	const zips = "zip -qr videos.zip videos; zip -qr subtitle.zip subtitle"
+	for name, c := range map[string]struct{ script, refused string }{
+		"videos":    {zips, "videos.zip"},
+		"subtitles": {zips, "subtitle.zip"},
+		"a last piece": {
+			"zip -qr - videos | cat >all; split -n 2 -d --additional-suffix .zip all v_; rm all; zip -qr subtitle.zip subtitle", "v_01.zip",
+		},
+		"a copy":      {zips + "; zip -q0 w.zip videos/v0.mp4 videos/v1.mp4", "w.zip bytes=4096-"}, // past what its index took
+		"the listing": {zips, "/tree/"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h, youTube, out := hubtest.New(t), youtubetest.New(t), t.TempDir()
+			youTube.Add(id, upload)
+			files := packedHubFiles(t, plain, c.script)
+			if name == "a copy" { // without a download to turn to, it must not be called a different file
+				files["benchcut-recipe.yaml"] = hubRecipe
+			}
+			commit := h.Commit(hubID, "main", files)
+			if name == "the listing" { // so that the cache has the annotations
+				testenv.OK(t, os.Remove(filepath.Join(h.Download(t, hubID, commit), "videos.zip")))
+			}
+			build := func(code int) {
+				cmd := throughStandIn(t, youTube, "build", hubAddress+"@"+commit, "-o", out)
+				cmd.Env = append(cmd.Env, h.Env()...)
+				finish(t, code, cmd)
+			}
+			h.SetFault(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+				isRefused := strings.Contains(r.URL.Path+" "+r.Header.Get("Range"), c.refused)
+				if isRefused {
+					w.WriteHeader(http.StatusConflict) // which is not tried again within a run
+				}
+				return isRefused
+			})
+			build(1)
+			testenv.Contains(t, testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), `"failed"`, "the Hub answers 409")
+			h.SetFault(nil)
+			build(0)
+			wantClip(t, out, "v0", 30, "Words of v0.")
+			if asked := youTube.Requests(youtubetest.ForPlayer); len(asked) > 0 {
+				t.Errorf("YouTube was asked %d times", len(asked))
+			}
+		})
+	}
+}
+
+func TestFramesInAZipOnTheHubComeTogether(t *testing.T) {
+	t.Parallel()
+	h, dir, out := hubtest.New(t), t.TempDir(), t.TempDir()
+	files := hubFiles(t, 3)
+	for _, name := range []string{"v0", "v1", "v2"} {
+		testenv.Frames(t, filepath.Join(dir, "videos", name, "%d.jpg"), 60)
+		delete(files, "videos/"+name+".mp4")
+	}
+	files["frames.zip"] = zipOf(t, hubtest.FilesOf(t, dir))
+	commit := h.Commit(hubID, "main", files)
+	withHub(t, h, 0, "build", hubAddress, "-o", out, "--frame-rate", "30", "--limit", "1")
+	wantClip(t, out, "v0", 60, "Words of v0.")
+	requests := slices.DeleteFunc(h.Requests(), func(request string) bool { return request != "GET /cdn" })
+	if sent := h.Sent()["frames.zip"]; len(requests) > 5 || sent > int64(len(files["frames.zip"]))/2 {
+		t.Errorf("a third of the frames took %d requests and %d bytes", len(requests), sent)
+	}
+	withHub(t, h, 0, "build", hubAddress, "-o", out, "--frame-rate", "30")
+	wantClip(t, out, "v2", 60, "Words of v2.")
+	if testenv.ReadFile(t, h.Cached(hubID, "snapshots", commit, "frames.zip")) != files["frames.zip"] {
+		t.Error("the Hub's cache has another zip")
+	}
+
+	indexes, _ := filepath.Glob(filepath.Join(h.Home, "benchcut", "archives", "*"))
+	if len(indexes) != 1 {
+		t.Fatalf("the cache has the indexes %v", indexes)
+	}
+	size := len(testenv.ReadFile(t, indexes[0]))
+	testenv.Contains(t, withHub(t, h, 0, "cache", "--json").stdout, fmt.Sprintf("\"archives\": {\n    \"bytes\": %d\n", size))
+	testenv.Contains(t, withHub(t, h, 0, "cache", "clear").stdout, "kB of archives' indexes")
+	testenv.Contains(t, withHub(t, h, 0, "cache").stdout, "\n0 B of archives' indexes")
 }

@@ -102,7 +102,7 @@ func TestAnArchiveAsMediaIsFollowedThroughChanges(t *testing.T) {
 	s.wantAsFresh()
 
 	s.shell(`truncate -s 9999 "$m/v.zip"`)
-	s.refused("v.zip cannot be read: it is cut short")
+	_ = s.refused("v.zip cannot be read: it is cut short")
 }
 
 func TestUnpackedFilesWinAndMayBeDeleted(t *testing.T) {

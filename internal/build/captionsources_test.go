@@ -212,3 +212,43 @@ func TestATrackIsReadAgainAfterACrash(t *testing.T) {
 	s.rebuild(1, textA, vttA)
 	s.wantAsFresh()
 }
+
+func TestSubtitlesInArchivesAreNotMistaken(t *testing.T) {
+	exact, two := spoken("exact", "exact.mp4"), spoken("two", "two.mp4")
+	exact.Subtitles, two.Subtitles = []string{"words/e.srt"}, []string{"t.srt"}
+	s := newDownload(t, exact, spoken("german", "german.mp4"), spoken("nested", "nested.mp4"), two)
+	for _, clip := range s.clips {
+		s.put("list/"+clip.LocalFile, testenv.Video{})
+	}
+	for name, word := range map[string]string{
+		"stage/fr/words/e": "x", "stage/words/e": "e", "stage/1/t": "x", "stage/2/t": "y", "stage/german": "x",
+		"list/subs/de/s01/nested": "x",
+	} {
+		s.srt(name+".srt", word)
+	}
+	s.shell(`zip -qr "$d/fr.zip" fr; zip -qr "$d/words.zip" words; zip -qr "$d/1.zip" 1; zip -qr "$d/2.zip" 2
+		zip -q "$d/subs_de.zip" german.srt`)
+	s.build(4)
+	s.wantWords("exact.txt", "e1 e2")
+	s.wantNoWords("two", "different files could be its subtitles: 1.zip/1/t.srt and 2.zip/2/t.srt")
+	s.wantNoWords("german", "no captions lie")
+	s.wantNoWords("nested", "no captions lie")
+	s.rebuild(0)
+}
+
+func TestSubtitlesOfOtherFramesOfTheSameNameAreNotTaken(t *testing.T) {
+	s := newSite(t)
+	s.give(ofFile("apart", "val/1"), ofFile("beside", "val/2"), ofFile("own", "val/3"))
+	s.FrameRate = 30
+	frames := s.frames("media/val/1/%d.jpg")
+	for _, name := range []string{"val/2", "val/3", "train/1", "train/2", "train/3"} {
+		s.must(os.CopyFS(filepath.Join(s.media, name), os.DirFS(frames)))
+	}
+	for name, word := range map[string]string{"train/subs/1": "x", "train/2": "x", "train/subs/3": "x", "val/subs/3": "v"} {
+		s.srt("media/"+name+".srt", word)
+	}
+	s.build(3)
+	s.wantNoWords("apart", "no captions lie")
+	s.wantNoWords("beside", "no captions lie")
+	s.wantWords("own.txt", "v0")
+}

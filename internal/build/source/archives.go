@@ -140,6 +140,9 @@ func (t *tree) addFault(p *packed, err error) string {
 	if dir := t.pathTo(p.folder.storePath); dir != "." {
 		fault = dir + "/" + fault
 	}
+	if store.IsUnfetched(err) {
+		t.unfetched = append(t.unfetched, p)
+	}
 	t.faults, t.unread = append(t.faults, fault), append(t.unread, archive.Stem(p.whole))
 	return fault
 }
@@ -170,36 +173,37 @@ func (t *tree) location() string {
 	return location
 }
 
-// packedSubtitles finds a file of subtitles in an archive. A slow one is read only if the video is there.
-func (l *library) packedSubtitles(clip *release.Clip) (_ storePath, found bool) {
+// packedSubtitles finds a file of subtitles in the archives. A slow one is read only if the video is there.
+func (l *library) packedSubtitles(clip *release.Clip) []storePath {
 	if len(clip.Subtitles) == 0 {
-		return storePath{}, false
+		return nil
 	}
 	for _, t := range l.media {
-		if p, found := t.packedFile([]*folder{t.top}, clip.Subtitles); found {
-			return p, true
+		if found := t.packedFiles([]*folder{t.top}, clip.Subtitles); found != nil {
+			return found
 		}
 	}
 	for t := range l.fallbackTrees(false) {
-		if p, found := t.packedFile(t.archives, clip.Subtitles); found {
-			return p, true
+		if found := t.packedFiles(t.archives, clip.Subtitles); found != nil {
+			return found
 		}
 	}
 	if files := l.Candidates(clip); len(files) > 0 && files[0].tree != nil && files[0].tree.isSlow {
-		return files[0].tree.packedFile(files[0].tree.archives, clip.Subtitles)
+		return files[0].tree.packedFiles(files[0].tree.archives, clip.Subtitles)
 	}
-	return storePath{}, false
+	return nil
 }
 
-// packedFile finds the first of some paths in the archives that have these tops. An archive may also
-// have one folder around all that it holds.
-func (t *tree) packedFile(tops []*folder, names []string) (_ storePath, found bool) {
+// packedFiles finds the first of some paths in the archives that have these tops, and lists all that fit it best.
+func (t *tree) packedFiles(tops []*folder, names []string) []storePath {
 	for _, name := range names {
+		var exact, loose []storePath
 		for _, top := range tops {
 			a, isArchive := top.store.(*store.Archive)
 			if !isArchive || !filepath.IsLocal(name) {
 				continue
 			}
+			// An archive may lie elsewhere than the name expects, or have one folder around all that it holds.
 			dirs := t.unpackedAs(a)
 			members := []string{name}
 			for _, dir := range []string{dirs[0], dirs[1], archive.Stem(a.Name())} {
@@ -208,14 +212,22 @@ func (t *tree) packedFile(tops []*folder, names []string) (_ storePath, found bo
 			if inner := slices.DeleteFunc(slices.Clone(top.subfolders), isMacFolder); len(inner) == 1 {
 				members = append(members, path.Join(inner[0], name))
 			}
-			for _, member := range members {
-				if p := top.join(member); p.exists() {
-					return p, true
-				}
+			members = slices.DeleteFunc(members, func(member string) bool { return !top.join(member).exists() })
+			if i := slices.IndexFunc(members, func(member string) bool {
+				return slices.Contains(t.namesOf(file{folder: top, name: member}), path.Clean(name))
+			}); i >= 0 {
+				exact = append(exact, top.join(members[i]))
+			} else if len(members) > 0 {
+				loose = append(loose, top.join(members[0]))
 			}
 		}
+		if exact != nil {
+			return exact
+		} else if loose != nil {
+			return loose
+		}
 	}
-	return storePath{}, false
+	return nil
 }
 
 func isMacFolder(name string) bool { return name == "__MACOSX" }

@@ -121,31 +121,33 @@ func (t *tree) add(list []Candidate, kind string, files []file) []Candidate {
 
 // conflicts names the candidate and those of its alternatives that are not copies of it. It is empty
 // if there are none.
-func (c Candidate) conflicts(ctx context.Context) (names []string) {
+func (c Candidate) conflicts(ctx context.Context) (names []string, err error) {
 	for _, other := range c.alternatives {
-		if !sameContent(ctx, c.path(), other.path()) {
+		if same, err := sameContent(ctx, c.path(), other.path()); store.IsUnfetched(err) {
+			return nil, err
+		} else if !same {
 			names = append(names, c.tree.nameOf(other))
 		}
 	}
 	if len(names) == 0 {
-		return nil
+		return nil, nil
 	}
-	return slices.Insert(names, 0, c.tree.nameOf(c.file))
+	return slices.Insert(names, 0, c.tree.nameOf(c.file)), nil
 }
 
-func sameContent(ctx context.Context, a, b storePath) bool {
+func sameContent(ctx context.Context, a, b storePath) (bool, error) {
 	if a.info().Size != b.info().Size {
-		return false
+		return false, nil
 	}
 	paths, release, err := openAll(ctx, []storePath{a, b})
 	if err != nil {
-		return false
+		return false, err
 	}
 	defer release()
 	if state.SameFile(paths[0], paths[1]) {
-		return true
+		return true, nil
 	}
 	hashA, errA := state.HashFile(paths[0])
 	hashB, errB := state.HashFile(paths[1])
-	return errA == nil && errB == nil && hashA == hashB
+	return errA == nil && errB == nil && hashA == hashB, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/release"
 )
@@ -29,8 +30,9 @@ type captionIndex struct {
 
 func newCaptionIndex() *captionIndex { return &captionIndex{folders: map[string][]*folder{}} }
 
-func (index *captionIndex) add(f *folder) {
-	if len(f.captions) == 0 || isForeign(filepath.Base(f.location())) {
+// add takes a folder with its path from where the search began.
+func (index *captionIndex) add(f *folder, way string) {
+	if len(f.captions) == 0 || isForeignPath(way) {
 		return
 	}
 	for _, name := range f.captions {
@@ -47,6 +49,17 @@ func (index *captionIndex) noteArchives(f *folder) {
 }
 
 var languageFolder = regexp.MustCompile(`^(?i:(?:sub(?:title)?s?|captions?)[-_.])?([a-z]{2})(?:[-_](?:[A-Z]{2}|Han[st]))?$`)
+
+// isForeignPath reports whether a folder is for another language, as subs/de/s01 and subs_de.zip/a are. Above the
+// folder of subtitles, two letters may mean anything.
+func isForeignPath(way string) bool {
+	names := strings.Split(way, "/")
+	first := slices.IndexFunc(names, subtitleFolder.MatchString)
+	if first < 0 {
+		first = len(names) - 1
+	}
+	return slices.ContainsFunc(names[first:], func(name string) bool { return isForeign(archive.Stem(name)) })
+}
 
 // isForeign reports whether a folder is named after a language other than English, as de and subs_zh-CN are.
 func isForeign(name string) bool {
@@ -80,7 +93,7 @@ func (l *library) captionsIn(t *tree) *captionIndex {
 		index := newCaptionIndex()
 		for _, f := range t.folders {
 			if index.noteArchives(f); !t.ofRelease || subtitleFolder.MatchString(t.pathTo(f.storePath)) {
-				index.add(f)
+				index.add(f, path.Join(filepath.Base(t.top.location()), t.pathTo(f.storePath)))
 			}
 		}
 		return index, nil
@@ -109,19 +122,19 @@ func (l *library) subtitlesUnder(parent *folder) *captionIndex {
 		const maxDepth = 3 // links can lead in circles
 		index := newCaptionIndex()
 		index.noteArchives(parent)
-		var visit func(f *folder, depth int)
-		visit = func(f *folder, depth int) {
+		var visit func(f *folder, way string, depth int)
+		visit = func(f *folder, way string, depth int) {
 			for _, name := range f.subfolders {
 				if depth > 0 || subtitleFolder.MatchString(name) {
-					below := l.list(f.join(name))
-					if index.add(below); depth+1 < maxDepth && !below.isBuild {
-						visit(below, depth+1)
+					below, way := l.list(f.join(name)), path.Join(way, name)
+					if index.add(below, way); depth+1 < maxDepth && !below.isBuild {
+						visit(below, way, depth+1)
 					}
 				}
 			}
 		}
 		if !parent.isBuild { // whose transcripts are cut to its clips
-			visit(parent, 0)
+			visit(parent, ".", 0)
 		}
 		return index, nil
 	})
@@ -133,17 +146,21 @@ func (f *Finder) captionsApart(c Candidate, clip *release.Clip, stems ...string)
 	if clip.FromExcerpt { // they might count from the excerpt or from the upload
 		return set
 	}
+	l := f.library
+	if c.frames != nil || isGIF(c.name) { // then others of its kind may own captions too
+		l = f.substitutes()
+	}
 	var seen []string
-	trees := f.captionTrees(c)
+	trees := l.captionTrees(c)
 	for _, name := range stems {
-		for _, dir := range f.foldersWithCaptions(name, clip, trees) {
+		for _, dir := range l.foldersWithCaptions(name, clip, trees) {
 			// Those beside another video are its own, and those of a dataset of excerpts count from the excerpt.
 			files := dir.captionsOf(stems...)
-			if len(files) == 0 || len(dir.byStem[name]) > 0 || dir.dataset != nil || slices.Contains(seen, dir.location()) {
+			if len(files) == 0 || len(l.videosIn(dir, name)) > 0 || dir.dataset != nil || slices.Contains(seen, dir.location()) {
 				continue
 			}
 			seen = append(seen, dir.location())
-			switch owner, rival := f.ownerOf(dir, name, c, clip, trees); owner {
+			switch owner, rival := l.ownerOf(dir, name, c, clip, trees); owner {
 			case thisVideo:
 				set.groups = append(set.groups, files)
 			case eitherVideo:
@@ -166,7 +183,7 @@ const (
 
 // ownerOf goes by whose path has the most folders in common with that of the captions, as a/videos/1.mp4 has with
 // a/subs/1.srt and with subs/a/1.srt.
-func (f *Finder) ownerOf(
+func (l *library) ownerOf(
 	dir *folder, stem string, c Candidate, clip *release.Clip, trees []*tree,
 ) (_ owner, rival string) {
 	theirs := strings.Split(filepath.ToSlash(dir.location()), "/")
@@ -181,13 +198,13 @@ func (f *Finder) ownerOf(
 	}
 	for _, t := range trees {
 		for _, other := range t.byStem[stem] {
-			if inCommon(other.folder.location()) > inCommon(c.Dir()) && !has(f.candidatesIn([]*tree{t}, clip), other) {
+			if inCommon(other.folder.location()) > inCommon(c.Dir()) && !has(l.candidatesIn([]*tree{t}, clip), other) {
 				return otherVideo, ""
 			}
 		}
 	}
 	own := path.Dir(path.Clean(clip.LocalFile))
-	for _, name := range f.namesByStem[stem] {
+	for _, name := range l.namesByStem[stem] {
 		switch lead := inCommon(own) - inCommon(path.Dir(name)); {
 		case clip.LocalFile == "" || path.Dir(name) == own:
 		case lead < 0:
@@ -202,8 +219,11 @@ func (f *Finder) ownerOf(
 	return thisVideo, ""
 }
 
-// shortName is a file's name and its folder's.
+// shortName is a file's name and its folder's, or its path in an archive and the archive's name.
 func shortName(p storePath) string {
+	if a := p.archive(); a != nil {
+		return a.Name() + "/" + p.name
+	}
 	return filepath.Base(p.parent().location()) + "/" + path.Base(p.name)
 }
 
@@ -238,8 +258,8 @@ func (s captionSet) read(ctx context.Context) (first *transcript.Transcript, err
 		case first == nil:
 			first = words
 		case !bytes.Equal(first.VTT(), words.VTT()):
-			return nil, fmt.Errorf("different files could be its subtitles: %s and %s; remove one, or put the right one "+
-				"beside the video", shortName(s.groups[0][0]), shortName(files[0]))
+			return nil, fmt.Errorf("different files could be its subtitles: %s and %s; remove the wrong one",
+				shortName(s.groups[0][0]), shortName(files[0]))
 		}
 	}
 	return first, nil

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -26,10 +27,55 @@ func (p storePath) downloadSize() int64 {
 	return 0
 }
 
+// archive is the one that a file or a folder of frames lies in, or nil.
+func (p storePath) archive() *store.Archive {
+	if frames, ok := p.store.(*frameStore); ok {
+		p.store = frames.Store
+	}
+	a, _ := p.store.(*store.Archive)
+	return a
+}
+
+// unsearched says why the Hub may have a video that was not found, or is nil. A download from elsewhere would
+// give other frames than the dataset's.
+func (l *library) unsearched(clip *release.Clip) error {
+	err := store.Unlisted(l.root.store)
+	for _, t := range l.media {
+		err = cmp.Or(err, store.Unlisted(t.top.store))
+	}
+	if err != nil || !l.usesFallbacks(clip) {
+		return err
+	}
+	for t := range l.fallbackTrees(false) {
+		if len(t.unfetched) > 0 {
+			return t.unfetched[0].err
+		}
+	}
+	return nil
+}
+
+// unsearchedCaptions says why an archive of subtitles may have captions that were not found, or is nil.
+func (f *Finder) unsearchedCaptions(clip *release.Clip, files []Candidate) error {
+	var trees []*tree
+	if len(clip.Subtitles) > 0 && !f.HasSubtitles(clip) {
+		trees = slices.Collect(f.fallbackTrees(false))
+	} else if len(files) > 0 && len(f.captionsFor(clip, files)) == 0 {
+		trees = f.captionTrees(files[0])
+	}
+	for _, t := range trees {
+		for _, p := range t.unfetched {
+			if subtitleFolder.MatchString(t.pathTo(p.folder.join(p.whole))) {
+				return p.err
+			}
+		}
+	}
+	return nil
+}
+
 // captionsFor lists the files that a clip's captions are read from, if its video is the first of files.
 func (f *Finder) captionsFor(clip *release.Clip, files []Candidate) []storePath {
 	if named, found := f.subtitlesOf(clip); found {
-		return []storePath{named.storePath}
+		return named.files
 	} else if len(files) == 0 {
 		return nil
 	}
@@ -53,13 +99,13 @@ func (f *Finder) PlanDownloads(clips []*release.Clip) (files int, bytes int64) {
 			seen[p.location()] = true
 			if size := p.downloadSize(); size > 0 {
 				files, bytes = files+1, bytes+size
-				if a, ok := p.store.(*store.Archive); ok {
+				if a := p.archive(); a != nil {
 					inArchive[a] += size
 				}
 			}
 		}
 	}
-	f.wholeArchives = map[store.Store]func(context.Context){}
+	f.wholeArchives = map[*store.Archive]func(context.Context){}
 	for a, needed := range inArchive {
 		if whole := a.WholeSize(); needed >= whole/10*9 {
 			bytes += whole - needed
@@ -79,7 +125,7 @@ func once(do func(context.Context) error) func(context.Context) {
 
 // fetch opens a file of a store, as PlanDownloads has planned.
 func (f *Finder) fetch(ctx context.Context, p storePath) (*store.File, error) {
-	if download := f.wholeArchives[p.store]; download != nil {
+	if download := f.wholeArchives[p.archive()]; download != nil {
 		download(ctx)
 	}
 	return p.store.Open(ctx, p.name)
@@ -89,6 +135,7 @@ func (f *Finder) fetch(ctx context.Context, p storePath) (*store.File, error) {
 // one whose captions are unreadable, and no later run would try again.
 func (f *Finder) DownloadCaptions(ctx context.Context, o *Origin) {
 	chosen := max(0, slices.IndexFunc(o.Files, func(c Candidate) bool { return c.Location() == o.Path }))
+	o.Err = cmp.Or(o.Err, f.unsearchedCaptions(o.Clip, o.Files[chosen:]))
 	for _, p := range f.captionsFor(o.Clip, o.Files[chosen:]) {
 		if o.Err != nil || p.downloadSize() == 0 {
 			continue

@@ -78,10 +78,15 @@ func (l *library) fallbackTrees(withSlow bool) iter.Seq[*tree] {
 // needsLocalFile reports whether a clip cannot be downloaded, which is worth a slow search.
 func (l *library) needsLocalFile(clip *release.Clip) bool { return !l.isOnline || !HasReference(clip) }
 
+// usesFallbacks is false where nothing in them would be taken, so that they need not be read.
+func (l *library) usesFallbacks(clip *release.Clip) bool {
+	return !l.isClipList || clip.LocalFile != "" || len(l.media) > 0
+}
+
 // inFallbacks lists a clip's files in the first fallback that has a usable one, after any that are refused.
 func (l *library) inFallbacks(clip *release.Clip) (found []Candidate) {
-	if l.isClipList && clip.LocalFile == "" && len(l.media) == 0 {
-		return nil // without reading a folder of which nothing would be taken
+	if !l.usesFallbacks(clip) {
+		return nil
 	}
 	for t := range l.fallbackTrees(l.needsLocalFile(clip)) {
 		more := slices.DeleteFunc(l.candidatesIn([]*tree{t}, clip), func(c Candidate) bool {
@@ -111,7 +116,7 @@ func (l *library) trustsInRelease(c Candidate, clip *release.Clip) bool {
 
 // withFaults adds to why a clip is missing what kept the fallbacks from being searched.
 func (l *library) withFaults(why *miss.Error, clip *release.Clip) *miss.Error {
-	if why == nil || l.isClipList && clip.LocalFile == "" && len(l.media) == 0 {
+	if why == nil || !l.usesFallbacks(clip) {
 		return why
 	}
 	if faults := l.faults(l.needsLocalFile(clip)); faults != "" {

@@ -118,8 +118,11 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 			mismatch = cmp.Or(mismatch, why)
 			continue
 		}
+		if o.Conflicts, err = file.conflicts(ctx); err != nil {
+			return false, err
+		}
 		// Only a file in the very folder that the user named wins over another.
-		if o.Conflicts = file.conflicts(ctx); len(o.Conflicts) > 0 && file.folder != file.tree.top {
+		if len(o.Conflicts) > 0 && file.folder != file.tree.top {
 			reason := "different files could be its video: " + strings.Join(o.Conflicts, " and ")
 			why := miss.New(manifest.Failed, reason,
 				"remove all but one, or give `media` only the folder that has the right one")

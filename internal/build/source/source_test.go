@@ -85,7 +85,7 @@ func TestCopiesOfOneFileDoNotConflict(t *testing.T) {
 	f, _ := finderIn(t, clips, "media/x/copied_____.mp4=same", "media/y/copied_____.mp4=same",
 		"media/x/differs____.mp4=this", "media/y/A title [differs____].webm=that")
 	for i, want := range [][]string{nil, {"x/differs____.mp4", "y/A title [differs____].webm"}} {
-		if got := f.Candidates(&clips[i])[0].conflicts(t.Context()); !slices.Equal(got, want) {
+		if got, err := f.Candidates(&clips[i])[0].conflicts(t.Context()); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: the conflicts are %q, want %q", clips[i].ID, got, want)
 		}
 	}

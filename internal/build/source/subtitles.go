@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/benchcut/benchcut/release"
@@ -12,8 +13,8 @@ import (
 
 // subtitles is the file of captions that a release names for a clip.
 type subtitles struct {
-	storePath
-	clip *release.Clip
+	files []storePath // several where archives have it, which must agree
+	clip  *release.Clip
 }
 
 // subtitlesOf finds the first of a clip's Subtitles that the release's folder or a media folder has.
@@ -26,15 +27,15 @@ func (l *library) subtitlesOf(clip *release.Clip) (_ subtitles, found bool) {
 		own := l.root.join(name)
 		inRelease := own.exists()
 		if inRelease && own.check() == nil {
-			return subtitles{own, clip}, true
+			return subtitles{[]storePath{own}, clip}, true
 		}
 		for _, t := range l.media {
 			if p := t.top.join(name); p.exists() {
-				return subtitles{p, clip}, true
+				return subtitles{[]storePath{p}, clip}, true
 			}
 		}
 		if inRelease { // reading it fails, and tells the user why
-			return subtitles{own, clip}, true
+			return subtitles{[]storePath{own}, clip}, true
 		}
 	}
 	// The user may have given the folder of subtitles by itself.
@@ -45,12 +46,12 @@ func (l *library) subtitlesOf(clip *release.Clip) (_ subtitles, found bool) {
 		}
 		for _, t := range l.media {
 			if p := t.top.join(below); filepath.Base(t.top.location()) == dir && p.exists() {
-				return subtitles{p, clip}, true
+				return subtitles{[]storePath{p}, clip}, true
 			}
 		}
 	}
-	p, found := l.packedSubtitles(clip)
-	return subtitles{p, clip}, found
+	files := l.packedSubtitles(clip)
+	return subtitles{files, clip}, files != nil
 }
 
 // HasSubtitles reports whether a file that the release names for a clip's captions is there.
@@ -67,14 +68,15 @@ func (l *library) preferSubtitles(ctx context.Context, o *Origin) {
 }
 
 func (s subtitles) stamp() string {
-	return fmt.Sprintf("subtitles=%q/%s", s.name, captionStamp([]storePath{s.storePath}, s.clip))
+	return fmt.Sprintf("subtitles=%q/%s", s.files[0].name, captionStamp(s.files, s.clip))
 }
 
 // read needs no source: the file keeps the release's time, wherever the clip lies in the user's copy.
 func (s subtitles) read(ctx context.Context) Captions {
 	captions := Captions{Start: s.clip.Start + s.clip.SubtitleOffset, Stamp: s.stamp()}
 	var err error
-	if captions.Transcript, err = readCaptions(ctx, []storePath{s.storePath}); err != nil {
+	set := captionSet{groups: slices.Collect(slices.Chunk(s.files, 1))}
+	if captions.Transcript, err = set.read(ctx); err != nil {
 		captions.Missing = err.Error()
 	}
 	return captions
