@@ -20,8 +20,8 @@ func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
 
 		groups := groupsOf(jobs)
 		answers := make([]chan bool, len(groups))
-		// At first the cores prepare a group each, so that the first request does not wait for a batch.
-		started, ahead := 0, runtime.GOMAXPROCS(0)
+		// The first group has the cores to itself, so that the first request waits for no other.
+		started, ahead := 0, 1
 		for n, group := range groups {
 			for ; started < min(n+ahead, len(groups)); started++ {
 				wanted, jobs := make(chan bool, len(groups[started])), groups[started]
@@ -38,7 +38,7 @@ func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
 				}
 			}
 			// Groups that start together finish in any order, so a leap would put the next one behind many others.
-			answers[n], ahead = nil, max(ahead, min(ahead+1, Lookahead))
+			answers[n], ahead = nil, min(max(ahead+1, runtime.GOMAXPROCS(0)), Lookahead)
 		}
 	}
 }
