@@ -165,12 +165,31 @@ func TestArchivesDoNotKeepAClipFromBeingDownloaded(t *testing.T) {
 	server, video := s.online()
 	server.Add(talk, video)
 	s.put("stage/"+talk+".mp4", later)
-	s.shell(`zip -q -P secret "$d/v.zip" ./*.mp4; echo junk >"$d/broken.zip"; truncate -s 1G "$d/large.tar.gz"`)
+	s.shell(`echo junk >"$d/broken.zip"; truncate -s 1G "$d/large.tar.gz"`)
 	s.build(1)
 	s.wantFrames("a", 30, 59)
 	s.rebuild(0)
 	if testenv.Contains(t, log.String(), "warning: broken.zip cannot be read"); strings.Contains(log.String(), "large") {
 		t.Errorf("a slow archive was opened without need:\n%s", &log)
+	}
+}
+
+func TestAFaultyPackedFileIsNotReplacedByADownload(t *testing.T) {
+	for cause, script := range map[string]string{
+		"it is encrypted":   `zip -q -P secret "$d/v.zip" ./*.mp4`,
+		"checksum is wrong": `zip -q0 - ./*.mp4 | sed s/x264/y264/ >"$d/v.zip"`,
+		"different files":   `zip -q "$d/v.zip" ./*.mp4; for f in ./*.mp4; do echo >>"$f"; done; zip -q "$d/w.zip" ./*.mp4`,
+	} {
+		t.Run(cause, func(t *testing.T) {
+			s := newDownload(t, second("a", ""))
+			s.clips[0].YouTubeID = talk
+			server, video := s.online()
+			server.Add(talk, video)
+			s.put("stage/"+talk+".mp4", later)
+			s.shell(script)
+			s.build(0)
+			s.wantStatus("a", manifest.Failed, cause)
+		})
 	}
 }
 

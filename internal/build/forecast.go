@@ -158,7 +158,7 @@ func forecastStills(have, want []manifest.Still, newLook bool) []manifest.Still 
 			return old.At == still.At && path.Ext(old.Path) == path.Ext(still.Path)
 		})
 		if same >= 0 && !newLook {
-			want[i].File = have[same].File
+			want[i].File, want[i].SourceTime = have[same].File, have[same].SourceTime
 		} else {
 			want[i].SHA256 = placeholder(still.Path)
 		}

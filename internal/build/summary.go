@@ -117,8 +117,8 @@ func (s *Summary) Print(w io.Writer) {
 	printGroups(w, misses, "", maxMisses)
 	if len(misses) > maxMisses || slices.ContainsFunc(misses, func(g *Group) bool { return g.Count > maxPrinted }) {
 		largest := slices.MaxFunc(misses, func(a, b *Group) int { return a.Count - b.Count })
-		fmt.Fprintf(w, "'benchcut status %s %s %s' lists every clip with that status.\n\n",
-			s.out, option.Name("list"), largest.Kind)
+		fmt.Fprintf(w, "With %s %s, 'benchcut status %s' lists every clip with that status.\n\n",
+			option.Name("list"), largest.Kind, s.out)
 	}
 	printShards(w, s.Shards)
 	fmt.Fprint(w, s.layout)

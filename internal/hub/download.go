@@ -20,7 +20,8 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/filelock"
 )
 
-var errWrongHash = &fetch.Error{
+// ErrWrongHash is wrapped by a download that failed its check. Nothing of it is kept.
+var ErrWrongHash = &fetch.Error{
 	Kind: kindFailed, Reason: "what was downloaded does not have the hash that the Hub lists",
 	Next: "run again; if it recurs, check HF_ENDPOINT and HTTPS_PROXY",
 }
@@ -42,7 +43,7 @@ func (s *Snapshot) Download(ctx context.Context, name string) error {
 
 // DownloadArchive is Download for a file whose size no plan has told the user.
 func (s *Snapshot) DownloadArchive(ctx context.Context, name string) error {
-	if size := s.DownloadSize(name); size > 0 && !IsOffline(ctx) {
+	if size := s.DownloadSize(name); size > 0 && s.checkDownload(ctx) == nil {
 		if ctx.Value(dryRunKey{}) != nil {
 			return fmt.Errorf("that takes downloading all its %s, which only the build itself does", cache.FormatSize(size))
 		}
@@ -53,7 +54,7 @@ func (s *Snapshot) DownloadArchive(ctx context.Context, name string) error {
 
 func (s *Snapshot) download(ctx context.Context, name string) error {
 	if s.DownloadSize(name) > 0 {
-		if err := s.checkOnline(ctx); err != nil {
+		if err := s.checkDownload(ctx); err != nil {
 			return err
 		}
 	}
@@ -87,12 +88,15 @@ func (s *Snapshot) downloadBlob(ctx context.Context, name string) error {
 	hasRanges := ranges.DownloadSize(0, size) < size
 	resumed := hasRanges || sizeOf(partial) > 0
 	err := ranges.complete(partial, hasRanges)
-	if errors.Is(err, errNoRanges) || resumed && errors.Is(err, errWrongHash) {
+	if errors.Is(err, ErrWrongHash) {
+		ranges.Forget(0, size)
+	}
+	if errors.Is(err, errNoRanges) || resumed && errors.Is(err, ErrWrongHash) {
 		_ = os.Remove(partial) // if it stays, the next try fails as this one did
 		err = ranges.complete(partial, false)
 	}
 	switch {
-	case errors.Is(err, errWrongHash):
+	case errors.Is(err, ErrWrongHash):
 		_ = os.Remove(partial)
 		return err
 	case err != nil:
@@ -131,7 +135,7 @@ func (r *Ranges) complete(partial string, reuse bool) error {
 		return err
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != file.ID() {
-		return errWrongHash
+		return ErrWrongHash
 	}
 	return out.Sync()
 }

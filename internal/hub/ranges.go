@@ -103,6 +103,15 @@ func (r *Ranges) DownloadSize(offset, length int64) (size int64) {
 	return own.Lacking(r.key(), r.key(), cache.Extent{Start: offset, End: offset + length})
 }
 
+// Forget drops a stretch from benchcut's cache, so that it is fetched again.
+func (r *Ranges) Forget(offset, length int64) {
+	bad := cache.Extent{Start: offset, End: offset + length}
+	if own, err := sessionOf(r.ctx).cache(); err == nil && own.Lacking(r.key(), r.key(), bad) < length {
+		// If they stay, the next read fails as this one did.
+		_ = r.withCached(context.WithoutCancel(r.ctx), func(file *cache.Sparse) error { return file.Drop(bad) })
+	}
+}
+
 func (r *Ranges) key() string { return prefix + r.id + " " + r.files[r.name].ID() }
 
 // withCached calls use while nobody else adds to the file's cached parts.

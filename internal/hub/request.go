@@ -46,6 +46,14 @@ func (r repository) checkOnline(ctx context.Context) error {
 	return nil
 }
 
+// checkDownload is checkOnline for a file's content.
+func (r repository) checkDownload(ctx context.Context) error {
+	if ctx.Value(cachedOnlyKey{}) != nil {
+		return ErrNotCached
+	}
+	return r.checkOnline(ctx)
+}
+
 // send makes one try of a request. Only the endpoint's own host gets the token.
 func (r repository) send(ctx context.Context, address, byteRange string) (*http.Response, error) {
 	if err := r.checkOnline(ctx); err != nil {

@@ -55,6 +55,23 @@ type dryRunKey struct{}
 // DryRun keeps an archive from being downloaded whole only to be listed.
 func DryRun(ctx context.Context) context.Context { return context.WithValue(ctx, dryRunKey{}, true) }
 
+type cachedOnlyKey struct{}
+
+// CachedOnly is for work that is not worth a download. What is not cached fails with ErrNotCached.
+func CachedOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, cachedOnlyKey{}, true)
+}
+
+// ErrNotCached is wrapped by a read under CachedOnly.
+var ErrNotCached = &fetch.Error{Kind: kindMissing, Reason: "it is no longer cached", Next: "`hf download` fetches it again"}
+
+// Announce says that something will be downloaded which no plan has counted, unless it may not be.
+func Announce(ctx context.Context, what string, bytes int64) {
+	if bytes > 0 && (repository{settings: readSettings()}).checkDownload(ctx) == nil {
+		sessionOf(ctx).logf("Downloading %s, %s, from the Hub again.", what, cache.FormatSize(bytes))
+	}
+}
+
 // silent has the sessions of the contexts that were given none, by their cache.
 var silent memo.Map[string, *session]
 

@@ -7,12 +7,19 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/benchcut/benchcut/fetch"
 )
 
 // errNoRanges says that the server sent a whole file for a part of it.
 var errNoRanges = errors.New("the server does not send parts of files")
+
+var errOtherVersion = &fetch.Error{
+	Kind: kindFailed, Reason: "the server sends a file with another size or hash than the Hub lists", Next: ErrWrongHash.Next,
+}
 
 // A remote is a file on the Hub.
 type remote struct {
@@ -26,6 +33,9 @@ func (r *remote) size() int64 { return r.files[r.name].Size }
 
 // request makes one try for the bytes from start up to end.
 func (r *remote) request(ctx context.Context, start, end int64) (io.ReadCloser, error) {
+	if err := r.checkDownload(ctx); err != nil {
+		return nil, err
+	}
 	byteRange := fmt.Sprintf("bytes=%d-%d", start, end-1)
 	var resp *http.Response
 	if signed := r.signed.Swap(nil); signed != nil {
@@ -42,6 +52,10 @@ func (r *remote) request(ctx context.Context, start, end int64) (io.ReadCloser, 
 			return nil, err
 		}
 	}
+	if r.isOtherVersion(resp) {
+		resp.Body.Close()
+		return nil, errOtherVersion
+	}
 	if final := resp.Request.URL.String(); !strings.HasPrefix(final, r.endpoint+"/") {
 		r.signed.Store(&final)
 	}
@@ -54,6 +68,22 @@ func (r *remote) request(ctx context.Context, start, end int64) (io.ReadCloser, 
 		return nil, notHub()
 	}
 	return resp.Body, nil
+}
+
+// isOtherVersion goes by the size, and by the hash that the Hub sends with its redirect. A file server's own
+// ETag is not that hash.
+func (r *remote) isOtherVersion(resp *http.Response) bool {
+	_, total, _ := strings.Cut(resp.Header.Get("Content-Range"), "/")
+	if size, err := strconv.ParseInt(total, 10, 64); err == nil && size != r.size() {
+		return true
+	}
+	want := r.files[r.name].SHA256
+	for ; resp != nil; resp = resp.Request.Response {
+		if hash := strings.Trim(resp.Header.Get("X-Linked-Etag"), `W/"`); len(hash) == len(want) && hash != want {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *remote) startsAt(contentRange string, start int64) bool {

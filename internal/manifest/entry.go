@@ -175,10 +175,10 @@ type Warning struct {
 // Length is how long the clip is, as far as the lock tells.
 func (e *Entry) Length() time.Duration {
 	switch {
-	case e.Video != nil:
-		return e.Video.Length.Duration()
 	case e.InPlace != nil:
 		return e.InPlace.Length.Duration()
+	case e.Video != nil:
+		return e.Video.Length.Duration()
 	case e.Audio != nil:
 		return e.Audio.Length.Duration()
 	case e.Fingerprint.Check() == nil: // the video may end before the span does

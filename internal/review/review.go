@@ -5,8 +5,12 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
+	"syscall"
 
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/sys/output"
@@ -43,7 +47,7 @@ func Write(ctx context.Context, out string, log io.Writer) (string, error) {
 	data := pageData{Title: cmp.Or(build.Release.Title, build.Release.Kind), Details: loadClips(build)}
 	path := filepath.Join(out, pageName)
 	kind := output.Kind{Name: "review page", Recognize: output.Containing("benchcut review</title>"), Log: log}
-	return path, kind.Write(path, func(w io.Writer) error {
+	err = kind.Write(path, func(w io.Writer) error {
 		// By now it is known that the page can be written, so this work is not in vain.
 		if err := addInPlace(ctx, build, data.Details, cmp.Or(log, io.Discard)); err != nil {
 			return err
@@ -51,4 +55,8 @@ func Write(ctx context.Context, out string, log io.Writer) (string, error) {
 		data.Summary = newSummary(build, data.Details)
 		return page.Write(w, data)
 	})
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		err = fmt.Errorf("the page goes into %s, which cannot be written to (%w); review a copy of the build", out, err)
+	}
+	return path, err
 }

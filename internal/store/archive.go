@@ -24,6 +24,8 @@ type Archive struct {
 	dir  string          // in base
 	ctx  context.Context // of its opening, for a method that is given none
 	*indexed
+
+	unreadable []part // in which the opening found no index
 }
 
 // OpenArchive opens the archive that a file of base is, or is a part of. Its index is read once, and
@@ -216,6 +218,9 @@ func (a *Archive) extract(ctx context.Context, names []string, to func(name stri
 	err = a.index.Extract(ctx, src, members, func(m *archive.Member) io.Writer { return to(m.Name) })
 	if !a.unchanged(src.opened()) { // then the index tells nothing about what was read
 		return errors.New("the archive has changed since it was opened; run the command again")
+	}
+	if errors.Is(err, archive.ErrDamaged) {
+		a.Forget(names...)
 	}
 	return err
 }

@@ -193,7 +193,7 @@ func TestAnArchiveThatCannotBeReadSaysWhy(t *testing.T) {
 		{"v.rar", `printf 'Rar!\032\007\001' >"$d/v.rar"`}:                       "packed with rar",
 		{"v.7z.001", `printf '7z\274\257\047\034' >"$d/v.7z.001"`}:               "packed with 7z",
 		{"v.zip", `cd data; zip -q "$d/v.zip" ../data/00.mp4`}:                   `unsafe name "../data/00.mp4"`,
-		{"v.tar", `tar -Pcf "$d/v.tar" "$PWD/data"`}:                             "unsafe name",
+		{"v.tar", `tar -Pcf "$d/v.tar" "$PWD/data"`}:                             `an absolute path that ends in "data"`,
 		{"v.tgz", `truncate -s 80M a.mp4; tar czf "$d/v.tgz" data a.mp4`}:        "decompression bomb",
 	} {
 		dir := t.TempDir()

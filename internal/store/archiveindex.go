@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/sys/atomicfile"
@@ -32,6 +34,8 @@ type indexed struct {
 	parts []part
 	stamp string // a digest of the parts'
 	index *archive.Index
+
+	isDoubted atomic.Bool // so the next to open the archive reads it again
 }
 
 // indexes has an *indexSlot for each location that was opened as an archive.
@@ -58,7 +62,7 @@ func (a *Archive) load(ctx context.Context, name string) (err error) {
 	slot := found.(*indexSlot)
 	slot.Lock()
 	defer slot.Unlock()
-	if slot.indexed == nil || !a.unchanged(slot.parts) {
+	if slot.indexed == nil || slot.isDoubted.Load() || !a.unchanged(slot.parts) {
 		slot.indexed, err = a.readAny(ctx, name)
 	} else {
 		_, err = a.stat(namesOf(slot.parts)) // another store's view of the same files may allow less
@@ -67,6 +71,9 @@ func (a *Archive) load(ctx context.Context, name string) (err error) {
 		err = cause.Err
 	}
 	if err != nil {
+		if !IsUnfetched(err) && ctx.Err() == nil { // the bytes may have been damaged on their way
+			a.forgetStretch(a.unreadable, 0, math.MaxInt64)
+		}
 		return &ArchiveError{archive.Whole(name), err}
 	}
 	a.indexed = slot.indexed
@@ -189,13 +196,18 @@ func (a *Archive) read(ctx context.Context, name string, names []string) (x *ind
 	}
 	x.stamp = fmt.Sprintf("%x", hash.Sum(nil)[:12])
 
-	kept := keptIndexFor(a.base.Location(path.Join(a.dir, name)), x.stamp)
+	kept := a.keptIndex(x)
 	if outcome := kept.load(); outcome != nil {
 		if x.index = outcome.Index; x.index == nil {
 			return nil, outcome.Failure
 		}
 		return x, nil
 	}
+	defer func(parts []part) {
+		if err != nil {
+			a.unreadable = append(a.unreadable, parts...)
+		}
+	}(x.parts)
 	head := a.join(ctx, x.parts, 0)
 	format, err := archive.Detect(head, name)
 	head.close()
@@ -245,12 +257,12 @@ func (e keptError) Unwrap() error {
 // indexVersion changes with what an archive.Index holds or means.
 const indexVersion = "1 "
 
-func keptIndexFor(location, stamp string) keptIndex {
+func (a *Archive) keptIndex(x *indexed) keptIndex {
 	c, err := cache.New("", 0)
 	if err != nil {
 		return keptIndex{}
 	}
-	return keptIndex{c.IndexPath(location), indexVersion + stamp}
+	return keptIndex{c.IndexPath(a.base.Location(path.Join(a.dir, x.name))), indexVersion + x.stamp}
 }
 
 // load is nil unless the file is whole and for this stamp. A wrong offset into a plain tar would go unnoticed.

@@ -51,6 +51,9 @@ func Above(s Store) (Store, bool) {
 // IsUnfetched reports whether an error is the Hub's or the network's, and so tells nothing about a file.
 func IsUnfetched(err error) bool { return errors.As(err, new(*fetch.Error)) }
 
+// IsOnHub reports whether a store is a folder on the Hub, or lies in one.
+func IsOnHub(s Store) bool { return hub.IsAddress(s.Location(".")) }
+
 // Unlisted says why a store may have files that it does not list, or is nil.
 func Unlisted(s Store) error {
 	if h, ok := s.(hubFolder); ok {

@@ -55,6 +55,8 @@ type Ranges interface {
 type CachedRanges interface {
 	// DownloadSize is how many bytes of a stretch are yet to be fetched.
 	DownloadSize(offset, length int64) int64
+	// Forget has a stretch fetched again.
+	Forget(offset, length int64)
 }
 
 // An Announcer is a store whose files cost a download.

@@ -148,7 +148,7 @@ func (v *verifier) traceOf(ctx context.Context, entry *manifest.Entry) (*frames.
 	if err != nil {
 		return entry.Fingerprint.Trace()
 	}
-	file, err := place.Store.Open(ctx, place.Name)
+	file, err := place.Open(ctx)
 	if err != nil {
 		return nil, err
 	}

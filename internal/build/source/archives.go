@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/benchcut/benchcut/fetch"
 	"github.com/benchcut/benchcut/internal/build/miss"
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/format/archive"
@@ -140,7 +141,7 @@ func (t *tree) addFault(p *packed, err error) string {
 	if dir := t.pathTo(p.folder.storePath); dir != "." {
 		fault = dir + "/" + fault
 	}
-	if store.IsUnfetched(err) {
+	if store.IsOnHub(p.folder.store) {
 		t.unfetched = append(t.unfetched, p)
 	}
 	t.faults, t.unread = append(t.faults, fault), append(t.unread, archive.Stem(p.whole))
@@ -250,11 +251,20 @@ func (c Candidate) isPackedCopy(old *state.Record) bool {
 // explainUnpacking words an archive's refusal as a clip's failure. Other errors stay as they are.
 func explainUnpacking(err error) error {
 	_, isUnpacking := errors.AsType[*store.UnpackError](err)
+	isUnpacking = isUnpacking || errors.Is(err, store.ErrWrongBytes)
 	if err = miss.CheckSpace(err); !isUnpacking || miss.IsStop(err) || errors.Is(err, context.Canceled) {
 		return err
 	}
+	return explainStore(err)
+}
+
+// explainStore words a store's error, which may end in its own advice, as a clip's failure.
+func explainStore(err error) *miss.Error {
 	reason, next := miss.Portable(err.Error(), nil), "run the build again"
-	if i := strings.LastIndex(reason, "; "); i >= 0 {
+	if remote, ok := errors.AsType[*fetch.Error](err); ok {
+		next = manifest.Neutral(remote.Next)
+		reason = strings.TrimSuffix(reason, "; "+next)
+	} else if i := strings.LastIndex(reason, "; "); i >= 0 {
 		reason, next = reason[:i], reason[i+2:]
 	}
 	return miss.New(manifest.Failed, reason, next)

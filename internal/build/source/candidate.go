@@ -123,8 +123,9 @@ func (t *tree) add(list []Candidate, kind string, files []file) []Candidate {
 // if there are none.
 func (c Candidate) conflicts(ctx context.Context) (names []string, err error) {
 	for _, other := range c.alternatives {
-		if same, err := sameContent(ctx, c.path(), other.path()); store.IsUnfetched(err) {
-			return nil, err
+		same, err := sameContent(ctx, c.path(), other.path())
+		if store.IsUnfetched(err) || errors.As(err, new(*store.UnpackError)) {
+			return nil, explainUnpacking(err)
 		} else if !same {
 			names = append(names, c.tree.nameOf(other))
 		}

@@ -53,12 +53,16 @@ func Replaced(files []Candidate, old *state.Record) bool {
 }
 
 // CaptionsDiffer reports whether a built clip's local captions are not those in its record. Captions
-// that have gone together with the source do not differ, since nothing could take their place.
+// that have gone together with the source do not differ, since nothing could take their place. Nor do those
+// that the Hub does not show now.
 func (f *Finder) CaptionsDiffer(clip *release.Clip, files []Candidate, old *state.Record) bool {
 	if named, found := f.subtitlesOf(clip); found {
 		return named.stamp() != old.Captions
 	}
 	if file, isThere := BuiltFrom(files, old); isThere {
+		if f.unsearchedCaptions(clip, []Candidate{file}) != nil {
+			return false
+		}
 		stamp := f.captionFiles(file, clip).stamp(clip)
 		return stamp != old.Captions && (stamp != "" || old.Captions != TrackStamp)
 	}

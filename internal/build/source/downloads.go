@@ -3,7 +3,9 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/benchcut/benchcut/internal/store"
@@ -64,8 +66,12 @@ func (f *Finder) unsearchedCaptions(clip *release.Clip, files []Candidate) error
 	}
 	for _, t := range trees {
 		for _, p := range t.unfetched {
-			if subtitleFolder.MatchString(t.pathTo(p.folder.join(p.whole))) {
-				return p.err
+			name := t.pathTo(p.folder.join(p.whole))
+			mayHaveNamed := len(clip.Subtitles) > 0 && store.IsUnfetched(p.err) && !strings.Contains(strings.ToLower(name), "video")
+			if mayHaveNamed || subtitleFolder.MatchString(name) {
+				why := explainStore(p.err)
+				why.Reason = "the dataset on the Hub may have its subtitles, and could not be searched: " + why.Reason
+				return why
 			}
 		}
 	}
@@ -105,7 +111,7 @@ func (f *Finder) PlanDownloads(clips []*release.Clip) (files int, bytes int64) {
 			}
 		}
 	}
-	f.wholeArchives = map[*store.Archive]func(context.Context){}
+	f.wholeArchives = map[*store.Archive]func(context.Context) error{}
 	for a, needed := range inArchive {
 		if whole := a.WholeSize(); needed >= whole/10*9 {
 			bytes += whole - needed
@@ -116,17 +122,22 @@ func (f *Finder) PlanDownloads(clips []*release.Clip) (files int, bytes int64) {
 }
 
 // once makes one call for all callers, with the context of the first.
-func once(do func(context.Context) error) func(context.Context) {
+func once(do func(context.Context) error) func(context.Context) error {
 	var first sync.Once
-	return func(ctx context.Context) {
-		first.Do(func() { _ = do(ctx) }) // after a failure, each file is still tried by its ranges
+	var err error
+	return func(ctx context.Context) error {
+		first.Do(func() { err = do(ctx) })
+		return err
 	}
 }
 
 // fetch opens a file of a store, as PlanDownloads has planned.
 func (f *Finder) fetch(ctx context.Context, p storePath) (*store.File, error) {
 	if download := f.wholeArchives[p.archive()]; download != nil {
-		download(ctx)
+		// After any other failure, each file is still tried by its ranges.
+		if err := download(ctx); errors.Is(err, store.ErrWrongBytes) {
+			return nil, err
+		}
 	}
 	return p.store.Open(ctx, p.name)
 }
@@ -137,13 +148,13 @@ func (f *Finder) DownloadCaptions(ctx context.Context, o *Origin) {
 	chosen := max(0, slices.IndexFunc(o.Files, func(c Candidate) bool { return c.Location() == o.Path }))
 	o.Err = cmp.Or(o.Err, f.unsearchedCaptions(o.Clip, o.Files[chosen:]))
 	for _, p := range f.captionsFor(o.Clip, o.Files[chosen:]) {
-		if o.Err != nil || p.downloadSize() == 0 {
+		if o.Err != nil || !store.IsOnHub(p.store) || p.check() != nil {
 			continue
 		}
 		if file, err := f.fetch(ctx, p); err == nil {
 			file.Release()
-		} else if p.downloadSize() > 0 && p.check() == nil { // and not a file that is damaged or refused
-			o.Err = err
+		} else {
+			o.Err = explainUnpacking(err)
 		}
 	}
 }

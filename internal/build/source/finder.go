@@ -56,7 +56,7 @@ type Finder struct {
 	// downloadTrims is set only where there is no such file, and called only when a trim is needed.
 	downloadTrims func() (trims.Table, error)
 	// wholeArchives downloads each archive that is not to be read by ranges.
-	wholeArchives map[*store.Archive]func(context.Context)
+	wholeArchives map[*store.Archive]func(context.Context) error
 }
 
 // NewFinder lists the folders and reads the trims in them. It does not use the network yet.
@@ -127,7 +127,7 @@ func (f *Finder) Unreachable(clip *release.Clip) *miss.Error {
 	why := f.unreachable(clip)
 	if why == nil {
 		if err := f.unsearched(clip); err != nil {
-			why = miss.Of(err)
+			why = explainStore(err)
 			why.Reason = "the dataset on the Hub may have its video, and could not be searched: " + why.Reason
 			return why
 		}

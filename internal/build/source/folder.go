@@ -148,7 +148,7 @@ type tree struct {
 	ofRelease          bool      // it is the release's folder, or the archives in that
 	archives           []*folder // the tops of those that it is made of
 	unread             []string  // the stems of those that could not be read
-	unfetched          []*packed // those whose index the Hub did not give
+	unfetched          []*packed // those on the Hub that could not be listed
 	faults             []string  // what could not be searched, and why
 }
 

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +10,8 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build/match"
 	"github.com/benchcut/benchcut/internal/build/miss"
-	"github.com/benchcut/benchcut/internal/format/archive"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/media"
 	"github.com/benchcut/benchcut/release"
 )
@@ -93,16 +92,15 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 	for _, file := range o.Files {
 		o.Source = manifest.Source{Kind: file.kind, Name: file.name, YouTubeID: o.Clip.YouTubeID}
 		o.Tried = append(o.Tried, file.Stamp())
-		isFallback := file.tree != nil && file.tree.isFallback
 		mayPass := false // the store failed to give the file, which the next run may get
 		if err = file.check(); err == nil {
 			o.Opened, err = s.openFile(ctx, file.path())
-			mayPass = o.path == "" && !errors.Is(err, archive.ErrDamaged)
+			mayPass = o.path == ""
 			err = explainUnpacking(err)
 		} else if file.tree == nil && file.kind == manifest.FromUpload && slices.ContainsFunc(o.Files, inTree) {
 			continue // a link leads out of the release, and the user has named a folder that has the file
 		}
-		if err != nil && isFallback && !mayPass && ctx.Err() == nil { // a download may still have the clip
+		if err != nil && file.isStray() && !mayPass && ctx.Err() == nil { // a download may still have the clip
 			mismatch = cmp.Or(mismatch, miss.Of(err, file.Dir()))
 			continue
 		} else if err != nil {
@@ -126,7 +124,7 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 			reason := "different files could be its video: " + strings.Join(o.Conflicts, " and ")
 			why := miss.New(manifest.Failed, reason,
 				"remove all but one, or give `media` only the folder that has the right one")
-			if isFallback && !s.needsLocalFile(o.Clip) {
+			if file.isStray() && !s.needsLocalFile(o.Clip) {
 				o.Conflicts = nil
 				continue
 			}
@@ -141,6 +139,12 @@ func (s *Session) openLocal(ctx context.Context, o *Origin) (found bool, err err
 		return false, cmp.Or(mismatch, why)
 	}
 	return false, nil
+}
+
+// isStray reports whether a file only happens to lie in the release's folder. One in an archive or on the Hub is the
+// dataset's own, and no download may stand in for it.
+func (c Candidate) isStray() bool {
+	return c.tree != nil && c.tree.isFallback && c.path().archive() == nil && !store.IsOnHub(c.folder.store)
 }
 
 func inTree(c Candidate) bool { return c.tree != nil }

@@ -74,6 +74,9 @@ func (s *Session) openFile(ctx context.Context, p storePath) (Opened, error) {
 		var local *store.File
 		if local, file.err = s.fetch(ctx, p); file.err == nil {
 			file.Opened, file.err = s.open(ctx, media.Input{Video: local.Path}, local.Release)
+			if a := p.archive(); a != nil && file.err != nil && ctx.Err() == nil { // a tar has no checksum to tell
+				a.Forget(p.name)
+			}
 			file.Hash = sync.OnceValues(func() (manifest.File, error) { return state.HashFile(local.Path) })
 		}
 		s.files[p.location()] = file

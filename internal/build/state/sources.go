@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 
+	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/sys/memo"
@@ -91,8 +93,16 @@ func stat(ctx context.Context, location string) (place Place, info store.Info, e
 	return place, info, err
 }
 
+// Open gives the file. If that takes a download, it says so first.
+func (p Place) Open(ctx context.Context) (*store.File, error) {
+	if remote, ok := p.Store.(store.Announcer); ok {
+		hub.Announce(ctx, path.Base(p.Name), remote.DownloadSize(p.Name))
+	}
+	return p.Store.Open(ctx, p.Name)
+}
+
 func (p Place) hash(ctx context.Context) (string, error) {
-	file, err := p.Store.Open(ctx, p.Name)
+	file, err := p.Open(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -146,7 +146,10 @@ func safeName(raw string) (string, error) {
 	name := strings.ReplaceAll(raw, `\`, "/") // as some Windows programs write them
 	climbs := strings.Contains(name, "..") && slices.Contains(strings.Split(name, "/"), "..")
 	switch {
-	case climbs || strings.HasPrefix(name, "/") || drive.MatchString(name) || strings.ContainsRune(name, 0):
+	case strings.HasPrefix(name, "/") || drive.MatchString(name): // which a lock's messages would cut to its last part
+		return "", fmt.Errorf("it has an unsafe name, an absolute path that ends in %s; get a copy that you can trust",
+			records.Quote(path.Base(name)))
+	case climbs || strings.ContainsRune(name, 0):
 		return "", fmt.Errorf("it has the unsafe name %s, which leads outside the archive; get a copy that you can trust",
 			records.Quote(raw))
 	case len(name) > maxName:

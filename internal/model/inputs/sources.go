@@ -128,7 +128,7 @@ func (s *sources) openAt(ctx context.Context, place state.Place, size int64, sou
 	if err := s.room.Acquire(ctx, size); err != nil {
 		return nil, err
 	}
-	file, err := place.Store.Open(ctx, place.Name)
+	file, err := place.Open(ctx)
 	if err != nil {
 		s.room.Release(size)
 		return nil, err

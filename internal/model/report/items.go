@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/metric"
 	"github.com/benchcut/benchcut/internal/model/chat"
@@ -156,7 +158,10 @@ func (l *loader) shownOf(ctx context.Context, run *score.Run) (*shown, error) {
 		err = fmt.Errorf("the page cannot show the requests of task %s: %w", options.Task, err)
 		return nil, err
 	}
-	if err := s.prepareAnswered(ctx, run); err != nil {
+	if err := s.prepareAnswered(hub.CachedOnly(ctx), run); errors.Is(err, hub.ErrNotCached) {
+		return s, fmt.Errorf("the page lacks frames of task %s, since their videos have left the cache, and none is "+
+			"downloaded for a page; `benchcut verify` on the build fetches them again", options.Task)
+	} else if err != nil {
 		return s, fmt.Errorf("the page cannot show all the frames of task %s: %w", options.Task, err)
 	}
 	return s, nil

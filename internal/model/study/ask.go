@@ -153,7 +153,7 @@ func (a *asker) note(runs []*run, err error) {
 	for _, r := range runs {
 		r.stopped = err != nil
 	}
-	if err != nil && !isLimit(err) {
+	if err != nil && !isLimit(err) && !errors.Is(err, context.Canceled) {
 		err = errors.New(runs[0].options.Model + ": " + err.Error()) // one model's wrong option is not a wrong call of run
 		a.meter.Printf("stopped: %v", err)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-var totalRow = regexp.MustCompile(`total +\d+ runs +(\d+) +(\d+)`)
+var totalRow = regexp.MustCompile(`total +\d+ runs? +(\d+) +(\d+)`)
 
 func TestADryRunCountsWhatTheRunThenSends(t *testing.T) {
 	dir := filepath.Dir(modeltest.Build(t, 160, 90)) // with its release and uploads

@@ -79,9 +79,13 @@ func (q *quiz) study(buildKeys, runs string) string {
 // run does a study that must succeed, and returns the requests that it sent.
 func (q *quiz) run(buildKeys, runs string) []modeltest.Call {
 	q.t.Helper()
-	var log strings.Builder
+	var log, listed strings.Builder
 	if _, err := Run(q.t.Context(), q.study(buildKeys, runs), Options{Progress: &log}); err != nil {
 		q.t.Fatalf("%v\n%s", err, &log)
+	}
+	_, err := Run(q.t.Context(), q.study(buildKeys, runs), Options{DryRun: true, Output: &listed})
+	if err != nil || totalRow.FindStringSubmatch(listed.String())[2] != "0" {
+		q.t.Errorf("a dry run of the finished study gives %v\n%s", err, &listed)
 	}
 	return q.newCalls()
 }
@@ -274,6 +278,11 @@ func TestKeyframesAreLabelledWithTheirOwnTimes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			q := newQuiz(t, "a.mp4,0,3600", "a.mp4,3,18")
 			prepare(q)
+			var listed strings.Builder
+			_, err := Run(t.Context(), q.study("", "{frames: 2, sampling: [inner, keyframes]}"), Options{DryRun: true, Output: &listed})
+			if err != nil || totalRow.FindStringSubmatch(listed.String())[2] != "4" {
+				t.Errorf("got %v from the dry run\n%s", err, &listed)
+			}
 			calls := q.run("", "{frames: 2, sampling: keyframes, timestamps: true}")
 			wantFrames(t, calls, []int{50, 150}, []int{100, 150})
 			testenv.Contains(t, calls[0].Text+calls[1].Text, "[5 s]", "[15 s]", "[7 s]", "[12 s]")
@@ -283,6 +292,12 @@ func TestKeyframesAreLabelledWithTheirOwnTimes(t *testing.T) {
 			wantFrames(t, q.run("", "{frames: 2, timestamps: true}"), []int{66, 133}, []int{80, 130})
 		})
 	}
+}
+
+func TestADryRunKnowsTheKeyframesOfAClipThatStartsWithinAFrame(t *testing.T) {
+	q := newQuiz(t, "a.mp4,3.04,18.04")
+	q.build(build.Options{})
+	wantFrames(t, q.run("", "{frames: 2, sampling: keyframes}"), []int{100, 150})
 }
 
 // wrapFFmpeg puts some lines of shell before each run of the program, and returns a folder that they have as $notes.

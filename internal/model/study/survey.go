@@ -12,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/model/request"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/release"
 )
 
 // selected is the build with only the clips that the study chooses. The folder may hold others from
@@ -60,7 +61,8 @@ func (s *study) survey(b *manifest.Build, cache *inputs.Cache, preview bool) (no
 	for _, r := range s.runs {
 		job, err := r.job(b, cache)
 		if err == nil {
-			alone := families[r.identity.Family()] == 1
+			// A preview does not know its keyframes, and so makes the requests of exact frames.
+			alone := families[r.identity.Family()] == 1 || preview && r.identity.FrameSampling == release.Keyframes
 			r.left, err = eval.Remaining(job, r.options, func(req *request.Request) bool {
 				req.Expect()
 				return alone || r.sends(req, senders)

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -105,7 +106,10 @@ func PruneInputs(dir string, keep map[string]bool) error {
 	folders, _ := fs.ReadDir(root.FS(), InputsDir)
 	for _, folder := range folders {
 		if name := InputsDir + "/" + folder.Name(); !keep[name] {
-			err = errors.Join(err, root.RemoveAll(name))
+			// A folder that a running command fills meanwhile stays.
+			if failed := root.RemoveAll(name); failed != nil && !errors.Is(failed, fs.ErrExist) {
+				err = errors.Join(err, fmt.Errorf("%s: %w", dir, failed))
+			}
 		}
 	}
 	return err

@@ -120,6 +120,16 @@ func (s *Sparse) Put(offset int64, data []byte) error {
 	return nil
 }
 
+// Drop takes bytes for ones that the file lacks.
+func (s *Sparse) Drop(bad Extent) error {
+	var kept extents
+	for _, e := range s.held {
+		kept = append(kept, Extent{e.Start, min(e.End, bad.Start)}, Extent{max(e.Start, bad.End), e.End})
+	}
+	s.held = slices.DeleteFunc(kept, func(e Extent) bool { return e.Start >= e.End })
+	return s.saveList()
+}
+
 // ReadAt reads bytes that the file holds.
 func (s *Sparse) ReadAt(p []byte, offset int64) (int, error) { return s.file.ReadAt(p, offset) }
 
@@ -129,6 +139,10 @@ func (s *Sparse) save() error {
 	}
 	s.cache.noteGrowth(s.unsaved)
 	s.unsaved = 0
+	return s.saveList()
+}
+
+func (s *Sparse) saveList() error {
 	if err := s.file.Sync(); err != nil {
 		return err
 	}
