@@ -9,7 +9,8 @@ import (
 )
 
 func newReviewCommand() *cobra.Command {
-	return &cobra.Command{
+	var offline offlineFlag
+	cmd := &cobra.Command{
 		Use:   "review OUT",
 		Short: "Write a page for looking through a build",
 		Long: `Write OUT/review.html and print its path. The page shows what was built and what is missing,
@@ -20,7 +21,7 @@ the page plays those, and shows the frames that a run takes of them by default.`
   xdg-open "$(benchcut review out)"`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path, err := review.Write(cmd.Context(), args[0], cmd.ErrOrStderr())
+			path, err := review.Write(offline.context(cmd), args[0], cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -28,4 +29,6 @@ the page plays those, and shows the frames that a run takes of them by default.`
 			return err
 		},
 	}
+	offline.declare(cmd)
+	return cmd
 }

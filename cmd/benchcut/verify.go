@@ -1,15 +1,19 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/benchcut/benchcut"
+	"github.com/benchcut/benchcut/internal/load"
 	"github.com/benchcut/benchcut/internal/sys/option"
 )
 
 func newVerifyCommand() *cobra.Command {
 	var options benchcut.VerifyOptions
 	var asJSON bool
+	var offline offlineFlag
 	cmd := &cobra.Command{
 		Use:   "verify OUT",
 		Short: "Check a build's files, and whether it shows what the authors saw",
@@ -36,7 +40,7 @@ Exits 1 unless every clip that the lock lists as built is identical or the same.
 				return option.Errorf("--against needs the path of a lock")
 			}
 			options.Progress = cmd.ErrOrStderr()
-			report, err := benchcut.Verify(cmd.Context(), args[0], options)
+			report, err := benchcut.Verify(offline.context(cmd), args[0], options)
 			if err != nil {
 				return err
 			}
@@ -55,5 +59,20 @@ Exits 1 unless every clip that the lock lists as built is identical or the same.
 	cmd.Flags().BoolVar(&options.Quick, "quick", false,
 		"do not decode the clips to look for damage that came from their sources")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the verdicts as JSON")
+	offline.declare(cmd)
 	return cmd
+}
+
+// offlineFlag is for a command that needs the network only for a source that has left the cache.
+type offlineFlag bool
+
+func (f *offlineFlag) declare(cmd *cobra.Command) {
+	cmd.Flags().BoolVar((*bool)(f), "offline", false, "do not download a source from the Hub again")
+}
+
+func (f *offlineFlag) context(cmd *cobra.Command) context.Context {
+	if *f {
+		return load.WithHub(cmd.Context(), nil, cmd.ErrOrStderr())
+	}
+	return cmd.Context()
 }

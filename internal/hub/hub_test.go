@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -384,4 +385,22 @@ func TestARangeFromElsewhereInTheFileIsRefused(t *testing.T) {
 	})
 	_, err := s.Ranges(t.Context(), large).ReadAt(make([]byte, 10), 5000)
 	wantError(t, err, "does not answer as")
+}
+
+func TestARangeOfAnotherVersionIsRefused(t *testing.T) {
+	h, content := serve(t, 100_000)
+	otherHash := func(w http.ResponseWriter, r *http.Request, proper http.Handler) bool {
+		answer := httptest.NewRecorder()
+		if proper.ServeHTTP(answer, r); answer.Code == http.StatusFound {
+			w.Header().Set("X-Linked-Etag", `"`+hubtest.BlobID(large, "other")+`"`)
+			http.Redirect(w, r, answer.Header().Get("Location"), answer.Code)
+		}
+		return answer.Code == http.StatusFound
+	}
+	s := open(t)
+	for _, fault := range []hubtest.Fault{h.Alter(large, content+"more"), otherHash} {
+		h.SetFault(fault)
+		_, err := s.Ranges(t.Context(), large).ReadAt(make([]byte, 10), 5000)
+		wantError(t, err, "another size or hash")
+	}
 }

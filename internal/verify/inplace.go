@@ -8,6 +8,7 @@ import (
 
 	"github.com/benchcut/benchcut/internal/build/state"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -21,7 +22,7 @@ func (v *verifier) checkSource(ctx context.Context, entry *manifest.Entry, clip 
 	switch {
 	case errors.Is(err, state.ErrSourceChanged):
 		clip.Source = fileAltered
-	case !errors.Is(err, state.ErrSourceGone):
+	case !errors.Is(err, state.ErrSourceGone) && !store.IsUnfetched(err):
 		clip.Source, reason = fileUnreadable, "its source cannot be read: "+reason
 	case entry.Video != nil || !entry.OnlyInPlace() && !takesContextInPlace(entry):
 		// A build with its own pictures can be passed on without its sources.

@@ -59,6 +59,7 @@ func Run(ctx context.Context, out string, opts Options) (*Report, error) {
 	ids := report.plan(ours, authors)
 	v := &verifier{out: out, ours: ours, authors: authors, sources: state.SourcesOf(out)}
 	v.sources.Distrust = true
+	v.sources.Announce(ctx, ours.Clips)
 	if !opts.Quick {
 		if v.ffmpeg, err = media.Find(); err != nil {
 			fmt.Fprintf(log, "Clips are not decoded to look for damage, because %v.\n", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/store"
 	"github.com/benchcut/benchcut/internal/sys/memo"
 	"github.com/benchcut/benchcut/internal/sys/option"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 )
 
 // Errors that Sources.Find wraps.
@@ -72,6 +73,9 @@ func (s *Sources) Holds(ctx context.Context, location string, want *manifest.Foo
 		return false, err
 	}
 	hash, err := s.hashes.Get([2]string{location, info.Stamp}, func() (string, error) { return place.hash(ctx) })
+	if err == nil && hash != want.SHA256 {
+		place.forget()
+	}
 	return hash == want.SHA256, err
 }
 
@@ -93,11 +97,63 @@ func stat(ctx context.Context, location string) (place Place, info store.Info, e
 	return place, info, err
 }
 
+func (p Place) downloadSize() int64 {
+	if remote, ok := p.Store.(store.Announcer); ok {
+		return remote.DownloadSize(p.Name)
+	}
+	return 0
+}
+
+// Announce says how much reading the sources of some entries will download.
+func (s *Sources) Announce(ctx context.Context, entries []manifest.Entry) {
+	sizes, total := map[string]int64{}, int64(0)
+	for _, entry := range entries {
+		if entry.InPlace == nil {
+			continue
+		}
+		if location := SourcePath(s.out, entry.ID); hub.IsAddress(location) && sizes[location] == 0 {
+			if place, _, err := stat(ctx, location); err == nil && place.downloadSize() > 0 {
+				sizes[location] = place.downloadSize()
+				total += sizes[location]
+			}
+		}
+	}
+	if len(sizes) > 1 {
+		hub.Announce(ctx, plural.Count(len(sizes), "source"), total)
+	}
+}
+
+// OpenAs is Open for a source that a lock names. One that is downloaded again is checked by that hash, since
+// nothing else checks a part of a tar.
+func (p Place) OpenAs(ctx context.Context, want *manifest.Footage) (*store.File, error) {
+	isCached := p.downloadSize() == 0
+	file, err := p.Open(ctx)
+	if err != nil || isCached {
+		return file, err
+	}
+	found, err := HashFile(file.Path)
+	if err == nil && found.SHA256 != want.SHA256 {
+		p.forget()
+		err = fmt.Errorf("its source %s came from the Hub with another hash than in the build; run again, "+
+			"and if it recurs, run `benchcut verify` and build again", path.Base(p.Name))
+	}
+	if err != nil {
+		file.Release()
+		return nil, err
+	}
+	return file, nil
+}
+
+// forget has a packed file fetched again.
+func (p Place) forget() {
+	if a, isPacked := p.Store.(*store.Archive); isPacked {
+		a.Forget(p.Name)
+	}
+}
+
 // Open gives the file. If that takes a download, it says so first.
 func (p Place) Open(ctx context.Context) (*store.File, error) {
-	if remote, ok := p.Store.(store.Announcer); ok {
-		hub.Announce(ctx, path.Base(p.Name), remote.DownloadSize(p.Name))
-	}
+	hub.Announce(ctx, path.Base(p.Name), p.downloadSize())
 	return p.Store.Open(ctx, p.Name)
 }
 

@@ -102,7 +102,7 @@ func (s *sources) useShared(
 	source := cmp.Or(s.open[of.SHA256], &openSource{close: func() {}})
 	if source.users++; source.users == 1 {
 		s.open[of.SHA256] = source
-		source.footage = sync.OnceValues(func() (*footage, error) { return s.openAt(ctx, place, of.Size, source) })
+		source.footage = sync.OnceValues(func() (*footage, error) { return s.openAt(ctx, place, of, source) })
 	}
 	s.mu.Unlock()
 
@@ -123,12 +123,12 @@ func (s *sources) useShared(
 }
 
 // openAt waits for room, and tells source how to close the file.
-func (s *sources) openAt(ctx context.Context, place state.Place, size int64, source *openSource) (*footage, error) {
-	size = max(0, min(size, openBytes/int64(runtime.GOMAXPROCS(0)+1)))
+func (s *sources) openAt(ctx context.Context, place state.Place, of *manifest.Footage, source *openSource) (*footage, error) {
+	size := max(0, min(of.Size, openBytes/int64(runtime.GOMAXPROCS(0)+1)))
 	if err := s.room.Acquire(ctx, size); err != nil {
 		return nil, err
 	}
-	file, err := place.Open(ctx)
+	file, err := place.OpenAs(ctx, of)
 	if err != nil {
 		s.room.Release(size)
 		return nil, err

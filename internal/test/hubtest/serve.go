@@ -194,6 +194,17 @@ func CutAfter(bytes int) Fault {
 	}
 }
 
+// Alter is a Fault that serves other content for one file, under the headers of the right one.
+func (h *Hub) Alter(name, content string) Fault {
+	return func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
+		isIt := r.URL.Query().Get("name") == name || !isLarge(name) && strings.HasSuffix(r.URL.Path, "/"+name)
+		if isIt {
+			h.serveContent(w, r, name, content)
+		}
+		return isIt
+	}
+}
+
 // IsForFileServer reports whether a request is for a large file's content.
 func IsForFileServer(r *http.Request) bool { return r.URL.Path == "/cdn" }
 
