@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -86,4 +87,27 @@ func TestOnlyAFileOfItsOwnHasALocalPath(t *testing.T) {
 			t.Errorf("%s lies at %q, want %q", location, got, want)
 		}
 	}
+}
+
+func TestAnIndexFromWrongRangesDoesNotOutlastTheWholeDownload(t *testing.T) {
+	h, dir := hubtest.New(t).Use(t), t.TempDir()
+	pack := func(first string) string {
+		testenv.WriteFile(t, filepath.Join(dir, "a"), first)
+		testenv.WriteFile(t, filepath.Join(dir, "b"), "second")
+		return string(testenv.Run(t, "tar", "cf", "-", "-C", dir, "a", "b"))
+	}
+	h.Commit("lab/set", "main", map[string]string{"v.tar": pack("the right one")})
+	h.SetFault(h.Alter("v.tar", pack("stale")))
+	s, err := store.Open(t.Context(), "hf://datasets/lab/set/v.tar")
+	testenv.OK(t, err)
+	h.SetFault(nil)
+	if err := s.(*store.Archive).Download(t.Context()); !errors.Is(err, store.ErrWrongBytes) {
+		t.Fatalf("the download gives %v", err)
+	}
+	s, err = store.Open(t.Context(), "hf://datasets/lab/set/v.tar")
+	testenv.OK(t, err)
+	file, err := s.Open(t.Context(), "a")
+	testenv.OK(t, err)
+	defer file.Release()
+	testenv.Contains(t, testenv.ReadFile(t, file.Path), "the right one")
 }
