@@ -21,6 +21,7 @@ type command struct {
 	program string
 	args    []string
 	dir     string
+	env     []string // nil for our own
 	stdin   io.Reader
 	log     *stderrLog // for a caller that reads them even after a success; may be nil
 	// lenient lets a decoder skip packets that it cannot read.
@@ -57,6 +58,7 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 	cmd := exec.CommandContext(running, c.program, append([]string{"-hide_banner", "-v", "error"}, c.args...)...)
 	log := cmp.Or(c.log, new(stderrLog))
 	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = c.dir, c.stdin, log, time.Second
+	cmd.Env = c.env
 	tieToParent(cmd)
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
@@ -90,6 +92,8 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 		return fmt.Errorf("%s: %w", name, syscall.ENOSPC)
 	case strings.Contains(log.String(), "Disk quota exceeded"):
 		return fmt.Errorf("%s: %w", name, syscall.EDQUOT)
+	case cmd.ProcessState.ExitCode() == 1 && log.Len() == 0 && c.failedOnDamage(ctx):
+		return fmt.Errorf("the video is %w (%s could not decode a frame)", ErrDamaged, name)
 	case exitErr != nil && (!cmd.ProcessState.Exited() || log.Len() == 0):
 		return fmt.Errorf("%s %w (%v)", name, errCrashed, cmd.ProcessState)
 	case !c.lenient && damage.MatchString(log.String()):
@@ -100,9 +104,21 @@ func (c command) run(ctx context.Context, read func(io.Reader) error) error {
 	return readErr
 }
 
+// failedOnDamage tells a silent failure from a crash. With -xerror, ffmpeg 5.1 exits before it says that a decoder
+// has failed, and VP9's may say nothing itself.
+func (c command) failedOnDamage(ctx context.Context) bool {
+	i := slices.Index(c.args, "-xerror")
+	if i < 0 {
+		return false
+	}
+	c.args, c.log = slices.Concat(c.args[:i], c.args[i+1:]), nil
+	return errors.Is(c.run(ctx, nil), ErrDamaged)
+}
+
 // damage matches what decoders say when they patch a broken frame over and carry on.
 var damage = regexp.MustCompile(`(?i)error while decoding|decoding error|error submitting packet to decoder|` +
-	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb|overread \d|error y=\d`)
+	`corrupt (decoded frame|input packet)|invalid nal unit|decode_slice_header error|damaged|error at mb|overread \d|error y=\d|` +
+	`cu_qp_delta -?\d+ is outside|cabac_max_bin|invalid frame marker`)
 
 // A stderrLog keeps the start of a program's standard error: the first message is the cause.
 type stderrLog struct{ strings.Builder }
@@ -115,6 +131,9 @@ func (c *stderrLog) Write(p []byte) (int, error) {
 
 var logPrefix = regexp.MustCompile(`\[[^\]]* @ [0-9a-fx]+\] `)
 
+// packetFile begins a message about the working file that holds a source's packets.
+var packetFile = regexp.MustCompile(`(?m)^packets\d*(\.mp4)?: `)
+
 // summary leaves out memory addresses and folders, since it can end up in a published lock.
 func (c *stderrLog) summary(args []string) string {
 	text := logPrefix.ReplaceAllString(c.String(), "")
@@ -123,6 +142,7 @@ func (c *stderrLog) summary(args []string) string {
 			text = strings.NewReplacer(arg, filepath.Base(path), path, filepath.Base(path)).Replace(text)
 		}
 	}
+	text = packetFile.ReplaceAllString(text, "")
 	lines := slices.Compact(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }))
 	return strings.Join(lines[:min(2, len(lines))], "; ")
 }

@@ -1,10 +1,13 @@
 package media
 
 import (
+	"encoding/binary"
 	"errors"
 	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -106,5 +109,58 @@ func TestDamageInTheLastStillIsNamed(t *testing.T) {
 	job := Job{Whole: true, Stills: someFrames.Times, OnStill: func(Still) error { return nil }, Threads: 2}
 	if _, err := open(t, Input{Video: path}).Cut(t.Context(), job); !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v, want ErrDamaged", err)
+	}
+}
+
+// A frame that lacks a slice is patched up with no error, and only a flag on it says so. Threads can lose the flag.
+func TestConcealmentIsFoundWithAnyThreads(t *testing.T) {
+	t.Parallel()
+	video := testenv.Video{Seconds: 3, Rate: "10", Options: testenv.H264 + " -g 10 -slices 2 -an"}
+	path := video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
+	movie, _, err := readClip(path)
+	testenv.OK(t, err)
+	packets, err := movie.Video.Samples(duration(1.5), duration(2))
+	testenv.OK(t, err)
+	content := []byte(testenv.ReadFile(t, path))
+	const fillerUnit = 12
+	frame := content[packets[0].Offset:]
+	frame[4+binary.BigEndian.Uint32(frame)+4] = fillerUnit // was the second slice
+	source := open(t, Input{Video: testenv.WriteFile(t, path, string(content))})
+	for threads := range 9 {
+		_, err := source.Cut(t.Context(), Job{Whole: true, Check: true, Threads: threads})
+		if !errors.Is(err, ErrDamaged) || strings.Contains(err.Error(), "packets") {
+			t.Errorf("%d threads: got %v, want ErrDamaged and no working file's name", threads, err)
+		}
+	}
+}
+
+// HEVC's decoder only logs some damage, and VP9's fails on some with no message. Most goes unnoticed by either.
+func TestDamageThatADecoderNoticesIsNamed(t *testing.T) {
+	for name, codec := range map[string]string{
+		"hevc": "-c:v libx265 -x265-params log-level=none", "vp9": "-c:v libvpx-vp9 -deadline realtime",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			video := testenv.Video{Seconds: 1, Rate: "5", Options: codec + " -pix_fmt yuv420p -an"}
+			path := video.Make(t, filepath.Join(t.TempDir(), "source.mp4"))
+			intact := testenv.ReadFile(t, path)
+			noticed := 0
+			for seed := byte(0); seed < 100 && noticed < 3; seed++ {
+				changeFrame(t, testenv.WriteFile(t, path, intact), 0, func(b []byte) {
+					_, _ = rand.NewChaCha8([32]byte{seed}).Read(b[4*int(seed):])
+				})
+				plain := exec.CommandContext(t.Context(), "ffmpeg", "-v", "error", "-i", path, "-f", "null", "-")
+				if said, err := plain.CombinedOutput(); err == nil && len(said) == 0 {
+					continue
+				}
+				if err := open(t, Input{Video: path}).Check(t.Context()); !errors.Is(err, ErrDamaged) {
+					t.Errorf("seed %d: got %v, want ErrDamaged", seed, err)
+				}
+				noticed++
+			}
+			if noticed == 0 {
+				t.Error("ffmpeg noticed none of the damage")
+			}
+		})
 	}
 }

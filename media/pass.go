@@ -67,7 +67,15 @@ func (o *outputs) close() {
 
 // decode runs a pass over the packets that f holds.
 func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) error {
-	f.options["threads"] = strconv.Itoa(d.threads)
+	err := d.decodeWith(ctx, d.threads, p, f, packets)
+	if errors.Is(err, errConcealed) { // one thread never misses a corrupt frame
+		return d.decodeWith(ctx, 1, p, f, packets)
+	}
+	return err
+}
+
+func (d *decoder) decodeWith(ctx context.Context, threads int, p pass, f feed, packets []int) error {
+	f.options["threads"] = strconv.Itoa(threads)
 	// New filters would start the logs afresh; the scaler copes with a change of size by itself.
 	f.options["reinit_filter"] = "0"
 	out := &outputs{dir: d.dir, feed: f, times: f.timestamps(packets), video: input(f.path, f.options).Get(f.which)}
@@ -95,6 +103,9 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 
 	cmd := d.ff.transcode(d.dir, out.streams...)
 	cmd.args = append([]string{"-xerror"}, cmd.args...)
+	if threads != 1 {
+		cmd = cmd.reporting()
+	}
 	err := cmd.run(ctx, func(stdout io.Reader) error {
 		for _, frame := range p.stills {
 			if err := d.receiveStill(stdout, stills, frame); err != nil {
@@ -105,6 +116,9 @@ func (d *decoder) decode(ctx context.Context, p pass, f feed, packets []int) err
 	})
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errWrongFrames
+	}
+	if err == nil && threads != 1 {
+		err = checkReport(d.dir)
 	}
 	for _, s := range out.selections {
 		err = cmp.Or(err, s.finish())

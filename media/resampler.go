@@ -3,6 +3,7 @@ package media
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"runtime"
 	"sync"
@@ -51,10 +52,23 @@ func (r *Resampler) Resample(ctx context.Context, job ResampleJob) (*ResampleRes
 		<-r.audio
 	}
 	c.unfinished.Wait()
-	if err := context.Cause(c.ctx); err != nil {
+	if err := context.Cause(c.ctx); err != nil && ctx.Err() == nil && worthRetrying(err) {
+		return nil, decodeError{err}
+	} else if err != nil {
 		return nil, err
 	}
 	return c.assemble()
+}
+
+// A decodeError says that ffmpeg could not make what was asked of a source, in any way that was tried.
+type decodeError struct{ error }
+
+func (e decodeError) Unwrap() error { return e.error }
+
+// IsSourceFault reports whether an error comes from what is in one source. Other sources may then succeed, as they
+// would not with a full disk, say.
+func IsSourceFault(err error) bool {
+	return errors.Is(err, ErrDamaged) || errors.As(err, new(*ShortError)) || errors.As(err, new(decodeError))
 }
 
 func (r *Resampler) enqueue(segments []*segment) {
