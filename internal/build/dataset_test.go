@@ -179,8 +179,14 @@ func TestRerunSaysWhatItWillRedoFirst(t *testing.T) {
 	s.build(2)
 }
 
-func TestCheckFindsDamageThatASpliceWouldCopy(t *testing.T) {
+func TestCheckFindsDamageThatABuildWouldNotDecode(t *testing.T) {
+	t.Run("in a splice", func(t *testing.T) { testCheck(t, false) })
+	t.Run("with no clips", func(t *testing.T) { testCheck(t, true) })
+}
+
+func testCheck(t *testing.T, noClips bool) {
 	s := newSite(t, "a,"+talk+",0,36")
+	s.NoClips = noClips
 	long := testenv.Video{Seconds: 36, Rate: "10", Options: testenv.H264 + " -g 10 -an"}
 	path := s.put("media/"+talk+".mp4", long)
 	// The frames that every build decodes are at multiples of 4 s.

@@ -41,7 +41,7 @@ func Declare(s *option.Set, o *Options) {
 	s.Int(&o.Frames, "frames", 0, MaxStills, "take `N` evenly spaced context stills of each clip")
 	s.Switch(&o.NoClips, "no-clips", "write stills and transcripts, and no video")
 	declareAudio(s, o)
-	s.Switch(&o.Check, "check", "also decode the frames that are only copied, and fail a clip with damage in them")
+	s.Switch(&o.Check, "check", "decode every frame of each clip, and fail a clip with damage in any")
 	s.Switch(&o.Layout, optionLayout,
 		"also write OUT/layout, the folder that the benchmark's own code reads (Social-IQ 2.0)")
 	s.Switch(&o.Retry, "retry", "also retry the clips that failed permanently (gone, private, restricted, short or "+

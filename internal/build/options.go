@@ -58,7 +58,7 @@ type Options struct {
 	Frames  int              // evenly spaced context stills of each clip
 	NoClips bool             // make stills and transcripts, and no video
 	Clamp   bool             // keep the part that exists of a span that runs past its video's end
-	Check   bool             // also decode the frames that are only copied, to find damage
+	Check   bool             // decode every frame of each clip, to find damage
 	Audio   *cut.AudioFormat // make only each clip's audio and transcript
 
 	Jobs    int           // clips cut at once; 0 means one for each core

@@ -205,6 +205,10 @@ func (b *builder) findStaleFiles(t *task) {
 		t.Stale |= cut.Video
 	}
 
+	if b.Check && b.NoClips && wanted&cut.Stills != 0 && !old.Decoded {
+		t.Stale |= cut.Stills // the pass that takes them does the checking
+	}
+
 	stillsIntact := built.Sheet == nil || old.Intact(*built.Sheet)
 	for _, still := range built.Stills {
 		stillsIntact = stillsIntact && old.Intact(still.File)

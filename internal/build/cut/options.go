@@ -35,7 +35,7 @@ type Options struct {
 	Audio *AudioFormat
 	// Clamp takes what there is of a span that runs past its video's end.
 	Clamp bool
-	// Check decodes the frames that a splice only copies, to find damage in them.
+	// Check decodes the frames that a splice only copies, or that NoClips skips, to find damage in them.
 	Check bool
 	// Spare reads a local source in place, and makes no stills of it. It makes no video either, unless SendsClips.
 	Spare, SendsClips bool

@@ -116,8 +116,8 @@ func (c *Cutter) planVideo(w *Work) (*videoJob, error) {
 	p.job.TempDir, p.job.Sketch = w.Stage.Dir, frames.SketchTimes(s.length)
 	if w.redo&w.wanted&Video != 0 {
 		p.job.Clip = w.Stage.Temp()
-		p.job.Check = c.Check
 	}
+	p.job.Check = c.Check && (p.job.Clip != "" || c.NoClips)
 	if w.redo&Stills != 0 {
 		p.stills = c.askStills(w, &p.job)
 	}
@@ -136,6 +136,7 @@ func (c *Cutter) videoJobOf(w *Work) media.Job {
 func (c *Cutter) recordVideo(p *videoJob, result *media.Result) (err error) {
 	built := p.Next.Built
 	built.Fingerprint = frames.NewFingerprint(result.Sketch)
+	p.Next.Decoded = p.Next.Decoded || p.job.Check
 	if p.stills != nil {
 		p.stills.record()
 	}
@@ -161,7 +162,6 @@ func (c *Cutter) recordClip(p *videoJob, result *media.Result) error {
 		return err
 	}
 	built.Video.SetZero(result.Zero, times)
-	p.Next.Decoded = c.Check
 	built.Video.File, err = p.Stage.Take(state.VideoName(p.Clip), p.job.Clip)
 	return err
 }
