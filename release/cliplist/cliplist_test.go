@@ -33,13 +33,19 @@ func TestTableAndJSONLinesGiveTheSameClips(t *testing.T) {
 func TestCaptionsAreKeptAndOtherColumnsAreNamed(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"list.csv": {
-			"Video ID,file,start_sec,end_sec,Caption,notes,\na,v.mp4,0,1,\" A dog, running \",x\nb,v.mp4,1,2,NA\n",
+			"Video ID,file,start_sec,end_sec,Caption,notes,\na,v.mp4,0,1,\" A dog, running \",x\nb,v.mp4,1,2, \n",
 			`["A dog, running"] [] ["notes"]`,
 		},
 		"list.jsonl": {
 			`{"video_id":"a","file":"v.mp4","start_sec":0,"end_sec":1,"caption":["One",null,"Two","One"]}
 {"video_id":"b","file":"v.mp4","start_sec":1,"end_sec":2,"caption":1984,"tags":[]}`,
 			`["One" "Two"] ["1984"] ["tags"]`,
+		},
+		"words.csv": {"video_id,file,start_sec,end_sec,caption\na,v.mp4,0,1,None\nb,v.mp4,1,2,NA\n", `["None"] ["NA"] []`},
+		"words.jsonl": {
+			`{"video_id":"a","file":"v.mp4","start_sec":0,"end_sec":1,"caption":["null","N/A","nan"]}
+{"video_id":"b","file":"v.mp4","start_sec":1,"end_sec":2,"caption":null}`,
+			`["null" "N/A" "nan"] [] []`,
 		},
 		"odd.jsonl": {
 			`{"video_id":"a","file":"v.mp4","start_sec":0,"end_sec":1,"caption":{"en":"One"}}

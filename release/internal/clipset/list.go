@@ -66,8 +66,9 @@ func Captions(value json.RawMessage) (captions []string, ok bool) {
 	return captions, true
 }
 
+// addTo keeps any text: None or N/A may be what a caption says.
 func (c cell) addTo(captions []string) []string {
-	if text := c.optional(); text != "" && !slices.Contains(captions, text) {
+	if text := string(c); text != "" && !slices.Contains(captions, text) {
 		return append(captions, text)
 	}
 	return captions
