@@ -25,7 +25,8 @@ func newPackCommand() *cobra.Command {
   sharegpt     conversations for fine-tuning with LLaMA-Factory
 
 The gold answers go to DIR/gold.jsonl, which appears last: a folder that has it holds a whole
-pack. Items whose clip is not in the build are left out and counted.
+pack. Items whose clip is not in the build are left out and counted. A clip whose video
+cannot be decoded is left out and named, and the exit status is then 1.
 
 A dataset that has no questions is packed as its clips, with their labels and captions, as
 parquet or webdataset in video2dataset's layout. So is one whose tasks are all optional, unless
@@ -50,10 +51,14 @@ parquet or webdataset in video2dataset's layout. So is one whose tasks are all o
 		options.Progress = cmd.ErrOrStderr()
 		options.Program, _ = os.Executable() // a harness also looks on its PATH
 		result, err := benchcut.Pack(cmd.Context(), build, options)
-		if err == nil {
-			fmt.Fprintln(cmd.OutOrStdout(), result)
+		if err != nil {
+			return err
 		}
-		return err
+		fmt.Fprintln(cmd.OutOrStdout(), result)
+		if len(result.Failed) > 0 {
+			return errReported
+		}
+		return nil
 	}
 	return cmd
 }

@@ -88,6 +88,12 @@ const FrameLimit = 10_000
 
 // DeclareRequest declares the options of a request, for eval, pack and the runs of a study.
 func DeclareRequest(s *option.Set, o *RequestOptions) {
+	DeclareUncheckedRequest(s, o)
+	s.Then(func() error { return o.Check() })
+}
+
+// DeclareUncheckedRequest leaves Check to a caller that has yet to learn whether it makes requests at all.
+func DeclareUncheckedRequest(s *option.Set, o *RequestOptions) {
 	s.Text(&o.Model, option.Model, "the `NAME` of the model, as its endpoint knows it")
 	s.Text(&o.Task, option.Task, "the `TASK` to ask; where several fit, eval needs one, and pack takes them all")
 	s.Text(&o.Setting, Setting, "ask in this `SETTING` (default: the task's first)")
@@ -146,7 +152,7 @@ func DeclareRequest(s *option.Set, o *RequestOptions) {
 				return &option.FileError{Option: Prompt, Err: err}
 			}
 		}
-		return o.Check()
+		return nil
 	})
 }
 

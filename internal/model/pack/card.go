@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash"
 	"html"
+	"strconv"
 	"strings"
 
 	"github.com/benchcut/benchcut/release"
@@ -16,9 +17,14 @@ type card struct {
 	// Digest stands for the rows. The library caches a folder by its base name and its card, and
 	// would otherwise give an earlier pack's.
 	Digest   hash.Hash
-	Splits   [][2]string // a name, and the pattern of its files
-	Features string      // as YAML, where the files do not tell them all
+	Splits   []cardSplit
+	Features string // as YAML, where the files do not tell them all
 	Body     string
+}
+
+type cardSplit struct {
+	name  string
+	paths []string // its files, or patterns of them
 }
 
 // writeCard describes a dataset of requests.
@@ -26,11 +32,14 @@ func (p *packer) writeCard(splits []string, ext, features string) error {
 	rel := p.plans[0].Build.Release
 	c := card{Release: rel, Category: "visual-question-answering", Digest: p.rows, Features: features}
 	for _, split := range splits {
-		c.Splits = append(c.Splits, [2]string{split, split + "-*-of-*" + ext})
+		c.Splits = append(c.Splits, cardSplit{split, []string{split + "-*-of-*" + ext}})
 	}
 	c.Body = "Requests rebuilt by benchcut from the benchmark's annotations, one in each row.\n\n"
 	for _, plan := range p.plans {
 		c.Body += "    " + oneLine(plan.Summary()) + "\n"
+	}
+	for _, line := range p.undecodableLines() {
+		c.Body += "    " + line + "\n"
 	}
 	c.Body += requestColumns
 	return c.write(p.dir)
@@ -43,7 +52,11 @@ func (c card) write(dir *folder) error {
 	fmt.Fprintf(&text, "---\npretty_name: %q\nlicense: other\ntask_categories:\n- %s\n", c.Release.Title, c.Category)
 	fmt.Fprintf(&text, "configs:\n- config_name: default\n  description: rows %.8x\n  data_files:\n", c.Digest.Sum(nil))
 	for _, split := range c.Splits {
-		fmt.Fprintf(&text, "  - split: %q\n    path: %q\n", split[0], split[1])
+		path := strconv.Quote(split.paths[0])
+		if len(split.paths) > 1 {
+			path = `["` + strings.Join(split.paths, `", "`) + `"]`
+		}
+		fmt.Fprintf(&text, "  - split: %q\n    path: %s\n", split.name, path)
 	}
 	if c.Features != "" {
 		fmt.Fprintf(&text, "dataset_info:\n  features:\n%s", c.Features)
@@ -51,7 +64,11 @@ func (c card) write(dir *folder) error {
 	plain := strings.NewReplacer("&#39;", "'", "[", `\[`)
 	title := plain.Replace(html.EscapeString(oneLine(c.Release.Title)))
 	licence := plain.Replace(html.EscapeString(oneLine(c.Release.Licence)))
-	fmt.Fprintf(&text, "---\n\n# %s\n\n%s\n## Licence\n\n%s\n%s", title, c.Body, licence, limitsOfUse)
+	fmt.Fprintf(&text, "---\n\n# %s\n\n%s", title, c.Body)
+	if licence != "" {
+		fmt.Fprintf(&text, "\n## Licence\n\n%s\n", licence)
+	}
+	text.WriteString(limitsOfUse)
 	return dir.write("README.md", []byte(text.String()))
 }
 
@@ -72,6 +89,6 @@ const limitsOfUse = `
 
 - The pictures, sound and transcripts come from videos that stay under their owners' terms. Do not
   redistribute them, and so do not make this dataset public.
-- The annotations have their own licence, named above.
+- The annotations stay under their authors' terms.
 - The benchmark measures models. It is not for scoring real people without their knowledge.
 `

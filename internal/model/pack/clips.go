@@ -62,6 +62,8 @@ type clipSample struct {
 	clipMetadata
 	entry *manifest.Entry
 	media []member
+	// loadedAs are the splits under which the card lists its shard.
+	loadedAs []string
 }
 
 func extension(file manifest.File) string { return strings.TrimPrefix(path.Ext(file.Path), ".") }
@@ -124,46 +126,77 @@ func takesClips(format string) bool { return format == formatParquet || format =
 func checkForClips(b *manifest.Build, opts Options) error {
 	asked := opts.RequestOptions
 	asked.Split, asked.FPS, asked.MaxSide, asked.WithVideo, asked.WithAudio = "", 0, 0, false, false
-	asked.NoAudio = asked.NoAudio && !opts.resamples()
-	apply := fmt.Sprintf("%s, %s, %s, %s, %s and %s apply, and with any but the first, %s", option.Split,
-		config.FPS, shortSideOption, config.MaxSide, cropOption, asFramesOption, config.NoAudio)
+	asked.NoAudio = false
 	switch {
 	case !takesClips(opts.Format):
 		return option.Errorf("%s has clips but no questions to ask; %s parquet or webdataset packs the clips",
 			b.Dir, formatOption)
-	case !reflect.DeepEqual(asked, request.Options{}) && len(b.Release.Tasks()) > 0:
-		return option.Errorf("the clips of %s are packed as a dataset, so only %s; to pack questions, choose a %s: %s",
-			b.Dir, apply, option.Task, gold.TaskNames(b.Release.Tasks()))
 	case !reflect.DeepEqual(asked, request.Options{}):
-		return option.Errorf("%s has no questions, so its clips are packed as a dataset, and only %s", b.Dir, apply)
+		return errOnlyForQuestions(b, opts.requestOption())
+	case opts.NoAudio && !opts.resamples():
+		return option.Errorf("%s applies only to resampled clips; add %s, %s, %s or %s",
+			config.NoAudio, config.FPS, shortSideOption, config.MaxSide, cropOption)
 	}
 	return nil
 }
 
-// chooseClips gives the clips to pack, of which there are some, and a line that counts them.
-func chooseClips(b *manifest.Build, opts Options) (samples []clipSample, summary string, err error) {
-	samples, leftOut := clipSamples(b, opts)
-	summary = plural.Count(len(samples), "clip")
-	if len(leftOut) > 0 {
-		summary += "; left out: " + prediction.FormatCounts(leftOut)
+// errOnlyForQuestions refuses an option, whose name may be unknown.
+func errOnlyForQuestions(b *manifest.Build, name option.Name) error {
+	var what any = name
+	if name == "" {
+		what = "one of the options"
 	}
+	if tasks := b.Release.Tasks(); len(tasks) > 0 {
+		return option.Errorf("%s is for questions, and the clips of %s are packed as a dataset; "+
+			"leave it out, or choose a %s: %s", what, b.Dir, option.Task, gold.TaskNames(tasks))
+	}
+	return option.Errorf("%s is for questions, and %s has none, so its clips are packed as a dataset; leave it out",
+		what, b.Dir)
+}
+
+// errNoClips says why the release has no clip to offer.
+func errNoClips(b *manifest.Build, split string) error {
+	switch splits := splitsOf(b.Release); {
+	case split == "" || len(b.Release.Clips) == 0:
+		return fmt.Errorf("there is nothing to pack: %s has no clips; "+
+			"run `benchcut validate` on the list or release, correct it, and build again", b.Dir)
+	case len(splits) == 0:
+		return option.Errorf("the clips of %s have no splits; leave out %s", b.Dir, option.Split)
+	default:
+		return option.Errorf("no clip is in the %s %q; the splits are %s",
+			option.Split, split, release.Printable(plural.List(splits, 10)))
+	}
+}
+
+func summaryOf(clips int, leftOut map[string]int) string {
+	if len(leftOut) == 0 {
+		return plural.Count(clips, "clip")
+	}
+	return plural.Count(clips, "clip") + "; left out: " + prediction.FormatCounts(leftOut)
+}
+
+// chooseClips gives the clips to pack, of which there are some, and counts the others by cause.
+func chooseClips(b *manifest.Build, opts Options) (samples []clipSample, leftOut map[string]int, err error) {
+	samples, leftOut = clipSamples(b, opts)
+	summary := summaryOf(len(samples), leftOut)
 	switch {
 	case len(samples) == 0 && len(leftOut) == 0:
-		return nil, "", option.Errorf("no clip is in the %s %q", option.Split, opts.Split)
+		return nil, nil, errNoClips(b, opts.Split)
 	case len(samples) == 0 && !opts.resamples() && len(b.Release.Tasks()) == 0 &&
 		slices.ContainsFunc(b.Lock.Clips, readsInPlace):
-		return nil, "", fmt.Errorf("there is nothing to pack (%s); build again without %s, or give %s or %s "+
+		return nil, nil, fmt.Errorf("there is nothing to pack (%s); build again without %s, or give %s or %s "+
 			"to pack small copies of the sources", summary, noClipsOption, config.FPS, shortSideOption)
 	case len(samples) == 0 && len(b.Release.Tasks()) > 0:
-		return nil, "", fmt.Errorf("%w, or name a %s to pack its questions and not the dataset's clips",
+		return nil, nil, fmt.Errorf("%w, or name a %s to pack its questions and not the dataset's clips",
 			errNothingToPack(summary), option.Task)
 	case len(samples) == 0:
-		return nil, "", errNothingToPack(summary)
+		return nil, nil, errNothingToPack(summary)
 	}
 	for i := 0; i < len(samples) && opts.resamples() && err == nil; i++ {
 		err = opts.checkResampling(samples[i].entry)
 	}
-	return samples, summary, err
+	groupBySplit(samples, b.Release, opts.Split)
+	return samples, leftOut, err
 }
 
 func readsInPlace(entry manifest.Entry) bool { return entry.InPlace != nil && entry.Video == nil }
@@ -184,10 +217,7 @@ func warnOfIgnoredColumns(rel *release.Release, log io.Writer) error {
 
 // writeClips packs a dataset's own clips.
 func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
-	if err := checkForClips(b, opts); err != nil {
-		return Result{}, err
-	}
-	samples, summary, err := chooseClips(b, opts)
+	samples, leftOut, err := chooseClips(b, opts)
 	if err == nil {
 		err = warnOfIgnoredColumns(b.Release, opts.Progress)
 	}
@@ -215,20 +245,29 @@ func writeClips(ctx context.Context, b *manifest.Build, opts Options) (Result, e
 		meter.Step("")
 		return nil
 	}
+	result := Result{Dir: opts.Out}
 	if opts.resamples() {
-		err = eachResampled(ctx, b, opts, dir.path("copies"), samples, add)
+		err = eachResampled(ctx, b, opts, dir.path("copies"), samples, add, func(s clipSample, cause error) {
+			result.fail(s.entry, cause)
+			leftOut[string(manifest.Failed)]++
+			meter.Step("")
+		})
 	} else {
 		for i := 0; i < len(samples) && err == nil; i++ {
 			err = add(samples[i])
 		}
 	}
+	result.Samples = len(samples) - len(result.Failed)
+	result.Summaries = []string{summaryOf(result.Samples, leftOut)}
 	if err == nil {
-		err = w.finish(summary)
+		err = result.checkNotAllFailed()
+	}
+	if err == nil {
+		err = w.finish(result.Summaries[0])
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Dir: opts.Out, Samples: len(samples), Summaries: []string{summary}}
 	result.Files, result.Replaced, err = dir.commit(indexName)
 	return result, err
 }

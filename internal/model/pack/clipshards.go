@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -33,6 +35,9 @@ type clipWriter struct {
 	tar    *tar.Writer  // nil in Parquet
 	table  *table[any]  // the shard, or the metadata beside a tar
 
+	loadedAs []string            // the open shard's splits
+	bySplit  map[string][]string // the shards' names
+
 	copies     []*Resampled
 	mostFiles  int
 	haveLabels bool
@@ -40,7 +45,7 @@ type clipWriter struct {
 
 func newClipWriter(b *manifest.Build, dir *folder, opts Options) (*clipWriter, error) {
 	index, err := dir.create(indexName)
-	w := &clipWriter{Options: opts, build: b, dir: dir, index: index, rows: sha256.New()}
+	w := &clipWriter{Options: opts, build: b, dir: dir, index: index, rows: sha256.New(), bySplit: map[string][]string{}}
 	w.end = func() error { return nil }
 	return w, err
 }
@@ -53,8 +58,8 @@ func (w *clipWriter) add(s clipSample) error {
 	}
 	size := bytes + int64(len(s.Labels)+3*len(strings.Join(s.Captions, ""))+(3+len(s.media))*tarPerMember)
 	row, err := w.rowOf(s, bytes)
-	if err == nil && size > w.room {
-		err = w.begin(row)
+	if err == nil && (size > w.room || !slices.Equal(s.loadedAs, w.loadedAs)) {
+		err = w.begin(row, s.loadedAs)
 	}
 	if err != nil {
 		return err
@@ -76,9 +81,13 @@ func (w *clipWriter) add(s clipSample) error {
 	return nil
 }
 
-// begin starts a shard whose rows are like this one.
-func (w *clipWriter) begin(row any) error {
+// begin starts a shard whose rows are like this one, and are in these splits.
+func (w *clipWriter) begin(row any, splits []string) error {
 	name := fmt.Sprintf("%05d", w.shards)
+	w.loadedAs = splits
+	for _, split := range splits {
+		w.bySplit[split] = append(w.bySplit[split], name+w.ext())
+	}
 	w.shards, w.room = w.shards+1, w.ShardBytes-tarEnd
 	if err := w.end(); err != nil {
 		return err
@@ -104,6 +113,14 @@ func (w *clipWriter) begin(row any) error {
 	w.table = newTable[any](rows, parquet.SchemaOf(row), parquet.DataPageStatistics(true)) // it has no large values
 	w.end = func() error { return cmp.Or(w.tar.Close(), shard.Close(), w.table.Close(), rows.Close()) }
 	return err
+}
+
+// ext ends the names of the files that hold the clips.
+func (w *clipWriter) ext() string {
+	if w.Format == formatWebDataset {
+		return ".tar"
+	}
+	return ".parquet"
 }
 
 func (w *clipWriter) addMembers(s clipSample) (err error) {
@@ -195,11 +212,13 @@ func (w *clipWriter) finish(summary string) error {
 	}
 	c := card{
 		Release: w.build.Release, Category: "video-classification", Digest: w.rows,
-		Splits: [][2]string{{"train", "*.parquet"}},
-		Body:   "Clips rebuilt by benchcut, in video2dataset's layout: " + summary + ".\n",
+		Body: "Clips rebuilt by benchcut, in video2dataset's layout: " + summary + ".\n",
 	}
-	if w.tar != nil {
-		c.Splits[0][1] = "*.tar"
+	for _, name := range slices.SortedFunc(maps.Keys(w.bySplit), compareSplits) {
+		c.Splits = append(c.Splits, cardSplit{name, w.bySplit[name]})
+	}
+	if len(c.Splits) == 1 {
+		c.Splits[0].paths = []string{"*" + w.ext()}
 	}
 	if w.copies != nil {
 		c.Body += describeCopies(w.copies)

@@ -55,13 +55,23 @@ type Options struct {
 	Program string
 
 	Progress io.Writer // gets warnings and progress; may be nil
+
+	given []option.Name // on a command line, where several options can set one field
 }
 
 // Declare declares the options of pack.
 func Declare(s *option.Set, o *Options) {
 	s.Choice(&o.Format, formatOption, Formats, "the `FORMAT`: "+strings.Join(Formats, ", "))
 	s.Path(&o.Out, option.Out, option.Folder, "the `DIR` to write to")
-	config.DeclareRequest(s, &o.RequestOptions)
+	config.DeclareUncheckedRequest(s, &o.RequestOptions)
+	s.Then(func() error {
+		for _, declared := range s.Options {
+			if s.Given(declared.Name) {
+				o.given = append(o.given, declared.Name)
+			}
+		}
+		return nil
+	})
 	s.Func(shardSizeOption, option.Text, "start a new file at this `SIZE` (openai, parquet, webdataset)",
 		func(text string) (err error) {
 			if o.ShardBytes, err = cache.ParseSize(text); err == nil && o.ShardBytes < 1 {
@@ -85,6 +95,20 @@ func (o Options) clipOption() option.Name {
 		return cropOption
 	case o.AsFrames:
 		return asFramesOption
+	}
+	return ""
+}
+
+// requestOption names an option that is set and that only a request takes, if it can.
+func (o Options) requestOption() option.Name {
+	shared := []option.Name{option.Split, config.FPS, config.MaxSide, config.WithVideo, config.WithAudio, config.NoAudio}
+	var s option.Set
+	config.DeclareRequest(&s, &o.RequestOptions)
+	for _, declared := range s.Options {
+		isSet := slices.Contains(o.given, declared.Name) || o.given == nil && declared.Default != ""
+		if isSet && !slices.Contains(shared, declared.Name) {
+			return declared.Name
+		}
 	}
 	return ""
 }

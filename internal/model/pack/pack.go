@@ -22,6 +22,7 @@ import (
 	"github.com/benchcut/benchcut/internal/sys/option"
 	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/internal/sys/progress"
+	"github.com/benchcut/benchcut/media"
 )
 
 // goldName is the file of a pack that has the gold answers. It is put in place last, so a folder
@@ -40,6 +41,8 @@ type packer struct {
 	dir   *folder
 	plans []*request.Plan
 	rows  hash.Hash // the digest for a dataset's card
+
+	undecodable int // requests that were left out for that
 }
 
 var formats = map[string]func(*packer) format{
@@ -61,6 +64,8 @@ type Result struct {
 	Samples   int      // requests, or the clips of a dataset that has no questions
 	NoGold    int      // requests left out of a training set, for want of a gold answer that a reply can match
 	Summaries []string // a line for each task, with the items that were left out
+	// Failed are the clips whose video could not be decoded. The pack has all the rest.
+	Failed []Failure
 }
 
 func (r Result) String() string {
@@ -71,16 +76,25 @@ func (r Result) String() string {
 	if r.NoGold > 0 {
 		text += "\nLeft out because there is no gold answer to train on: " + plural.Count(r.NoGold, "request")
 	}
+	if len(r.Failed) > 0 {
+		text += "\n" + describeFailures(r.Failed)
+	}
 	return strings.Join(append(slices.Clone(r.Summaries), text), "\n")
 }
 
 // Write packs a build. It streams, and the same build gives the same bytes.
 func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error) {
 	opts.ShardBytes, opts.Progress = cmp.Or(opts.ShardBytes, defaultShardBytes), cmp.Or(opts.Progress, io.Discard)
-	if err := opts.check(); err != nil {
+	ofClips := packsClips(b.Release, opts)
+	if ofClips && slices.Contains(Formats, opts.Format) { // first, since the other checks give advice about requests
+		if err := checkForClips(b, opts); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := cmp.Or(opts.check(), opts.Check()); err != nil {
 		return Result{}, err
 	}
-	if packsClips(b.Release, opts) {
+	if ofClips {
 		return writeClips(ctx, b, opts)
 	}
 	if name := opts.clipOption(); name != "" {
@@ -115,7 +129,7 @@ func Write(ctx context.Context, b *manifest.Build, opts Options) (Result, error)
 		return Result{}, errNothingToPack(strings.Join(summaries, ". "))
 	}
 	result, err := writeRequests(ctx, plans, opts)
-	result.Summaries = summaries
+	result.Summaries = append(summaries, result.Summaries...)
 	return result, err
 }
 
@@ -162,7 +176,8 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 		return Result{}, err
 	}
 	defer dir.close()
-	out := formats[opts.Format](&packer{opts, dir, plans, sha256.New()})
+	common := &packer{Options: opts, dir: dir, plans: plans, rows: sha256.New()}
+	out := formats[opts.Format](common)
 	gold, err := dir.create(goldName)
 	if err != nil {
 		return Result{}, err
@@ -175,6 +190,9 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 		switch err := packOne(ctx, p, out, gold); {
 		case errors.Is(err, errNoGold):
 			result.NoGold++
+		case media.IsSourceFault(err):
+			common.undecodable++
+			result.fail(p.plan.Build.Lock.Clip(p.plan.ClipID(p.index)), err)
 		case err != nil:
 			return Result{}, err
 		default:
@@ -182,6 +200,10 @@ func writeRequests(ctx context.Context, plans []*request.Plan, opts Options) (Re
 		}
 		meter.Step("")
 	}
+	if err := result.checkNotAllFailed(); err != nil {
+		return Result{}, err
+	}
+	result.Summaries = common.undecodableLines()
 	if err := out.finish(); err != nil {
 		return Result{}, err
 	}

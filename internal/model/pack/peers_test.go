@@ -110,3 +110,23 @@ func TestResampledPacksLoadInPython(t *testing.T) {
 		}
 	}
 }
+
+func TestClipsLoadUnderTheirOwnSplits(t *testing.T) {
+	t.Setenv("HF_HOME", t.TempDir())
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	t.Setenv("HF_DATASETS_OFFLINE", "1")
+	out := splitBuild(t)
+	const all = "[{train b} {train d} {all_ f} {no_split e} {val d} {val a} {val c}]"
+	args, wanted := []string{"testdata/read_pack.py"}, []string(nil)
+	for _, format := range []string{formatParquet, formatWebDataset} {
+		args = append(args, "splits", packed(t, out, format, request.Options{}),
+			"splits", packed(t, out, format, request.Options{FPS: 2, Split: "val"}))
+		wanted = append(wanted, all, "[{val a} {val c} {val d}]")
+	}
+	loaded := decodeEach[[]struct{ Split, Clip string }](t, string(testenv.Run(t, testenv.Python(t), args...)), false)
+	for i, want := range wanted {
+		if got := fmt.Sprint(loaded[i]); got != want {
+			t.Errorf("pack %d loads as %s, want %s", i, got, want)
+		}
+	}
+}

@@ -57,9 +57,10 @@ func (o Options) checkResampling(entry *manifest.Entry) error {
 }
 
 // eachResampled hands add each clip's small copy, in order. It works ahead on all cores, and keeps the copies
-// in dir meanwhile.
+// in dir meanwhile. A clip whose source is at fault goes to skip.
 func eachResampled(
-	ctx context.Context, b *manifest.Build, opts Options, dir string, samples []clipSample, add func(clipSample) error,
+	ctx context.Context, b *manifest.Build, opts Options, dir string, samples []clipSample,
+	add func(clipSample) error, skip func(clipSample, error),
 ) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -88,10 +89,16 @@ func eachResampled(
 			})
 		}
 		s := <-ahead[0]
-		if s.err != nil {
-			return fmt.Errorf("clip %s: %w", s.ClipID, s.err)
+		var err error
+		switch {
+		case s.err == nil:
+			err = add(s.clipSample)
+		case media.IsSourceFault(s.err):
+			skip(s.clipSample, s.err)
+		default:
+			err = fmt.Errorf("clip %s: %w", s.ClipID, s.err)
 		}
-		if err := cmp.Or(add(s.clipSample), os.RemoveAll(filepath.Join(dir, s.Key))); err != nil {
+		if err := cmp.Or(err, os.RemoveAll(filepath.Join(dir, s.Key))); err != nil {
 			return err
 		}
 		ahead, length = ahead[1:], length-s.entry.Length()

@@ -64,6 +64,9 @@ func TestClipsAreResampled(t *testing.T) {
 			testenv.Contains(t, members["000000005.json"], `"caption":"A boat, at sea"`,
 				`"fps":1.5,"width":128,"height":72,"frames":5,"duration":3.333333}`)
 			testenv.Contains(t, files["README.md"], "| fps | 1.5 |", "| width | 128 |", "| frames | 2 to 5 |")
+			if strings.Contains(strings.ToLower(files["README.md"]), "licence") {
+				t.Errorf("the card speaks of a licence that it does not have:\n%s", files["README.md"])
+			}
 			testenv.Contains(t, log.String(), "columns of the clip list are not packed: licence;")
 			if !maps.Equal(packFiles(t, packedWith(t, out, opts)), files) || len(files) != 4 {
 				t.Errorf("the same pack differs the second time, or has the files %q", slices.Sorted(maps.Keys(files)))
@@ -117,8 +120,8 @@ func TestResamplingOptionsThatCannotApplyAreRefused(t *testing.T) {
 		"160x90, which is too small for the crop": {Crop: 224},
 		"choose one of `short-side`":              {ShortSide: 48, RequestOptions: request.Options{MaxSide: 64}},
 		"writes images and no sound":              {AsFrames: true, RequestOptions: request.Options{NoAudio: true}},
-		"with any but the first, `no-audio`":      {RequestOptions: request.Options{NoAudio: true}},
-		"packed as a dataset":                     {RequestOptions: request.Options{FPS: 2, Timestamps: true}},
+		"`no-audio` applies only to resampled":    {RequestOptions: request.Options{NoAudio: true}},
+		"`timestamps` is for questions":           {RequestOptions: request.Options{FPS: 2, Timestamps: true}},
 	} {
 		opts.Format = formatParquet
 		testenv.Contains(t, refusal(t, clips, opts), want)

@@ -90,6 +90,9 @@ def load(how: str, folder: str) -> Iterator[Row]:
         return requests(datasets.load_dataset("webdataset", data_files=shards(folder), split="train"))
     if how == "webdataset":
         return requests(wds.WebDataset(shards(folder), shardshuffle=False).decode("pil"))
+    if how == "splits":
+        splits = datasets.load_dataset(folder).items()
+        return ({"split": name, "clip": r.get("json", r)["clip_id"]} for name, rows in splits for r in undecoded(rows))
     if how == "resampled-folder":
         return resampled(undecoded(datasets.load_dataset(folder, split="train")))
     if how == "resampled-webdataset":
