@@ -25,7 +25,7 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 		"all old": {map[string]string{"ffmpeg": "ffmpeg version n4.4.2", "ffprobe": "", "yt-dlp": "2023.03.04", "node": "v18.19.0"}, "", exitUsage,
 			[]string{"n4.4.2 is too old", "2023.03.04 is older", "node 18.19.0 is too old", "Deno 2.3"}},
 		"no x264": {map[string]string{"ffmpeg": "ffmpeg version 7.1 aac", "ffprobe": "", "yt-dlp": "2026.11.02"}, "", exitUsage,
-			[]string{"built without aresample, flac, libx264", "neither deno nor node"}},
+			[]string{"built without aresample, colorspace, flac, libx264", "neither deno nor node"}},
 		"unusable cache":  {map[string]string{"ffmpeg": "", "ffprobe": ""}, "BENCHCUT_CACHE=" + file, exitFailed, []string{"failed   cache", "set BENCHCUT_CACHE"}},
 		"oversized cache": {map[string]string{"ffmpeg": "", "ffprobe": ""}, "BENCHCUT_CACHE_LIMIT=999999TB", 0, []string{"warning  cache", "lower BENCHCUT_CACHE_LIMIT"}},
 	} {

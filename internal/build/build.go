@@ -94,6 +94,9 @@ func (b *builder) run(ctx context.Context) (_ *Summary, err error) {
 		if b.lockHeader, err = b.header(); err != nil {
 			return err
 		}
+		if b.cutter.InStudy, err = b.out.ReadsInPlace(b.cutter.Spare); err != nil {
+			return err
+		}
 		if b.releaseDigest, err = b.out.SyncRelease(b.release, b.lockHeader); err != nil {
 			return err
 		}

@@ -39,6 +39,8 @@ type Options struct {
 	Check bool
 	// Spare reads a local source in place, and makes no stills of it. It makes no video either, unless SendsClips.
 	Spare, SendsClips bool
+	// InStudy reads a local source in place besides, so that all of a study's clips are shown alike.
+	InStudy bool
 }
 
 // Quality is how clips and stills are encoded. The zero value is the default.

@@ -19,13 +19,13 @@ func (o *Options) Wanted(clip *release.Clip, built *manifest.Entry, local bool) 
 	if o.NoClips {
 		usual &^= Video
 	}
-	spares := o.Spare && !o.NoClips && len(clip.Evidence)+len(clip.Distractors) == 0
+	studied := (o.Spare || o.InStudy) && !o.NoClips && len(clip.Evidence)+len(clip.Distractors) == 0
 	switch {
 	case o.Audio != nil:
 		return Audio | Transcript
-	case !local, built.InPlace == nil && (built.Video != nil || !o.NoClips && !spares):
+	case !local, built.InPlace == nil && (built.Video != nil || !o.NoClips && !studied):
 		return usual
-	case !spares || o.SendsClips:
+	case !studied || !o.Spare || o.SendsClips:
 		return usual | InPlace
 	case built.Fingerprint != nil || o.choosesStills():
 		return Stills | Transcript | InPlace
@@ -40,7 +40,7 @@ func (o *Options) ContextInPlace(built *manifest.Entry) int {
 	case o.Spare && o.choosesStills():
 	case built.InPlace != nil && built.InPlace.Context > 0:
 		return cmp.Or(o.Frames, built.InPlace.Context) // a 0 would lose where they come from
-	case o.Spare && !o.NoClips && built.Fingerprint == nil:
+	case (o.Spare || o.InStudy) && !o.NoClips && built.Fingerprint == nil:
 		return o.Frames
 	}
 	return 0
