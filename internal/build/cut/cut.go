@@ -52,7 +52,7 @@ func (c *Cutter) Make(ctx context.Context, batch []*Work, done func(*Work) error
 		for _, w := range works {
 			group.Go(func() error {
 				if w.Err == nil && w.redo&w.wanted&InPlace != 0 {
-					w.Err = c.describeInPlace(w)
+					w.Err = c.describeInPlace(ctx, w)
 				}
 				if w.Err == nil {
 					w.Err = c.stageTranscript(w)

@@ -1,17 +1,24 @@
 package cut
 
 import (
+	"context"
+
 	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/release"
 )
 
 // describeInPlace records what is needed to take a clip's frames and sound from its source. It decodes nothing.
-func (c *Cutter) describeInPlace(w *Work) error {
+func (c *Cutter) describeInPlace(ctx context.Context, w *Work) error {
 	survey, err := w.From.Video.Survey(c.videoJobOf(w))
 	if err != nil {
 		return err
 	}
-	file, err := w.From.Hash()
+	// Taking turns, the first videos are ready sooner.
+	var file manifest.File
+	err = c.Cores.Decode(ctx, 1, w.From.Length, func(context.Context, int) (err error) {
+		file, err = w.From.Hash()
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -5,13 +5,15 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"time"
 )
 
 // Lookahead is how many groups are prepared at once. One run of ffmpeg can then serve many short clips.
 const Lookahead = 32
 
 // prepared yields the jobs in order, each once it is prepared, with whether it is wanted. It stops when ctx ends.
-func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
+// took is how long the latest job took to do, or 0 before the first.
+func prepared(ctx context.Context, jobs []Job, took func() time.Duration) iter.Seq2[Job, bool] {
 	return func(yield func(Job, bool) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var working sync.WaitGroup
@@ -21,9 +23,9 @@ func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
 		groups := groupsOf(jobs)
 		answers := make([]chan bool, len(groups))
 		// The first group has the cores to itself, so that the first request waits for no other.
-		started, ahead := 0, 1
+		started, ahead, began := 0, 1.0, time.Now()
 		for n, group := range groups {
-			for ; started < min(n+ahead, len(groups)); started++ {
+			for ; started < min(n+int(ahead), len(groups)); started++ {
 				wanted, jobs := make(chan bool, len(groups[started])), groups[started]
 				answers[started] = wanted
 				working.Go(func() {
@@ -37,8 +39,13 @@ func prepared(ctx context.Context, jobs []Job) iter.Seq2[Job, bool] {
 					return
 				}
 			}
-			// Groups that start together finish in any order, so a leap would put the next one behind many others.
-			answers[n], ahead = nil, min(max(ahead+1, runtime.GOMAXPROCS(0)), Lookahead)
+			// Many groups at once take less work, but come in bursts. An endpoint that is not much faster than
+			// they come would run dry between those, until it has fallen behind.
+			growth := 0.25
+			if perGroup := time.Since(began) / time.Duration(n+1); 0 < took() && took() < perGroup/4 {
+				growth = 3
+			}
+			answers[n], ahead = nil, min(max(ahead+growth, float64(runtime.GOMAXPROCS(0)+1)), Lookahead)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func TestJobsArePreparedAheadAndComeInOrder(t *testing.T) {
 			want = append(want, fmt.Sprint(name, wanted))
 		}
 		furthest := 0
-		for job, wanted := range prepared(t.Context(), jobs) {
+		for job, wanted := range prepared(t.Context(), jobs, func() time.Duration { return time.Minute }) {
 			got = append(got, fmt.Sprint(job.Name, wanted))
 			time.Sleep(time.Minute)
 			furthest = max(furthest, int(begun.Load())-len(got))

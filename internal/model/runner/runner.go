@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 )
@@ -108,11 +110,14 @@ type run struct {
 func (r *run) pass(ctx context.Context, jobs []Job) {
 	ready := make(chan Job, max(r.Concurrency, 16))
 	var workers sync.WaitGroup
+	var took atomic.Int64
 	for range min(r.Concurrency, len(jobs)) {
 		workers.Go(func() {
 			for job := range ready {
 				if r.admit(ctx, job) {
+					began := time.Now()
 					r.count(ctx, job, job.Do(ctx))
+					took.Store(int64(time.Since(began)))
 				}
 				if r.stopped(ctx) {
 					r.halt()
@@ -120,7 +125,7 @@ func (r *run) pass(ctx context.Context, jobs []Job) {
 			}
 		})
 	}
-	for job, wanted := range prepared(r.halted, jobs) {
+	for job, wanted := range prepared(r.halted, jobs, func() time.Duration { return time.Duration(took.Load()) }) {
 		if wanted {
 			ready <- job
 		} else {

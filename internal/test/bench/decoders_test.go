@@ -57,7 +57,8 @@ func medianCost(run func() cost) cost {
 	return costs[len(costs)/2]
 }
 
-// timeDecoder has torchcodec or decord write the planned frames, with the faster of its ways of using the cores.
+// timeDecoder has torchcodec or decord write the planned frames, with the faster of its ways of using the cores. The
+// log has both. Its time is 0 if it fails in both, as decord does on some VP9.
 func timeDecoder(b *testing.B, peer string, plans []framePlan) (best cost, wrong int) {
 	b.Helper()
 	plan, err := json.Marshal(plans)
@@ -69,13 +70,16 @@ func timeDecoder(b *testing.B, peer string, plans []framePlan) (best cost, wrong
 			var printed strings.Builder
 			cmd := exec.Command(testenv.Installed(b, "decoders", "python"), "testdata/take_frames.py", peer, threading, dir)
 			cmd.Stdin, cmd.Stdout = bytes.NewReader(plan), &printed
-			measure(b, cmd)
+			if err := cmd.Run(); err != nil {
+				b.Logf("%s fails: %v", peer, err)
+				return cost{}
+			}
 			wall, cpu, _ := strings.Cut(printed.String(), " ")
 			second := float64(time.Second)
 			return cost{wall: time.Duration(number(b, wall) * second), cpu: time.Duration(number(b, cpu) * second)}
 		})
 		b.Logf("%s with threads %s videos: %.2f s, %.2f cpu-s", peer, threading, took.wall.Seconds(), took.cpu.Seconds())
-		if best.wall == 0 || took.wall < best.wall {
+		if took.wall > 0 && (best.wall == 0 || took.wall < best.wall) {
 			best, wrong = took, wrongFrames(b, dir, plans)
 		}
 	}
@@ -89,6 +93,11 @@ func reportBesideDecoders(b *testing.B, ours float64, plans []framePlan) {
 	b.ReportMetric(ours, "s")
 	for _, peer := range []string{"decord", "torchcodec"} {
 		theirs, wrong := timeDecoder(b, peer, plans)
+		if theirs.wall == 0 && peer == "decord" {
+			continue
+		} else if theirs.wall == 0 {
+			b.Fatal(peer, " gives no time to compare with")
+		}
 		b.ReportMetric(theirs.wall.Seconds(), peer+"-s")
 		b.ReportMetric(theirs.cpu.Seconds(), peer+"-cpu-s")
 		b.ReportMetric(theirs.wall.Seconds()/ours, "x-faster-than-"+peer)
