@@ -12,6 +12,7 @@ import (
 	"github.com/benchcut/benchcut/internal/format/transcript"
 	"github.com/benchcut/benchcut/internal/hub"
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/sys/plural"
 	"github.com/benchcut/benchcut/release"
 )
 
@@ -20,6 +21,7 @@ type Forecast struct {
 	builder       *builder
 	clipsByChange map[change]int
 	recorded      func(*task) *source.Origin
+	retried       int // failed clips that would be tried again
 }
 
 // NewForecast refuses what RunFor would refuse before it touches the folder.
@@ -33,7 +35,7 @@ func NewForecast(ctx context.Context, study Study, rel *release.Release, opts Op
 	b.Merge, ctx = false, b.withHub(ctx)
 	b.serve(study)
 	recorded := func(t *task) *source.Origin { return b.finder.Recorded(ctx, t.Request, t.Old) }
-	return &Forecast{b, map[change]int{}, recorded}, nil
+	return &Forecast{builder: b, clipsByChange: map[change]int{}, recorded: recorded}, nil
 }
 
 // Clip gives what a clip's entry in the lock would become. A file that would be made from other inputs
@@ -51,6 +53,7 @@ func (f *Forecast) Clip(clip *release.Clip, entry manifest.Entry) *manifest.Entr
 		if _, settled := b.settle(t); settled {
 			return &entry
 		}
+		f.retried++
 		return nil
 	}
 	if t.Old.Built == nil { // the build was copied without its state
@@ -122,7 +125,13 @@ func (f *Forecast) transcript(t *task) *manifest.Transcript {
 }
 
 // Redone says what would be made again of the clips so far, and why.
-func (f *Forecast) Redone() []string { return redoLines("The build would", f.clipsByChange) }
+func (f *Forecast) Redone() []string {
+	lines := redoLines("The build would", f.clipsByChange)
+	if f.retried > 0 {
+		lines = append(lines, "The build would try again "+plural.Count(f.retried, "clip")+" that failed.")
+	}
+	return lines
+}
 
 // placeholder differs between files, so that requests which show different ones are not taken for equal.
 func placeholder(name string) string { return "new " + name }

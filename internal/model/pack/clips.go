@@ -161,7 +161,8 @@ func errNoClips(b *manifest.Build, split string) error {
 		return fmt.Errorf("there is nothing to pack: %s has no clips; "+
 			"run `benchcut validate` on the list or release, correct it, and build again", b.Dir)
 	case len(splits) == 0:
-		return option.Errorf("the clips of %s have no splits; leave out %s", b.Dir, option.Split)
+		return option.Errorf("the clips of %s have no splits; if their table has some, build with a recipe that "+
+			"sets clip.split, and otherwise leave out %s", b.Dir, option.Split)
 	default:
 		return option.Errorf("no clip is in the %s %q; the splits are %s",
 			option.Split, split, release.Printable(plural.List(splits, 10)))
@@ -210,7 +211,8 @@ func warnOfIgnoredColumns(rel *release.Release, log io.Writer) error {
 	columns, err := list.IgnoredColumns()
 	if len(columns) > 0 {
 		progress.Warn(log, fmt.Sprintf("these columns of the clip list are not packed: %s; "+
-			"to keep them as labels, build with a recipe", release.Printable(plural.List(columns, 30))))
+			"to keep them as labels or as splits (clip.split), build with a recipe",
+			release.Printable(plural.List(columns, 30))))
 	}
 	return err
 }

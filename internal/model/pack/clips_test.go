@@ -128,5 +128,5 @@ func TestNoSplitIsBlamedUnlessOneWasGiven(t *testing.T) {
 	b := &manifest.Build{Dir: "out", Release: &release.Release{}}
 	testenv.Contains(t, errNoClips(b, "").Error(), "out has no clips", "benchcut validate")
 	b.Release.Clips = []release.Clip{{ID: "a"}}
-	testenv.Contains(t, errNoClips(b, "val").Error(), "have no splits")
+	testenv.Contains(t, errNoClips(b, "val").Error(), "have no splits", "clip.split")
 }

@@ -64,6 +64,9 @@ func (s *study) dryRun(ctx context.Context) error {
 			assumedHeight)
 	default:
 		fmt.Fprintln(table, "This counts the release as it is now, with the captions as they were last built.")
+		if b.assumed > 0 {
+			fmt.Fprintf(table, "It assumes that the clips which are not built are available, at up to %dp.\n", assumedHeight)
+		}
 	}
 	if b.downloads != "" {
 		fmt.Fprintln(table, b.downloads)

@@ -43,7 +43,7 @@ runs: [{task: [2, 3]}, {task: 1, setting: joint, frames: 3}]
 		requests int
 		says     string
 	}{
-		{"frames: 4", nil, 16, ""},
+		{"frames: 4", nil, 16, "would try again 2 clips that failed"},
 		{"frames: 8", nil, 6, "would redo the stills of 2 clips"}, // two options lie on the old context stills
 		{"frames: 8", moveAnOption, 1, "need stills at different times"},
 		{"still-quality: 50", nil, 12, "`still-quality` 50"},

@@ -88,7 +88,8 @@ func (m *Meter) Step(line string) {
 		line = strings.TrimSpace(m.unit + " " + m.timeLeft(m.done))
 	}
 	m.logged = time.Now()
-	fmt.Fprintf(m.out, "[%d/%d] %s\n", m.done, m.total, Plain(line))
+	// There can be more steps than foreseen, as when runs share a request and it fails.
+	fmt.Fprintf(m.out, "[%d/%d] %s\n", m.done, max(m.total, m.done), Plain(line))
 }
 
 // Printf writes a line that stays, above the bar.

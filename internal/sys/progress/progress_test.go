@@ -14,8 +14,9 @@ func TestLogHasPlainLines(t *testing.T) {
 	m.Step("a: ok")
 	m.Printf("waiting for %s", "b\x1b[2J")
 	m.Step("b\nc: gone")
+	m.Step("one more")
 	m.Close()
-	if want := "[1/2] a: ok\nwaiting for b [2J\n[2/2] b c: gone\n"; log.String() != want {
+	if want := "[1/2] a: ok\nwaiting for b [2J\n[2/2] b c: gone\n[3/3] one more\n"; log.String() != want {
 		t.Errorf("got %q, want %q", &log, want)
 	}
 }
