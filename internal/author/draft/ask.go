@@ -132,7 +132,7 @@ func (w *work) askWithRepairs(model Model, p prompt, schema []byte, accept func(
 	for attempt := range 1 + w.Repairs {
 		reply, err := model.Client.Ask(w.ctx, request)
 		// A repair can be refused for its length alone, and would be on every run.
-		if cause := chat.CauseOf(err); cause == chat.Refused || cause == chat.Rejected && attempt > 0 {
+		if cause := chat.CauseOf(err); cause == chat.Refused || cause.Rejection() && attempt > 0 {
 			e.Refused = err.Error()
 			return nil
 		} else if err != nil {

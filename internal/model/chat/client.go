@@ -204,6 +204,9 @@ func (c *Client) advice(cause Cause, model string) string {
 		return "the model or its server does not accept the images, audio or video that it was sent"
 	case TooManyImages:
 		return "the request has more images than the server takes; raise the server's limit, or show fewer frames"
+	case TooLarge:
+		return "the request alone is over the account's rate limit; show fewer or smaller frames, " +
+			"or lower the limit on the reply's tokens"
 	case LongWait:
 		return fmt.Sprintf("the server asks for a wait of more than %.0f minutes; run the same command later to resume",
 			maxWait.Minutes())

@@ -57,6 +57,11 @@ func (s *Service) Endpoint(env Environment) (Endpoint, error) {
 		return Endpoint{}, URLOption.Errorf(
 			"the base URL is not an http or https address; it should look like http://localhost:8000/v1")
 	}
+	if address.Query().Has("api-version") || strings.HasPrefix(address.Path, "/openai/deployments/") &&
+		strings.HasSuffix(address.Hostname(), ".azure.com") {
+		return Endpoint{}, URLOption.Errorf("for Azure, use the base URL %s://%s/openai/v1, which needs no api-version, "+
+			"and give the deployment's name as the model", address.Scheme, address.Host)
+	}
 	if address.User != nil || address.RawQuery != "" {
 		return Endpoint{}, URLOption.Errorf(
 			"the base URL has a password or a query, which would show in messages; put the key in %s", keyNames[0])

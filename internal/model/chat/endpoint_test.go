@@ -11,6 +11,8 @@ import (
 // Choosing an endpoint connects to nothing.
 func TestEndpointAndKey(t *testing.T) {
 	const local, openAIURL = "http://127.0.0.1:8000/v1", "https://api.openai.com/v1"
+	const azure = "https://lab.openai.azure.com/openai"
+	const useV1 = "for Azure, use the base URL " + azure + "/v1, which needs no api-version, and give the deployment's name as the model"
 	for _, c := range []struct{ flag, variables, want string }{
 		{"", "OPENAI_API_KEY=o", openAIURL + " with o"},
 		{openAIURL + "/", "OPENAI_API_KEY=o", openAIURL + " with o"},
@@ -22,6 +24,9 @@ func TestEndpointAndKey(t *testing.T) {
 		{"https://api.openai.com.example/v1", "OPENAI_API_KEY=o", "https://api.openai.com.example/v1 with "},
 		{"", "", "there is no key for OpenAI: set OPENAI_API_KEY, or name another endpoint with `base-url`"},
 		{"localhost:8000", "", "the base URL is not an http or https address; it should look like http://localhost:8000/v1"},
+		{azure + "/deployments/d/chat/completions?api-version=2024-10-21&api-key=secret", "", useV1},
+		{azure + "/deployments/d", "", useV1},
+		{azure + "/v1/", "BENCHCUT_API_KEY=b", azure + "/v1 with b"},
 		{local + "?key=secret", "", "the base URL has a password or a query, which would show in messages; put the key in BENCHCUT_API_KEY"},
 	} {
 		values := map[string]string{}

@@ -20,7 +20,8 @@ const (
 const (
 	Refused       Cause = "refused" // by the service's filter; a model's own refusal is a reply
 	TooManyImages Cause = "too_many_images"
-	Rejected      Cause = "rejected" // any other fault of the request, such as its length
+	TooLarge      Cause = "too_large" // over the account's limit for a whole minute, so waiting is no use
+	Rejected      Cause = "rejected"  // any other fault of the request, such as its length
 )
 
 // Fatal causes, which every other request would meet too.
@@ -40,9 +41,12 @@ func (c Cause) Transient() bool {
 	return c == Outage || c == RateLimited || c == TimedOut || c == Aborted
 }
 
+// Rejection reports whether the server did not take the request as it was made.
+func (c Cause) Rejection() bool { return c == TooManyImages || c == TooLarge || c == Rejected }
+
 // Fatal reports whether there is no use in sending other requests.
 func (c Cause) Fatal() bool {
-	return c != "" && !c.Transient() && c != Refused && c != TooManyImages && c != Rejected
+	return c != "" && !c.Transient() && c != Refused && !c.Rejection()
 }
 
 // An Error is a request that got no answer.

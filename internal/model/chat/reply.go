@@ -16,11 +16,14 @@ type Reply struct {
 // Usage counts the tokens that a request was billed for.
 type Usage struct {
 	Prompt     int `json:"prompt_tokens"`
-	Completion int `json:"completion_tokens"`
+	Completion int `json:"completion_tokens"` // with the model's thinking
+	// Cached is the part of Prompt that the server had in its cache. It is priced, but not stored.
+	Cached int `json:"-"`
 }
 
 // Add counts further tokens.
 func (u *Usage) Add(more Usage) {
 	u.Prompt += more.Prompt
 	u.Completion += more.Completion
+	u.Cached += more.Cached
 }

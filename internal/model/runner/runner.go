@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,6 +31,8 @@ type Job struct {
 	// Do makes the calls and stores their results. Its error fails this job alone, unless it comes
 	// from Stop or is a *chat.Error with a fatal cause.
 	Do func(ctx context.Context) error
+
+	place int // among the run's jobs
 }
 
 // Progress is told about a run from several goroutines. A *progress.Meter is one.
@@ -80,9 +83,14 @@ const (
 func Run(ctx context.Context, jobs []Job, opts Options) (Result, error) {
 	opts.Concurrency = cmp.Or(opts.Concurrency, DefaultConcurrency)
 	r := &run{Options: opts, failures: map[chat.Cause]int{}, outages: map[string]int{}, suspects: map[string]bool{}}
-	r.halted, r.halt = context.WithCancel(ctx)
-	defer r.halt()
+	jobs, r.ended = slices.Clone(jobs), make([]bool, len(jobs))
+	for i := range jobs {
+		jobs[i].place = i
+	}
 	r.pass(ctx, jobs)
+	if errors.Is(r.stop, errRejections) {
+		r.sampleTheRest(ctx, jobs)
+	}
 	r.lastPass = true
 	r.tryAll = r.result.Done > 0 && len(r.postponed) <= fewPostponed
 	r.pass(ctx, r.postponed)
@@ -93,9 +101,7 @@ type run struct {
 	Options
 	lastPass bool // only postponed jobs are left
 	tryAll   bool // and no number of outages ends the run
-	// halted ends once no further job is to start.
-	halted context.Context
-	halt   func()
+	sampled  bool // nor does any number of rejections
 
 	mu        sync.Mutex
 	result    Result
@@ -105,9 +111,17 @@ type run struct {
 	outages   map[string]int // the same, by group
 	suspects  map[string]bool
 	postponed []Job
+	ended     []bool // by place
+	rejected  int    // before the first success
+	rejection error  // the latest
 }
 
 func (r *run) pass(ctx context.Context, jobs []Job) {
+	halted, halt := context.WithCancel(ctx) // it ends once no further job is to start
+	defer halt()
+	if r.stopped(ctx) {
+		return
+	}
 	ready := make(chan Job, max(r.Concurrency, 16))
 	var workers sync.WaitGroup
 	var took atomic.Int64
@@ -120,15 +134,16 @@ func (r *run) pass(ctx context.Context, jobs []Job) {
 					took.Store(int64(time.Since(began)))
 				}
 				if r.stopped(ctx) {
-					r.halt()
+					halt()
 				}
 			}
 		})
 	}
-	for job, wanted := range prepared(r.halted, jobs, func() time.Duration { return time.Duration(took.Load()) }) {
+	for job, wanted := range prepared(halted, jobs, func() time.Duration { return time.Duration(took.Load()) }) {
 		if wanted {
 			ready <- job
 		} else {
+			r.ended[job.place] = true
 			r.Progress.Step("")
 		}
 	}
@@ -159,8 +174,9 @@ func (r *run) admit(ctx context.Context, job Job) bool {
 func (r *run) count(ctx context.Context, job Job, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.ended[job.place] = true
 	if stop, ok := errors.AsType[stopError](err); ok {
-		r.stop = cmp.Or(r.stop, stop.error)
+		r.end(stop.error)
 		return
 	}
 	if err == nil {
@@ -177,7 +193,7 @@ func (r *run) count(ctx context.Context, job Job, err error) {
 	r.result.Failed++
 	r.failures[cause]++
 	if chat.CauseOf(err).Fatal() {
-		r.stop = cmp.Or(r.stop, err)
+		r.end(err)
 		return
 	}
 	if n := r.failures[cause]; n <= maxShown {
@@ -188,6 +204,15 @@ func (r *run) count(ctx context.Context, job Job, err error) {
 	r.Progress.Step("")
 	if cause.Transient() {
 		r.countOutage(job)
+	} else if cause.Rejection() {
+		r.countRejection(err)
+	}
+}
+
+// end keeps the first reason to stop, unless that was only a suspicion.
+func (r *run) end(why error) {
+	if r.stop == nil || errors.Is(r.stop, errRejections) {
+		r.stop = why
 	}
 }
 

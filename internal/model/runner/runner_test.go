@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
@@ -27,6 +28,7 @@ func jobsOf(clips ...error) []Job {
 
 func TestWhatEndsARun(t *testing.T) {
 	outage, refused, key := &chat.Error{Cause: chat.Outage}, &chat.Error{Cause: chat.Refused}, &chat.Error{Cause: chat.WrongKey}
+	rejected := &chat.Error{Cause: chat.Rejected, Message: "too much media"}
 	budget := errors.New("the budget is spent")
 	for name, c := range map[string]struct {
 		clips            []error
@@ -39,6 +41,9 @@ func TestWhatEndsARun(t *testing.T) {
 		"refusals":               {[]error{refused, nil}, 40, 40, nil},
 		"an outage":              {slices.Repeat([]error{outage}, 50), 0, 50, errDown},
 		"a wrong key":            {[]error{key, nil}, 0, 8, key},
+		"only rejections":        {slices.Repeat([]error{rejected}, 50), 0, 32, rejected},
+		"rejections first":       {[]error{rejected, rejected, nil, rejected}, 40, 120, nil},
+		"rejections later":       {[]error{nil, rejected, rejected}, 40, 80, nil},
 		"a budget":               {[]error{nil, Stop(budget), nil}, 40, 0, budget},
 	} {
 		for _, concurrency := range []int{1, 8} {
@@ -47,6 +52,30 @@ func TestWhatEndsARun(t *testing.T) {
 			exact := concurrency == 1 || !errors.Is(c.want, budget)
 			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failed > c.mostFailed {
 				t.Errorf("%s, %d at once: got %+v, %v", name, concurrency, got, err)
+			}
+		}
+	}
+}
+
+func TestEachJobRunsOnceAfterRejections(t *testing.T) {
+	for _, concurrency := range []int{1, 8} {
+		runs := make([]atomic.Int32, 100)
+		var jobs []Job
+		for i := range runs {
+			jobs = append(jobs, Job{Do: func(context.Context) error {
+				if runs[i].Add(1); i < 90 {
+					return &chat.Error{Cause: chat.TooLarge}
+				}
+				return nil
+			}})
+		}
+		got, err := Run(t.Context(), jobs, Options{Concurrency: concurrency, Progress: progress.New(io.Discard, "jobs", 0)})
+		if err != nil || got != (Result{Done: 10, Failed: 90}) {
+			t.Errorf("%d at once: got %+v, %v", concurrency, got, err)
+		}
+		for i := range runs {
+			if n := runs[i].Load(); n != 1 {
+				t.Errorf("%d at once: job %d ran %d times", concurrency, i, n)
 			}
 		}
 	}

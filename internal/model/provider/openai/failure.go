@@ -30,7 +30,8 @@ var (
 	wrongParam = anyOf(`unsupported.(?:parameter|value|fields)`,
 		`(?:unknown|unrecognized|unexpected).(?:request.)?(?:parameter|argument|fields|keys)`)
 	filtered = anyOf(`content_filter`, `content.(?:management.)?policy`, `moderation`, `data_?inspection_?failed`,
-		`prohibited_content`)
+		`prohibited_content`, `violat\w+ .{0,20}usage (?:polic|guideline)`)
+	overRate   = anyOf(`request too large.{0,300}limit:? \d+, requested:? \d+`) // OpenAI's 429, Groq's 413
 	manyImages = anyOf(`at most [1-9]\d* image`, `too many images`, `image count \d+ exceeds`,
 		`(?:up to|maximum(?: of)?) \d+ images`)
 	unsupported = anyOf(
@@ -68,6 +69,8 @@ func causeOf(status int, body []byte) chat.Cause {
 		return chat.NoCredit
 	case quota.Match(body) && (status != http.StatusTooManyRequests || finalQuota.Match(body) || errorText(body) == ""):
 		return chat.NoCredit
+	case overRate.Match(body):
+		return chat.TooLarge
 	case status == http.StatusTooManyRequests:
 		return chat.RateLimited
 	case unsupported.Match(body):

@@ -15,7 +15,7 @@ import (
 type response struct {
 	Model          string
 	Fingerprint    string `json:"system_fingerprint"`
-	Usage          *chat.Usage
+	Usage          *usage
 	Error          json.RawMessage
 	PromptFeedback struct{ BlockReason string }
 	Choices        []struct {
@@ -24,6 +24,23 @@ type response struct {
 		Message, Delta *message
 		Error          json.RawMessage
 	}
+}
+
+type usage struct {
+	chat.Usage
+	Total   int `json:"total_tokens"`
+	Details struct {
+		Cached int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+}
+
+// billed includes the thinking that Gemini and Grok bill as output, but count only in the total.
+func (u usage) billed() chat.Usage {
+	if u.Prompt > 0 {
+		u.Completion = max(u.Completion, u.Total-u.Prompt)
+		u.Cached = max(0, min(u.Details.Cached, u.Prompt))
+	}
+	return u.Usage
 }
 
 type message struct {
@@ -75,7 +92,7 @@ func (b *replyBuilder) add(body []byte) error {
 	b.model = cmp.Or(r.Model, b.model)
 	b.fingerprint = cmp.Or(r.Fingerprint, b.fingerprint)
 	if r.Usage != nil {
-		b.usage = *r.Usage
+		b.usage = r.Usage.billed()
 	}
 	if isSet(r.Error) {
 		b.errorBody = body

@@ -44,6 +44,24 @@ func TestReplies(t *testing.T) {
 	}
 }
 
+func TestUsage(t *testing.T) {
+	for usage, want := range map[string]chat.Usage{
+		`"prompt_tokens":20,"completion_tokens":5,"total_tokens":25`:  {Prompt: 20, Completion: 5},
+		`"prompt_tokens":20,"completion_tokens":5,"total_tokens":625`: {Prompt: 20, Completion: 605},
+		`"prompt_tokens":20,"completion_tokens":5,"total_tokens":0`:   {Prompt: 20, Completion: 5},
+		`"total_tokens":25`: {},
+
+		`"prompt_tokens":20,"completion_tokens":5,"prompt_tokens_details":null`:                 {Prompt: 20, Completion: 5},
+		`"prompt_tokens":20,"completion_tokens":5,"prompt_tokens_details":{"cached_tokens":16}`: {Prompt: 20, Completion: 5, Cached: 16},
+		`"prompt_tokens":20,"completion_tokens":5,"prompt_tokens_details":{"cached_tokens":99}`: {Prompt: 20, Completion: 5, Cached: 20},
+	} {
+		body := `{"choices":[{"message":{"content":"B"}}],"usage":{` + usage + `}}`
+		if got, err := DecodeResult(200, []byte(body)); err != nil || got.Usage != want {
+			t.Errorf("%s: got %+v, %v; want %+v", usage, got.Usage, err, want)
+		}
+	}
+}
+
 func TestFailures(t *testing.T) {
 	fault := func(members string) string { return `{"error":{` + members + `}}` }
 	for _, c := range []struct {
@@ -81,6 +99,13 @@ func TestFailures(t *testing.T) {
 		{400, `{"message":"At most 10 image(s) may be provided in one prompt."}`, chat.TooManyImages, ""},
 		{400, `[` + fault(`"message":"API key not valid."`) + `]`, chat.WrongKey, ""},
 		{413, "Request Entity Too Large", chat.Rejected, ""},
+
+		{400, fault(`"code":"invalid_prompt","message":"It was flagged as potentially violating our usage policy."`), chat.Refused, ""},
+		{400, fault(`"code":"invalid_prompt","message":"The prompt is empty."`), chat.Rejected, ""},
+		{429, fault(`"message":"Request too large for m on tokens per min (TPM): Limit 30000, Requested 36278."`), chat.TooLarge, ""},
+		{413, fault(`"message":"Request too large for model m: Limit 6000, Requested 7591"`), chat.TooLarge, ""},
+		{200, fault(`"code":"rate_limit_exceeded","message":"Request too large: Limit 5, Requested 6"`), chat.TooLarge, ""},
+		{429, fault(`"message":"Rate limit reached for m: Limit 30000, Used 29000, Requested 2000."`), chat.RateLimited, ""},
 	} {
 		_, err := DecodeResult(c.status, []byte(c.body))
 		if failure, ok := errors.AsType[*chat.Error](err); !ok || failure.Cause != c.want || failure.Partial.Text != c.partial {
