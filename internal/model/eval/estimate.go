@@ -16,7 +16,7 @@ import (
 
 // Rules of thumb for tokens. Models differ from them by a factor of two or more.
 const (
-	charsPerToken  = 4
+	CharsPerToken  = 4
 	pixelsPerToken = 28 * 28
 	lowImageTokens = 85 // at low detail
 	soundPerSecond = 25
@@ -96,7 +96,7 @@ func sizeOf(r *request.Request) (e Size) {
 	}
 	e.Requests++
 	e.Characters += chars
-	e.PromptTokens += chars / charsPerToken
+	e.PromptTokens += chars / CharsPerToken
 	return e
 }
 

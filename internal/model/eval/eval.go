@@ -37,7 +37,7 @@ type Hooks struct {
 	Meter runner.Progress
 	// Before is asked before each request. Its error stops the run cleanly, and is returned.
 	Before func(Size) error
-	// After is told what each request cost, and why it failed if it did.
+	// After is told what each request that Before allowed has cost, and why it failed if it did.
 	After func(chat.Usage, error)
 }
 

@@ -72,16 +72,19 @@ func (r *run) ask(ctx context.Context, i int) error {
 	if errors.Is(err, media.ErrNoFFmpeg) || errors.Is(err, inputs.ErrNoRoom) {
 		return runner.Stop(err)
 	}
-	if err == nil && r.Before != nil {
+	if err != nil {
+		if ctx.Err() != nil {
+			return err
+		}
+		return r.fail(i, chat.Reply{}, err)
+	}
+	if r.Before != nil {
 		if err := r.Before(sizeOf(req)); err != nil {
 			return runner.Stop(err)
 		}
 	}
-	var reply chat.Reply
 	var doubt string
-	if err == nil {
-		reply, err = r.client.Ask(ctx, call)
-	}
+	reply, err := r.client.Ask(ctx, call)
 	if err == nil {
 		doubt, err = r.client.CheckReceived(ctx, call, reply)
 	} else if failure, ok := errors.AsType[*chat.Error](err); ok {

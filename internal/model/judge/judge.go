@@ -27,7 +27,9 @@ type Judge struct {
 	// Others are further predictions files, whose verdicts serve where they are on the same answer.
 	Others []string
 	// Before, which may be nil, is asked before each request. Its error stops the judge.
-	Before func() error
+	Before func(prompt string) error
+	// After, which may be nil, is told how each request that Before allowed has ended.
+	After func(chat.Usage, error)
 	// Again, which may be nil, is told how many items that have a verdict need another. Its error stops
 	// the judge before any request.
 	Again func(items int) error
@@ -122,12 +124,18 @@ func (j *Judge) sharedVerdicts() map[string]Verdict {
 
 func (j *Judge) askOne(ctx context.Context, client *chat.Client, c Case, out *runner.Journal) error {
 	if j.Before != nil {
-		if err := j.Before(); err != nil {
+		if err := j.Before(c.prompt); err != nil {
 			return runner.Stop(err)
 		}
 	}
 	message := chat.User(chat.TextPart(c.prompt))
 	reply, err := client.Ask(ctx, chat.Request{Model: j.Model, Messages: []chat.Message{message}})
+	if failure, ok := errors.AsType[*chat.Error](err); ok {
+		reply = failure.Partial
+	}
+	if j.After != nil {
+		j.After(reply.Usage, err)
+	}
 	if err != nil {
 		return err
 	}

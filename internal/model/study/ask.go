@@ -131,9 +131,10 @@ func (a *asker) askTogether(ctx context.Context, runs []*run) error {
 	}
 	options := runs[0].options
 	options.AskAgain = true // the study has checked all its runs together
-	spending := &account{budget: a.budget, run: runs[0]}
+	spending := &account{budget: a.budget, price: runs[0].price}
 	meter := modelProgress{a.meter, options.Model}
-	hooks := eval.Hooks{Meter: meter, Before: spending.before, After: spending.after}
+	before := func(e eval.Size) error { return spending.before(runs[0].expected(e)) }
+	hooks := eval.Hooks{Meter: meter, Before: before, After: spending.after}
 	results, err := eval.RunAll(ctx, jobs, options, hooks)
 
 	a.mu.Lock()

@@ -17,13 +17,14 @@ var errLimit = errors.New("the limit is reached")
 const assumedReplyTokens = 200
 
 // A price is the cost of a million tokens.
-type price struct{ input, output float64 }
+type price struct{ input, cached, output float64 }
 
 func (p *price) of(usage chat.Usage) float64 {
 	if p == nil {
 		return 0
 	}
-	return (float64(usage.Prompt)*p.input + float64(usage.Completion)*p.output) / 1e6
+	fresh := usage.Prompt - usage.Cached
+	return (float64(fresh)*p.input + float64(usage.Cached)*p.cached + float64(usage.Completion)*p.output) / 1e6
 }
 
 // expected is the usage of requests that are yet to be sent.
@@ -41,55 +42,65 @@ type budget struct {
 	maxCost     float64 // likewise
 
 	mu       sync.Mutex
+	settled  sync.Cond // a request has ended
 	requests int
+	underWay int
 	cost     float64 // with an estimate for each request that is under way
 }
 
-func (b *budget) reserve(cost float64) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch {
-	case b.maxRequests > 0 && b.requests >= b.maxRequests:
-		return fmt.Errorf("%w: %s is %d", errLimit, maxRequestsKey, b.maxRequests)
-	case b.maxCost > 0 && b.cost+cost > b.maxCost:
-		return fmt.Errorf("%w: %s is %g", errLimit, maxCostKey, b.maxCost)
-	}
-	b.requests++
-	b.cost += cost
-	return nil
+func newBudget(maxRequests int, maxCost float64) *budget {
+	b := &budget{maxRequests: maxRequests, maxCost: maxCost}
+	b.settled.L = &b.mu
+	return b
 }
 
 // An account is the part of a budget that one model spends.
 type account struct {
 	*budget
-	run      *run
+	price    *price
 	reserved []float64 // for each request under way; they are alike, so any may stand for one that ends
-	last     float64   // what the last reply cost, which is a better guess than a rule of thumb
+	dearest  float64   // what the dearest reply cost, which is a better guess than a rule of thumb
+	known    bool      // there is no need to wait for a first reply
 }
 
-func (a *account) before(e eval.Size) error {
-	a.mu.Lock()
-	cost := max(a.run.price.of(a.run.expected(e)), a.last)
-	a.mu.Unlock()
-	if err := a.reserve(cost); err != nil {
-		return err
-	}
+// before reserves the cost of a request. If that does not fit, it waits for those under way, which may
+// cost less than was reserved.
+func (a *account) before(expected chat.Usage) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.reserved = append(a.reserved, cost)
-	return nil
+	for ; ; a.settled.Wait() {
+		cost := max(a.price.of(expected), a.dearest)
+		over := a.maxCost > 0 && a.cost+cost > a.maxCost
+		// Only a reply tells how long a model thinks, so the first request goes alone.
+		blind := a.maxCost > 0 && cost > 0 && !a.known && len(a.reserved) > 0
+		switch {
+		case a.maxRequests > 0 && a.requests >= a.maxRequests:
+			return fmt.Errorf("%w: %s is %d", errLimit, maxRequestsKey, a.maxRequests)
+		case over && a.underWay == 0:
+			return fmt.Errorf("%w: %s is %g", errLimit, maxCostKey, a.maxCost)
+		case !over && !blind:
+			a.requests++
+			a.underWay++
+			a.cost += cost
+			a.reserved = append(a.reserved, cost)
+			return nil
+		}
+	}
 }
 
+// after replaces what before has reserved by the true cost.
 func (a *account) after(usage chat.Usage, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if len(a.reserved) == 0 {
-		return
-	}
 	// The estimate stands for an answer whose server does not count tokens.
 	if usage != (chat.Usage{}) || err != nil {
-		a.last = a.run.price.of(usage)
-		a.cost += a.last - a.reserved[0]
+		cost := a.price.of(usage)
+		a.cost += cost - a.reserved[0]
+		a.dearest = max(a.dearest, cost)
 	}
+	// One request at a time would take too long to find that an endpoint is down.
+	a.known = a.known || err == nil || chat.CauseOf(err).Transient()
 	a.reserved = a.reserved[1:]
+	a.underWay--
+	a.settled.Broadcast()
 }

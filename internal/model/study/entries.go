@@ -26,7 +26,7 @@ func (l *loader) models(root *yamlfile.Node) []entry {
 	var models []entry
 	for _, n := range m.Value.List() {
 		combinations, err := expand(n, declared(eval.Declare), l.dir, priceKey, tagsKey)
-		price, tags := l.price(n), l.names(n, tagsKey)
+		price, tags := l.modelPrice(n), l.names(n, tagsKey)
 		if !l.ok(err) {
 			continue
 		}
@@ -85,22 +85,4 @@ func (l *loader) names(n *yamlfile.Node, key string) []string {
 		names = append(names, item.Text)
 	}
 	return names
-}
-
-func (l *loader) price(model *yamlfile.Node) *price {
-	m := model.Member(priceKey)
-	switch {
-	case m == nil && l.MaxCost > 0:
-		l.ok(errorAt(model.Line, "%s needs every model's %s; for one that is free, give {input: 0, output: 0}",
-			maxCostKey, priceKey))
-	case m == nil:
-	case len(m.Value.Members) != 2 || m.Value.Member("input") == nil || m.Value.Member("output") == nil:
-		l.ok(errorAt(m.Line, "%s takes the cost of a million tokens, such as {input: 1.25, output: 10}", priceKey))
-	default:
-		cost := func(key string) float64 {
-			return l.number(m.Value, key, "a number from 0, such as 2.5", func(n float64) bool { return n >= 0 })
-		}
-		return &price{cost("input"), cost("output")}
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/benchcut/benchcut/internal/manifest"
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
 	"github.com/benchcut/benchcut/internal/model/judge"
 	"github.com/benchcut/benchcut/internal/model/score"
@@ -13,10 +14,14 @@ import (
 
 // judge gets the verdicts that the runs' answers lack.
 func (s *study) judge(ctx context.Context, b *manifest.Build, spent *budget) error {
-	before, again, failed := spent.requests, 0, 0
+	before, costBefore, again, failed := spent.requests, spent.cost, 0, 0
 	defer func() {
 		if n := spent.requests - before; n > 0 {
-			fmt.Fprintf(s.Progress, "%s sent to judges\n", plural.Count(n, "request"))
+			text := plural.Count(n, "request") + " sent to judges"
+			if cost := spent.cost - costBefore; cost > 0 {
+				text += "; cost " + money(cost)
+			}
+			fmt.Fprintln(s.Progress, text)
 		}
 	}()
 	for _, r := range s.runs {
@@ -25,7 +30,11 @@ func (s *study) judge(ctx context.Context, b *manifest.Build, spent *budget) err
 		}
 		for _, shared := range r.judges {
 			j := *shared
-			j.Progress, j.Others, j.Before = s.Progress, r.others(), func() error { return spent.reserve(0) }
+			spending := &account{budget: spent, price: s.judgePrices[j.Model]}
+			j.Progress, j.Others, j.After = s.Progress, r.others(), spending.after
+			j.Before = func(prompt string) error {
+				return spending.before(chat.Usage{Prompt: len(prompt) / eval.CharsPerToken, Completion: assumedReplyTokens})
+			}
 			if !s.AskAgain && !r.options.AskAgain {
 				j.Again = func(items int) error {
 					again += items

@@ -26,15 +26,16 @@ var fileFormat = yamlfile.Format{Name: "a study", MaxBytes: 64 << 10, NoTags: tr
 
 // The keys that are no options of build, eval or report.
 const (
-	releaseKey = "release"
-	outKey     = "out"
-	buildKey   = "build"
-	modelsKey  = "models"
-	runsKey    = "runs"
-	reportKey  = "report"
-	priceKey   = "price" // of a model
-	tagsKey    = "tags"  // of a model
-	forKey     = "for"   // of a run: the names or tags of the only models that it asks
+	releaseKey     = "release"
+	outKey         = "out"
+	buildKey       = "build"
+	modelsKey      = "models"
+	runsKey        = "runs"
+	reportKey      = "report"
+	judgePricesKey = "judge-prices"
+	priceKey       = "price" // of a model
+	tagsKey        = "tags"  // of a model
+	forKey         = "for"   // of a run: the names or tags of the only models that it asks
 
 	// These are options of the command too.
 	maxRequestsKey = "max-requests"
@@ -42,7 +43,7 @@ const (
 )
 
 var topKeys = []string{
-	releaseKey, outKey, buildKey, modelsKey, runsKey, reportKey, maxRequestsKey, maxCostKey,
+	releaseKey, outKey, buildKey, modelsKey, runsKey, reportKey, maxRequestsKey, maxCostKey, judgePricesKey,
 }
 
 // A buildConfig is what the build section says: how to read the release, and how to build it.
@@ -110,6 +111,7 @@ func (l *loader) load(ctx context.Context, root *yamlfile.Node) error {
 		l.ok(l.plan(models, entries))
 		l.checkGroupings(root)
 	}
+	l.loadJudgePrices(root)
 	return errors.Join(l.problems...)
 }
 

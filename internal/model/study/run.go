@@ -13,7 +13,7 @@ import (
 )
 
 func (s *study) run(ctx context.Context) error {
-	a := &asker{budget: &budget{maxRequests: s.MaxRequests, maxCost: s.MaxCost}}
+	a := &asker{budget: newBudget(s.MaxRequests, s.MaxCost)}
 	defer func() { s.result.Answered, s.result.Failed, s.result.Cost = a.answered, a.failed, a.budget.cost }()
 	summary, err := s.buildAndAsk(ctx, a)
 	if s.result.Build = summary; err != nil {

@@ -19,7 +19,7 @@ type schema struct {
 	Type        []string           `json:"type,omitempty"`
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
-	Others      *bool              `json:"additionalProperties,omitempty"`
+	Others      any                `json:"additionalProperties,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	MinItems    int                `json:"minItems,omitempty"`
 	Minimum     *int               `json:"minimum,omitempty"`
@@ -48,7 +48,7 @@ func Schema() ([]byte, error) {
 	model.Properties[tagsKey] = names("Names by which a run can choose this model.")
 	price := object("The cost of a million tokens.")
 	price.Required = []string{"input", "output"}
-	for _, name := range price.Required {
+	for _, name := range []string{"input", "cached", "output"} {
 		price.Properties[name] = &schema{Type: number, Minimum: new(0)}
 	}
 	model.Properties[priceKey] = price
@@ -66,6 +66,7 @@ func Schema() ([]byte, error) {
 		modelsKey:      {Type: []string{"array"}, MinItems: 1, Items: model},
 		runsKey:        {Type: []string{"array"}, MinItems: 1, Items: run},
 		maxRequestsKey: {Description: "Send at most so many requests.", Type: []string{"integer"}, Above: new(0)},
+		judgePricesKey: {Description: "The price of each judge, by its name.", Type: []string{"object"}, Others: price},
 		maxCostKey: {
 			Description: "Spend at most so much, by the models' prices.", Type: number, Above: new(0),
 		},
@@ -76,7 +77,7 @@ func Schema() ([]byte, error) {
 
 func object(description string) *schema {
 	return &schema{
-		Description: description, Type: []string{"object"}, Properties: map[string]*schema{}, Others: new(false),
+		Description: description, Type: []string{"object"}, Properties: map[string]*schema{}, Others: false,
 	}
 }
 

@@ -59,13 +59,14 @@ type Result struct {
 // A study is a file that has been checked whole.
 type study struct {
 	Options
-	path, out string
-	release   *release.Release
-	build     build.Options
-	report    report.Options
-	runs      []*run
-	warnings  []string
-	result    Result
+	path, out   string
+	release     *release.Release
+	build       build.Options
+	report      report.Options
+	runs        []*run
+	judgePrices map[string]*price
+	warnings    []string
+	result      Result
 }
 
 // Run checks the study in the file at path, does whatever of it is missing, and reports on all that is
