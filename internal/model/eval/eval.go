@@ -89,7 +89,8 @@ func RunAll(ctx context.Context, jobs []Job, opts Options, hooks Hooks) ([]Resul
 	client := opts.client()
 	client.Printf = e.Meter.Printf
 	e.client = chat.New(endpoint, client)
-	_, err = runner.Run(ctx, queue, runner.Options{Concurrency: client.Concurrency, Progress: e.Meter})
+	unproven := !slices.ContainsFunc(runs, func(r *run) bool { return r.earlier > 0 })
+	_, err = runner.Run(ctx, queue, runner.Options{Concurrency: client.Concurrency, Progress: e.Meter, Unproven: unproven})
 	return results, cmp.Or(err, closeAll(runs))
 }
 

@@ -108,7 +108,7 @@ func (j *Judge) Ask(ctx context.Context, predictions string, cases []Case) (err 
 	}
 	meter := progress.New(cmp.Or(j.Progress, io.Discard), "verdicts", len(jobs))
 	defer meter.Close()
-	result, err := runner.Run(ctx, jobs, runner.Options{Progress: meter})
+	result, err := runner.Run(ctx, jobs, runner.Options{Progress: meter, Unproven: len(earlier[j.Model]) == 0})
 	j.Failed += result.Failed
 	return err
 }

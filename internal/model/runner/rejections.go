@@ -22,7 +22,7 @@ func (r *run) countRejection(err error) {
 		return
 	}
 	r.rejected, r.rejection = r.rejected+1, err
-	if r.rejected >= manyRejections && !r.sampled && !r.lastPass && r.stop == nil {
+	if r.rejected >= manyRejections && r.Unproven && !r.lastPass && r.stop == nil {
 		r.stop = errRejections
 	}
 }
@@ -33,7 +33,7 @@ func (r *run) sampleTheRest(ctx context.Context, jobs []Job) {
 		r.postponed = nil
 		return slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool { return r.ended[job.place] })
 	}
-	r.stop, r.sampled = nil, true
+	r.stop, r.Unproven = nil, false
 	rest := left()
 	sample := make([]Job, min(sampleSize, len(rest)))
 	for i := range sample {

@@ -45,6 +45,9 @@ type Progress interface {
 type Options struct {
 	Concurrency int // 0 for DefaultConcurrency
 	Progress    Progress
+	// Unproven says that no earlier run got an answer to such requests. Only then can rejections end the run,
+	// since what is left for a rerun may be just the requests that the server does not take.
+	Unproven bool
 }
 
 // A Result counts a run's jobs. Those that a stop kept from running are in neither count.
@@ -101,7 +104,6 @@ type run struct {
 	Options
 	lastPass bool // only postponed jobs are left
 	tryAll   bool // and no number of outages ends the run
-	sampled  bool // nor does any number of rejections
 
 	mu        sync.Mutex
 	result    Result

@@ -47,7 +47,7 @@ func TestWhatEndsARun(t *testing.T) {
 		"a budget":               {[]error{nil, Stop(budget), nil}, 40, 0, budget},
 	} {
 		for _, concurrency := range []int{1, 8} {
-			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency, Progress: progress.New(io.Discard, "jobs", 0)})
+			got, err := Run(t.Context(), jobsOf(c.clips...), Options{Concurrency: concurrency, Unproven: true, Progress: progress.New(io.Discard, "jobs", 0)})
 			// Beside others, a job that was admitted just before a stop may be missing or extra.
 			exact := concurrency == 1 || !errors.Is(c.want, budget)
 			if !errors.Is(err, c.want) || exact && got.Done != c.done || got.Failed > c.mostFailed {
@@ -69,7 +69,7 @@ func TestEachJobRunsOnceAfterRejections(t *testing.T) {
 				return nil
 			}})
 		}
-		got, err := Run(t.Context(), jobs, Options{Concurrency: concurrency, Progress: progress.New(io.Discard, "jobs", 0)})
+		got, err := Run(t.Context(), jobs, Options{Concurrency: concurrency, Unproven: true, Progress: progress.New(io.Discard, "jobs", 0)})
 		if err != nil || got != (Result{Done: 10, Failed: 90}) {
 			t.Errorf("%d at once: got %+v, %v", concurrency, got, err)
 		}

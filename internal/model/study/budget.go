@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/model/eval"
@@ -15,6 +16,9 @@ var errLimit = errors.New("the limit is reached")
 
 // assumedReplyTokens is the length of a reply in an estimate, where no limit on it is set.
 const assumedReplyTokens = 200
+
+// firstReplyWait is how long a request goes alone while a model's cost is unknown. It may be one that only fails.
+const firstReplyWait = 20 * time.Second
 
 // A price is the cost of a million tokens.
 type price struct{ input, cached, output float64 }
@@ -61,6 +65,7 @@ type account struct {
 	reserved []float64 // for each request under way; they are alike, so any may stand for one that ends
 	dearest  float64   // what the dearest reply cost, which is a better guess than a rule of thumb
 	known    bool      // there is no need to wait for a first reply
+	sent     time.Time // the latest request
 }
 
 // before reserves the cost of a request. If that does not fit, it waits for those under way, which may
@@ -72,7 +77,7 @@ func (a *account) before(expected chat.Usage) error {
 		cost := max(a.price.of(expected), a.dearest)
 		over := a.maxCost > 0 && a.cost+cost > a.maxCost
 		// Only a reply tells how long a model thinks, so the first request goes alone.
-		blind := a.maxCost > 0 && cost > 0 && !a.known && len(a.reserved) > 0
+		blind := a.maxCost > 0 && cost > 0 && !a.known && len(a.reserved) > 0 && time.Since(a.sent) < firstReplyWait
 		switch {
 		case a.maxRequests > 0 && a.requests >= a.maxRequests:
 			return fmt.Errorf("%w: %s is %d", errLimit, maxRequestsKey, a.maxRequests)
@@ -82,18 +87,27 @@ func (a *account) before(expected chat.Usage) error {
 			a.requests++
 			a.underWay++
 			a.cost += cost
-			a.reserved = append(a.reserved, cost)
+			a.reserved, a.sent = append(a.reserved, cost), time.Now()
+			if !a.known && a.maxCost > 0 {
+				time.AfterFunc(firstReplyWait, a.wake)
+			}
 			return nil
 		}
 	}
+}
+
+func (a *account) wake() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.settled.Broadcast()
 }
 
 // after replaces what before has reserved by the true cost.
 func (a *account) after(usage chat.Usage, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	// The estimate stands for an answer whose server does not count tokens.
-	if usage != (chat.Usage{}) || err != nil {
+	// The estimate stands for an answer whose server does not count tokens, and for one that came too late.
+	if usage != (chat.Usage{}) || err != nil && chat.CauseOf(err) != chat.TimedOut {
 		cost := a.price.of(usage)
 		a.cost += cost - a.reserved[0]
 		a.dearest = max(a.dearest, cost)

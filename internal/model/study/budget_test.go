@@ -5,25 +5,34 @@ import (
 	"math"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"github.com/benchcut/benchcut/internal/model/chat"
 	"github.com/benchcut/benchcut/internal/test/modeltest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 )
 
-// pricedStudy has 20 open questions, and an endpoint that reports this usage for each reply.
-func pricedStudy(t *testing.T, usage, keys string) (path string, server *modeltest.Endpoint) {
+// pricedStudy has open questions, and an endpoint that reports this usage for each reply. It rejects the
+// questions from number 20 on.
+func pricedStudy(t *testing.T, questions int, usage, keys string) (path string, server *modeltest.Endpoint) {
 	t.Helper()
 	dir, table := t.TempDir(), "id,video,q,a\n"
-	for i := range 20 {
+	for i := range questions {
 		table += fmt.Sprintf("%d,v.mp4,Question %[1]d?,answer %[1]d\n", i)
 	}
 	testenv.WriteFile(t, filepath.Join(dir, "open.csv"), table)
 	testenv.WriteFile(t, filepath.Join(dir, "open.yaml"),
 		"name: open\nfiles: {main: {path: open.csv}}\nclip: {file: .video}\nitem: {id: .id, question: .q, answer: .a}\n")
 	testenv.Video{Seconds: 1}.Make(t, filepath.Join(dir, "v.mp4"))
-	server = modeltest.Serve(t, func(_ modeltest.Call, w http.ResponseWriter) {
+	server = modeltest.Serve(t, func(c modeltest.Call, w http.ResponseWriter) {
+		if regexp.MustCompile(`Question [2-9]\d`).MatchString(c.Text) || strings.Contains(c.Body, `"model":"picky"`) {
+			http.Error(w, "Too much media: 107 images > 100", http.StatusBadRequest)
+			return
+		}
 		fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":"Correct"}}],"usage":{%s}}`, usage)
 	})
 	text := "release: open.csv\nout: out\nbuild: {recipe: open.yaml, offline: true, frames: 1}\n" +
@@ -55,7 +64,7 @@ func TestWhatAStudySpends(t *testing.T) {
 		"a judge of no price":  {plain, free + judged + "max-cost: 1", 40, 0, "max-cost cannot count the judge j"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path, server := pricedStudy(t, c.usage, c.keys)
+			path, server := pricedStudy(t, 20, c.usage, c.keys)
 			var log strings.Builder
 			got, err := Run(t.Context(), path, Options{Progress: &log})
 			if len(server.Calls()) != c.requests || math.Abs(got.Cost-c.cost) > 1e-9 {
@@ -63,5 +72,39 @@ func TestWhatAStudySpends(t *testing.T) {
 			}
 			testenv.Contains(t, fmt.Sprint(&log, err), c.says)
 		})
+	}
+}
+
+func TestAFirstRequestHoldsUpOthersOnlyForAWhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := &account{budget: newBudget(0, 100), price: &price{output: 1e6}}
+		began := time.Now()
+		for n := range 3 {
+			if err := a.before(chat.Usage{Completion: 1}); err != nil || time.Since(began) != time.Duration(n)*firstReplyWait {
+				t.Errorf("request %d went after %v: %v", n, time.Since(began), err)
+			}
+		}
+		a.after(chat.Usage{}, &chat.Error{Cause: chat.TimedOut})
+		a.after(chat.Usage{}, &chat.Error{Cause: chat.Rejected})
+		if a.cost != 2 {
+			t.Errorf("the cost is %g, want 1 for the request that timed out and 1 for that under way", a.cost)
+		}
+	})
+}
+
+func TestOnlyAServerThatNeverAnsweredIsGivenUp(t *testing.T) {
+	path, server := pricedStudy(t, 80, "", "models: [{model: picky, base-url: 'URL', concurrency: 1}]")
+	_, err := Run(t.Context(), path, Options{})
+	testenv.Contains(t, fmt.Sprint(err), "rejects every request", "Too much media")
+	if n := len(server.Calls()); n != 24 {
+		t.Errorf("%d requests were sent, want 16 and a sample of 8", n)
+	}
+
+	path, server = pricedStudy(t, 80, "", "models: [{model: m, base-url: 'URL', concurrency: 1}]")
+	for _, want := range []int{80, 80 + 60} {
+		_, err := Run(t.Context(), path, Options{})
+		if n := len(server.Calls()); n != want || strings.Contains(fmt.Sprint(err), "rejects every") {
+			t.Errorf("%d requests were sent, want %d; %v", n, want, err)
+		}
 	}
 }
