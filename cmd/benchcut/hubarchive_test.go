@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/benchcut/benchcut/internal/manifest"
 	"github.com/benchcut/benchcut/internal/test/hubtest"
 	"github.com/benchcut/benchcut/internal/test/testenv"
 	"github.com/benchcut/benchcut/internal/test/youtubetest"
@@ -97,7 +96,7 @@ func TestWhatTheHubDoesNotGiveIsNotTakenFromYouTube(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h, youTube, out := hubtest.New(t), youtubetest.New(t), t.TempDir()
+			h, youTube := hubtest.New(t), youtubetest.New(t)
 			youTube.Add(id, upload)
 			files := packedHubFiles(t, plain, c.script)
 			if name == "a copy" { // without a download to turn to, it must not be called a different file
@@ -107,11 +106,6 @@ func TestWhatTheHubDoesNotGiveIsNotTakenFromYouTube(t *testing.T) {
 			if name == "the listing" { // so that the cache has the annotations
 				testenv.OK(t, os.Remove(filepath.Join(h.Download(t, hubID, commit), "videos.zip")))
 			}
-			build := func(code int) {
-				cmd := throughStandIn(t, youTube, "build", hubAddress+"@"+commit, "-o", out)
-				cmd.Env = append(cmd.Env, h.Env()...)
-				finish(t, code, cmd)
-			}
 			h.SetFault(func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
 				isRefused := strings.Contains(r.URL.Path+" "+r.Header.Get("Range"), c.refused)
 				if isRefused {
@@ -119,14 +113,7 @@ func TestWhatTheHubDoesNotGiveIsNotTakenFromYouTube(t *testing.T) {
 				}
 				return isRefused
 			})
-			build(1)
-			testenv.Contains(t, testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), `"failed"`, "the Hub answers 409")
-			h.SetFault(nil)
-			build(0)
-			wantClip(t, out, "v0", 30, "Words of v0.")
-			if asked := youTube.Requests(youtubetest.ForPlayer); len(asked) > 0 {
-				t.Errorf("YouTube was asked %d times", len(asked))
-			}
+			wantFailureUntilMended(t, h, youTube, hubAddress+"@"+commit, "the Hub answers 409")
 		})
 	}
 }

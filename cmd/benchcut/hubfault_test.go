@@ -15,6 +15,25 @@ import (
 	"github.com/benchcut/benchcut/internal/test/youtubetest"
 )
 
+// wantFailureUntilMended builds from a Hub that has a fault, and again without it. YouTube must not stand in.
+func wantFailureUntilMended(t *testing.T, h *hubtest.Hub, youTube *youtubetest.Server, address, cause string) {
+	t.Helper()
+	out := t.TempDir()
+	build := func(code int) {
+		cmd := throughStandIn(t, youTube, "build", address, "-o", out)
+		cmd.Env = append(cmd.Env, h.Env()...)
+		finish(t, code, cmd)
+	}
+	build(1)
+	testenv.Contains(t, testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), `"failed"`, cause)
+	h.SetFault(nil)
+	build(0)
+	wantClip(t, out, "v0", 30, "Words of v0.")
+	if asked := youTube.Requests(youtubetest.ForPlayer); len(asked) > 0 {
+		t.Errorf("YouTube was asked %d times", len(asked))
+	}
+}
+
 func TestBytesThatCameDamagedFailTheClipAndAreFetchedAgain(t *testing.T) {
 	t.Parallel()
 	const id = "upload_0001"
@@ -38,24 +57,12 @@ func TestBytesThatCameDamagedFailTheClipAndAreFetchedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h, youTube, out := hubtest.New(t), youtubetest.New(t), t.TempDir()
+			h, youTube := hubtest.New(t), youtubetest.New(t)
 			youTube.Add(id, upload)
 			files := packedHubFiles(t, plain, c.script)
 			h.Commit(hubID, "main", files)
-			build := func(code int) {
-				cmd := throughStandIn(t, youTube, "build", hubAddress, "-o", out)
-				cmd.Env = append(cmd.Env, h.Env()...)
-				finish(t, code, cmd)
-			}
 			h.SetFault(h.Alter(c.file, strings.ReplaceAll(files[c.file], c.old, "_"+c.old[1:])))
-			build(1)
-			testenv.Contains(t, testenv.ReadFile(t, filepath.Join(out, manifest.LockName)), `"failed"`, c.cause)
-			h.SetFault(nil)
-			build(0)
-			wantClip(t, out, "v0", 30, "Words of v0.")
-			if asked := youTube.Requests(youtubetest.ForPlayer); len(asked) > 0 {
-				t.Errorf("YouTube was asked %d times", len(asked))
-			}
+			wantFailureUntilMended(t, h, youTube, hubAddress, c.cause)
 		})
 	}
 }
